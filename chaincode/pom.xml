@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.pqtrust</groupId>
+    <artifactId>pqtrust</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>pqtrust-chaincode</artifactId>
+  <description>The PqCa and PqUser contracts, and their binding to the Fabric shim</description>
+
+  <properties>
+    <java.version>17</java.version>
+    <program>true</program>
+    <start-class>io.pqtrust.chaincode.fabric.ChaincodeMain</start-class>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-pki</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.hyperledger.fabric-chaincode-java</groupId>
+      <artifactId>fabric-chaincode-shim</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>chaincode</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>

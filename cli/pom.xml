@@ -1,0 +1,43 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.pqtrust</groupId>
+    <artifactId>pqtrust</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>pqtrust-cli</artifactId>
+  <description>The pqtrust command</description>
+
+  <properties>
+    <program>true</program>
+    <start-class>io.pqtrust.cli.Pqtrust</start-class>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-devstack</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>cli</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.pqtrust</groupId>
+    <artifactId>pqtrust</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>pqtrust-ca-service</artifactId>
+  <description>Signs certificates and revocations</description>
+
+  <properties>
+    <program>true</program>
+    <start-class>io.pqtrust.ca.CaService</start-class>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-service-kit</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>ca-service</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>

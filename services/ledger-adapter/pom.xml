@@ -1,0 +1,43 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.pqtrust</groupId>
+    <artifactId>pqtrust</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>pqtrust-ledger-adapter</artifactId>
+  <description>Carries records from Kafka to the ledger and back</description>
+
+  <properties>
+    <program>true</program>
+    <start-class>io.pqtrust.adapter.LedgerAdapter</start-class>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-service-kit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-chaincode</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.hyperledger.fabric</groupId>
+      <artifactId>fabric-gateway</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>ledger-adapter</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>
