@@ -1,0 +1,5 @@
+/** A real single-node Kafka broker. */
+@NullMarked
+package io.pqtrust.devstack.kafka;
+
+import org.jspecify.annotations.NullMarked;
