@@ -20,6 +20,10 @@
   <dependencies>
     <dependency>
       <groupId>org.hyperledger.fabric</groupId>
+      <artifactId>fabric-gateway</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.hyperledger.fabric</groupId>
       <artifactId>fabric-protos</artifactId>
     </dependency>
     <dependency>
