@@ -21,10 +21,11 @@ public final class Supervisor implements AutoCloseable {
     private final Consumer<String> progress;
     private final List<Child> servers = new CopyOnWriteArrayList<>();
     private final List<Child> tools = new CopyOnWriteArrayList<>();
+    private final DirectoryLock lock;
     private volatile boolean closed;
 
     /**
-     * Ends whatever a killed supervisor left running, so the caller must be sure that no live one uses {@code dir}.
+     * Takes {@code dir} for itself until closed, and ends whatever a killed supervisor left running there.
      *
      * @param progress hears of leftovers and restarts, from any thread
      */
@@ -32,6 +33,16 @@ public final class Supervisor implements AutoCloseable {
         this.run = PrivateFiles.directory(dir.toAbsolutePath().resolve("run"));
         this.logs = PrivateFiles.directory(dir.toAbsolutePath().resolve("logs"));
         this.progress = progress;
+        this.lock = DirectoryLock.take(dir);
+        try {
+            endLeftovers();
+        } catch (RuntimeException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    private void endLeftovers() {
         List<PidFile> stale = PidFile.in(run);
         for (PidFile.Leftover leftover : PidFile.leftovers(stale)) {
             progress.accept("Stopping " + leftover.name() + ", left over from an earlier run");
@@ -98,6 +109,7 @@ public final class Supervisor implements AutoCloseable {
         while (!servers.isEmpty()) {
             servers.removeLast().stop();
         }
+        lock.close();
     }
 
     private synchronized Child launch(ChildSpec spec, List<Child> kind) {
