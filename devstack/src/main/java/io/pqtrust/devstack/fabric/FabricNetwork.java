@@ -1,0 +1,120 @@
+package io.pqtrust.devstack.fabric;
+
+import io.pqtrust.devstack.FreePorts;
+import io.pqtrust.devstack.PrivateFiles;
+import io.pqtrust.devstack.Programs;
+import io.pqtrust.devstack.process.Child;
+import io.pqtrust.devstack.process.ChildSpec;
+import io.pqtrust.devstack.process.Probes;
+import io.pqtrust.devstack.process.Supervisor;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** One Raft orderer and two organisations, each with a peer and its own chaincode process. Both must endorse. */
+public final class FabricNetwork {
+    public static final String CHANNEL = "pqtrust";
+    public static final String ORG1 = "Org1MSP";
+    public static final String ORG2 = "Org2MSP";
+    /** How many ports a network reserves. */
+    public static final int PORTS = 30;
+
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final int HEAP_MEGABYTES = 384;
+
+    private final Layout layout;
+    private final Release release;
+
+    private FabricNetwork(Layout layout, Release release) {
+        this.layout = layout;
+        this.release = release;
+    }
+
+    /**
+     * Creates the network in {@code dir}, or starts the one that is there. It runs until the supervisor is closed.
+     *
+     * @param firstPort the first of {@link #PORTS} ports; a network keeps those it was created with
+     */
+    public static FabricNetwork start(Path dir, int firstPort, Supervisor supervisor, Consumer<String> progress) {
+        Map<String, Path> found = FabricPrograms.find(System.getenv());
+        Layout layout = new Layout(PrivateFiles.directory(dir.toAbsolutePath().normalize()), firstPort);
+        FabricPrograms programs = new FabricPrograms(found, supervisor, layout.dir());
+        NodeSettings.writeAll(layout);
+        Release release = Release.of(
+                programs, NodeSettings.node(layout.organisations().getFirst().home()));
+        progress.accept("Starting Fabric " + release + ": an orderer, and a peer each for " + ORG1 + " and " + ORG2);
+        if (!release.hasGateway()) {
+            progress.accept("Fabric " + release + " is for tests only: it is out of support and has no Gateway, so a"
+                    + " test bridge stands in. Use Fabric 2.5 or 3.x for anything else");
+        }
+        IntStream.range(firstPort, firstPort + PORTS).forEach(port -> FreePorts.require(port, "Fabric"));
+        Material.ensure(layout, release, programs);
+
+        FabricNetwork network = new FabricNetwork(layout, release);
+        network.launch(programs, supervisor);
+        ChannelSetup setup = new ChannelSetup(layout, programs, supervisor);
+        setup.joinNodes();
+        Layout.CHAINCODES.forEach(setup::define);
+        progress.accept(
+                "Fabric is ready: channel " + CHANNEL + ", chaincodes " + String.join(" and ", Layout.CHAINCODES));
+        return network;
+    }
+
+    /** The settings with which ledger-adapter works for {@link #ORG1} or {@link #ORG2}. */
+    public Map<String, String> adapterEnvironment(String organisation) {
+        Organisation member = organisation(organisation);
+        return Map.of(
+                "PQTRUST_LEDGER_KIND", "fabric",
+                "PQTRUST_FABRIC_PEER", Layout.address(release.hasGateway() ? member.peerPort() : member.bridgePort()),
+                "PQTRUST_FABRIC_TLS_ROOT", member.peer().tlsRoot().toString(),
+                "PQTRUST_FABRIC_MSP_ID", member.mspId(),
+                "PQTRUST_FABRIC_MSP_DIR", member.client().msp().toString());
+    }
+
+    private Organisation organisation(String mspId) {
+        return layout.organisations().stream()
+                .filter(member -> member.mspId().equals(mspId))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "the organisations are " + ORG1 + " and " + ORG2 + ", not " + mspId));
+    }
+
+    private void launch(FabricPrograms programs, Supervisor supervisor) {
+        record Starting(Child child, int port) {}
+        List<Starting> starting = new ArrayList<>();
+        Path ordererHome = layout.ordererHome();
+        starting.add(new Starting(
+                supervisor.start(new ChildSpec(
+                        "fabric-orderer", programs.command("orderer"), NodeSettings.node(ordererHome), ordererHome)),
+                layout.ordererAdminPort()));
+        for (Organisation member : layout.organisations()) {
+            starting.add(new Starting(
+                    supervisor.start(new ChildSpec(
+                            "fabric-chaincode-" + member.name(),
+                            Programs.command(Programs.chaincode(), HEAP_MEGABYTES),
+                            NodeSettings.chaincode(member),
+                            member.home())),
+                    member.chaincodePort(Layout.CHAINCODES.getLast())));
+            starting.add(new Starting(
+                    supervisor.start(new ChildSpec(
+                            "fabric-peer-" + member.name(),
+                            programs.command("peer", "node", "start"),
+                            NodeSettings.node(member.home()),
+                            member.home())),
+                    member.peerPort()));
+        }
+        if (!release.hasGateway()) {
+            List<String> command = new ArrayList<>(Programs.command(Programs.gatewayBridge(), HEAP_MEGABYTES));
+            command.add(NodeSettings.writeBridge(layout).toString());
+            starting.add(new Starting(
+                    supervisor.start(new ChildSpec("fabric-gateway-bridge", command, Map.of(), layout.dir())),
+                    layout.organisations().getLast().bridgePort()));
+        }
+        starting.forEach(
+                server -> supervisor.awaitReady(server.child(), PATIENCE, () -> Probes.listens(server.port())));
+    }
+}

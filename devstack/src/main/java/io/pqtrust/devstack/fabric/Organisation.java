@@ -1,0 +1,75 @@
+package io.pqtrust.devstack.fabric;
+
+import io.pqtrust.devstack.fabric.Layout.Identity;
+import java.nio.file.Path;
+
+/** One member's part of the {@link Layout}: a peer, its chaincode, and ten ports. */
+record Organisation(Layout layout, int number) {
+    String name() {
+        return "org" + number;
+    }
+
+    String mspId() {
+        return "Org" + number + "MSP";
+    }
+
+    Path home() {
+        return layout.dir().resolve(name());
+    }
+
+    Identity peer() {
+        return member("peers/node." + name());
+    }
+
+    Identity admin() {
+        return member("users/Admin@" + name());
+    }
+
+    Identity client() {
+        return member("users/User1@" + name());
+    }
+
+    Identity chaincodeServer() {
+        return chaincodeTls("node");
+    }
+
+    /** What the peer shows to its chaincode. */
+    Identity chaincodeCaller() {
+        return chaincodeTls("peer");
+    }
+
+    Path chaincodePackage(String chaincode) {
+        return layout.material().resolve(name() + "-" + chaincode + ".tar.gz");
+    }
+
+    int peerPort() {
+        return layout.firstPort() + 10 * number;
+    }
+
+    /** Unused by chaincode that runs as a service, but the peer always opens it. */
+    int chaincodeListenerPort() {
+        return peerPort() + 1;
+    }
+
+    int operationsPort() {
+        return peerPort() + 2;
+    }
+
+    int bridgePort() {
+        return peerPort() + 3;
+    }
+
+    int chaincodePort(String chaincode) {
+        return peerPort() + 4 + Layout.CHAINCODES.indexOf(chaincode);
+    }
+
+    private Identity member(String path) {
+        return new Identity(layout.material().resolve("peerOrganizations/" + name() + "/" + path));
+    }
+
+    private Identity chaincodeTls(String host) {
+        String domain = name() + "-chaincode";
+        return new Identity(
+                layout.material().resolve("ordererOrganizations/" + domain + "/orderers/" + host + "." + domain));
+    }
+}
