@@ -74,7 +74,8 @@ final class Commits {
                     next = block.getNumber() + 1;
                 }
             } catch (GatewayRuntimeException | IllegalStateException e) {
-                System.err.printf("lost %s on %s: %s%n", channel, peer.organisation().id(), e.getMessage());
+                System.err.printf(
+                        "lost %s on %s: %s%n", channel, peer.organisation().id(), e.getMessage());
                 peer.channel().resetConnectBackoff();
             }
             try {

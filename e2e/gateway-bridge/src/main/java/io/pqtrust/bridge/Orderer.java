@@ -13,8 +13,8 @@ import org.hyperledger.fabric.protos.orderer.BroadcastResponse;
 /** The ordering service's Broadcast. */
 record Orderer(ManagedChannel channel) {
     void broadcast(Envelope transaction) throws InterruptedException, StatusException {
-        BlockingClientCall<Envelope, BroadcastResponse> call =
-                ClientCalls.blockingBidiStreamingCall(channel, AtomicBroadcastGrpc.getBroadcastMethod(), CallOptions.DEFAULT);
+        BlockingClientCall<Envelope, BroadcastResponse> call = ClientCalls.blockingBidiStreamingCall(
+                channel, AtomicBroadcastGrpc.getBroadcastMethod(), CallOptions.DEFAULT);
         BroadcastResponse response;
         try {
             call.write(transaction);

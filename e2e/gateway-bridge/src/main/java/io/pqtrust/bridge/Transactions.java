@@ -23,7 +23,8 @@ final class Transactions {
     static Envelope assemble(SignedProposal signed, List<ProposalResponse> responses)
             throws InvalidProtocolBufferException {
         ByteString result = responses.getFirst().getPayload();
-        ChaincodeEndorsedAction.Builder action = ChaincodeEndorsedAction.newBuilder().setProposalResponsePayload(result);
+        ChaincodeEndorsedAction.Builder action =
+                ChaincodeEndorsedAction.newBuilder().setProposalResponsePayload(result);
         for (ProposalResponse response : responses) {
             if (!response.getPayload().equals(result)) {
                 throw Status.ABORTED
