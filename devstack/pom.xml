@@ -85,6 +85,20 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Something for SupervisorTest's children not to inherit. -->
+          <environmentVariables>
+            <PQTRUST_CALLERS_SETTING>private</PQTRUST_CALLERS_SETTING>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <!-- Only this machine's PostgreSQL binaries: all four would add 110 MB. -->
   <profiles>
     <profile>
