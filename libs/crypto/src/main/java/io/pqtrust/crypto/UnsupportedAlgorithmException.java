@@ -1,0 +1,10 @@
+package io.pqtrust.crypto;
+
+/** An algorithm that is unknown, or that cannot do what was asked of it. */
+public final class UnsupportedAlgorithmException extends CryptoException {
+    private static final long serialVersionUID = 1L;
+
+    public UnsupportedAlgorithmException(String message) {
+        super(message, null);
+    }
+}
