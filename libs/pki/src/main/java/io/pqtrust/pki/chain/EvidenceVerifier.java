@@ -1,0 +1,115 @@
+package io.pqtrust.pki.chain;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.record.v1.Evidence;
+import io.pqtrust.api.record.v1.Heartbeat;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.api.record.v1.SignedTrustList;
+import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Purpose;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.status.Heartbeats;
+import io.pqtrust.pki.status.StatusTree;
+import io.pqtrust.pki.trust.Consortium;
+import io.pqtrust.pki.trust.Trust;
+import io.pqtrust.pki.x509.Serial;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Checks a user for a client, which trusts its pinned roots and nothing that a service says. */
+public final class EvidenceVerifier {
+    private final Evidence evidence;
+    private final Trust trust;
+    private final Map<CertificateRef, Registration> certificates = new HashMap<>();
+
+    private final Registry registry = new Registry() {
+        @Override
+        public Optional<Registration> certificate(CertificateRef ref) {
+            return Optional.ofNullable(certificates.get(ref));
+        }
+
+        /** A service could leave a revocation out, so its absence is shown by the gap proofs instead. */
+        @Override
+        public Optional<Status> status(CertificateRef ref) {
+            return Optional.empty();
+        }
+    };
+
+    private EvidenceVerifier(Evidence evidence, Trust trust) {
+        this.evidence = evidence;
+        this.trust = trust;
+        evidence.getCertificatesList().stream()
+                .map(Registration::of)
+                .forEach(link -> certificates.put(link.ref(), link));
+    }
+
+    /** Trusts bare roots. The consortium's id is then whichever their heartbeats are signed for. */
+    public static EvidenceVerifier of(Evidence evidence, Trust roots) {
+        return new EvidenceVerifier(evidence, roots);
+    }
+
+    /** Trusts a pinned list, and each later one that its governance keys approved. */
+    public static EvidenceVerifier of(Evidence evidence, Consortium pinned) {
+        if (!evidence.getConsortium().equals(pinned.id())) {
+            throw new ProblemException(
+                    ProblemCode.UNTRUSTED,
+                    "the service belongs to the consortium " + evidence.getConsortium() + ", and the trust list to "
+                            + pinned.id());
+        }
+        Consortium current = pinned;
+        for (SignedTrustList list : evidence.getTrustListsList()) {
+            if (Consortium.restored(list).sequence() > current.sequence()) {
+                current = current.succeededBy(list);
+            }
+        }
+        return new EvidenceVerifier(evidence, current.trust());
+    }
+
+    /** Returns the chain of the certificate with this serial, if it is good now by heartbeats no older than the bound. */
+    public Chain verify(Serial serial, Instant now, Duration maxAge) {
+        List<Registration> found = certificates.values().stream()
+                .filter(link -> link.ref().serial().equals(serial))
+                .toList();
+        if (found.size() != 1) {
+            throw new ProblemException(
+                    ProblemCode.UNTRUSTED,
+                    "the service's evidence holds " + found.size() + " certificates with serial " + serial);
+        }
+        Chain chain = Chain.verify(found.get(0), registry, trust).requireGood(registry, now);
+        Map<Registration, Heartbeat> heartbeats = new HashMap<>();
+        for (Chain.Supervised pair : chain.supervised()) {
+            Heartbeat heartbeat =
+                    heartbeats.computeIfAbsent(pair.authority(), authority -> heartbeat(authority, now, maxAge));
+            if (evidence.getProofsList().stream()
+                    .noneMatch(proof -> StatusTree.provesGood(
+                            heartbeat.getStatusRoot(), pair.subject().ref(), proof.getGap()))) {
+                throw new ProblemException(
+                        ProblemCode.UNTRUSTED,
+                        "the service gave no proof that " + pair.subject().certificate() + " is not revoked");
+            }
+        }
+        return chain;
+    }
+
+    private Heartbeat heartbeat(Registration authority, Instant now, Duration maxAge) {
+        Signed signed = evidence.getHeartbeatsList().stream()
+                .filter(candidate -> CertificateRef.of(
+                                Heartbeats.read(candidate).getSigner())
+                        .equals(authority.ref()))
+                .findFirst()
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.UNTRUSTED,
+                        "the service gave no heartbeat from "
+                                + authority.certificate().subject()));
+        Purpose.HEARTBEAT.verify(evidence.getConsortium(), signed, authority.certificate());
+        Heartbeat heartbeat = Heartbeats.read(signed);
+        Heartbeats.requireFresh(heartbeat, authority.certificate(), now, maxAge);
+        return heartbeat;
+    }
+}

@@ -1,0 +1,56 @@
+package io.pqtrust.pki.record;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.record.v1.CertificateId;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Serial;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+
+/** Names a certificate across the consortium. A serial alone does not, since another CA may pick the same one. */
+public record CertificateRef(Serial serial, String issuerKeyHash) {
+    private static final Pattern HASH = Pattern.compile("[0-9a-f]{64}");
+
+    public CertificateRef {
+        if (!HASH.matcher(issuerKeyHash).matches()) {
+            throw new ProblemException(ProblemCode.MALFORMED_RECORD, "an issuer's key hash has 32 bytes");
+        }
+    }
+
+    public static CertificateRef of(Certificate certificate, Certificate issuer) {
+        return new CertificateRef(certificate.serial(), keyHash(issuer));
+    }
+
+    public static CertificateRef of(CertificateId id) {
+        return new CertificateRef(Serial.parse(id.getSerial()), Records.hex(id.getIssuerKeyHash()));
+    }
+
+    /** Reads what {@link #toString} writes. */
+    public static CertificateRef parse(String text) {
+        int slash = text.indexOf('/');
+        return new CertificateRef(Serial.parse(text.substring(0, Math.max(slash, 0))), text.substring(slash + 1));
+    }
+
+    public boolean isIssuedBy(Certificate issuer) {
+        return issuerKeyHash.equals(keyHash(issuer));
+    }
+
+    public CertificateId toId() {
+        return CertificateId.newBuilder()
+                .setIssuerKeyHash(ByteString.fromHex(issuerKeyHash))
+                .setSerial(serial.toString())
+                .build();
+    }
+
+    private static String keyHash(Certificate issuer) {
+        return HexFormat.of().formatHex(issuer.publicKey().hash());
+    }
+
+    /** The serial, a slash, and the issuer's key hash. */
+    @Override
+    public String toString() {
+        return serial + "/" + issuerKeyHash;
+    }
+}

@@ -1,0 +1,74 @@
+package io.pqtrust.pki.record;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import com.google.protobuf.Parser;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.crypto.Signer;
+import io.pqtrust.crypto.Transcript;
+import io.pqtrust.pki.x509.Certificate;
+
+/** Why something is signed. Every signature outside X.509 covers its purpose, its version and the consortium's id. */
+public enum Purpose {
+    TRUST_LIST("trust list"),
+    STATUS("status"),
+    HEARTBEAT("heartbeat"),
+    ENVELOPE("envelope"),
+    LOGIN("login");
+
+    /** The format version that this release writes. */
+    public static final int VERSION = 1;
+
+    private final String label;
+
+    Purpose(String label) {
+        this.label = label;
+    }
+
+    /** The bytes that are signed. */
+    public byte[] message(String consortium, ByteString payload) {
+        return Transcript.of(label)
+                .add(VERSION)
+                .add(consortium)
+                .add(payload.toByteArray())
+                .bytes();
+    }
+
+    public Signed sign(String consortium, Message payload, Signer key) {
+        ByteString bytes = payload.toByteString();
+        return Signed.newBuilder()
+                .setVersion(VERSION)
+                .setPayload(bytes)
+                .setSignature(ByteString.copyFrom(key.sign(message(consortium, bytes))))
+                .build();
+    }
+
+    /** Reads the payload, so that its signer can be found. Nothing in it is to be believed until {@link #verify}. */
+    public <T extends Message> T peek(Signed signed, Parser<T> parser) {
+        requireKnown(signed.getVersion());
+        return Records.parse(parser, signed.getPayload(), label);
+    }
+
+    public void verify(String consortium, Signed signed, Certificate signer) {
+        requireKnown(signed.getVersion());
+        if (!signer.publicKey()
+                .verifies(
+                        message(consortium, signed.getPayload()),
+                        signed.getSignature().toByteArray())) {
+            throw new ProblemException(
+                    ProblemCode.BAD_SIGNATURE,
+                    "the " + label + "'s signature does not verify under " + signer + " in the consortium "
+                            + consortium);
+        }
+    }
+
+    public void requireKnown(int version) {
+        if (version != VERSION) {
+            throw new ProblemException(
+                    ProblemCode.MALFORMED_RECORD,
+                    "the " + label + " has format version " + version + ", and this release reads version " + VERSION);
+        }
+    }
+}

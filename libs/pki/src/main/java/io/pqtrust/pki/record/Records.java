@@ -1,0 +1,64 @@
+package io.pqtrust.pki.record;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.protobuf.Parser;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.crypto.Transcript;
+import java.util.HexFormat;
+
+/** What holds for every kind of record. */
+public final class Records {
+    /** The largest record. With its framing it fits a Kafka message and a Fabric transaction at their defaults. */
+    public static final int MAX_BYTES = 900_000;
+
+    private Records() {}
+
+    /** Names a record by its signed content alone, so that wrapping it differently does not make it another. */
+    public static ByteString id(LedgerRecord record) {
+        ByteString content = switch (record.getKindCase()) {
+            case TRUST_LIST -> record.getTrustList().getPayload();
+            case CERTIFICATE -> record.getCertificate().getDer();
+            case STATUS -> record.getStatus().getPayload();
+            case HEARTBEAT -> record.getHeartbeat().getPayload();
+            case ENVELOPE -> record.getEnvelope().getPayload();
+            case KIND_NOT_SET -> record.toByteString();
+        };
+        return ByteString.copyFrom(Transcript.of("record id")
+                .add(record.getKindCase().getNumber())
+                .add(content.toByteArray())
+                .hash());
+    }
+
+    public static void requireFits(LedgerRecord record) {
+        if (record.getSerializedSize() > MAX_BYTES) {
+            throw new ProblemException(
+                    ProblemCode.TOO_LARGE,
+                    "a record may have %d bytes, and this one has %d".formatted(MAX_BYTES, record.getSerializedSize()));
+        }
+    }
+
+    public static <T extends Message> T parse(Parser<T> parser, ByteString bytes, String what) {
+        try {
+            return parser.parseFrom(bytes);
+        } catch (InvalidProtocolBufferException e) {
+            throw new ProblemException(ProblemCode.MALFORMED_RECORD, "the " + what + " is not well-formed", e);
+        }
+    }
+
+    /** Reads a message that this program stored itself, where damage is its own failure and no caller's. */
+    public static <T extends Message> T stored(Parser<T> parser, byte[] bytes) {
+        try {
+            return parser.parseFrom(bytes);
+        } catch (InvalidProtocolBufferException e) {
+            throw new IllegalStateException("a stored record is damaged", e);
+        }
+    }
+
+    public static String hex(ByteString bytes) {
+        return HexFormat.of().formatHex(bytes.toByteArray());
+    }
+}

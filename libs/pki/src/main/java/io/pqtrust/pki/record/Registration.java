@@ -1,0 +1,51 @@
+package io.pqtrust.pki.record;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.record.v1.CertificateRecord;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.pki.x509.Certificate;
+import java.util.Optional;
+
+/** A certificate with the links that its ledger record gives it. Whether they are true is for a chain to check. */
+public record Registration(
+        CertificateRef ref, Certificate certificate, CertificateRef issuer, Optional<CertificateRef> identity) {
+
+    public static Registration of(CertificateRecord record) {
+        return new Registration(
+                CertificateRef.of(record.getId()),
+                Certificate.decode(record.getDer().toByteArray()),
+                CertificateRef.of(record.getIssuer()),
+                record.hasIdentity() ? Optional.of(CertificateRef.of(record.getIdentity())) : Optional.empty());
+    }
+
+    public static Registration root(Certificate certificate) {
+        CertificateRef self = CertificateRef.of(certificate, certificate);
+        return new Registration(self, certificate, self, Optional.empty());
+    }
+
+    /** Registers a certificate that this one issued. */
+    public Registration child(Certificate issued) {
+        return new Registration(CertificateRef.of(issued, certificate), issued, ref, Optional.empty());
+    }
+
+    public Registration boundTo(Registration owner) {
+        return new Registration(ref, certificate, issuer, Optional.of(owner.ref));
+    }
+
+    public boolean isRoot() {
+        return ref.equals(issuer);
+    }
+
+    public CertificateRecord toProto() {
+        var record = CertificateRecord.newBuilder()
+                .setId(ref.toId())
+                .setDer(ByteString.copyFrom(certificate.der()))
+                .setIssuer(issuer.toId());
+        identity.ifPresent(owner -> record.setIdentity(owner.toId()));
+        return record.build();
+    }
+
+    public LedgerRecord toRecord() {
+        return LedgerRecord.newBuilder().setCertificate(toProto()).build();
+    }
+}

@@ -1,0 +1,84 @@
+package io.pqtrust.pki.trust;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.record.v1.Policy;
+import io.pqtrust.api.record.v1.TrustList;
+import io.pqtrust.api.record.v1.TrustedRoot;
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.crypto.Sha256;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Name;
+import java.util.List;
+
+/** The roots that a verifier trusts, each with the names it may certify, under a policy. */
+public final class Trust {
+    private final Policy policy;
+    private final List<Root> roots;
+
+    /** A trusted root. With no names, it may certify every subject. */
+    public record Root(Certificate certificate, String organisation, List<Name> names, boolean offline) {
+        public void requirePermitted(Name subject) {
+            if (!names.isEmpty() && names.stream().noneMatch(subject::isWithin)) {
+                throw new ProblemException(
+                        ProblemCode.POLICY_VIOLATION,
+                        "the trust list confines %s to %s, so it may not certify %s"
+                                .formatted(certificate.subject(), names, subject));
+            }
+        }
+    }
+
+    private Trust(Policy policy, List<Root> roots) {
+        this.policy = policy;
+        this.roots = roots;
+    }
+
+    public static Trust of(TrustList list) {
+        return new Trust(
+                list.getPolicy(), list.getRootsList().stream().map(Trust::root).toList());
+    }
+
+    /** Trusts the roots for every name and every algorithm. Each counts as an organisation of its own. */
+    public static Trust ofRoots(List<Certificate> roots) {
+        return new Trust(
+                Policy.newBuilder()
+                        .setAllowClassical(true)
+                        .setAllowExperimental(true)
+                        .build(),
+                roots.stream()
+                        .map(root -> new Root(root, Sha256.hex(root.der()), List.of(), false))
+                        .toList());
+    }
+
+    private static Root root(TrustedRoot root) {
+        List<Name> names = root.getNamesList().stream()
+                .map(name -> Name.decode(name.toByteArray()))
+                .toList();
+        return new Root(
+                Certificate.decode(root.getCertificate().toByteArray()),
+                root.getOrganisation(),
+                names,
+                root.getOffline());
+    }
+
+    public List<Root> roots() {
+        return roots;
+    }
+
+    public Root rootOf(Certificate top) {
+        return roots.stream()
+                .filter(root -> root.certificate().equals(top))
+                .findFirst()
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.UNTRUSTED, "the root " + top.subject() + " (" + top + ") is not trusted"));
+    }
+
+    public void requireAllowed(Algorithm algorithm) {
+        if (Integer.compareUnsigned(algorithm.level(), policy.getMinimumLevel()) < 0) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    "%s is at NIST level %d, and the trust list demands %d"
+                            .formatted(algorithm, algorithm.level(), policy.getMinimumLevel()));
+        }
+    }
+}

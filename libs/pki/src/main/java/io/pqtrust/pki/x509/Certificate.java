@@ -1,0 +1,245 @@
+package io.pqtrust.pki.x509;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.PublicKey;
+import io.pqtrust.crypto.Sha256;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.ASN1OctetString;
+import org.bouncycastle.asn1.ASN1Sequence;
+import org.bouncycastle.asn1.ASN1String;
+import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.Extensions;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.asn1.x509.KeyUsage;
+import org.jspecify.annotations.Nullable;
+
+/** An X.509 certificate for a key of a catalogued algorithm. All of it is read at once, so no accessor can fail. */
+public final class Certificate {
+    /** RFC 9763's extension, by which a KEM certificate names its identity certificate. */
+    static final ASN1ObjectIdentifier RELATED_CERTIFICATE = new ASN1ObjectIdentifier("1.3.6.1.5.5.7.1.36");
+
+    static final String USER_ID_PREFIX = "urn:uuid:";
+
+    private static final Set<ASN1ObjectIdentifier> UNDERSTOOD =
+            Set.of(Extension.basicConstraints, Extension.keyUsage, Extension.subjectAlternativeName);
+
+    private final byte[] der;
+    private final org.bouncycastle.asn1.x509.Certificate structure;
+    private final Serial serial;
+    private final Name subject;
+    private final Name issuer;
+    private final PublicKey publicKey;
+    private final Instant notBefore;
+    private final Instant notAfter;
+    private final @Nullable BasicConstraints constraints;
+    private final @Nullable KeyUsage usage;
+    private final @Nullable UUID userId;
+    private final @Nullable String identityHash;
+
+    /** A CA's certificate is checked for every certificate below it, so the answer is kept. */
+    private volatile @Nullable PublicKey knownSigner;
+
+    private Certificate(byte[] der) {
+        this.der = der;
+        structure = org.bouncycastle.asn1.x509.Certificate.getInstance(der);
+        if (!Arrays.equals(der, Der.of(structure))) {
+            throw new ProblemException(ProblemCode.MALFORMED_FILE, "the certificate is not encoded as DER");
+        }
+        serial = new Serial(structure.getSerialNumber().getValue());
+        subject = Name.of(structure.getSubject());
+        issuer = Name.of(structure.getIssuer());
+        publicKey = PublicKey.of(structure.getSubjectPublicKeyInfo());
+        notBefore = structure.getStartDate().getDate().toInstant();
+        notAfter = structure.getEndDate().getDate().toInstant();
+        constraints = BasicConstraints.fromExtensions(extensions());
+        usage = KeyUsage.fromExtensions(extensions());
+        userId = readUserId(extensions());
+        identityHash = readIdentityHash(extensions());
+    }
+
+    /** Reads exactly one DER certificate. {@link PkiFile} reads what people have in files. */
+    public static Certificate decode(byte[] der) {
+        return Der.reading("certificate", () -> new Certificate(der.clone()));
+    }
+
+    public byte[] der() {
+        return der.clone();
+    }
+
+    public String pem() {
+        return Pem.encode("CERTIFICATE", der);
+    }
+
+    /** SHA-256 of the encoding. */
+    public byte[] hash() {
+        return Sha256.of(der);
+    }
+
+    public Serial serial() {
+        return serial;
+    }
+
+    public Name subject() {
+        return subject;
+    }
+
+    public Name issuer() {
+        return issuer;
+    }
+
+    public PublicKey publicKey() {
+        return publicKey;
+    }
+
+    public Instant notBefore() {
+        return notBefore;
+    }
+
+    public Instant notAfter() {
+        return notAfter;
+    }
+
+    public boolean isCa() {
+        return constraints != null && constraints.isCA();
+    }
+
+    /** How many CAs may stand between this one and an end entity. */
+    public int pathLength() {
+        BigInteger limit = constraints == null ? null : constraints.getPathLenConstraint();
+        return limit == null || limit.bitLength() >= Integer.SIZE ? Integer.MAX_VALUE : limit.intValue();
+    }
+
+    /** The stable id of the user who holds it. */
+    public Optional<UUID> userId() {
+        return Optional.ofNullable(userId);
+    }
+
+    /** Whether this is a user's identity certificate. */
+    public boolean isIdentity() {
+        return userId != null && identityHash == null && allows(Usage.DIGITAL_SIGNATURE);
+    }
+
+    /** Whether this is a user's KEM certificate, which stands or falls with an identity certificate. */
+    public boolean isBound() {
+        return identityHash != null;
+    }
+
+    /** Whether this carries that identity certificate's hash, user id and subject. */
+    public boolean isBoundTo(Certificate identity) {
+        return identity.isIdentity()
+                && Sha256.hex(identity.der).equals(identityHash)
+                && Objects.equals(userId, identity.userId)
+                && subject.equals(identity.subject);
+    }
+
+    /** A certificate without the key usage extension allows every use. */
+    public boolean allows(Usage wanted) {
+        return usage == null || usage.hasUsages(wanted.bit);
+    }
+
+    public void requireUsage(Usage wanted) {
+        if (!allows(wanted)) {
+            throw new ProblemException(ProblemCode.WRONG_KEY_USAGE, this + " may not " + wanted.verb);
+        }
+    }
+
+    public void requireValidAt(Instant time) {
+        if (time.isBefore(notBefore)) {
+            throw new ProblemException(
+                    ProblemCode.CERTIFICATE_NOT_YET_VALID, this + " is not valid before " + notBefore);
+        }
+        if (time.truncatedTo(ChronoUnit.SECONDS).isAfter(notAfter)) {
+            throw new ProblemException(
+                    ProblemCode.CERTIFICATE_EXPIRED, this + " expired at " + notAfter + "; enroll again");
+        }
+    }
+
+    public boolean isSignedBy(PublicKey key) {
+        if (key.equals(knownSigner)) {
+            return true;
+        }
+        boolean signed = structure
+                        .getSignatureAlgorithm()
+                        .equals(structure.getTBSCertificate().getSignature())
+                && Signatures.verify(
+                        key,
+                        structure.getSignatureAlgorithm(),
+                        structure.getTBSCertificate(),
+                        structure.getSignature());
+        if (signed) {
+            knownSigner = key;
+        }
+        return signed;
+    }
+
+    /** The critical extensions that path validation does not enforce, any of which makes the certificate unusable. */
+    List<ASN1ObjectIdentifier> unknownCriticalExtensions() {
+        Extensions all = extensions();
+        return all == null
+                ? List.of()
+                : Arrays.stream(all.getCriticalExtensionOIDs())
+                        .filter(oid -> !UNDERSTOOD.contains(oid))
+                        .toList();
+    }
+
+    @Nullable
+    Extensions extensions() {
+        return structure.getTBSCertificate().getExtensions();
+    }
+
+    private static @Nullable UUID readUserId(@Nullable Extensions extensions) {
+        GeneralNames names = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);
+        return names == null
+                ? null
+                : Arrays.stream(names.getNames())
+                        .filter(name -> name.getTagNo() == GeneralName.uniformResourceIdentifier)
+                        .map(name -> ((ASN1String) name.getName()).getString())
+                        .filter(uri -> uri.startsWith(USER_ID_PREFIX))
+                        .map(uri -> UUID.fromString(uri.substring(USER_ID_PREFIX.length())))
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    private static @Nullable String readIdentityHash(@Nullable Extensions extensions) {
+        ASN1Sequence related =
+                ASN1Sequence.getInstance(Extensions.getExtensionParsedValue(extensions, RELATED_CERTIFICATE));
+        return related == null
+                        || !AlgorithmIdentifier.getInstance(related.getObjectAt(0))
+                                .getAlgorithm()
+                                .equals(NISTObjectIdentifiers.id_sha256)
+                ? null
+                : HexFormat.of()
+                        .formatHex(ASN1OctetString.getInstance(related.getObjectAt(1))
+                                .getOctets());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Certificate that && Arrays.equals(der, that.der);
+    }
+
+    @Override
+    public int hashCode() {
+        return serial.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "certificate " + serial;
+    }
+}

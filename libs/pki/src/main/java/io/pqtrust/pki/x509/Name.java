@@ -1,0 +1,160 @@
+package io.pqtrust.pki.x509;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import java.text.Normalizer;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bouncycastle.asn1.x500.AttributeTypeAndValue;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x500.X500NameBuilder;
+import org.bouncycastle.asn1.x500.style.BCStyle;
+import org.bouncycastle.asn1.x500.style.IETFUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A distinguished name. It keeps the bytes it was read from, and is written and printed in the order it is encoded. */
+public final class Name {
+    /** The longest encoding that is read. */
+    public static final int MAX_BYTES = 4096;
+
+    private final X500Name name;
+    private final byte[] der;
+
+    private Name(X500Name name) {
+        this.name = name;
+        this.der = Der.of(name);
+        if (der.length > MAX_BYTES) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_NAME,
+                    "a name may have %d bytes, and this one has %d".formatted(MAX_BYTES, der.length));
+        }
+    }
+
+    /** Reads every attribute once, so that a name which exists can be printed and compared. */
+    static Name of(X500Name name) {
+        return Der.reading("name", () -> {
+            Name read = new Name(name);
+            read.attributes().forEach(Name::text);
+            return read;
+        });
+    }
+
+    public static Name decode(byte[] der) {
+        return of(Der.reading("name", () -> X500Name.getInstance(der)));
+    }
+
+    /** Reads {@code CN=Zoë, O="Müller, GmbH"} or OpenSSL's {@code /CN=Zoë/O=Müller, GmbH}. */
+    public static Name parse(String text) {
+        String stripped = text.strip();
+        try {
+            Name parsed = of(stripped.startsWith("/") ? slashed(stripped) : new X500Name(BCStyle.INSTANCE, stripped));
+            if (parsed.isEmpty()
+                    || parsed.attributes().anyMatch(attribute -> text(attribute).isBlank())) {
+                throw new IllegalArgumentException("an attribute has no value");
+            }
+            return parsed;
+        } catch (RuntimeException e) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_NAME,
+                    "\"%s\" is not a distinguished name (%s); write it like CN=Alice,O=Example"
+                            .formatted(text, e.getMessage()),
+                    e);
+        }
+    }
+
+    private static X500Name slashed(String text) {
+        var builder = new X500NameBuilder(BCStyle.INSTANCE);
+        for (String attribute : text.substring(1).split("(?<!\\\\)/", 0)) {
+            int equals = attribute.indexOf('=');
+            if (equals < 0) {
+                throw new IllegalArgumentException("an attribute lacks its =");
+            }
+            builder.addRDN(
+                    BCStyle.INSTANCE.attrNameToOID(
+                            attribute.substring(0, equals).strip()),
+                    attribute.substring(equals + 1).replaceAll("\\\\(.)", "$1"));
+        }
+        return builder.build();
+    }
+
+    public byte[] der() {
+        return der.clone();
+    }
+
+    public boolean isEmpty() {
+        return name.size() == 0;
+    }
+
+    /** Whether the names have the same attributes in any order, ignoring case and spacing. */
+    public boolean matches(Name other) {
+        return folded().equals(other.folded());
+    }
+
+    /**
+     * Whether this name agrees with the scope on every attribute type that the scope has. A second {@code O} therefore
+     * takes a name out of the scope {@code O=Bank A}.
+     */
+    public boolean isWithin(Name scope) {
+        Map<String, Set<String>> own = folded();
+        return scope.folded().entrySet().stream()
+                .allMatch(entry -> entry.getValue().equals(own.get(entry.getKey())));
+    }
+
+    X500Name asn1() {
+        return name;
+    }
+
+    private Stream<AttributeTypeAndValue> attributes() {
+        return Arrays.stream(name.getRDNs()).flatMap(rdn -> Arrays.stream(rdn.getTypesAndValues()));
+    }
+
+    private Map<String, Set<String>> folded() {
+        return attributes()
+                .collect(Collectors.groupingBy(
+                        attribute -> attribute.getType().getId(), Collectors.mapping(Name::fold, Collectors.toSet())));
+    }
+
+    private static String fold(AttributeTypeAndValue attribute) {
+        return Normalizer.normalize(text(attribute), Normalizer.Form.NFKC)
+                .toLowerCase(Locale.ROOT)
+                .strip()
+                .replaceAll("\\s+", " ");
+    }
+
+    private static String text(AttributeTypeAndValue attribute) {
+        return IETFUtils.valueToString(attribute.getValue());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Name that && Arrays.equals(der, that.der);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(der);
+    }
+
+    /** Control characters are escaped, so a name cannot forge a line of a log or drive a terminal. */
+    @Override
+    public String toString() {
+        var printed = new StringBuilder();
+        name.toString().codePoints().forEach(point -> {
+            if (Character.isISOControl(point)) {
+                printed.append(HexFormat.of()
+                        .withPrefix("\\")
+                        .formatHex(Character.toString(point).getBytes(UTF_8)));
+            } else {
+                printed.appendCodePoint(point);
+            }
+        });
+        return printed.toString();
+    }
+}

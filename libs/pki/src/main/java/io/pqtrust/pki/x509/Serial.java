@@ -1,0 +1,48 @@
+package io.pqtrust.pki.x509;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.Randomness;
+import java.math.BigInteger;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A certificate's serial number. Accepts the spellings that tools print; always prints lower-case hex. */
+public record Serial(BigInteger value) {
+    private static final Pattern HEX = Pattern.compile("(?:0x)?0*([0-9a-f]{1,40})");
+    private static final int MAX_BITS = 160;
+
+    public Serial {
+        if (value.signum() < 0 || value.bitLength() > MAX_BITS) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_SERIAL, "a serial number is not negative and has at most 20 bytes");
+        }
+    }
+
+    /** 128 random bits after a byte that is never zero and never sets the sign, so every serial prints at one length. */
+    public static Serial random() {
+        byte[] bytes = Randomness.bytes(17);
+        bytes[0] = (byte) ((bytes[0] & 0x3f) | 0x40);
+        return new Serial(new BigInteger(1, bytes));
+    }
+
+    public static Serial parse(String text) {
+        return tryParse(text)
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.INVALID_SERIAL,
+                        "\"" + text + "\" is not a serial number; give up to 40 hex digits"));
+    }
+
+    public static Optional<Serial> tryParse(String text) {
+        Matcher hex = HEX.matcher(text.toLowerCase(Locale.ROOT).replaceAll("[:\\s\\h]", ""));
+        return hex.matches() ? Optional.of(new Serial(new BigInteger(hex.group(1), 16))) : Optional.empty();
+    }
+
+    @Override
+    public String toString() {
+        String hex = value.toString(16);
+        return hex.length() % 2 == 0 ? hex : "0" + hex;
+    }
+}
