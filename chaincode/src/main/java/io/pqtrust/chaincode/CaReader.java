@@ -1,0 +1,84 @@
+package io.pqtrust.chaincode;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.contract.v1.Lineage;
+import io.pqtrust.api.contract.v1.RegisteredCertificate;
+import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.pki.chain.RecordRules;
+import io.pqtrust.pki.chain.Registry;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.status.Statuses;
+import io.pqtrust.pki.trust.Consortium;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** PqCa's certificates as another contract sees them. One invocation fetches a certificate's whole lineage. */
+final class CaReader implements Registry {
+    private final WorldState transaction;
+    private final Map<CertificateRef, Registration> certificates = new HashMap<>();
+    private final Map<CertificateRef, Status> statuses = new HashMap<>();
+    private @Nullable Consortium consortium;
+
+    CaReader(WorldState transaction) {
+        this.transaction = transaction;
+    }
+
+    /** The rules for a record signed under this certificate. */
+    RecordRules rulesFor(CertificateRef signer) {
+        if (certificate(signer).isEmpty()) {
+            throw new ProblemException(
+                    ProblemCode.MISSING_DEPENDENCY, "certificate " + signer.serial() + " is not on the ledger");
+        }
+        return new RecordRules(requireNonNull(consortium), this);
+    }
+
+    @Override
+    public Optional<Registration> certificate(CertificateRef ref) {
+        if (!certificates.containsKey(ref)) {
+            fetch(ref).ifPresent(this::remember);
+        }
+        return Optional.ofNullable(certificates.get(ref));
+    }
+
+    @Override
+    public Optional<Status> status(CertificateRef ref) {
+        return certificate(ref).map(found -> statuses.get(ref));
+    }
+
+    private Optional<Lineage> fetch(CertificateRef ref) {
+        try {
+            ByteString lineage =
+                    transaction.invoke(PqCa.NAME, PqCa.QUERY_LINEAGE, List.of(ByteString.copyFromUtf8(ref.toString())));
+            return Optional.of(Records.stored(Lineage.parser(), lineage.toByteArray()));
+        } catch (ProblemException e) {
+            if (e.code() == ProblemCode.UNKNOWN_CERTIFICATE) {
+                return Optional.empty();
+            }
+            // Anything else says nothing about the record in hand, so it must fail the transaction, not reject the
+            // record.
+            throw new IllegalStateException("PqCa could not be read: " + e.detail(), e);
+        }
+    }
+
+    private void remember(Lineage lineage) {
+        if (consortium == null) {
+            consortium = Consortium.restored(lineage.getTrustList());
+        }
+        for (RegisteredCertificate link : lineage.getCertificatesList()) {
+            CertificateRef ref = CertificateRef.of(link.getCertificate().getId());
+            certificates.computeIfAbsent(ref, absent -> Registration.of(link.getCertificate()));
+            if (link.hasStatus()) {
+                statuses.put(ref, Statuses.read(link.getStatus()));
+            }
+        }
+    }
+}

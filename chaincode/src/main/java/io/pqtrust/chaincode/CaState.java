@@ -1,0 +1,132 @@
+package io.pqtrust.chaincode;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.record.v1.CertificateRecord;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.api.record.v1.SignedTrustList;
+import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.pki.chain.Registry;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.status.Statuses;
+import io.pqtrust.pki.trust.Consortium;
+import io.pqtrust.pki.x509.Serial;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** PqCa's keys, and what is stored under each. */
+final class CaState implements Registry {
+    private static final String TRUST_LIST = "trust";
+    private static final String CERTIFICATES = "certificate/";
+    private static final String STATUS = "status/";
+
+    private final WorldState state;
+    private final Overlay values;
+    private final Map<CertificateRef, Registration> parsed = new HashMap<>();
+    private @Nullable Consortium consortium;
+
+    CaState(WorldState state) {
+        this.state = state;
+        this.values = new Overlay(state);
+    }
+
+    Optional<Consortium> findConsortium() {
+        if (consortium == null) {
+            consortium = values.get(TRUST_LIST, SignedTrustList.parser())
+                    .map(Consortium::restored)
+                    .orElse(null);
+        }
+        return Optional.ofNullable(consortium);
+    }
+
+    Consortium consortium() {
+        return findConsortium()
+                .orElseThrow(
+                        () -> new ProblemException(ProblemCode.MISSING_DEPENDENCY, "the ledger has no trust list yet"));
+    }
+
+    Optional<SignedTrustList> trustList(long sequence) {
+        return values.get(TRUST_LIST + "/" + sequence, SignedTrustList.parser());
+    }
+
+    void put(Consortium next) {
+        values.put(TRUST_LIST, next.signed());
+        values.put(TRUST_LIST + "/" + next.sequence(), next.signed());
+        consortium = next;
+    }
+
+    @Override
+    public Optional<Registration> certificate(CertificateRef ref) {
+        if (!parsed.containsKey(ref)) {
+            values.get(CERTIFICATES + ref, CertificateRecord.parser())
+                    .ifPresent(record -> parsed.put(ref, Registration.of(record)));
+        }
+        return Optional.ofNullable(parsed.get(ref));
+    }
+
+    /** Finds a certificate by its serial, with a slash and its issuer's key hash where two CAs chose the same. */
+    Registration named(String name) {
+        List<CertificateRef> candidates =
+                name.contains("/") ? List.of(CertificateRef.parse(name)) : withSerial(Serial.parse(name));
+        if (candidates.size() > 1) {
+            throw new ProblemException(
+                    ProblemCode.AMBIGUOUS, "several CAs issued that serial; ask for one of " + candidates);
+        }
+        return candidates.stream()
+                .findFirst()
+                .flatMap(this::certificate)
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.UNKNOWN_CERTIFICATE, "certificate " + name + " is not on the ledger"));
+    }
+
+    private List<CertificateRef> withSerial(Serial serial) {
+        // In ASCII, 0 follows the slash.
+        return state.range(CERTIFICATES + serial + "/", CERTIFICATES + serial + "0").keySet().stream()
+                .map(key -> CertificateRef.parse(key.substring(CERTIFICATES.length())))
+                .toList();
+    }
+
+    void put(Registration registration) {
+        values.put(CERTIFICATES + registration.ref(), registration.toProto());
+        parsed.put(registration.ref(), registration);
+    }
+
+    @Override
+    public Optional<Status> status(CertificateRef ref) {
+        return statusInForce(ref).map(Statuses::read);
+    }
+
+    Optional<Signed> statusInForce(CertificateRef ref) {
+        return values.get(STATUS + ref, Signed.parser());
+    }
+
+    /** The payload of one of a certificate's status records, whether or not it is in force. */
+    Optional<ByteString> statusPayload(CertificateRef ref, long sequence) {
+        return values.get(STATUS + ref + "/" + sequence, Signed.parser()).map(Signed::getPayload);
+    }
+
+    void putStatus(CertificateRef ref, Status status, Signed signed) {
+        // The signature is in the block already; the history only has to recognise a repeat.
+        values.put(
+                STATUS + ref + "/" + status.getSequence(),
+                signed.toBuilder().clearSignature().build());
+        if (status(ref)
+                .filter(current -> Statuses.precedence().compare(current, status) > 0)
+                .isEmpty()) {
+            values.put(STATUS + ref, signed);
+        }
+    }
+
+    Optional<Signed> heartbeat(CertificateRef signer) {
+        return values.get("heartbeat/" + signer, Signed.parser());
+    }
+
+    void putHeartbeat(CertificateRef signer, Signed signed) {
+        values.put("heartbeat/" + signer, signed);
+    }
+}

@@ -1,0 +1,83 @@
+package io.pqtrust.chaincode;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.contract.v1.Lineage;
+import io.pqtrust.api.contract.v1.RegisteredCertificate;
+import io.pqtrust.api.record.v1.SignedTrustList;
+import io.pqtrust.api.v1.Verification;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.record.Registration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The contract that holds the trust list, certificates and their status. Its queries take a serial, as text. */
+public final class PqCa implements Contract {
+    public static final String NAME = "pqca";
+
+    /** Takes a sequence number, and gives that {@code SignedTrustList}. */
+    public static final String QUERY_TRUST_LIST = "QueryTrustList";
+
+    /** Gives a {@code RegisteredCertificate}. */
+    public static final String QUERY_CERTIFICATE = "QueryCertificate";
+
+    /** Gives a {@code Lineage}. */
+    public static final String QUERY_LINEAGE = "QueryLineage";
+
+    /** Gives a {@code Verification} of the certificate and all it depends on, at the transaction's time. */
+    public static final String VERIFY_CERTIFICATE = "VerifyCertificate";
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public ByteString invoke(WorldState transaction, String function, List<ByteString> arguments) {
+        var state = new CaState(transaction);
+        return switch (function) {
+            case SUBMIT -> Submission.run(transaction, arguments, new CaRegistrar(transaction, state)::admit);
+            case QUERY_TRUST_LIST -> trustList(state, Arguments.text(arguments)).toByteString();
+            case QUERY_CERTIFICATE ->
+                withStatus(state, state.named(Arguments.text(arguments))).toByteString();
+            case QUERY_LINEAGE ->
+                lineage(state, state.named(Arguments.text(arguments))).toByteString();
+            case VERIFY_CERTIFICATE ->
+                verify(state, state.named(Arguments.text(arguments)), transaction.time())
+                        .toByteString();
+            default -> throw Arguments.unknownFunction(this, function);
+        };
+    }
+
+    private static SignedTrustList trustList(CaState state, String sequence) {
+        if (!sequence.matches("[0-9]{1,18}")) {
+            throw new ProblemException(ProblemCode.INVALID_REQUEST, "a trust list's sequence is a whole number");
+        }
+        return state.trustList(Long.parseLong(sequence))
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.MISSING_DEPENDENCY, "trust list " + sequence + " is not on the ledger"));
+    }
+
+    private static Verification verify(CaState state, Registration leaf, Instant time) {
+        return Problems.verification(
+                () -> Chain.verify(leaf, state, state.consortium().trust()).requireGood(state, time));
+    }
+
+    private static Lineage lineage(CaState state, Registration leaf) {
+        var lineage = Lineage.newBuilder().setTrustList(state.consortium().signed());
+        Stream.concat(Stream.of(leaf), leaf.identity().flatMap(state::certificate).stream())
+                .flatMap(start -> Chain.ancestry(start, state).stream())
+                .distinct()
+                .forEachOrdered(link -> lineage.addCertificates(withStatus(state, link)));
+        return lineage.build();
+    }
+
+    private static RegisteredCertificate withStatus(CaState state, Registration registration) {
+        var registered = RegisteredCertificate.newBuilder().setCertificate(registration.toProto());
+        state.statusInForce(registration.ref()).ifPresent(registered::setStatus);
+        return registered.build();
+    }
+}

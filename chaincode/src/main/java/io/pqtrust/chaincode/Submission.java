@@ -1,0 +1,58 @@
+package io.pqtrust.chaincode;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.contract.v1.Batch;
+import io.pqtrust.api.contract.v1.Outcome;
+import io.pqtrust.api.contract.v1.Outcomes;
+import io.pqtrust.api.contract.v1.Verdict;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.record.Records;
+import java.util.List;
+import java.util.function.Function;
+
+/** Runs a batch so that a bad record holds up no other. */
+final class Submission {
+    private Submission() {}
+
+    /** {@code admit} writes a record only after it has passed every check, so a refusal leaves nothing behind. */
+    static ByteString run(WorldState state, List<ByteString> arguments, Function<LedgerRecord, Verdict> admit) {
+        var outcomes = Outcomes.newBuilder();
+        for (LedgerRecord record : Records.parse(Batch.parser(), Arguments.only(arguments), "batch")
+                .getRecordsList()) {
+            Outcome.Builder outcome = outcomes.addOutcomesBuilder().setRecordId(Records.id(record));
+            Problems.refusal(() -> {
+                        Records.requireFits(record);
+                        outcome.setVerdict(admit.apply(record));
+                    })
+                    .ifPresent(problem -> outcome.setVerdict(verdict(problem))
+                            .setCode(problem.code().text())
+                            .setReason(problem.detail()));
+        }
+        ByteString result = outcomes.build().toByteString();
+        state.event(Contract.EVENT, result);
+        return result;
+    }
+
+    /** For a key that is taken: the same content is a duplicate, and any other an attempt to overwrite. */
+    static Verdict again(ByteString stored, ByteString submitted, String what) {
+        if (!stored.equals(submitted)) {
+            throw new ProblemException(
+                    ProblemCode.ALREADY_EXISTS, "another " + what + " is on the ledger, and nobody may overwrite it");
+        }
+        return Verdict.VERDICT_DUPLICATE;
+    }
+
+    static ProblemException misrouted(String contract) {
+        return new ProblemException(ProblemCode.MALFORMED_RECORD, contract + " does not store this kind of record");
+    }
+
+    /** A root that is not trusted yet waits for the trust list that admits it. */
+    private static Verdict verdict(ProblemException problem) {
+        return problem.code() == ProblemCode.MISSING_DEPENDENCY || problem.code() == ProblemCode.UNTRUSTED
+                ? Verdict.VERDICT_DEFERRED
+                : Verdict.VERDICT_REJECTED;
+    }
+}

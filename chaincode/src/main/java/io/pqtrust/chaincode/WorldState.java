@@ -1,0 +1,33 @@
+package io.pqtrust.chaincode;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+
+/**
+ * What one transaction sees of a ledger, within one contract's keys. As on Fabric, reads show the state before the
+ * transaction, never its own writes. Keys are printable ASCII.
+ */
+public interface WorldState {
+    Optional<ByteString> get(String key);
+
+    /** The entries from one key up to, but not including, another, in order. */
+    SortedMap<String, ByteString> range(String from, String to);
+
+    void put(String key, ByteString value);
+
+    /** Calls another contract of the same channel. Its refusal arrives as the same {@link ProblemException}. */
+    ByteString invoke(String contract, String function, List<ByteString> arguments);
+
+    /** Sets the transaction's one event. */
+    void event(String name, ByteString payload);
+
+    /** The organisation (MSP id) of whoever submitted the transaction. */
+    String caller();
+
+    /** The time that the submitter stated. */
+    Instant time();
+}
