@@ -1,0 +1,39 @@
+package io.pqtrust.adapter.ledger;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemException;
+import java.util.List;
+
+/**
+ * One channel of a ledger. A contract's refusal arrives as its {@link ProblemException}, and every other failure as a
+ * {@link LedgerException}.
+ */
+public interface Ledger {
+    String channel();
+
+    /** Runs a function without recording it. */
+    ByteString evaluate(String contract, String function, List<ByteString> arguments);
+
+    /** Runs a function and has its writes endorsed. Nothing is recorded until they are submitted. */
+    Endorsed endorse(String contract, String function, List<ByteString> arguments);
+
+    /** Every block from that number on, in order, waiting for new ones. The first block is number 0. */
+    Blocks blocks(long from);
+
+    /** A transaction that is ready to be ordered. */
+    interface Endorsed {
+        ByteString result();
+
+        /** Returns once the transaction is committed as valid. After a failure it may still commit. */
+        void submit();
+    }
+
+    /** A stream of blocks. */
+    interface Blocks extends AutoCloseable {
+        /** Waits for the next block. An interrupt ends the wait with a {@link LedgerException}. */
+        Block next();
+
+        @Override
+        void close();
+    }
+}
