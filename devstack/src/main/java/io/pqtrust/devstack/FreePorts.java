@@ -34,7 +34,8 @@ public final class FreePorts {
                 return first;
             }
         }
-        throw new DevStackException("no " + RUN + " consecutive ports are free between " + LOWEST + " and " + EPHEMERAL);
+        throw new DevStackException(
+                "no " + RUN + " consecutive ports are free between " + LOWEST + " and " + EPHEMERAL);
     }
 
     /** Fails with a message for the user unless a server could listen on the port. */

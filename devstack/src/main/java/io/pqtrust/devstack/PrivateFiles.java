@@ -2,6 +2,7 @@ package io.pqtrust.devstack;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pqtrust.crypto.Randomness;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -9,7 +10,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.SecureRandom;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.Objects;
@@ -18,8 +18,6 @@ import java.util.stream.Stream;
 
 /** Files that only their owner can read, and that neither a reader nor a crash ever sees half-written. */
 public final class PrivateFiles {
-    private static final SecureRandom RANDOM = new SecureRandom();
-
     private PrivateFiles() {}
 
     /** Creates the directory and any missing parents, with mode 0700. */
@@ -64,9 +62,7 @@ public final class PrivateFiles {
     }
 
     public static String randomHex(int bytes) {
-        byte[] random = new byte[bytes];
-        RANDOM.nextBytes(random);
-        return HexFormat.of().formatHex(random);
+        return HexFormat.of().formatHex(Randomness.bytes(bytes));
     }
 
     /** Removes a file, or a directory with all it holds, if it exists. Links are not followed. */

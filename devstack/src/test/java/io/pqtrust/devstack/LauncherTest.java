@@ -20,8 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the real {@code pqtrust} script in a miniature checkout, where scripts play Java and Maven. */
 class LauncherTest {
-    private static final String MAVEN =
-            """
+    private static final String MAVEN = """
             echo build >>builds
             echo chatter
             sleep "${BUILD_SECONDS:-0}"

@@ -1,5 +1,6 @@
 package io.pqtrust.devstack.kafka;
 
+import io.pqtrust.devstack.PrivateFiles;
 import io.pqtrust.devstack.Programs;
 import io.pqtrust.devstack.process.Child;
 import io.pqtrust.devstack.process.ChildSpec;
@@ -12,7 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import io.pqtrust.devstack.PrivateFiles;
 
 /** A {@link KafkaBroker} in a JVM of its own, as the child {@code kafka} of a supervisor. */
 public final class KafkaProcess {
@@ -21,7 +21,7 @@ public final class KafkaProcess {
     private KafkaProcess() {}
 
     /** Returns when the broker serves. */
-    public static void start(Path dir, int port, int controllerPort, Supervisor supervisor) {
+    public static Child start(Path dir, int port, int controllerPort, Supervisor supervisor) {
         // The broker's port opens well before it serves, so the child says when.
         Path serving = servingMarker(dir);
         PrivateFiles.delete(serving);
@@ -34,6 +34,7 @@ public final class KafkaProcess {
         Child child = supervisor.start(new ChildSpec("kafka", command, Map.of("CLASSPATH", ownClassPath()), dir));
         supervisor.awaitReady(child, Duration.ofMinutes(4), () -> Files.exists(serving));
         PrivateFiles.delete(serving);
+        return child;
     }
 
     public static String bootstrapServers(int port) {

@@ -59,7 +59,8 @@ enum Account {
     /** The same, out of the terminal's reach where possible: PostgreSQL cannot be told to ignore Ctrl-C. */
     List<String> detachedCommand(List<String> program) {
         List<String> detach = Stream.of(List.of("setsid"), List.of("perl", "-e", "setpgrp; exec @ARGV"))
-                .filter(way -> succeeds(Stream.concat(way.stream(), Stream.of("true")).toList()))
+                .filter(way ->
+                        succeeds(Stream.concat(way.stream(), Stream.of("true")).toList()))
                 .findFirst()
                 .orElse(List.of());
         return Stream.concat(detach.stream(), command(program).stream()).toList();
@@ -80,7 +81,8 @@ enum Account {
 
     private static boolean succeeds(List<String> command) {
         try {
-            Process process = new ProcessBuilder(command).redirectError(Redirect.DISCARD).start();
+            Process process =
+                    new ProcessBuilder(command).redirectError(Redirect.DISCARD).start();
             return process.onExit().join().exitValue() == 0;
         } catch (IOException notInstalled) {
             return false;

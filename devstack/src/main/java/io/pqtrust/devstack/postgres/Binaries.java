@@ -39,7 +39,9 @@ final class Binaries {
         String system = System.getProperty("os.name");
         String processor = System.getProperty("os.arch");
         String name = "/postgres-%s-%s.txz"
-                .formatted(system.startsWith("Mac") ? "darwin" : "linux", processor.equals("aarch64") ? "arm_64" : "x86_64");
+                .formatted(
+                        system.startsWith("Mac") ? "darwin" : "linux",
+                        processor.equals("aarch64") ? "arm_64" : "x86_64");
         try (InputStream archive = Binaries.class.getResourceAsStream(name)) {
             if (archive == null) {
                 throw new DevStackException("this build has no PostgreSQL for " + system + " on " + processor

@@ -59,7 +59,8 @@ public final class Postgres implements AutoCloseable {
         Cluster cluster = new Cluster(postgres.dir, Binaries.install(postgres.dir), account);
         Path passwordFile = postgres.passwordFile(Cluster.SUPERUSER);
         if (cluster.exists() && !Files.exists(passwordFile)) {
-            throw new DevStackException(passwordFile + " is missing; restore it, or delete " + dir + " to start afresh");
+            throw new DevStackException(
+                    passwordFile + " is missing; restore it, or delete " + dir + " to start afresh");
         }
         Database superuser = postgres.credentials(Cluster.SUPERUSER);
         cluster.prepare(supervisor, passwordFile);
@@ -97,7 +98,8 @@ public final class Postgres implements AutoCloseable {
                 sql.execute("CREATE ROLE " + quoted + " LOGIN");
             }
             // Sends only the SCRAM verifier, so the password cannot end up in the server's log.
-            admin.unwrap(PGConnection.class).alterUserPassword(name, database.password().toCharArray(), "scram-sha-256");
+            admin.unwrap(PGConnection.class)
+                    .alterUserPassword(name, database.password().toCharArray(), "scram-sha-256");
             if (!exists(admin, "SELECT FROM pg_database WHERE datname = ?", name)) {
                 sql.execute("CREATE DATABASE " + quoted + " OWNER " + quoted);
             }

@@ -17,8 +17,8 @@ record ChildLog(Path file, long offset) {
     private static final int SEARCHED_BYTES = 256 << 10;
     private static final int QUOTED_LINES = 6;
     private static final Pattern STACK_FRAME = Pattern.compile("\\s+(at |\\.\\.\\. \\d+ ).*");
-    private static final Pattern FAILURE =
-            Pattern.compile("^Caused by: |^Exception in |^([a-z]\\w*\\.)+\\w*(Exception|Error)\\b|\\b(FATAL|PANIC|panic):");
+    private static final Pattern FAILURE = Pattern.compile(
+            "^Caused by: |^Exception in |^([a-z]\\w*\\.)+\\w*(Exception|Error)\\b|\\b(FATAL|PANIC|panic):");
 
     static ChildLog open(Path file) throws IOException {
         if (Files.exists(file) && Files.size(file) > ROTATE_BYTES) {
@@ -29,7 +29,8 @@ record ChildLog(Path file, long offset) {
 
     /** The end of a message: the lines most likely to say what went wrong, and where to read the rest. */
     String quoteCause() {
-        return cause(lines()).stream().map(line -> "\n  " + line).collect(Collectors.joining()) + "\nIts log is " + file;
+        return cause(lines()).stream().map(line -> "\n  " + line).collect(Collectors.joining()) + "\nIts log is "
+                + file;
     }
 
     private static List<String> cause(List<String> lines) {
@@ -54,7 +55,8 @@ record ChildLog(Path file, long offset) {
             log.readFully(bytes);
             return new String(bytes, UTF_8)
                     .lines()
-                    .filter(line -> !line.isBlank() && !STACK_FRAME.matcher(line).matches())
+                    .filter(line ->
+                            !line.isBlank() && !STACK_FRAME.matcher(line).matches())
                     .map(line -> line.replaceAll("\\p{Cc}", " ").strip())
                     .toList();
         } catch (IOException e) {

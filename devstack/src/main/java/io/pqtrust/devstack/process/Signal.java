@@ -56,7 +56,7 @@ public enum Signal {
     }
 
     /** In a container with no init an ended orphan stays a zombie, which Java calls alive. */
-    public static boolean isRunning(ProcessHandle process) {
+    static boolean isRunning(ProcessHandle process) {
         try {
             String status = Files.readString(Path.of("/proc", Long.toString(process.pid()), "status"));
             // A JVM's first thread turns zombie while the others still hold its files and ports.

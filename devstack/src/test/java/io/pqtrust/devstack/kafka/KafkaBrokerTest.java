@@ -67,11 +67,16 @@ class KafkaBrokerTest {
 
     private static byte[] receive(String servers) {
         Map<String, Object> settings = Map.of(
-                "bootstrap.servers", servers,
-                "group.id", "readers",
-                "auto.offset.reset", "earliest",
-                "session.timeout.ms", 3000,
-                "heartbeat.interval.ms", 500);
+                "bootstrap.servers",
+                servers,
+                "group.id",
+                "readers",
+                "auto.offset.reset",
+                "earliest",
+                "session.timeout.ms",
+                3000,
+                "heartbeat.interval.ms",
+                500);
         try (var consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
             consumer.subscribe(List.of(TOPIC));
             ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ofMinutes(2));

@@ -75,9 +75,10 @@ class SupervisorTest {
     void a_death_during_start_up_fails_any_wait_and_quotes_the_cause() throws IOException {
         Files.writeString(dir.resolve("logs/broken.log"), "Description:\nan earlier run's trouble\n");
         Child slow = supervisor.start(shell("slow", "exec sleep 600"));
-        supervisor.start(shell(
-                "broken",
-                "printf 'noise\\nCaused by: a wrapper\\n\\tat a.B\\nCaused by: the key is wrong\\n\\tat c.D\\n'; exit 3"));
+        supervisor.start(
+                shell(
+                        "broken",
+                        "printf 'noise\\nCaused by: a wrapper\\n\\tat a.B\\nCaused by: the key is wrong\\n\\tat c.D\\n'; exit 3"));
 
         assertThatThrownBy(() -> supervisor.awaitReady(slow, PATIENCE, () -> false))
                 .isInstanceOf(DevStackException.class)
@@ -158,8 +159,8 @@ class SupervisorTest {
     }
 
     private Child startServer(String name) {
-        Child child = supervisor.start(shell(
-                name, "trap 'echo $0 >>stopped; exit' TERM; touch $0.ready; while :; do sleep 0.05; done"));
+        Child child = supervisor.start(
+                shell(name, "trap 'echo $0 >>stopped; exit' TERM; touch $0.ready; while :; do sleep 0.05; done"));
         supervisor.awaitReady(child, PATIENCE, () -> Files.exists(dir.resolve(name + ".ready")));
         return child;
     }

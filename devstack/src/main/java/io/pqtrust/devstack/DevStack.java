@@ -1,0 +1,114 @@
+package io.pqtrust.devstack;
+
+import io.pqtrust.devstack.fabric.FabricNetwork;
+import io.pqtrust.devstack.kafka.KafkaProcess;
+import io.pqtrust.devstack.postgres.Database;
+import io.pqtrust.devstack.postgres.Postgres;
+import io.pqtrust.devstack.process.Supervisor;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * PostgreSQL, Kafka, a ledger and the three services, as child processes on loopback. A service is named {@code
+ * ca-service}, {@code kex-service} or {@code ledger-adapter}.
+ *
+ * <p>A stack stops when it is closed, or when this JVM exits, even in the middle of {@link #start}.
+ */
+public final class DevStack implements AutoCloseable {
+    public enum Ledger {
+        LOCAL,
+        FABRIC
+    }
+
+    /**
+     * @param dir holds all state, and is created if need be
+     * @param port the first of {@value FreePorts#RUN}
+     */
+    public record Options(Path dir, int port, Ledger ledger) {}
+
+    private final Ports ports;
+    private final Lifetime lifetime;
+    private final Startup.Running running;
+    private final Map<String, String> environment;
+
+    private DevStack(Ports ports, Lifetime lifetime, Startup.Running running, Map<String, String> environment) {
+        this.ports = ports;
+        this.lifetime = lifetime;
+        this.running = running;
+        this.environment = environment;
+    }
+
+    /**
+     * Returns when every service is fully useful and {@code DIR/env} is written.
+     *
+     * @param progress hears of each step, and later of restarts, from any thread
+     * @throws DevStackException after stopping whatever had started
+     */
+    public static DevStack start(Options options, Consumer<String> progress) {
+        Ports ports = new Ports(options.port());
+        StackDirectory dir = StackDirectory.claim(options.dir());
+        Lifetime lifetime = Lifetime.begin(new Supervisor(dir.path(), progress), dir.env());
+        try {
+            dir.requireCompatible(options.ledger());
+            ports.requireFree();
+            Startup.Running running = new Startup(dir, ports, options.ledger(), lifetime.supervisor(), progress).run();
+            Map<String, String> environment = new Wiring(dir, ports).forClients();
+            lifetime.announce(environment);
+            return new DevStack(ports, lifetime, running, environment);
+        } catch (RuntimeException | Error e) {
+            lifetime.end();
+            throw e;
+        }
+    }
+
+    /** What {@code DIR/env} holds. */
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    public Database database(String service) {
+        return running(service).database();
+    }
+
+    /** The server behind {@link #database}, for tests that need a further database. */
+    public Postgres postgres() {
+        return running.postgres();
+    }
+
+    public String kafkaBootstrapServers() {
+        return KafkaProcess.bootstrapServers(ports.kafka());
+    }
+
+    /** Empty on the local ledger. */
+    public Optional<FabricNetwork> fabric() {
+        return running.fabric();
+    }
+
+    /** The directory with a {@code NAME.log} for each child. */
+    public Path logs() {
+        return lifetime.supervisor().logs();
+    }
+
+    /** The settings that the service was given, secrets included. */
+    public Map<String, String> serviceEnvironment(String service) {
+        return running(service).spec().environment();
+    }
+
+    public List<String> serviceCommand(String service) {
+        return running(service).spec().command();
+    }
+
+    /** Stops the services and then what they depend on. Returns when all have ended, whichever thread asked first. */
+    @Override
+    public void close() {
+        lifetime.end();
+    }
+
+    private Startup.RunningService running(String service) {
+        return Objects.requireNonNull(running.services().get(Service.named(service)));
+    }
+}

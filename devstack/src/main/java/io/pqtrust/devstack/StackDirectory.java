@@ -1,0 +1,101 @@
+package io.pqtrust.devstack;
+
+import io.pqtrust.crypto.Randomness;
+import io.pqtrust.devstack.DevStack.Ledger;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+
+/** What a stack keeps on disk. Each secret is generated on first use. */
+record StackDirectory(Path path) {
+    private static final String MARKER = ".pqtrust-stack";
+    private static final List<String> OVERWRITTEN =
+            List.of("env", "run", "lock", "secrets", "postgres", "postgres.new", "kafka", "fabric", "root.pem");
+
+    /** Makes the directory a stack's, unless that would overwrite someone's files. */
+    static StackDirectory claim(Path dir) {
+        Path path = dir.toAbsolutePath().normalize();
+        if (path.toString().matches("(?s).*[,\\p{Cc}].*")) {
+            throw new DevStackException("a stack cannot live in a path with a comma or a control character, as in "
+                    + path.toString().replaceAll("\\p{Cc}", "?") + "; choose another directory with --dir");
+        }
+        if (Files.exists(path) && !Files.isDirectory(path)) {
+            throw new DevStackException(path + " is not a directory; choose another with --dir");
+        }
+        if (!Files.exists(path.resolve(MARKER))) {
+            for (String name : OVERWRITTEN) {
+                if (Files.exists(path.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+                    throw new DevStackException(path + " is not a stack's directory, and a stack would overwrite its `"
+                            + name + "`; choose a new or empty directory with --dir");
+                }
+            }
+            PrivateFiles.write(path.resolve(MARKER), "This directory holds the state of `pqtrust dev`.\n");
+        }
+        return new StackDirectory(path);
+    }
+
+    /** What one kind of ledger has anchored, the other has never seen. */
+    void requireCompatible(Ledger wanted) {
+        String recorded = Files.exists(ledgerKind()) ? PrivateFiles.read(ledgerKind()) : name(wanted);
+        if (!recorded.equals(name(wanted))) {
+            throw new DevStackException(path + " was made for the " + recorded + " ledger; start it with --ledger "
+                    + recorded + ", or choose another directory with --dir");
+        }
+    }
+
+    void commitTo(Ledger ledger) {
+        PrivateFiles.readOrCreate(ledgerKind(), () -> name(ledger));
+    }
+
+    static String name(Ledger ledger) {
+        return ledger.name().toLowerCase(Locale.ROOT);
+    }
+
+    String consortium() {
+        return PrivateFiles.readOrCreate(path.resolve("consortium"), () -> "dev-" + PrivateFiles.randomHex(4));
+    }
+
+    String adminToken() {
+        return PrivateFiles.readOrCreate(secret("admin-token"), () -> PrivateFiles.randomHex(32));
+    }
+
+    String masterKey(Service service) {
+        Path file = secret(service.program() + ".master-key");
+        if (!Files.exists(file) && Files.exists(trustList())) {
+            throw new DevStackException(file + " is missing, and the stack's keys are sealed under it; restore it, or"
+                    + " delete " + path + " to start afresh");
+        }
+        return PrivateFiles.readOrCreate(file, () -> Base64.getEncoder().encodeToString(Randomness.bytes(32)));
+    }
+
+    Path governanceKey() {
+        return secret("governance-key.pem");
+    }
+
+    Path env() {
+        return path.resolve("env");
+    }
+
+    Path rootCertificate() {
+        return path.resolve("root.pem");
+    }
+
+    Path trustList() {
+        return path.resolve("trust-list.pem");
+    }
+
+    Path fabric() {
+        return path.resolve("fabric");
+    }
+
+    private Path ledgerKind() {
+        return path.resolve("ledger-kind");
+    }
+
+    private Path secret(String name) {
+        return path.resolve("secrets").resolve(name);
+    }
+}

@@ -1,0 +1,137 @@
+package io.pqtrust.devstack;
+
+import io.pqtrust.devstack.DevStack.Ledger;
+import io.pqtrust.devstack.fabric.FabricNetwork;
+import io.pqtrust.devstack.kafka.KafkaProcess;
+import io.pqtrust.devstack.postgres.Database;
+import io.pqtrust.devstack.postgres.Postgres;
+import io.pqtrust.devstack.process.Child;
+import io.pqtrust.devstack.process.ChildSpec;
+import io.pqtrust.devstack.process.Probes;
+import io.pqtrust.devstack.process.Supervisor;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a stack up, starting each part as soon as what it needs is there. */
+final class Startup {
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    record RunningService(Child child, ChildSpec spec, Database database) {}
+
+    record Running(Map<Service, RunningService> services, Postgres postgres, Optional<FabricNetwork> fabric) {}
+
+    private final StackDirectory dir;
+    private final Ports ports;
+    private final Ledger ledger;
+    private final Supervisor supervisor;
+    private final Consumer<String> progress;
+    private final AtomicReference<@Nullable RuntimeException> firstFailure = new AtomicReference<>();
+
+    Startup(StackDirectory dir, Ports ports, Ledger ledger, Supervisor supervisor, Consumer<String> progress) {
+        this.dir = dir;
+        this.ports = ports;
+        this.ledger = ledger;
+        this.supervisor = supervisor;
+        this.progress = progress;
+    }
+
+    Running run() {
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            return failingTogether(() -> startAll(threads));
+        } catch (RuntimeException e) {
+            RuntimeException first = firstFailure.get();
+            throw first == null ? e : first;
+        }
+    }
+
+    private Running startAll(ExecutorService threads) {
+        progress.accept("Starting PostgreSQL and Kafka");
+        var kafka = CompletableFuture.supplyAsync(() -> failingTogether(this::startKafka), threads);
+        var network = CompletableFuture.supplyAsync(() -> failingTogether(this::startFabric), threads);
+        Postgres postgres = Postgres.start(dir.path(), ports.postgres(), supervisor);
+        for (Service service : Service.values()) {
+            postgres.database(service.databaseName());
+        }
+        kafka.join();
+
+        progress.accept("Starting ca-service, kex-service and ledger-adapter");
+        Map<Service, RunningService> services = new EnumMap<>(Service.class);
+        services.put(Service.CA, start(Service.CA, postgres, Map.of()));
+        services.put(Service.KEX, start(Service.KEX, postgres, Map.of()));
+        Optional<FabricNetwork> fabric = network.join();
+        dir.commitTo(ledger);
+        services.put(Service.LEDGER, start(Service.LEDGER, postgres, ledgerSettings(fabric)));
+
+        supervisor.await("ca-service", PATIENCE, () -> answers(Service.CA, "/actuator/health/readiness"));
+        Founding.complete(dir, rootCertificate());
+        // The others are healthy only once ledger-adapter is, so asking it first blames the right one.
+        for (Service service : List.of(Service.LEDGER, Service.CA, Service.KEX)) {
+            Child child = Objects.requireNonNull(services.get(service)).child();
+            supervisor.awaitReady(child, PATIENCE, () -> answers(service, "/actuator/health"));
+        }
+        return new Running(services, postgres, fabric);
+    }
+
+    private Child startKafka() {
+        return KafkaProcess.start(dir.path(), ports.kafka(), ports.kafkaController(), supervisor);
+    }
+
+    private Optional<FabricNetwork> startFabric() {
+        return ledger == Ledger.FABRIC
+                ? Optional.of(FabricNetwork.start(dir.fabric(), ports.firstOfFabric(), supervisor, progress))
+                : Optional.empty();
+    }
+
+    private Map<String, String> ledgerSettings(Optional<FabricNetwork> fabric) {
+        Map<String, String> settings = new HashMap<>();
+        settings.put("PQTRUST_LEDGER_KIND", StackDirectory.name(ledger));
+        settings.put("PQTRUST_LEDGER_ORGANISATION", Wiring.ORGANISATION);
+        fabric.ifPresent(network -> settings.putAll(network.adapterEnvironment(Wiring.ORGANISATION)));
+        return settings;
+    }
+
+    private RunningService start(Service service, Postgres postgres, Map<String, String> own) {
+        Database database = postgres.database(service.databaseName());
+        Map<String, String> environment = new Wiring(dir, ports).forService(service, database, own);
+        // Spring reads settings from its working directory, so that is one which holds none.
+        ChildSpec spec = new ChildSpec(service.program(), service.command(), environment, supervisor.logs());
+        return new RunningService(supervisor.start(spec), spec, database);
+    }
+
+    private boolean answers(Service service, String path) {
+        return Probes.get(ports.url(service) + path).isPresent();
+    }
+
+    private String rootCertificate() {
+        String url = ports.url(Service.CA) + "/v1/issuers/root/certificate";
+        AtomicReference<String> pem = new AtomicReference<>("");
+        supervisor.await(url, PATIENCE, () -> {
+            Probes.get(url).ifPresent(pem::set);
+            return !pem.get().isEmpty();
+        });
+        return pem.get();
+    }
+
+    /** The first step to fail stops the stack, which ends the other steps' waits. Their failures are mere echoes. */
+    private <T> T failingTogether(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (RuntimeException e) {
+            firstFailure.compareAndSet(null, e);
+            supervisor.close();
+            throw e;
+        }
+    }
+}
