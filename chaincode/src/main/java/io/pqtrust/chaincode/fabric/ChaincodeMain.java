@@ -1,0 +1,47 @@
+package io.pqtrust.chaincode.fabric;
+
+import io.grpc.Server;
+import io.pqtrust.chaincode.Contract;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** Serves PqCa, PqUser or both to Fabric peers. */
+public final class ChaincodeMain {
+    // Kept in a field, or the level would be lost with the logger. At finer levels the shim prints arguments.
+    private static final Logger SHIM_LOG = Logger.getLogger("org.hyperledger");
+
+    private ChaincodeMain() {}
+
+    public static void main(String[] args) throws InterruptedException {
+        SHIM_LOG.setLevel(Level.WARNING);
+        List<Server> servers;
+        try {
+            servers = start(ServerSettings.read(System.getenv(), Contract.all()));
+        } catch (IllegalArgumentException | IOException e) {
+            Throwable cause = e instanceof IOException ? e.getCause() : null;
+            System.err.println("chaincode: " + e.getMessage() + (cause == null ? "" : ": " + cause.getMessage()));
+            System.exit(2);
+            return;
+        }
+        for (Server server : servers) {
+            server.awaitTermination();
+        }
+    }
+
+    private static List<Server> start(ServerSettings settings) throws IOException {
+        if (settings.tls().isEmpty()) {
+            System.err.println("INSECURE: TLS is off, so anyone who reaches this port can pose as the peer");
+        }
+        List<Server> servers = new ArrayList<>();
+        for (ServerSettings.Endpoint endpoint : settings.endpoints()) {
+            ContractChaincode chaincode = new ContractChaincode(endpoint.contract(), Clock.systemUTC());
+            servers.add(ContractServer.start(endpoint, settings.tls(), chaincode));
+            System.out.println("Serving " + endpoint.contract().name() + " as " + endpoint.id() + " on " + endpoint.address());
+        }
+        return servers;
+    }
+}

@@ -1,0 +1,57 @@
+package io.pqtrust.chaincode.fabric;
+
+import io.grpc.InsecureServerCredentials;
+import io.grpc.Server;
+import io.grpc.ServerCredentials;
+import io.grpc.TlsServerCredentials;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.hyperledger.fabric.protos.peer.ChaincodeGrpc;
+import org.hyperledger.fabric.protos.peer.ChaincodeMessage;
+import org.hyperledger.fabric.shim.Chaincode;
+
+/** Listens for peers on behalf of one contract. */
+final class ContractServer extends ChaincodeGrpc.ChaincodeImplBase {
+    /** Fabric's own limit. */
+    private static final int MAX_MESSAGE_BYTES = 100 << 20;
+
+    private final String id;
+    private final Chaincode chaincode;
+
+    private ContractServer(String id, Chaincode chaincode) {
+        this.id = id;
+        this.chaincode = chaincode;
+    }
+
+    static Server start(ServerSettings.Endpoint endpoint, Optional<ServerSettings.Tls> tls, Chaincode chaincode)
+            throws IOException {
+        return NettyServerBuilder.forAddress(
+                        endpoint.address(), tls.isPresent() ? mutual(tls.get()) : InsecureServerCredentials.create())
+                .addService(new ContractServer(endpoint.id(), chaincode))
+                .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+                // gRPC's default would hang up on a peer for pinging more often than every five minutes.
+                .permitKeepAliveTime(5, TimeUnit.SECONDS)
+                .permitKeepAliveWithoutCalls(true)
+                .build()
+                .start();
+    }
+
+    private static ServerCredentials mutual(ServerSettings.Tls tls) throws IOException {
+        return TlsServerCredentials.newBuilder()
+                .keyManager(tls.certificate().toFile(), tls.key().toFile())
+                .trustManager(tls.peerRoot().toFile())
+                .clientAuth(TlsServerCredentials.ClientAuth.REQUIRE)
+                .build();
+    }
+
+    @Override
+    public StreamObserver<ChaincodeMessage> connect(StreamObserver<ChaincodeMessage> peer) {
+        // Without a handler, an answer to a peer that has just left would throw.
+        ((ServerCallStreamObserver<ChaincodeMessage>) peer).setOnCancelHandler(() -> {});
+        return PeerSession.open(id, chaincode, peer);
+    }
+}

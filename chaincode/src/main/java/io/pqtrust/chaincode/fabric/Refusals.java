@@ -1,0 +1,28 @@
+package io.pqtrust.chaincode.fabric;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import java.util.Optional;
+
+/** Carries a contract's refusal through Fabric, which passes on only a status and a line of text. */
+public final class Refusals {
+    /** The status of a refusal. A failure of the chaincode itself has 500. */
+    public static final int STATUS = 400;
+
+    private static final String SEPARATOR = ": ";
+
+    private Refusals() {}
+
+    static String text(ProblemException problem) {
+        return problem.code().text() + SEPARATOR + problem.detail();
+    }
+
+    /** Empty if the text is no refusal of pqtrust's contracts. */
+    public static Optional<ProblemException> parse(String text) {
+        int end = text.indexOf(SEPARATOR);
+        return end < 0
+                ? Optional.empty()
+                : ProblemCode.parse(text.substring(0, end))
+                        .map(code -> new ProblemException(code, text.substring(end + SEPARATOR.length())));
+    }
+}

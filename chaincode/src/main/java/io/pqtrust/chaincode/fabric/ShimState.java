@@ -1,0 +1,76 @@
+package io.pqtrust.chaincode.fabric;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.chaincode.WorldState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.hyperledger.fabric.protos.msp.SerializedIdentity;
+import org.hyperledger.fabric.shim.Chaincode.Response;
+import org.hyperledger.fabric.shim.ChaincodeStub;
+import org.hyperledger.fabric.shim.ledger.KeyValue;
+import org.hyperledger.fabric.shim.ledger.QueryResultsIterator;
+
+/** A peer's ledger, as one invocation sees it. */
+record ShimState(ChaincodeStub stub) implements WorldState {
+    @Override
+    public Optional<ByteString> get(String key) {
+        // Fabric does not tell an absent key from an empty value.
+        return Optional.of(ByteString.copyFrom(stub.getState(key))).filter(value -> !value.isEmpty());
+    }
+
+    @Override
+    public SortedMap<String, ByteString> range(String from, String to) {
+        SortedMap<String, ByteString> entries = new TreeMap<>();
+        try (QueryResultsIterator<KeyValue> results = stub.getStateByRange(from, to)) {
+            results.forEach(entry -> entries.put(entry.getKey(), ByteString.copyFrom(entry.getValue())));
+        }
+        return entries;
+    }
+
+    @Override
+    public void put(String key, ByteString value) {
+        stub.putState(key, value.toByteArray());
+    }
+
+    @Override
+    public ByteString invoke(String contract, String function, List<ByteString> arguments) {
+        List<byte[]> input = new ArrayList<>();
+        input.add(function.getBytes(UTF_8));
+        arguments.forEach(argument -> input.add(argument.toByteArray()));
+        Response response = stub.invokeChaincode(contract, input);
+        if (response.getStatusCode() < Refusals.STATUS) {
+            return response.getPayload() == null ? ByteString.EMPTY : ByteString.copyFrom(response.getPayload());
+        }
+        String message = String.valueOf(response.getMessage());
+        Optional<ProblemException> refusal =
+                response.getStatusCode() == Refusals.STATUS ? Refusals.parse(message) : Optional.empty();
+        throw refusal.isPresent() ? refusal.get() : new IllegalStateException(contract + " failed: " + message);
+    }
+
+    @Override
+    public void event(String name, ByteString payload) {
+        stub.setEvent(name, payload.toByteArray());
+    }
+
+    @Override
+    public String caller() {
+        try {
+            return SerializedIdentity.parseFrom(stub.getCreator()).getMspid();
+        } catch (InvalidProtocolBufferException e) {
+            throw new IllegalStateException("the peer passed on an unreadable identity", e);
+        }
+    }
+
+    @Override
+    public Instant time() {
+        return stub.getTxTimestamp();
+    }
+}
