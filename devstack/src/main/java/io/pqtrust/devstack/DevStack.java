@@ -25,6 +25,8 @@ public final class DevStack implements AutoCloseable {
     }
 
     /**
+     * Where a stack runs, and on which ledger.
+     *
      * @param dir holds all state, and is created if need be
      * @param port the first of {@value FreePorts#RUN}
      */

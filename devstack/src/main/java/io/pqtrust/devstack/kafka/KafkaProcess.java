@@ -48,6 +48,7 @@ public final class KafkaProcess {
             KafkaBroker broker = KafkaBroker.start(dir, Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
             Runtime.getRuntime().addShutdownHook(new Thread(broker::close, "stop-kafka"));
             System.out.println("Kafka serves on " + broker.bootstrapServers());
+            servingMarker(dir).toFile().deleteOnExit();
             PrivateFiles.write(servingMarker(dir), "");
         } catch (RuntimeException e) {
             // Threads of a half-started broker would keep the JVM alive.
