@@ -40,7 +40,8 @@ public final class ChaincodeMain {
         for (ServerSettings.Endpoint endpoint : settings.endpoints()) {
             ContractChaincode chaincode = new ContractChaincode(endpoint.contract(), Clock.systemUTC());
             servers.add(ContractServer.start(endpoint, settings.tls(), chaincode));
-            System.out.println("Serving " + endpoint.contract().name() + " as " + endpoint.id() + " on " + endpoint.address());
+            System.out.println(
+                    "Serving " + endpoint.contract().name() + " as " + endpoint.id() + " on " + endpoint.address());
         }
         return servers;
     }

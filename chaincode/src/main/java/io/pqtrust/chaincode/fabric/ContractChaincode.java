@@ -25,10 +25,10 @@ record ContractChaincode(Contract contract, Clock clock) implements Chaincode {
 
     private static final Logger LOG = Logger.getLogger(ContractChaincode.class.getName());
 
-    /** There is nothing to set up, but a network may have defined the chaincode with {@code --init-required}. */
+    /** There is nothing to set up, so where a network demands an initial call, any ordinary call serves. */
     @Override
     public Response init(ChaincodeStub stub) {
-        return ResponseUtils.newSuccessResponse();
+        return invoke(stub);
     }
 
     @Override

@@ -54,8 +54,9 @@ record ServerSettings(List<Endpoint> endpoints, Optional<Tls> tls) {
         return contracts.stream()
                 .filter(contract -> named.map(contract.name()::equals).orElseGet(() -> id.startsWith(contract.name())))
                 .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("cannot tell which contract " + id
-                        + " is; set PQTRUST_CONTRACT to " + contracts.stream().map(Contract::name).collect(Collectors.joining(" or "))));
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "cannot tell which contract " + id + " is; set PQTRUST_CONTRACT to "
+                                + contracts.stream().map(Contract::name).collect(Collectors.joining(" or "))));
     }
 
     private static InetSocketAddress address(Map<String, String> environment, String variable) {

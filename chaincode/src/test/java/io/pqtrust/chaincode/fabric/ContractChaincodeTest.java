@@ -107,8 +107,9 @@ class ContractChaincodeTest {
                 .setTxid("transaction")
                 .setProposal(proposal(addressed, time))
                 .setPayload(ChaincodeInput.newBuilder()
-                        .addAllArgs(
-                                Arrays.stream(input).map(ByteString::copyFromUtf8).toList())
+                        .addAllArgs(Arrays.stream(input)
+                                .map(ByteString::copyFromUtf8)
+                                .toList())
                         .build()
                         .toByteString())
                 .build());
@@ -119,8 +120,10 @@ class ContractChaincodeTest {
             }
             assertThat(message.getType()).isIn(Type.REGISTER, Type.GET_STATE);
             if (message.getType() == Type.GET_STATE) {
-                session.onNext(
-                        message.toBuilder().setType(Type.RESPONSE).clearPayload().build());
+                session.onNext(message.toBuilder()
+                        .setType(Type.RESPONSE)
+                        .clearPayload()
+                        .build());
             }
         }
     }

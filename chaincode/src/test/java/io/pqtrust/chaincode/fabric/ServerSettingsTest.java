@@ -31,7 +31,9 @@ class ServerSettingsTest {
         assertThatThrownBy(this::read).hasMessageContaining("set PQTRUST_CONTRACT to pqca or pquser");
 
         environment.put("PQTRUST_CONTRACT", "pqca");
-        assertThat(read().endpoints()).extracting(endpoint -> endpoint.contract().name()).containsExactly("pqca");
+        assertThat(read().endpoints())
+                .extracting(endpoint -> endpoint.contract().name())
+                .containsExactly("pqca");
     }
 
     @Test

@@ -69,6 +69,7 @@ public final class FabricNetwork {
         Organisation member = organisation(organisation);
         return Map.of(
                 "PQTRUST_LEDGER_KIND", "fabric",
+                "PQTRUST_LEDGER_ORGANISATION", member.mspId(),
                 "PQTRUST_FABRIC_PEER", Layout.address(release.hasGateway() ? member.peerPort() : member.bridgePort()),
                 "PQTRUST_FABRIC_TLS_ROOT", member.peer().tlsRoot().toString(),
                 "PQTRUST_FABRIC_MSP_ID", member.mspId(),

@@ -11,6 +11,7 @@ import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Serves one Gateway for each peer, on loopback. It endorses on every peer instead of reading the endorsement policy,
@@ -50,6 +51,7 @@ public final class GatewayBridge {
                                 organisation.tls().resolve("server.key").toFile()))
                 .executor(Executors.newVirtualThreadPerTaskExecutor())
                 .maxInboundMessageSize(Settings.MAX_MESSAGE_BYTES)
+                .permitKeepAliveTime(1, TimeUnit.MINUTES)
                 .addService(new GatewayService(peer, peers, orderer, Commits.of(peer)))
                 .addService(new DeliverRelay(peer.channel()))
                 .build()

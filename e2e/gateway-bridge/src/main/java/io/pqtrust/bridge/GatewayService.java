@@ -6,6 +6,7 @@ import io.grpc.StatusException;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.hyperledger.fabric.protos.gateway.CommitStatusRequest;
@@ -37,8 +38,7 @@ final class GatewayService extends GatewayGrpc.GatewayImplBase {
     @Override
     public void evaluate(EvaluateRequest request, StreamObserver<EvaluateResponse> client) {
         answer(client, () -> {
-            List<Peer> targets = peersOf(request.getTargetOrganizationsList());
-            Peer peer = targets.contains(local) ? local : targets.getFirst();
+            Peer peer = peersOf(request.getTargetOrganizationsList()).getFirst();
             return EvaluateResponse.newBuilder()
                     .setResult(peer.evaluate(request.getProposedTransaction()).getResponse())
                     .build();
@@ -79,11 +79,12 @@ final class GatewayService extends GatewayGrpc.GatewayImplBase {
         ((ServerCallStreamObserver<?>) client).setOnCancelHandler(() -> answered.cancel(false));
     }
 
-    /** The peers of the named organisations, or all of them if none is named. */
+    /** The peers of the named organisations, or all of them if none is named; the local one first. */
     private List<Peer> peersOf(List<String> organisations) {
         List<Peer> chosen = peers.stream()
                 .filter(peer -> organisations.isEmpty()
                         || organisations.contains(peer.organisation().id()))
+                .sorted(Comparator.comparing(peer -> !peer.equals(local)))
                 .toList();
         if (chosen.size() < organisations.size()) {
             throw Status.UNAVAILABLE

@@ -1,0 +1,101 @@
+package io.pqtrust.adapter.fabric;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.pqtrust.adapter.ledger.Block;
+import io.pqtrust.chaincode.Contract;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.hyperledger.fabric.protos.common.BlockMetadata;
+import org.hyperledger.fabric.protos.common.BlockMetadataIndex;
+import org.hyperledger.fabric.protos.common.ChannelHeader;
+import org.hyperledger.fabric.protos.common.Envelope;
+import org.hyperledger.fabric.protos.common.HeaderType;
+import org.hyperledger.fabric.protos.common.Payload;
+import org.hyperledger.fabric.protos.peer.ChaincodeAction;
+import org.hyperledger.fabric.protos.peer.ChaincodeActionPayload;
+import org.hyperledger.fabric.protos.peer.ChaincodeEvent;
+import org.hyperledger.fabric.protos.peer.ChaincodeHeaderExtension;
+import org.hyperledger.fabric.protos.peer.ChaincodeInvocationSpec;
+import org.hyperledger.fabric.protos.peer.ChaincodeProposalPayload;
+import org.hyperledger.fabric.protos.peer.ProposalResponsePayload;
+import org.hyperledger.fabric.protos.peer.Transaction;
+import org.hyperledger.fabric.protos.peer.TxValidationCode;
+
+/** Picks the valid calls of pqtrust's contracts out of a Fabric block. */
+final class BlockParser {
+    private static final List<String> CONTRACTS =
+            Contract.all().stream().map(Contract::name).toList();
+
+    private BlockParser() {}
+
+    static Block parse(org.hyperledger.fabric.protos.common.Block block) throws InvalidProtocolBufferException {
+        List<ByteString> envelopes = block.getData().getDataList();
+        ByteString validity = validity(block.getMetadata());
+        if (validity.size() != envelopes.size()) {
+            throw new InvalidProtocolBufferException("the block does not say which of its transactions are valid");
+        }
+        List<Block.Transaction> transactions = new ArrayList<>();
+        for (int i = 0; i < envelopes.size(); i++) {
+            // An invalid transaction can hold any bytes at all, so it is not even parsed.
+            if (validity.byteAt(i) == TxValidationCode.VALID_VALUE) {
+                call(envelopes.get(i)).ifPresent(transactions::add);
+            }
+        }
+        return new Block(block.getHeader().getNumber(), List.copyOf(transactions));
+    }
+
+    private static ByteString validity(BlockMetadata metadata) {
+        int index = BlockMetadataIndex.TRANSACTIONS_FILTER_VALUE;
+        return metadata.getMetadataCount() > index ? metadata.getMetadata(index) : ByteString.EMPTY;
+    }
+
+    private static Optional<Block.Transaction> call(ByteString envelope) throws InvalidProtocolBufferException {
+        Payload payload = Payload.parseFrom(Envelope.parseFrom(envelope).getPayload());
+        ChannelHeader header = ChannelHeader.parseFrom(payload.getHeader().getChannelHeader());
+        if (header.getType() != HeaderType.ENDORSER_TRANSACTION_VALUE) {
+            return Optional.empty();
+        }
+        // The header's name is the one that peers validate; the name beside the arguments is the submitter's word.
+        String contract = ChaincodeHeaderExtension.parseFrom(header.getExtension())
+                .getChaincodeId()
+                .getName();
+        if (!CONTRACTS.contains(contract)) {
+            return Optional.empty();
+        }
+        // A valid transaction has exactly one action.
+        ChaincodeActionPayload action = ChaincodeActionPayload.parseFrom(
+                Transaction.parseFrom(payload.getData()).getActions(0).getPayload());
+        List<ByteString> input = input(action);
+        if (input.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Block.Transaction(
+                header.getTxId(),
+                Instant.ofEpochSecond(
+                        header.getTimestamp().getSeconds(),
+                        header.getTimestamp().getNanos()),
+                contract,
+                input.getFirst().toStringUtf8(),
+                input.subList(1, input.size()),
+                event(action)));
+    }
+
+    private static List<ByteString> input(ChaincodeActionPayload action) throws InvalidProtocolBufferException {
+        ChaincodeProposalPayload proposal = ChaincodeProposalPayload.parseFrom(action.getChaincodeProposalPayload());
+        return ChaincodeInvocationSpec.parseFrom(proposal.getInput())
+                .getChaincodeSpec()
+                .getInput()
+                .getArgsList();
+    }
+
+    private static ByteString event(ChaincodeActionPayload action) throws InvalidProtocolBufferException {
+        ProposalResponsePayload response =
+                ProposalResponsePayload.parseFrom(action.getAction().getProposalResponsePayload());
+        return ChaincodeEvent.parseFrom(
+                        ChaincodeAction.parseFrom(response.getExtension()).getEvents())
+                .getPayload();
+    }
+}
