@@ -1,0 +1,20 @@
+package io.pqtrust.chaincode;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.pki.TestConsortium;
+import java.time.Clock;
+import java.util.List;
+
+class MemoryContractsTest extends ContractSuite {
+    private final MemoryLedger ledger = new MemoryLedger(Clock.systemUTC());
+
+    @Override
+    protected ByteString submit(String organisation, String contract, String function, List<ByteString> arguments) {
+        return ledger.submit(organisation, contract, function, arguments);
+    }
+
+    @Override
+    protected ByteString evaluate(String contract, String function, List<ByteString> arguments) {
+        return ledger.evaluate(TestConsortium.ORG1, contract, function, arguments);
+    }
+}

@@ -1,0 +1,118 @@
+package io.pqtrust.chaincode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.ByteString;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The contracts on maps, with Fabric's restriction that a transaction does not read its own writes. */
+public final class MemoryLedger {
+    private final Clock clock;
+    private final Map<String, SortedMap<String, ByteString>> committed = new TreeMap<>();
+    private final List<Map.Entry<String, ByteString>> events = new ArrayList<>();
+
+    public MemoryLedger(Clock clock) {
+        this.clock = clock;
+        Contract.all().forEach(contract -> committed.put(contract.name(), new TreeMap<>()));
+    }
+
+    public synchronized ByteString submit(
+            String organisation, String contract, String function, List<ByteString> arguments) {
+        var transaction = new Transaction(organisation, contract, clock.instant());
+        ByteString result = transaction.run(function, arguments);
+        committed.get(contract).putAll(transaction.writes);
+        events.addAll(transaction.emitted);
+        return result;
+    }
+
+    public synchronized ByteString evaluate(
+            String organisation, String contract, String function, List<ByteString> arguments) {
+        return new Transaction(organisation, contract, clock.instant()).run(function, arguments);
+    }
+
+    /** A copy of each contract's keys and values. */
+    public synchronized Map<String, Map<String, ByteString>> state() {
+        Map<String, Map<String, ByteString>> copy = new TreeMap<>();
+        committed.forEach((contract, values) -> copy.put(contract, new TreeMap<>(values)));
+        return copy;
+    }
+
+    /** The name and payload of each committed event. */
+    public synchronized List<Map.Entry<String, ByteString>> events() {
+        return List.copyOf(events);
+    }
+
+    private final class Transaction implements WorldState {
+        private final String caller;
+        private final String contract;
+        private final Instant time;
+        private final Map<String, ByteString> writes = new HashMap<>();
+        private final List<Map.Entry<String, ByteString>> emitted = new ArrayList<>();
+
+        Transaction(String caller, String contract, Instant time) {
+            this.caller = caller;
+            this.contract = contract;
+            this.time = time;
+        }
+
+        ByteString run(String function, List<ByteString> arguments) {
+            return Contract.all().stream()
+                    .filter(candidate -> candidate.name().equals(contract))
+                    .findFirst()
+                    .orElseThrow()
+                    .invoke(this, function, arguments);
+        }
+
+        @Override
+        public Optional<ByteString> get(String key) {
+            return Optional.ofNullable(committed.get(contract).get(printable(key)));
+        }
+
+        @Override
+        public SortedMap<String, ByteString> range(String from, String to) {
+            return new TreeMap<>(committed.get(contract).subMap(printable(from), printable(to)));
+        }
+
+        @Override
+        public void put(String key, ByteString value) {
+            assertThat(value.isEmpty()).as("Fabric takes an empty value for a deletion").isFalse();
+            writes.put(printable(key), value);
+        }
+
+        @Override
+        public ByteString invoke(String other, String function, List<ByteString> arguments) {
+            var inner = new Transaction(caller, other, time);
+            ByteString result = inner.run(function, arguments);
+            assertThat(inner.writes).as("one contract only reads another").isEmpty();
+            return result;
+        }
+
+        @Override
+        public void event(String name, ByteString payload) {
+            emitted.add(Map.entry(name, payload));
+        }
+
+        @Override
+        public String caller() {
+            return caller;
+        }
+
+        @Override
+        public Instant time() {
+            return time;
+        }
+
+        private static String printable(String key) {
+            assertThat(key).matches("[ -~]+");
+            return key;
+        }
+    }
+}
