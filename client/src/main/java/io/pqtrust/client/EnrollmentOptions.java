@@ -1,0 +1,71 @@
+package io.pqtrust.client;
+
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.pki.x509.Name;
+import org.jspecify.annotations.Nullable;
+
+/** What to enrol a user with. Immutable: each {@code with} gives a new value. */
+public final class EnrollmentOptions {
+    final Name subject;
+    final Algorithm signature;
+    final Algorithm kem;
+    final String profile;
+    final String issuer;
+
+    private EnrollmentOptions(Name subject, Algorithm signature, Algorithm kem, String profile, String issuer) {
+        this.subject = subject;
+        this.signature = RefusedException.checking(() -> signature.require(Algorithm.Kind.SIGNATURE));
+        this.kem = RefusedException.checking(() -> kem.require(Algorithm.Kind.KEM));
+        this.profile = profile;
+        this.issuer = issuer;
+    }
+
+    /** ML-DSA-65 and ML-KEM-768, under the CA's default profile and issuer. */
+    public static EnrollmentOptions of(Name subject) {
+        return new EnrollmentOptions(subject, Catalogue.ML_DSA_65, Catalogue.ML_KEM_768, "", "");
+    }
+
+    /** The same, for a subject written like {@code CN=Alice,O=Example}. */
+    public static EnrollmentOptions of(String subject) {
+        return of(RefusedException.checking(() -> Name.parse(subject)));
+    }
+
+    public EnrollmentOptions withSignature(Algorithm signature) {
+        return new EnrollmentOptions(subject, signature, kem, profile, issuer);
+    }
+
+    public EnrollmentOptions withKem(Algorithm kem) {
+        return new EnrollmentOptions(subject, signature, kem, profile, issuer);
+    }
+
+    /** The identity certificate's profile. */
+    public EnrollmentOptions withProfile(String profile) {
+        return new EnrollmentOptions(subject, signature, kem, profile, issuer);
+    }
+
+    public EnrollmentOptions withIssuer(String issuer) {
+        return new EnrollmentOptions(subject, signature, kem, profile, issuer);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof EnrollmentOptions that
+                && subject.equals(that.subject)
+                && signature.equals(that.signature)
+                && kem.equals(that.kem)
+                && profile.equals(that.profile)
+                && issuer.equals(that.issuer);
+    }
+
+    @Override
+    public int hashCode() {
+        return subject.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return subject + " with " + signature + " and " + kem + (profile.isEmpty() ? "" : ", profile " + profile)
+                + (issuer.isEmpty() ? "" : ", issuer " + issuer);
+    }
+}

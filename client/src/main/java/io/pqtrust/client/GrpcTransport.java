@@ -1,0 +1,87 @@
+package io.pqtrust.client;
+
+import com.google.protobuf.Message;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientInterceptors;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.TlsChannelCredentials;
+import io.grpc.stub.ClientCalls;
+import io.grpc.stub.MetadataUtils;
+import io.pqtrust.api.Headers;
+import io.pqtrust.api.ProblemCode;
+import java.net.ConnectException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** Calls an operation over gRPC, on one channel for each service. */
+final class GrpcTransport implements Transport {
+    private final Map<Endpoint, ManagedChannel> channels = new ConcurrentHashMap<>();
+
+    @Override
+    public <Q extends Message, R extends Message> R call(
+            Endpoint endpoint, MethodDescriptor<Q, R> method, Q request, Map<String, String> headers, Duration timeout) {
+        var metadata = new Metadata();
+        headers.forEach((name, value) -> metadata.put(Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER), value));
+        ManagedChannel connection = channels.computeIfAbsent(endpoint, GrpcTransport::open);
+        Channel channel = ClientInterceptors.intercept(connection, MetadataUtils.newAttachHeadersInterceptor(metadata));
+        try {
+            return ClientCalls.blockingUnaryCall(
+                    channel,
+                    method,
+                    CallOptions.DEFAULT.withDeadlineAfter(timeout.toNanos(), TimeUnit.NANOSECONDS),
+                    request);
+        } catch (StatusRuntimeException e) {
+            // Callers pace their own attempts; the channel's back-off would hide a restarted service for minutes.
+            connection.resetConnectBackoff();
+            throw failure(endpoint, e);
+        }
+    }
+
+    private static ManagedChannel open(Endpoint endpoint) {
+        return Grpc.newChannelBuilder(
+                        "dns:///" + endpoint.uri().getRawAuthority().replace("[", "%5B").replace("]", "%5D"),
+                        endpoint.usesTls() ? TlsChannelCredentials.create() : InsecureChannelCredentials.create())
+                .maxInboundMessageSize(MAX_ANSWER_BYTES)
+                .build();
+    }
+
+    private static PqTrustException failure(Endpoint endpoint, StatusRuntimeException e) {
+        Status status = e.getStatus();
+        String detail = Objects.requireNonNullElse(
+                status.getDescription(), status.getCode().name());
+        String code = e.getTrailers() == null ? null : e.getTrailers().get(Headers.PROBLEM_CODE);
+        if (code != null) {
+            return Transport.problem(endpoint, code, detail)
+                    .inDoubt(ProblemCode.parse(code)
+                            .map(known -> known.httpStatus() >= 500)
+                            .orElse(true));
+        }
+        if (e.getCause() instanceof ConnectException) {
+            return new UnreachableException(
+                    "cannot connect to " + endpoint + "; check the address, and that it is running", e);
+        }
+        PqTrustException failure = switch (status.getCode()) {
+            case DEADLINE_EXCEEDED -> new UnreachableException(endpoint + " did not answer in time", e);
+            case UNAVAILABLE, CANCELLED -> new UnreachableException("the call to " + endpoint + " failed: " + detail, e);
+            default ->
+                new RefusedException(
+                        RefusedException.UNSPECIFIED, endpoint + " answered " + status.getCode() + ": " + detail, e);
+        };
+        return failure.inDoubt(true);
+    }
+
+    @Override
+    public void close() {
+        channels.values().forEach(ManagedChannel::shutdownNow);
+    }
+}

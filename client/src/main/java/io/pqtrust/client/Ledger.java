@@ -1,0 +1,50 @@
+package io.pqtrust.client;
+
+import io.pqtrust.api.ledger.v1.GetLedgerCertificateRequest;
+import io.pqtrust.api.ledger.v1.GetLedgerEnvelopeRequest;
+import io.pqtrust.api.ledger.v1.GetLedgerRequest;
+import io.pqtrust.api.ledger.v1.LedgerCertificate;
+import io.pqtrust.api.ledger.v1.LedgerServiceGrpc;
+import io.pqtrust.api.ledger.v1.LedgerSummary;
+import io.pqtrust.api.ledger.v1.VerifyLedgerCertificateRequest;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.api.v1.Verification;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.x509.Serial;
+
+/** An operator's questions to the contracts, through ledger-adapter. All need the operator's token. */
+public final class Ledger {
+    private final Connection adapter;
+
+    Ledger(Connection adapter) {
+        this.adapter = adapter;
+    }
+
+    /** Which ledger this is, and how far it has been read. */
+    public LedgerSummary status() {
+        return adapter.callAsOperator(LedgerServiceGrpc.getGetLedgerMethod(), GetLedgerRequest.getDefaultInstance());
+    }
+
+    public LedgerCertificate certificate(Serial serial) {
+        return adapter.callAsOperator(
+                LedgerServiceGrpc.getGetLedgerCertificateMethod(),
+                GetLedgerCertificateRequest.newBuilder()
+                        .setSerial(serial.toString())
+                        .build());
+    }
+
+    /** Has the contracts verify a certificate and all its ancestors. */
+    public Verification verify(Serial serial) {
+        return adapter.callAsOperator(
+                LedgerServiceGrpc.getVerifyLedgerCertificateMethod(),
+                VerifyLedgerCertificateRequest.newBuilder()
+                        .setSerial(serial.toString())
+                        .build());
+    }
+
+    public Signed envelope(EnvelopeId id) {
+        return adapter.callAsOperator(
+                LedgerServiceGrpc.getGetLedgerEnvelopeMethod(),
+                GetLedgerEnvelopeRequest.newBuilder().setId(id.toString()).build());
+    }
+}

@@ -1,0 +1,74 @@
+package io.pqtrust.client;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.kex.v1.User;
+import io.pqtrust.api.record.v1.Evidence;
+import io.pqtrust.crypto.CryptoException;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.EvidenceVerifier;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.trust.Consortium;
+import io.pqtrust.pki.trust.Trust;
+import io.pqtrust.pki.trust.TrustListFile;
+import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.x509.Serial;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The trust list or the roots that the user pinned: the only thing that a service's word is checked against. */
+final class PinnedTrust {
+    private final Function<Evidence, EvidenceVerifier> verifiers;
+    private final Settings settings;
+
+    private PinnedTrust(Function<Evidence, EvidenceVerifier> verifiers, Settings settings) {
+        this.verifiers = verifiers;
+        this.settings = settings;
+    }
+
+    static PinnedTrust read(Settings settings) {
+        Path file = settings.trust()
+                .orElseThrow(() -> new SettingsException("other users are verified against a pinned trust list or"
+                        + " root certificate, and none is set; give its file in PQTRUST_TRUST"));
+        try {
+            byte[] content = Files.readAllBytes(file);
+            if (TrustListFile.isTrustList(content)) {
+                List<Consortium> history = TrustListFile.read(content);
+                Consortium newest = history.get(history.size() - 1);
+                return new PinnedTrust(evidence -> EvidenceVerifier.of(evidence, newest), settings);
+            }
+            Trust roots = Trust.ofRoots(PkiFile.of(content).certificates());
+            return new PinnedTrust(evidence -> EvidenceVerifier.of(evidence, roots), settings);
+        } catch (IOException e) {
+            throw new SettingsException("cannot read the pinned trust in " + file + ": " + PrivateFile.reason(e), e);
+        } catch (ProblemException | CryptoException e) {
+            throw new SettingsException(file + " is not a trust list or a root certificate: " + e.getMessage(), e);
+        }
+    }
+
+    /** Accepts the answer only as far as its evidence proves that it is the user who was asked for, and is good now. */
+    VerifiedUser verify(Serial asked, User answer) {
+        return RefusedException.checking(() -> {
+            Instant now = settings.clock().instant();
+            EvidenceVerifier verifier = verifiers.apply(answer.getEvidence());
+            Chain identity =
+                    verifier.verify(asked, now, settings.maxStatusAge()).requireIdentity();
+            Optional<Registration> kem = Optional.empty();
+            if (answer.hasKem()) {
+                Chain chain = verifier.verify(Serial.parse(answer.getKem().getSerial()), now, settings.maxStatusAge());
+                if (!chain.requireKem().leaf().equals(identity.leaf())) {
+                    throw new RefusedException(
+                            ProblemCode.UNTRUSTED,
+                            "the service offered " + chain.certificate() + ", which does not belong to " + asked);
+                }
+                kem = Optional.of(chain.leaf());
+            }
+            return new VerifiedUser(answer.getEvidence().getConsortium(), identity.leaf(), kem);
+        });
+    }
+}

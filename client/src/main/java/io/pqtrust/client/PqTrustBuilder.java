@@ -1,0 +1,181 @@
+package io.pqtrust.client;
+
+import io.pqtrust.pki.status.Heartbeats;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Sets up a {@link PqTrust}. What a method sets wins over the {@link #environment}, whatever the order of calls. */
+public final class PqTrustBuilder {
+    private static final Duration LONGEST_WAIT = Duration.ofDays(365);
+
+    private final Map<String, String> environment = new HashMap<>();
+    private final Map<String, String> explicit = new HashMap<>();
+    private final Map<Service, String> addresses = new EnumMap<>(Service.class);
+    private Protocol protocol = Protocol.REST;
+    private @Nullable WalletPasswords passwords;
+    private Duration callTimeout = Duration.ofSeconds(30);
+    private Duration anchorTimeout = Duration.ofMinutes(2);
+    private Duration maxStatusAge = Heartbeats.DEFAULT_MAX_AGE;
+    private Clock clock = Clock.systemUTC();
+
+    PqTrustBuilder() {}
+
+    /** Takes settings from {@code PQTRUST_*} variables. An empty value counts as unset. */
+    public PqTrustBuilder environment(Map<String, String> variables) {
+        environment.putAll(variables);
+        return this;
+    }
+
+    /** REST by default. */
+    public PqTrustBuilder protocol(Protocol protocol) {
+        this.protocol = protocol;
+        return this;
+    }
+
+    /** A URL for REST; {@code host:port} for gRPC, or {@code https://host:port} for gRPC over TLS. */
+    public PqTrustBuilder address(Service service, String address) {
+        addresses.put(service, address);
+        return this;
+    }
+
+    /** The operator's token ({@code PQTRUST_TOKEN}). A {@link Session} never sends it. */
+    public PqTrustBuilder token(String token) {
+        return set("PQTRUST_TOKEN", token);
+    }
+
+    /** The trust list or root PEM against which other users are verified ({@code PQTRUST_TRUST}). */
+    public PqTrustBuilder trust(Path file) {
+        return set("PQTRUST_TRUST", file.toString());
+    }
+
+    /** The directory that holds {@code wallets} ({@code PQTRUST_HOME}). By default {@code ~/.pqtrust}. */
+    public PqTrustBuilder home(Path directory) {
+        return set("PQTRUST_HOME", directory.toString());
+    }
+
+    /** In place of {@code PQTRUST_WALLET_PASSWORD}. With neither, new wallets are not encrypted. */
+    public PqTrustBuilder walletPasswords(WalletPasswords passwords) {
+        this.passwords = passwords;
+        return this;
+    }
+
+    /** The name that kex-service goes by in logins ({@code PQTRUST_KEX_AUDIENCE}). By default {@code kex-service}. */
+    public PqTrustBuilder kexAudience(String audience) {
+        return set("PQTRUST_KEX_AUDIENCE", audience);
+    }
+
+    /** Lets tokens travel without TLS beyond loopback ({@code PQTRUST_ALLOW_CLEARTEXT}), where others can read them. */
+    public PqTrustBuilder allowCleartext(boolean allowed) {
+        return set("PQTRUST_ALLOW_CLEARTEXT", Boolean.toString(allowed));
+    }
+
+    /** The deadline of one call, its retries included. By default 30 seconds. */
+    public PqTrustBuilder callTimeout(Duration timeout) {
+        callTimeout = bounded(timeout);
+        return this;
+    }
+
+    /** How long to wait for one record to reach the ledger. By default 2 minutes. */
+    public PqTrustBuilder anchorTimeout(Duration timeout) {
+        anchorTimeout = bounded(timeout);
+        return this;
+    }
+
+    /** How old a CA's signed status may be before its users are refused. By default 5 minutes. */
+    public PqTrustBuilder maxStatusAge(Duration age) {
+        maxStatusAge = bounded(age);
+        return this;
+    }
+
+    /** The clock by which certificates, status and tokens are judged. Deadlines do not use it. */
+    public PqTrustBuilder clock(Clock clock) {
+        this.clock = clock;
+        return this;
+    }
+
+    /** Connects to nothing yet. */
+    public PqTrust build() {
+        return new PqTrust(settings(), wallets(), protocol == Protocol.REST ? new RestTransport() : new GrpcTransport());
+    }
+
+    /** The wallets alone, for work that needs no service. */
+    public Wallets wallets() {
+        WalletPasswords source = Optional.ofNullable(passwords)
+                .or(() -> get("PQTRUST_WALLET_PASSWORD").map(password -> WalletPasswords.of(password.toCharArray())))
+                .orElseGet(WalletPasswords::none);
+        return new Wallets(home(), source);
+    }
+
+    /** The directory that the settings so far name as the home. */
+    public Path home() {
+        return path("PQTRUST_HOME")
+                .orElseGet(() -> path("HOME")
+                        .orElseGet(() -> Path.of(System.getProperty("user.home")))
+                        .resolve(".pqtrust"));
+    }
+
+    Settings settings() {
+        Map<Service, Endpoint> endpoints = new EnumMap<>(Service.class);
+        for (Service service : Service.values()) {
+            Optional.ofNullable(addresses.get(service))
+                    .or(() -> get(service.variable(protocol)))
+                    .ifPresent(address -> endpoints.put(service, Endpoint.parse(service, protocol, address)));
+        }
+        Optional<String> token = get("PQTRUST_TOKEN").map(String::strip);
+        if (token.isPresent() && !Connection.fitsHeader(token.get())) {
+            throw new SettingsException("the token (PQTRUST_TOKEN) must be one word of printable ASCII");
+        }
+        return new Settings(
+                protocol,
+                endpoints,
+                token,
+                flag("PQTRUST_ALLOW_CLEARTEXT"),
+                path("PQTRUST_TRUST"),
+                get("PQTRUST_KEX_AUDIENCE").orElse("kex-service"),
+                callTimeout,
+                anchorTimeout,
+                maxStatusAge,
+                clock);
+    }
+
+    private PqTrustBuilder set(String variable, String value) {
+        explicit.put(variable, value);
+        return this;
+    }
+
+    private Optional<String> get(String variable) {
+        return Optional.ofNullable(explicit.getOrDefault(variable, environment.get(variable)))
+                .filter(value -> !value.isEmpty());
+    }
+
+    private Optional<Path> path(String variable) {
+        try {
+            return get(variable).map(Path::of);
+        } catch (InvalidPathException e) {
+            throw new SettingsException(variable + " is not a path: " + e.getReason(), e);
+        }
+    }
+
+    private boolean flag(String variable) {
+        return switch (get(variable).orElse("false").toLowerCase(Locale.ROOT)) {
+            case "true", "1" -> true;
+            case "false", "0" -> false;
+            default -> throw new SettingsException(variable + " must be true or false");
+        };
+    }
+
+    private static Duration bounded(Duration duration) {
+        if (duration.isNegative() || duration.isZero() || duration.compareTo(LONGEST_WAIT) > 0) {
+            throw new SettingsException("a time limit must be more than zero, and at most a year");
+        }
+        return duration;
+    }
+}

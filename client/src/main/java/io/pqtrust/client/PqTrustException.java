@@ -1,0 +1,32 @@
+package io.pqtrust.client;
+
+import org.jspecify.annotations.Nullable;
+
+/** Every failure that the SDK reports. The message names the cause and holds no secret, but may quote a service. */
+public abstract sealed class PqTrustException extends RuntimeException
+        permits NotAnchoredException, RefusedException, SettingsException, UnreachableException, WalletException {
+    private static final long serialVersionUID = 1L;
+
+    private final String code;
+    private boolean inDoubt;
+
+    PqTrustException(String code, String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.code = code;
+    }
+
+    /** A stable name for the cause, such as {@code certificate-revoked}. A later service may send new ones. */
+    public String code() {
+        return code;
+    }
+
+    /** Whether a service may have acted on the request that failed. */
+    boolean isInDoubt() {
+        return inDoubt;
+    }
+
+    PqTrustException inDoubt(boolean mayHaveActed) {
+        inDoubt |= mayHaveActed;
+        return this;
+    }
+}

@@ -1,0 +1,76 @@
+package io.pqtrust.client;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** Writes files that only their owner can read, and that neither a reader nor a crash ever sees half-written. */
+public final class PrivateFile {
+    private PrivateFile() {}
+
+    /** Creates or replaces the file, with mode 0600, and returns once it is on the disk. */
+    public static void replace(Path file, byte[] content) throws IOException {
+        Path directory = requireNonNull(file.toAbsolutePath().getParent());
+        Path draft = Files.createTempFile(directory, ".pqtrust", ".tmp", mode(directory, "rw-------"));
+        try {
+            Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+        sync(directory);
+    }
+
+    /** Why a file could not be used, in words: Java's own message is often just the path. */
+    public static String reason(IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return "no such file or directory";
+        } else if (failure instanceof AccessDeniedException) {
+            return "permission denied";
+        } else if (failure instanceof FileAlreadyExistsException taken) {
+            return taken.getFile() + " is in the way";
+        }
+        return String.valueOf(failure instanceof FileSystemException known ? known.getReason() : failure.getMessage());
+    }
+
+    /** Creates the directory and its missing parents, durably and with mode 0700. */
+    static void createDirectories(Path directory) throws IOException {
+        if (!Files.isDirectory(directory)) {
+            Path parent = requireNonNull(directory.toAbsolutePath().getParent());
+            createDirectories(parent);
+            Files.createDirectories(directory, mode(directory, "rwx------"));
+            sync(parent);
+        }
+    }
+
+    static FileAttribute<?>[] mode(Path path, String permissions) {
+        return isPosix(path)
+                ? new FileAttribute<?>[] {
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+                }
+                : new FileAttribute<?>[0];
+    }
+
+    private static void sync(Path directory) throws IOException {
+        if (isPosix(directory) && Files.isReadable(directory)) {
+            try (FileChannel entries = FileChannel.open(directory)) {
+                entries.force(true);
+            }
+        }
+    }
+
+    private static boolean isPosix(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+}

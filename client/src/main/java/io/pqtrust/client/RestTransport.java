@@ -1,0 +1,139 @@
+package io.pqtrust.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
+import io.grpc.MethodDescriptor;
+import io.pqtrust.api.Json;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.Routes;
+import io.pqtrust.api.v1.Route;
+import java.io.ByteArrayOutputStream;
+import java.net.ConnectException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLHandshakeException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+
+/** Calls an operation at the route that it declares. Redirects are not followed, so a token goes nowhere else. */
+final class RestTransport implements Transport {
+    private static final Set<Integer> TRY_AGAIN = Set.of(408, 429, 502, 503, 504);
+
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    @Override
+    public <Q extends Message, R extends Message> R call(
+            Endpoint endpoint, MethodDescriptor<Q, R> method, Q request, Map<String, String> headers, Duration timeout) {
+        Route route = Routes.of(method);
+        HttpRequest.Builder message = RestRequest.of(endpoint.uri(), route, request);
+        headers.forEach(message::header);
+        var body = new ByteArrayOutputStream();
+        int status = exchange(endpoint, message.build(), body, timeout);
+        if (status / 100 != 2) {
+            throw failure(endpoint, status, body.toByteArray()).inDoubt(status >= 500);
+        }
+        var marshaller = (MethodDescriptor.PrototypeMarshaller<R>) method.getResponseMarshaller();
+        Message.Builder answer =
+                requireNonNull(marshaller.getMessagePrototype()).newBuilderForType();
+        read(endpoint, route, body.toByteArray(), answer);
+        return marshaller.getMessageClass().cast(answer.build());
+    }
+
+    /** The client's own timeout ends with the headers, so the wait is bounded here, body included. */
+    private int exchange(Endpoint endpoint, HttpRequest request, ByteArrayOutputStream body, Duration timeout) {
+        Future<HttpResponse<Void>> response =
+                http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk -> {
+                    chunk.ifPresent(body::writeBytes);
+                    if (body.size() > MAX_ANSWER_BYTES) {
+                        throw new IllegalStateException("its answer is longer than " + MAX_ANSWER_BYTES + " bytes");
+                    }
+                }));
+        try {
+            return response.get(timeout.toNanos(), TimeUnit.NANOSECONDS).statusCode();
+        } catch (TimeoutException e) {
+            throw new UnreachableException(endpoint + " did not answer in time", e).inDoubt(true);
+        } catch (InterruptedException e) {
+            throw UnreachableException.interrupted(e);
+        } catch (ExecutionException e) {
+            Throwable cause = requireNonNull(e.getCause());
+            if (cause instanceof ConnectException) {
+                throw new UnreachableException(
+                        "cannot connect to " + endpoint + "; check the address, and that it is running", cause);
+            }
+            throw new UnreachableException("the call to " + endpoint + " failed: " + cause.getMessage(), cause)
+                    .inDoubt(!(cause instanceof SSLHandshakeException));
+        } finally {
+            response.cancel(true);
+        }
+    }
+
+    private static void read(Endpoint endpoint, Route route, byte[] body, Message.Builder answer) {
+        if (route.hasRawResponse()) {
+            FieldDescriptor field =
+                    RestRequest.field(answer, route.getRawResponse().getField());
+            boolean text = field.getType() == FieldDescriptor.Type.STRING;
+            answer.setField(field, text ? new String(body, UTF_8) : ByteString.copyFrom(body));
+            return;
+        }
+        try {
+            Json.merge(body, answer, Json.Unknown.SKIP);
+        } catch (ProblemException e) {
+            throw new UnreachableException(
+                            "the answer from " + endpoint + " cannot be read (" + e.detail() + "); check the address",
+                            e)
+                    .inDoubt(true);
+        }
+    }
+
+    private static PqTrustException failure(Endpoint endpoint, int status, byte[] body) {
+        Map<String, String> problem = members(body);
+        String code = problem.get("code");
+        if (code != null) {
+            return Transport.problem(
+                    endpoint, code, problem.getOrDefault("detail", problem.getOrDefault("title", code)));
+        }
+        String message = endpoint + " answered with HTTP status " + status;
+        return status < 400 || TRY_AGAIN.contains(status)
+                ? new UnreachableException(message, null)
+                : new RefusedException(
+                        RefusedException.UNSPECIFIED, message + " and no problem code; check the address", null);
+    }
+
+    /** The text members of a JSON object. Empty for anything else, such as a proxy's page. */
+    private static Map<String, String> members(byte[] body) {
+        Map<String, String> members = new HashMap<>();
+        try (JsonParser json = RestRequest.JSON.createParser(ObjectReadContext.empty(), body)) {
+            json.nextToken();
+            while (json.nextToken() == JsonToken.PROPERTY_NAME) {
+                String name = json.currentName();
+                if (json.nextToken() == JsonToken.VALUE_STRING) {
+                    members.put(name, json.getString());
+                }
+                json.skipChildren();
+            }
+            return members;
+        } catch (JacksonException e) {
+            return Map.of();
+        }
+    }
+
+    /** Java 17's client has no close: its connections and its thread end once it is unreachable. */
+    @Override
+    public void close() {}
+}

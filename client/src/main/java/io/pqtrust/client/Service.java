@@ -1,0 +1,24 @@
+package io.pqtrust.client;
+
+/** The three services. */
+public enum Service {
+    CA("ca-service"),
+    KEX("kex-service"),
+    LEDGER("ledger-adapter");
+
+    private final String program;
+
+    Service(String program) {
+        this.program = program;
+    }
+
+    /** The environment variable that holds this service's address, such as {@code PQTRUST_CA_URL}. */
+    public String variable(Protocol protocol) {
+        return "PQTRUST_" + name() + (protocol == Protocol.REST ? "_URL" : "_GRPC");
+    }
+
+    @Override
+    public String toString() {
+        return program;
+    }
+}

@@ -1,0 +1,25 @@
+package io.pqtrust.client;
+
+import com.google.protobuf.Message;
+import io.grpc.MethodDescriptor;
+import io.pqtrust.api.ProblemCode;
+import java.time.Duration;
+import java.util.Map;
+
+/** Makes one attempt at any operation of any service. A failure is a {@link PqTrustException}. */
+interface Transport extends AutoCloseable {
+    int MAX_ANSWER_BYTES = 64 << 20;
+
+    <Q extends Message, R extends Message> R call(
+            Endpoint endpoint, MethodDescriptor<Q, R> method, Q request, Map<String, String> headers, Duration timeout);
+
+    @Override
+    void close();
+
+    /** The failure for a problem that a service reported. */
+    static PqTrustException problem(Endpoint endpoint, String code, String detail) {
+        return code.equals(ProblemCode.UNAVAILABLE.text())
+                ? new UnreachableException(endpoint + " is unavailable: " + detail, null)
+                : new RefusedException(code, detail, null);
+    }
+}

@@ -1,0 +1,39 @@
+package io.pqtrust.client;
+
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.crypto.PublicKey;
+import java.util.List;
+
+/** A wallet with its private keys. */
+public final class UnlockedWallet {
+    private final Wallet wallet;
+    private final List<PrivateKey> keys;
+
+    UnlockedWallet(Wallet wallet, List<PrivateKey> keys) {
+        this.wallet = wallet;
+        this.keys = keys;
+    }
+
+    public Wallet wallet() {
+        return wallet;
+    }
+
+    public PrivateKey identityKey() {
+        return keyOf(wallet.identity());
+    }
+
+    public PrivateKey kemKey() {
+        return keyOf(wallet.kem());
+    }
+
+    PrivateKey keyOf(Credential credential) {
+        return find(keys, credential.certificate().publicKey(), wallet.file());
+    }
+
+    static PrivateKey find(List<PrivateKey> keys, PublicKey wanted, WalletFile file) {
+        return keys.stream()
+                .filter(key -> key.publicKey().equals(wanted))
+                .findFirst()
+                .orElseThrow(() -> file.damaged("it lacks the private half of its " + wanted, null));
+    }
+}

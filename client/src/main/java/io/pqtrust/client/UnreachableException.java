@@ -1,0 +1,17 @@
+package io.pqtrust.client;
+
+import org.jspecify.annotations.Nullable;
+
+/** A service has no address, gave no usable answer in time, or said that it is unavailable. A write may have happened. */
+public final class UnreachableException extends PqTrustException {
+    private static final long serialVersionUID = 1L;
+
+    UnreachableException(String message, @Nullable Throwable cause) {
+        super("unreachable", message, cause);
+    }
+
+    static PqTrustException interrupted(InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new UnreachableException("interrupted while waiting for a service", cause).inDoubt(true);
+    }
+}

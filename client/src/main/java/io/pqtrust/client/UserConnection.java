@@ -1,0 +1,94 @@
+package io.pqtrust.client;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import io.grpc.MethodDescriptor;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.kex.v1.AnswerLoginRequest;
+import io.pqtrust.api.kex.v1.CreateLoginRequest;
+import io.pqtrust.api.kex.v1.GetUserRequest;
+import io.pqtrust.api.kex.v1.Login;
+import io.pqtrust.api.kex.v1.LoginServiceGrpc;
+import io.pqtrust.api.kex.v1.User;
+import io.pqtrust.api.kex.v1.UserServiceGrpc;
+import io.pqtrust.api.kex.v1.UserToken;
+import io.pqtrust.pki.record.LoginProof;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Serial;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Calls kex-service as one user, logging in whenever there is no token that it accepts. */
+final class UserConnection {
+    private static final Duration RENEW_BEFORE_EXPIRY = Duration.ofSeconds(10);
+
+    private final Connection kex;
+    private final UnlockedWallet user;
+    private final Settings settings;
+    private volatile @Nullable LoginToken held;
+
+    UserConnection(Connection kex, UnlockedWallet user, Settings settings) {
+        this.kex = kex;
+        this.user = user;
+        this.settings = settings;
+    }
+
+    LoginToken login(String audience) {
+        kex.requireConfidential();
+        Certificate identity = user.wallet().identity().certificate();
+        Login challenge = kex.callAsAnyone(
+                LoginServiceGrpc.getCreateLoginMethod(),
+                CreateLoginRequest.newBuilder()
+                        .setSerial(identity.serial().toString())
+                        .setAudience(audience)
+                        .build());
+        // Otherwise one service could have the user sign another's challenge, and log in there.
+        if (!challenge.getAudience().equals(audience)) {
+            throw new RefusedException(
+                    ProblemCode.UNTRUSTED,
+                    "the login challenge is for \"%s\", not for \"%s\", so it was not signed"
+                            .formatted(challenge.getAudience(), audience));
+        }
+        UserToken answer = kex.callAsAnyone(
+                LoginServiceGrpc.getAnswerLoginMethod(),
+                AnswerLoginRequest.newBuilder()
+                        .setId(challenge.getId())
+                        .setSignature(
+                                ByteString.copyFrom(user.identityKey().sign(LoginProof.message(challenge, identity))))
+                        .build());
+        if (!Connection.fitsHeader(answer.getToken())) {
+            throw new RefusedException(ProblemCode.INVALID_TOKEN, "kex-service gave a malformed token");
+        }
+        var token = new LoginToken(
+                answer.getToken(), RefusedException.checking(() -> Timestamps.toInstant(answer.getExpiresAt())));
+        if (audience.equals(settings.audience())) {
+            held = token;
+        }
+        return token;
+    }
+
+    <Q extends Message, R extends Message> R call(MethodDescriptor<Q, R> method, Q request) {
+        String idempotencyKey = Connection.newIdempotencyKey();
+        LoginToken token = held;
+        if (token != null
+                && settings.clock().instant().plus(RENEW_BEFORE_EXPIRY).isBefore(token.expiresAt())) {
+            try {
+                return kex.call(method, request, token.value(), idempotencyKey);
+            } catch (RefusedException e) {
+                // The service's clock decides. If the user was revoked, logging in again gives that reason.
+                if (!e.is(ProblemCode.INVALID_TOKEN)) {
+                    throw e;
+                }
+            }
+        }
+        return kex.call(method, request, login(settings.audience()).value(), idempotencyKey);
+    }
+
+    /** What the service says of a user, unverified. */
+    User user(Serial serial) {
+        return call(
+                UserServiceGrpc.getGetUserMethod(),
+                GetUserRequest.newBuilder().setSerial(serial.toString()).build());
+    }
+}

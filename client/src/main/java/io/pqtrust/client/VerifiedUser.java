@@ -1,0 +1,59 @@
+package io.pqtrust.client;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.Serial;
+import java.util.Optional;
+import java.util.UUID;
+
+/** A user whose chains and status the SDK checked against the pinned trust. Only the SDK can make one. */
+public final class VerifiedUser {
+    private final String consortium;
+    private final Registration identity;
+    private final Optional<Registration> kem;
+
+    VerifiedUser(String consortium, Registration identity, Optional<Registration> kem) {
+        this.consortium = consortium;
+        this.identity = identity;
+        this.kem = kem;
+    }
+
+    /** The serial of the identity certificate. */
+    public Serial serial() {
+        return identity().serial();
+    }
+
+    public Name subject() {
+        return identity().subject();
+    }
+
+    /** The id that the CA assigned, which outlasts any one certificate. */
+    public UUID userId() {
+        return identity().userId().orElseThrow();
+    }
+
+    public Certificate identity() {
+        return identity.certificate();
+    }
+
+    /** Empty if the user has no valid KEM certificate, and so can send keys but not receive them. */
+    public Optional<Certificate> kem() {
+        return kem.map(Registration::certificate);
+    }
+
+    public String consortium() {
+        return consortium;
+    }
+
+    Registration recipient() {
+        return kem.orElseThrow(() -> new RefusedException(
+                ProblemCode.UNKNOWN_CERTIFICATE, this + " has no valid KEM certificate, and so cannot receive a key"));
+    }
+
+    @Override
+    public String toString() {
+        return subject() + " (" + serial() + ")";
+    }
+}

@@ -1,0 +1,100 @@
+package io.pqtrust.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.client.wallet.v1.EncryptedKeys;
+import io.pqtrust.client.wallet.v1.EncryptedKeysOrBuilder;
+import io.pqtrust.crypto.Randomness;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.crypto.Transcript;
+import java.nio.CharBuffer;
+import java.security.GeneralSecurityException;
+import java.text.Normalizer;
+import java.util.Optional;
+import javax.crypto.AEADBadTagException;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+import org.bouncycastle.crypto.generators.Argon2BytesGenerator;
+import org.bouncycastle.crypto.params.Argon2Parameters;
+
+/** Encrypts a wallet's keys under a password: Argon2id, then AES-256-GCM. */
+final class WalletCipher {
+    // RFC 9106's choice for machines without gigabytes to spare.
+    private static final int MEMORY_KIB = 64 << 10;
+    private static final int ITERATIONS = 3;
+    private static final int LANES = 4;
+
+    private static final int SALT_BYTES = 16;
+    private static final int NONCE_BYTES = 12;
+    private static final int TAG_BYTES = 16;
+
+    private WalletCipher() {}
+
+    static EncryptedKeys encrypt(Secret keys, char[] password) {
+        var sealed = EncryptedKeys.newBuilder()
+                .setMemoryKib(MEMORY_KIB)
+                .setIterations(ITERATIONS)
+                .setLanes(LANES)
+                .setSalt(ByteString.copyFrom(Randomness.bytes(SALT_BYTES)))
+                .setNonce(ByteString.copyFrom(Randomness.bytes(NONCE_BYTES)));
+        try {
+            byte[] ciphertext = cipher(Cipher.ENCRYPT_MODE, sealed, password).doFinal(keys.reveal());
+            return sealed.setCiphertext(ByteString.copyFrom(ciphertext)).build();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this Java runtime lacks AES-GCM", e);
+        }
+    }
+
+    /** Whether decrypting can be tried, in bounded time and memory, whatever has happened to the file. */
+    static boolean isWellFormed(EncryptedKeys sealed) {
+        return within(sealed.getMemoryKib(), 8 * LANES, 4 * MEMORY_KIB)
+                && within(sealed.getIterations(), 1, 8 * ITERATIONS)
+                && within(sealed.getLanes(), 1, 4 * LANES)
+                && sealed.getSalt().size() >= SALT_BYTES
+                && sealed.getNonce().size() == NONCE_BYTES
+                && sealed.getCiphertext().size() >= TAG_BYTES;
+    }
+
+    /** Empty if the password is another, or the bytes were altered. */
+    static Optional<Secret> decrypt(EncryptedKeys sealed, char[] password) {
+        try {
+            return Optional.of(Secret.of(cipher(Cipher.DECRYPT_MODE, sealed, password)
+                    .doFinal(sealed.getCiphertext().toByteArray())));
+        } catch (AEADBadTagException e) {
+            return Optional.empty();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this Java runtime lacks AES-GCM", e);
+        }
+    }
+
+    private static Cipher cipher(int mode, EncryptedKeysOrBuilder sealed, char[] password)
+            throws GeneralSecurityException {
+        var argon2 = new Argon2BytesGenerator();
+        argon2.init(new Argon2Parameters.Builder(Argon2Parameters.ARGON2_id)
+                .withVersion(Argon2Parameters.ARGON2_VERSION_13)
+                .withMemoryAsKB(sealed.getMemoryKib())
+                .withIterations(sealed.getIterations())
+                .withParallelism(sealed.getLanes())
+                .withSalt(sealed.getSalt().toByteArray())
+                .build());
+        byte[] key = new byte[Secret.KEY_BYTES];
+        // Keyboards differ in how they compose an accented letter.
+        argon2.generateBytes(
+                Normalizer.normalize(CharBuffer.wrap(password), Normalizer.Form.NFC)
+                        .getBytes(UTF_8),
+                key);
+        Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+        cipher.init(
+                mode,
+                new SecretKeySpec(key, "AES"),
+                new GCMParameterSpec(TAG_BYTES * Byte.SIZE, sealed.getNonce().toByteArray()));
+        cipher.updateAAD(Transcript.of("wallet keys").add(WalletFile.VERSION).bytes());
+        return cipher;
+    }
+
+    private static boolean within(int value, int lowest, int highest) {
+        return lowest <= value && value <= highest;
+    }
+}

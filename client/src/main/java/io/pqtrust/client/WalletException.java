@@ -1,0 +1,39 @@
+package io.pqtrust.client;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A wallet could not be found, read, unlocked or written. */
+public final class WalletException extends PqTrustException {
+    private static final long serialVersionUID = 1L;
+
+    /** Why. The {@link #code} is {@code wallet-} and this, such as {@code wallet-not-found}. */
+    public enum Reason {
+        INVALID_NAME,
+        NOT_FOUND,
+        EXISTS,
+        /** Its enrolment was interrupted, and must be run again. */
+        UNFINISHED,
+        /** Another enrolment is writing it. */
+        BUSY,
+        PASSWORD_NEEDED,
+        WRONG_PASSWORD,
+        UNREADABLE,
+        UNWRITABLE
+    }
+
+    private final Reason reason;
+
+    WalletException(Reason reason, String message) {
+        this(reason, message, null);
+    }
+
+    WalletException(Reason reason, String message, @Nullable Throwable cause) {
+        super("wallet-" + reason.name().toLowerCase(Locale.ROOT).replace('_', '-'), message, cause);
+        this.reason = reason;
+    }
+
+    public Reason reason() {
+        return reason;
+    }
+}

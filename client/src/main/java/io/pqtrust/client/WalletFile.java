@@ -1,0 +1,156 @@
+package io.pqtrust.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.pqtrust.api.Json;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.client.WalletException.Reason;
+import io.pqtrust.client.wallet.v1.EncryptedKeys;
+import io.pqtrust.client.wallet.v1.PrivateKeys;
+import io.pqtrust.client.wallet.v1.StoredWallet;
+import io.pqtrust.crypto.CryptoException;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.pki.x509.PkiFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One wallet on the disk. Writers hold its {@link WalletLock}. */
+record WalletFile(String name, Path path) {
+    static final int VERSION = 1;
+
+    /** Also true if it cannot be told, so that a wallet which cannot be seen is never replaced. */
+    boolean exists() {
+        return !Files.notExists(path, LinkOption.NOFOLLOW_LINKS);
+    }
+
+    StoredWallet read() {
+        var stored = StoredWallet.newBuilder();
+        try {
+            Json.merge(Files.readAllBytes(path), stored, Json.Unknown.SKIP);
+        } catch (NoSuchFileException e) {
+            throw new WalletException(
+                    Reason.NOT_FOUND,
+                    "there is no wallet named %s in %s; enroll first, or check PQTRUST_HOME"
+                            .formatted(name, directory()));
+        } catch (IOException e) {
+            throw new WalletException(Reason.UNREADABLE, "cannot read " + path + ": " + PrivateFile.reason(e), e);
+        } catch (ProblemException e) {
+            throw damaged("it is not a wallet's JSON", e);
+        }
+        if (stored.getVersion() > VERSION) {
+            throw new WalletException(
+                    Reason.UNREADABLE,
+                    "%s has format %d, and this release reads format %d; upgrade pqtrust"
+                            .formatted(path, stored.getVersion(), VERSION));
+        }
+        if (stored.getVersion() != VERSION || stored.getKeysCase() == StoredWallet.KeysCase.KEYS_NOT_SET) {
+            throw damaged("its version or its keys are missing", null);
+        }
+        return stored.build();
+    }
+
+    void write(StoredWallet stored) {
+        try {
+            PrivateFile.replace(path, Json.print(stored));
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+    }
+
+    void delete() {
+        try {
+            Files.delete(path);
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+    }
+
+    /** The content of a new wallet with these keys, encrypted if there is a password for it. */
+    StoredWallet.Builder holding(List<PrivateKey> keys, WalletPasswords passwords) {
+        var plain = PrivateKeys.newBuilder();
+        keys.forEach(key -> plain.addKeys(ByteString.copyFrom(key.encoded().reveal())));
+        var stored = StoredWallet.newBuilder().setVersion(VERSION);
+        return passwords
+                .toCreate(name)
+                .map(password -> stored.setEncryptedKeys(
+                        WalletCipher.encrypt(Secret.of(plain.build().toByteArray()), password)))
+                .orElseGet(() -> stored.setPlainKeys(plain));
+    }
+
+    List<PrivateKey> keys(StoredWallet stored, WalletPasswords passwords) {
+        PrivateKeys keys =
+                stored.hasEncryptedKeys() ? decrypt(stored.getEncryptedKeys(), passwords) : stored.getPlainKeys();
+        return decoding(() -> keys.getKeysList().stream()
+                .map(key -> PrivateKey.decode(Secret.of(key.toByteArray())))
+                .toList());
+    }
+
+    /** The certificates, of which there must be one of each kind. */
+    Wallet wallet(StoredWallet stored) {
+        if (stored.getIdentityChainsCount() == 0 || stored.getKemChainsCount() == 0) {
+            throw stored.hasPending()
+                    ? new WalletException(
+                            Reason.UNFINISHED,
+                            "the enrolment of " + name + " was interrupted; enroll again in the same way to finish it")
+                    : damaged("its certificates are missing", null);
+        }
+        return new Wallet(
+                this,
+                stored.hasEncryptedKeys(),
+                stored.getIdentityChainsList().stream().map(this::credential).toList(),
+                stored.getKemChainsList().stream().map(this::credential).toList());
+    }
+
+    Credential credential(String pem) {
+        return decoding(() -> new Credential(PkiFile.of(pem.getBytes(UTF_8)).certificates()));
+    }
+
+    <T> T decoding(Supplier<T> part) {
+        try {
+            return part.get();
+        } catch (ProblemException | CryptoException e) {
+            throw damaged(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private PrivateKeys decrypt(EncryptedKeys sealed, WalletPasswords passwords) {
+        if (!WalletCipher.isWellFormed(sealed)) {
+            throw damaged("its encryption parameters are out of range", null);
+        }
+        char[] password = passwords
+                .toUnlock(name)
+                .orElseThrow(() -> new WalletException(
+                        Reason.PASSWORD_NEEDED, "the wallet " + name + " is encrypted; set PQTRUST_WALLET_PASSWORD"));
+        Secret keys = WalletCipher.decrypt(sealed, password)
+                .orElseThrow(() -> new WalletException(
+                        Reason.WRONG_PASSWORD, "wrong password for the wallet " + name + ", or its file was altered"));
+        try {
+            return PrivateKeys.parseFrom(keys.reveal());
+        } catch (InvalidProtocolBufferException e) {
+            throw damaged("its keys are not well-formed", e);
+        }
+    }
+
+    Path directory() {
+        return requireNonNull(path.getParent());
+    }
+
+    WalletException damaged(String how, @Nullable Throwable cause) {
+        return new WalletException(
+                Reason.UNREADABLE, path + " is damaged (" + how + "); restore it from a backup", cause);
+    }
+
+    WalletException unwritable(IOException cause) {
+        return new WalletException(Reason.UNWRITABLE, "cannot write " + path + ": " + PrivateFile.reason(cause), cause);
+    }
+}

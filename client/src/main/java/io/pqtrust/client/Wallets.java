@@ -1,0 +1,71 @@
+package io.pqtrust.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pqtrust.client.WalletException.Reason;
+import io.pqtrust.client.wallet.v1.StoredWallet;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.text.Normalizer;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The wallets in {@code HOME/wallets}, one file for each name. {@link PqTrust#enroll} creates them. */
+public final class Wallets {
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}._@+' -]*");
+    private static final int MAX_NAME_BYTES = 128;
+
+    private final Path directory;
+    private final WalletPasswords passwords;
+
+    Wallets(Path home, WalletPasswords passwords) {
+        this.directory = home.toAbsolutePath().resolve("wallets");
+        this.passwords = passwords;
+    }
+
+    public Path directory() {
+        return directory;
+    }
+
+    /** False also for text that cannot be a wallet's name. */
+    public boolean contains(String name) {
+        return locate(name).filter(WalletFile::exists).isPresent();
+    }
+
+    /** Reads a wallet's certificates, for which no password is needed. */
+    public Wallet read(String name) {
+        WalletFile file = file(name);
+        return file.wallet(file.read());
+    }
+
+    /** Reads a wallet with its private keys, asking for the password if it is encrypted. */
+    public UnlockedWallet unlock(String name) {
+        WalletFile file = file(name);
+        StoredWallet stored = file.read();
+        return new UnlockedWallet(file.wallet(stored), file.keys(stored, passwords));
+    }
+
+    WalletPasswords passwords() {
+        return passwords;
+    }
+
+    WalletFile file(String name) {
+        return locate(name)
+                .orElseThrow(() -> new WalletException(
+                        Reason.INVALID_NAME,
+                        ("\"%s\" cannot name a wallet; start with a letter or a digit, go on with those, spaces"
+                                        + " and . _ @ + ' -, and keep to %d bytes")
+                                .formatted(name, MAX_NAME_BYTES)));
+    }
+
+    private Optional<WalletFile> locate(String spelling) {
+        String name = Normalizer.normalize(spelling, Normalizer.Form.NFC);
+        try {
+            return NAME.matcher(name).matches() && name.getBytes(UTF_8).length <= MAX_NAME_BYTES
+                    ? Optional.of(new WalletFile(name, directory.resolve(name + ".json")))
+                    : Optional.empty();
+        } catch (InvalidPathException unspellableInThisLocale) {
+            return Optional.empty();
+        }
+    }
+}
