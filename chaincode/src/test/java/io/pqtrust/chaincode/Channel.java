@@ -99,13 +99,15 @@ record Channel(TestConsortium consortium, Submitter submitter, Evaluator evaluat
     RegisteredCertificate find(Registration certificate) {
         return Records.stored(
                 RegisteredCertificate.parser(),
-                query(PqCa.NAME, PqCa.QUERY_CERTIFICATE, certificate.ref().serial()).toByteArray());
+                query(PqCa.NAME, PqCa.QUERY_CERTIFICATE, certificate.ref().serial())
+                        .toByteArray());
     }
 
     Verification verify(Registration certificate) {
         return Records.stored(
                 Verification.parser(),
-                query(PqCa.NAME, PqCa.VERIFY_CERTIFICATE, certificate.ref().serial()).toByteArray());
+                query(PqCa.NAME, PqCa.VERIFY_CERTIFICATE, certificate.ref().serial())
+                        .toByteArray());
     }
 
     void assertValid(Registration certificate) {

@@ -61,14 +61,20 @@ abstract class EnvelopeCases {
         channel.anchorAs(ORG2, List.of(sent.toRecord()));
 
         assertThat(SealedEnvelope.of(fetch(sent))
-                        .open(consortium.id(), alice.identity().certificate(), bob.kem().certificate(), bob.kemKey()))
+                        .open(
+                                consortium.id(),
+                                alice.identity().certificate(),
+                                bob.kem().certificate(),
+                                bob.kemKey()))
                 .isEqualTo(key);
     }
 
     @Test
     void a_pair_can_exchange_many_envelopes() {
         List<SealedEnvelope> sent = List.of(
-                consortium.envelope(alice, bob), consortium.envelope(alice, bob, alice), consortium.envelope(bob, alice));
+                consortium.envelope(alice, bob),
+                consortium.envelope(alice, bob, alice),
+                consortium.envelope(bob, alice));
 
         channel.anchorAs(ORG1, sent.stream().map(SealedEnvelope::toRecord).toList());
 
@@ -79,7 +85,10 @@ abstract class EnvelopeCases {
     void only_the_signed_sender_may_write_an_envelope() {
         SealedEnvelope genuine = consortium.envelope(alice, bob);
         Signed altered = genuine.signed().toBuilder()
-                .setPayload(genuine.content().toBuilder().setContext("altered").build().toByteString())
+                .setPayload(genuine.content().toBuilder()
+                        .setContext("altered")
+                        .build()
+                        .toByteString())
                 .build();
         Signed foreign = Purpose.ENVELOPE.sign("another-consortium", genuine.content(), alice.identityKey());
 
@@ -119,10 +128,12 @@ abstract class EnvelopeCases {
     void a_revoked_user_can_neither_send_nor_receive_and_holds_up_no_other() {
         channel.anchor(issuer.revoke(bob.identity()));
 
-        List<Outcome> outcomes = channel.submit(send(alice, bob), send(bob, alice), send(alice, alice, bob), send(alice, alice));
+        List<Outcome> outcomes =
+                channel.submit(send(alice, bob), send(bob, alice), send(alice, alice, bob), send(alice, alice));
 
         assertThat(outcomes.subList(0, 3))
-                .allSatisfy(outcome -> assertRejected(outcome, CERTIFICATE_REVOKED, bob.identity().certificate() + " was revoked"));
+                .allSatisfy(outcome -> assertRejected(
+                        outcome, CERTIFICATE_REVOKED, bob.identity().certificate() + " was revoked"));
         assertThat(outcomes.get(3).getVerdict()).isEqualTo(VERDICT_ACCEPTED);
     }
 
@@ -142,10 +153,14 @@ abstract class EnvelopeCases {
         TestAuthority branch = issuer.subordinate("CN=Branch");
         TestUser carol = branch.user("Carol");
         channel.anchor(
-                branch.record(), carol.identity().toRecord(), carol.kem().toRecord(), issuer.revoke(branch.registration()));
+                branch.record(),
+                carol.identity().toRecord(),
+                carol.kem().toRecord(),
+                issuer.revoke(branch.registration()));
 
         assertThat(channel.submit(send(alice, carol), send(carol, alice)))
-                .allSatisfy(outcome -> assertRejected(outcome, CERTIFICATE_REVOKED, branch.certificate().toString()));
+                .allSatisfy(outcome -> assertRejected(
+                        outcome, CERTIFICATE_REVOKED, branch.certificate().toString()));
     }
 
     @Test
@@ -175,7 +190,13 @@ abstract class EnvelopeCases {
         Envelope.Builder toIdentity = content(alice, bob);
         toIdentity.getEntriesBuilder(0).setRecipient(bob.identity().ref().toId());
         SealedEnvelope fromCa = SealedEnvelope.seal(
-                consortium.id(), issuer.registration(), issuer.key(), List.of(bob.kem()), Secret.random(), "", consortium.now());
+                consortium.id(),
+                issuer.registration(),
+                issuer.key(),
+                List.of(bob.kem()),
+                Secret.random(),
+                "",
+                consortium.now());
 
         List<Outcome> outcomes = channel.submit(
                 consortium.sign(toIdentity, alice.identityKey()),
@@ -195,7 +216,8 @@ abstract class EnvelopeCases {
         truncated.getEntriesBuilder(0).setKemCiphertext(ByteString.copyFrom(new byte[768]));
         Envelope.Builder prekeyed = content(alice, bob);
         prekeyed.getEntriesBuilder(0).setPrekeyId(ByteString.copyFromUtf8("unpublished"));
-        Envelope.Builder ahead = content(alice, bob).setTime(Timestamps.of(consortium.now().plus(Duration.ofHours(1))));
+        Envelope.Builder ahead =
+                content(alice, bob).setTime(Timestamps.of(consortium.now().plus(Duration.ofHours(1))));
 
         List<Outcome> outcomes = channel.submit(
                 consortium.sign(redirected, alice.identityKey()),
@@ -225,6 +247,7 @@ abstract class EnvelopeCases {
 
     private Signed fetch(SealedEnvelope envelope) {
         return Records.stored(
-                Signed.parser(), channel.query(PqUser.NAME, PqUser.QUERY_ENVELOPE, envelope.id()).toByteArray());
+                Signed.parser(),
+                channel.query(PqUser.NAME, PqUser.QUERY_ENVELOPE, envelope.id()).toByteArray());
     }
 }

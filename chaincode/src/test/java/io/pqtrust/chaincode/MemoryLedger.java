@@ -83,7 +83,9 @@ public final class MemoryLedger {
 
         @Override
         public void put(String key, ByteString value) {
-            assertThat(value.isEmpty()).as("Fabric takes an empty value for a deletion").isFalse();
+            assertThat(value.isEmpty())
+                    .as("Fabric takes an empty value for a deletion")
+                    .isFalse();
             writes.put(printable(key), value);
         }
 

@@ -18,7 +18,6 @@ import static io.pqtrust.api.contract.v1.Verdict.VERDICT_DUPLICATE;
 import static io.pqtrust.chaincode.Channel.assertDeferred;
 import static io.pqtrust.chaincode.Channel.assertRejected;
 import static io.pqtrust.pki.Refusals.assertRefused;
-import static io.pqtrust.pki.TestConsortium.ORG1;
 import static io.pqtrust.pki.TestConsortium.ORG2;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -95,7 +94,10 @@ abstract class RegistrationCases {
         assertThat(lineage.getCertificatesList())
                 .extracting(link -> Registration.of(link.getCertificate()))
                 .containsExactlyInAnyOrder(
-                        alice.kem(), alice.identity(), issuer.registration(), consortium.root().registration());
+                        alice.kem(),
+                        alice.identity(),
+                        issuer.registration(),
+                        consortium.root().registration());
     }
 
     @Test
@@ -140,7 +142,8 @@ abstract class RegistrationCases {
     void another_organisation_may_not_register() {
         TestUser alice = consortium.user("Alice");
 
-        Outcome outcome = channel.submit(ORG2, List.of(alice.identity().toRecord())).get(0);
+        Outcome outcome =
+                channel.submit(ORG2, List.of(alice.identity().toRecord())).get(0);
 
         assertRejected(outcome, FORBIDDEN, "only Org1MSP may register or revoke");
         channel.assertAbsent(alice.identity());
@@ -151,11 +154,13 @@ abstract class RegistrationCases {
         TestAuthority branch = issuer.subordinate("CN=Branch");
         TestUser alice = branch.user("Alice");
 
-        List<Outcome> early = channel.submit(alice.identity().toRecord(), branch.record(), alice.kem().toRecord());
+        List<Outcome> early = channel.submit(
+                alice.identity().toRecord(), branch.record(), alice.kem().toRecord());
 
         assertDeferred(early.get(0), MISSING_DEPENDENCY, branch.certificate().toString());
         assertThat(early.get(1).getVerdict()).isEqualTo(VERDICT_ACCEPTED);
-        assertDeferred(early.get(2), MISSING_DEPENDENCY, alice.identity().certificate().toString());
+        assertDeferred(
+                early.get(2), MISSING_DEPENDENCY, alice.identity().certificate().toString());
         channel.assertAbsent(alice.identity());
         channel.anchor(alice);
         channel.assertValid(alice.kem());
@@ -194,11 +199,13 @@ abstract class RegistrationCases {
     void a_certificate_cannot_be_filed_under_the_id_of_another() {
         TestUser alice = channel.enrolled("Alice");
         LedgerRecord usurper = LedgerRecord.newBuilder()
-                .setCertificate(issuer.issue(draft()).toProto().toBuilder().setId(alice.identity().ref().toId()))
+                .setCertificate(issuer.issue(draft()).toProto().toBuilder()
+                        .setId(alice.identity().ref().toId()))
                 .build();
 
         assertRejected(channel.submit(usurper).get(0), INVALID_CHAIN, "another serial or issuer");
-        assertThat(channel.find(alice.identity()).getCertificate()).isEqualTo(alice.identity().toProto());
+        assertThat(channel.find(alice.identity()).getCertificate())
+                .isEqualTo(alice.identity().toProto());
     }
 
     @Test
@@ -212,7 +219,9 @@ abstract class RegistrationCases {
         List<Outcome> outcomes = channel.submit(
                 alice.identity().toRecord(),
                 limited.toRecord(),
-                alice.identity().child(draft().sign(alice.identity().certificate(), alice.identityKey())).toRecord(),
+                alice.identity()
+                        .child(draft().sign(alice.identity().certificate(), alice.identityKey()))
+                        .toRecord(),
                 limited.child(draft().sign(limited.certificate(), key)).toRecord());
 
         assertRejected(outcomes.get(2), INVALID_CHAIN, "is not a CA");
@@ -255,7 +264,8 @@ abstract class RegistrationCases {
 
         channel.anchor(early.toRecord(), leaf.toRecord());
 
-        channel.assertInvalid(leaf, CERTIFICATE_NOT_YET_VALID, early.certificate().toString());
+        channel.assertInvalid(
+                leaf, CERTIFICATE_NOT_YET_VALID, early.certificate().toString());
     }
 
     private CertificateDraft draft() {

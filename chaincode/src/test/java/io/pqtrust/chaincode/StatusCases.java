@@ -57,7 +57,8 @@ abstract class StatusCases {
         channel.anchor(revocation);
 
         channel.assertInvalid(bob.identity(), CERTIFICATE_REVOKED, "(key compromise)");
-        channel.assertInvalid(bob.kem(), CERTIFICATE_REVOKED, "depends on " + bob.identity().certificate());
+        channel.assertInvalid(
+                bob.kem(), CERTIFICATE_REVOKED, "depends on " + bob.identity().certificate());
         assertThat(channel.find(bob.identity()).getStatus()).isEqualTo(revocation.getStatus());
         assertThat(channel.find(bob.kem()).hasStatus()).isFalse();
     }
@@ -90,7 +91,8 @@ abstract class StatusCases {
 
         chain.subList(0, depth).forEach(channel::assertValid);
         for (Registration link : chain.subList(depth, chain.size())) {
-            channel.assertInvalid(link, CERTIFICATE_REVOKED, chain.get(depth).certificate().toString());
+            channel.assertInvalid(
+                    link, CERTIFICATE_REVOKED, chain.get(depth).certificate().toString());
         }
     }
 
@@ -154,7 +156,10 @@ abstract class StatusCases {
         LedgerRecord lateRevocation = issuer.revoke(bob.kem());
 
         channel.anchor(
-                issuer.revoke(bob.identity()), issuer.release(bob.identity()), issuer.release(bob.kem()), lateRevocation);
+                issuer.revoke(bob.identity()),
+                issuer.release(bob.identity()),
+                issuer.release(bob.kem()),
+                lateRevocation);
 
         channel.assertInvalid(bob.identity(), CERTIFICATE_REVOKED, "was revoked");
         assertThat(channel.find(bob.kem()).getStatus()).isEqualTo(lateRevocation.getStatus());
@@ -164,7 +169,9 @@ abstract class StatusCases {
     void a_status_cannot_be_overwritten() {
         TestUser bob = consortium.user("Bob");
         LedgerRecord hold = issuer.hold(bob.identity());
-        Status rewritten = Statuses.read(hold.getStatus()).toBuilder().setState(State.STATE_ACTIVE).build();
+        Status rewritten = Statuses.read(hold.getStatus()).toBuilder()
+                .setState(State.STATE_ACTIVE)
+                .build();
 
         List<Outcome> outcomes = channel.submit(bob.identity().toRecord(), hold, issuer.sign(rewritten));
 
@@ -186,7 +193,8 @@ abstract class StatusCases {
     void only_the_issuer_has_a_say_in_a_status() {
         TestUser bob = channel.enrolled("Bob");
         Status status = Statuses.read(issuer.revoke(bob.identity()).getStatus());
-        Status byUser = status.toBuilder().setSigner(bob.identity().ref().toId()).build();
+        Status byUser =
+                status.toBuilder().setSigner(bob.identity().ref().toId()).build();
 
         List<Outcome> outcomes = channel.submit(
                 consortium.root().revoke(bob.identity()),
@@ -210,7 +218,8 @@ abstract class StatusCases {
         LedgerRecord heartbeat = branch.heartbeat();
 
         assertThat(channel.submit(revocation, heartbeat))
-                .allSatisfy(outcome -> assertDeferred(outcome, MISSING_DEPENDENCY, branch.certificate().toString()));
+                .allSatisfy(outcome -> assertDeferred(
+                        outcome, MISSING_DEPENDENCY, branch.certificate().toString()));
         channel.anchor(branch.record(), revocation, heartbeat);
     }
 

@@ -62,7 +62,8 @@ abstract class TrustListCases {
                         signed(takeover, List.of(governors.get(0))),
                         signed(takeover, List.of(governors.get(0), governors.get(0))),
                         signed(takeover, List.of(governors.get(0), outsider))))
-                .allSatisfy(outcome -> assertRejected(outcome, BAD_SIGNATURE, "needs 2 governance signatures, and has 1"));
+                .allSatisfy(
+                        outcome -> assertRejected(outcome, BAD_SIGNATURE, "needs 2 governance signatures, and has 1"));
 
         assertRefused(MISSING_DEPENDENCY, "is not on the ledger", () -> fetch(takeover.getSequence()));
     }
@@ -77,14 +78,17 @@ abstract class TrustListCases {
                 .containsExactly(VERDICT_DEFERRED, VERDICT_ACCEPTED, VERDICT_ACCEPTED, VERDICT_DUPLICATE);
 
         assertThat(consortium.trustLists())
-                .allSatisfy(list -> assertThat(fetch(list.sequence())).isEqualTo(list.signed().toByteString()));
+                .allSatisfy(list -> assertThat(fetch(list.sequence()))
+                        .isEqualTo(list.signed().toByteString()));
     }
 
     @Test
     void a_list_cannot_be_replaced_even_by_its_governors() {
         TrustList.Builder rewritten = consortium.trustList().list().toBuilder().setThreshold(3);
 
-        assertThat(channel.submit(signed(rewritten, governors), new TestConsortium().trustList().toRecord()))
+        assertThat(channel.submit(
+                        signed(rewritten, governors),
+                        new TestConsortium().trustList().toRecord()))
                 .allSatisfy(outcome -> assertRejected(outcome, ALREADY_EXISTS, "nobody may overwrite"));
     }
 
@@ -106,7 +110,12 @@ abstract class TrustListCases {
     void a_root_certifies_only_the_names_it_is_confined_to() {
         TestAuthority root = consortium.newRoot("CN=Bank B Root");
         TestUser inside = root.user("CN=Carol,O=bank  b");
-        channel.anchorAs(ORG2, List.of(admit(root, ORG2, "O=Bank B"), root.record(), inside.identity().toRecord()));
+        channel.anchorAs(
+                ORG2,
+                List.of(
+                        admit(root, ORG2, "O=Bank B"),
+                        root.record(),
+                        inside.identity().toRecord()));
 
         List<LedgerRecord> outside = Stream.of("CN=Carol,O=Bank A", "CN=Carol", "CN=Carol,O=Bank B,O=Bank A")
                 .map(name -> root.user(name).identity().toRecord())
@@ -124,7 +133,8 @@ abstract class TrustListCases {
         channel.anchor(admit(rival, ORG2), alice.identity().toRecord());
         Certificate identity = alice.identity().certificate();
         PublicKey key = PrivateKey.generate(Catalogue.ML_KEM_768).publicKey();
-        Registration planted = rival.issue(CertificateDraft.kem(identity, key, identity.notBefore(), identity.notAfter()))
+        Registration planted = rival.issue(
+                        CertificateDraft.kem(identity, key, identity.notBefore(), identity.notAfter()))
                 .boundTo(alice.identity());
 
         List<Outcome> outcomes = channel.submit(ORG2, List.of(rival.record(), planted.toRecord()));
@@ -138,11 +148,13 @@ abstract class TrustListCases {
         Instant now = consortium.now();
         LedgerRecord weak = consortium
                 .issuer()
-                .issue(CertificateDraft.identity(Name.parse("CN=Weak"), key, UUID.randomUUID(), now, now.plusSeconds(60)))
+                .issue(CertificateDraft.identity(
+                        Name.parse("CN=Weak"), key, UUID.randomUUID(), now, now.plusSeconds(60)))
                 .toRecord();
 
         List<Outcome> outcomes = channel.submit(
-                consortium.adopt(consortium.nextList().setPolicy(Policy.newBuilder().setMinimumLevel(3))),
+                consortium.adopt(
+                        consortium.nextList().setPolicy(Policy.newBuilder().setMinimumLevel(3))),
                 weak,
                 consortium.adopt(consortium.nextList().clearPolicy()),
                 weak);
@@ -156,7 +168,9 @@ abstract class TrustListCases {
     }
 
     private static LedgerRecord signed(TrustList.Builder list, List<PrivateKey> keys) {
-        return LedgerRecord.newBuilder().setTrustList(Consortium.sign(list.build(), keys)).build();
+        return LedgerRecord.newBuilder()
+                .setTrustList(Consortium.sign(list.build(), keys))
+                .build();
     }
 
     private ByteString fetch(long sequence) {

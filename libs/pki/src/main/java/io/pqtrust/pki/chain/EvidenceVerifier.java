@@ -34,7 +34,7 @@ public final class EvidenceVerifier {
             return Optional.ofNullable(certificates.get(ref));
         }
 
-        /** A service could leave a revocation out, so its absence is shown by the gap proofs instead. */
+        // A service could leave a revocation out, so its absence is shown by the gap proofs instead.
         @Override
         public Optional<Status> status(CertificateRef ref) {
             return Optional.empty();

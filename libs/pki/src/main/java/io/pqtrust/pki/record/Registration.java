@@ -25,7 +25,7 @@ public record Registration(
 
     /** Registers a certificate that this one issued. */
     public Registration child(Certificate issued) {
-        return new Registration(CertificateRef.of(issued, certificate), issued, ref, Optional.empty());
+        return new Registration(CertificateRef.of(issued, /* issuer= */ certificate), issued, ref, Optional.empty());
     }
 
     public Registration boundTo(Registration owner) {
