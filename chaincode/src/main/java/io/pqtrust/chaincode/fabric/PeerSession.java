@@ -8,7 +8,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.hyperledger.fabric.protos.peer.ChaincodeID;
 import org.hyperledger.fabric.protos.peer.ChaincodeMessage;
-import org.hyperledger.fabric.protos.peer.ChaincodeMessage.Type;
 import org.hyperledger.fabric.shim.Chaincode;
 import org.hyperledger.fabric.shim.impl.ChaincodeInvocationTask;
 import org.hyperledger.fabric.traces.Traces;
@@ -49,7 +48,7 @@ final class PeerSession implements StreamObserver<ChaincodeMessage> {
     static PeerSession open(String packageId, Chaincode chaincode, StreamObserver<ChaincodeMessage> peer) {
         PeerSession session = new PeerSession(chaincode, peer);
         session.send(ChaincodeMessage.newBuilder()
-                .setType(Type.REGISTER)
+                .setType(ChaincodeMessage.Type.REGISTER)
                 .setPayload(ChaincodeID.newBuilder().setName(packageId).build().toByteString())
                 .build());
         return session;
@@ -99,7 +98,7 @@ final class PeerSession implements StreamObserver<ChaincodeMessage> {
     }
 
     private synchronized void send(ChaincodeMessage message) {
-        if (message.getType() == Type.COMPLETED || message.getType() == Type.ERROR) {
+        if (message.getType() == ChaincodeMessage.Type.COMPLETED || message.getType() == ChaincodeMessage.Type.ERROR) {
             running.remove(Invocation.of(message));
         }
         if (!ended) {

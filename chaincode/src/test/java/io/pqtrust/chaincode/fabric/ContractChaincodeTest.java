@@ -22,7 +22,6 @@ import org.hyperledger.fabric.protos.peer.ChaincodeHeaderExtension;
 import org.hyperledger.fabric.protos.peer.ChaincodeID;
 import org.hyperledger.fabric.protos.peer.ChaincodeInput;
 import org.hyperledger.fabric.protos.peer.ChaincodeMessage;
-import org.hyperledger.fabric.protos.peer.ChaincodeMessage.Type;
 import org.hyperledger.fabric.protos.peer.Proposal;
 import org.hyperledger.fabric.protos.peer.Response;
 import org.hyperledger.fabric.protos.peer.SignedProposal;
@@ -102,7 +101,7 @@ class ContractChaincodeTest {
     private Response call(String addressed, Instant time, String... input)
             throws InterruptedException, InvalidProtocolBufferException {
         session.onNext(ChaincodeMessage.newBuilder()
-                .setType(Type.TRANSACTION)
+                .setType(ChaincodeMessage.Type.TRANSACTION)
                 .setChannelId("channel")
                 .setTxid("transaction")
                 .setProposal(proposal(addressed, time))
@@ -115,13 +114,13 @@ class ContractChaincodeTest {
                 .build());
         while (true) {
             ChaincodeMessage message = sent.take();
-            if (message.getType() == Type.COMPLETED) {
+            if (message.getType() == ChaincodeMessage.Type.COMPLETED) {
                 return Response.parseFrom(message.getPayload());
             }
-            assertThat(message.getType()).isIn(Type.REGISTER, Type.GET_STATE);
-            if (message.getType() == Type.GET_STATE) {
+            assertThat(message.getType()).isIn(ChaincodeMessage.Type.REGISTER, ChaincodeMessage.Type.GET_STATE);
+            if (message.getType() == ChaincodeMessage.Type.GET_STATE) {
                 session.onNext(message.toBuilder()
-                        .setType(Type.RESPONSE)
+                        .setType(ChaincodeMessage.Type.RESPONSE)
                         .clearPayload()
                         .build());
             }
