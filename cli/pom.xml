@@ -17,7 +17,12 @@
     <start-class>io.pqtrust.cli.Pqtrust</start-class>
   </properties>
 
+  <!-- Java opens jars in this order until it finds a class, so the dev stack, which few commands need, comes last. -->
   <dependencies>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-client</artifactId>
@@ -25,10 +30,6 @@
     <dependency>
       <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-devstack</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
     </dependency>
   </dependencies>
 

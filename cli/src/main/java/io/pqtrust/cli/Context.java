@@ -1,0 +1,92 @@
+package io.pqtrust.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pqtrust.client.PqTrust;
+import io.pqtrust.client.PqTrustBuilder;
+import io.pqtrust.client.Service;
+import io.pqtrust.client.Wallets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a command works with. Each setting comes from its flag, else the environment, else the local stack's file. */
+final class Context implements AutoCloseable {
+    private final GlobalOptions options;
+    private final Map<String, String> environment;
+    private final Passwords passwords;
+    private final Output output;
+    private @Nullable PqTrust client;
+
+    Context(GlobalOptions options, Map<String, String> environment, Prompt prompt, Output output) {
+        this.options = options;
+        this.environment = environment;
+        this.passwords = new Passwords(environment, prompt);
+        this.output = output;
+    }
+
+    GlobalOptions options() {
+        return options;
+    }
+
+    Output output() {
+        return output;
+    }
+
+    Passwords passwords() {
+        return passwords;
+    }
+
+    Wallets wallets() {
+        return local().wallets();
+    }
+
+    /** Where {@code pqtrust dev} keeps its state unless told otherwise. */
+    Path devDirectory() {
+        return local().home().resolve("dev");
+    }
+
+    PqTrust client() {
+        if (client == null) {
+            client = settings().build();
+        }
+        return client;
+    }
+
+    PqTrustBuilder settings() {
+        PqTrustBuilder settings = local().environment(stackSettings()).environment(environment);
+        Optional.ofNullable(options.caUrl).ifPresent(url -> settings.address(Service.CA, url));
+        Optional.ofNullable(options.kexUrl).ifPresent(url -> settings.address(Service.KEX, url));
+        Optional.ofNullable(options.ledgerUrl).ifPresent(url -> settings.address(Service.LEDGER, url));
+        Optional.ofNullable(options.trust).ifPresent(settings::trust);
+        Optional.ofNullable(options.tokenFile)
+                .ifPresent(file -> settings.token(new String(InputFile.read(file), UTF_8)));
+        Optional.ofNullable(options.timeout)
+                .map(Duration::ofSeconds)
+                .ifPresent(limit -> settings.callTimeout(limit).anchorTimeout(limit));
+        return options.allowCleartext ? settings.allowCleartext(true) : settings;
+    }
+
+    private PqTrustBuilder local() {
+        PqTrustBuilder settings = PqTrust.builder().environment(environment).walletPasswords(passwords);
+        return options.home == null ? settings : settings.home(options.home);
+    }
+
+    private Map<String, String> stackSettings() {
+        if (options.envFile != null) {
+            return EnvFile.read(options.envFile);
+        }
+        Path usual = devDirectory().resolve("env");
+        return Files.exists(usual) ? EnvFile.read(usual) : Map.of();
+    }
+
+    @Override
+    public void close() {
+        if (client != null) {
+            client.close();
+        }
+    }
+}

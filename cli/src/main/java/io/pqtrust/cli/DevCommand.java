@@ -1,0 +1,61 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.devstack.DevStack;
+import io.pqtrust.devstack.FreePorts;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "dev", description = "Run a whole stack on loopback, in the foreground, until Ctrl-C.")
+final class DevCommand implements Action {
+    private static final int HIGHEST_FIRST_PORT = 65_536 - FreePorts.RUN;
+
+    @Option(names = "--dir", paramLabel = "DIR", description = "Holds the stack's state (default HOME/dev).")
+    @Nullable Path dir;
+
+    @Option(names = "--port", paramLabel = "N", description = "The first of 50 ports (default ${DEFAULT-VALUE}).")
+    int port = 8400;
+
+    @Option(names = "--ledger", paramLabel = "local|fabric", description = "The local single-node ledger (default), or a Fabric network.")
+    LedgerChoice ledger = LedgerChoice.LOCAL;
+
+    @Override
+    public Exit run(Context context) {
+        if (port < 1 || port > HIGHEST_FIRST_PORT) {
+            throw Failure.usage("--port must be from 1 to " + HIGHEST_FIRST_PORT);
+        }
+        Path usual = context.devDirectory().toAbsolutePath().normalize();
+        Path state = dir == null ? usual : dir.toAbsolutePath().normalize();
+        Output output = context.output();
+        DevStack stack = ledger.start(state, port, output);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(stack, output), "stop-dev"));
+
+        Path env = state.resolve("env");
+        Fields json = Fields.of("ledger", ledger.kind()).and("env", env).and("logs", stack.logs());
+        List<String> lines = new ArrayList<>(List.of("Ready, on " + Text.of(ledger.kind())));
+        for (String service : List.of("ca", "kex", "ledger")) {
+            String url = stack.environment().get("PQTRUST_" + service.toUpperCase(Locale.ROOT) + "_URL");
+            json.and(service + "Url", url);
+            lines.add(Text.labelled(service, String.valueOf(url)));
+        }
+        lines.add(Text.labelled("logs", stack.logs()));
+        lines.add(Text.labelled("settings", env + (state.equals(usual) ? "" : " (give it to commands with --env-file)")));
+        output.result(json, lines);
+        output.note("This stack is for development: it has no TLS, and keeps its secrets beside its data. Ctrl-C stops it.");
+        new Semaphore(0).acquireUninterruptibly();
+        return Exit.SUCCESS;
+    }
+
+    /** A signal is this command's normal end, and only halting can give that a status of success. */
+    private static void stop(DevStack stack, Output output) {
+        output.note("Stopping");
+        stack.close();
+        output.note("Stopped");
+        Runtime.getRuntime().halt(Exit.SUCCESS.status());
+    }
+}

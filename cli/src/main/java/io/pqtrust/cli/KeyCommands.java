@@ -1,0 +1,56 @@
+package io.pqtrust.cli;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.pki.x509.PrivateKeyFile;
+import java.nio.file.Path;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "key", description = "Work with a wallet's private keys.", subcommands = KeyCommands.Export.class)
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class KeyCommands {
+    @Command(
+            name = "export",
+            description = {
+                "Write a private key as PKCS#8 PEM.",
+                "Its password is PQTRUST_KEY_PASSWORD, else PQTRUST_WALLET_PASSWORD, else typed."
+            })
+    static final class Export implements Action {
+        @Parameters(paramLabel = "NAME", description = "The wallet.")
+        String name;
+
+        @ArgGroup(multiplicity = "1")
+        WhichKey which;
+
+        @Option(names = "--no-password", description = "Insecure: write the key unencrypted.")
+        boolean noPassword;
+
+        @Option(names = {"-o", "--out"}, required = true, paramLabel = "FILE", description = "Required. Gets the key.")
+        Path out;
+
+        @Override
+        public Exit run(Context context) {
+            OutputFile file = OutputFile.check(out, context.wallets());
+            UnlockedWallet wallet = context.wallets().unlock(name);
+            PrivateKey key = which.identity ? wallet.identityKey() : wallet.kemKey();
+            String pem = noPassword
+                    ? PrivateKeyFile.unencrypted(key)
+                    : PrivateKeyFile.encrypted(key, context.passwords().toExportKey());
+            file.writeSecret(pem.getBytes(US_ASCII));
+            if (noPassword) {
+                context.output().warn(file + " is not encrypted, so whoever can read it has the key");
+            }
+            context.output().note("Wrote the " + key + " of " + name + " to " + file);
+            context.output()
+                    .result(Fields.of("file", file)
+                            .and("algorithm", key.algorithm())
+                            .and("encrypted", !noPassword));
+            return Exit.SUCCESS;
+        }
+    }
+}

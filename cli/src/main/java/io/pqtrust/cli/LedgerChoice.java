@@ -1,0 +1,36 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.api.ledger.v1.LedgerKind;
+import io.pqtrust.devstack.DevStack;
+import io.pqtrust.devstack.DevStackException;
+import java.nio.file.Path;
+
+/** The values of {@code --ledger}. Parsing them loads nothing of the dev stack. */
+enum LedgerChoice {
+    LOCAL,
+    FABRIC;
+
+    LedgerKind kind() {
+        return this == LOCAL ? LedgerKind.LEDGER_KIND_LOCAL : LedgerKind.LEDGER_KIND_FABRIC;
+    }
+
+    DevStack start(Path dir, int port, Output output) {
+        return Starter.start(this, dir, port, output);
+    }
+
+    /** Apart, because the JVM loads the exceptions that a class catches when it first checks that class. */
+    private static final class Starter {
+        static DevStack start(LedgerChoice ledger, Path dir, int port, Output output) {
+            try {
+                return DevStack.start(
+                        new DevStack.Options(dir, port, DevStack.Ledger.valueOf(ledger.name())),
+                        progress -> progress.lines().forEach(output::note));
+            } catch (DevStackException e) {
+                // Further lines quote a child's log.
+                String message = String.valueOf(e.getMessage());
+                message.lines().skip(1).forEach(output::note);
+                throw new Failure(Exit.REFUSED, "stack-failed", message.lines().findFirst().orElse(""), e);
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.pqtrust.cli;
+
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The one way to the terminal. Results go to standard output, as text or as one line of JSON, and all else to standard
+ * error. Subjects, contexts and reasons are other people's text, so whatever could steer a terminal is escaped.
+ */
+final class Output {
+    /** Control characters, line separators, and the marks that reorder text. */
+    private static final Pattern UNSAFE =
+            Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u061c\\u200e\\u200f\\u202a-\\u202e\\u2066-\\u2069]");
+
+    private final boolean json;
+    private final PrintWriter out;
+    private final PrintWriter err;
+
+    Output(boolean json, PrintWriter out, PrintWriter err) {
+        this.json = json;
+        this.out = out;
+        this.err = err;
+    }
+
+    /** A command's result, in both its forms. */
+    void result(Object value, String... lines) {
+        result(value, List.of(lines));
+    }
+
+    void result(Object value, List<String> lines) {
+        (json ? List.of(Fields.json(value)) : lines).forEach(line -> print(out, line));
+    }
+
+    /** A result that is our own text, over several lines. */
+    void document(String name, String text) {
+        result(Fields.of(name, text), text.lines().toList());
+    }
+
+    /** Part of a result that is told as it happens. With JSON it is only progress. */
+    void narrate(String line) {
+        print(json ? err : out, line);
+    }
+
+    void note(String line) {
+        print(err, line);
+    }
+
+    void warn(String warning) {
+        note("warning: " + warning);
+    }
+
+    /** Reports the failure, and returns its exit status. */
+    int fail(Failure failure) {
+        note("pqtrust: " + failure.getMessage());
+        failure.fault().ifPresent(fault -> List.of(fault.getStackTrace()).forEach(frame -> note("    at " + frame)));
+        Fields error = Fields.of("error", failure.getMessage()).and("code", failure.code());
+        failure.id().ifPresent(id -> error.and("id", id));
+        result(error);
+        return failure.exit().status();
+    }
+
+    /** A result lost to a full disk is not a success. */
+    void requireDelivered() {
+        if (out.checkError()) {
+            throw new Failure(Exit.USAGE, "unwritable-file", "the result could not be written to standard output", null);
+        }
+    }
+
+    /** The escapes are JSON's, so that JSON keeps its meaning. */
+    static String escape(String text) {
+        return UNSAFE.matcher(text)
+                .replaceAll(match -> Matcher.quoteReplacement(
+                        "\\u%04x".formatted((int) match.group().charAt(0))));
+    }
+
+    private static void print(PrintWriter stream, String line) {
+        stream.println(escape(line));
+        stream.flush();
+    }
+}

@@ -1,0 +1,54 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.client.WalletPasswords;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+
+/** Takes passwords from the environment, else from the keyboard. */
+record Passwords(Map<String, String> environment, Prompt prompt) implements WalletPasswords {
+    private static final String WALLET = "PQTRUST_WALLET_PASSWORD";
+    private static final String KEY = "PQTRUST_KEY_PASSWORD";
+
+    @Override
+    public Optional<char[]> toUnlock(String wallet) {
+        return variable(WALLET).or(() -> prompt.password("Password of the wallet " + wallet + ": "));
+    }
+
+    @Override
+    public Optional<char[]> toCreate(String wallet) {
+        return variable(WALLET)
+                .or(() -> prompt.isAttended()
+                        ? choose("Password for the new wallet " + wallet + " (none leaves it unencrypted): ")
+                        : Optional.empty());
+    }
+
+    char[] toExportKey() {
+        return variable(KEY)
+                .or(() -> variable(WALLET))
+                .or(() -> choose("Password for the exported key: "))
+                .orElseThrow(() -> Failure.usage(
+                        "an exported key needs a password; set " + KEY + ", or give --no-password to do without"));
+    }
+
+    private Optional<char[]> choose(String question) {
+        Optional<char[]> chosen = prompt.password(question).filter(password -> password.length > 0);
+        if (chosen.isPresent()
+                && !Arrays.equals(chosen.get(), prompt.password("The same again: ").orElse(null))) {
+            throw Failure.usage("the two passwords differ; nothing was written");
+        }
+        return chosen;
+    }
+
+    private Optional<char[]> variable(String name) {
+        return Optional.ofNullable(environment.get(name))
+                .filter(value -> !value.isEmpty())
+                .map(String::toCharArray);
+    }
+
+    /** Leaves out the environment. */
+    @Override
+    public String toString() {
+        return "passwords";
+    }
+}

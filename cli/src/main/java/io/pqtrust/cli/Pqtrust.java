@@ -1,0 +1,132 @@
+package io.pqtrust.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.crypto.CryptoException;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.Serial;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Parses the arguments, runs one command, and turns whatever went wrong into a message and an exit status. */
+@Command(
+        name = "pqtrust",
+        scope = ScopeType.INHERIT,
+        description = "A post-quantum certificate authority, with user authentication and key exchange.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100,
+        footer = "%nExit status: 0 success, 1 refused or invalid, 2 wrong usage or unreadable input, 3 unreachable.",
+        subcommands = {
+            DemoCommand.class,
+            DevCommand.class,
+            EnrollCommand.class,
+            LoginCommand.class,
+            ExchangeCommands.class,
+            KeyCommands.class,
+            CertCommands.class,
+            LedgerCommands.class
+        })
+public final class Pqtrust {
+    @Mixin
+    private final GlobalOptions options = new GlobalOptions();
+
+    private Pqtrust() {}
+
+    public static void main(String[] arguments) {
+        System.exit(run(
+                List.of(arguments),
+                System.getenv(),
+                new Keyboard(),
+                new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
+                new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8)));
+    }
+
+    static int run(
+            List<String> arguments, Map<String, String> environment, Prompt prompt, PrintWriter out, PrintWriter err) {
+        var root = new Pqtrust();
+        CommandLine parser = parser(root);
+        // Until the arguments have been parsed, only a glance at them tells which form an error should take.
+        var output = new Output(arguments.contains("--json"), out, err);
+        try {
+            ParseResult parsed = parser.parseArgs(arguments.toArray(String[]::new));
+            output = new Output(root.options.json, out, err);
+            try (var context = new Context(root.options, environment, prompt, output)) {
+                return execute(parsed, context).status();
+            }
+        } catch (ParameterException e) {
+            return output.fail(usage(e));
+        } catch (RuntimeException e) {
+            return output.fail(Failure.of(e));
+        }
+    }
+
+    private static Exit execute(ParseResult parsed, Context context) {
+        CommandLine command = parsed.asCommandLineList().getLast();
+        Output output = context.output();
+        if (context.options().help) {
+            output.document("help", command.getUsageMessage(CommandLine.Help.Ansi.OFF));
+            return Exit.SUCCESS;
+        }
+        if (context.options().version) {
+            String version = String.valueOf(Pqtrust.class.getPackage().getImplementationVersion());
+            output.result(Fields.of("version", version), "pqtrust " + version);
+            return Exit.SUCCESS;
+        }
+        if (command.getCommand() instanceof Action action) {
+            Exit exit = action.run(context);
+            output.requireDelivered();
+            return exit;
+        }
+        throw new ParameterException(
+                command,
+                "name a command: " + String.join(", ", command.getSubcommands().keySet()));
+    }
+
+    private static CommandLine parser(Pqtrust root) {
+        return new CommandLine(root)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(Serial.class, converter(Serial::parse))
+                .registerConverter(EnvelopeId.class, converter(EnvelopeId::parse))
+                .registerConverter(Name.class, converter(Name::parse))
+                .registerConverter(Algorithm.class, converter(Catalogue::named));
+    }
+
+    private static <T> ITypeConverter<T> converter(Function<String, T> parse) {
+        return text -> {
+            try {
+                return parse.apply(text);
+            } catch (ProblemException | CryptoException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        };
+    }
+
+    private static Failure usage(ParameterException e) {
+        String message = String.valueOf(e.getMessage()).replaceFirst("^Error: ", "");
+        if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getSuggestions().isEmpty()) {
+            message += " (did you mean " + String.join(" or ", unmatched.getSuggestions()) + "?)";
+        }
+        return Failure.usage(
+                message + "; see `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`");
+    }
+}

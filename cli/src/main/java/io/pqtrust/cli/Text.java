@@ -1,0 +1,62 @@
+package io.pqtrust.cli;
+
+import com.google.protobuf.Timestamp;
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.ledger.v1.LedgerKind;
+import io.pqtrust.api.v1.Anchor;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The wording that commands share. */
+final class Text {
+    private Text() {}
+
+    static String of(Anchor anchor) {
+        return switch (anchor.getState()) {
+            case ANCHOR_STATE_ANCHORED -> "block " + anchor.getBlock() + ", transaction " + anchor.getTxId();
+            case ANCHOR_STATE_REJECTED -> "rejected: " + anchor.getReason();
+            default -> FieldText.of(anchor.getState());
+        };
+    }
+
+    static String of(LedgerKind kind) {
+        return switch (kind) {
+            case LEDGER_KIND_LOCAL -> "the local single-node ledger";
+            case LEDGER_KIND_FABRIC -> "Hyperledger Fabric";
+            default -> "a ledger of an unknown kind";
+        };
+    }
+
+    static String of(Timestamp time) {
+        return of(Timestamps.toInstant(time));
+    }
+
+    static String of(Instant time) {
+        return time.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+
+    static String labelled(String label, Object value) {
+        return "%-12s %s".formatted(label, value);
+    }
+
+    /** Aligns the columns. The last is left ragged, so it is the place for text of any length. */
+    static List<String> table(List<String> heading, List<List<String>> rows) {
+        List<List<String>> all = new ArrayList<>(List.of(heading));
+        all.addAll(rows);
+        var format = new StringBuilder();
+        for (int column = 0; column < heading.size() - 1; column++) {
+            int width = 1;
+            for (List<String> row : all) {
+                width = Math.max(width, row.get(column).length());
+            }
+            format.append("%-").append(width).append("s  ");
+        }
+        String line = format + "%s";
+        return all.stream()
+                .map(row -> line.formatted(row.toArray()).stripTrailing())
+                .toList();
+    }
+}
