@@ -37,10 +37,18 @@ import picocli.CommandLine.Parameters;
 final class CertCommands {
     @Command(name = "issue", description = "Issue a certificate for a PKCS#10 request.")
     static final class Issue implements Action {
-        @Option(names = "--csr", required = true, paramLabel = "FILE", description = "Required. The request, as PEM, DER or base64.")
+        @Option(
+                names = "--csr",
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. The request, as PEM, DER or base64.")
         Path csr;
 
-        @Option(names = {"-o", "--out"}, required = true, paramLabel = "FILE", description = "Required. Gets the chain as PEM, leaf first.")
+        @Option(
+                names = {"-o", "--out"},
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. Gets the chain as PEM, leaf first.")
         Path out;
 
         @Option(names = "--profile", paramLabel = "P", description = "The certificate's profile (default identity).")
@@ -65,7 +73,8 @@ final class CertCommands {
             try {
                 file.writePublic(issued.getPem());
             } catch (Failure e) {
-                throw e.noting("it was issued, so fetch it with `pqtrust cert show " + issued.getSerial() + " -o FILE`");
+                throw e.noting(
+                        "it was issued, so fetch it with `pqtrust cert show " + issued.getSerial() + " -o FILE`");
             }
             return show(wait ? certificates.awaitAnchored(Serial.parse(issued.getSerial())) : issued, context.output());
         }
@@ -76,8 +85,12 @@ final class CertCommands {
         @Parameters(paramLabel = "SERIAL", description = "The certificate.")
         Serial serial;
 
-        @Option(names = {"-o", "--out"}, paramLabel = "FILE", description = "Gets the chain as PEM, leaf first.")
-        @Nullable Path out;
+        @Option(
+                names = {"-o", "--out"},
+                paramLabel = "FILE",
+                description = "Gets the chain as PEM, leaf first.")
+        @Nullable
+        Path out;
 
         @Override
         public Exit run(Context context) {
@@ -93,7 +106,10 @@ final class CertCommands {
         @Parameters(paramLabel = "SERIAL", description = "The certificate.")
         Serial serial;
 
-        @Option(names = "--reason", paramLabel = "R", description = "Such as key-compromise or superseded (default unspecified).")
+        @Option(
+                names = "--reason",
+                paramLabel = "R",
+                description = "Such as key-compromise or superseded (default unspecified).")
         String reason = "unspecified";
 
         @Option(names = "--wait", description = "Return only once the revocation is anchored.")
@@ -104,7 +120,8 @@ final class CertCommands {
             RevocationReason why = FieldText.parse(RevocationReason.getDescriptor(), reason)
                     .map(RevocationReason::valueOf)
                     .orElseThrow(() -> Failure.usage("\"%s\" is not a reason; give one of %s"
-                            .formatted(reason, String.join(", ", FieldText.choices(RevocationReason.getDescriptor())))));
+                            .formatted(
+                                    reason, String.join(", ", FieldText.choices(RevocationReason.getDescriptor())))));
             Certificates certificates = context.client().certificates();
             Certificate revoked = certificates.revoke(serial, why);
             return show(wait ? certificates.awaitRevocationAnchored(serial) : revoked, context.output());
@@ -119,7 +136,11 @@ final class CertCommands {
         @ArgGroup(multiplicity = "1")
         WhichKey which;
 
-        @Option(names = {"-o", "--out"}, required = true, paramLabel = "FILE", description = "Required. Gets the chain as PEM, leaf first.")
+        @Option(
+                names = {"-o", "--out"},
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. Gets the chain as PEM, leaf first.")
         Path out;
 
         @Override
@@ -141,7 +162,8 @@ final class CertCommands {
                 Text.labelled("algorithm", certificate.getAlgorithm()),
                 Text.labelled("profile", certificate.getProfile()),
                 Text.labelled("issuer", certificate.getIssuer()),
-                Text.labelled("valid", Text.of(certificate.getNotBefore()) + " to " + Text.of(certificate.getNotAfter())),
+                Text.labelled(
+                        "valid", Text.of(certificate.getNotBefore()) + " to " + Text.of(certificate.getNotAfter())),
                 Text.labelled("anchor", Text.of(certificate.getAnchor()))));
         if (certificate.hasUserId()) {
             lines.add(Text.labelled("user", certificate.getUserId()));
@@ -152,7 +174,8 @@ final class CertCommands {
                     ? ""
                     : ", through certificate " + revocation.getSerial();
             lines.add(Text.labelled(
-                    "revocation", FieldText.of(revocation.getReason()) + " at " + Text.of(revocation.getTime()) + through));
+                    "revocation",
+                    FieldText.of(revocation.getReason()) + " at " + Text.of(revocation.getTime()) + through));
             lines.add(Text.labelled("  anchor", Text.of(revocation.getAnchor())));
         }
         output.result(certificate, lines);

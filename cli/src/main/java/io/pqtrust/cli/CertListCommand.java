@@ -25,7 +25,9 @@ final class CertListCommand implements Action {
                 .toList();
         context.output()
                 .result(
-                        Fields.of("certificates", found.stream().map(CertListCommand::fields).toList()),
+                        Fields.of(
+                                "certificates",
+                                found.stream().map(CertListCommand::fields).toList()),
                         Text.table(
                                 List.of("SERIAL", "STATUS", "ANCHOR", "ALGORITHM", "EXPIRES", "SUBJECT"),
                                 found.stream().map(CertListCommand::row).toList()));

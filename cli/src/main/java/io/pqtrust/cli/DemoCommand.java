@@ -12,12 +12,20 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "demo", description = "Enrol, log in, exchange a key and revoke, on a temporary stack, checking each step.")
+@Command(
+        name = "demo",
+        description = "Enrol, log in, exchange a key and revoke, on a temporary stack, checking each step.")
 final class DemoCommand implements Action {
-    @Option(names = "--ledger", paramLabel = "local|fabric", description = "The local single-node ledger (default), or a Fabric network.")
-    @Nullable LedgerChoice ledger;
+    @Option(
+            names = "--ledger",
+            paramLabel = "local|fabric",
+            description = "The local single-node ledger (default), or a Fabric network.")
+    @Nullable
+    LedgerChoice ledger;
 
-    @Option(names = "--use-stack", description = "Use the configured stack instead. Two users stay on its ledger for good.")
+    @Option(
+            names = "--use-stack",
+            description = "Use the configured stack instead. Two users stay on its ledger for good.")
     boolean useStack;
 
     @Override
@@ -47,8 +55,9 @@ final class DemoCommand implements Action {
     private static void tell(PqTrustBuilder settings, Path home, Narrator narrator) {
         char[] password =
                 HexFormat.of().formatHex(Randomness.bytes(Secret.KEY_BYTES)).toCharArray();
-        try (PqTrust client =
-                settings.home(home).walletPasswords(WalletPasswords.of(password)).build()) {
+        try (PqTrust client = settings.home(home)
+                .walletPasswords(WalletPasswords.of(password))
+                .build()) {
             new Story(client, narrator).tell();
         }
     }

@@ -16,12 +16,16 @@ final class DevCommand implements Action {
     private static final int HIGHEST_FIRST_PORT = 65_536 - FreePorts.RUN;
 
     @Option(names = "--dir", paramLabel = "DIR", description = "Holds the stack's state (default HOME/dev).")
-    @Nullable Path dir;
+    @Nullable
+    Path dir;
 
     @Option(names = "--port", paramLabel = "N", description = "The first of 50 ports (default ${DEFAULT-VALUE}).")
     int port = 8400;
 
-    @Option(names = "--ledger", paramLabel = "local|fabric", description = "The local single-node ledger (default), or a Fabric network.")
+    @Option(
+            names = "--ledger",
+            paramLabel = "local|fabric",
+            description = "The local single-node ledger (default), or a Fabric network.")
     LedgerChoice ledger = LedgerChoice.LOCAL;
 
     @Override
@@ -44,9 +48,11 @@ final class DevCommand implements Action {
             lines.add(Text.labelled(service, String.valueOf(url)));
         }
         lines.add(Text.labelled("logs", stack.logs()));
-        lines.add(Text.labelled("settings", env + (state.equals(usual) ? "" : " (give it to commands with --env-file)")));
+        lines.add(
+                Text.labelled("settings", env + (state.equals(usual) ? "" : " (give it to commands with --env-file)")));
         output.result(json, lines);
-        output.note("This stack is for development: it has no TLS, and keeps its secrets beside its data. Ctrl-C stops it.");
+        output.note(
+                "This stack is for development: it has no TLS, and keeps its secrets beside its data. Ctrl-C stops it.");
         new Semaphore(0).acquireUninterruptibly();
         return Exit.SUCCESS;
     }

@@ -19,13 +19,25 @@ final class EnrollCommand implements Action {
     @Parameters(paramLabel = "NAME", description = "The new wallet's name.")
     String name;
 
-    @Option(names = "--subject", required = true, paramLabel = "DN", description = "Required. Such as 'CN=Alice,O=Bank A'.")
+    @Option(
+            names = "--subject",
+            required = true,
+            paramLabel = "DN",
+            description = "Required. Such as 'CN=Alice,O=Bank A'.")
     Name subject;
 
-    @Option(names = "--sig", paramLabel = "ALG", defaultValue = "ML-DSA-65", description = "The identity key's algorithm (default ${DEFAULT-VALUE}).")
+    @Option(
+            names = "--sig",
+            paramLabel = "ALG",
+            defaultValue = "ML-DSA-65",
+            description = "The identity key's algorithm (default ${DEFAULT-VALUE}).")
     Algorithm signature;
 
-    @Option(names = "--kem", paramLabel = "ALG", defaultValue = "ML-KEM-768", description = "The KEM key's algorithm (default ${DEFAULT-VALUE}).")
+    @Option(
+            names = "--kem",
+            paramLabel = "ALG",
+            defaultValue = "ML-KEM-768",
+            description = "The KEM key's algorithm (default ${DEFAULT-VALUE}).")
     Algorithm kem;
 
     @Option(names = "--profile", paramLabel = "P", description = "The identity certificate's profile.")

@@ -27,13 +27,24 @@ final class ExchangeCommands {
         @Option(names = "--from", required = true, paramLabel = "NAME", description = "Required. The sender's wallet.")
         String from;
 
-        @Option(names = "--to", required = true, paramLabel = "SERIAL|NAME", description = "Required. The recipient's identity serial, or a wallet here.")
+        @Option(
+                names = "--to",
+                required = true,
+                paramLabel = "SERIAL|NAME",
+                description = "Required. The recipient's identity serial, or a wallet here.")
         String to;
 
-        @Option(names = "--key-out", required = true, paramLabel = "FILE", description = "Required. Gets the key's 32 bytes.")
+        @Option(
+                names = "--key-out",
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. Gets the key's 32 bytes.")
         Path keyOut;
 
-        @Option(names = "--context", paramLabel = "TEXT", description = "What the key is for. Every member can read it, for good.")
+        @Option(
+                names = "--context",
+                paramLabel = "TEXT",
+                description = "What the key is for. Every member can read it, for good.")
         String purpose = "";
 
         @Override
@@ -52,7 +63,11 @@ final class ExchangeCommands {
         @Option(names = "--as", required = true, paramLabel = "NAME", description = "Required. The recipient's wallet.")
         String as;
 
-        @Option(names = "--key-out", required = true, paramLabel = "FILE", description = "Required. Gets the key's 32 bytes.")
+        @Option(
+                names = "--key-out",
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. Gets the key's 32 bytes.")
         Path keyOut;
 
         @Override
@@ -77,7 +92,9 @@ final class ExchangeCommands {
                     .map(item -> List.of(item.getId(), Text.of(item.getTime()), item.getSender(), item.getContext()))
                     .toList();
             context.output()
-                    .result(Fields.of("exchanges", inbox), Text.table(List.of("ID", "SENT", "SENDER", "CONTEXT"), rows));
+                    .result(
+                            Fields.of("exchanges", inbox),
+                            Text.table(List.of("ID", "SENT", "SENDER", "CONTEXT"), rows));
             return Exit.SUCCESS;
         }
     }

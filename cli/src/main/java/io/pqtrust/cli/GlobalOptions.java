@@ -14,34 +14,91 @@ final class GlobalOptions {
     @Option(names = "--json", scope = INHERIT, order = LAST, description = "Print the result, or the error, as JSON.")
     boolean json;
 
-    @Option(names = "--ca-url", paramLabel = "URL", scope = INHERIT, order = LAST, description = "ca-service's address (PQTRUST_CA_URL).")
-    @Nullable String caUrl;
+    @Option(
+            names = "--ca-url",
+            paramLabel = "URL",
+            scope = INHERIT,
+            order = LAST,
+            description = "ca-service's address (PQTRUST_CA_URL).")
+    @Nullable
+    String caUrl;
 
-    @Option(names = "--kex-url", paramLabel = "URL", scope = INHERIT, order = LAST, description = "kex-service's address (PQTRUST_KEX_URL).")
-    @Nullable String kexUrl;
+    @Option(
+            names = "--kex-url",
+            paramLabel = "URL",
+            scope = INHERIT,
+            order = LAST,
+            description = "kex-service's address (PQTRUST_KEX_URL).")
+    @Nullable
+    String kexUrl;
 
-    @Option(names = "--ledger-url", paramLabel = "URL", scope = INHERIT, order = LAST, description = "ledger-adapter's address (PQTRUST_LEDGER_URL).")
-    @Nullable String ledgerUrl;
+    @Option(
+            names = "--ledger-url",
+            paramLabel = "URL",
+            scope = INHERIT,
+            order = LAST,
+            description = "ledger-adapter's address (PQTRUST_LEDGER_URL).")
+    @Nullable
+    String ledgerUrl;
 
-    @Option(names = "--token-file", paramLabel = "FILE", scope = INHERIT, order = LAST, description = "Holds the operator's token (in place of PQTRUST_TOKEN).")
-    @Nullable Path tokenFile;
+    @Option(
+            names = "--token-file",
+            paramLabel = "FILE",
+            scope = INHERIT,
+            order = LAST,
+            description = "Holds the operator's token (in place of PQTRUST_TOKEN).")
+    @Nullable
+    Path tokenFile;
 
-    @Option(names = "--trust", paramLabel = "FILE", scope = INHERIT, order = LAST, description = "The pinned trust list or root PEM (PQTRUST_TRUST).")
-    @Nullable Path trust;
+    @Option(
+            names = "--trust",
+            paramLabel = "FILE",
+            scope = INHERIT,
+            order = LAST,
+            description = "The pinned trust list or root PEM (PQTRUST_TRUST).")
+    @Nullable
+    Path trust;
 
-    @Option(names = "--home", paramLabel = "DIR", scope = INHERIT, order = LAST, description = "Where wallets live (PQTRUST_HOME; default ~/.pqtrust).")
-    @Nullable Path home;
+    @Option(
+            names = "--home",
+            paramLabel = "DIR",
+            scope = INHERIT,
+            order = LAST,
+            description = "Where wallets live (PQTRUST_HOME; default ~/.pqtrust).")
+    @Nullable
+    Path home;
 
-    @Option(names = "--env-file", paramLabel = "FILE", scope = INHERIT, order = LAST, description = "A local stack's settings (default HOME/dev/env).")
-    @Nullable Path envFile;
+    @Option(
+            names = "--env-file",
+            paramLabel = "FILE",
+            scope = INHERIT,
+            order = LAST,
+            description = "A local stack's settings (default HOME/dev/env).")
+    @Nullable
+    Path envFile;
 
-    @Option(names = "--timeout", paramLabel = "SECONDS", scope = INHERIT, order = LAST, description = "The limit on each call (default 30) and each wait for the ledger (120).")
-    @Nullable Integer timeout;
+    @Option(
+            names = "--timeout",
+            paramLabel = "SECONDS",
+            scope = INHERIT,
+            order = LAST,
+            description = "The limit on each call (default 30) and each wait for the ledger (120).")
+    @Nullable
+    Integer timeout;
 
-    @Option(names = "--allow-cleartext", scope = INHERIT, order = LAST, description = "Insecure: send tokens without TLS beyond loopback.")
+    @Option(
+            names = "--allow-cleartext",
+            scope = INHERIT,
+            order = LAST,
+            description = "Insecure: send tokens without TLS beyond loopback.")
     boolean allowCleartext;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, scope = INHERIT, order = LAST, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = INHERIT,
+            order = LAST,
+            description = "Show this help.")
     boolean help;
 
     @Option(names = "--version", versionHelp = true, order = LAST, description = "Show the version.")

@@ -30,7 +30,11 @@ final class KeyCommands {
         @Option(names = "--no-password", description = "Insecure: write the key unencrypted.")
         boolean noPassword;
 
-        @Option(names = {"-o", "--out"}, required = true, paramLabel = "FILE", description = "Required. Gets the key.")
+        @Option(
+                names = {"-o", "--out"},
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. Gets the key.")
         Path out;
 
         @Override

@@ -29,7 +29,11 @@ enum LedgerChoice {
                 // Further lines quote a child's log.
                 String message = String.valueOf(e.getMessage());
                 message.lines().skip(1).forEach(output::note);
-                throw new Failure(Exit.REFUSED, "stack-failed", message.lines().findFirst().orElse(""), e);
+                throw new Failure(
+                        Exit.REFUSED,
+                        "stack-failed",
+                        message.lines().findFirst().orElse(""),
+                        e);
             }
         }
     }

@@ -13,8 +13,12 @@ final class LoginCommand implements Action {
     @Parameters(paramLabel = "NAME", description = "The user's wallet.")
     String name;
 
-    @Option(names = "--audience", paramLabel = "APP", description = "The application that the token is for (default: kex-service itself).")
-    @Nullable String audience;
+    @Option(
+            names = "--audience",
+            paramLabel = "APP",
+            description = "The application that the token is for (default: kex-service itself).")
+    @Nullable
+    String audience;
 
     @Override
     public Exit run(Context context) {

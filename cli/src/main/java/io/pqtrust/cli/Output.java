@@ -64,7 +64,8 @@ final class Output {
     /** A result lost to a full disk is not a success. */
     void requireDelivered() {
         if (out.checkError()) {
-            throw new Failure(Exit.USAGE, "unwritable-file", "the result could not be written to standard output", null);
+            throw new Failure(
+                    Exit.USAGE, "unwritable-file", "the result could not be written to standard output", null);
         }
     }
 

@@ -38,7 +38,9 @@ final class OutputFile {
                 throw unwritable(file, "that directory is for wallets alone");
             }
             // Only trying shows whether the file system takes the name, and has room.
-            Path trial = Files.exists(target) ? Files.createTempFile(directory, ".pqtrust", ".tmp") : Files.createFile(target);
+            Path trial = Files.exists(target)
+                    ? Files.createTempFile(directory, ".pqtrust", ".tmp")
+                    : Files.createFile(target);
             try {
                 Files.write(trial, new byte[1]);
             } finally {

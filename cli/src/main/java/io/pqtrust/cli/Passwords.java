@@ -34,7 +34,8 @@ record Passwords(Map<String, String> environment, Prompt prompt) implements Wall
     private Optional<char[]> choose(String question) {
         Optional<char[]> chosen = prompt.password(question).filter(password -> password.length > 0);
         if (chosen.isPresent()
-                && !Arrays.equals(chosen.get(), prompt.password("The same again: ").orElse(null))) {
+                && !Arrays.equals(
+                        chosen.get(), prompt.password("The same again: ").orElse(null))) {
             throw Failure.usage("the two passwords differ; nothing was written");
         }
         return chosen;

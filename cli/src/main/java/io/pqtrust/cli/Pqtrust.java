@@ -12,7 +12,6 @@ import io.pqtrust.pki.x509.Serial;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -123,7 +122,8 @@ public final class Pqtrust {
 
     private static Failure usage(ParameterException e) {
         String message = String.valueOf(e.getMessage()).replaceFirst("^Error: ", "");
-        if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getSuggestions().isEmpty()) {
+        if (e instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getSuggestions().isEmpty()) {
             message += " (did you mean " + String.join(" or ", unmatched.getSuggestions()) + "?)";
         }
         return Failure.usage(

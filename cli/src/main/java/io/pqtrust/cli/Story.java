@@ -129,7 +129,10 @@ record Story(PqTrust client, Narrator narrator) {
         Certificate revoked = client.certificates().awaitRevocationAnchored(serial);
         for (Credential credential : List.of(bob.identity(), bob.kem())) {
             check(
-                    client.ledger().verify(credential.serial()).getCode().equals(ProblemCode.CERTIFICATE_REVOKED.text()),
+                    client.ledger()
+                            .verify(credential.serial())
+                            .getCode()
+                            .equals(ProblemCode.CERTIFICATE_REVOKED.text()),
                     "the contracts do not find " + credential.certificate() + " revoked");
         }
         told.add("certificate " + serial + " is revoked");
@@ -141,7 +144,9 @@ record Story(PqTrust client, Narrator narrator) {
     private RefusedException refused(Session session, Wallet bob, List<String> told) {
         Serial serial = bob.identity().serial();
         // kex-service hears of the revocation through Kafka, which may be a moment after the CA has.
-        for (int lookup = 0; lookup < LOOKUPS && refusal(() -> session.find(serial)).isEmpty(); lookup++) {
+        for (int lookup = 0;
+                lookup < LOOKUPS && refusal(() -> session.find(serial)).isEmpty();
+                lookup++) {
             LockSupport.parkNanos(LOOKUP_PAUSE.toNanos());
         }
         Optional<RefusedException> refusal = refusal(() -> session.send(serial, CONTEXT));

@@ -29,7 +29,11 @@ final class GrpcTransport implements Transport {
 
     @Override
     public <Q extends Message, R extends Message> R call(
-            Endpoint endpoint, MethodDescriptor<Q, R> method, Q request, Map<String, String> headers, Duration timeout) {
+            Endpoint endpoint,
+            MethodDescriptor<Q, R> method,
+            Q request,
+            Map<String, String> headers,
+            Duration timeout) {
         var metadata = new Metadata();
         headers.forEach((name, value) -> metadata.put(Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER), value));
         ManagedChannel connection = channels.computeIfAbsent(endpoint, GrpcTransport::open);
@@ -49,7 +53,11 @@ final class GrpcTransport implements Transport {
 
     private static ManagedChannel open(Endpoint endpoint) {
         return Grpc.newChannelBuilder(
-                        "dns:///" + endpoint.uri().getRawAuthority().replace("[", "%5B").replace("]", "%5D"),
+                        "dns:///"
+                                + endpoint.uri()
+                                        .getRawAuthority()
+                                        .replace("[", "%5B")
+                                        .replace("]", "%5D"),
                         endpoint.usesTls() ? TlsChannelCredentials.create() : InsecureChannelCredentials.create())
                 .maxInboundMessageSize(MAX_ANSWER_BYTES)
                 .build();
@@ -72,7 +80,8 @@ final class GrpcTransport implements Transport {
         }
         PqTrustException failure = switch (status.getCode()) {
             case DEADLINE_EXCEEDED -> new UnreachableException(endpoint + " did not answer in time", e);
-            case UNAVAILABLE, CANCELLED -> new UnreachableException("the call to " + endpoint + " failed: " + detail, e);
+            case UNAVAILABLE, CANCELLED ->
+                new UnreachableException("the call to " + endpoint + " failed: " + detail, e);
             default ->
                 new RefusedException(
                         RefusedException.UNSPECIFIED, endpoint + " answered " + status.getCode() + ": " + detail, e);

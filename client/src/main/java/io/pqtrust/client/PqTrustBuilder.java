@@ -103,7 +103,8 @@ public final class PqTrustBuilder {
 
     /** Connects to nothing yet. */
     public PqTrust build() {
-        return new PqTrust(settings(), wallets(), protocol == Protocol.REST ? new RestTransport() : new GrpcTransport());
+        return new PqTrust(
+                settings(), wallets(), protocol == Protocol.REST ? new RestTransport() : new GrpcTransport());
     }
 
     /** The wallets alone, for work that needs no service. */

@@ -39,7 +39,11 @@ final class RestTransport implements Transport {
 
     @Override
     public <Q extends Message, R extends Message> R call(
-            Endpoint endpoint, MethodDescriptor<Q, R> method, Q request, Map<String, String> headers, Duration timeout) {
+            Endpoint endpoint,
+            MethodDescriptor<Q, R> method,
+            Q request,
+            Map<String, String> headers,
+            Duration timeout) {
         Route route = Routes.of(method);
         HttpRequest.Builder message = RestRequest.of(endpoint.uri(), route, request);
         headers.forEach(message::header);

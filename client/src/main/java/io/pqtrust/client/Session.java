@@ -109,8 +109,8 @@ public final class Session {
     /** The envelopes sent to this user, in ledger order. They are the service's word until {@link #receive}d. */
     public Iterable<Exchange> inbox() {
         return Pages.of(
-                cursor ->
-                        inbox(ListExchangesRequest.newBuilder().setCursor(cursor).build()),
+                cursor -> inbox(
+                        ListExchangesRequest.newBuilder().setCursor(cursor).build()),
                 ListExchangesResponse::getExchangesList,
                 ListExchangesResponse::getNextCursor);
     }
