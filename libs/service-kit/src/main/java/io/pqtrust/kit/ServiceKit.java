@@ -1,0 +1,41 @@
+package io.pqtrust.kit;
+
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.messaging.Topics;
+import io.pqtrust.kit.sealing.Sealer;
+import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.trust.TrustLists;
+import java.time.Clock;
+import org.flywaydb.core.Flyway;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ComponentScan;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.scheduling.annotation.EnableScheduling;
+
+/** Serving, tokens, sealing, Kafka and the trust list. A service that writes records adds the outbox. */
+@Configuration(proxyBeanMethods = false)
+@ComponentScan(basePackageClasses = {Api.class, Caller.class, Sealer.class, Topics.class, TrustLists.class})
+@EnableConfigurationProperties(ServiceSettings.class)
+@EnableScheduling
+public class ServiceKit {
+    @Bean
+    Clock clock() {
+        return Clock.systemUTC();
+    }
+
+    /** The kit's tables have a schema and a history of their own, so its versions and a service's never collide. */
+    @Bean
+    FlywayMigrationStrategy migrations() {
+        return service -> {
+            Flyway.configure()
+                    .configuration(service.getConfiguration())
+                    .schemas("kit")
+                    .locations("classpath:db/kit")
+                    .load()
+                    .migrate();
+            service.migrate();
+        };
+    }
+}

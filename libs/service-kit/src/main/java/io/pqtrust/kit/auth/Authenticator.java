@@ -1,0 +1,9 @@
+package io.pqtrust.kit.auth;
+
+import java.util.Optional;
+
+/** Recognises one kind of bearer token. */
+public interface Authenticator {
+    /** Empty for a token that it does not know. One that it knows but no longer accepts is refused with the reason. */
+    Optional<Caller> authenticate(BearerToken token);
+}

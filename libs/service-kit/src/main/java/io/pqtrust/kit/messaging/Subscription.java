@@ -1,0 +1,73 @@
+package io.pqtrust.kit.messaging;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.protobuf.Parser;
+import io.pqtrust.kit.Worker;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Hands a topic's events over at least once: the offset moves only after their transaction has committed. */
+public abstract class Subscription<E extends Message> extends Worker {
+    private static final Logger LOG = LoggerFactory.getLogger(Subscription.class);
+    private static final Duration POLL = Duration.ofSeconds(1);
+
+    private final Topics topics;
+    private final Topic topic;
+    private final Parser<E> parser;
+    private final TransactionTemplate transactions;
+    private @Nullable Consumer<String, byte[]> consumer;
+
+    protected Subscription(Topics topics, Topic topic, Parser<E> parser, TransactionTemplate transactions) {
+        super(topic.name().toLowerCase(Locale.ROOT) + "-consumer", Duration.ZERO);
+        this.topics = topics;
+        this.topic = topic;
+        this.parser = parser;
+        this.transactions = transactions;
+    }
+
+    /** Runs in a transaction, and must tolerate an event that it has seen before. */
+    protected abstract void handle(E event);
+
+    @Override
+    protected final boolean step() {
+        if (consumer == null) {
+            consumer = topics.subscribe(topic);
+        }
+        ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
+        if (!records.isEmpty()) {
+            transactions.executeWithoutResult(
+                    transaction -> records.forEach(record -> parse(record).ifPresent(this::handle)));
+            consumer.commitSync();
+        }
+        return true;
+    }
+
+    /** The next consumer starts from the committed offset, so it is given the failed events again. */
+    @Override
+    protected final void release() {
+        Consumer<String, byte[]> closing = consumer;
+        consumer = null;
+        if (closing != null) {
+            closing.close(CloseOptions.timeout(POLL));
+        }
+    }
+
+    private Optional<E> parse(ConsumerRecord<String, byte[]> record) {
+        try {
+            return record.value() == null ? Optional.empty() : Optional.of(parser.parseFrom(record.value()));
+        } catch (InvalidProtocolBufferException e) {
+            LOG.warn("Skipped offset {} of {}, which is not a pqtrust event", record.offset(), record.topic());
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package io.pqtrust.kit.messaging;
+
+import com.google.protobuf.Message;
+import io.pqtrust.kit.ServiceSettings;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.kafka.KafkaException;
+import org.springframework.kafka.core.ConsumerFactory;
+import org.springframework.kafka.core.KafkaAdmin;
+import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.stereotype.Component;
+
+/** Reaches Kafka. Nothing here runs at start-up or in a request, so a service works on while Kafka is down. */
+@Component
+public final class Topics {
+    private static final int TIMEOUT_MS = 5000;
+
+    private final String prefix;
+    private final String service;
+    private final KafkaAdmin admin;
+    private final KafkaTemplate<String, byte[]> producer;
+    private final ConsumerFactory<String, byte[]> consumers;
+    private volatile boolean created;
+
+    Topics(
+            ServiceSettings settings,
+            @Value("${spring.application.name}") String service,
+            KafkaAdmin admin,
+            KafkaTemplate<String, byte[]> producer,
+            ConsumerFactory<String, byte[]> consumers) {
+        this.prefix = settings.topicPrefix();
+        this.service = service;
+        this.admin = admin;
+        this.producer = producer;
+        this.consumers = consumers;
+    }
+
+    /** Sends the events in order, and returns once Kafka has them all. */
+    public void publish(Topic topic, String key, List<? extends Message> events) {
+        if (events.isEmpty()) {
+            return;
+        }
+        create();
+        try {
+            List<? extends Future<?>> sends = events.stream()
+                    .map(event -> producer.send(name(topic), key, event.toByteArray()))
+                    .toList();
+            for (Future<?> send : sends) {
+                await(send);
+            }
+        } catch (RuntimeException e) {
+            // Kafka may come back without its topics.
+            created = false;
+            throw e;
+        }
+    }
+
+    /** Joins this service's consumer group for the topic. */
+    Consumer<String, byte[]> subscribe(Topic topic) {
+        create();
+        Consumer<String, byte[]> consumer = consumers.createConsumer(name(topic) + "." + service, null);
+        consumer.subscribe(List.of(name(topic)));
+        return consumer;
+    }
+
+    private String name(Topic topic) {
+        return prefix + topic.name().toLowerCase(Locale.ROOT);
+    }
+
+    private void create() {
+        if (created) {
+            return;
+        }
+        List<NewTopic> topics = Arrays.stream(Topic.values())
+                .map(topic -> new NewTopic(name(topic), Optional.of(1), Optional.empty()))
+                .toList();
+        try (Admin client = Admin.create(admin.getConfigurationProperties())) {
+            client.createTopics(topics, new CreateTopicsOptions().timeoutMs(TIMEOUT_MS))
+                    .values()
+                    .values()
+                    .forEach(Topics::awaitCreation);
+        }
+        created = true;
+    }
+
+    /** Where the operator creates the topics, the service has no right to, and needs none. */
+    private static void awaitCreation(Future<?> creation) {
+        try {
+            await(creation);
+        } catch (KafkaException e) {
+            Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
+            if (!(cause instanceof TopicExistsException || cause instanceof TopicAuthorizationException)) {
+                throw e;
+            }
+        }
+    }
+
+    private static void await(Future<?> answer) {
+        try {
+            answer.get();
+        } catch (ExecutionException e) {
+            throw new KafkaException("Kafka did not accept the request", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new KafkaException("interrupted while waiting for Kafka", e);
+        }
+    }
+}

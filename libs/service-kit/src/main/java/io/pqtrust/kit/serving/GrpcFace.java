@@ -1,0 +1,76 @@
+package io.pqtrust.kit.serving;
+
+import com.google.protobuf.Message;
+import io.grpc.BindableService;
+import io.grpc.Metadata;
+import io.grpc.ServerBuilder;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.protobuf.services.ProtoReflectionServiceV1;
+import io.grpc.stub.ServerCalls;
+import io.grpc.stub.StreamObserver;
+import io.pqtrust.api.Headers;
+import io.pqtrust.api.ProblemException;
+import java.util.List;
+import java.util.concurrent.Executors;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.grpc.server.ServerBuilderCustomizer;
+
+/** Serves every {@link Api} over gRPC. */
+@Configuration(proxyBeanMethods = false)
+class GrpcFace {
+    private final Dispatcher dispatcher;
+
+    GrpcFace(Dispatcher dispatcher) {
+        this.dispatcher = dispatcher;
+    }
+
+    /** Spring Boot starts its gRPC server only where some bean is a service. */
+    @Bean
+    BindableService reflection() {
+        return ProtoReflectionServiceV1.newInstance();
+    }
+
+    @Bean
+    <T extends ServerBuilder<T>> ServerBuilderCustomizer<T> grpcServices(List<Api> apis) {
+        return server -> {
+            server.executor(Executors.newVirtualThreadPerTaskExecutor())
+                    .maxInboundMessageSize(Dispatcher.MAX_REQUEST_BYTES);
+            for (Api api : apis) {
+                ServerServiceDefinition.Builder service = ServerServiceDefinition.builder(api.service());
+                api.operations().forEach(operation -> bind(service, operation));
+                server.addService(service.build());
+            }
+        };
+    }
+
+    private <Q extends Message, R extends Message> void bind(
+            ServerServiceDefinition.Builder service, Operation<Q, R> operation) {
+        ServerCallHandler<Q, R> handler = (call, headers) -> ServerCalls.<Q, R>asyncUnaryCall(
+                        (request, answer) -> serve(operation, request, headers, answer))
+                .startCall(call, headers);
+        service.addMethod(operation.method(), handler);
+    }
+
+    private <Q extends Message, R extends Message> void serve(
+            Operation<Q, R> operation, Q request, Metadata headers, StreamObserver<R> observer) {
+        R answer;
+        try {
+            answer = dispatcher.call(
+                    operation, () -> request, headers.get(Headers.AUTHORIZATION), headers.get(Headers.IDEMPOTENCY_KEY));
+        } catch (RuntimeException failure) {
+            ProblemException problem = Failures.toProblem(operation, failure);
+            var trailers = new Metadata();
+            trailers.put(Headers.PROBLEM_CODE, problem.code().text());
+            observer.onError(problem.code()
+                    .grpcCode()
+                    .toStatus()
+                    .withDescription(Failures.detail(problem))
+                    .asRuntimeException(trailers));
+            return;
+        }
+        observer.onNext(answer);
+        observer.onCompleted();
+    }
+}

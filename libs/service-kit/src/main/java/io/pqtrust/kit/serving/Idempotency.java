@@ -1,0 +1,99 @@
+package io.pqtrust.kit.serving;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.Message;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.crypto.Transcript;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.sealing.Sealer;
+import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Makes a retried write give its first answer. The answer commits with the write, sealed, since it may hold a token. */
+@Component
+final class Idempotency {
+    private static final Duration KEPT = Duration.ofHours(24);
+    private static final Pattern KEY = Pattern.compile("[\\x20-\\x7e]{1,255}");
+
+    private final JdbcClient jdbc;
+    private final TransactionTemplate transactions;
+    private final Sealer sealer;
+    private final Clock clock;
+
+    Idempotency(JdbcClient jdbc, TransactionTemplate transactions, Sealer sealer, Clock clock) {
+        this.jdbc = jdbc;
+        this.transactions = transactions;
+        this.sealer = sealer;
+        this.clock = clock;
+    }
+
+    <Q extends Message, R extends Message> R once(
+            Operation<Q, R> operation, Q request, Caller caller, String key, Supplier<R> write) {
+        if (!KEY.matcher(key).matches()) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST, "an Idempotency-Key has 1 to 255 printable ASCII characters");
+        }
+        byte[] id = Transcript.of("idempotency key")
+                .add(caller.access().getNumber())
+                .add(caller.id())
+                .add(operation.method().getFullMethodName())
+                .add(key)
+                .hash();
+        byte[] fingerprint = sealer.fingerprint(request.toByteArray());
+        String context = "answer " + HexFormat.of().formatHex(id);
+        return requireNonNull(transactions.execute(transaction -> {
+            // A retry that overtakes the first attempt waits here for it to commit or fail.
+            jdbc.sql("SELECT pg_advisory_xact_lock(?)")
+                    .param(ByteBuffer.wrap(id).getLong())
+                    .query()
+                    .listOfRows();
+            Optional<Secret> earlier = jdbc.sql("SELECT request, answer FROM kit.answers WHERE id = ?")
+                    .param(id)
+                    .query((row, index) -> {
+                        if (!MessageDigest.isEqual(fingerprint, row.getBytes("request"))) {
+                            throw new ProblemException(
+                                    ProblemCode.IDEMPOTENCY_KEY_REUSED,
+                                    "this Idempotency-Key was used for a different request; choose a new one");
+                        }
+                        return sealer.open(context, row.getBytes("answer"));
+                    })
+                    .optional();
+            if (earlier.isPresent()) {
+                return operation
+                        .method()
+                        .parseResponse(new ByteArrayInputStream(earlier.get().reveal()));
+            }
+            R answer = write.get();
+            jdbc.sql("INSERT INTO kit.answers (id, request, answer, created_at) VALUES (?, ?, ?, ?)")
+                    .params(
+                            id,
+                            fingerprint,
+                            sealer.seal(context, Secret.of(answer.toByteArray())),
+                            Sql.time(clock.instant()))
+                    .update();
+            return answer;
+        }));
+    }
+
+    @Scheduled(initialDelayString = "1m", fixedDelayString = "10m")
+    void forgetOldAnswers() {
+        jdbc.sql("DELETE FROM kit.answers WHERE created_at < ?")
+                .param(Sql.time(clock.instant().minus(KEPT)))
+                .update();
+    }
+}

@@ -1,0 +1,119 @@
+package io.pqtrust.kit.serving;
+
+import com.google.protobuf.Descriptors;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.Routes;
+import io.pqtrust.api.v1.Access;
+import io.pqtrust.api.v1.Route;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The OpenAPI 3.1 document of a service, made from the same declarations that route its requests. */
+final class OpenApi {
+    private final ObjectNode document = JsonMapper.shared().createObjectNode().put("openapi", "3.1.0");
+    private final ProtoComments comments = new ProtoComments();
+    private final OpenApiSchemas schemas;
+
+    OpenApi(String service, List<Operation<?, ?>> operations) {
+        document.putObject("info").put("title", "pqtrust " + service).put("version", "v1");
+        ObjectNode paths = document.putObject("paths");
+        ObjectNode components = document.putObject("components");
+        components
+                .putObject("securitySchemes")
+                .putObject("token")
+                .put("type", "http")
+                .put("scheme", "bearer");
+        schemas = new OpenApiSchemas(components.putObject("schemas"), comments);
+        for (Operation<?, ?> operation : operations) {
+            Route route = operation.route();
+            describe(
+                    route,
+                    Routes.describe(operation.method()),
+                    paths.withObjectProperty(route.getPath())
+                            .putObject(route.getMethod().toLowerCase(Locale.ROOT)));
+        }
+    }
+
+    byte[] print() {
+        return JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsBytes(document);
+    }
+
+    private void describe(Route route, Descriptors.MethodDescriptor method, ObjectNode operation) {
+        operation.put("operationId", method.getName()).put("description", comments.of(method));
+        operation.putArray("tags").add(method.getService().getName());
+        ArrayNode security = operation.putArray("security");
+        for (Access access : route.getAccessList()) {
+            ObjectNode requirement = security.addObject();
+            if (access != Access.ACCESS_ANYONE) {
+                requirement.putArray("token").add(FieldText.of(access));
+            }
+        }
+        describeRequest(route, method.getInputType(), operation);
+        ObjectNode responses = operation.putObject("responses");
+        ObjectNode success = responses
+                .putObject(String.valueOf(Routes.successStatus(route)))
+                .put("description", "Success")
+                .putObject("content");
+        if (route.hasRawResponse()) {
+            success.putObject(route.getRawResponse().getMediaType());
+        } else {
+            success.putObject("application/json").set("schema", schemas.reference(method.getOutputType()));
+        }
+        responses
+                .putObject("default")
+                .put("description", "A problem, as in RFC 9457")
+                .putObject("content")
+                .putObject("application/problem+json")
+                .set("schema", schemas.problem());
+    }
+
+    private void describeRequest(Route route, Descriptor request, ObjectNode operation) {
+        ArrayNode parameters = operation.putArray("parameters");
+        boolean hasBody = !route.getMethod().equals("GET");
+        List<FieldDescriptor> body = new ArrayList<>();
+        for (FieldDescriptor field : request.getFields()) {
+            if (Routes.pathFields(route).contains(field.getName())) {
+                parameters
+                        .addObject()
+                        .put("name", field.getName())
+                        .put("in", "path")
+                        .put("required", true)
+                        .set("schema", schemas.field(field));
+                continue;
+            }
+            body.add(field);
+            if (!hasBody
+                    || (route.hasRawRequest()
+                            && !field.getName().equals(route.getRawRequest().getField()))) {
+                parameters
+                        .addObject()
+                        .put("name", field.getJsonName())
+                        .put("in", "query")
+                        .set("schema", schemas.field(field));
+            }
+        }
+        if (Routes.writes(route)) {
+            parameters
+                    .addObject()
+                    .put("name", "Idempotency-Key")
+                    .put("in", "header")
+                    .putObject("schema")
+                    .put("type", "string")
+                    .put("maxLength", 255);
+        }
+        if (hasBody) {
+            ObjectNode content = operation.putObject("requestBody").putObject("content");
+            content.putObject("application/json")
+                    .set("schema", schemas.object(body).put("additionalProperties", false));
+            if (route.hasRawRequest()) {
+                content.putObject(route.getRawRequest().getMediaType());
+            }
+        }
+    }
+}

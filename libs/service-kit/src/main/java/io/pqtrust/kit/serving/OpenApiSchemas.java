@@ -1,0 +1,77 @@
+package io.pqtrust.kit.serving;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.Json;
+import io.pqtrust.api.v1.RouteProto;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Describes messages as JSON Schema, in the form that {@link Json} gives them. */
+final class OpenApiSchemas {
+    private final ObjectNode schemas;
+    private final ProtoComments comments;
+
+    OpenApiSchemas(ObjectNode schemas, ProtoComments comments) {
+        this.schemas = schemas;
+        this.comments = comments;
+    }
+
+    ObjectNode reference(Descriptor type) {
+        if (!schemas.has(type.getName())) {
+            // The name is taken first, in case the message holds itself.
+            schemas.putObject(type.getName()).setAll(object(type.getFields()));
+        }
+        return reference(type.getName());
+    }
+
+    ObjectNode object(List<FieldDescriptor> fields) {
+        ObjectNode schema = schemas.objectNode().put("type", "object");
+        ObjectNode properties = schema.putObject("properties");
+        fields.forEach(field -> properties.set(field.getJsonName(), field(field)));
+        return schema;
+    }
+
+    ObjectNode field(FieldDescriptor field) {
+        ObjectNode schema = field.isRepeated()
+                ? schemas.objectNode().put("type", "array").set("items", value(field))
+                : value(field);
+        String comment = comments.of(field);
+        return comment.isEmpty() ? schema : schema.put("description", comment);
+    }
+
+    ObjectNode problem() {
+        ObjectNode problem = schemas.putObject("Problem").put("type", "object");
+        ObjectNode properties = problem.putObject("properties");
+        List.of("type", "title", "detail", "code")
+                .forEach(name -> properties.putObject(name).put("type", "string"));
+        properties.putObject("status").put("type", "integer");
+        problem.putArray("required").add("status").add("detail").add("code");
+        return reference("Problem");
+    }
+
+    private ObjectNode reference(String name) {
+        return schemas.objectNode().put("$ref", "#/components/schemas/" + name);
+    }
+
+    private ObjectNode value(FieldDescriptor field) {
+        ObjectNode schema = schemas.objectNode();
+        return switch (field.getJavaType()) {
+            case STRING -> schema.put("type", "string");
+            case BOOLEAN -> schema.put("type", "boolean");
+            case INT -> schema.put("type", "integer").put("format", "int32").put("minimum", 0);
+            case LONG -> schema.put("type", "integer").put("format", "int64").put("minimum", 0);
+            case FLOAT, DOUBLE -> schema.put("type", "number");
+            case BYTE_STRING ->
+                field.getOptions().getExtension(RouteProto.file)
+                        ? schema.put("type", "string")
+                        : schema.put("type", "string").put("contentEncoding", "base64");
+            case ENUM -> schema.put("type", "string").putPOJO("enum", FieldText.choices(field.getEnumType()));
+            case MESSAGE ->
+                FieldText.isText(field)
+                        ? schema.put("type", "string").put("format", "date-time")
+                        : reference(field.getMessageType());
+        };
+    }
+}

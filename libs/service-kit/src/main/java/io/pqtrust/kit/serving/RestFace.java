@@ -1,0 +1,73 @@
+package io.pqtrust.kit.serving;
+
+import com.google.protobuf.Message;
+import io.pqtrust.api.Headers;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.v1.Route;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.servlet.function.RequestPredicates;
+import org.springframework.web.servlet.function.RouterFunction;
+import org.springframework.web.servlet.function.RouterFunctions;
+import org.springframework.web.servlet.function.ServerRequest;
+import org.springframework.web.servlet.function.ServerResponse;
+
+/** Serves every {@link Api} over REST, with its OpenAPI document. */
+@Configuration(proxyBeanMethods = false)
+class RestFace {
+    private final Dispatcher dispatcher;
+
+    RestFace(Dispatcher dispatcher) {
+        this.dispatcher = dispatcher;
+    }
+
+    @Bean
+    RouterFunction<ServerResponse> restRoutes(List<Api> apis, @Value("${spring.application.name}") String service) {
+        List<Operation<?, ?>> operations =
+                apis.stream().flatMap(api -> api.operations().stream()).toList();
+        RouterFunctions.Builder routes = RouterFunctions.route();
+        for (Operation<?, ?> operation : operations) {
+            Route route = operation.route();
+            routes.route(
+                    RequestPredicates.method(HttpMethod.valueOf(route.getMethod()))
+                            .and(RequestPredicates.path(route.getPath())),
+                    request -> serve(operation, request));
+        }
+        operations.stream()
+                .map(Operation::route)
+                .collect(Collectors.groupingBy(
+                        Route::getPath, Collectors.mapping(Route::getMethod, Collectors.joining(", "))))
+                .forEach((path, methods) ->
+                        routes.route(RequestPredicates.path(path), request -> RestAnswers.wrongMethod(methods)));
+        SingletonSupplier<byte[]> document = SingletonSupplier.of(() -> new OpenApi(service, operations).print());
+        return routes.GET("/v3/api-docs", request -> RestAnswers.json(200, document.obtain()))
+                .route(
+                        RequestPredicates.all(),
+                        request -> RestAnswers.problem(new ProblemException(
+                                ProblemCode.UNKNOWN_ROUTE,
+                                service + " has no such route; /v3/api-docs lists those it has")))
+                .build();
+    }
+
+    private <Q extends Message, R extends Message> ServerResponse serve(
+            Operation<Q, R> operation, ServerRequest request) {
+        try {
+            ServerRequest.Headers headers = request.headers();
+            R answer = dispatcher.call(
+                    operation,
+                    () -> RestRequests.read(operation, request),
+                    headers.firstHeader(HttpHeaders.AUTHORIZATION),
+                    headers.firstHeader(Headers.IDEMPOTENCY_KEY.name()));
+            return RestAnswers.of(operation.route(), answer);
+        } catch (RuntimeException failure) {
+            return RestAnswers.problem(Failures.toProblem(operation, failure));
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package io.pqtrust.kit.trust;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.record.v1.SignedTrustList;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.StartupException;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.trust.Consortium;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** The ledger's trust lists, as far as they descend from the pinned one. */
+@Component
+public final class TrustLists implements HealthIndicator {
+    private static final Logger LOG = LoggerFactory.getLogger(TrustLists.class);
+
+    private final PinnedTrustList pinned;
+    private final JdbcClient jdbc;
+    private final Map<Long, Consortium> parsed = new ConcurrentHashMap<>();
+
+    TrustLists(PinnedTrustList pinned, JdbcClient jdbc) {
+        this.pinned = pinned;
+        this.jdbc = jdbc;
+        if (!pinned.history().isEmpty() && onLedger().isPresent() && !isPinned(list(1).signed())) {
+            throw new StartupException(
+                    "The trust list " + pinned.file()
+                            + " is not the one that this database's consortium was founded with.",
+                    "Pin the consortium's own trust list, or give this service a new database.");
+        }
+    }
+
+    /** The newest list on the ledger, under which the records that follow it were admitted. */
+    public Optional<Consortium> onLedger() {
+        long newest = jdbc.sql("SELECT coalesce(max(sequence), 0) FROM kit.trust_lists")
+                .query(Long.class)
+                .single();
+        return newest == 0 ? Optional.empty() : Optional.of(list(newest));
+    }
+
+    /** The newest list known, whether from the ledger or from the pinned file. */
+    public Optional<Consortium> newest() {
+        return Stream.concat(onLedger().stream(), pinned.history().stream())
+                .max(Comparator.comparingLong(Consortium::sequence));
+    }
+
+    /** The ledger's lists after the first, by which a client that pinned an older one catches up. */
+    public List<SignedTrustList> successors(Consortium upTo) {
+        return LongStream.rangeClosed(2, upTo.sequence())
+                .mapToObj(sequence -> list(sequence).signed())
+                .toList();
+    }
+
+    /** Takes a list from the ledger. A ledger founded on another list than the pinned one is not followed at all. */
+    public void follow(SignedTrustList list) {
+        Optional<Consortium> current = onLedger();
+        if (current.isPresent()) {
+            Problems.refusal(() -> keep(current.get().succeededBy(list)))
+                    .filter(problem -> problem.code() != ProblemCode.ALREADY_EXISTS)
+                    .ifPresent(problem -> LOG.warn("Ignored a trust list on the ledger: {}", problem.detail()));
+        } else if (pinned.history().isEmpty()) {
+            throw new IllegalStateException(
+                    "the ledger cannot be followed until the trust list " + pinned.file() + " exists");
+        } else if (isPinned(list)) {
+            keep(pinned.history().getFirst());
+        } else {
+            throw new IllegalStateException("the ledger was founded with another trust list than " + pinned.file());
+        }
+    }
+
+    @Override
+    public Health health() {
+        if (pinned.history().isEmpty()) {
+            return Health.down()
+                    .withDetail("reason", "the trust list file does not exist yet")
+                    .build();
+        }
+        return onLedger()
+                .map(list -> Health.up().withDetail("consortium", list.id()).withDetail("sequence", list.sequence()))
+                .orElseGet(() -> Health.down().withDetail("reason", "the pinned trust list is not on the ledger"))
+                .build();
+    }
+
+    private boolean isPinned(SignedTrustList first) {
+        return pinned.history().getFirst().signed().getPayload().equals(first.getPayload());
+    }
+
+    private void keep(Consortium list) {
+        jdbc.sql("INSERT INTO kit.trust_lists (sequence, signed) VALUES (?, ?) ON CONFLICT DO NOTHING")
+                .params(list.sequence(), list.signed().toByteArray())
+                .update();
+    }
+
+    private Consortium list(long sequence) {
+        return parsed.computeIfAbsent(
+                sequence,
+                absent -> Consortium.restored(jdbc.sql("SELECT signed FROM kit.trust_lists WHERE sequence = ?")
+                        .param(sequence)
+                        .query(Sql.message(SignedTrustList.parser()))
+                        .single()));
+    }
+}

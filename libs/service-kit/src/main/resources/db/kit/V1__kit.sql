@@ -1,0 +1,46 @@
+-- The key that seals every secret in this database, itself sealed under the master key.
+CREATE TABLE kit.data_keys (
+    id     integer PRIMARY KEY,
+    sealed bytea NOT NULL
+);
+
+CREATE TABLE kit.tokens (
+    name text PRIMARY KEY,
+    hash bytea NOT NULL UNIQUE
+);
+
+-- The first answer to each write that carried an Idempotency-Key.
+CREATE TABLE kit.answers (
+    id         bytea PRIMARY KEY,
+    request    bytea NOT NULL,
+    answer     bytea STORAGE EXTERNAL NOT NULL,
+    created_at timestamptz NOT NULL
+);
+CREATE INDEX ON kit.answers (created_at);
+
+CREATE TABLE kit.outbox (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    record_id  bytea NOT NULL UNIQUE,
+    record     bytea STORAGE EXTERNAL NOT NULL,
+    series     text,
+    created_at timestamptz NOT NULL,
+    send_at    timestamptz NOT NULL,
+    sends      integer NOT NULL DEFAULT 0
+);
+CREATE INDEX ON kit.outbox (series) WHERE series IS NOT NULL;
+
+-- A record is either placed in a transaction or rejected with a reason.
+CREATE TABLE kit.anchors (
+    record_id bytea NOT NULL,
+    channel   text NOT NULL,
+    tx_id     text,
+    block     bigint,
+    reason    text,
+    PRIMARY KEY (record_id, channel),
+    CHECK ((tx_id IS NULL) <> (reason IS NULL))
+);
+
+CREATE TABLE kit.trust_lists (
+    sequence bigint PRIMARY KEY,
+    signed   bytea NOT NULL
+);

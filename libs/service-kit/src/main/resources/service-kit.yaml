@@ -1,0 +1,86 @@
+# What the three services share. The environment overrides any of it.
+server:
+  address: 127.0.0.1
+  shutdown: graceful
+
+spring:
+  main:
+    banner-mode: off
+  threads:
+    virtual:
+      enabled: true
+  lifecycle:
+    timeout-per-shutdown-phase: 10s
+  servlet:
+    multipart:
+      enabled: false
+  web:
+    resources:
+      add-mappings: false
+  mvc:
+    formcontent:
+      filter:
+        enabled: false
+  grpc:
+    server:
+      address: ${server.address}
+      reflection:
+        # GrpcFace registers it.
+        enabled: false
+      shutdown:
+        grace-period: 10s
+  datasource:
+    hikari:
+      minimum-idle: 2
+      maximum-pool-size: 16
+      connection-timeout: 5000
+  flyway:
+    connect-retries: 30
+    connect-retries-interval: 2s
+  kafka:
+    producer:
+      acks: all
+      value-serializer: org.apache.kafka.common.serialization.ByteArraySerializer
+      buffer-memory: 8MB
+      batch-size: 128KB
+      properties:
+        linger.ms: 0
+        max.block.ms: 5000
+        request.timeout.ms: 5000
+        delivery.timeout.ms: 10000
+    consumer:
+      value-deserializer: org.apache.kafka.common.serialization.ByteArrayDeserializer
+      auto-offset-reset: earliest
+      enable-auto-commit: false
+      max-poll-records: 200
+      properties:
+        # After a replica is killed, its partitions wait this long for another.
+        session.timeout.ms: 6000
+        heartbeat.interval.ms: 1500
+        default.api.timeout.ms: 10000
+        request.timeout.ms: 10000
+        metadata.max.age.ms: 10000
+
+management:
+  endpoints:
+    web:
+      exposure:
+        include: health, prometheus
+  endpoint:
+    health:
+      show-details: always
+      probes:
+        enabled: true
+      group:
+        # An outage of Kafka or the ledger shows in the overall health, but takes no replica out of service.
+        readiness:
+          include: readinessState, db
+  health:
+    diskspace:
+      enabled: false
+
+logging:
+  level:
+    org.apache.kafka: warn
+    org.apache.kafka.clients.NetworkClient: error
+    org.flywaydb: warn
