@@ -1,0 +1,108 @@
+package io.pqtrust.ca.revocation;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.record.v1.Heartbeat;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.ca.issuer.ConsortiumId;
+import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.ca.store.StatusStore;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.outbox.Outbox;
+import io.pqtrust.pki.record.Purpose;
+import io.pqtrust.pki.status.StatusTree;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Sends each issuer's heartbeat at a steady interval, and soon after its status records change. */
+@Component
+final class HeartbeatSender extends Worker {
+    /** Bounds how often a run of revocations has the status tree built again. */
+    private static final Duration MIN_GAP = Duration.ofSeconds(2);
+
+    private record Due(String issuer, long statusCount) {}
+
+    private record Root(long statusCount, ByteString hash) {}
+
+    private final Issuers issuers;
+    private final StatusStore statuses;
+    private final ConsortiumId consortium;
+    private final Outbox outbox;
+    private final JdbcClient jdbc;
+    private final TransactionTemplate transactions;
+    private final Clock clock;
+    private final Duration interval;
+    private final Map<String, Root> roots = new HashMap<>();
+
+    HeartbeatSender(
+            Issuers issuers,
+            StatusStore statuses,
+            ConsortiumId consortium,
+            Outbox outbox,
+            JdbcClient jdbc,
+            TransactionTemplate transactions,
+            Clock clock,
+            @Value("${pqtrust.ca.heartbeat-interval:60s}") Duration interval) {
+        super("heartbeats", Duration.ofMillis(500));
+        this.issuers = issuers;
+        this.statuses = statuses;
+        this.consortium = consortium;
+        this.outbox = outbox;
+        this.jdbc = jdbc;
+        this.transactions = transactions;
+        this.clock = clock;
+        this.interval = interval;
+    }
+
+    @Override
+    protected boolean step() {
+        // The time is taken before the count is read, so a heartbeat covers every revocation acknowledged before it.
+        Instant now = clock.instant();
+        claim(now).forEach(due -> send(due, now));
+        return false;
+    }
+
+    private List<Due> claim(Instant now) {
+        return jdbc.sql("""
+                        UPDATE issuers SET heartbeat_at = ?, heartbeat_count = status_count
+                        WHERE heartbeat_at <= ? OR (heartbeat_count < status_count AND heartbeat_at <= ?)
+                        RETURNING name, status_count""")
+                .params(Sql.time(now), Sql.time(now.minus(interval)), Sql.time(now.minus(MIN_GAP)))
+                .query((row, index) -> new Due(row.getString("name"), row.getLong("status_count")))
+                .list();
+    }
+
+    private void send(Due due, Instant now) {
+        Issuer issuer = issuers.named(due.issuer());
+        Heartbeat heartbeat = Heartbeat.newBuilder()
+                .setSigner(issuer.registration().ref().toId())
+                .setTime(Timestamps.of(now))
+                .setStatusCount(due.statusCount())
+                .setStatusRoot(root(due))
+                .build();
+        LedgerRecord record = LedgerRecord.newBuilder()
+                .setHeartbeat(Purpose.HEARTBEAT.sign(consortium.value(), heartbeat, issuer.key()))
+                .build();
+        transactions.executeWithoutResult(transaction -> outbox.replace("heartbeat " + issuer.name(), record));
+    }
+
+    private ByteString root(Due due) {
+        Root root = roots.get(due.issuer());
+        if (root == null || root.statusCount() != due.statusCount()) {
+            root = new Root(
+                    due.statusCount(), new StatusTree(statuses.heldOrRevoked(due.issuer(), due.statusCount())).root());
+            roots.put(due.issuer(), root);
+        }
+        return root.hash();
+    }
+}
