@@ -22,6 +22,10 @@
       <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-service-kit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,18 @@
+package io.pqtrust.kex;
+
+import io.pqtrust.kit.ServiceKit;
+import io.pqtrust.kit.outbox.OutboxKit;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
+import org.springframework.context.annotation.Import;
+
+/** Authenticates users and carries their envelopes. All that it knows of them comes from the ledger. */
+@SpringBootApplication(proxyBeanMethods = false)
+@ConfigurationPropertiesScan
+@Import({ServiceKit.class, OutboxKit.class})
+public class KexService {
+    public static void main(String[] arguments) {
+        SpringApplication.run(KexService.class, arguments);
+    }
+}

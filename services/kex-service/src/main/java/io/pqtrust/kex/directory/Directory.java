@@ -1,0 +1,118 @@
+package io.pqtrust.kex.directory;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.record.v1.Evidence;
+import io.pqtrust.api.record.v1.Heartbeat;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.kit.trust.TrustLists;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.RecordRules;
+import io.pqtrust.pki.chain.Registry;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.status.Heartbeats;
+import io.pqtrust.pki.trust.Consortium;
+import java.time.Clock;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/** Vouches for certificates: only by a verified chain, and only while its view of their CAs is fresh. */
+@Component
+public final class Directory {
+    private final DirectoryCertificates certificates;
+    private final DirectoryStatuses statuses;
+    private final Freshness freshness;
+    private final TrustLists trustLists;
+    private final Clock clock;
+
+    Directory(
+            DirectoryCertificates certificates,
+            DirectoryStatuses statuses,
+            Freshness freshness,
+            TrustLists trustLists,
+            Clock clock) {
+        this.certificates = certificates;
+        this.statuses = statuses;
+        this.freshness = freshness;
+        this.trustLists = trustLists;
+        this.clock = clock;
+    }
+
+    public Consortium consortium() {
+        return trustLists
+                .onLedger()
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.UNAVAILABLE, "the trust list has not arrived from the ledger yet"));
+    }
+
+    /** The rules over everything known now. */
+    public RecordRules current() {
+        return new RecordRules(consortium(), new View(false));
+    }
+
+    /** The rules over the ledger alone, which judge a committed record as the contracts did. */
+    public RecordRules anchored() {
+        return new RecordRules(consortium(), new View(true));
+    }
+
+    /** Returns the certificate's chain, if it is good now and a revocation could not have been missed. */
+    public Chain vouch(CertificateRef ref) {
+        Chain chain = good(ref, current());
+        chain.supervised().stream().map(Chain.Supervised::authority).distinct().forEach(freshness::require);
+        return chain;
+    }
+
+    /** The newest of an identity's KEM certificates that is good. */
+    Optional<Chain> currentKem(Chain identity) {
+        RecordRules rules = current();
+        return certificates.boundTo(identity.leaf().ref()).stream()
+                .filter(ref -> Problems.refusal(() -> good(ref, rules)).isEmpty())
+                .findFirst()
+                .map(ref -> good(ref, rules));
+    }
+
+    /** Everything that a client needs to check the chain for itself. */
+    Evidence evidence(Chain chain) {
+        Consortium consortium = consortium();
+        var evidence = Evidence.newBuilder()
+                .setConsortium(consortium.id())
+                .addAllTrustLists(trustLists.successors(consortium));
+        chain.dependencies().forEach(link -> evidence.addCertificates(link.toProto()));
+        Map<Registration, Signed> heartbeats = new LinkedHashMap<>();
+        for (Chain.Supervised pair : chain.supervised()) {
+            Heartbeat heartbeat = Heartbeats.read(heartbeats.computeIfAbsent(pair.authority(), freshness::require));
+            evidence.addProofsBuilder()
+                    .setCertificate(pair.subject().ref().toId())
+                    .setGap(freshness.prove(pair, heartbeat));
+        }
+        return evidence.addAllHeartbeats(heartbeats.values()).build();
+    }
+
+    private Chain good(CertificateRef ref, RecordRules rules) {
+        return Chain.verify(ref, rules.registry(), rules.consortium().trust())
+                .requireGood(rules.registry(), clock.instant());
+    }
+
+    private final class View implements Registry {
+        private final boolean anchoredOnly;
+
+        View(boolean anchoredOnly) {
+            this.anchoredOnly = anchoredOnly;
+        }
+
+        @Override
+        public Optional<Registration> certificate(CertificateRef ref) {
+            return certificates.find(ref);
+        }
+
+        @Override
+        public Optional<Status> status(CertificateRef ref) {
+            return statuses.inForce(ref, anchoredOnly);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package io.pqtrust.kex.directory;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.record.v1.CertificateRecord;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Serial;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** The certificates on the ledger. */
+@Component
+public final class DirectoryCertificates {
+    private static final long CACHE_BYTES = 4 * 1024 * 1024;
+
+    private final JdbcClient jdbc;
+
+    /** A registered certificate never changes, and keeping it keeps the result of checking its signature too. */
+    private final Cache<CertificateRef, Registration> parsed = Caffeine.newBuilder()
+            .maximumWeight(CACHE_BYTES)
+            .<CertificateRef, Registration>weigher(
+                    (ref, registration) -> registration.certificate().der().length)
+            .build();
+
+    DirectoryCertificates(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    public void add(Registration registration, long position) {
+        jdbc.sql(
+                        "INSERT INTO certificates (ref, serial, identity_ref, position, record) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING")
+                .params(
+                        registration.ref().toString(),
+                        registration.ref().serial().toString(),
+                        registration.identity().map(CertificateRef::toString).orElse(null),
+                        position,
+                        registration.toProto().toByteArray())
+                .update();
+    }
+
+    Optional<Registration> find(CertificateRef ref) {
+        return Optional.ofNullable(parsed.getIfPresent(ref)).or(() -> {
+            Optional<Registration> stored = jdbc.sql("SELECT record FROM certificates WHERE ref = ?")
+                    .param(ref.toString())
+                    .query(Sql.message(CertificateRecord.parser()))
+                    .optional()
+                    .map(Registration::of);
+            stored.ifPresent(registration -> parsed.put(ref, registration));
+            return stored;
+        });
+    }
+
+    /** Finds a certificate by its serial. Where two CAs chose the same one, the first on the ledger keeps it. */
+    public CertificateRef withSerial(Serial serial) {
+        return refs("SELECT ref FROM certificates WHERE serial = ? ORDER BY position LIMIT 1", serial.toString())
+                .stream()
+                .findFirst()
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.UNKNOWN_CERTIFICATE, "certificate " + serial + " is not on the ledger"));
+    }
+
+    /** The KEM certificates of an identity, newest first. */
+    List<CertificateRef> boundTo(CertificateRef identity) {
+        return refs("SELECT ref FROM certificates WHERE identity_ref = ? ORDER BY position DESC", identity.toString());
+    }
+
+    private List<CertificateRef> refs(String sql, String parameter) {
+        return jdbc.sql(sql)
+                .param(parameter)
+                .query((row, index) -> CertificateRef.parse(row.getString("ref")))
+                .list();
+    }
+}

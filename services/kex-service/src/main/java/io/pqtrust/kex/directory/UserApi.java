@@ -1,0 +1,59 @@
+package io.pqtrust.kex.directory;
+
+import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.kex.v1.GetUserRequest;
+import io.pqtrust.api.kex.v1.User;
+import io.pqtrust.api.kex.v1.UserCertificate;
+import io.pqtrust.api.kex.v1.UserServiceGrpc;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.x509.Serial;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+@Component
+final class UserApi implements Api {
+    private final Directory directory;
+    private final DirectoryCertificates certificates;
+
+    UserApi(Directory directory, DirectoryCertificates certificates) {
+        this.directory = directory;
+        this.certificates = certificates;
+    }
+
+    @Override
+    public ServiceDescriptor service() {
+        return UserServiceGrpc.getServiceDescriptor();
+    }
+
+    @Override
+    public List<Operation<?, ?>> operations() {
+        return List.of(Operation.of(UserServiceGrpc.getGetUserMethod(), this::get));
+    }
+
+    private User get(GetUserRequest request, Caller caller) {
+        Chain identity = directory
+                .vouch(certificates.withSerial(Serial.parse(request.getSerial())))
+                .requireIdentity();
+        Optional<Chain> kem = directory.currentKem(identity);
+        var user = User.newBuilder()
+                .setUserId(identity.certificate().userId().orElseThrow().toString())
+                .setSubject(identity.certificate().subject().toString())
+                .setIdentity(describe(identity))
+                .setEvidence(directory.evidence(kem.orElse(identity)));
+        kem.ifPresent(chain -> user.setKem(describe(chain)));
+        return user.build();
+    }
+
+    private static UserCertificate describe(Chain chain) {
+        var certificate = chain.certificate();
+        return UserCertificate.newBuilder()
+                .setSerial(certificate.serial().toString())
+                .setAlgorithm(certificate.publicKey().algorithm().name())
+                .setPem(certificate.pem())
+                .build();
+    }
+}

@@ -1,0 +1,38 @@
+package io.pqtrust.kex.login;
+
+import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.kex.v1.LoginServiceGrpc;
+import io.pqtrust.kex.directory.DirectoryCertificates;
+import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.pki.x509.Serial;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+@Component
+final class LoginApi implements Api {
+    private final Logins logins;
+    private final DirectoryCertificates certificates;
+
+    LoginApi(Logins logins, DirectoryCertificates certificates) {
+        this.logins = logins;
+        this.certificates = certificates;
+    }
+
+    @Override
+    public ServiceDescriptor service() {
+        return LoginServiceGrpc.getServiceDescriptor();
+    }
+
+    @Override
+    public List<Operation<?, ?>> operations() {
+        return List.of(
+                Operation.of(
+                        LoginServiceGrpc.getCreateLoginMethod(),
+                        (request, caller) -> logins.challenge(
+                                certificates.withSerial(Serial.parse(request.getSerial())), request.getAudience())),
+                Operation.of(
+                        LoginServiceGrpc.getAnswerLoginMethod(),
+                        (request, caller) -> logins.answer(request.getId(), request.getSignature())));
+    }
+}

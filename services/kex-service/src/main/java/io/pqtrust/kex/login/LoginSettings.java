@@ -1,0 +1,15 @@
+package io.pqtrust.kex.login;
+
+import java.time.Duration;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * How users log in.
+ *
+ * @param audience the name that clients state for this service; each member's should differ
+ */
+@ConfigurationProperties("pqtrust.kex")
+record LoginSettings(
+        @DefaultValue("kex-service") String audience,
+        @DefaultValue("15m") Duration tokenLifetime) {}

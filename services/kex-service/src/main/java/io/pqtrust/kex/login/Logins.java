@@ -1,0 +1,91 @@
+package io.pqtrust.kex.login;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.kex.v1.Login;
+import io.pqtrust.api.kex.v1.UserToken;
+import io.pqtrust.crypto.Randomness;
+import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.LoginProof;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.x509.Certificate;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/** Login by challenge and response. */
+@Component
+final class Logins {
+    private static final Duration CHALLENGE_LIFETIME = Duration.ofMinutes(2);
+    private static final int MAX_AUDIENCE_LENGTH = 255;
+
+    private record Posed(CertificateRef identity, Login challenge) {}
+
+    private final Directory directory;
+    private final UserTokens tokens;
+    private final LoginSettings settings;
+    private final JdbcClient jdbc;
+    private final Clock clock;
+
+    Logins(Directory directory, UserTokens tokens, LoginSettings settings, JdbcClient jdbc, Clock clock) {
+        this.directory = directory;
+        this.tokens = tokens;
+        this.settings = settings;
+        this.jdbc = jdbc;
+        this.clock = clock;
+    }
+
+    Login challenge(CertificateRef identity, String audience) {
+        if (audience.length() > MAX_AUDIENCE_LENGTH) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST, "an audience may have at most " + MAX_AUDIENCE_LENGTH + " characters");
+        }
+        directory.vouch(identity).requireIdentity();
+        Instant expiry = clock.instant().plus(CHALLENGE_LIFETIME).truncatedTo(ChronoUnit.SECONDS);
+        Login challenge = Login.newBuilder()
+                .setId(HexFormat.of().formatHex(Randomness.bytes(16)))
+                .setNonce(ByteString.copyFrom(Randomness.bytes(32)))
+                .setConsortium(directory.consortium().id())
+                .setAudience(audience.isEmpty() ? settings.audience() : audience)
+                .setExpiresAt(Timestamps.of(expiry))
+                .build();
+        jdbc.sql("INSERT INTO login_challenges (id, identity, challenge, expires_at) VALUES (?, ?, ?, ?)")
+                .params(challenge.getId(), identity.toString(), challenge.toByteArray(), Sql.time(expiry))
+                .update();
+        return challenge;
+    }
+
+    UserToken answer(String id, ByteString signature) {
+        Posed posed = jdbc.sql(
+                        "DELETE FROM login_challenges WHERE id = ? AND expires_at > ? RETURNING identity, challenge")
+                .params(id, Sql.time(clock.instant()))
+                .query((row, index) -> new Posed(
+                        CertificateRef.parse(row.getString("identity")),
+                        Records.stored(Login.parser(), row.getBytes("challenge"))))
+                .optional()
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.UNKNOWN_CHALLENGE,
+                        "this challenge is unknown, answered or expired; start the login again"));
+        Certificate identity = directory.vouch(posed.identity()).certificate();
+        if (!identity.publicKey().verifies(LoginProof.message(posed.challenge(), identity), signature.toByteArray())) {
+            throw new ProblemException(ProblemCode.CHALLENGE_FAILED, "the signature does not verify under " + identity);
+        }
+        return tokens.issue(posed.identity(), posed.challenge().getAudience());
+    }
+
+    @Scheduled(initialDelayString = "1m", fixedDelayString = "1m")
+    void forgetExpired() {
+        jdbc.sql("DELETE FROM login_challenges WHERE expires_at <= ?")
+                .param(Sql.time(clock.instant()))
+                .update();
+    }
+}

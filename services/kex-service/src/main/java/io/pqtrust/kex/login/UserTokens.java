@@ -1,0 +1,83 @@
+package io.pqtrust.kex.login;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.kex.v1.UserToken;
+import io.pqtrust.api.v1.Access;
+import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.auth.Authenticator;
+import io.pqtrust.kit.auth.BearerToken;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.record.CertificateRef;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/** Users' short-lived tokens. Each use checks the identity again, so a revocation ends them at once. */
+@Component
+final class UserTokens implements Authenticator {
+    private record Grant(CertificateRef identity, String audience) {}
+
+    private final Directory directory;
+    private final LoginSettings settings;
+    private final JdbcClient jdbc;
+    private final Clock clock;
+
+    UserTokens(Directory directory, LoginSettings settings, JdbcClient jdbc, Clock clock) {
+        this.directory = directory;
+        this.settings = settings;
+        this.jdbc = jdbc;
+        this.clock = clock;
+    }
+
+    UserToken issue(CertificateRef identity, String audience) {
+        BearerToken token = BearerToken.random("pqu_");
+        Instant expiry = clock.instant().plus(settings.tokenLifetime()).truncatedTo(ChronoUnit.SECONDS);
+        jdbc.sql("INSERT INTO user_tokens (hash, identity, audience, expires_at) VALUES (?, ?, ?, ?)")
+                .params(token.hash(), identity.toString(), audience, Sql.time(expiry))
+                .update();
+        return UserToken.newBuilder()
+                .setToken(token.reveal())
+                .setExpiresAt(Timestamps.of(expiry))
+                .build();
+    }
+
+    @Override
+    public Optional<Caller> authenticate(BearerToken token) {
+        return jdbc.sql("SELECT identity, audience FROM user_tokens WHERE hash = ? AND expires_at > ?")
+                .params(token.hash(), Sql.time(clock.instant()))
+                .query((row, index) ->
+                        new Grant(CertificateRef.parse(row.getString("identity")), row.getString("audience")))
+                .optional()
+                .map(this::holder);
+    }
+
+    private Caller holder(Grant grant) {
+        if (!grant.audience().equals(settings.audience())) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_TOKEN,
+                    "the token is for the audience " + grant.audience() + ", and this service is "
+                            + settings.audience());
+        }
+        Problems.refusal(() -> directory.vouch(grant.identity())).ifPresent(problem -> {
+            throw problem.code() == ProblemCode.STALE_STATUS
+                    ? problem
+                    : new ProblemException(ProblemCode.INVALID_TOKEN, "the token has ended: " + problem.detail());
+        });
+        return new Caller(Access.ACCESS_USER, grant.identity().toString());
+    }
+
+    @Scheduled(initialDelayString = "1m", fixedDelayString = "1m")
+    void forgetExpired() {
+        jdbc.sql("DELETE FROM user_tokens WHERE expires_at <= ?")
+                .param(Sql.time(clock.instant()))
+                .update();
+    }
+}

@@ -1,0 +1,5 @@
+/** Logging in with an identity key. */
+@NullMarked
+package io.pqtrust.kex.login;
+
+import org.jspecify.annotations.NullMarked;
