@@ -1,0 +1,30 @@
+package io.pqtrust.adapter.ledger;
+
+import io.pqtrust.kit.StartupException;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * Which ledger the adapter uses.
+ *
+ * @param organisation the MSP id that it submits as
+ */
+@ConfigurationProperties("pqtrust.ledger")
+public record LedgerSettings(
+        @DefaultValue("local") Kind kind,
+        @DefaultValue("") String organisation,
+        @DefaultValue("pqtrust") String channel) {
+    /** The two ledgers. */
+    public enum Kind {
+        LOCAL,
+        FABRIC
+    }
+
+    public LedgerSettings {
+        if (organisation.isBlank()) {
+            throw new StartupException(
+                    "No organisation is set.",
+                    "Set PQTRUST_LEDGER_ORGANISATION to this member's MSP id, as the trust list spells it.");
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package io.pqtrust.adapter.local;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.adapter.ledger.Block;
+import io.pqtrust.adapter.ledger.Ledger;
+import io.pqtrust.adapter.ledger.LedgerException;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.ledger.v1.LocalTransaction;
+import io.pqtrust.crypto.Randomness;
+import io.pqtrust.crypto.Sha256;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** The local ledger. Like Fabric, it commits apart from whatever transaction its caller is in. */
+final class LocalLedger implements Ledger {
+    /** How soon a block that another replica wrote is noticed. */
+    private static final Duration POLL = Duration.ofMillis(250);
+
+    private final String channel;
+    private final String organisation;
+    private final LocalChain chain;
+    private final TransactionTemplate snapshot;
+    private final TransactionTemplate commit;
+    private final Clock clock;
+    private final Semaphore commits = new Semaphore(0);
+
+    LocalLedger(
+            String channel,
+            String organisation,
+            JdbcClient jdbc,
+            PlatformTransactionManager transactions,
+            Clock clock) {
+        this.channel = channel;
+        this.organisation = organisation;
+        this.chain = new LocalChain(channel, jdbc);
+        this.clock = clock;
+        commit = new TransactionTemplate(transactions);
+        commit.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+        snapshot = new TransactionTemplate(transactions, commit);
+        snapshot.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ);
+    }
+
+    @Override
+    public String channel() {
+        return channel;
+    }
+
+    @Override
+    public ByteString evaluate(String contract, String function, List<ByteString> arguments) {
+        return endorse(contract, function, arguments).result();
+    }
+
+    @Override
+    public Endorsed endorse(String contract, String function, List<ByteString> arguments) {
+        LocalTransaction call = LocalTransaction.newBuilder()
+                .setId(HexFormat.of().formatHex(Randomness.bytes(Sha256.BYTES)))
+                .setTime(Timestamps.of(clock.instant()))
+                .setCaller(organisation)
+                .setContract(contract)
+                .setFunction(function)
+                .addAllArguments(arguments)
+                .build();
+        return requireNonNull(
+                snapshot.execute(transaction -> new Simulated(call, chain.newest(), Simulation.run(chain, call))));
+    }
+
+    @Override
+    public Blocks blocks(long from) {
+        return new Blocks() {
+            private long number = from;
+
+            @Override
+            public Block next() {
+                return await(number++);
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    private Block await(long number) {
+        try {
+            while (true) {
+                commits.drainPermits();
+                Optional<Block> block = chain.block(number);
+                if (block.isPresent()) {
+                    return block.get();
+                }
+                commits.tryAcquire(POLL.toMillis(), TimeUnit.MILLISECONDS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new LedgerException(LedgerException.Stage.BLOCKS, "interrupted while waiting for block " + number, e);
+        }
+    }
+
+    private final class Simulated implements Endorsed {
+        private final LocalTransaction call;
+        private final long after;
+        private final Simulation.Effects effects;
+
+        Simulated(LocalTransaction call, long after, Simulation.Effects effects) {
+            this.call = call;
+            this.after = after;
+            this.effects = effects;
+        }
+
+        @Override
+        public ByteString result() {
+            return effects.result();
+        }
+
+        @Override
+        public void submit() {
+            commit.executeWithoutResult(transaction -> {
+                chain.lock();
+                if (chain.newest() != after && !Simulation.run(chain, call).equals(effects)) {
+                    throw new LedgerException(
+                            LedgerException.Stage.CONFLICT,
+                            "transaction " + call.getId() + " read state that has changed since",
+                            null);
+                }
+                chain.append(call.toBuilder().setEvent(effects.event()).build(), effects.writes());
+            });
+            commits.release();
+        }
+    }
+}

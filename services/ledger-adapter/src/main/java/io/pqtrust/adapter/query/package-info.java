@@ -1,0 +1,5 @@
+/** Asking the contracts. */
+@NullMarked
+package io.pqtrust.adapter.query;
+
+import org.jspecify.annotations.NullMarked;
