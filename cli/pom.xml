@@ -31,6 +31,13 @@
       <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-devstack</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-pki</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

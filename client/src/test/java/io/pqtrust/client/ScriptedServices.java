@@ -1,0 +1,209 @@
+package io.pqtrust.client;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import io.grpc.MethodDescriptor;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.ca.v1.AnswerEnrollmentRequest;
+import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.api.ca.v1.CreateEnrollmentRequest;
+import io.pqtrust.api.ca.v1.Enrollment;
+import io.pqtrust.api.ca.v1.GetCertificateRequest;
+import io.pqtrust.api.ca.v1.IssueCertificateRequest;
+import io.pqtrust.api.kex.v1.AnswerLoginRequest;
+import io.pqtrust.api.kex.v1.CreateExchangeRequest;
+import io.pqtrust.api.kex.v1.CreateLoginRequest;
+import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.GetExchangeRequest;
+import io.pqtrust.api.kex.v1.GetUserRequest;
+import io.pqtrust.api.kex.v1.Login;
+import io.pqtrust.api.kex.v1.User;
+import io.pqtrust.api.kex.v1.UserCertificate;
+import io.pqtrust.api.kex.v1.UserToken;
+import io.pqtrust.api.v1.Anchor;
+import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.crypto.Encapsulation;
+import io.pqtrust.pki.TestConsortium;
+import io.pqtrust.pki.TestUser;
+import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.CertificateDraft;
+import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.Pem;
+import io.pqtrust.pki.x509.Serial;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** The services in memory, with real cryptography, for tests that need one to fail or to lie at a chosen moment. */
+final class ScriptedServices implements Transport {
+    private static final Anchor ANCHORED =
+            Anchor.newBuilder().setState(AnchorState.ANCHOR_STATE_ANCHORED).build();
+
+    final TestConsortium consortium = new TestConsortium();
+    final Map<Serial, Registration> issued = new HashMap<>();
+    final List<Call> calls = new ArrayList<>();
+    Anchor anchor = ANCHORED;
+
+    private final Map<String, UnaryOperator<Supplier<Message>>> scripts = new HashMap<>();
+    private final Map<String, Message> replies = new HashMap<>();
+    private final Map<String, Challenge> challenges = new HashMap<>();
+    private final Map<Serial, Registration> kemOf = new HashMap<>();
+    private final Map<String, Exchange> exchanges = new HashMap<>();
+
+    record Call(String operation, Map<String, String> headers) {}
+
+    private record Challenge(CertificateRequest request, ByteString answer) {}
+
+    PqTrust client(PqTrustBuilder settings) {
+        return new PqTrust(settings.settings(), settings.wallets(), this);
+    }
+
+    /** Fails the operation before it takes effect. */
+    void refuse(String operation, Supplier<PqTrustException> failure) {
+        scripts.put(operation, honest -> () -> {
+            throw failure.get();
+        });
+    }
+
+    /** Lets the operation take effect, and then changes or loses its answer. */
+    <R extends Message> void alter(String operation, Class<R> type, UnaryOperator<R> change) {
+        scripts.put(operation, honest -> () -> change.apply(type.cast(honest.get())));
+    }
+
+    static PqTrustException lost() {
+        return new UnreachableException("the connection broke", null).inDoubt(true);
+    }
+
+    void behave() {
+        scripts.clear();
+        anchor = ANCHORED;
+    }
+
+    void forgetChallenges() {
+        challenges.clear();
+    }
+
+    List<Call> callsTo(String operation) {
+        return calls.stream().filter(call -> call.operation.equals(operation)).toList();
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <Q extends Message, R extends Message> R call(
+            Endpoint endpoint,
+            MethodDescriptor<Q, R> method,
+            Q request,
+            Map<String, String> headers,
+            Duration timeout) {
+        String operation = method.getBareMethodName();
+        calls.add(new Call(operation, Map.copyOf(headers)));
+        String key = headers.get("idempotency-key");
+        Supplier<Message> honest =
+                () -> key == null ? serve(request) : replies.computeIfAbsent(key, unused -> serve(request));
+        return (R) scripts.getOrDefault(operation, UnaryOperator.identity())
+                .apply(honest)
+                .get();
+    }
+
+    private Message serve(Message message) {
+        Instant now = consortium.now();
+        Instant from = now.minusSeconds(3600);
+        Instant until = now.plus(Duration.ofDays(30));
+        if (message instanceof IssueCertificateRequest request) {
+            CertificateRequest csr = CertificateRequest.decode(request.getCsr().toByteArray());
+            return show(consortium
+                    .issuer()
+                    .issue(CertificateDraft.identity(csr.subject(), csr.publicKey(), UUID.randomUUID(), from, until)));
+        } else if (message instanceof CreateEnrollmentRequest request) {
+            return challenge(CertificateRequest.decode(request.getCsr().toByteArray()));
+        } else if (message instanceof AnswerEnrollmentRequest request) {
+            Challenge challenge = challenges.remove(request.getId());
+            if (challenge == null || !challenge.answer.equals(request.getAnswer())) {
+                throw new RefusedException(ProblemCode.UNKNOWN_CHALLENGE, "no such challenge");
+            }
+            Registration owner =
+                    issued.get(challenge.request.possessor().orElseThrow().serial());
+            Registration kem = consortium
+                    .issuer()
+                    .issue(CertificateDraft.kem(owner.certificate(), challenge.request.publicKey(), from, until))
+                    .boundTo(owner);
+            kemOf.put(owner.ref().serial(), kem);
+            return show(kem);
+        } else if (message instanceof GetCertificateRequest request) {
+            return show(issued.get(Serial.parse(request.getSerial())));
+        } else if (message instanceof CreateLoginRequest request) {
+            return Login.newBuilder()
+                    .setId(UUID.randomUUID().toString())
+                    .setAudience(request.getAudience())
+                    .setConsortium(consortium.id())
+                    .build();
+        } else if (message instanceof AnswerLoginRequest request) {
+            return UserToken.newBuilder()
+                    .setToken(request.getId())
+                    .setExpiresAt(Timestamps.of(now.plusSeconds(900)))
+                    .build();
+        } else if (message instanceof GetUserRequest request) {
+            return user(Serial.parse(request.getSerial()));
+        } else if (message instanceof CreateExchangeRequest request) {
+            String id = SealedEnvelope.of(request.getEnvelope()).id().toString();
+            exchanges.put(
+                    id,
+                    Exchange.newBuilder()
+                            .setId(id)
+                            .setEnvelope(request.getEnvelope())
+                            .build());
+            return exchanges.get(id);
+        }
+        return exchange(((GetExchangeRequest) message).getId());
+    }
+
+    Exchange exchange(String id) {
+        return exchanges.get(id).toBuilder().setAnchor(anchor).build();
+    }
+
+    User user(Serial serial) {
+        Registration kem = kemOf.get(serial);
+        return User.newBuilder()
+                .setKem(UserCertificate.newBuilder()
+                        .setSerial(kem.ref().serial().toString()))
+                .setEvidence(
+                        consortium.evidence(new TestUser(consortium.issuer(), issued.get(serial), null, kem, null)))
+                .build();
+    }
+
+    private Enrollment challenge(CertificateRequest request) {
+        Encapsulation secret = request.publicKey().encapsulate();
+        String id = UUID.randomUUID().toString();
+        challenges.put(
+                id,
+                new Challenge(
+                        request, ByteString.copyFrom(request.challengeAnswer(secret.secret(), secret.ciphertext()))));
+        return Enrollment.newBuilder()
+                .setId(id)
+                .setCiphertext(ByteString.copyFrom(secret.ciphertext()))
+                .build();
+    }
+
+    Certificate show(Registration certificate) {
+        issued.put(certificate.ref().serial(), certificate);
+        return Certificate.newBuilder()
+                .setSerial(certificate.ref().serial().toString())
+                .setAnchor(anchor)
+                .setPem(Pem.encode(List.of(
+                        certificate.certificate(),
+                        consortium.issuer().certificate(),
+                        consortium.root().certificate())))
+                .build();
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,191 @@
+package io.pqtrust.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.Login;
+import io.pqtrust.api.kex.v1.User;
+import io.pqtrust.api.record.v1.Evidence;
+import io.pqtrust.pki.TestConsortium;
+import io.pqtrust.pki.x509.Serial;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class SessionTest extends ScriptedTest {
+    private Path trust;
+    private Serial alice;
+    private Serial bob;
+
+    @Override
+    PqTrustBuilder settings() {
+        return super.settings().trust(trust);
+    }
+
+    @BeforeEach
+    void enrol() throws IOException {
+        trust = Files.writeString(
+                home.resolve("trust.pem"),
+                services.consortium.root().certificate().pem());
+        alice = client().enroll("alice", ALICE).wallet().identity().serial();
+        bob = client().enroll("bob", EnrollmentOptions.of("CN=Bob"))
+                .wallet()
+                .identity()
+                .serial();
+        services.calls.clear();
+    }
+
+    private SharedKey send() {
+        return client().session("alice").send(bob, "file 7");
+    }
+
+    private void assertNothingIsSent(PqTrust client, String code, String words) {
+        assertFails(() -> client.session("alice").send(bob), code, words);
+        assertThat(services.callsTo("CreateExchange")).isEmpty();
+    }
+
+    @Test
+    void both_ends_get_the_same_key_and_learn_who_the_other_is() {
+        SharedKey sent = send();
+        SharedKey received = client().session("bob").receive(sent.id());
+
+        assertThat(received.key()).isEqualTo(sent.key());
+        assertThat(received.fingerprint()).isEqualTo(sent.fingerprint()).isNotEqualTo(send().fingerprint());
+        assertThat(received.context()).isEqualTo("file 7");
+        assertThat(received.peer().serial()).isEqualTo(alice);
+        assertThat(sent.peer().subject()).hasToString("CN=Bob");
+        assertThat(services.calls).noneMatch(call -> call.headers().containsValue("Bearer operator"));
+    }
+
+    @Test
+    void a_trust_list_serves_as_well_as_a_root() throws IOException {
+        Files.writeString(trust, services.consortium.trustListFile());
+
+        assertThat(send().peer().consortium()).isEqualTo(services.consortium.id());
+    }
+
+    @Test
+    void nothing_is_sent_without_usable_trust() throws IOException {
+        assertNothingIsSent(services.client(super.settings()), "invalid-settings", "PQTRUST_TRUST");
+        Files.writeString(trust, "?");
+        assertNothingIsSent(client(), "invalid-settings", "not a trust list");
+        Files.writeString(trust, new TestConsortium().root().certificate().pem());
+        assertNothingIsSent(client(), "untrusted", "is not trusted");
+    }
+
+    @Test
+    void another_user_cannot_stand_in_for_the_one_asked_for() {
+        services.alter("GetUser", User.class, user -> services.user(alice));
+
+        assertNothingIsSent(client(), "untrusted", bob.toString());
+    }
+
+    @Test
+    void another_users_kem_certificate_is_refused() {
+        User other = services.user(alice);
+        services.alter("GetUser", User.class, user -> {
+            Evidence both = user.getEvidence().toBuilder()
+                    .mergeFrom(other.getEvidence())
+                    .build();
+            return user.toBuilder().setKem(other.getKem()).setEvidence(both).build();
+        });
+
+        assertNothingIsSent(client(), "untrusted", "does not belong to");
+    }
+
+    @Test
+    void a_service_cannot_hide_a_revocation() {
+        services.consortium.issuer().revoke(services.issued.get(bob));
+
+        assertNothingIsSent(client(), "untrusted", "not revoked");
+    }
+
+    @Test
+    void old_status_is_refused() {
+        Clock later = Clock.offset(Clock.systemUTC(), Duration.ofMinutes(10));
+
+        assertNothingIsSent(services.client(settings().clock(later)), "stale-status", "may be missing");
+    }
+
+    @Test
+    void the_key_is_withheld_until_the_envelope_is_anchored() {
+        services.anchor = PENDING;
+        Session session =
+                services.client(settings().anchorTimeout(Duration.ofMillis(50))).session("alice");
+
+        assertThatExceptionOfType(NotAnchoredException.class)
+                .isThrownBy(() -> session.send(bob))
+                .satisfies(failure -> assertThat(services.exchange(failure.id()).hasEnvelope())
+                        .isTrue());
+        services.anchor = REJECTED;
+        assertFails(() -> session.send(bob), "rejected", "the policy forbids it");
+    }
+
+    @Test
+    void an_earlier_envelope_cannot_stand_in_for_the_one_asked_for() {
+        SharedKey earlier = send();
+        SharedKey wanted = send();
+        services.alter(
+                "GetExchange",
+                Exchange.class,
+                exchange -> exchange.toBuilder()
+                        .setEnvelope(services.exchange(earlier.id().toString()).getEnvelope())
+                        .build());
+
+        assertFails(() -> client().session("bob").receive(wanted.id()), "untrusted", "in place of");
+    }
+
+    @Test
+    void a_sender_cannot_open_its_own_envelope() {
+        assertFails(() -> client().session("alice").receive(send().id()), "not-a-party", "not addressed to alice");
+    }
+
+    @Test
+    void a_challenge_for_another_audience_is_not_signed() {
+        services.alter(
+                "CreateLogin",
+                Login.class,
+                login -> login.toBuilder().setAudience("payments").build());
+
+        assertFails(() -> client().session("alice").login(), "untrusted", "payments");
+
+        assertThat(services.callsTo("AnswerLogin")).isEmpty();
+    }
+
+    @Test
+    void a_token_is_kept_until_the_service_refuses_it() {
+        Session session = client().session("alice");
+        session.find(bob);
+        session.find(bob);
+        assertThat(services.callsTo("AnswerLogin")).hasSize(1);
+
+        var refused = new AtomicBoolean();
+        services.alter("GetUser", User.class, user -> {
+            if (!refused.getAndSet(true)) {
+                throw new RefusedException(ProblemCode.INVALID_TOKEN, "expired");
+            }
+            return user;
+        });
+
+        assertThat(session.find(bob).serial()).isEqualTo(bob);
+        assertThat(services.callsTo("AnswerLogin")).hasSize(2);
+    }
+
+    @Test
+    void another_applications_token_is_not_sent_to_kex_service() {
+        Session session = client().session("alice");
+        LoginToken token = session.login("payments");
+
+        session.find(bob);
+
+        assertThat(services.calls).noneMatch(call -> call.headers().containsValue("Bearer " + token.value()));
+        assertThat(token.toString()).doesNotContain(token.value());
+    }
+}
