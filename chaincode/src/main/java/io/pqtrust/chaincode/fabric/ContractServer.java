@@ -8,6 +8,7 @@ import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.hyperledger.fabric.protos.peer.ChaincodeGrpc;
@@ -29,8 +30,7 @@ final class ContractServer extends ChaincodeGrpc.ChaincodeImplBase {
 
     static Server start(ServerSettings.Endpoint endpoint, Optional<ServerSettings.Tls> tls, Chaincode chaincode)
             throws IOException {
-        return NettyServerBuilder.forAddress(
-                        endpoint.address(), tls.isPresent() ? mutual(tls.get()) : InsecureServerCredentials.create())
+        return listener(endpoint.address(), tls)
                 .addService(new ContractServer(endpoint.id(), chaincode))
                 .maxInboundMessageSize(MAX_MESSAGE_BYTES)
                 // gRPC's default would hang up on a peer for pinging more often than every five minutes.
@@ -38,6 +38,21 @@ final class ContractServer extends ChaincodeGrpc.ChaincodeImplBase {
                 .permitKeepAliveWithoutCalls(true)
                 .build()
                 .start();
+    }
+
+    private static NettyServerBuilder listener(InetSocketAddress address, Optional<ServerSettings.Tls> tls)
+            throws IOException {
+        if (tls.isEmpty()) {
+            return NettyServerBuilder.forAddress(address, InsecureServerCredentials.create());
+        }
+        try {
+            return NettyServerBuilder.forAddress(address, mutual(tls.get()));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "CHAINCODE_TLS_CERT and CHAINCODE_CLIENT_CA_CERT must hold PEM certificates,"
+                            + " and CHAINCODE_TLS_KEY an unencrypted PKCS#8 key: " + e.getMessage(),
+                    e);
+        }
     }
 
     private static ServerCredentials mutual(ServerSettings.Tls tls) throws IOException {
