@@ -26,6 +26,7 @@ final class WalletCipher {
     private static final int ITERATIONS = 3;
     private static final int LANES = 4;
 
+    private static final char UNDECODABLE = 0xFFFD;
     private static final int SALT_BYTES = 16;
     private static final int NONCE_BYTES = 12;
     private static final int TAG_BYTES = 16;
@@ -33,6 +34,11 @@ final class WalletCipher {
     private WalletCipher() {}
 
     static EncryptedKeys encrypt(Secret keys, char[] password) {
+        // Java reads every byte that the locale cannot decode as this one character, which would void the password.
+        if (password.length == 0 || CharBuffer.wrap(password).chars().anyMatch(letter -> letter == UNDECODABLE)) {
+            throw new SettingsException("the wallet's password is empty, or has characters that this locale cannot"
+                    + " decode; use a UTF-8 locale, such as LC_ALL=C.UTF-8");
+        }
         var sealed = EncryptedKeys.newBuilder()
                 .setMemoryKib(MEMORY_KIB)
                 .setIterations(ITERATIONS)

@@ -19,6 +19,7 @@ import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -66,7 +67,7 @@ class GrpcTransportTest {
     @BeforeEach
     void listen() throws IOException {
         var ca = new Ca();
-        server = NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", 0))
+        server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .addService(ca)
                 .intercept(ca)
                 .build()

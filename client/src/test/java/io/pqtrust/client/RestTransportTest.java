@@ -15,6 +15,7 @@ import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -38,7 +39,7 @@ class RestTransportTest {
 
     @BeforeEach
     void listen() throws IOException {
-        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             seen.add(new Seen(
                     exchange.getRequestMethod() + " " + exchange.getRequestURI(),

@@ -48,6 +48,13 @@ class WalletsTest extends ScriptedTest {
     }
 
     @Test
+    void a_password_that_the_locale_mangled_is_refused() {
+        assertFails(() -> withPassword("caf\uFFFD\uFFFD").enroll("alice", ALICE), "invalid-settings", "UTF-8");
+
+        assertThat(client().wallets().contains("alice")).isFalse();
+    }
+
+    @Test
     void a_file_cannot_demand_unbounded_work() {
         WalletFile file = withPassword("x").enroll("alice", ALICE).wallet().file();
         StoredWallet.Builder greedy = file.read().toBuilder();
