@@ -166,7 +166,7 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
             <systemPropertyVariables>
               <pqtrust.checkout>${maven.multiModuleProjectDirectory}</pqtrust.checkout>
             </systemPropertyVariables>
@@ -175,7 +175,7 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
             <systemPropertyVariables>
               <pqtrust.checkout>${maven.multiModuleProjectDirectory}</pqtrust.checkout>
             </systemPropertyVariables>

@@ -34,6 +34,9 @@ spring:
       minimum-idle: 2
       maximum-pool-size: 16
       connection-timeout: 5000
+      data-source-properties:
+        # An error's detail quotes the row, which has no place in a log.
+        logServerErrorDetail: false
   flyway:
     connect-retries: 30
     connect-retries-interval: 2s

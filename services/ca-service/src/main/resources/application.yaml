@@ -8,4 +8,4 @@ spring:
     import: classpath:service-kit.yaml
   grpc:
     server:
-      port: 9090
+      port: 9190

@@ -8,4 +8,4 @@ spring:
     import: classpath:service-kit.yaml
   grpc:
     server:
-      port: 9091
+      port: 9191

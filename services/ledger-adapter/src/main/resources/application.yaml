@@ -8,4 +8,4 @@ spring:
     import: classpath:service-kit.yaml
   grpc:
     server:
-      port: 9092
+      port: 9192

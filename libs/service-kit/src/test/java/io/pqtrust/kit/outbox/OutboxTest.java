@@ -1,0 +1,180 @@
+package io.pqtrust.kit.outbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.pqtrust.api.contract.v1.Outcome;
+import io.pqtrust.api.contract.v1.Verdict;
+import io.pqtrust.api.event.v1.CommittedEvent;
+import io.pqtrust.api.event.v1.Placement;
+import io.pqtrust.api.event.v1.RecordEvent;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.api.v1.Anchor;
+import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.devstack.kafka.KafkaBroker;
+import io.pqtrust.kit.ServiceKit;
+import io.pqtrust.kit.TestDatabases;
+import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.messaging.Subscription;
+import io.pqtrust.kit.messaging.Topic;
+import io.pqtrust.kit.messaging.Topics;
+import io.pqtrust.pki.TestConsortium;
+import io.pqtrust.pki.record.Records;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.transaction.support.TransactionTemplate;
+
+class OutboxTest {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final TestConsortium CONSORTIUM = new TestConsortium();
+    private static final List<LedgerRecord> SENT = new CopyOnWriteArrayList<>();
+    private static TestService service;
+    private static KafkaBroker kafka;
+    private static LedgerRecord addedWhileKafkaWasDown;
+
+    @EnableAutoConfiguration
+    @Import({ServiceKit.class, OutboxKit.class})
+    static class Application {
+        @Bean
+        Subscription<RecordEvent> listener(Topics topics, TransactionTemplate transactions) {
+            var failedOnce = new AtomicBoolean();
+            return new Subscription<>(topics, Topic.RECORDS, RecordEvent.parser(), transactions) {
+                @Override
+                protected void handle(RecordEvent event) {
+                    if (!failedOnce.getAndSet(true)) {
+                        throw new IllegalStateException("the first delivery fails");
+                    }
+                    SENT.add(event.getRecord());
+                }
+            };
+        }
+    }
+
+    @BeforeAll
+    static void start() {
+        service = new TestService(Application.class)
+                .with("spring.application.name", "test")
+                .pin(CONSORTIUM.trustListFile())
+                .start();
+        addedWhileKafkaWasDown = add();
+        kafka = KafkaBroker.start(TestDatabases.scratch("kafka"), service.kafkaPort(), service.kafkaPort() + 1);
+    }
+
+    @AfterAll
+    static void stop() {
+        service.close();
+        kafka.close();
+    }
+
+    @Test
+    void a_record_outlasts_an_outage_of_kafka_and_a_failed_delivery() {
+        await().atMost(PATIENCE).until(() -> SENT.contains(addedWhileKafkaWasDown));
+    }
+
+    @Test
+    void a_record_whose_transaction_fails_is_not_kept() {
+        LedgerRecord record = record();
+        assertThatThrownBy(() -> service.inTransaction(() -> {
+                    service.bean(Outbox.class).add(record);
+                    throw new IllegalStateException("the change failed");
+                }))
+                .hasMessage("the change failed");
+        assertThat(waits(record)).isFalse();
+    }
+
+    @Test
+    void a_record_cannot_be_added_outside_a_transaction() {
+        assertThatThrownBy(() -> service.bean(Outbox.class).add(record()))
+                .hasMessageContaining("in the transaction of the change");
+    }
+
+    @Test
+    void a_record_is_sent_again_until_it_is_on_the_ledger() {
+        LedgerRecord record = add();
+        await().atMost(PATIENCE).until(() -> SENT.contains(record));
+        service.clock().advance(Duration.ofMinutes(5));
+        await().atMost(PATIENCE).until(() -> Collections.frequency(SENT, record) > 1);
+        assertThat(anchor(record).getState()).isEqualTo(AnchorState.ANCHOR_STATE_PENDING);
+
+        answer(
+                record,
+                Verdict.VERDICT_ACCEPTED,
+                CommittedEvent.newBuilder()
+                        .setRecord(record)
+                        .setPlacement(Placement.newBuilder().setBlock(7).setTxId("ab")));
+        assertThat(anchor(record))
+                .isEqualTo(Anchor.newBuilder()
+                        .setState(AnchorState.ANCHOR_STATE_ANCHORED)
+                        .setChannel("main")
+                        .setBlock(7)
+                        .setTxId("ab")
+                        .build());
+    }
+
+    @Test
+    void a_rejected_record_leaves_its_reason() {
+        LedgerRecord record = add();
+        answer(
+                record,
+                Verdict.VERDICT_REJECTED,
+                CommittedEvent.newBuilder().setOutcome(Outcome.newBuilder().setReason("not yours")));
+        assertThat(anchor(record))
+                .isEqualTo(Anchor.newBuilder()
+                        .setState(AnchorState.ANCHOR_STATE_REJECTED)
+                        .setReason("not yours")
+                        .build());
+    }
+
+    @Test
+    void only_the_newest_of_a_series_waits() {
+        LedgerRecord older = record();
+        LedgerRecord newer = record();
+        service.inTransaction(() -> List.of(older, newer)
+                .forEach(record -> service.bean(Outbox.class).replace("beat", record)));
+        assertThat(waits(older)).isFalse();
+        assertThat(waits(newer)).isTrue();
+    }
+
+    private static LedgerRecord record() {
+        return CONSORTIUM.user("Someone").records().getFirst();
+    }
+
+    private static LedgerRecord add() {
+        LedgerRecord record = record();
+        service.inTransaction(() -> service.bean(Outbox.class).add(record));
+        return record;
+    }
+
+    private static void answer(LedgerRecord record, Verdict verdict, CommittedEvent.Builder event) {
+        event.setChannel("main")
+                .getOutcomeBuilder()
+                .setRecordId(Records.id(record))
+                .setVerdict(verdict);
+        await().atMost(PATIENCE).ignoreExceptions().until(() -> {
+            service.bean(Topics.class).publish(Topic.COMMITTED, "main", List.of(event.build()));
+            return !waits(record);
+        });
+    }
+
+    private static Anchor anchor(LedgerRecord record) {
+        return service.bean(Anchors.class).of(Records.id(record));
+    }
+
+    private static boolean waits(LedgerRecord record) {
+        return service.jdbc()
+                .sql("SELECT count(*) > 0 FROM kit.outbox WHERE record_id = ?")
+                .param(Records.id(record).toByteArray())
+                .query(Boolean.class)
+                .single();
+    }
+}

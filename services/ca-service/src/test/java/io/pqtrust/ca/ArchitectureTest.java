@@ -1,0 +1,9 @@
+package io.pqtrust.ca;
+
+import io.pqtrust.kit.ServiceArchitecture;
+
+class ArchitectureTest extends ServiceArchitecture {
+    ArchitectureTest() {
+        super(CaService.class);
+    }
+}

@@ -1,0 +1,214 @@
+package io.pqtrust.ca;
+
+import static io.pqtrust.pki.Refusals.assertRefused;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
+import io.pqtrust.api.ca.v1.CertificateStatus;
+import io.pqtrust.api.ca.v1.GetCertificateRequest;
+import io.pqtrust.api.ca.v1.GetIssuerCertificateRequest;
+import io.pqtrust.api.ca.v1.IssueCertificateRequest;
+import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
+import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
+import io.pqtrust.api.ca.v1.VerifyCertificateRequest;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.api.record.v1.Policy;
+import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.api.record.v1.TrustList;
+import io.pqtrust.api.record.v1.TrustedRoot;
+import io.pqtrust.api.v1.Verification;
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.TestService;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.status.Heartbeats;
+import io.pqtrust.pki.status.StatusTree;
+import io.pqtrust.pki.status.Statuses;
+import io.pqtrust.pki.trust.Consortium;
+import io.pqtrust.pki.trust.TrustListFile;
+import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.PkiFile;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Kafka is down throughout, which must stop neither issuance nor revocation. */
+class CaServiceTest {
+    private static TestService service;
+
+    @BeforeAll
+    static void start() {
+        service = new TestService(CaService.class)
+                .with("pqtrust.consortium", "test")
+                .start();
+        String root = service.call(
+                        IssuerServiceGrpc.getGetIssuerCertificateMethod(),
+                        GetIssuerCertificateRequest.newBuilder().setName("root").build())
+                .getPem();
+        PrivateKey governor = PrivateKey.generate(Catalogue.ML_DSA_65);
+        TrustList list = TrustList.newBuilder()
+                .setConsortium("test")
+                .setSequence(1)
+                .addRoots(TrustedRoot.newBuilder()
+                        .setCertificate(ByteString.copyFrom(PkiFile.of(root.getBytes(UTF_8))
+                                .certificates()
+                                .getFirst()
+                                .der()))
+                        .setOrganisation("Org1MSP")
+                        .addNames(ByteString.copyFrom(Name.parse("O=test").der())))
+                .setPolicy(Policy.newBuilder().setMinimumLevel(3))
+                .addGovernanceKeys(ByteString.copyFrom(governor.publicKey().encoded()))
+                .setThreshold(1)
+                .build();
+        service.pin(TrustListFile.write(Consortium.sign(list, List.of(governor))));
+    }
+
+    @AfterAll
+    static void stop() {
+        service.close();
+    }
+
+    @Test
+    void what_the_ledger_would_refuse_is_not_signed() {
+        long before = count("certificates");
+        assertRefused(
+                ProblemCode.POLICY_VIOLATION, "may not certify", () -> issue("O=Other,CN=Alice", Catalogue.ML_DSA_65));
+        assertRefused(ProblemCode.POLICY_VIOLATION, "demands 3", () -> issue("O=test,CN=Alice", Catalogue.ML_DSA_44));
+        assertThat(count("certificates")).isEqualTo(before);
+    }
+
+    @Test
+    void a_certificate_whose_outbox_row_cannot_be_written_is_not_stored() {
+        long before = count("certificates");
+        service.jdbc()
+                .sql("ALTER TABLE kit.outbox ADD CONSTRAINT broken CHECK (series IS NOT NULL) NOT VALID")
+                .update();
+        try {
+            assertRefused(ProblemCode.INTERNAL, "incident", CaServiceTest::issue);
+        } finally {
+            service.jdbc().sql("ALTER TABLE kit.outbox DROP CONSTRAINT broken").update();
+        }
+        assertThat(count("certificates")).isEqualTo(before);
+    }
+
+    @Test
+    void a_certificate_expires_after_a_year() {
+        String serial = issue().getSerial();
+        assertThat(verify(serial).getValid()).isTrue();
+        service.clock().advance(Duration.ofDays(366));
+        assertThat(verify(serial).getCode()).isEqualTo("certificate-expired");
+        assertThat(service.call(
+                                CertificateServiceGrpc.getGetCertificateMethod(),
+                                GetCertificateRequest.newBuilder()
+                                        .setSerial(serial)
+                                        .build())
+                        .getStatus())
+                .isEqualTo(CertificateStatus.CERTIFICATE_STATUS_EXPIRED);
+    }
+
+    @Test
+    void revoking_twice_changes_nothing() {
+        String serial = issue().getSerial();
+        Certificate first = revoke(serial, RevocationReason.REVOCATION_REASON_KEY_COMPROMISE);
+        long records = count("statuses");
+        assertThat(revoke(serial, RevocationReason.REVOCATION_REASON_SUPERSEDED))
+                .isEqualTo(first);
+        assertThat(revoke(serial, RevocationReason.REVOCATION_REASON_CERTIFICATE_HOLD))
+                .isEqualTo(first);
+        assertThat(count("statuses")).isEqualTo(records);
+    }
+
+    @Test
+    void concurrent_revocations_are_numbered_without_gaps_and_the_next_heartbeat_covers_them() throws Exception {
+        List<String> serials =
+                Stream.generate(() -> issue().getSerial()).limit(12).toList();
+        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (Future<Certificate> revocation : threads.invokeAll(serials.stream()
+                    .<Callable<Certificate>>map(
+                            serial -> () -> revoke(serial, RevocationReason.REVOCATION_REASON_SUPERSEDED))
+                    .toList())) {
+                assertThat(revocation.get().getStatus()).isEqualTo(CertificateStatus.CERTIFICATE_STATUS_REVOKED);
+            }
+        }
+        List<Status> statuses = waiting()
+                .filter(LedgerRecord::hasStatus)
+                .map(record -> Statuses.read(record.getStatus()))
+                .toList();
+        assertThat(statuses)
+                .extracting(Status::getNumber)
+                .containsExactlyInAnyOrderElementsOf(
+                        LongStream.rangeClosed(1, statuses.size()).boxed().toList());
+
+        ByteString root = new StatusTree(statuses.stream()
+                        .map(status -> CertificateRef.of(status.getCertificate()))
+                        .toList())
+                .root();
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> waiting()
+                        .filter(LedgerRecord::hasHeartbeat)
+                        .map(record -> Heartbeats.read(record.getHeartbeat()))
+                        .anyMatch(heartbeat -> heartbeat.getStatusCount() == statuses.size()
+                                && heartbeat.getStatusRoot().equals(root)));
+    }
+
+    private static Certificate issue() {
+        return issue("O=test,CN=Alice", Catalogue.ML_DSA_65);
+    }
+
+    private static Certificate issue(String subject, Algorithm algorithm) {
+        byte[] csr = CertificateRequest.create(Name.parse(subject), PrivateKey.generate(algorithm))
+                .der();
+        return service.call(
+                CertificateServiceGrpc.getIssueCertificateMethod(),
+                IssueCertificateRequest.newBuilder()
+                        .setCsr(ByteString.copyFrom(csr))
+                        .build());
+    }
+
+    private static Certificate revoke(String serial, RevocationReason reason) {
+        return service.call(
+                CertificateServiceGrpc.getRevokeCertificateMethod(),
+                RevokeCertificateRequest.newBuilder()
+                        .setSerial(serial)
+                        .setReason(reason)
+                        .build());
+    }
+
+    private static Verification verify(String serial) {
+        return service.call(
+                CertificateServiceGrpc.getVerifyCertificateMethod(),
+                VerifyCertificateRequest.newBuilder().setSerial(serial).build());
+    }
+
+    private static Stream<LedgerRecord> waiting() {
+        return service
+                .jdbc()
+                .sql("SELECT record FROM kit.outbox")
+                .query(Sql.message(LedgerRecord.parser()))
+                .list()
+                .stream();
+    }
+
+    private static long count(String table) {
+        return service.jdbc()
+                .sql("SELECT count(*) FROM " + table)
+                .query(Long.class)
+                .single();
+    }
+}

@@ -1,0 +1,9 @@
+package io.pqtrust.kex;
+
+import io.pqtrust.kit.ServiceArchitecture;
+
+class ArchitectureTest extends ServiceArchitecture {
+    ArchitectureTest() {
+        super(KexService.class);
+    }
+}

@@ -1,0 +1,29 @@
+package io.pqtrust.adapter.local;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.adapter.ledger.Ledger;
+import io.pqtrust.chaincode.ContractSuite;
+import io.pqtrust.pki.TestConsortium;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+
+class LocalContractsTest extends ContractSuite {
+    private final LocalDatabase database = new LocalDatabase();
+
+    @AfterAll
+    void close() {
+        database.close();
+    }
+
+    @Override
+    protected ByteString submit(String organisation, String contract, String function, List<ByteString> arguments) {
+        Ledger.Endorsed endorsed = database.ledger("main", organisation).endorse(contract, function, arguments);
+        endorsed.submit();
+        return endorsed.result();
+    }
+
+    @Override
+    protected ByteString evaluate(String contract, String function, List<ByteString> arguments) {
+        return database.ledger("main", TestConsortium.ORG2).evaluate(contract, function, arguments);
+    }
+}
