@@ -169,6 +169,7 @@
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
             <systemPropertyVariables>
               <pqtrust.checkout>${maven.multiModuleProjectDirectory}</pqtrust.checkout>
+              <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -28,7 +28,8 @@ public final class FieldText {
     }
 
     public static String of(ProtocolMessageEnum value) {
-        return of(value.getValueDescriptor());
+        // A value from a later release has no descriptor.
+        return value.toString().equals("UNRECOGNIZED") ? "unspecified" : of(value.getValueDescriptor());
     }
 
     /** Spells a value of a field that {@link #isText} or is a number. */
@@ -59,14 +60,14 @@ public final class FieldText {
                 case STRING -> text;
                 case ENUM -> parse(field.getEnumType(), text).orElseThrow(IllegalArgumentException::new);
                 case BYTE_STRING -> bytes(field, text);
-                case MESSAGE -> Timestamps.of(OffsetDateTime.parse(text).toInstant());
+                case MESSAGE -> time(text);
                 case INT -> Math.toIntExact(natural(text));
                 case LONG -> natural(text);
                 case FLOAT -> Float.parseFloat(text);
                 case DOUBLE -> Double.parseDouble(text);
                 case BOOLEAN -> truth(text);
             };
-        } catch (IllegalArgumentException | ArithmeticException | DateTimeParseException e) {
+        } catch (IllegalArgumentException | ArithmeticException | DateTimeParseException | ProblemException e) {
             throw mismatch(field);
         }
     }
@@ -111,6 +112,12 @@ public final class FieldText {
             }
             throw e;
         }
+    }
+
+    private static Timestamp time(String text) {
+        Timestamp time = Timestamps.of(OffsetDateTime.parse(text).toInstant());
+        Timestamps.toInstant(time);
+        return time;
     }
 
     private static long natural(String text) {

@@ -57,7 +57,7 @@ public final class Json {
             // Jackson's message quotes the input, which may hold a password.
             String where = e.getLocation() == null
                     ? ""
-                    : " at line %d, column %d"
+                    : " at line %s, column %s"
                             .formatted(
                                     e.getLocation().getLineNr(), e.getLocation().getColumnNr());
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the body is not valid JSON" + where, e);

@@ -2,9 +2,14 @@ package io.pqtrust.api;
 
 import org.jspecify.annotations.Nullable;
 
-/** A refusal. Its message names the cause, holds no secret, and is shown to the caller as it is. */
+/**
+ * A refusal. Its message names the cause, holds no secret, and is shown to the caller as it is. Messages quote input and
+ * end up in events, text columns and terminals, so each is made one printable line of bounded length.
+ */
 public class ProblemException extends RuntimeException {
     private static final long serialVersionUID = 1L;
+    private static final int MAX_CODE_POINTS = 2000;
+    private static final String GAP = "...";
 
     private final ProblemCode code;
 
@@ -13,7 +18,7 @@ public class ProblemException extends RuntimeException {
     }
 
     public ProblemException(ProblemCode code, String detail, @Nullable Throwable cause) {
-        super(detail, cause);
+        super(shortened(Printable.of(detail)), cause);
         this.code = code;
     }
 
@@ -23,5 +28,16 @@ public class ProblemException extends RuntimeException {
 
     public String detail() {
         return String.valueOf(getMessage());
+    }
+
+    /** Cuts the middle, since the cause comes first and the way out last. */
+    private static String shortened(String text) {
+        if (text.codePointCount(0, text.length()) <= MAX_CODE_POINTS) {
+            return text;
+        }
+        int kept = (MAX_CODE_POINTS - GAP.length()) / 2;
+        return text.substring(0, text.offsetByCodePoints(0, kept))
+                + GAP
+                + text.substring(text.offsetByCodePoints(text.length(), -kept));
     }
 }
