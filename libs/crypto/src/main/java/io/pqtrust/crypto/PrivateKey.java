@@ -63,7 +63,7 @@ public final class PrivateKey implements Signer {
         int expected = algorithm().require(Kind.KEM).outputBytes();
         if (ciphertext.length != expected) {
             throw new MalformedKeyException(
-                    "an %s ciphertext has %d bytes, but this one has %d"
+                    "an %s ciphertext has %s bytes, but this one has %s"
                             .formatted(algorithm(), expected, ciphertext.length),
                     null);
         }

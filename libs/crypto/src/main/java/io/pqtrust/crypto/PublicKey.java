@@ -37,7 +37,7 @@ public final class PublicKey {
         int length = info.getPublicKeyData().getBytes().length;
         if (length != algorithm.publicKeyBytes()) {
             throw new MalformedKeyException(
-                    "an %s public key has %d bytes, but this one has %d"
+                    "an %s public key has %s bytes, but this one has %s"
                             .formatted(algorithm, algorithm.publicKeyBytes(), length),
                     null);
         }
