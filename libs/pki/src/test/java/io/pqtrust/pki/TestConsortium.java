@@ -187,15 +187,13 @@ public final class TestConsortium implements Registry {
             if (authorities.containsKey(link.ref())) {
                 evidence.addHeartbeats(authorities.get(link.ref()).heartbeat().getHeartbeat());
             }
-            if (!link.isRoot()) {
-                authorities
-                        .get(link.issuer())
-                        .statusTree()
-                        .prove(link.ref())
-                        .ifPresent(gap -> evidence.addProofsBuilder()
-                                .setCertificate(link.ref().toId())
-                                .setGap(gap));
-            }
+            authorities
+                    .get(link.issuer())
+                    .statusTree()
+                    .prove(link.ref())
+                    .ifPresent(gap -> evidence.addProofsBuilder()
+                            .setCertificate(link.ref().toId())
+                            .setGap(gap));
         }
         return evidence.build();
     }

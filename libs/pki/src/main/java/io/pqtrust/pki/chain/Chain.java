@@ -130,10 +130,13 @@ public final class Chain {
                         .toList();
     }
 
-    /** The certificates whose status must be shown to be fresh. An offline root cannot show that for its children. */
+    /**
+     * The certificates whose status must be shown to be fresh. A root answers for itself, since it can revoke itself.
+     * An offline root cannot show any status.
+     */
     public List<Supervised> supervised() {
-        Stream<Supervised> own = IntStream.range(1, links.size())
-                .mapToObj(depth -> new Supervised(links.get(depth - 1), links.get(depth)))
+        Stream<Supervised> own = IntStream.range(0, links.size())
+                .mapToObj(depth -> new Supervised(links.get(depth), links.get(Math.min(depth + 1, links.size() - 1))))
                 .filter(pair -> !(pair.authority().isRoot() && root.offline()));
         return Stream.concat(own, identity().stream().flatMap(chain -> chain.supervised().stream()))
                 .distinct()

@@ -1,6 +1,7 @@
 package io.pqtrust.pki.envelope;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.UnknownFieldSet;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
@@ -34,7 +35,10 @@ public final class SealedEnvelope {
     private final Instant time;
 
     private SealedEnvelope(Signed signed) {
-        this.signed = signed;
+        // No signature covers an unknown field out here, so anyone could have added it.
+        this.signed = signed.toBuilder()
+                .setUnknownFields(UnknownFieldSet.getDefaultInstance())
+                .build();
         content = Purpose.ENVELOPE.peek(signed, Envelope.parser());
         id = new EnvelopeId(content.getId());
         sender = CertificateRef.of(content.getSender());

@@ -23,8 +23,14 @@ public record CertificateRef(Serial serial, String issuerKeyHash) {
         return new CertificateRef(certificate.serial(), keyHash(issuer));
     }
 
+    /** A record has one spelling for a serial, so that a reader who compares the text misses no revocation. */
     public static CertificateRef of(CertificateId id) {
-        return new CertificateRef(Serial.parse(id.getSerial()), Records.hex(id.getIssuerKeyHash()));
+        Serial serial = Serial.tryParse(id.getSerial())
+                .filter(read -> read.toString().equals(id.getSerial()))
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.MALFORMED_RECORD,
+                        "a record gives a serial as 1 to 20 bytes of lower-case hex, without leading zero bytes"));
+        return new CertificateRef(serial, Records.hex(id.getIssuerKeyHash()));
     }
 
     /** Reads what {@link #toString} writes. */

@@ -37,7 +37,7 @@ public final class Records {
         if (record.getSerializedSize() > MAX_BYTES) {
             throw new ProblemException(
                     ProblemCode.TOO_LARGE,
-                    "a record may have %d bytes, and this one has %d".formatted(MAX_BYTES, record.getSerializedSize()));
+                    "a record may have %s bytes, and this one has %s".formatted(MAX_BYTES, record.getSerializedSize()));
         }
     }
 

@@ -30,7 +30,7 @@ public final class Heartbeats {
         if (time.isBefore(now.minus(maxAge)) || time.isAfter(now.plus(MAX_CLOCK_SKEW))) {
             throw new ProblemException(
                     ProblemCode.STALE_STATUS,
-                    "the newest status from %s is dated %s, more than %d s from now, so a revocation may be missing"
+                    "the newest status from %s is dated %s, more than %s s from now, so a revocation may be missing"
                             .formatted(signer.subject(), time.truncatedTo(ChronoUnit.SECONDS), maxAge.toSeconds()));
         }
     }

@@ -3,6 +3,7 @@ package io.pqtrust.pki.trust;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.record.v1.GovernanceSignature;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.api.record.v1.TrustList;
@@ -11,7 +12,9 @@ import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** A trust list whose governance signatures have been verified. */
@@ -67,8 +70,7 @@ public final class Consortium {
                     ProblemCode.MISSING_DEPENDENCY,
                     "trust list " + consortium.sequence() + " is not its consortium's first");
         }
-        consortium.requireApproved(first);
-        return consortium;
+        return consortium.approved(first);
     }
 
     /** Reads a list that the caller verified before it stored it. */
@@ -93,30 +95,29 @@ public final class Consortium {
                     ProblemCode.MISSING_DEPENDENCY,
                     "trust list " + (sequence() + 1) + " must come before list " + successor.sequence());
         }
-        requireApproved(next);
-        return successor;
+        return approved(next);
     }
 
-    private void requireApproved(SignedTrustList candidate) {
+    /** Keeps only the signatures that count, so that whoever relays a list cannot pad it for all who read it later. */
+    private Consortium approved(SignedTrustList candidate) {
         byte[] message = Purpose.TRUST_LIST.message(id(), candidate.getPayload());
-        long approvals = governanceKeys.stream()
-                .filter(key -> hasSigned(key, candidate, message))
-                .count();
-        if (approvals < list.getThreshold()) {
+        Map<ByteString, PublicKey> unheard = new HashMap<>();
+        governanceKeys.forEach(key -> unheard.put(ByteString.copyFrom(key.hash()), key));
+        var kept =
+                SignedTrustList.newBuilder().setVersion(candidate.getVersion()).setPayload(candidate.getPayload());
+        for (GovernanceSignature signature : candidate.getSignaturesList()) {
+            PublicKey key = unheard.remove(signature.getKeyHash());
+            if (key != null && key.verifies(message, signature.getSignature().toByteArray())) {
+                kept.addSignaturesBuilder().setKeyHash(signature.getKeyHash()).setSignature(signature.getSignature());
+            }
+        }
+        if (kept.getSignaturesCount() < list.getThreshold()) {
             throw new ProblemException(
                     ProblemCode.BAD_SIGNATURE,
-                    "the trust list needs %d governance signatures, and has %d that verify"
-                            .formatted(list.getThreshold(), approvals));
+                    "the trust list needs %s governance signatures, and has %s that verify"
+                            .formatted(list.getThreshold(), kept.getSignaturesCount()));
         }
-    }
-
-    private static boolean hasSigned(PublicKey key, SignedTrustList candidate, byte[] message) {
-        ByteString keyHash = ByteString.copyFrom(key.hash());
-        return candidate.getSignaturesList().stream()
-                .filter(signature -> signature.getKeyHash().equals(keyHash))
-                .limit(1)
-                .anyMatch(signature ->
-                        key.verifies(message, signature.getSignature().toByteArray()));
+        return new Consortium(kept.build());
     }
 
     public String id() {

@@ -77,7 +77,7 @@ public final class Trust {
         if (Integer.compareUnsigned(algorithm.level(), policy.getMinimumLevel()) < 0) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
-                    "%s is at NIST level %d, and the trust list demands %d"
+                    "%s is at NIST level %s, and the trust list demands %s"
                             .formatted(algorithm, algorithm.level(), policy.getMinimumLevel()));
         }
     }

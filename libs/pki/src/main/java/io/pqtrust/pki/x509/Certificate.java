@@ -1,15 +1,23 @@
 package io.pqtrust.pki.x509;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Sha256;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -18,6 +26,7 @@ import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.ASN1Sequence;
 import org.bouncycastle.asn1.ASN1String;
+import org.bouncycastle.asn1.BERTags;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.BasicConstraints;
@@ -26,6 +35,7 @@ import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyUsage;
+import org.bouncycastle.asn1.x509.Time;
 import org.jspecify.annotations.Nullable;
 
 /** An X.509 certificate for a key of a catalogued algorithm. All of it is read at once, so no accessor can fail. */
@@ -37,6 +47,9 @@ public final class Certificate {
 
     private static final Set<ASN1ObjectIdentifier> UNDERSTOOD =
             Set.of(Extension.basicConstraints, Extension.keyUsage, Extension.subjectAlternativeName);
+
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuuMMddHHmmss'Z'", Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
 
     private final byte[] der;
     private final org.bouncycastle.asn1.x509.Certificate structure;
@@ -64,8 +77,8 @@ public final class Certificate {
         subject = Name.of(structure.getSubject());
         issuer = Name.of(structure.getIssuer());
         publicKey = PublicKey.of(structure.getSubjectPublicKeyInfo());
-        notBefore = structure.getStartDate().getDate().toInstant();
-        notAfter = structure.getEndDate().getDate().toInstant();
+        notBefore = readTime(structure.getStartDate());
+        notAfter = readTime(structure.getEndDate());
         constraints = BasicConstraints.fromExtensions(extensions());
         usage = KeyUsage.fromExtensions(extensions());
         userId = readUserId(extensions());
@@ -131,7 +144,10 @@ public final class Certificate {
 
     /** Whether this is a user's identity certificate. */
     public boolean isIdentity() {
-        return userId != null && identityHash == null && allows(Usage.DIGITAL_SIGNATURE);
+        return userId != null
+                && identityHash == null
+                && publicKey.algorithm().kind() == Algorithm.Kind.SIGNATURE
+                && allows(Usage.DIGITAL_SIGNATURE);
     }
 
     /** Whether this is a user's KEM certificate, which stands or falls with an identity certificate. */
@@ -200,6 +216,14 @@ public final class Certificate {
     @Nullable
     Extensions extensions() {
         return structure.getTBSCertificate().getExtensions();
+    }
+
+    /** Only RFC 5280's two forms. Bouncy Castle also takes a time without a zone, and reads it in this machine's. */
+    private static Instant readTime(Time time) {
+        byte[] encoded = Der.of(time);
+        String text = new String(encoded, 2, encoded.length - 2, US_ASCII);
+        String century = encoded[0] != BERTags.UTC_TIME ? "" : text.charAt(0) < '5' ? "20" : "19";
+        return LocalDateTime.parse(century + text, TIME).toInstant(ZoneOffset.UTC);
     }
 
     private static @Nullable UUID readUserId(@Nullable Extensions extensions) {

@@ -1,17 +1,18 @@
 package io.pqtrust.pki.x509;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.pqtrust.api.Printable;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import java.text.Normalizer;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bouncycastle.asn1.ASN1Encodable;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.ASN1String;
 import org.bouncycastle.asn1.x500.AttributeTypeAndValue;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.X500NameBuilder;
@@ -24,6 +25,14 @@ public final class Name {
     /** The longest encoding that is read. */
     public static final int MAX_BYTES = 4096;
 
+    /** Bouncy Castle takes any backslash at the start of a value for the escape of a #, and drops it. */
+    private static final BCStyle COMMA_STYLE = new BCStyle() {
+        @Override
+        public ASN1Encodable stringToValue(ASN1ObjectIdentifier type, String value) {
+            return super.stringToValue(type, value.startsWith("\\") && !value.startsWith("\\#") ? "\\" + value : value);
+        }
+    };
+
     private final X500Name name;
     private final byte[] der;
 
@@ -33,7 +42,7 @@ public final class Name {
         if (der.length > MAX_BYTES) {
             throw new ProblemException(
                     ProblemCode.INVALID_NAME,
-                    "a name may have %d bytes, and this one has %d".formatted(MAX_BYTES, der.length));
+                    "a name may have %s bytes, and this one has %s".formatted(MAX_BYTES, der.length));
         }
     }
 
@@ -52,9 +61,10 @@ public final class Name {
 
     /** Reads {@code CN=Zoë, O="Müller, GmbH"} or OpenSSL's {@code /CN=Zoë/O=Müller, GmbH}. */
     public static Name parse(String text) {
-        String stripped = text.strip();
+        String stripped = stripped(text);
         try {
-            Name parsed = of(stripped.startsWith("/") ? slashed(stripped) : new X500Name(BCStyle.INSTANCE, stripped));
+            Name parsed =
+                    of(stripped.startsWith("/") ? slashed(stripped) : new X500Name(COMMA_STYLE.fromString(stripped)));
             if (parsed.isEmpty()
                     || parsed.attributes().anyMatch(attribute -> text(attribute).isBlank())) {
                 throw new IllegalArgumentException("an attribute has no value");
@@ -69,6 +79,15 @@ public final class Name {
         }
     }
 
+    /** A last space that is escaped belongs to the value. */
+    private static String stripped(String text) {
+        String stripped = text.strip();
+        return text.stripLeading().startsWith(" ", stripped.length())
+                        && stripped.replace("\\\\", "").endsWith("\\")
+                ? stripped + " "
+                : stripped;
+    }
+
     private static X500Name slashed(String text) {
         var builder = new X500NameBuilder(BCStyle.INSTANCE);
         for (String attribute : text.substring(1).split("(?<!\\\\)/", 0)) {
@@ -79,7 +98,8 @@ public final class Name {
             builder.addRDN(
                     BCStyle.INSTANCE.attrNameToOID(
                             attribute.substring(0, equals).strip()),
-                    attribute.substring(equals + 1).replaceAll("\\\\(.)", "$1"));
+                    // Bouncy Castle drops one leading backslash, and without it takes a leading # for hex.
+                    "\\" + attribute.substring(equals + 1).replaceAll("\\\\(.)", "$1"));
         }
         return builder.build();
     }
@@ -129,7 +149,9 @@ public final class Name {
     }
 
     private static String text(AttributeTypeAndValue attribute) {
-        return IETFUtils.valueToString(attribute.getValue());
+        return attribute.getValue() instanceof ASN1String text
+                ? text.getString()
+                : IETFUtils.valueToString(attribute.getValue());
     }
 
     @Override
@@ -145,16 +167,6 @@ public final class Name {
     /** Control characters are escaped, so a name cannot forge a line of a log or drive a terminal. */
     @Override
     public String toString() {
-        var printed = new StringBuilder();
-        name.toString().codePoints().forEach(point -> {
-            if (Character.isISOControl(point)) {
-                printed.append(HexFormat.of()
-                        .withPrefix("\\")
-                        .formatHex(Character.toString(point).getBytes(UTF_8)));
-            } else {
-                printed.appendCodePoint(point);
-            }
-        });
-        return printed.toString();
+        return Printable.of(name.toString());
     }
 }
