@@ -18,6 +18,7 @@ import io.pqtrust.pki.status.Heartbeats;
 import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.Trust;
+import io.pqtrust.pki.x509.Certificate;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -70,8 +71,30 @@ final class CaRegistrar {
                     record.getDer(),
                     registration.certificate().toString());
         }
+        if (registration.certificate().isCa() && !registration.isRoot()) {
+            requireOwnKey(registration.certificate());
+        }
         state.put(registration);
         return Verdict.VERDICT_ACCEPTED;
+    }
+
+    /**
+     * A certificate names its issuer only by name and key. A member that could certify the key of another's CA could
+     * file that CA's users under its own root, and then revoke them or attach keys to them.
+     */
+    private void requireOwnKey(Certificate authority) {
+        Optional<Certificate> earlierRoot = state.authorityWith(authority.publicKey())
+                .map(earlier -> Chain.ancestry(earlier, state))
+                .map(links -> links.get(links.size() - 1).certificate());
+        for (Trust.Root root : state.consortium().trust().roots()) {
+            boolean holdsKey = root.certificate().publicKey().equals(authority.publicKey())
+                    || earlierRoot.filter(root.certificate()::equals).isPresent();
+            if (holdsKey && !root.organisation().equals(transaction.caller())) {
+                throw new ProblemException(
+                        ProblemCode.FORBIDDEN,
+                        "the key of " + authority + " belongs to a CA of " + root.organisation() + "; make a new key");
+            }
+        }
     }
 
     /** A late status is stored though it does not take force, since a view needs every one to match a heartbeat. */

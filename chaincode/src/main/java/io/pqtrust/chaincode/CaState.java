@@ -3,10 +3,13 @@ package io.pqtrust.chaincode;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.record.v1.CertificateId;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.crypto.PublicKey;
+import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.chain.Registry;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class CaState implements Registry {
     private static final String TRUST_LIST = "trust";
     private static final String CERTIFICATES = "certificate/";
+    private static final String AUTHORITY_KEYS = "authority-key/";
     private static final String STATUS = "status/";
 
     private final WorldState state;
@@ -94,6 +98,22 @@ final class CaState implements Registry {
     void put(Registration registration) {
         values.put(CERTIFICATES + registration.ref(), registration.toProto());
         parsed.put(registration.ref(), registration);
+        if (registration.certificate().isCa()) {
+            values.put(
+                    authorityKey(registration.certificate().publicKey()),
+                    registration.ref().toId());
+        }
+    }
+
+    /** The CA certificate that was last registered for this key. */
+    Optional<Registration> authorityWith(PublicKey key) {
+        return values.get(authorityKey(key), CertificateId.parser())
+                .map(CertificateRef::of)
+                .flatMap(this::certificate);
+    }
+
+    private static String authorityKey(PublicKey key) {
+        return AUTHORITY_KEYS + Sha256.hex(key.encoded());
     }
 
     @Override

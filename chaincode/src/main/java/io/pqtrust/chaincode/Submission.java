@@ -27,7 +27,7 @@ final class Submission {
                         Records.requireFits(record);
                         outcome.setVerdict(admit.apply(record));
                     })
-                    .ifPresent(problem -> outcome.setVerdict(verdict(problem))
+                    .ifPresent(problem -> outcome.setVerdict(verdict(record, problem))
                             .setCode(problem.code().text())
                             .setReason(problem.detail()));
         }
@@ -49,10 +49,16 @@ final class Submission {
         return new ProblemException(ProblemCode.MALFORMED_RECORD, contract + " does not store this kind of record");
     }
 
-    /** A root that is not trusted yet waits for the trust list that admits it. */
-    private static Verdict verdict(ProblemException problem) {
-        return problem.code() == ProblemCode.MISSING_DEPENDENCY || problem.code() == ProblemCode.UNTRUSTED
-                ? Verdict.VERDICT_DEFERRED
-                : Verdict.VERDICT_REJECTED;
+    private static Verdict verdict(LedgerRecord record, ProblemException problem) {
+        boolean waits = switch (problem.code()) {
+            case MISSING_DEPENDENCY -> true;
+            // A CA's records wait for the list that admits its root. An envelope's parties are on the ledger already,
+            // so their root was expelled.
+            case UNTRUSTED -> !record.hasEnvelope() && !record.hasTrustList();
+            // A certificate would be good again under a milder policy, so its revocation must not be dropped.
+            case POLICY_VIOLATION -> record.hasStatus();
+            default -> false;
+        };
+        return waits ? Verdict.VERDICT_DEFERRED : Verdict.VERDICT_REJECTED;
     }
 }

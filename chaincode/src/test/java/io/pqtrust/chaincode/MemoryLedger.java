@@ -38,6 +38,13 @@ public final class MemoryLedger {
         return new Transaction(organisation, contract, clock.instant()).run(function, arguments);
     }
 
+    /** Another ledger that starts from this one's state. */
+    public synchronized MemoryLedger copy() {
+        var copy = new MemoryLedger(clock);
+        committed.forEach((contract, values) -> copy.committed.get(contract).putAll(values));
+        return copy;
+    }
+
     /** A copy of each contract's keys and values. */
     public synchronized Map<String, Map<String, ByteString>> state() {
         Map<String, Map<String, ByteString>> copy = new TreeMap<>();

@@ -2,6 +2,7 @@ package io.pqtrust.chaincode;
 
 import static io.pqtrust.api.ProblemCode.ALREADY_EXISTS;
 import static io.pqtrust.api.ProblemCode.BAD_SIGNATURE;
+import static io.pqtrust.api.ProblemCode.FORBIDDEN;
 import static io.pqtrust.api.ProblemCode.INVALID_CHAIN;
 import static io.pqtrust.api.ProblemCode.MISSING_DEPENDENCY;
 import static io.pqtrust.api.ProblemCode.POLICY_VIOLATION;
@@ -17,9 +18,12 @@ import static io.pqtrust.pki.TestConsortium.ORG2;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.UnknownFieldSet;
 import io.pqtrust.api.contract.v1.Outcome;
+import io.pqtrust.api.record.v1.GovernanceSignature;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Policy;
+import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.api.record.v1.TrustList;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
@@ -27,6 +31,7 @@ import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.pki.TestAuthority;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
+import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.x509.Certificate;
@@ -34,6 +39,7 @@ import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.Name;
 import java.time.Instant;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -161,6 +167,101 @@ abstract class TrustListCases {
 
         assertRejected(outcomes.get(1), POLICY_VIOLATION, "demands 3");
         assertThat(outcomes.get(3).getVerdict()).isEqualTo(VERDICT_ACCEPTED);
+    }
+
+    @Test
+    void one_member_cannot_adopt_the_users_of_another_by_certifying_the_key_of_their_ca() {
+        TestAuthority rival = consortium.newRoot("CN=Rival Root");
+        TestAuthority unregistered = consortium.newRoot("CN=New Root");
+        TestUser alice = consortium.user("Alice");
+        Registration twin = twin(consortium.issuer(), rival);
+
+        List<Outcome> outcomes = channel.submit(
+                ORG2,
+                List.of(
+                        admit(rival, ORG2),
+                        admit(unregistered, ORG1),
+                        rival.record(),
+                        twin.toRecord(),
+                        twin(unregistered, rival).toRecord(),
+                        twin.child(alice.identity().certificate()).toRecord()));
+
+        assertRejected(outcomes.get(3), FORBIDDEN, "belongs to a CA of Org1MSP");
+        assertRejected(outcomes.get(4), FORBIDDEN, "belongs to a CA of Org1MSP");
+        channel.assertAbsent(alice.identity());
+        channel.anchor(twin(consortium.issuer(), consortium.root()).toRecord());
+    }
+
+    @Test
+    void whoever_relays_a_trust_list_or_an_envelope_cannot_pad_what_is_stored() {
+        TestUser alice = channel.enrolled("Alice");
+        SealedEnvelope envelope = consortium.envelope(alice, alice);
+        SignedTrustList list = consortium.adopt(consortium.nextList()).getTrustList();
+        ByteString junk = ByteString.copyFrom(new byte[1000]);
+        UnknownFieldSet unknown = UnknownFieldSet.newBuilder()
+                .addField(
+                        99,
+                        UnknownFieldSet.Field.newBuilder()
+                                .addLengthDelimited(junk)
+                                .build())
+                .build();
+        SignedTrustList.Builder padded = list.toBuilder()
+                .setUnknownFields(unknown)
+                .addSignatures(list.getSignatures(0))
+                .addSignatures(GovernanceSignature.newBuilder().setSignature(junk));
+        padded.getSignaturesBuilder(0).setUnknownFields(unknown);
+
+        channel.anchor(LedgerRecord.newBuilder().setTrustList(padded).build());
+        channel.anchor(LedgerRecord.newBuilder()
+                .setEnvelope(envelope.signed().toBuilder().setUnknownFields(unknown))
+                .build());
+
+        assertThat(fetch(consortium.trustList().sequence())).isEqualTo(list.toByteString());
+        assertThat(channel.query(PqUser.NAME, PqUser.QUERY_ENVELOPE, envelope.id()))
+                .isEqualTo(envelope.signed().toByteString());
+    }
+
+    @Test
+    void what_no_later_list_is_meant_to_admit_is_rejected_instead_of_waiting_for_ever() {
+        TestAuthority root = consortium.newRoot("CN=Expelled Root");
+        TestUser carol = root.user("Carol");
+        TrustList.Builder without = consortium.nextList();
+        channel.anchor(
+                admit(root, ORG1),
+                root.record(),
+                carol.identity().toRecord(),
+                carol.kem().toRecord(),
+                consortium.adopt(without.setSequence(without.getSequence() + 1)));
+
+        assertRejected(
+                channel.submit(consortium.envelope(carol, carol).toRecord()).get(0), UNTRUSTED, "is not trusted");
+        assertRejected(
+                channel.submit(signed(consortium.nextList().setConsortium("other"), governors))
+                        .get(0),
+                UNTRUSTED,
+                "for the consortium other");
+    }
+
+    @Test
+    void a_revocation_is_not_lost_while_the_policy_shuts_its_ca_out() {
+        LedgerRecord revocation =
+                consortium.issuer().revoke(consortium.user("Bob").identity());
+
+        assertThat(channel.verdicts(
+                        consortium.adopt(consortium
+                                .nextList()
+                                .setPolicy(Policy.newBuilder().setMinimumLevel(5))),
+                        revocation,
+                        consortium.adopt(consortium.nextList().clearPolicy()),
+                        revocation))
+                .containsExactly(VERDICT_ACCEPTED, VERDICT_DEFERRED, VERDICT_ACCEPTED, VERDICT_ACCEPTED);
+    }
+
+    /** Another certificate for a CA's name and key. */
+    private static Registration twin(TestAuthority original, TestAuthority issuer) {
+        Certificate ca = original.certificate();
+        return issuer.issue(CertificateDraft.authority(
+                ca.subject(), ca.publicKey(), OptionalInt.empty(), ca.notBefore(), ca.notAfter()));
     }
 
     private LedgerRecord admit(TestAuthority root, String organisation, String... names) {
