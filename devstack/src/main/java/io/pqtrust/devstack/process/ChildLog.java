@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** What one run of a child wrote: the part of its log file from {@code offset} on. */
 record ChildLog(Path file, long offset) {
@@ -27,17 +26,20 @@ record ChildLog(Path file, long offset) {
         return new ChildLog(file, Files.exists(file) ? Files.size(file) : 0);
     }
 
-    /** The end of a message: the lines most likely to say what went wrong, and where to read the rest. */
+    /** The end of a one-line message: what is most likely to say what went wrong, and where to read the rest. */
     String quoteCause() {
-        return cause(lines()).stream().map(line -> "\n  " + line).collect(Collectors.joining()) + "\nIts log is "
-                + file;
+        return " " + String.join(" ", cause(lines())) + " (its log is " + file + ")";
     }
 
     private static List<String> cause(List<String> lines) {
         // Spring Boot explains the failures it understands under this heading.
         int description = lines.lastIndexOf("Description:");
         if (description >= 0) {
-            return lines.stream().skip(description + 1L).limit(QUOTED_LINES).toList();
+            return lines.stream()
+                    .skip(description + 1L)
+                    .filter(line -> !line.equals("Action:"))
+                    .limit(QUOTED_LINES)
+                    .toList();
         }
         return lines.reversed().stream()
                 .filter(line -> FAILURE.matcher(line).find())

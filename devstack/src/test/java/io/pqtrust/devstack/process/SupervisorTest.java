@@ -82,8 +82,17 @@ class SupervisorTest {
 
         assertThatThrownBy(() -> supervisor.awaitReady(slow, PATIENCE, () -> false))
                 .isInstanceOf(DevStackException.class)
-                .hasMessage("broken exited with status 3 while starting:\n  Caused by: the key is wrong\nIts log is "
-                        + dir.resolve("logs/broken.log"));
+                .hasMessage("broken exited with status 3 while starting: Caused by: the key is wrong (its log is "
+                        + dir.resolve("logs/broken.log") + ")");
+    }
+
+    @Test
+    void spring_boots_own_explanation_is_preferred() {
+        ChildSpec service = shell(
+                "service", "printf 'Caused by: x\\nDescription:\\n\\nWrong key.\\n\\nAction:\\n\\nFix it.\\n'; exit 1");
+
+        assertThatThrownBy(() -> supervisor.run(service, PATIENCE))
+                .hasMessageContaining("status 1: Wrong key. Fix it. (");
     }
 
     @Test
@@ -97,7 +106,7 @@ class SupervisorTest {
     @Test
     void a_failed_tool_is_quoted() {
         assertThatThrownBy(() -> supervisor.run(shell("tool", "echo no such channel >&2; exit 1"), PATIENCE))
-                .hasMessageContaining("tool failed with status 1:\n  no such channel");
+                .hasMessageContaining("tool failed with status 1: no such channel");
     }
 
     @Test
