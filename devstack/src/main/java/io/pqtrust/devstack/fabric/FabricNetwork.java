@@ -72,7 +72,6 @@ public final class FabricNetwork {
                 "PQTRUST_LEDGER_ORGANISATION", member.mspId(),
                 "PQTRUST_FABRIC_PEER", Layout.address(release.hasGateway() ? member.peerPort() : member.bridgePort()),
                 "PQTRUST_FABRIC_TLS_ROOT", member.peer().tlsRoot().toString(),
-                "PQTRUST_FABRIC_MSP_ID", member.mspId(),
                 "PQTRUST_FABRIC_MSP_DIR", member.client().msp().toString());
     }
 

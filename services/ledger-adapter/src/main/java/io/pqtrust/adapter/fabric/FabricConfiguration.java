@@ -1,8 +1,9 @@
 package io.pqtrust.adapter.fabric;
 
 import io.pqtrust.adapter.ledger.Ledger;
+import io.pqtrust.adapter.ledger.LedgerSettings;
+import io.pqtrust.kit.StartupException;
 import java.util.Locale;
-import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -13,18 +14,21 @@ import org.springframework.core.env.Environment;
 class FabricConfiguration {
     @Bean
     FabricConnection fabricConnection(Environment environment) {
-        return new FabricConnection(FabricSettings.read(variable -> environment.getProperty(property(variable))));
+        try {
+            return new FabricConnection(FabricSettings.read(variable -> environment.getProperty(property(variable))));
+        } catch (IllegalArgumentException e) {
+            throw new StartupException(
+                    "Fabric cannot be used: " + e.getMessage(), "Correct that setting. docs/fabric.md lists them all.");
+        }
     }
 
     @Bean
-    Ledger fabricLedger(FabricConnection connection, @Value("${pqtrust.ledger.channel:pqtrust}") String channel) {
-        return connection.ledger(channel);
+    Ledger fabricLedger(FabricConnection connection, LedgerSettings settings) {
+        return connection.ledger(settings.channel());
     }
 
-    /** {@code PQTRUST_FABRIC_MSP_ID} is {@code pqtrust.fabric.msp-id}, which Spring finds under either name. */
+    /** {@code PQTRUST_FABRIC_MSP_DIR} is {@code pqtrust.fabric.msp-dir}, which Spring finds under either name. */
     private static String property(String variable) {
-        return variable.toLowerCase(Locale.ROOT)
-                .replace("pqtrust_fabric_", "pqtrust.fabric.")
-                .replace('_', '-');
+        return String.join(".", variable.toLowerCase(Locale.ROOT).split("_", 3)).replace('_', '-');
     }
 }

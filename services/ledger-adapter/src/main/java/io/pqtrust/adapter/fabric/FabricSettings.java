@@ -20,7 +20,7 @@ public record FabricSettings(
     static final String PEER = "PQTRUST_FABRIC_PEER";
     static final String TLS_ROOT = "PQTRUST_FABRIC_TLS_ROOT";
     static final String TLS_NAME = "PQTRUST_FABRIC_TLS_NAME";
-    static final String MSP_ID = "PQTRUST_FABRIC_MSP_ID";
+    static final String MSP_ID = "PQTRUST_LEDGER_ORGANISATION";
     static final String MSP_DIR = "PQTRUST_FABRIC_MSP_DIR";
     static final String TIMEOUT = "PQTRUST_FABRIC_TIMEOUT_SECONDS";
 
@@ -32,8 +32,8 @@ public record FabricSettings(
     public static FabricSettings read(Function<String, @Nullable String> variables) {
         Function<String, Optional<String>> optional = name ->
                 Optional.ofNullable(variables.apply(name)).map(String::strip).filter(value -> !value.isEmpty());
-        Function<String, String> required = name -> optional.apply(name)
-                .orElseThrow(() -> new IllegalArgumentException(name + " is not set; docs/fabric.md explains it"));
+        Function<String, String> required =
+                name -> optional.apply(name).orElseThrow(() -> new IllegalArgumentException(name + " is not set"));
         String peer = required.apply(PEER);
         if (!peer.matches("([\\w.-]+|\\[[0-9a-fA-F:]+]):\\d{1,5}")) {
             throw new IllegalArgumentException(PEER + " must be HOST:PORT, not '" + peer + "'");

@@ -14,7 +14,7 @@ class FabricSettingsTest {
         "PQTRUST_FABRIC_PEER, peer0.example.com, must be HOST:PORT",
         "PQTRUST_FABRIC_PEER, grpcs://peer0.example.com:7051, must be HOST:PORT",
         "PQTRUST_FABRIC_TLS_ROOT, ' ', is not set",
-        "PQTRUST_FABRIC_MSP_ID, '', is not set",
+        "PQTRUST_LEDGER_ORGANISATION, '', is not set",
         "PQTRUST_FABRIC_MSP_DIR, '', is not set",
         "PQTRUST_FABRIC_TIMEOUT_SECONDS, 0, must be a positive whole number",
         "PQTRUST_FABRIC_TIMEOUT_SECONDS, 30s, must be a positive whole number"
@@ -23,7 +23,7 @@ class FabricSettingsTest {
         Map<String, String> variables = new HashMap<>(Map.of(
                 "PQTRUST_FABRIC_PEER", "peer0.example.com:7051",
                 "PQTRUST_FABRIC_TLS_ROOT", "ca.crt",
-                "PQTRUST_FABRIC_MSP_ID", "Org1MSP",
+                "PQTRUST_LEDGER_ORGANISATION", "Org1MSP",
                 "PQTRUST_FABRIC_MSP_DIR", "msp"));
         variables.put(variable, value);
 
