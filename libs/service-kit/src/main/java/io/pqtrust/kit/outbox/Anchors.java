@@ -43,12 +43,10 @@ public final class Anchors {
                         ON CONFLICT (record_id, channel) DO UPDATE
                         SET tx_id = excluded.tx_id, block = excluded.block, reason = excluded.reason
                         WHERE anchors.tx_id IS NULL""")
-                .params(
-                        event.getOutcome().getRecordId().toByteArray(),
-                        event.getChannel(),
-                        placed ? event.getPlacement().getTxId() : null,
-                        placed ? event.getPlacement().getBlock() : null,
-                        placed ? null : event.getOutcome().getReason().replace('\0', ' '))
+                .params(event.getOutcome().getRecordId().toByteArray(), event.getChannel())
+                .param(placed ? event.getPlacement().getTxId() : null)
+                .param(placed ? event.getPlacement().getBlock() : null)
+                .param(placed ? null : event.getOutcome().getReason())
                 .update();
     }
 }

@@ -63,8 +63,9 @@ public final class Outbox {
         ByteString id = Records.id(record);
         OffsetDateTime now = Sql.time(clock.instant());
         jdbc.sql(
-                        "INSERT INTO kit.outbox (record_id, record, series, created_at, send_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING")
-                .params(id.toByteArray(), record.toByteArray(), series, now, now)
+                        "INSERT INTO kit.outbox (record_id, record, created_at, send_at, series) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING")
+                .params(id.toByteArray(), record.toByteArray(), now, now)
+                .param(series)
                 .update();
         relay.wake();
         return id;

@@ -40,22 +40,22 @@ public final class CertificateStore {
         Certificate certificate = registration.certificate();
         ByteString recordId = outbox.add(registration.toRecord());
         long number = jdbc.sql("""
-                        INSERT INTO certificates (serial, ref, issuer_ref, identity_ref, der, issuer, profile, record_id,
-                                                  subject, algorithm, user_id, not_after)
+                        INSERT INTO certificates (serial, ref, issuer_ref, der, issuer, profile, record_id,
+                                                  subject, algorithm, not_after, identity_ref, user_id)
                         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING number""")
                 .params(
                         certificate.serial().toString(),
                         registration.ref().toString(),
                         registration.issuer().toString(),
-                        registration.identity().map(CertificateRef::toString).orElse(null),
                         certificate.der(),
                         issuer,
                         profile,
                         recordId.toByteArray(),
                         certificate.subject().toString(),
                         certificate.publicKey().algorithm().name(),
-                        certificate.userId().orElse(null),
                         Sql.time(certificate.notAfter()))
+                .param(registration.identity().map(CertificateRef::toString).orElse(null))
+                .param(certificate.userId().orElse(null))
                 .query(Long.class)
                 .single();
         return new StoredCertificate(number, registration, issuer, profile, recordId);

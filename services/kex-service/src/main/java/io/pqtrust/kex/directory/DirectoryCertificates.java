@@ -34,13 +34,13 @@ public final class DirectoryCertificates {
 
     public void add(Registration registration, long position) {
         jdbc.sql(
-                        "INSERT INTO certificates (ref, serial, identity_ref, position, record) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING")
+                        "INSERT INTO certificates (ref, serial, position, record, identity_ref) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING")
                 .params(
                         registration.ref().toString(),
                         registration.ref().serial().toString(),
-                        registration.identity().map(CertificateRef::toString).orElse(null),
                         position,
                         registration.toProto().toByteArray())
+                .param(registration.identity().map(CertificateRef::toString).orElse(null))
                 .update();
     }
 
