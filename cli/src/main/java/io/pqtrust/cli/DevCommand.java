@@ -37,7 +37,8 @@ final class DevCommand implements Action {
         Path state = dir == null ? usual : dir.toAbsolutePath().normalize();
         Output output = context.output();
         DevStack stack = ledger.start(state, port, output);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(stack, output), "stop-dev"));
+        Runnable closeStack = stack::close;
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(closeStack, output), "stop-dev"));
 
         Path env = state.resolve("env");
         Fields json = Fields.of("ledger", ledger.kind()).and("env", env).and("logs", stack.logs());
@@ -58,9 +59,9 @@ final class DevCommand implements Action {
     }
 
     /** A signal is this command's normal end, and only halting can give that a status of success. */
-    private static void stop(DevStack stack, Output output) {
+    private static void stop(Runnable closeStack, Output output) {
         output.note("Stopping");
-        stack.close();
+        closeStack.run();
         output.note("Stopped");
         Runtime.getRuntime().halt(Exit.SUCCESS.status());
     }
