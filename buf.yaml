@@ -1,6 +1,7 @@
 version: v2
 modules:
   - path: api/src/main/proto
+  - path: client/src/main/proto
 lint:
   use:
     - STANDARD

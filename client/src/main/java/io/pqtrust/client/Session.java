@@ -77,13 +77,13 @@ public final class Session {
                 CreateExchangeRequest.newBuilder()
                         .setEnvelope(envelope.signed())
                         .build());
-        return new SharedKey(
-                envelope.id(),
-                key,
-                peer,
-                context,
-                envelope.time(),
-                awaitAnchored(envelope.id()).getAnchor());
+        Exchange anchored = awaitAnchored(envelope.id());
+        if (!anchored.getEnvelope().getPayload().equals(envelope.signed().getPayload())) {
+            throw new RefusedException(
+                    ProblemCode.ALREADY_EXISTS,
+                    "another envelope took the id " + envelope.id() + " on the ledger; send again");
+        }
+        return new SharedKey(envelope.id(), key, peer, context, envelope.time(), anchored.getAnchor());
     }
 
     /** Fetches an envelope, verifies its sender and its signature, and opens it. Check who the peer is before use. */

@@ -143,6 +143,19 @@ class SessionTest extends ScriptedTest {
     }
 
     @Test
+    void the_key_is_withheld_if_another_envelope_was_anchored_under_its_id() {
+        SharedKey other = send();
+        services.alter(
+                "GetExchange",
+                Exchange.class,
+                exchange -> exchange.toBuilder()
+                        .setEnvelope(services.exchange(other.id().toString()).getEnvelope())
+                        .build());
+
+        assertFails(this::send, "already-exists", "another envelope took the id");
+    }
+
+    @Test
     void a_sender_cannot_open_its_own_envelope() {
         assertFails(() -> client().session("alice").receive(send().id()), "not-a-party", "not addressed to alice");
     }
