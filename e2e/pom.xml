@@ -33,6 +33,12 @@
       <artifactId>pqtrust-ledger-adapter</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.pqtrust</groupId>
@@ -54,6 +60,62 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-services</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
+    </dependency>
+
+    <!-- These run as processes. Naming them has them built first, and puts nothing on the class path. -->
+    <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-ca-service</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-kex-service</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -64,6 +126,9 @@
           <systemPropertyVariables>
             <pqtrust.ledger>${pqtrust.ledger}</pqtrust.ledger>
           </systemPropertyVariables>
+          <!-- The Fabric tests use the adapter's client. Its jar's manifest would bring all of Spring along. -->
+          <classpathDependencyExcludes>io.pqtrust:pqtrust-ledger-adapter</classpathDependencyExcludes>
+          <additionalClasspathElements>${project.basedir}/../services/ledger-adapter/target/classes</additionalClasspathElements>
         </configuration>
       </plugin>
     </plugins>
@@ -76,6 +141,14 @@
       <properties>
         <excludedGroups>openssl</excludedGroups>
         <pqtrust.ledger>fabric</pqtrust.ledger>
+      </properties>
+    </profile>
+    <!-- Only the checks against OpenSSL. Needs its program, 3.5 or later, in OPENSSL. -->
+    <profile>
+      <id>openssl</id>
+      <properties>
+        <groups>openssl</groups>
+        <excludedGroups>fabric</excludedGroups>
       </properties>
     </profile>
   </profiles>

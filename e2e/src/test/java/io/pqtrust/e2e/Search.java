@@ -1,0 +1,81 @@
+package io.pqtrust.e2e;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/** Finds named values in bytes: raw, or as hex or base64 that starts anywhere and is broken into lines or groups. */
+final class Search {
+    /** A value is sought in pieces of this size, so that a part of it is found too. Chance matches none. */
+    private static final int PIECE = 16;
+
+    private static final Pattern SEPARATORS = Pattern.compile("\\\\[rn]|[\\s:]");
+
+    private record Form(String name, String text) {}
+
+    private final Map<Long, List<Form>> byPrefix = new HashMap<>();
+
+    Search add(String name, String text) {
+        return add(name, text.getBytes(UTF_8));
+    }
+
+    Search add(String name, byte[] value) {
+        assertThat(value).as(name).hasSizeGreaterThanOrEqualTo(PIECE);
+        for (int next = 0; next < value.length; next += PIECE) {
+            int start = Math.min(next, value.length - PIECE);
+            for (String text : forms(Arrays.copyOfRange(value, start, start + PIECE))) {
+                long prefix = ByteBuffer.wrap(text.getBytes(ISO_8859_1)).getLong();
+                byPrefix.computeIfAbsent(prefix, _ -> new ArrayList<>()).add(new Form(name, text));
+            }
+        }
+        return this;
+    }
+
+    /** The names of the values that occur. */
+    Set<String> in(byte[] content) {
+        String text = new String(content, ISO_8859_1);
+        Set<String> found = new TreeSet<>();
+        scan(text, found);
+        scan(SEPARATORS.matcher(text).replaceAll(""), found);
+        return found;
+    }
+
+    private void scan(String text, Set<String> found) {
+        long window = 0;
+        for (int last = 0; last < text.length(); last++) {
+            window = (window << Byte.SIZE) | text.charAt(last);
+            for (Form form : byPrefix.getOrDefault(window, List.of())) {
+                if (text.startsWith(form.text(), last + 1 - Long.BYTES)) {
+                    found.add(form.name());
+                }
+            }
+        }
+    }
+
+    private static Set<String> forms(byte[] piece) {
+        Set<String> forms = new HashSet<>(List.of(
+                new String(piece, ISO_8859_1),
+                HexFormat.of().formatHex(piece),
+                HexFormat.of().withUpperCase().formatHex(piece)));
+        // Wherever the piece lies in a longer text, a group of three bytes starts at one of its first three.
+        for (int skipped = 0; skipped < 3; skipped++) {
+            byte[] groups = Arrays.copyOfRange(piece, skipped, skipped + (PIECE - skipped) / 3 * 3);
+            forms.add(Base64.getEncoder().encodeToString(groups));
+            forms.add(Base64.getUrlEncoder().encodeToString(groups));
+        }
+        return forms;
+    }
+}

@@ -1,0 +1,59 @@
+package io.pqtrust.e2e;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class SearchTest {
+    private static final List<Function<byte[], String>> ENCODINGS = List.of(
+            bytes -> new String(bytes, ISO_8859_1),
+            HexFormat.of()::formatHex,
+            HexFormat.ofDelimiter(":").withUpperCase()::formatHex,
+            Base64.getEncoder()::encodeToString,
+            Base64.getUrlEncoder()::encodeToString,
+            Base64.getMimeEncoder(8, new byte[] {'\n'})::encodeToString,
+            bytes -> Base64.getMimeEncoder(8, new byte[] {'\n'})
+                    .encodeToString(bytes)
+                    .replace("\n", "\\n"));
+
+    static IntStream offsets() {
+        return IntStream.range(0, 7);
+    }
+
+    @ParameterizedTest
+    @MethodSource("offsets")
+    void finds_a_value_in_every_encoding_and_finds_no_other(int offset) {
+        var random = new Random(offset);
+        byte[] content = new byte[offset + 16 + offset / 2];
+        byte[] absent = new byte[32];
+        random.nextBytes(content);
+        random.nextBytes(absent);
+        Search search = new Search()
+                .add("present", Arrays.copyOfRange(content, offset, offset + 16))
+                .add("absent", absent);
+
+        for (Function<byte[], String> encoding : ENCODINGS) {
+            String text = encoding.apply(content);
+            assertThat(search.in(text.getBytes(ISO_8859_1))).as(text).containsExactly("present");
+        }
+    }
+
+    @Test
+    void finds_the_end_of_a_value() {
+        byte[] value = new byte[40];
+        new Random(1).nextBytes(value);
+
+        assertThat(new Search().add("key", value).in(Arrays.copyOfRange(value, 24, 40)))
+                .containsExactly("key");
+    }
+}

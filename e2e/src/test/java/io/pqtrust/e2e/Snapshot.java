@@ -1,0 +1,93 @@
+package io.pqtrust.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pqtrust.api.event.v1.RecordEvent;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.client.Service;
+import io.pqtrust.devstack.postgres.Database;
+import io.pqtrust.pki.record.Records;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** All that the three databases hold and the services have announced, apart from what heartbeats move by themselves. */
+record Snapshot(List<Item> items) {
+    /** They count heartbeats among all else. The world state and the placements show whatever else a block changed. */
+    private static final Set<String> MOVED_BY_HEARTBEATS =
+            Set.of("public.heartbeats", "public.checkpoints", "public.local_blocks");
+
+    private static final String ROWS = """
+            SELECT %s AS place,
+                   md5((j - 'heartbeat_at' - 'heartbeat_count')::text) AS digest,
+                   coalesce(substr(j->>'record_id', 3), '') AS record,
+                   coalesce(extract(epoch FROM (j->>'expires_at')::timestamptz)::bigint, 9999999999) AS expiry
+            FROM (SELECT to_jsonb(t) AS j FROM %s t) AS rows
+            WHERE j->>'series' IS NULL AND coalesce(j->>'key', '') NOT LIKE 'heartbeat/%%'""";
+
+    record Item(String place, String digest, String recordId, Instant expiry) {}
+
+    static void assertUnchangedBy(Stack stack, Runnable calls) {
+        assertThat(changesBy(stack, calls)).as("what changed").isEmpty();
+    }
+
+    /** The tables and topics in which the calls added, altered or removed something. */
+    static Set<String> changesBy(Stack stack, Runnable calls) {
+        Snapshot before = of(stack);
+        calls.run();
+        Snapshot after = of(stack);
+        Instant now = Instant.now();
+        return Stream.concat(before.missingFrom(after), after.missingFrom(before))
+                // The services clear expired challenges and tokens away whenever they like.
+                .filter(item -> item.expiry().isAfter(now))
+                .map(Item::place)
+                .collect(Collectors.toSet());
+    }
+
+    private Stream<Item> missingFrom(Snapshot other) {
+        Set<Item> others = Set.copyOf(other.items);
+        return items.stream().filter(item -> !others.contains(item));
+    }
+
+    private static Snapshot of(Stack stack) {
+        stack.awaitSettled();
+        List<Item> items = new ArrayList<>();
+        for (Service service : Service.values()) {
+            items.addAll(rows(service, stack.database(service)));
+        }
+        // Read after the tables, so that every heartbeat in them is known for one.
+        Set<String> heartbeats = new HashSet<>();
+        for (ConsumerRecord<byte[], byte[]> sent : new Kafka(stack).everything()) {
+            if (sent.topic().equals(Kafka.RECORDS)) {
+                LedgerRecord record =
+                        Records.stored(RecordEvent.parser(), sent.value()).getRecord();
+                String id = Records.hex(Records.id(record));
+                items.add(new Item(Kafka.RECORDS, "", id, Instant.MAX));
+                if (record.hasHeartbeat()) {
+                    heartbeats.add(id);
+                }
+            }
+        }
+        items.removeIf(item -> heartbeats.contains(item.recordId()));
+        return new Snapshot(items);
+    }
+
+    private static List<Item> rows(Service service, Database database) {
+        String query = Tables.names(database).stream()
+                .filter(table -> !MOVED_BY_HEARTBEATS.contains(table))
+                .map(table -> ROWS.formatted("'" + service + " " + table + "'", table))
+                .collect(Collectors.joining(" UNION ALL "));
+        return Tables.rows(database, query).stream()
+                .map(row -> new Item(
+                        row.get("place").toStringUtf8(),
+                        row.get("digest").toStringUtf8(),
+                        row.get("record").toStringUtf8(),
+                        Instant.ofEpochSecond(Long.parseLong(row.get("expiry").toStringUtf8()))))
+                .toList();
+    }
+}

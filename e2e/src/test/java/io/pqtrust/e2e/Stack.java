@@ -1,0 +1,193 @@
+package io.pqtrust.e2e;
+
+import static io.pqtrust.client.Service.CA;
+import static io.pqtrust.client.Service.KEX;
+import static io.pqtrust.e2e.Patience.await;
+import static java.util.Objects.requireNonNull;
+
+import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.client.EnrollmentOptions;
+import io.pqtrust.client.PqTrust;
+import io.pqtrust.client.PqTrustBuilder;
+import io.pqtrust.client.Protocol;
+import io.pqtrust.client.Service;
+import io.pqtrust.client.Session;
+import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.devstack.DevStack;
+import io.pqtrust.devstack.FreePorts;
+import io.pqtrust.devstack.postgres.Database;
+import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.Serial;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** A running stack and the ways to reach it. Its state and logs stay in {@code e2e/target/stack-LEDGER} after a run. */
+final class Stack implements AutoCloseable {
+    static final Path CHECKOUT = Path.of(System.getProperty("pqtrust.checkout"));
+
+    private final DevStack.Options options;
+    private final Map<Protocol, PqTrust> clients = new EnumMap<>(Protocol.class);
+    private final AtomicInteger names = new AtomicInteger();
+    private DevStack running;
+
+    private Stack(DevStack.Options options) {
+        this.options = options;
+        start();
+    }
+
+    /** An empty stack, on the ledger that the system property {@code pqtrust.ledger} names. */
+    static Stack fresh() {
+        String ledger = System.getProperty("pqtrust.ledger", "local");
+        Path dir = CHECKOUT.resolve("e2e/target/stack-" + ledger);
+        delete(dir);
+        return new Stack(
+                new DevStack.Options(dir, FreePorts.find(), DevStack.Ledger.valueOf(ledger.toUpperCase(Locale.ROOT))));
+    }
+
+    /** Starts again after {@link #close}, with the same state and ports. Earlier clients and sessions stay closed. */
+    void start() {
+        running = DevStack.start(options, IO::println);
+    }
+
+    DevStack running() {
+        return running;
+    }
+
+    Path dir() {
+        return options.dir();
+    }
+
+    boolean isOnFabric() {
+        return options.ledger() == DevStack.Ledger.FABRIC;
+    }
+
+    /** Where every test's wallets are, so that the search for secrets knows every user's keys. */
+    Path home() {
+        return dir().resolve("home");
+    }
+
+    String setting(String variable) {
+        return requireNonNull(running.environment().get(variable), variable);
+    }
+
+    String adminToken() {
+        return setting("PQTRUST_TOKEN");
+    }
+
+    Database database(Service service) {
+        return running.database(service.toString());
+    }
+
+    /** An operator's client over REST, which the stack closes. */
+    PqTrust client() {
+        return client(Protocol.REST);
+    }
+
+    PqTrust client(Protocol protocol) {
+        return clients.computeIfAbsent(
+                protocol, _ -> clientSettings().protocol(protocol).build());
+    }
+
+    PqTrustBuilder clientSettings() {
+        return PqTrust.builder()
+                .environment(running.environment())
+                .home(home())
+                .callTimeout(Patience.LIMIT)
+                .anchorTimeout(Patience.LIMIT);
+    }
+
+    Rest anonymous(Service service) {
+        return new Rest(setting(service.variable(Protocol.REST)), Map.of());
+    }
+
+    Rest admin(Service service) {
+        return anonymous(service).withToken(adminToken());
+    }
+
+    /** Calls kex-service with a new token of this user's. */
+    Rest loggedIn(UnlockedWallet user) {
+        return anonymous(KEX).withToken(session(user).login().value());
+    }
+
+    Cli cli() {
+        return new Cli(running.environment()).with("PQTRUST_HOME", home().toString());
+    }
+
+    /** A name that no other test uses. */
+    String name(String stem) {
+        return stem + "-" + names.incrementAndGet();
+    }
+
+    CertificateRequest request(String stem) {
+        return CertificateRequest.create(Name.parse("CN=" + name(stem)), PrivateKey.generate(Catalogue.ML_DSA_65));
+    }
+
+    UnlockedWallet enroll(String stem) {
+        return enroll(stem, Level.DEFAULT, client());
+    }
+
+    UnlockedWallet enroll(String stem, Level level, PqTrust client) {
+        String name = name(stem);
+        client.enroll(
+                name,
+                EnrollmentOptions.of("CN=" + name + ",O=Bank A")
+                        .withSignature(level.signature())
+                        .withKem(level.kem()));
+        return client.wallets().unlock(name);
+    }
+
+    Session session(UnlockedWallet user) {
+        return client().session(user.wallet().name());
+    }
+
+    static Serial serial(UnlockedWallet user) {
+        return user.wallet().identity().serial();
+    }
+
+    /** Revokes an identity for key compromise, and returns once the ledger and every service know. */
+    void revoke(UnlockedWallet user) {
+        client().certificates().revoke(serial(user), RevocationReason.REVOCATION_REASON_KEY_COMPROMISE);
+        client().certificates().awaitRevocationAnchored(serial(user));
+        awaitSettled();
+    }
+
+    /** Waits until no record is on its way anywhere. */
+    void awaitSettled() {
+        await("the outboxes to empty")
+                .until(() -> Stream.of(CA, KEX)
+                        .allMatch(service -> Tables.rows(database(service), "SELECT id FROM kit.outbox")
+                                .isEmpty()));
+        new Kafka(this).awaitConsumed();
+    }
+
+    @Override
+    public void close() {
+        clients.values().forEach(PqTrust::close);
+        clients.clear();
+        running.close();
+    }
+
+    private static void delete(Path dir) {
+        if (!Files.exists(dir)) {
+            return;
+        }
+        try (Stream<Path> files = Files.walk(dir)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

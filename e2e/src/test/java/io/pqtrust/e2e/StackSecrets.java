@@ -1,0 +1,212 @@
+package io.pqtrust.e2e;
+
+import static io.pqtrust.client.Service.CA;
+import static io.pqtrust.client.Service.KEX;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.record.v1.EnvelopeEntry;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.client.Service;
+import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.Wallets;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.crypto.PublicKey;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.crypto.Transcript;
+import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.PkiFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.sec.ECPrivateKey;
+import org.bouncycastle.crypto.params.MLDSAPrivateKeyParameters;
+import org.bouncycastle.crypto.params.MLKEMPrivateKeyParameters;
+import org.bouncycastle.crypto.util.PrivateKeyFactory;
+
+/** Gathers every secret of a stack and its users, as someone who holds all the master keys and wallets can. */
+final class StackSecrets {
+    private final Stack stack;
+    private final Map<String, byte[]> secrets = new TreeMap<>();
+
+    private StackSecrets(Stack stack) {
+        this.stack = stack;
+    }
+
+    static Map<String, byte[]> of(Stack stack, Wallets wallets) throws Exception {
+        var gathered = new StackSecrets(stack);
+        gathered.addSettings();
+        gathered.addIssuers();
+        gathered.addTokens();
+        gathered.addUsers(wallets);
+        if (stack.isOnFabric()) {
+            gathered.addFabricKeys();
+        }
+        return gathered.secrets;
+    }
+
+    private void addSettings() throws Exception {
+        for (Path file : Traces.files(stack.dir().resolve("secrets"), "admin-token|.*\\.database-password")) {
+            String hex = Files.readString(file).strip();
+            // The text is one of the forms of its bytes, but may be encoded in its turn.
+            secrets.put(file.getFileName().toString(), hex.getBytes(UTF_8));
+            secrets.put(file.getFileName() + ", decoded", HexFormat.of().parseHex(hex));
+        }
+        for (Service service : Service.values()) {
+            secrets.put(service + " master key", masterKey(service).reveal());
+            secrets.put(
+                    service + " master key, as text",
+                    Base64.getEncoder().encode(masterKey(service).reveal()));
+            secrets.put(service + " data key", dataKey(service).reveal());
+        }
+        addKey(
+                "governance key",
+                PrivateKey.decode(Secret.of(pkcs8(stack.dir().resolve("secrets/governance-key.pem")))));
+    }
+
+    private void addIssuers() throws Exception {
+        for (Map<String, ByteString> row : Tables.rows(stack.database(CA), "SELECT name, sealed_key FROM issuers")) {
+            String name = row.get("name").toStringUtf8();
+            PublicKey certified =
+                    stack.client().certificates().issuerCertificate(name).publicKey();
+            PrivateKey key = PrivateKey.decode(unseal(
+                    dataKey(CA), "issuer key " + HexFormat.of().formatHex(certified.hash()), row.get("sealed_key")));
+            assertThat(key.publicKey()).isEqualTo(certified);
+            addKey("issuer " + name, key);
+        }
+    }
+
+    /** The answers that kex-service keeps for retries hold every token that the SDK was given. */
+    private void addTokens() throws Exception {
+        Secret dataKey = dataKey(KEX);
+        for (Map<String, ByteString> row : Tables.rows(stack.database(KEX), "SELECT id, answer FROM kit.answers")) {
+            String id = Records.hex(row.get("id"));
+            String answer = new String(
+                    unseal(dataKey, "answer " + id, row.get("answer")).reveal(), ISO_8859_1);
+            Matcher token = Pattern.compile("pqu_([\\w-]{43})").matcher(answer);
+            if (token.find()) {
+                secrets.put("token " + id, token.group().getBytes(UTF_8));
+                secrets.put("token " + id + ", decoded", Base64.getUrlDecoder().decode(token.group(1)));
+            }
+        }
+    }
+
+    private void addUsers(Wallets wallets) throws IOException {
+        List<UnlockedWallet> users = Traces.files(wallets.directory(), ".*\\.json").stream()
+                .map(file -> wallets.unlock(file.getFileName().toString().replaceFirst("\\.json$", "")))
+                .toList();
+        Map<String, UnlockedWallet> bySerial = new HashMap<>();
+        for (UnlockedWallet user : users) {
+            addKey(user.wallet().name() + " identity", user.identityKey());
+            addKey(user.wallet().name() + " KEM", user.kemKey());
+            bySerial.put(user.wallet().identity().serial().toString(), user);
+            bySerial.put(user.wallet().kem().serial().toString(), user);
+        }
+        for (Map<String, ByteString> row : Tables.rows(stack.database(KEX), "SELECT signed FROM envelopes")) {
+            addEnvelope(
+                    SealedEnvelope.of(
+                            Records.stored(Signed.parser(), row.get("signed").toByteArray())),
+                    bySerial);
+        }
+    }
+
+    private void addEnvelope(SealedEnvelope envelope, Map<String, UnlockedWallet> users) {
+        Certificate sender = users.get(envelope.sender().serial().toString())
+                .wallet()
+                .identity()
+                .certificate();
+        String consortium = setting(CA, "PQTRUST_CONSORTIUM");
+        for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
+            UnlockedWallet recipient = users.get(entry.getRecipient().getSerial());
+            secrets.put(
+                    "key of " + envelope.id(),
+                    envelope.open(consortium, sender, recipient.wallet().kem().certificate(), recipient.kemKey())
+                            .reveal());
+            secrets.put(
+                    "KEM secret of " + envelope.id() + " for "
+                            + recipient.wallet().name(),
+                    recipient
+                            .kemKey()
+                            .decapsulate(entry.getKemCiphertext().toByteArray())
+                            .reveal());
+        }
+    }
+
+    private void addFabricKeys() throws IOException {
+        List<Path> files = Traces.files(stack.dir().resolve("fabric/material"), ".*_sk|.*\\.key");
+        assertThat(files).isNotEmpty();
+        for (Path file : files) {
+            ECPrivateKey key = ECPrivateKey.getInstance(
+                    PrivateKeyInfo.getInstance(pkcs8(file)).parsePrivateKey());
+            secrets.put(stack.dir().relativize(file).toString(), key.getKey().toByteArray());
+        }
+    }
+
+    /** An expanded key also holds public values, so only its private parts are taken (FIPS 203 and 204). */
+    private void addKey(String name, PrivateKey key) throws IOException {
+        switch (PrivateKeyFactory.createKey(key.encoded().reveal())) {
+            case MLDSAPrivateKeyParameters dsa -> {
+                secrets.put(name + " seed", dsa.getSeed());
+                secrets.put(name + " expanded K", dsa.getK());
+                secrets.put(name + " expanded s1", Arrays.copyOf(dsa.getS1(), 64));
+                secrets.put(name + " expanded s2", Arrays.copyOf(dsa.getS2(), 64));
+            }
+            case MLKEMPrivateKeyParameters kem -> {
+                secrets.put(name + " seed", kem.getSeed());
+                secrets.put(name + " expanded s", Arrays.copyOf(kem.getS(), 64));
+            }
+            default -> throw new AssertionError("the search does not know the private parts of an " + key);
+        }
+    }
+
+    private Secret masterKey(Service service) {
+        return Secret.of(Base64.getDecoder().decode(setting(service, "PQTRUST_MASTER_KEY")));
+    }
+
+    private Secret dataKey(Service service) throws GeneralSecurityException {
+        return unseal(
+                masterKey(service),
+                "data key",
+                Tables.rows(stack.database(service), "SELECT sealed FROM kit.data_keys")
+                        .getFirst()
+                        .get("sealed"));
+    }
+
+    private String setting(Service service, String variable) {
+        return stack.running().serviceEnvironment(service.toString()).get(variable);
+    }
+
+    /** Reads the stored format without the services' code: a version, 24 bytes of salt, and AES-GCM. */
+    private static Secret unseal(Secret key, String context, ByteString box) throws GeneralSecurityException {
+        Secret own = key.derive(Transcript.of("sealed value")
+                .add(box.byteAt(0))
+                .add(context)
+                .add(box.substring(1, 25).toByteArray()));
+        Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+        cipher.init(
+                Cipher.DECRYPT_MODE, new SecretKeySpec(own.reveal(), "AES"), new GCMParameterSpec(128, new byte[12]));
+        return Secret.of(cipher.doFinal(box.substring(25).toByteArray()));
+    }
+
+    private static byte[] pkcs8(Path pem) throws IOException {
+        return PkiFile.of(Files.readAllBytes(pem)).labelled("PRIVATE KEY").getFirst();
+    }
+}
