@@ -1,33 +1,54 @@
 package io.pqtrust.crypto;
 
 import io.pqtrust.crypto.Algorithm.Kind;
-import java.io.IOException;
+import java.util.function.Function;
+import org.bouncycastle.asn1.ASN1Encodable;
+import org.bouncycastle.asn1.ASN1Integer;
+import org.bouncycastle.asn1.DEROctetString;
+import org.bouncycastle.asn1.DERSequence;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 
 /** A private key with its public half. It is never printed. */
 public final class PrivateKey implements Signer {
-    private final BouncyCastleEngine.Private key;
+    private final Engine.Private key;
     private final PublicKey publicKey;
 
-    private PrivateKey(BouncyCastleEngine.Private key) {
+    private PrivateKey(Algorithm algorithm, Engine.Private key, Engine engine) {
         this.key = key;
-        this.publicKey = PublicKey.of(key.publicInfo());
+        this.publicKey = PublicKey.of(new SubjectPublicKeyInfo(Asn1.identifier(algorithm.oid()), key.publicKey()), engine);
     }
 
     public static PrivateKey generate(Algorithm algorithm) {
-        return new PrivateKey(BouncyCastleEngine.generate(algorithm));
+        return generate(algorithm, Engines.of(algorithm));
+    }
+
+    /** Makes a key on a chosen engine, for tests and benchmarks. */
+    public static PrivateKey generate(Algorithm algorithm, Engine engine) {
+        return new PrivateKey(algorithm, engine.generate(algorithm.requirePrivateKeys()), engine);
     }
 
     /** Reads unencrypted DER PKCS#8 that holds a seed, an expanded key or both. */
     public static PrivateKey decode(Secret pkcs8) {
+        return decode(pkcs8, Engines::of);
+    }
+
+    /** Loads the key on a chosen engine, for tests and benchmarks. */
+    public static PrivateKey decode(Secret pkcs8, Engine engine) {
+        return decode(pkcs8, algorithm -> engine);
+    }
+
+    private static PrivateKey decode(Secret pkcs8, Function<Algorithm, Engine> engines) {
         try {
             PrivateKeyInfo info = PrivateKeyInfo.getInstance(pkcs8.reveal());
-            return new PrivateKey(BouncyCastleEngine.load(Catalogue.identifiedBy(info.getPrivateKeyAlgorithm()), info));
+            Algorithm algorithm = Catalogue.identifiedBy(info.getPrivateKeyAlgorithm());
+            Engine engine = engines.apply(algorithm);
+            return new PrivateKey(algorithm, engine.loadPrivate(algorithm, Secret.of(info.getPrivateKey().getOctets())), engine);
         } catch (CryptoException e) {
             throw e;
-        } catch (IOException | RuntimeException e) {
+        } catch (RuntimeException e) {
             throw new MalformedKeyException("the private key is not well-formed PKCS#8", e);
         }
     }
@@ -43,7 +64,10 @@ public final class PrivateKey implements Signer {
 
     /** DER PKCS#8, holding the seed alone where it is known. */
     public Secret encoded() {
-        return key.encoded();
+        ASN1Encodable[] fields = {
+            new ASN1Integer(0), publicKey.info().getAlgorithm(), new DEROctetString(key.encoded().reveal())
+        };
+        return Secret.of(Asn1.der(new DERSequence(fields)));
     }
 
     @Override

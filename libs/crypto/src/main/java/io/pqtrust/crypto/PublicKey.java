@@ -6,6 +6,7 @@ import io.pqtrust.crypto.Algorithm.Kind;
 import java.io.IOException;
 import java.util.Arrays;
 import org.bouncycastle.asn1.ASN1Encoding;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class PublicKey {
     private final Algorithm algorithm;
     private final byte[] encoded;
-    private final BouncyCastleEngine.Public key;
+    private final Engine.Public key;
 
-    private PublicKey(Algorithm algorithm, byte[] encoded, BouncyCastleEngine.Public key) {
+    private PublicKey(Algorithm algorithm, byte[] encoded, Engine.Public key) {
         this.algorithm = algorithm;
         this.encoded = encoded;
         this.key = key;
@@ -33,6 +34,11 @@ public final class PublicKey {
     }
 
     public static PublicKey of(SubjectPublicKeyInfo info) {
+        return of(info, Engines.of(Catalogue.identifiedBy(info.getAlgorithm())));
+    }
+
+    /** Loads the key on a chosen engine, for tests and benchmarks. */
+    public static PublicKey of(SubjectPublicKeyInfo info, Engine engine) {
         Algorithm algorithm = Catalogue.identifiedBy(info.getAlgorithm());
         int length = info.getPublicKeyData().getBytes().length;
         if (length != algorithm.publicKeyBytes()) {
@@ -42,7 +48,7 @@ public final class PublicKey {
                     null);
         }
         try {
-            return new PublicKey(algorithm, info.getEncoded(ASN1Encoding.DER), BouncyCastleEngine.load(info));
+            return new PublicKey(algorithm, info.getEncoded(ASN1Encoding.DER), engine.loadPublic(algorithm, info.getPublicKeyData().getOctets()));
         } catch (IOException | RuntimeException e) {
             throw new MalformedKeyException("the " + algorithm + " public key is malformed", e);
         }
@@ -68,6 +74,11 @@ public final class PublicKey {
 
     public boolean verifies(byte[] message, byte[] signature) {
         return signature.length == algorithm.require(Kind.SIGNATURE).outputBytes() && key.verifies(message, signature);
+    }
+
+    /** Verifies a signature in X.509, where the signer names the algorithm. One that does not suit this key fails. */
+    public boolean verifies(AlgorithmIdentifier signatureAlgorithm, byte[] message, byte[] signature) {
+        return Catalogue.identifiedBy(signatureAlgorithm).equals(algorithm) && verifies(message, signature);
     }
 
     public Encapsulation encapsulate() {

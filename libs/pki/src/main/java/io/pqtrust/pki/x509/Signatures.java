@@ -1,6 +1,5 @@
 package io.pqtrust.pki.x509;
 
-import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Signer;
 import org.bouncycastle.asn1.ASN1BitString;
@@ -26,8 +25,6 @@ final class Signatures {
 
     static boolean verify(
             PublicKey key, AlgorithmIdentifier algorithm, ASN1Object signedPart, ASN1BitString signature) {
-        return Catalogue.identifiedBy(algorithm).equals(key.algorithm())
-                && signature.getPadBits() == 0
-                && key.verifies(Der.of(signedPart), signature.getOctets());
+        return signature.getPadBits() == 0 && key.verifies(algorithm, Der.of(signedPart), signature.getOctets());
     }
 }

@@ -1,0 +1,69 @@
+package io.pqtrust.crypto;
+
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.bouncycastle.crypto.SecretWithEncapsulation;
+
+/** Makes a loaded key from the one operation that it has. */
+final class Loaded {
+    private Loaded() {}
+
+    static Engine.Public verifying(BiPredicate<byte[], byte[]> verifies) {
+        return new Engine.Public() {
+            @Override
+            public boolean verifies(byte[] message, byte[] signature) {
+                return verifies.test(message, signature);
+            }
+        };
+    }
+
+    static Engine.Public encapsulating(Supplier<SecretWithEncapsulation> encapsulate) {
+        return new Engine.Public() {
+            @Override
+            public Encapsulation encapsulate() {
+                SecretWithEncapsulation result = encapsulate.get();
+                return new Encapsulation(Secret.of(result.getSecret()), result.getEncapsulation());
+            }
+        };
+    }
+
+    static Engine.Private signing(byte[] publicKey, Secret encoded, UnaryOperator<byte[]> sign) {
+        return new Pair(publicKey, encoded) {
+            @Override
+            public byte[] sign(byte[] message) {
+                return sign.apply(message);
+            }
+        };
+    }
+
+    static Engine.Private decapsulating(byte[] publicKey, Secret encoded, Function<byte[], byte[]> decapsulate) {
+        return new Pair(publicKey, encoded) {
+            @Override
+            public Secret decapsulate(byte[] ciphertext) {
+                return Secret.of(decapsulate.apply(ciphertext));
+            }
+        };
+    }
+
+    private abstract static class Pair implements Engine.Private {
+        private final byte[] publicKey;
+        private final Secret encoded;
+
+        Pair(byte[] publicKey, Secret encoded) {
+            this.publicKey = publicKey;
+            this.encoded = encoded;
+        }
+
+        @Override
+        public byte[] publicKey() {
+            return publicKey.clone();
+        }
+
+        @Override
+        public Secret encoded() {
+            return encoded;
+        }
+    }
+}

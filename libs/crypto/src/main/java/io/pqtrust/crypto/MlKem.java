@@ -1,0 +1,34 @@
+package io.pqtrust.crypto;
+
+import org.bouncycastle.crypto.kems.MLKEMExtractor;
+import org.bouncycastle.crypto.kems.MLKEMGenerator;
+import org.bouncycastle.crypto.params.MLKEMParameters;
+import org.bouncycastle.crypto.params.MLKEMPrivateKeyParameters;
+import org.bouncycastle.crypto.params.MLKEMPublicKeyParameters;
+
+/** ML-KEM (FIPS 203). */
+record MlKem(MLKEMParameters parameters, int expandedBytes) implements Scheme {
+    static final int SEED_BYTES = 64;
+
+    @Override
+    public Engine.Private generate() {
+        return loadPrivate(Randomness.bytes(SEED_BYTES));
+    }
+
+    @Override
+    public Engine.Public loadPublic(byte[] key) {
+        var loaded = new MLKEMPublicKeyParameters(parameters, key);
+        return Loaded.encapsulating(() -> new MLKEMGenerator(Randomness.SOURCE).generateEncapsulated(loaded));
+    }
+
+    @Override
+    public Engine.Private loadPrivate(byte[] key) {
+        SeededKey stored = SeededKey.parse(key, SEED_BYTES, expandedBytes);
+        var loaded = new MLKEMPrivateKeyParameters(parameters, stored.shortest());
+        stored.requireExpandsTo(loaded.getEncoded());
+        return Loaded.decapsulating(
+                loaded.getPublicKey(),
+                stored.encoded(),
+                ciphertext -> new MLKEMExtractor(loaded).extractSecret(ciphertext));
+    }
+}
