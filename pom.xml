@@ -25,6 +25,7 @@
   <modules>
     <module>api</module>
     <module>libs/crypto</module>
+    <module>libs/crypto-native</module>
     <module>libs/pki</module>
     <module>chaincode</module>
     <module>client</module>
@@ -34,6 +35,7 @@
     <module>services/kex-service</module>
     <module>services/ledger-adapter</module>
     <module>cli</module>
+    <module>lab</module>
     <module>e2e/gateway-bridge</module>
     <module>e2e</module>
   </modules>
@@ -64,6 +66,11 @@
       <dependency>
         <groupId>io.pqtrust</groupId>
         <artifactId>pqtrust-crypto</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pqtrust</groupId>
+        <artifactId>pqtrust-crypto-native</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -194,6 +201,9 @@
                 <addClasspath>${program}</addClasspath>
                 <classpathPrefix>lib/</classpathPrefix>
               </manifest>
+              <manifestEntries>
+                <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              </manifestEntries>
             </archive>
           </configuration>
         </plugin>
