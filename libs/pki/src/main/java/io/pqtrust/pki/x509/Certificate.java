@@ -38,7 +38,7 @@ import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.asn1.x509.Time;
 import org.jspecify.annotations.Nullable;
 
-/** An X.509 certificate for a key of a catalogued algorithm. All of it is read at once, so no accessor can fail. */
+/** An X.509 certificate for a key of a catalogued algorithm. All of it is read and checked at once. */
 public final class Certificate {
     /** RFC 9763's extension, by which a KEM certificate names its identity certificate. */
     static final ASN1ObjectIdentifier RELATED_CERTIFICATE = new ASN1ObjectIdentifier("1.3.6.1.5.5.7.1.36");
@@ -53,7 +53,7 @@ public final class Certificate {
 
     private final byte[] der;
     private final org.bouncycastle.asn1.x509.Certificate structure;
-    private final Serial serial;
+    private final BigInteger serialNumber;
     private final Name subject;
     private final Name issuer;
     private final PublicKey publicKey;
@@ -73,7 +73,7 @@ public final class Certificate {
         if (!Arrays.equals(der, Der.of(structure))) {
             throw new ProblemException(ProblemCode.MALFORMED_FILE, "the certificate is not encoded as DER");
         }
-        serial = new Serial(structure.getSerialNumber().getValue());
+        serialNumber = structure.getSerialNumber().getValue();
         subject = Name.of(structure.getSubject());
         issuer = Name.of(structure.getIssuer());
         publicKey = PublicKey.of(structure.getSubjectPublicKeyInfo());
@@ -87,6 +87,13 @@ public final class Certificate {
 
     /** Reads exactly one DER certificate. {@link PkiFile} reads what people have in files. */
     public static Certificate decode(byte[] der) {
+        Certificate certificate = decodeWithAnySerial(der);
+        certificate.serial();
+        return certificate;
+    }
+
+    /** RFC 5280 forbids negative and overlong serials, yet asks verifiers to bear them. No record may have one. */
+    static Certificate decodeWithAnySerial(byte[] der) {
         return Der.reading("certificate", () -> new Certificate(der.clone()));
     }
 
@@ -103,8 +110,19 @@ public final class Certificate {
         return Sha256.of(der);
     }
 
+    /** Refuses a negative or overlong serial, which only a certificate from a {@link PkiFile} can have. */
     public Serial serial() {
-        return serial;
+        return new Serial(serialNumber);
+    }
+
+    /** The serial in hex, however odd it is. */
+    public String serialText() {
+        String hex = serialNumber.abs().toString(16);
+        return (serialNumber.signum() < 0 ? "-" : "") + (hex.length() % 2 == 0 ? hex : "0" + hex);
+    }
+
+    BigInteger serialNumber() {
+        return serialNumber;
     }
 
     public Name subject() {
@@ -259,11 +277,11 @@ public final class Certificate {
 
     @Override
     public int hashCode() {
-        return serial.hashCode();
+        return serialNumber.hashCode();
     }
 
     @Override
     public String toString() {
-        return "certificate " + serial;
+        return "certificate " + serialText();
     }
 }
