@@ -66,7 +66,9 @@ public class IssuanceBenchmark {
 
     /** The setting makes the fork fail if the engine does not load. */
     @Benchmark
-    @Fork(value = 1, jvmArgsAppend = "-Dpqtrust.engine=native")
+    @Fork(
+            value = 1,
+            jvmArgsAppend = {"-Dpqtrust.engine=native", "--enable-native-access=ALL-UNNAMED"})
     public byte[] nativeEngine(Work work) {
         return issue(work);
     }

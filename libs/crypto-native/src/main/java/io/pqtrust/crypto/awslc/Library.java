@@ -39,7 +39,8 @@ final class Library {
         free = link(symbols, "free", ADDRESS);
         sign = link(symbols, "sign", ADDRESS, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG);
         verify = link(symbols, "verify", JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG);
-        encapsulate = link(symbols, "encapsulate", JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG);
+        encapsulate =
+                link(symbols, "encapsulate", JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG);
         decapsulate = link(symbols, "decapsulate", ADDRESS, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG);
     }
 
@@ -120,7 +121,8 @@ final class Library {
         return switch (status) {
             case OK -> true;
             case REFUSED -> false;
-            case BAD_ARGUMENT -> throw new IllegalArgumentException("the native library was given a wrong length or key");
+            case BAD_ARGUMENT ->
+                throw new IllegalArgumentException("the native library was given a wrong length or key");
             default -> throw new IllegalStateException("the native library failed; set PQTRUST_ENGINE to bouncycastle");
         };
     }

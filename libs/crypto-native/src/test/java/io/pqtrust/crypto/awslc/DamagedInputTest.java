@@ -48,7 +48,8 @@ class DamagedInputTest {
         byte[] signature = damaged(key.sign(MESSAGE), random);
 
         assertThat(Built.bothEngines())
-                .noneMatch(engine -> engine.loadPublic(algorithm, key.publicKey()).verifies(MESSAGE, signature));
+                .noneMatch(
+                        engine -> engine.loadPublic(algorithm, key.publicKey()).verifies(MESSAGE, signature));
     }
 
     /** The hints are where one signature could be given a second encoding. */
@@ -62,7 +63,8 @@ class DamagedInputTest {
             byte[] changed = signature.clone();
             changed[at] ^= (byte) random.nextInt(1, 256);
             assertThat(Built.bothEngines())
-                    .noneMatch(engine -> engine.loadPublic(algorithm, key.publicKey()).verifies(MESSAGE, changed));
+                    .noneMatch(engine ->
+                            engine.loadPublic(algorithm, key.publicKey()).verifies(MESSAGE, changed));
         }
     }
 
@@ -76,7 +78,8 @@ class DamagedInputTest {
         Optional<Engine.Public> loaded = attempt(() -> engine.loadPublic(algorithm, publicKey));
 
         assertThat(loaded.isPresent())
-                .isEqualTo(attempt(() -> reference.loadPublic(algorithm, publicKey)).isPresent());
+                .isEqualTo(attempt(() -> reference.loadPublic(algorithm, publicKey))
+                        .isPresent());
         if (loaded.isPresent() && algorithm.kind() == Algorithm.Kind.KEM) {
             assertThat(loaded.get().encapsulate().ciphertext()).hasSize(algorithm.outputBytes());
         } else if (loaded.isPresent()) {
@@ -97,7 +100,8 @@ class DamagedInputTest {
 
         assertThat(loaded.map(Engine.Private::encoded)).isEqualTo(expected.map(Engine.Private::encoded));
         if (loaded.isPresent()) {
-            assertThat(loaded.get().publicKey()).isEqualTo(expected.orElseThrow().publicKey());
+            assertThat(loaded.get().publicKey())
+                    .isEqualTo(expected.orElseThrow().publicKey());
         }
         if (loaded.isPresent() && algorithm.kind() == Algorithm.Kind.KEM) {
             byte[] ciphertext = reference

@@ -129,7 +129,8 @@ class EnginesTest {
     @Test
     void a_public_key_that_begins_like_a_key_info_is_still_read_as_a_bare_key() {
         Algorithm algorithm = Catalogue.ML_DSA_65;
-        byte[] rho = Arrays.copyOf(PrivateKey.generate(Catalogue.ML_DSA_44).publicKey().encoded(), 32);
+        byte[] rho = Arrays.copyOf(
+                PrivateKey.generate(Catalogue.ML_DSA_44).publicKey().encoded(), 32);
         byte[] publicKey = Arrays.copyOf(rho, algorithm.publicKeyBytes());
         byte[] expanded = Arrays.copyOf(rho, 4032);
         var shake = new SHAKEDigest(256);
@@ -154,7 +155,8 @@ class EnginesTest {
         Engine engine = Built.engine();
         Engine.Private shared = engine.generate(algorithm);
         Callable<Boolean> task = () -> IntStream.range(0, 25)
-                .allMatch(_ -> works(algorithm, shared, engine) && works(algorithm, engine.generate(algorithm), engine));
+                .allMatch(
+                        _ -> works(algorithm, shared, engine) && works(algorithm, engine.generate(algorithm), engine));
         try (var threads = Executors.newFixedThreadPool(4)) {
             List<Future<Boolean>> results =
                     Stream.generate(() -> threads.submit(task)).limit(4).toList();

@@ -26,7 +26,8 @@ class LoadingTest {
 
     @Test
     void loading_leaves_no_file_behind() {
-        assertThat(LibraryFile.load(Built.library(), directory).find("pqtrust_sign")).isPresent();
+        assertThat(LibraryFile.load(Built.library(), directory).find("pqtrust_sign"))
+                .isPresent();
         assertThat(directory).isEmptyDirectory();
     }
 
@@ -72,7 +73,9 @@ class LoadingTest {
     }
 
     private URL broken() throws IOException {
-        return Files.writeString(directory.resolve("broken"), "not a library").toUri().toURL();
+        return Files.writeString(directory.resolve("broken"), "not a library")
+                .toUri()
+                .toURL();
     }
 
     /** Chooses the engines afresh, in a class loader whose jar holds this library or none. */
@@ -86,7 +89,8 @@ class LoadingTest {
                 return name.contains("pqtrust_native") ? library : super.findResource(name);
             }
         }) {
-            Object program = loader.loadClass(Program.class.getName()).getConstructor().newInstance();
+            Object program =
+                    loader.loadClass(Program.class.getName()).getConstructor().newInstance();
             return (String) ((Supplier<?>) program).get();
         }
     }
