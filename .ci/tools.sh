@@ -46,6 +46,19 @@ need_java() {
   fi
 }
 
+# Cargo with Clippy and rustfmt, and a C compiler for AWS-LC.
+need_rust() {
+  export PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+  if ! command -v cc >/dev/null; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends gcc libc6-dev
+  fi
+  if ! { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1; then
+    from_conda_forge rust 'rust>=1.85'
+    export PATH=$cache/rust/bin:$PATH
+  fi
+}
+
 # The programs in FABRIC_BIN if that is set, or else the test-only release that .ci/fabric/go.mod pins.
 need_fabric() {
   [[ -n ${FABRIC_BIN:-} ]] && return
