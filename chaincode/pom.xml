@@ -23,6 +23,12 @@
       <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-pki</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-crypto-native</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
     <!-- Optional, because the local ledger runs the contracts without the Fabric binding. -->
     <dependency>
       <groupId>org.hyperledger.fabric-chaincode-java</groupId>

@@ -18,6 +18,11 @@
       <artifactId>pqtrust-pki</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-crypto-native</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webmvc</artifactId>
     </dependency>

@@ -2,6 +2,7 @@ package io.pqtrust.chaincode.fabric;
 
 import io.grpc.Server;
 import io.pqtrust.chaincode.Contract;
+import io.pqtrust.crypto.Engines;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -20,8 +21,9 @@ public final class ChaincodeMain {
         SHIM_LOG.setLevel(Level.WARNING);
         List<Server> servers;
         try {
+            System.out.println("Cryptography: " + Engines.describe());
             servers = start(ServerSettings.read(System.getenv(), Contract.all()));
-        } catch (IllegalArgumentException | IOException e) {
+        } catch (IllegalArgumentException | IllegalStateException | IOException e) {
             Throwable cause = e instanceof IOException ? e.getCause() : null;
             System.err.println("chaincode: " + e.getMessage() + (cause == null ? "" : ": " + cause.getMessage()));
             System.exit(2);

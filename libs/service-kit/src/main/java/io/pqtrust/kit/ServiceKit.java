@@ -12,6 +12,7 @@ import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.scheduling.annotation.EnableScheduling;
 
 /** Serving, tokens, sealing, Kafka and the trust list. A service that writes records adds the outbox. */
@@ -19,6 +20,7 @@ import org.springframework.scheduling.annotation.EnableScheduling;
 @ComponentScan(basePackageClasses = {Api.class, Caller.class, Sealer.class, Topics.class, TrustLists.class})
 @EnableConfigurationProperties(ServiceSettings.class)
 @EnableScheduling
+@Import(EngineReport.class)
 public class ServiceKit {
     @Bean
     Clock clock() {
