@@ -45,6 +45,8 @@
     <java.version>25</java.version>
     <project.build.outputTimestamp>2026-12-01T00:00:00Z</project.build.outputTimestamp>
     <program>false</program>
+    <!-- JUnit tags that Surefire leaves out. -->
+    <excludedGroups>slow</excludedGroups>
     <archunit.version>1.5.1</archunit.version>
     <bouncycastle.version>1.87</bouncycastle.version>
     <errorprone.version>2.53.0</errorprone.version>
@@ -316,6 +318,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Also runs the tests tagged slow. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
     </profile>
   </profiles>
 </project>

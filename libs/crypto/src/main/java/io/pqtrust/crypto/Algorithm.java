@@ -121,7 +121,7 @@ public final class Algorithm {
         return publicKeyBytes;
     }
 
-    /** The size of a KEM's ciphertext, or of a signature; the largest, where signatures vary. */
+    /** The size of a KEM's ciphertext, or of a signature; the largest, where signatures vary. An RSA key of a size between two rows makes longer ones than its row says. */
     public int outputBytes() {
         return outputBytes;
     }
@@ -144,9 +144,7 @@ public final class Algorithm {
     /** Returns this algorithm, if pqtrust makes and holds its private keys, as it must for an issuer or a user. */
     public Algorithm requirePrivateKeys() {
         if (status() == Status.VERIFY_ONLY) {
-            throw new UnsupportedAlgorithmException(name
-                    + " signatures are verified but never made: the key is stateful, and replicas or a restored backup"
-                    + " would reuse its one-time keys; use SLH-DSA, which is hash-based and has no state");
+            throw Stateful.refusal();
         }
         return this;
     }

@@ -1,5 +1,12 @@
 package io.pqtrust.crypto;
 
+import java.util.Arrays;
+import java.util.List;
+import org.bouncycastle.asn1.ASN1Encodable;
+import org.bouncycastle.asn1.ASN1OctetString;
+import org.bouncycastle.asn1.ASN1Sequence;
+import org.bouncycastle.asn1.DEROctetString;
+import org.bouncycastle.asn1.DERSequence;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.bouncycastle.asn1.ASN1Encoding;
@@ -30,5 +37,36 @@ final class Asn1 {
 
     static AlgorithmIdentifier identifier(String oid) {
         return new AlgorithmIdentifier(new ASN1ObjectIdentifier(oid));
+    }
+
+    static byte[] wrap(byte[] bytes) {
+        return der(new DEROctetString(bytes));
+    }
+
+    static byte[] unwrap(byte[] octetString, int length) {
+        return requireLength(ASN1OctetString.getInstance(octetString).getOctets(), length);
+    }
+
+    /** Implementations disagree on whether a key of fixed length goes in an octet string of its own. */
+    static byte[] bareOrWrapped(byte[] key, int length) {
+        return key.length == length ? key : unwrap(key, length);
+    }
+
+    /** A sequence of octet strings. */
+    static byte[] sequence(byte[]... parts) {
+        return der(new DERSequence(Arrays.stream(parts).map(DEROctetString::new).toArray(ASN1Encodable[]::new)));
+    }
+
+    static List<byte[]> parts(byte[] sequence) {
+        return Arrays.stream(ASN1Sequence.getInstance(sequence).toArray())
+                .map(part -> ASN1OctetString.getInstance(part).getOctets())
+                .toList();
+    }
+
+    static byte[] requireLength(byte[] bytes, int length) {
+        if (bytes.length != length) {
+            throw new MalformedKeyException("a part of the key has " + bytes.length + " bytes instead of " + length, null);
+        }
+        return bytes;
     }
 }

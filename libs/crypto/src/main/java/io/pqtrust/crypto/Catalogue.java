@@ -1,67 +1,106 @@
 package io.pqtrust.crypto;
 
-import io.pqtrust.crypto.Algorithm.Family;
+import java.util.function.Predicate;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.Stream;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.crypto.params.MLDSAParameters;
 import org.bouncycastle.crypto.params.MLKEMParameters;
 
 /** Every algorithm that pqtrust knows. */
 public final class Catalogue {
-    public static final Algorithm ML_DSA_44 = mlDsa(44, 17, 2, 1312, 2420, new MlDsa(MLDSAParameters.ml_dsa_44, 2560));
-    public static final Algorithm ML_DSA_65 = mlDsa(65, 18, 3, 1952, 3309, new MlDsa(MLDSAParameters.ml_dsa_65, 4032));
-    public static final Algorithm ML_DSA_87 = mlDsa(87, 19, 5, 2592, 4627, new MlDsa(MLDSAParameters.ml_dsa_87, 4896));
-    public static final Algorithm ML_KEM_512 = mlKem(512, 1, 1, 800, 768, new MlKem(MLKEMParameters.ml_kem_512, 1632));
-    public static final Algorithm ML_KEM_768 = mlKem(768, 2, 3, 1184, 1088, new MlKem(MLKEMParameters.ml_kem_768, 2400));
-    public static final Algorithm ML_KEM_1024 = mlKem(1024, 3, 5, 1568, 1568, new MlKem(MLKEMParameters.ml_kem_1024, 3168));
+    public static final Algorithm ML_DSA_44 = StandardRows.mlDsa(44, 17, 2, 1312, 2420, new MlDsa(MLDSAParameters.ml_dsa_44, 2560));
+    public static final Algorithm ML_DSA_65 = StandardRows.mlDsa(65, 18, 3, 1952, 3309, new MlDsa(MLDSAParameters.ml_dsa_65, 4032));
+    public static final Algorithm ML_DSA_87 = StandardRows.mlDsa(87, 19, 5, 2592, 4627, new MlDsa(MLDSAParameters.ml_dsa_87, 4896));
+    public static final Algorithm ML_KEM_512 = StandardRows.mlKem(512, 1, 1, 800, 768, new MlKem(MLKEMParameters.ml_kem_512, 1632));
+    public static final Algorithm ML_KEM_768 = StandardRows.mlKem(768, 2, 3, 1184, 1088, new MlKem(MLKEMParameters.ml_kem_768, 2400));
+    public static final Algorithm ML_KEM_1024 = StandardRows.mlKem(1024, 3, 5, 1568, 1568, new MlKem(MLKEMParameters.ml_kem_1024, 3168));
 
-    private static final List<Algorithm> ALL =
+    /** Most commands meet only these, and then never load the other rows' classes. */
+    private static final List<Algorithm> USUAL =
             List.of(ML_DSA_44, ML_DSA_65, ML_DSA_87, ML_KEM_512, ML_KEM_768, ML_KEM_1024);
+
+    private static final class Whole {
+        static final List<Algorithm> ROWS = Stream.of(
+                        USUAL,
+                        StandardRows.slhDsa(),
+                        ClassicalRows.classical(),
+                        HybridRows.signatures(),
+                        HybridRows.kems(),
+                        ExperimentalRows.signatures(),
+                        ExperimentalRows.kems(),
+                        ClassicalRows.stateful())
+                .flatMap(List::stream)
+                .toList();
+    }
 
     private Catalogue() {}
 
     public static List<Algorithm> all() {
-        return ALL;
+        return Whole.ROWS;
     }
 
-    /** Finds an algorithm by name, whatever its case and punctuation. */
+    /** Finds an algorithm by its name or an alias, whatever the case and punctuation, or by its OID. */
     public static Algorithm named(String name) {
-        String wanted = fold(name);
-        return ALL.stream()
-                .filter(algorithm -> fold(algorithm.name()).equals(wanted))
-                .findFirst()
-                .orElseThrow(() -> unknown(name));
+        String wanted = Names.fold(name);
+        List<Algorithm> found = matching(row -> Names.matches(row, wanted) || row.oid().equals(name));
+        if (found.size() > 1) {
+            throw new UnsupportedAlgorithmException(name + " is the OID of several algorithms; name one of " + found);
+        }
+        if (found.isEmpty()) {
+            throw ASN1ObjectIdentifier.tryFromID(name) == null ? Refusals.ofName(name) : Refusals.ofOid(name);
+        }
+        return found.get(0);
     }
 
-    /** Finds the algorithm that a key or a signature names. */
-    public static Algorithm identifiedBy(AlgorithmIdentifier identifier) {
-        String oid = identifier.getAlgorithm().getId();
-        Algorithm found = ALL.stream()
-                .filter(algorithm -> algorithm.oid().equals(oid))
-                .findFirst()
-                .orElseThrow(() -> unknown(oid));
-        if (identifier.getParameters() != null) {
-            throw new UnsupportedAlgorithmException(found + " takes no parameters, but some are present");
+    /** Finds the algorithm of a public key. */
+    public static Algorithm identifiedBy(SubjectPublicKeyInfo key) {
+        List<Algorithm> candidates = candidates(key.getAlgorithm());
+        Algorithm found = candidates.get(0);
+        for (Algorithm larger : candidates.subList(1, candidates.size())) {
+            try {
+                found = larger.scheme().isReachedBy(key.getPublicKeyData().getOctets()) ? larger : found;
+            } catch (RuntimeException e) {
+                throw new MalformedKeyException("the public key is malformed", e);
+            }
         }
         return found;
     }
 
-    private static UnsupportedAlgorithmException unknown(String name) {
-        return new UnsupportedAlgorithmException("the algorithm " + name + " is not supported; use one of " + ALL);
+    /**
+     * Finds the algorithm that a key's identifier names. RSA's does not tell the size, so it gives RSA-2048: pass the
+     * whole key to learn more.
+     */
+    public static Algorithm identifiedBy(AlgorithmIdentifier identifier) {
+        return candidates(identifier).get(0);
     }
 
-    private static String fold(String name) {
-        return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+    private static List<Algorithm> candidates(AlgorithmIdentifier identifier) {
+        List<Algorithm> found = matching(row -> row.scheme().isNamedBy(identifier, row.oid()));
+        if (found.isEmpty()) {
+            throw refusal(identifier);
+        }
+        return found;
     }
 
-    private static Algorithm mlDsa(int set, int arc, int level, int keyBytes, int signatureBytes, MlDsa scheme) {
-        String oid = "2.16.840.1.101.3.4.3." + arc;
-        return new Algorithm("ML-DSA-" + set, Family.ML_DSA, oid, level, keyBytes, signatureBytes, scheme);
+    private static UnsupportedAlgorithmException refusal(AlgorithmIdentifier identifier) {
+        String oid = identifier.getAlgorithm().getId();
+        if (oid.equals(Ecdsa.OID)) {
+            return identifier.getParameters() instanceof ASN1ObjectIdentifier curve
+                    ? Refusals.ofOid(curve.getId())
+                    : new UnsupportedAlgorithmException(
+                            "an ECDSA key must name its curve, not spell out its parameters; use P-256, P-384 or P-521");
+        }
+        List<Algorithm> rows = matching(row -> row.oid().equals(oid));
+        return rows.isEmpty()
+                ? Refusals.ofOid(oid)
+                : new UnsupportedAlgorithmException(rows.get(0) + " takes no parameters, but some are present");
     }
 
-    private static Algorithm mlKem(int set, int arc, int level, int keyBytes, int ciphertextBytes, MlKem scheme) {
-        String oid = "2.16.840.1.101.3.4.4." + arc;
-        return new Algorithm("ML-KEM-" + set, Family.ML_KEM, oid, level, keyBytes, ciphertextBytes, scheme);
+    private static List<Algorithm> matching(Predicate<Algorithm> test) {
+        List<Algorithm> usual = USUAL.stream().filter(test).toList();
+        return usual.isEmpty() ? all().stream().filter(test).toList() : usual;
     }
 }

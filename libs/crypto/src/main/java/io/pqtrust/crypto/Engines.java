@@ -33,6 +33,13 @@ public final class Engines {
         return choice().describe();
     }
 
+    static Engine require(Engine engine, Algorithm algorithm) {
+        if (!engine.supports(algorithm)) {
+            throw new UnsupportedAlgorithmException("the " + engine.name() + " engine does not run " + algorithm);
+        }
+        return engine;
+    }
+
     // Not a holder class, so that a wrong setting gives its own message every time instead of a linkage error.
     // The race is harmless: the choice is immutable, and two threads would make the same one.
     private static EngineChoice choice() {

@@ -1,5 +1,6 @@
 package io.pqtrust.crypto;
 
+import org.bouncycastle.pqc.crypto.util.SecretWithEncapsulationImpl;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -29,6 +30,10 @@ final class Loaded {
         };
     }
 
+    static SecretWithEncapsulation result(byte[] secret, byte[] ciphertext) {
+        return new SecretWithEncapsulationImpl(secret, ciphertext);
+    }
+
     static Engine.Private signing(byte[] publicKey, Secret encoded, UnaryOperator<byte[]> sign) {
         return new Pair(publicKey, encoded) {
             @Override
@@ -42,7 +47,12 @@ final class Loaded {
         return new Pair(publicKey, encoded) {
             @Override
             public Secret decapsulate(byte[] ciphertext) {
-                return Secret.of(decapsulate.apply(ciphertext));
+                try {
+                    return Secret.of(decapsulate.apply(ciphertext));
+                } catch (RuntimeException e) {
+                    // One message and no cause: how RSA-OAEP failed would help an attacker to decrypt.
+                    throw new MalformedKeyException("the ciphertext is damaged, or was made for another key", null);
+                }
             }
         };
     }

@@ -18,7 +18,8 @@ public final class PrivateKey implements Signer {
 
     private PrivateKey(Algorithm algorithm, Engine.Private key, Engine engine) {
         this.key = key;
-        this.publicKey = PublicKey.of(new SubjectPublicKeyInfo(Asn1.identifier(algorithm.oid()), key.publicKey()), engine);
+        var identifier = new AlgorithmIdentifier(new ASN1ObjectIdentifier(algorithm.oid()), algorithm.scheme().keyParameters());
+        this.publicKey = PublicKey.of(new SubjectPublicKeyInfo(identifier, key.publicKey()), engine);
     }
 
     public static PrivateKey generate(Algorithm algorithm) {
@@ -27,7 +28,7 @@ public final class PrivateKey implements Signer {
 
     /** Makes a key on a chosen engine, for tests and benchmarks. */
     public static PrivateKey generate(Algorithm algorithm, Engine engine) {
-        return new PrivateKey(algorithm, engine.generate(algorithm.requirePrivateKeys()), engine);
+        return new PrivateKey(algorithm, Engines.require(engine, algorithm).generate(algorithm.requirePrivateKeys()), engine);
     }
 
     /** Reads unencrypted DER PKCS#8 that holds a seed, an expanded key or both. */
@@ -37,19 +38,35 @@ public final class PrivateKey implements Signer {
 
     /** Loads the key on a chosen engine, for tests and benchmarks. */
     public static PrivateKey decode(Secret pkcs8, Engine engine) {
-        return decode(pkcs8, algorithm -> engine);
+        return decode(pkcs8, algorithm -> Engines.require(engine, algorithm));
     }
 
     private static PrivateKey decode(Secret pkcs8, Function<Algorithm, Engine> engines) {
         try {
             PrivateKeyInfo info = PrivateKeyInfo.getInstance(pkcs8.reveal());
             Algorithm algorithm = Catalogue.identifiedBy(info.getPrivateKeyAlgorithm());
-            Engine engine = engines.apply(algorithm);
-            return new PrivateKey(algorithm, engine.loadPrivate(algorithm, Secret.of(info.getPrivateKey().getOctets())), engine);
+            if (info.getPrivateKeyAlgorithm().getAlgorithm().getId().equals(SignatureMethod.PSS_OID)) {
+                throw new UnsupportedAlgorithmException("a private key confined to RSA-PSS is not supported; use a plain RSA key");
+            }
+            Engine engine = engines.apply(algorithm.requirePrivateKeys());
+            Secret content = Secret.of(info.getPrivateKey().getOctets());
+            var key = new PrivateKey(algorithm, engine.loadPrivate(algorithm, content), engine);
+            // Bouncy Castle takes the experimental schemes' private keys unchecked.
+            if (algorithm.status() == Algorithm.Status.EXPERIMENTAL && algorithm.kind() == Kind.KEM) {
+                key.requireMatchingHalves();
+            }
+            return key;
         } catch (CryptoException e) {
             throw e;
         } catch (RuntimeException e) {
             throw new MalformedKeyException("the private key is not well-formed PKCS#8", e);
+        }
+    }
+
+    private void requireMatchingHalves() {
+        Encapsulation trial = publicKey.encapsulate();
+        if (!key.decapsulate(trial.ciphertext()).equals(trial.secret())) {
+            throw new MalformedKeyException("the private key is damaged: it does not match its public half", null);
         }
     }
 
@@ -65,15 +82,14 @@ public final class PrivateKey implements Signer {
     /** DER PKCS#8, holding the seed alone where it is known. */
     public Secret encoded() {
         ASN1Encodable[] fields = {
-            new ASN1Integer(0), publicKey.info().getAlgorithm(), new DEROctetString(key.encoded().reveal())
+            new ASN1Integer(0), publicKey.identifier(), new DEROctetString(key.encoded().reveal())
         };
         return Secret.of(Asn1.der(new DERSequence(fields)));
     }
 
     @Override
     public AlgorithmIdentifier signatureIdentifier() {
-        return new AlgorithmIdentifier(
-                new ASN1ObjectIdentifier(algorithm().require(Kind.SIGNATURE).oid()));
+        return algorithm().require(Kind.SIGNATURE).scheme().signatureIdentifier(algorithm().oid());
     }
 
     @Override
@@ -82,12 +98,12 @@ public final class PrivateKey implements Signer {
         return key.sign(message);
     }
 
-    /** An altered ciphertext of the right length gives an unrelated secret, not an error. */
+    /** An altered ciphertext of the right length gives an unrelated secret or, with some algorithms, a {@link CryptoException}. */
     public Secret decapsulate(byte[] ciphertext) {
         int expected = algorithm().require(Kind.KEM).outputBytes();
         if (ciphertext.length != expected) {
             throw new MalformedKeyException(
-                    "an %s ciphertext has %s bytes, but this one has %s"
+                    "a ciphertext for %s has %s bytes, but this one has %s"
                             .formatted(algorithm(), expected, ciphertext.length),
                     null);
         }

@@ -3,9 +3,8 @@ package io.pqtrust.crypto;
 import static java.util.Objects.requireNonNull;
 
 import io.pqtrust.crypto.Algorithm.Kind;
-import java.io.IOException;
 import java.util.Arrays;
-import org.bouncycastle.asn1.ASN1Encoding;
+import java.util.Optional;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.jspecify.annotations.Nullable;
@@ -13,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** A well-formed public key of a catalogued algorithm. */
 public final class PublicKey {
     private final Algorithm algorithm;
+    private final AlgorithmIdentifier identifier;
     private final byte[] encoded;
     private final Engine.Public key;
 
-    private PublicKey(Algorithm algorithm, byte[] encoded, Engine.Public key) {
+    private PublicKey(Algorithm algorithm, SubjectPublicKeyInfo info, Engine.Public key) {
         this.algorithm = algorithm;
-        this.encoded = encoded;
+        this.identifier = info.getAlgorithm();
+        this.encoded = Asn1.der(info);
         this.key = key;
     }
 
@@ -34,28 +35,39 @@ public final class PublicKey {
     }
 
     public static PublicKey of(SubjectPublicKeyInfo info) {
-        return of(info, Engines.of(Catalogue.identifiedBy(info.getAlgorithm())));
+        Algorithm algorithm = Catalogue.identifiedBy(info);
+        return load(algorithm, info, Engines.of(algorithm));
     }
 
     /** Loads the key on a chosen engine, for tests and benchmarks. */
     public static PublicKey of(SubjectPublicKeyInfo info, Engine engine) {
-        Algorithm algorithm = Catalogue.identifiedBy(info.getAlgorithm());
-        int length = info.getPublicKeyData().getBytes().length;
-        if (length != algorithm.publicKeyBytes()) {
+        Algorithm algorithm = Catalogue.identifiedBy(info);
+        return load(algorithm, info, Engines.require(engine, algorithm));
+    }
+
+    private static PublicKey load(Algorithm algorithm, SubjectPublicKeyInfo info, Engine engine) {
+        int length = info.getPublicKeyData().getBytesLength();
+        if (!algorithm.scheme().keysVary() && length != algorithm.publicKeyBytes()) {
             throw new MalformedKeyException(
-                    "an %s public key has %s bytes, but this one has %s"
+                    "a public key for %s has %s bytes, but this one has %s"
                             .formatted(algorithm, algorithm.publicKeyBytes(), length),
                     null);
         }
         try {
-            return new PublicKey(algorithm, info.getEncoded(ASN1Encoding.DER), engine.loadPublic(algorithm, info.getPublicKeyData().getOctets()));
-        } catch (IOException | RuntimeException e) {
+            return new PublicKey(algorithm, info, engine.loadPublic(algorithm, info.getPublicKeyData().getOctets()));
+        } catch (CryptoException e) {
+            throw e;
+        } catch (RuntimeException e) {
             throw new MalformedKeyException("the " + algorithm + " public key is malformed", e);
         }
     }
 
     public Algorithm algorithm() {
         return algorithm;
+    }
+
+    AlgorithmIdentifier identifier() {
+        return identifier;
     }
 
     /** The DER SubjectPublicKeyInfo. */
@@ -72,18 +84,42 @@ public final class PublicKey {
         return Sha256.of(encoded);
     }
 
+    /** Verifies what {@link PrivateKey#sign} makes. A malformed signature is false, never an exception. */
     public boolean verifies(byte[] message, byte[] signature) {
-        return signature.length == algorithm.require(Kind.SIGNATURE).outputBytes() && key.verifies(message, signature);
+        int expected = algorithm.require(Kind.SIGNATURE).outputBytes();
+        if (key instanceof AgileKey && !Rsa.permits(identifier, new SignatureMethod.Pkcs1(Hash.SHA256))) {
+            return false;
+        }
+        return (algorithm.scheme().signaturesVary() || signature.length == expected)
+                && key.verifies(message, signature);
     }
 
-    /** Verifies a signature in X.509, where the signer names the algorithm. One that does not suit this key fails. */
+    /**
+     * Verifies a signature in X.509, where the signer names the algorithm. One for another type of key is false.
+     *
+     * @throws CryptoException if the named algorithm is unknown or refused, as SHA-1 and MD5 are
+     */
     public boolean verifies(AlgorithmIdentifier signatureAlgorithm, byte[] message, byte[] signature) {
-        return Catalogue.identifiedBy(signatureAlgorithm).equals(algorithm) && verifies(message, signature);
+        Optional<SignatureMethod> method = SignatureMethod.identifiedBy(signatureAlgorithm);
+        if (method.isPresent()) {
+            return key instanceof AgileKey agile
+                    && Rsa.permits(identifier, method.get())
+                    && agile.verifies(method.get(), message, signature);
+        }
+        return Catalogue.identifiedBy(signatureAlgorithm).equals(algorithm)
+                && algorithm.kind() == Kind.SIGNATURE
+                && !(key instanceof AgileKey)
+                && verifies(message, signature);
     }
 
     public Encapsulation encapsulate() {
         algorithm.require(Kind.KEM);
-        return key.encapsulate();
+        try {
+            return key.encapsulate();
+        } catch (IllegalArgumentException e) {
+            // Some experimental schemes look at a key only when it is used.
+            throw new MalformedKeyException("the " + algorithm + " public key is malformed", e);
+        }
     }
 
     @Override

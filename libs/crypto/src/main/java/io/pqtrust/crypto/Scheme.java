@@ -1,5 +1,10 @@
 package io.pqtrust.crypto;
 
+import java.util.Objects;
+import org.bouncycastle.asn1.ASN1Encodable;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.jspecify.annotations.Nullable;
+
 /** How Bouncy Castle runs one row of the catalogue. Each family is one implementation; keys are as in {@link Engine}. */
 interface Scheme {
     Engine.Private generate();
@@ -7,4 +12,35 @@ interface Scheme {
     Engine.Public loadPublic(byte[] key);
 
     Engine.Private loadPrivate(byte[] key);
+
+    /** Whether public keys differ in length, so that {@link #loadPublic} must check it. */
+    default boolean keysVary() {
+        return false;
+    }
+
+    /** Whether a signature may be shorter than the row says, so that verifying must check its length. */
+    default boolean signaturesVary() {
+        return false;
+    }
+
+    /** What follows the OID in a key's algorithm identifier. */
+    default @Nullable ASN1Encodable keyParameters() {
+        return null;
+    }
+
+    /** Whether a key with this identifier may belong to the row whose OID is given. */
+    default boolean isNamedBy(AlgorithmIdentifier identifier, String oid) {
+        return identifier.getAlgorithm().getId().equals(oid)
+                && Objects.equals(keyParameters(), identifier.getParameters());
+    }
+
+    /** Tells apart rows that share an identifier: a key belongs to the last one that it reaches. */
+    default boolean isReachedBy(byte[] publicKey) {
+        return true;
+    }
+
+    /** What X.509 calls the signatures of the row whose OID is given. */
+    default AlgorithmIdentifier signatureIdentifier(String oid) {
+        return Asn1.identifier(oid);
+    }
 }

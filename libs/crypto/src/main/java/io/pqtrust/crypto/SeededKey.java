@@ -64,11 +64,6 @@ final class SeededKey {
     }
 
     private static byte[] octets(Object value, int length) {
-        byte[] octets = ASN1OctetString.getInstance(value).getOctets();
-        if (octets.length != length) {
-            throw new MalformedKeyException(
-                    "a part of the private key has " + octets.length + " bytes instead of " + length, null);
-        }
-        return octets;
+        return Asn1.requireLength(ASN1OctetString.getInstance(value).getOctets(), length);
     }
 }

@@ -1,8 +1,12 @@
 package io.pqtrust.crypto;
 
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.bouncycastle.crypto.params.ParametersWithRandom;
+import org.bouncycastle.pqc.crypto.MessageSigner;
 import org.bouncycastle.crypto.CipherParameters;
 
-/** Drives Bouncy Castle's streaming signers. They hold state, so each call takes a new one. */
+/** Drives Bouncy Castle's signers. They hold state, so each call takes a new one. Some throw on a malformed signature, which here is only one that does not verify. */
 final class Signers {
     private Signers() {}
 
@@ -18,8 +22,32 @@ final class Signers {
 
     static boolean verifies(
             org.bouncycastle.crypto.Signer signer, CipherParameters key, byte[] message, byte[] signature) {
-        signer.init(false, key);
-        signer.update(message, 0, message.length);
-        return signer.verifySignature(signature);
+        try {
+            signer.init(false, key);
+            signer.update(message, 0, message.length);
+            return signer.verifySignature(signature);
+        } catch (RuntimeException e) {
+            return false;
+        }
+    }
+
+    static UnaryOperator<byte[]> signing(Supplier<MessageSigner> signers, CipherParameters key) {
+        return message -> {
+            MessageSigner signer = signers.get();
+            signer.init(true, new ParametersWithRandom(key, Randomness.SOURCE));
+            return signer.generateSignature(message);
+        };
+    }
+
+    static Engine.Public verifying(Supplier<MessageSigner> signers, CipherParameters key) {
+        return Loaded.verifying((message, signature) -> {
+            MessageSigner signer = signers.get();
+            signer.init(false, key);
+            try {
+                return signer.verifySignature(message, signature);
+            } catch (RuntimeException e) {
+                return false;
+            }
+        });
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -20,8 +21,12 @@ class KeysTest {
     private static final PrivateKey KEM = PrivateKey.generate(Catalogue.ML_KEM_512);
     private static final byte[] SIGNATURE = SIGNING.sign(MESSAGE);
 
+    static List<Algorithm> seeded() {
+        return Catalogue.all().stream().filter(algorithm -> algorithm.name().startsWith("ML-")).toList();
+    }
+
     @ParameterizedTest
-    @MethodSource("io.pqtrust.crypto.Catalogue#all")
+    @MethodSource("seeded")
     void a_key_is_stored_as_its_seed_and_comes_back_the_same(Algorithm algorithm) {
         PrivateKey key = PrivateKey.generate(algorithm);
 
@@ -61,7 +66,7 @@ class KeysTest {
         try {
             read = secret ? PrivateKey.decode(Secret.of(damaged)).publicKey() : PublicKey.decode(damaged);
         } catch (CryptoException e) {
-            assertThat(e.getMessage()).containsAnyOf("key", "algorithm", "parameters");
+            assertThat(e.getMessage()).containsAnyOf("key", "algorithm", "parameters", "refused");
             return;
         }
         if (read.algorithm().kind() == Algorithm.Kind.KEM) {

@@ -1,0 +1,67 @@
+package io.pqtrust.crypto;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Arrays.copyOf;
+import static java.util.Arrays.copyOfRange;
+import static org.bouncycastle.util.Arrays.concatenate;
+
+import java.util.List;
+import org.bouncycastle.crypto.digests.SHA3Digest;
+
+/**
+ * Composite ML-KEM (draft-ietf-lamps-pq-composite-kem): keys and ciphertexts are ML-KEM's followed by the classical
+ * one's, and the secret is a hash over both secrets.
+ */
+record CompositeKem(Algorithm base, Scheme classical, String label) implements Scheme {
+    @Override
+    public Engine.Private generate() {
+        return join(Randomness.bytes(MlKem.SEED_BYTES), classical.generate());
+    }
+
+    @Override
+    public Engine.Public loadPublic(byte[] key) {
+        byte[] classicalKey = copyOfRange(key, base.publicKeyBytes(), key.length);
+        Engine.Public first = base.scheme().loadPublic(copyOf(key, base.publicKeyBytes()));
+        Engine.Public second = classical.loadPublic(classicalKey);
+        return Loaded.encapsulating(() -> {
+            Encapsulation one = first.encapsulate();
+            Encapsulation two = second.encapsulate();
+            return Loaded.result(
+                    combine(one.secret(), two.secret(), two.ciphertext(), classicalKey),
+                    concatenate(one.ciphertext(), two.ciphertext()));
+        });
+    }
+
+    @Override
+    public Engine.Private loadPrivate(byte[] key) {
+        return join(copyOf(key, MlKem.SEED_BYTES), classical.loadPrivate(copyOfRange(key, MlKem.SEED_BYTES, key.length)));
+    }
+
+    @Override
+    public boolean keysVary() {
+        return classical.keysVary();
+    }
+
+    private Engine.Private join(byte[] seed, Engine.Private second) {
+        Engine.Private first = base.scheme().loadPrivate(seed);
+        return Loaded.decapsulating(
+                concatenate(first.publicKey(), second.publicKey()),
+                Secret.of(concatenate(seed, second.encoded().reveal())),
+                ciphertext -> {
+                    byte[] rest = copyOfRange(ciphertext, base.outputBytes(), ciphertext.length);
+                    Secret one = first.decapsulate(copyOf(ciphertext, base.outputBytes()));
+                    return combine(one, second.decapsulate(rest), rest, second.publicKey());
+                });
+    }
+
+    private byte[] combine(Secret first, Secret second, byte[] classicalCiphertext, byte[] classicalKey) {
+        var digest = new SHA3Digest(256);
+        for (byte[] part :
+                List.of(first.reveal(), second.reveal(), classicalCiphertext, classicalKey, label.getBytes(US_ASCII))) {
+            digest.update(part, 0, part.length);
+        }
+        byte[] secret = new byte[digest.getDigestSize()];
+        digest.doFinal(secret, 0);
+        return secret;
+    }
+}

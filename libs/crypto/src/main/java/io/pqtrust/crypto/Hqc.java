@@ -1,0 +1,31 @@
+package io.pqtrust.crypto;
+
+import org.bouncycastle.pqc.crypto.hqc.HQCKEMExtractor;
+import org.bouncycastle.pqc.crypto.hqc.HQCKEMGenerator;
+import org.bouncycastle.pqc.crypto.hqc.HQCParameters;
+import org.bouncycastle.pqc.crypto.hqc.HQCPrivateKeyParameters;
+import org.bouncycastle.pqc.crypto.hqc.HQCPublicKeyParameters;
+
+/** HQC, whose private key is a seed. */
+record Hqc(HQCParameters parameters) implements Scheme {
+    @Override
+    public Engine.Private generate() {
+        return loadPrivate(Randomness.bytes(parameters.getSecretKeyBytes()));
+    }
+
+    @Override
+    public Engine.Public loadPublic(byte[] key) {
+        var loaded = new HQCPublicKeyParameters(parameters, key);
+        return Loaded.encapsulating(() -> new HQCKEMGenerator(Randomness.SOURCE).generateEncapsulated(loaded));
+    }
+
+    @Override
+    public Engine.Private loadPrivate(byte[] key) {
+        byte[] seed = Asn1.bareOrWrapped(key, parameters.getSecretKeyBytes());
+        var loaded = new HQCPrivateKeyParameters(parameters, seed);
+        return Loaded.decapsulating(
+                loaded.getPublicKeyParameters().getEncoded(),
+                Secret.of(Asn1.wrap(seed)),
+                ciphertext -> new HQCKEMExtractor(loaded).extractSecret(ciphertext));
+    }
+}

@@ -1,0 +1,35 @@
+package io.pqtrust.crypto;
+
+import org.bouncycastle.pqc.crypto.xwing.XWingKEMExtractor;
+import org.bouncycastle.pqc.crypto.xwing.XWingKEMGenerator;
+import org.bouncycastle.pqc.crypto.xwing.XWingPrivateKeyParameters;
+import java.util.Arrays;
+import org.bouncycastle.pqc.crypto.xwing.XWingPublicKeyParameters;
+
+/** X-Wing (draft-connolly-cfrg-xwing-kem): ML-KEM-768 and X25519, from one bare seed. */
+record XWing() implements Scheme {
+    private static final int SEED_BYTES = 32;
+
+    @Override
+    public Engine.Private generate() {
+        return loadPrivate(Randomness.bytes(SEED_BYTES));
+    }
+
+    @Override
+    public Engine.Public loadPublic(byte[] key) {
+        var loaded = new XWingPublicKeyParameters(key);
+        // Loading the classical half on its own refuses a point of small order.
+        Xdh.X25519.loadPublic(Arrays.copyOfRange(key, key.length - Xdh.X25519.keyBytes, key.length));
+        return Loaded.encapsulating(() -> new XWingKEMGenerator(Randomness.SOURCE).generateEncapsulated(loaded));
+    }
+
+    @Override
+    public Engine.Private loadPrivate(byte[] key) {
+        byte[] seed = Asn1.bareOrWrapped(key, SEED_BYTES);
+        var loaded = new XWingPrivateKeyParameters(seed);
+        return Loaded.decapsulating(
+                loaded.getPublicKeyParameters().getEncoded(),
+                Secret.of(seed),
+                ciphertext -> new XWingKEMExtractor(loaded).extractSecret(ciphertext));
+    }
+}
