@@ -14,6 +14,7 @@
 
   <properties>
     <java.version>17</java.version>
+    <excludedGroups>openssl</excludedGroups>
   </properties>
 
   <dependencies>
@@ -55,4 +56,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the files that OpenSSL and keytool write. Needs OpenSSL's program, 3.5 or later, in OPENSSL. -->
+    <profile>
+      <id>openssl</id>
+      <properties>
+        <excludedGroups>fabric</excludedGroups>
+      </properties>
+    </profile>
+  </profiles>
 </project>

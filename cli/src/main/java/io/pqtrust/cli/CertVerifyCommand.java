@@ -7,19 +7,23 @@ import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.x509.Bundle;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.Serial;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "verify", description = "Ask the CA whether a certificate may be relied on now.")
+@Command(name = "verify", description = "Check whether a certificate may be relied on: ask the CA, or use --offline.")
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class CertVerifyCommand implements Action {
     @Parameters(paramLabel = "SERIAL|FILE", description = "A serial, or a file with a certificate or its chain.")
@@ -28,26 +32,58 @@ final class CertVerifyCommand implements Action {
     @Option(names = "--ledger", description = "Ask the ledger's contracts instead.")
     boolean ledger;
 
+    @Option(names = "--offline", description = "Ask no service: verify FILE against --trust.")
+    boolean offline;
+
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            description = "With --offline: an RFC 3339 time or a date, in place of now.")
+    @Nullable
+    String at;
+
+    @Option(
+            names = "--crl",
+            paramLabel = "FILE",
+            description = "With --offline: CRLs to check against. May be repeated.")
+    List<Path> crls = new ArrayList<>();
+
     @Override
     public Exit run(Context context) {
+        if (offline) {
+            return offlineCheck().run(context);
+        }
+        if (at != null || !crls.isEmpty()) {
+            throw Failure.usage("--at and --crl need --offline");
+        }
         if (context.options().trust != null) {
-            context.output().warn("--trust is not consulted: this is the service's verdict");
+            context.output().warn("--trust is not consulted: this is the service's verdict (see --offline)");
         }
         Verification verdict = verdict(context);
-        context.output()
-                .result(
-                        Fields.of("valid", verdict.getValid())
-                                .and("reason", verdict.hasReason() ? verdict.getReason() : null)
-                                .and("code", verdict.hasCode() ? verdict.getCode() : null),
-                        verdict.getValid() ? "valid" : "invalid: " + verdict.getReason());
+        context.output().result(fields(verdict), line(verdict));
         return verdict.getValid() ? Exit.SUCCESS : Exit.REFUSED;
+    }
+
+    private OfflineCheck offlineCheck() {
+        if (ledger) {
+            throw Failure.usage("--offline asks no service, so it cannot go with --ledger");
+        }
+        Path file = file().orElseThrow(() -> Failure.usage("--offline needs a file, and \"" + what + "\" is none"));
+        return new OfflineCheck(file, crls, at == null ? Instant.now() : OfflineCheck.parseTime(at));
     }
 
     private Verification verdict(Context context) {
         try {
             Optional<Path> file = file();
             if (file.isPresent()) {
-                return verify(leaf(file.get()), context.client());
+                Certificate leaf = InputFile.read(
+                        file.get(),
+                        context.passwords(),
+                        read -> Bundle.of(read.certificates()).leaf());
+                return Problems.refusal(leaf::serial)
+                        .map(odd -> invalid(
+                                ProblemCode.UNKNOWN_CERTIFICATE, "no CA here issued " + leaf + ": " + odd.detail()))
+                        .orElseGet(() -> verify(leaf, context.client()));
             }
             Serial serial = Serial.tryParse(what)
                     .orElseThrow(() -> Failure.usage("\"" + what + "\" is neither a file nor a serial number"));
@@ -83,23 +119,17 @@ final class CertVerifyCommand implements Action {
                 : invalid(ProblemCode.UNTRUSTED, "the ledger holds another certificate with serial " + copy.serial());
     }
 
-    /** In whichever order a chain was saved, its root's good standing must not pass for the leaf's. */
-    private static Certificate leaf(Path file) {
-        List<Certificate> all = InputFile.read(file, PkiFile::certificates);
-        List<Certificate> leaves = all.stream()
-                .distinct()
-                .filter(candidate -> !candidate.isCa()
-                        || all.stream()
-                                .noneMatch(other -> !other.equals(candidate)
-                                        && other.issuer().equals(candidate.subject())))
-                .toList();
-        if (leaves.size() != 1) {
-            throw Failure.usage(file + " holds more than one certificate's chain; verify one at a time");
-        }
-        return leaves.getFirst();
+    static Fields fields(Verification verdict) {
+        return Fields.of("valid", verdict.getValid())
+                .and("reason", verdict.hasReason() ? verdict.getReason() : null)
+                .and("code", verdict.hasCode() ? verdict.getCode() : null);
     }
 
-    private static Verification invalid(ProblemCode code, String reason) {
+    static String line(Verification verdict) {
+        return verdict.getValid() ? "valid" : "invalid: " + verdict.getReason();
+    }
+
+    static Verification invalid(ProblemCode code, String reason) {
         return Verification.newBuilder().setCode(code.text()).setReason(reason).build();
     }
 }

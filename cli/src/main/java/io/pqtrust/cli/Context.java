@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a command works with. Each setting comes from its flag, else the environment, else the local stack's file. */
 final class Context implements AutoCloseable {
+    private static final String TRUST = "PQTRUST_TRUST";
+
     private final GlobalOptions options;
     private final Map<String, String> environment;
     private final Passwords passwords;
@@ -68,6 +70,15 @@ final class Context implements AutoCloseable {
                 .map(Duration::ofSeconds)
                 .ifPresent(limit -> settings.callTimeout(limit).anchorTimeout(limit));
         return options.allowCleartext ? settings.allowCleartext(true) : settings;
+    }
+
+    /** The pinned trust, for a command that needs no other setting. */
+    Optional<Path> trustFile() {
+        return Optional.ofNullable(options.trust)
+                .or(() -> Optional.ofNullable(environment.get(TRUST))
+                        .or(() -> Optional.ofNullable(stackSettings().get(TRUST)))
+                        .filter(file -> !file.isEmpty())
+                        .map(Path::of));
     }
 
     private PqTrustBuilder local() {

@@ -9,6 +9,7 @@ import io.pqtrust.api.FieldText;
 import io.pqtrust.api.Json;
 import io.pqtrust.api.Timestamps;
 import java.io.StringWriter;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,29 @@ final class Fields {
     Fields and(String name, @Nullable Object value) {
         members.put(name, value);
         return this;
+    }
+
+    Fields copy() {
+        var copy = new Fields();
+        copy.members.putAll(members);
+        return copy;
+    }
+
+    /** A line for each value, under its name in JSON. */
+    List<String> lines() {
+        List<String> lines = new ArrayList<>();
+        members.forEach((name, member) -> {
+            List<?> values = member instanceof List<?> list ? list : member == null ? List.of() : List.of(member);
+            for (Object value : values) {
+                if (value instanceof Fields nested) {
+                    lines.add(name);
+                    nested.lines().forEach(line -> lines.add("  " + line));
+                } else {
+                    lines.add("%-19s %s".formatted(name, value));
+                }
+            }
+        });
+        return lines;
     }
 
     /** Prints these, a message, a list or a single value. Anything else is printed as its text. */

@@ -1,17 +1,20 @@
 package io.pqtrust.cli;
 
+import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.client.PrivateFile;
+import io.pqtrust.pki.file.Contents;
 import io.pqtrust.pki.x509.PkiFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Reads the small files that commands are given. A failure names the file. */
 final class InputFile {
-    private static final int MAX_MEBIBYTES = 16;
+    private static final int MAX_MEBIBYTES = Contents.MAX_BYTES >> 20;
 
     private InputFile() {}
 
@@ -28,10 +31,21 @@ final class InputFile {
     }
 
     static <T> T read(Path file, Function<PkiFile, T> part) {
+        return naming(file, () -> part.apply(PkiFile.of(read(file))));
+    }
+
+    /** Also opens what is encrypted, if the part needs it. */
+    static <T> T read(Path file, Passwords passwords, Function<PkiFile, T> part) {
+        return naming(file, () -> part.apply(PkiFile.of(read(file), () -> passwords.toRead(file))));
+    }
+
+    private static <T> T naming(Path file, Supplier<T> reader) {
         try {
-            return part.apply(PkiFile.of(read(file)));
+            return reader.get();
         } catch (ProblemException e) {
-            throw new Failure(Exit.USAGE, e.code().text(), file + ": " + e.detail(), e);
+            Exit exit = e.code() == ProblemCode.WRONG_PASSWORD ? Exit.REFUSED : Exit.USAGE;
+            var failure = new Failure(exit, e.code().text(), file + ": " + e.detail(), e);
+            throw e.code() == ProblemCode.PASSWORD_NEEDED ? failure.noting("set " + Passwords.KEY) : failure;
         }
     }
 

@@ -1,6 +1,7 @@
 package io.pqtrust.cli;
 
 import io.pqtrust.client.WalletPasswords;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
@@ -8,7 +9,7 @@ import java.util.Optional;
 /** Takes passwords from the environment, else from the keyboard. */
 record Passwords(Map<String, String> environment, Prompt prompt) implements WalletPasswords {
     private static final String WALLET = "PQTRUST_WALLET_PASSWORD";
-    private static final String KEY = "PQTRUST_KEY_PASSWORD";
+    static final String KEY = "PQTRUST_KEY_PASSWORD";
 
     @Override
     public Optional<char[]> toUnlock(String wallet) {
@@ -21,6 +22,11 @@ record Passwords(Map<String, String> environment, Prompt prompt) implements Wall
                 .or(() -> prompt.isAttended()
                         ? choose("Password for the new wallet " + wallet + " (none leaves it unencrypted): ")
                         : Optional.empty());
+    }
+
+    /** The same variables as on export, so that what was exported can be read back. */
+    Optional<char[]> toRead(Path file) {
+        return variable(KEY).or(() -> variable(WALLET)).or(() -> prompt.password("Password of " + file + ": "));
     }
 
     char[] toExportKey() {

@@ -42,6 +42,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ExchangeCommands.class,
             KeyCommands.class,
             CertCommands.class,
+            InspectCommand.class,
             LedgerCommands.class
         })
 public final class Pqtrust {

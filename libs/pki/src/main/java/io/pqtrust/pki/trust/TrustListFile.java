@@ -1,8 +1,6 @@
 package io.pqtrust.pki.trust;
 
 import com.google.protobuf.ByteString;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.x509.Pem;
@@ -25,10 +23,23 @@ public final class TrustListFile {
         return !PkiFile.of(content).labelled(LABEL).isEmpty();
     }
 
+    /** What a file tells a verifier to trust: its newest trust list, or else its certificates. */
+    public static Trust trustIn(PkiFile file) {
+        if (file.labelled(LABEL).isEmpty()) {
+            return Trust.ofRoots(file.usableCertificates());
+        }
+        List<Consortium> history = read(file);
+        return history.get(history.size() - 1).trust();
+    }
+
     /** Verifies each list against the one before, and returns them all, oldest first. */
     public static List<Consortium> read(byte[] content) {
+        return read(PkiFile.of(content));
+    }
+
+    public static List<Consortium> read(PkiFile file) {
         List<Consortium> history = new ArrayList<>();
-        for (byte[] block : PkiFile.of(content).labelled(LABEL)) {
+        for (byte[] block : file.labelled(LABEL)) {
             SignedTrustList list = Records.parse(SignedTrustList.parser(), ByteString.copyFrom(block), "trust list");
             history.add(
                     history.isEmpty()
@@ -36,8 +47,7 @@ public final class TrustListFile {
                             : history.get(history.size() - 1).succeededBy(list));
         }
         if (history.isEmpty()) {
-            throw new ProblemException(
-                    ProblemCode.WRONG_KIND_OF_FILE, "this is not a trust list: it has no " + LABEL + " block");
+            throw file.wrongKind("a trust list");
         }
         return List.copyOf(history);
     }

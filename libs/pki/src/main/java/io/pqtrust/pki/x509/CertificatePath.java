@@ -3,34 +3,68 @@ package io.pqtrust.pki.x509;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import java.util.List;
+import java.util.Set;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.Extension;
 
 /** The parts of RFC 5280's path validation that do not depend on the time or on revocation. */
 public final class CertificatePath {
     /** The most certificates in a path, its root included. */
     public static final int MAX_LENGTH = 8;
 
+    private static final Set<ASN1ObjectIdentifier> ENFORCED = Set.of(Extension.nameConstraints);
+
+    /** These bind only a verifier that has a purpose or a policy in mind. Policy constraints would demand a policy. */
+    private static final Set<ASN1ObjectIdentifier> ENFORCED_OR_MOOT = Set.of(
+            Extension.nameConstraints,
+            Extension.extendedKeyUsage,
+            Extension.certificatePolicies,
+            Extension.policyMappings,
+            Extension.inhibitAnyPolicy);
+
     private CertificatePath() {}
 
     /** Checks each certificate against the next. The last is the root, which the caller must trust by other means. */
     public static void verify(List<Certificate> leafFirst) {
+        verify(leafFirst, false);
+    }
+
+    /**
+     * The same for a verifier that asks only whether the path holds, and not what the leaf is for. It bears critical
+     * purposes and policies, and a root that does not say whether it is a CA. The ledger does neither.
+     */
+    public static void verifyForAnyPurpose(List<Certificate> leafFirst) {
+        verify(leafFirst, true);
+    }
+
+    private static void verify(List<Certificate> leafFirst, boolean anyPurpose) {
+        Set<ASN1ObjectIdentifier> understood = anyPurpose ? ENFORCED_OR_MOOT : ENFORCED;
         for (int depth = 0; depth < leafFirst.size(); depth++) {
             Certificate certificate = leafFirst.get(depth);
-            if (!certificate.unknownCriticalExtensions().isEmpty()) {
-                throw invalid(certificate + " has the critical extensions " + certificate.unknownCriticalExtensions()
-                        + ", which are not supported");
+            List<ASN1ObjectIdentifier> unknown = certificate.unknownCriticalExtensions().stream()
+                    .filter(type -> !understood.contains(type))
+                    .toList();
+            if (!unknown.isEmpty()) {
+                throw invalid(certificate + " has the critical extensions " + unknown + ", which are not supported");
             }
             if (depth > 0) {
-                verifyIssuer(certificate, leafFirst.subList(0, depth));
+                boolean presumedCa = anyPurpose
+                        && depth == leafFirst.size() - 1
+                        && Bundle.isSelfIssued(certificate)
+                        && BasicConstraints.fromExtensions(certificate.extensions()) == null;
+                verifyIssuer(certificate, leafFirst.subList(0, depth), presumedCa);
+                NameConstraintCheck.enforce(certificate, leafFirst.subList(0, depth));
             }
         }
     }
 
-    private static void verifyIssuer(Certificate issuer, List<Certificate> below) {
+    private static void verifyIssuer(Certificate issuer, List<Certificate> below, boolean presumedCa) {
         Certificate child = below.get(below.size() - 1);
         if (!child.issuer().equals(issuer.subject()) && !child.issuer().matches(issuer.subject())) {
             throw invalid(child + " was issued by " + child.issuer() + ", not by " + issuer.subject());
         }
-        if (!issuer.isCa()) {
+        if (!issuer.isCa() && !presumedCa) {
             throw invalid(issuer + " is not a CA, so it cannot issue " + child);
         }
         issuer.requireUsage(Usage.CERTIFICATE_SIGNING);

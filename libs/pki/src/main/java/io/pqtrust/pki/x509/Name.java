@@ -36,6 +36,9 @@ public final class Name {
     private final X500Name name;
     private final byte[] der;
 
+    /** Sorting a bundle compares every name with every other, so this is kept. */
+    private volatile @Nullable Map<String, Set<String>> folded;
+
     private Name(X500Name name) {
         this.name = name;
         this.der = Der.of(name);
@@ -131,14 +134,26 @@ public final class Name {
         return name;
     }
 
+    Stream<String> values(ASN1ObjectIdentifier type) {
+        return attributes()
+                .filter(attribute -> attribute.getType().equals(type))
+                .map(Name::text);
+    }
+
     private Stream<AttributeTypeAndValue> attributes() {
         return Arrays.stream(name.getRDNs()).flatMap(rdn -> Arrays.stream(rdn.getTypesAndValues()));
     }
 
     private Map<String, Set<String>> folded() {
-        return attributes()
-                .collect(Collectors.groupingBy(
-                        attribute -> attribute.getType().getId(), Collectors.mapping(Name::fold, Collectors.toSet())));
+        Map<String, Set<String>> known = folded;
+        if (known == null) {
+            known = attributes()
+                    .collect(Collectors.groupingBy(
+                            attribute -> attribute.getType().getId(),
+                            Collectors.mapping(Name::fold, Collectors.toSet())));
+            folded = known;
+        }
+        return known;
     }
 
     private static String fold(AttributeTypeAndValue attribute) {

@@ -1,0 +1,90 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.api.v1.Verification;
+import io.pqtrust.crypto.CryptoException;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.chain.OfflineVerifier;
+import io.pqtrust.pki.trust.Trust;
+import io.pqtrust.pki.trust.TrustListFile;
+import io.pqtrust.pki.x509.Bundle;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.x509.RevocationList;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What {@code cert verify --offline} does: reads the files, and reports the verdict and how far it goes. */
+record OfflineCheck(Path file, List<Path> crls, Instant time) {
+    /** A date means its first moment in UTC. A time without an offset would depend on the machine, so it is refused. */
+    static Instant parseTime(String text) {
+        String time = text.strip().replaceFirst(" ", "T");
+        try {
+            return time.contains(":")
+                    ? OffsetDateTime.parse(time).toInstant()
+                    : LocalDate.parse(time).atStartOfDay(ZoneOffset.UTC).toInstant();
+        } catch (DateTimeParseException e) {
+            throw Failure.usage("--at takes a date or a time with its offset, such as 2030-01-31 or"
+                    + " 2030-01-31T12:00:00Z, and not \"" + text + "\"");
+        }
+    }
+
+    Exit run(Context context) {
+        OfflineVerifier.Verdict verdict = verdict(context);
+        Verification verification = verdict.verification();
+        boolean checked = verification.getValid()
+                && !crls.isEmpty()
+                && verdict.unchecked().isEmpty();
+        String note = crls.isEmpty()
+                ? "revocation was not checked; give --crl, or verify online"
+                : "revocation was not checked for "
+                        + verdict.unchecked().stream()
+                                .map(certificate -> certificate.subject() + " (" + certificate + ")")
+                                .collect(Collectors.joining(" and "));
+        boolean noted = verification.getValid() && !checked;
+        context.output()
+                .result(
+                        CertVerifyCommand.fields(verification)
+                                .and("at", Text.of(time))
+                                .and(
+                                        "path",
+                                        verdict.path().stream()
+                                                .map(Certificate::subject)
+                                                .toList())
+                                .and("revocationChecked", checked)
+                                .and("note", noted ? note : null),
+                        CertVerifyCommand.line(verification) + (noted ? ", but " + note : ""));
+        return verification.getValid() ? Exit.SUCCESS : Exit.REFUSED;
+    }
+
+    private OfflineVerifier.Verdict verdict(Context context) {
+        Path trustFile = context.trustFile()
+                .orElseThrow(
+                        () -> Failure.usage("--offline needs a trust list or root certificates; give --trust FILE"));
+        Passwords passwords = context.passwords();
+        try {
+            List<Certificate> bundle = InputFile.read(
+                    file,
+                    passwords,
+                    read -> Stream.concat(
+                                    Stream.of(Bundle.of(read.certificates()).leaf()), read.certificates().stream())
+                            .toList());
+            Trust trust = InputFile.read(trustFile, passwords, TrustListFile::trustIn);
+            List<RevocationList> lists = crls.stream()
+                    .flatMap(crl -> InputFile.read(crl, passwords, PkiFile::revocationLists).stream())
+                    .toList();
+            return new OfflineVerifier(trust, lists, time).verify(bundle.getFirst(), bundle);
+        } catch (CryptoException e) {
+            return new OfflineVerifier.Verdict(
+                    CertVerifyCommand.invalid(Problems.of(e).code(), String.valueOf(e.getMessage())),
+                    List.of(),
+                    List.of());
+        }
+    }
+}

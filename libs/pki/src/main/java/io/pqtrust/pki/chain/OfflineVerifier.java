@@ -1,0 +1,166 @@
+package io.pqtrust.pki.chain;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.v1.Verification;
+import io.pqtrust.crypto.CryptoException;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.trust.Trust;
+import io.pqtrust.pki.x509.Bundle;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.CertificatePath;
+import io.pqtrust.pki.x509.RevocationList;
+import io.pqtrust.pki.x509.Usage;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Verifies a certificate from files alone: it finds a path to a trusted root, and checks that path at a given time. */
+public final class OfflineVerifier {
+    /** Certificates that share a name make the paths many, so the search is cut off. */
+    private static final int MAX_STEPS = 64;
+
+    private final Trust trust;
+    private final List<Certificate> roots;
+    private final List<RevocationList> revocations;
+    private final Instant time;
+
+    /**
+     * What was found.
+     *
+     * @param path from the leaf to its root, if it is valid
+     * @param unchecked the certificates below the root for which no CRL was given
+     */
+    public record Verdict(Verification verification, List<Certificate> path, List<Certificate> unchecked) {}
+
+    public OfflineVerifier(Trust trust, List<RevocationList> revocations, Instant time) {
+        this.trust = trust;
+        this.roots = trust.roots().stream().map(Trust.Root::certificate).toList();
+        this.revocations = List.copyOf(revocations);
+        this.time = time;
+    }
+
+    /** The others may be in any order, and none of them is trusted. */
+    public Verdict verify(Certificate leaf, List<Certificate> others) {
+        var search = new Search(
+                Bundle.of(Stream.concat(roots.stream(), others.stream()).toList()));
+        List<Certificate> path = new ArrayList<>();
+        Verification verification = Problems.verification(() -> path.addAll(search.from(List.of(leaf))));
+        List<Certificate> unchecked = path.stream()
+                .limit(Math.max(0, path.size() - 1))
+                .filter(certificate -> listsFor(certificate).isEmpty())
+                .toList();
+        return new Verdict(verification, List.copyOf(path), unchecked);
+    }
+
+    private final class Search {
+        private final Bundle candidates;
+        private int steps;
+
+        Search(Bundle candidates) {
+            this.candidates = candidates;
+        }
+
+        /** The first good path that starts so. If there is none, the refusal is that of the likeliest. */
+        List<Certificate> from(List<Certificate> start) {
+            Certificate top = start.get(start.size() - 1);
+            if (endsAtRoot(start)) {
+                check(start);
+                return start;
+            }
+            if (++steps > MAX_STEPS || start.size() == CertificatePath.MAX_LENGTH) {
+                throw new ProblemException(
+                        ProblemCode.INVALID_CHAIN,
+                        "found no path of at most " + CertificatePath.MAX_LENGTH + " certificates to a trusted root");
+            }
+            if (!isRootsKey(top) && isSelfSigned(top)) {
+                throw untrusted(top);
+            }
+            ProblemException first = null;
+            for (Certificate issuer : candidates.issuersAbove(start)) {
+                try {
+                    return from(Stream.concat(start.stream(), Stream.of(issuer)).toList());
+                } catch (ProblemException e) {
+                    first = first == null ? e : first;
+                } catch (CryptoException e) {
+                    first = first == null ? Problems.of(e) : first;
+                }
+            }
+            throw first != null ? first : untrusted(top);
+        }
+    }
+
+    /** A trusted CA whose own issuer is trusted too is followed upwards, so that the issuer's limits and CRL count. */
+    private boolean endsAtRoot(List<Certificate> path) {
+        Certificate top = path.get(path.size() - 1);
+        return roots.contains(top)
+                && (Bundle.isSelfIssued(top)
+                        || (path.size() > 1
+                                && roots.stream().noneMatch(root -> top.issuer().matches(root.subject()))));
+    }
+
+    private boolean isRootsKey(Certificate certificate) {
+        return roots.stream().anyMatch(root -> root.publicKey().equals(certificate.publicKey()));
+    }
+
+    private static boolean isSelfSigned(Certificate certificate) {
+        return Bundle.isSelfIssued(certificate) && certificate.isSignedBy(certificate.publicKey());
+    }
+
+    private void check(List<Certificate> path) {
+        Certificate leaf = path.get(0);
+        Trust.Root root = trust.rootOf(path.get(path.size() - 1));
+        if (path.size() == 1 && !isSelfSigned(leaf)) {
+            throw new ProblemException(
+                    ProblemCode.BAD_SIGNATURE, "the signature on " + leaf + " does not verify under its own key");
+        }
+        CertificatePath.verifyForAnyPurpose(path);
+        path.forEach(certificate -> trust.requireAllowed(certificate.publicKey().algorithm()));
+        path.subList(0, path.size() - 1).forEach(certificate -> root.requirePermitted(certificate.subject()));
+        path.forEach(certificate -> certificate.requireValidAt(time));
+        if (!revocations.isEmpty() && listsFor(leaf).isEmpty()) {
+            throw new ProblemException(
+                    ProblemCode.STALE_STATUS, "no CRL given is from " + leaf.issuer() + ", which issued " + leaf);
+        }
+        for (int depth = 0; depth < path.size(); depth++) {
+            Certificate certificate = path.get(depth);
+            if (depth + 1 < path.size() || Bundle.isSelfIssued(certificate)) {
+                checkRevocation(certificate, path.get(Math.min(depth + 1, path.size() - 1)));
+            }
+        }
+    }
+
+    private void checkRevocation(Certificate certificate, Certificate issuer) {
+        List<RevocationList> lists = listsFor(certificate);
+        if (lists.isEmpty()) {
+            return;
+        }
+        issuer.requireUsage(Usage.CRL_SIGNING);
+        lists.stream()
+                .filter(list -> list.isSignedBy(issuer.publicKey()))
+                .max(Comparator.comparing(RevocationList::thisUpdate)
+                        .thenComparing(list -> list.number().orElse(BigInteger.ZERO)))
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.BAD_SIGNATURE,
+                        "the signature on the CRL of " + issuer.subject() + " does not verify"))
+                .requireGood(certificate, time);
+    }
+
+    private List<RevocationList> listsFor(Certificate certificate) {
+        return revocations.stream()
+                .filter(list -> list.issuer().matches(certificate.issuer()))
+                .toList();
+    }
+
+    private static ProblemException untrusted(Certificate top) {
+        return new ProblemException(
+                ProblemCode.UNTRUSTED,
+                Bundle.isSelfIssued(top)
+                        ? "the root " + top.subject() + " (" + top + ") is not trusted"
+                        : top + " was issued by " + top.issuer()
+                                + ", which is not trusted; if that is an intermediate CA, add its certificate to the file");
+    }
+}

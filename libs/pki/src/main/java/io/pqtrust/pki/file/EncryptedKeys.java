@@ -1,0 +1,63 @@
+package io.pqtrust.pki.file;
+
+import com.google.protobuf.ByteString;
+import java.io.IOException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.bouncycastle.asn1.ASN1Sequence;
+import org.bouncycastle.asn1.pkcs.EncryptedPrivateKeyInfo;
+import org.bouncycastle.openssl.PEMException;
+import org.bouncycastle.openssl.bc.BcPEMDecryptorProvider;
+import org.bouncycastle.util.Strings;
+
+/** Private keys under a password: PKCS#8, and OpenSSL's traditional PEM encryption. */
+final class EncryptedKeys {
+    private static final String DESCRIPTION = "an encrypted private key";
+    private static final Set<FileKind> KEY = Set.of(FileKind.PRIVATE_KEY);
+    private static final Pattern TRADITIONAL = Pattern.compile("(AES-(128|192|256)|DES-EDE3|DES)-CBC");
+
+    private EncryptedKeys() {}
+
+    static Part pkcs8(ASN1Sequence object) {
+        EncryptedPrivateKeyInfo info = EncryptedPrivateKeyInfo.getInstance(object);
+        return new Part.Locked(DESCRIPTION, KEY, unlocking -> open(info, unlocking.password(DESCRIPTION), unlocking));
+    }
+
+    static List<Part> open(EncryptedPrivateKeyInfo info, Password password, Unlocking unlocking) {
+        return key(Decryption.decrypt(info.getEncryptionAlgorithm(), info.getEncryptedData(), password, unlocking));
+    }
+
+    static Part traditional(String header, ByteString ciphertext) {
+        String cipher = header.substring(0, header.indexOf(',')).toUpperCase(Locale.ROOT);
+        return new Part.Locked(DESCRIPTION, KEY, unlocking -> {
+            if (!TRADITIONAL.matcher(cipher).matches()) {
+                throw Faults.unsupportedProtection(cipher);
+            }
+            byte[] iv = HexFormat.of().parseHex(header.substring(header.indexOf(',') + 1));
+            // Bouncy Castle takes each character for a byte, where OpenSSL takes the password's UTF-8.
+            char[] password =
+                    Strings.asCharArray(unlocking.password(DESCRIPTION).utf8());
+            try {
+                return key(new BcPEMDecryptorProvider(password).get(cipher).decrypt(ciphertext.toByteArray(), iv));
+            } catch (PEMException e) {
+                throw Faults.wrongPassword();
+            }
+        });
+    }
+
+    /** One wrong password in 256 gives good padding, so the result must also be a key. */
+    private static List<Part> key(byte[] plaintext) {
+        try {
+            List<Part> parts = Shapes.objects(plaintext, "private key");
+            if (parts.size() == 1 && parts.get(0) instanceof Part.Plain plain && plain.kind() == FileKind.PRIVATE_KEY) {
+                return parts;
+            }
+        } catch (IOException | RuntimeException e) {
+            throw Faults.wrongPassword();
+        }
+        throw Faults.wrongPassword();
+    }
+}

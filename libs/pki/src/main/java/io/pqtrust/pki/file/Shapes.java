@@ -1,0 +1,144 @@
+package io.pqtrust.pki.file;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.bouncycastle.asn1.ASN1BitString;
+import org.bouncycastle.asn1.ASN1Encodable;
+import org.bouncycastle.asn1.ASN1Enumerated;
+import org.bouncycastle.asn1.ASN1GeneralizedTime;
+import org.bouncycastle.asn1.ASN1InputStream;
+import org.bouncycastle.asn1.ASN1Integer;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.ASN1OctetString;
+import org.bouncycastle.asn1.ASN1Sequence;
+import org.bouncycastle.asn1.ASN1UTCTime;
+import org.bouncycastle.asn1.BERTags;
+
+/** Tells what a block holds by its structure, since labels vary between tools and are often wrong. */
+final class Shapes {
+    private static final int SEQUENCE = 0x30;
+    private static final int LONG_FORM = 0x80;
+    private static final int MAX_REQUEST_FIELDS = 4;
+    private static final Part UNKNOWN = new Part.Foreign("ASN.1 data of an unknown kind");
+
+    private Shapes() {}
+
+    static List<Part> parts(Block block, String noun) {
+        if (block.label().equals(Block.TRUST_LIST)) {
+            return List.of(new Part.Plain(FileKind.TRUST_LIST, block.bytes()));
+        }
+        if (block.cipher().isPresent()) {
+            return List.of(EncryptedKeys.traditional(block.cipher().get(), block.bytes()));
+        }
+        byte[] bytes = block.bytes().toByteArray();
+        Optional<String> foreign = ForeignFormats.ofLabel(block.label());
+        if (foreign.isEmpty() && !startsLikeDer(bytes)) {
+            foreign = ForeignFormats.ofBinary(block.bytes())
+                    .or(() -> ForeignFormats.ofText(block.bytes().toStringUtf8()));
+        }
+        if (foreign.isPresent()) {
+            return List.of(new Part.Foreign(foreign.get()));
+        }
+        return Faults.reading(noun, () -> objects(bytes, noun));
+    }
+
+    /** Text may start with the digit that is a sequence's tag, but does not go on like a length and another tag. */
+    static boolean startsLikeDer(byte[] bytes) {
+        if (bytes.length < 3 || bytes[0] != SEQUENCE) {
+            return false;
+        }
+        if (bytes[1] < 0) {
+            return (bytes[1] & 0xff) <= LONG_FORM + 4;
+        }
+        // A short object is a key: it opens with a version, or with an algorithm's identifier.
+        return bytes[2] == BERTags.INTEGER
+                || bytes[2] == BERTags.OBJECT_IDENTIFIER
+                || (bytes.length > 4 && bytes[2] == SEQUENCE && bytes[4] == BERTags.OBJECT_IDENTIFIER);
+    }
+
+    /** The size that the first object claims, with its header, or 0 if it claims none. */
+    static long declaredLength(byte[] der) {
+        if (der.length < 2 || der[0] != SEQUENCE) {
+            return 0;
+        }
+        int lengthBytes = (der[1] & 0xff) - LONG_FORM;
+        if (lengthBytes < 0) {
+            return 2L + der[1];
+        }
+        return lengthBytes < 1 || lengthBytes > 4 || der.length < 2 + lengthBytes
+                ? 0
+                : 2L + lengthBytes + new BigInteger(1, der, 2, lengthBytes).longValue();
+    }
+
+    /** Reads objects that stand end to end. OpenSSL's trusted certificate is one, followed by its settings. */
+    static List<Part> objects(byte[] bytes, String noun) throws IOException {
+        List<Part> parts = new ArrayList<>();
+        int start = 0;
+        do {
+            if (declaredLength(Arrays.copyOfRange(bytes, start, Math.min(bytes.length, start + 6)))
+                    > bytes.length - start) {
+                throw Faults.malformed(noun, "is cut short");
+            }
+            var rest = new ByteArrayInputStream(bytes, start, bytes.length - start);
+            ASN1Sequence object = ASN1Sequence.getInstance(new ASN1InputStream(rest, bytes.length).readObject());
+            int end = bytes.length - rest.available();
+            List<Part> found = classify(object, Arrays.copyOfRange(bytes, start, end));
+            if (parts.isEmpty() || !found.equals(List.of(UNKNOWN))) {
+                parts.addAll(found);
+            }
+            Contents.requireFew(parts);
+            start = end;
+            while (start < bytes.length && bytes[start] >= 0 && bytes[start] <= ' ') {
+                start++;
+            }
+        } while (start < bytes.length);
+        return parts;
+    }
+
+    private static List<Part> classify(ASN1Sequence object, byte[] encoding) throws IOException {
+        if (object.size() > 0 && object.getObjectAt(0) instanceof ASN1Enumerated) {
+            return List.of(new Part.Foreign("an OCSP response"));
+        }
+        if (object.size() < 2) {
+            return List.of(UNKNOWN);
+        }
+        ASN1Encodable first = object.getObjectAt(0);
+        ASN1Encodable second = object.getObjectAt(1);
+        if (first instanceof ASN1ObjectIdentifier) {
+            return Pkcs7.parts(object);
+        }
+        if (first instanceof ASN1Integer && second instanceof ASN1Sequence) {
+            return object.size() > 2 && object.getObjectAt(2) instanceof ASN1OctetString
+                    ? List.of(Part.Plain.of(FileKind.PRIVATE_KEY, encoding))
+                    : Pkcs12.parts(object);
+        }
+        if (first instanceof ASN1Integer) {
+            return List.of(TraditionalKeys.part(object).orElse(UNKNOWN));
+        }
+        if (!(first instanceof ASN1Sequence signed)) {
+            return List.of(UNKNOWN);
+        }
+        if (second instanceof ASN1BitString) {
+            return List.of(Part.Plain.of(FileKind.PUBLIC_KEY, encoding));
+        }
+        if (second instanceof ASN1OctetString) {
+            return List.of(EncryptedKeys.pkcs8(object));
+        }
+        return List.of(object.size() == 3 ? Part.Plain.of(signedKind(signed), encoding) : UNKNOWN);
+    }
+
+    /** Only a CRL has a time among its own fields, and a certificate has more fields than a request. */
+    private static FileKind signedKind(ASN1Sequence signed) {
+        for (ASN1Encodable field : signed) {
+            if (field instanceof ASN1UTCTime || field instanceof ASN1GeneralizedTime) {
+                return FileKind.CRL;
+            }
+        }
+        return signed.size() <= MAX_REQUEST_FIELDS ? FileKind.REQUEST : FileKind.CERTIFICATE;
+    }
+}

@@ -1,0 +1,51 @@
+package io.pqtrust.pki.file;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+
+/** One file's password, and the hashing that the file may still demand. Its author chooses the work factors. */
+final class Unlocking {
+    private static final long MAX_ROUNDS = 10_000_000;
+
+    private final PasswordSource source;
+    private @Nullable Password password;
+    private boolean asked;
+    private long spent;
+
+    Unlocking(PasswordSource source) {
+        this.source = source;
+    }
+
+    static ProblemException passwordNeeded(String description) {
+        return new ProblemException(
+                ProblemCode.PASSWORD_NEEDED, "this is " + description + ", which cannot be read without its password");
+    }
+
+    Password password(String description) {
+        if (!asked) {
+            asked = true;
+            password = source.password().map(Password::of).orElse(null);
+        }
+        if (password == null) {
+            throw passwordNeeded(description);
+        }
+        return password;
+    }
+
+    /** Returns the rounds, if the file may have that many more. */
+    int spend(BigInteger rounds) {
+        if (rounds.signum() <= 0) {
+            throw Faults.malformed("file", "has a work factor that is not positive");
+        }
+        if (rounds.compareTo(BigInteger.valueOf(MAX_ROUNDS - spent)) > 0) {
+            throw new ProblemException(
+                    ProblemCode.TOO_LARGE,
+                    "the file demands more than " + MAX_ROUNDS
+                            + " rounds of password hashing; export it again with fewer");
+        }
+        spent += rounds.longValue();
+        return rounds.intValue();
+    }
+}

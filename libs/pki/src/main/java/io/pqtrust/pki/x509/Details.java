@@ -1,0 +1,118 @@
+package io.pqtrust.pki.x509;
+
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.crypto.Catalogue;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.bouncycastle.asn1.ASN1OctetString;
+import org.bouncycastle.asn1.pkcs.CertificationRequest;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.Extensions;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.asn1.x509.KeyUsage;
+import org.bouncycastle.operator.DefaultAlgorithmNameFinder;
+import org.bouncycastle.pkcs.PKCS10CertificationRequest;
+import org.jspecify.annotations.Nullable;
+
+/** What a certificate states or a request asks for, beyond its subject and key, in words for people. */
+public record Details(
+        String signatureAlgorithm,
+        List<String> alternativeNames,
+        List<String> keyUsage,
+        List<String> extendedKeyUsage) {
+    private static final List<String> USAGES = List.of(
+            "digitalSignature",
+            "nonRepudiation",
+            "keyEncipherment",
+            "dataEncipherment",
+            "keyAgreement",
+            "keyCertSign",
+            "cRLSign",
+            "encipherOnly",
+            "decipherOnly");
+
+    private static final Map<String, String> PURPOSES = Map.of(
+            "1.3.6.1.5.5.7.3.1", "serverAuth",
+            "1.3.6.1.5.5.7.3.2", "clientAuth",
+            "1.3.6.1.5.5.7.3.3", "codeSigning",
+            "1.3.6.1.5.5.7.3.4", "emailProtection",
+            "1.3.6.1.5.5.7.3.8", "timeStamping",
+            "1.3.6.1.5.5.7.3.9", "OCSPSigning",
+            "2.5.29.37.0", "anyExtendedKeyUsage");
+
+    public static Details of(Certificate certificate) {
+        return Der.reading(
+                "certificate",
+                () -> of(
+                        org.bouncycastle.asn1.x509.Certificate.getInstance(certificate.der())
+                                .getSignatureAlgorithm(),
+                        certificate.extensions()));
+    }
+
+    public static Details of(CertificateRequest request) {
+        return Der.reading("request", () -> {
+            var read = new PKCS10CertificationRequest(CertificationRequest.getInstance(request.der()));
+            return of(read.getSignatureAlgorithm(), read.getRequestedExtensions());
+        });
+    }
+
+    private static Details of(AlgorithmIdentifier signature, @Nullable Extensions extensions) {
+        GeneralNames names = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);
+        KeyUsage usage = KeyUsage.fromExtensions(extensions);
+        ExtendedKeyUsage purposes = ExtendedKeyUsage.fromExtensions(extensions);
+        return new Details(
+                algorithmName(signature),
+                names == null
+                        ? List.of()
+                        : Arrays.stream(names.getNames()).map(Details::text).toList(),
+                IntStream.range(0, USAGES.size())
+                        // Bouncy Castle numbers the bits of each byte from the right, and X.509 from the left.
+                        .filter(bit -> usage != null && usage.hasUsages(1 << (bit ^ 7)))
+                        .mapToObj(USAGES::get)
+                        .toList(),
+                purposes == null
+                        ? List.of()
+                        : Arrays.stream(purposes.getUsages())
+                                .map(purpose -> PURPOSES.getOrDefault(purpose.getId(), purpose.getId()))
+                                .toList());
+    }
+
+    /** A classical signature's identifier names a digest, not a key, and so is no row of the catalogue. */
+    static String algorithmName(AlgorithmIdentifier signature) {
+        List<Algorithm> rows = Catalogue.all().stream()
+                .filter(algorithm ->
+                        algorithm.oid().equals(signature.getAlgorithm().getId()))
+                .toList();
+        return rows.size() == 1 ? rows.get(0).name() : new DefaultAlgorithmNameFinder().getAlgorithmName(signature);
+    }
+
+    static String text(GeneralName name) {
+        return switch (name.getTagNo()) {
+            case GeneralName.dNSName -> "DNS:" + name.getName();
+            case GeneralName.rfc822Name -> "email:" + name.getName();
+            case GeneralName.uniformResourceIdentifier -> "URI:" + name.getName();
+            case GeneralName.directoryName ->
+                Name.of(X500Name.getInstance(name.getName())).toString();
+            case GeneralName.iPAddress ->
+                "IP:" + address(ASN1OctetString.getInstance(name.getName()).getOctets());
+            default -> "other:" + HexFormat.of().formatHex(Der.of(name));
+        };
+    }
+
+    private static String address(byte[] octets) {
+        try {
+            return InetAddress.getByAddress(octets).getHostAddress();
+        } catch (UnknownHostException e) {
+            return HexFormat.of().formatHex(octets);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package io.pqtrust.pki.x509;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.bouncycastle.asn1.x500.style.BCStyle;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.Extensions;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.asn1.x509.GeneralSubtree;
+import org.bouncycastle.asn1.x509.NameConstraintValidatorException;
+import org.bouncycastle.asn1.x509.NameConstraints;
+import org.bouncycastle.asn1.x509.PKIXNameConstraintValidator;
+
+/** Holds the certificates below a CA to its name constraints, critical or not (RFC 5280, section 4.2.1.10). */
+final class NameConstraintCheck {
+    private NameConstraintCheck() {}
+
+    static void enforce(Certificate authority, List<Certificate> leafFirst) {
+        Extensions extensions = authority.extensions();
+        Extension extension = extensions == null ? null : extensions.getExtension(Extension.nameConstraints);
+        if (extension == null) {
+            return;
+        }
+        try {
+            PKIXNameConstraintValidator validator = validator(NameConstraints.getInstance(extension.getParsedValue()));
+            for (Certificate certificate : leafFirst) {
+                // A CA that renews its own key keeps its name, which need not lie in the space that it certifies.
+                if (certificate.equals(leafFirst.get(0))
+                        || !certificate.subject().equals(certificate.issuer())) {
+                    names(certificate).forEach(name -> check(validator, name, certificate, authority));
+                }
+            }
+        } catch (ProblemException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_CHAIN, authority + " has name constraints that cannot be enforced", e);
+        }
+    }
+
+    private static PKIXNameConstraintValidator validator(NameConstraints constraints) {
+        var validator = new PKIXNameConstraintValidator();
+        GeneralSubtree[] permitted = constraints.getPermittedSubtrees();
+        GeneralSubtree[] excluded = constraints.getExcludedSubtrees();
+        if (Stream.of(permitted, excluded)
+                .filter(Objects::nonNull)
+                .flatMap(Arrays::stream)
+                .anyMatch(subtree -> subtree.getMinimum().signum() != 0 || subtree.getMaximum() != null)) {
+            throw new IllegalArgumentException("a subtree has a minimum or a maximum");
+        }
+        if (permitted != null) {
+            validator.intersectPermittedSubtree(permitted);
+        }
+        if (excluded != null) {
+            Arrays.stream(excluded).forEach(validator::addExcludedSubtree);
+        }
+        return validator;
+    }
+
+    private static List<GeneralName> names(Certificate certificate) {
+        List<GeneralName> names = new ArrayList<>();
+        if (!certificate.subject().isEmpty()) {
+            names.add(new GeneralName(certificate.subject().asn1()));
+        }
+        certificate
+                .subject()
+                .values(BCStyle.EmailAddress)
+                .forEach(address -> names.add(new GeneralName(GeneralName.rfc822Name, address)));
+        GeneralNames others = GeneralNames.fromExtensions(certificate.extensions(), Extension.subjectAlternativeName);
+        if (others != null) {
+            names.addAll(List.of(others.getNames()));
+        }
+        return names;
+    }
+
+    private static void check(
+            PKIXNameConstraintValidator validator, GeneralName name, Certificate certificate, Certificate authority) {
+        try {
+            validator.checkPermitted(name);
+            validator.checkExcluded(name);
+        } catch (NameConstraintValidatorException e) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_CHAIN,
+                    "%s names %s, which the name constraints of %s do not allow"
+                            .formatted(certificate, Details.text(name), authority.subject()),
+                    e);
+        }
+    }
+}
