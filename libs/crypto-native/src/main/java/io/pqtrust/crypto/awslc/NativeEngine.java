@@ -4,6 +4,7 @@ import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.Engine;
 import io.pqtrust.crypto.Engines;
+import io.pqtrust.crypto.MalformedKeyException;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.UnsupportedAlgorithmException;
@@ -55,8 +56,10 @@ public final class NativeEngine implements Engine {
 
     @Override
     public Public loadPublic(Algorithm algorithm, byte[] key) {
-        // AWS-LC would leave ML-KEM's modulus check until the first encapsulation.
-        Engines.bouncyCastle().loadPublic(algorithm, key);
+        // Any bytes of the right length are an ML-DSA key. AWS-LC would leave ML-KEM's modulus check until first use.
+        if (algorithm.kind() == Algorithm.Kind.KEM || key.length != algorithm.publicKeyBytes()) {
+            Engines.bouncyCastle().loadPublic(algorithm, key);
+        }
         return new NativePublic(set(algorithm), key.clone());
     }
 
@@ -171,6 +174,9 @@ public final class NativeEngine implements Engine {
 
         @Override
         public Secret decapsulate(byte[] ciphertext) {
+            if (ciphertext.length != algorithm.outputBytes()) {
+                throw new MalformedKeyException("the ciphertext is damaged, or was made for another key", null);
+            }
             return library.decapsulate(key, ciphertext);
         }
     }

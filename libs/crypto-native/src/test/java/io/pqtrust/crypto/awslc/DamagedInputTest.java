@@ -1,11 +1,12 @@
 package io.pqtrust.crypto.awslc;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Engine;
 import io.pqtrust.crypto.Engines;
+import io.pqtrust.crypto.MalformedKeyException;
 import io.pqtrust.crypto.Secret;
 import java.io.IOException;
 import java.util.Arrays;
@@ -132,7 +133,7 @@ class DamagedInputTest {
         byte[] ciphertext = new byte[algorithm.outputBytes() + (off == 0 ? 1 : off)];
         for (Engine engine : Built.bothEngines()) {
             Engine.Private key = engine.generate(algorithm);
-            assertThatIllegalArgumentException().isThrownBy(() -> key.decapsulate(ciphertext));
+            assertThatThrownBy(() -> key.decapsulate(ciphertext)).isInstanceOf(MalformedKeyException.class);
         }
     }
 
