@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
 public final class PublicKey {
     private final Algorithm algorithm;
     private final AlgorithmIdentifier identifier;
+    private final SubjectPublicKeyInfo info;
     private final byte[] encoded;
     private final Engine.Public key;
 
     private PublicKey(Algorithm algorithm, SubjectPublicKeyInfo info, Engine.Public key) {
         this.algorithm = algorithm;
         this.identifier = info.getAlgorithm();
+        this.info = info;
         this.encoded = Asn1.der(info);
         this.key = key;
     }
@@ -76,7 +78,7 @@ public final class PublicKey {
     }
 
     public SubjectPublicKeyInfo info() {
-        return SubjectPublicKeyInfo.getInstance(encoded);
+        return info;
     }
 
     /** SHA-256 of the encoding. */
