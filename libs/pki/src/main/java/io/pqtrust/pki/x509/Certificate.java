@@ -7,6 +7,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Sha256;
+import io.pqtrust.crypto.Signer;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -27,6 +28,7 @@ import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.ASN1Sequence;
 import org.bouncycastle.asn1.ASN1String;
 import org.bouncycastle.asn1.BERTags;
+import org.bouncycastle.asn1.DERBitString;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.BasicConstraints;
@@ -35,6 +37,7 @@ import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyUsage;
+import org.bouncycastle.asn1.x509.TBSCertificate;
 import org.bouncycastle.asn1.x509.Time;
 import org.jspecify.annotations.Nullable;
 
@@ -67,16 +70,18 @@ public final class Certificate {
     /** A CA's certificate is checked for every certificate below it, so the answer is kept. */
     private volatile @Nullable PublicKey knownSigner;
 
-    private Certificate(byte[] der) {
+    private Certificate(
+            byte[] der,
+            org.bouncycastle.asn1.x509.Certificate structure,
+            Name subject,
+            Name issuer,
+            PublicKey publicKey) {
         this.der = der;
-        structure = org.bouncycastle.asn1.x509.Certificate.getInstance(der);
-        if (!Arrays.equals(der, Der.of(structure))) {
-            throw new ProblemException(ProblemCode.MALFORMED_FILE, "the certificate is not encoded as DER");
-        }
+        this.structure = structure;
+        this.subject = subject;
+        this.issuer = issuer;
+        this.publicKey = publicKey;
         serialNumber = structure.getSerialNumber().getValue();
-        subject = Name.of(structure.getSubject());
-        issuer = Name.of(structure.getIssuer());
-        publicKey = PublicKey.of(structure.getSubjectPublicKeyInfo());
         notBefore = readTime(structure.getStartDate());
         notAfter = readTime(structure.getEndDate());
         constraints = BasicConstraints.fromExtensions(extensions());
@@ -94,7 +99,30 @@ public final class Certificate {
 
     /** RFC 5280 forbids negative and overlong serials, yet asks verifiers to bear them. No record may have one. */
     static Certificate decodeWithAnySerial(byte[] der) {
-        return Der.reading("certificate", () -> new Certificate(der.clone()));
+        return Der.reading("certificate", () -> read(der.clone()));
+    }
+
+    /** Signs a body made from these names and this key, which were checked when they were read and need no parsing. */
+    static Certificate sign(TBSCertificate body, Name subject, Name issuer, PublicKey key, Signer signer) {
+        byte[] signed = Der.of(body);
+        byte[] signature = signer.sign(signed);
+        byte[] der = Signatures.frame(signed, body.getSignature(), signature);
+        var structure =
+                new org.bouncycastle.asn1.x509.Certificate(body, body.getSignature(), new DERBitString(signature));
+        return Der.reading("certificate", () -> new Certificate(der, structure, subject, issuer, key));
+    }
+
+    private static Certificate read(byte[] der) {
+        var structure = org.bouncycastle.asn1.x509.Certificate.getInstance(der);
+        if (!Arrays.equals(der, Der.of(structure))) {
+            throw new ProblemException(ProblemCode.MALFORMED_FILE, "the certificate is not encoded as DER");
+        }
+        return new Certificate(
+                der,
+                structure,
+                Name.of(structure.getSubject()),
+                Name.of(structure.getIssuer()),
+                PublicKey.of(structure.getSubjectPublicKeyInfo()));
     }
 
     public byte[] der() {

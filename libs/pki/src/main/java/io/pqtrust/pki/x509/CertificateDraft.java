@@ -6,9 +6,7 @@ import io.pqtrust.crypto.Sha256;
 import io.pqtrust.crypto.Signer;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Date;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.UUID;
@@ -27,7 +25,6 @@ import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.asn1.x509.SubjectKeyIdentifier;
-import org.bouncycastle.asn1.x509.Time;
 import org.bouncycastle.asn1.x509.V3TBSCertificateGenerator;
 
 /** A certificate that is not signed yet. Its serial and its key identifiers are filled in by signing. */
@@ -118,11 +115,11 @@ public final class CertificateDraft {
         tbs.setSignature(signer.signatureIdentifier());
         tbs.setIssuer(issuer.asn1());
         tbs.setSubject(subject.asn1());
-        tbs.setStartDate(new Time(Date.from(notBefore), Locale.ROOT));
-        tbs.setEndDate(new Time(Date.from(end), Locale.ROOT));
+        tbs.setStartDate(Times.of(notBefore));
+        tbs.setEndDate(Times.of(end));
         tbs.setSubjectPublicKeyInfo(key.info());
         tbs.setExtensions(new Extensions(extensions.values().toArray(Extension[]::new)));
-        return Certificate.decode(Signatures.sign(tbs.generateTBSCertificate(), signer));
+        return Certificate.sign(tbs.generateTBSCertificate(), subject, issuer, key, signer);
     }
 
     private CertificateDraft heldBy(UUID userId) {

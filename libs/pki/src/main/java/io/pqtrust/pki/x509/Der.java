@@ -3,8 +3,11 @@ package io.pqtrust.pki.x509;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.CryptoException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.concurrent.Callable;
 import org.bouncycastle.asn1.ASN1Encoding;
 import org.bouncycastle.asn1.ASN1Object;
@@ -16,10 +19,30 @@ final class Der {
     /** Sets keep the order they were read in, so that what another tool signed encodes to the same bytes. */
     static byte[] of(ASN1Object value) {
         try {
-            return value.getEncoded(ASN1Encoding.DL);
+            var out = new Output();
+            value.encodeTo(out, ASN1Encoding.DL);
+            return out.toByteArray();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Puts a one-byte tag and a length before contents that are encoded already. */
+    static byte[] tagged(int tag, byte[]... contents) {
+        int length = 0;
+        for (byte[] part : contents) {
+            length += part.length;
+        }
+        int lengthBytes = length < 0x80 ? 0 : Integer.BYTES - Integer.numberOfLeadingZeros(length) / Byte.SIZE;
+        ByteBuffer out = ByteBuffer.allocate(2 + lengthBytes + length);
+        out.put((byte) tag).put((byte) (lengthBytes == 0 ? length : 0x80 | lengthBytes));
+        for (int i = lengthBytes - 1; i >= 0; i--) {
+            out.put((byte) (length >> (i * Byte.SIZE)));
+        }
+        for (byte[] part : contents) {
+            out.put(part);
+        }
+        return out.array();
     }
 
     /** Bouncy Castle reports a malformed structure by almost any unchecked exception. */
@@ -30,6 +53,34 @@ final class Der {
             throw e;
         } catch (Exception e) {
             throw new ProblemException(ProblemCode.MALFORMED_FILE, "the " + what + " is not well-formed", e);
+        }
+    }
+
+    /** An encoder writes most bytes singly, and the JDK's stream takes a lock for each. */
+    @SuppressWarnings("UnsynchronizedOverridesSynchronized")
+    private static final class Output extends ByteArrayOutputStream {
+        Output() {
+            super(256);
+        }
+
+        @Override
+        public void write(int value) {
+            reserve(1);
+            buf[count++] = (byte) value;
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            reserve(length);
+            System.arraycopy(bytes, offset, buf, count, length);
+            count += length;
+        }
+
+        /** Leaves room after a large key for the extensions that follow it. */
+        private void reserve(int length) {
+            if (length > buf.length - count) {
+                buf = Arrays.copyOf(buf, Math.max(2 * buf.length, count + length + 256));
+            }
         }
     }
 }

@@ -3,11 +3,8 @@ package io.pqtrust.pki.x509;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Signer;
 import org.bouncycastle.asn1.ASN1BitString;
-import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Object;
-import org.bouncycastle.asn1.ASN1Sequence;
-import org.bouncycastle.asn1.DERBitString;
-import org.bouncycastle.asn1.DLSequence;
+import org.bouncycastle.asn1.BERTags;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 
 /** The frame that certificates and requests share: the signed part, the algorithm and the signature. */
@@ -15,12 +12,18 @@ final class Signatures {
     private Signatures() {}
 
     static byte[] sign(ASN1Object signedPart, Signer signer) {
-        // Embedding the parsed bytes makes sure that what is sent is what was signed.
         byte[] signed = Der.of(signedPart);
-        ASN1Encodable[] frame = {
-            ASN1Sequence.getInstance(signed), signer.signatureIdentifier(), new DERBitString(signer.sign(signed))
-        };
-        return Der.of(new DLSequence(frame));
+        return frame(signed, signer.signatureIdentifier(), signer.sign(signed));
+    }
+
+    /** Embeds the very bytes that were signed. */
+    static byte[] frame(byte[] signed, AlgorithmIdentifier algorithm, byte[] signature) {
+        byte[] noUnusedBits = {0};
+        return Der.tagged(
+                BERTags.CONSTRUCTED | BERTags.SEQUENCE,
+                signed,
+                Der.of(algorithm),
+                Der.tagged(BERTags.BIT_STRING, noUnusedBits, signature));
     }
 
     static boolean verify(
