@@ -76,7 +76,7 @@ public final class OfflineVerifier {
                         ProblemCode.INVALID_CHAIN,
                         "found no path of at most " + CertificatePath.MAX_LENGTH + " certificates to a trusted root");
             }
-            if (!isRootsKey(top) && isSelfSigned(top)) {
+            if (!isRootsKey(top) && Bundle.isSelfSigned(top)) {
                 throw untrusted(top);
             }
             ProblemException first = null;
@@ -106,14 +106,10 @@ public final class OfflineVerifier {
         return roots.stream().anyMatch(root -> root.publicKey().equals(certificate.publicKey()));
     }
 
-    private static boolean isSelfSigned(Certificate certificate) {
-        return Bundle.isSelfIssued(certificate) && certificate.isSignedBy(certificate.publicKey());
-    }
-
     private void check(List<Certificate> path) {
         Certificate leaf = path.get(0);
         Trust.Root root = trust.rootOf(path.get(path.size() - 1));
-        if (path.size() == 1 && !isSelfSigned(leaf)) {
+        if (path.size() == 1 && !leaf.isSignedBy(leaf.publicKey())) {
             throw new ProblemException(
                     ProblemCode.BAD_SIGNATURE, "the signature on " + leaf + " does not verify under its own key");
         }
@@ -158,7 +154,7 @@ public final class OfflineVerifier {
     private static ProblemException untrusted(Certificate top) {
         return new ProblemException(
                 ProblemCode.UNTRUSTED,
-                Bundle.isSelfIssued(top)
+                Bundle.isSelfSigned(top)
                         ? "the root " + top.subject() + " (" + top + ") is not trusted"
                         : top + " was issued by " + top.issuer()
                                 + ", which is not trusted; if that is an intermediate CA, add its certificate to the file");

@@ -64,12 +64,17 @@ public final class Bundle {
         return certificate.issuer().matches(certificate.subject());
     }
 
+    /** Names do not settle it: a KEM certificate that its holder's identity signed has one name twice. */
+    public static boolean isSelfSigned(Certificate certificate) {
+        return isSelfIssued(certificate) && signed(certificate, certificate);
+    }
+
     private List<Certificate> chainOf(Certificate leaf) {
         List<Certificate> chain = new ArrayList<>(List.of(leaf));
         while (chain.size() < CertificatePath.MAX_LENGTH) {
             Certificate top = chain.get(chain.size() - 1);
             List<Certificate> issuers = issuersAbove(chain);
-            if (issuers.isEmpty() || (isSelfIssued(top) && signed(top, top))) {
+            if (issuers.isEmpty() || isSelfSigned(top)) {
                 break;
             }
             chain.add(issuers.get(0));
