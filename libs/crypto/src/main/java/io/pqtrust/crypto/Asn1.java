@@ -1,18 +1,18 @@
 package io.pqtrust.crypto;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import org.bouncycastle.asn1.ASN1Encodable;
-import org.bouncycastle.asn1.ASN1OctetString;
-import org.bouncycastle.asn1.ASN1Sequence;
-import org.bouncycastle.asn1.DEROctetString;
-import org.bouncycastle.asn1.DERSequence;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.bouncycastle.asn1.ASN1Encoding;
 import org.bouncycastle.asn1.ASN1Object;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.ASN1Primitive;
+import org.bouncycastle.asn1.ASN1Sequence;
+import org.bouncycastle.asn1.DEROctetString;
+import org.bouncycastle.asn1.DERSequence;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 
 /** ASN.1 in memory, where the only I/O error is malformed input. */
@@ -65,7 +65,8 @@ final class Asn1 {
 
     static byte[] requireLength(byte[] bytes, int length) {
         if (bytes.length != length) {
-            throw new MalformedKeyException("a part of the key has " + bytes.length + " bytes instead of " + length, null);
+            throw new MalformedKeyException(
+                    "a part of the key has " + bytes.length + " bytes instead of " + length, null);
         }
         return bytes;
     }

@@ -1,8 +1,6 @@
 package io.pqtrust.crypto;
 
-import static java.util.Arrays.copyOf;
-import static java.util.Arrays.copyOfRange;
-
+import java.util.Arrays;
 import org.bouncycastle.crypto.AsymmetricCipherKeyPair;
 import org.bouncycastle.pqc.legacy.bike.BIKEKEMExtractor;
 import org.bouncycastle.pqc.legacy.bike.BIKEKEMGenerator;
@@ -21,7 +19,8 @@ record Bike(BIKEParameters parameters) implements Scheme {
         generator.init(new BIKEKeyGenerationParameters(Randomness.SOURCE, parameters));
         AsymmetricCipherKeyPair pair = generator.generateKeyPair();
         return load(
-                (BIKEPrivateKeyParameters) pair.getPrivate(), ((BIKEPublicKeyParameters) pair.getPublic()).getEncoded());
+                (BIKEPrivateKeyParameters) pair.getPrivate(),
+                ((BIKEPublicKeyParameters) pair.getPublic()).getEncoded());
     }
 
     @Override
@@ -34,10 +33,10 @@ record Bike(BIKEParameters parameters) implements Scheme {
     public Engine.Private loadPrivate(byte[] key) {
         int size = parameters.getRByte();
         byte[] bare = Asn1.bareOrWrapped(key, 2 * size + parameters.getLByte());
-        byte[] h0 = copyOf(bare, size);
-        byte[] h1 = copyOfRange(bare, size, 2 * size);
+        byte[] h0 = Arrays.copyOf(bare, size);
+        byte[] h1 = Arrays.copyOfRange(bare, size, 2 * size);
         return load(
-                new BIKEPrivateKeyParameters(parameters, h0, h1, copyOfRange(bare, 2 * size, bare.length)),
+                new BIKEPrivateKeyParameters(parameters, h0, h1, Arrays.copyOfRange(bare, 2 * size, bare.length)),
                 divide(h1, h0, parameters.getR()));
     }
 
@@ -59,9 +58,9 @@ record Bike(BIKEParameters parameters) implements Scheme {
         long[] f = new long[words];
         f[0] = 1;
         f[words - 1] |= top;
-        long[] g = Pack.littleEndianToLong(copyOf(divisor, words * Long.BYTES), 0, words);
+        long[] g = Pack.littleEndianToLong(Arrays.copyOf(divisor, words * Long.BYTES), 0, words);
         long[] u = new long[words];
-        long[] v = Pack.littleEndianToLong(copyOf(dividend, words * Long.BYTES), 0, words);
+        long[] v = Pack.littleEndianToLong(Arrays.copyOf(dividend, words * Long.BYTES), 0, words);
         long delta = 1;
         for (int step = 0; step < 2 * r; step++) {
             long odd = -(g[0] & 1);
@@ -74,7 +73,7 @@ record Bike(BIKEParameters parameters) implements Scheme {
             divideByX(g);
             divideByX(v);
         }
-        return copyOf(Pack.longToLittleEndian(u), dividend.length);
+        return Arrays.copyOf(Pack.longToLittleEndian(u), dividend.length);
     }
 
     private static void eliminate(long[] kept, long[] reduced, long odd, long swap) {

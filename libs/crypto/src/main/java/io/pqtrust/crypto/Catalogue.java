@@ -1,7 +1,7 @@
 package io.pqtrust.crypto;
 
-import java.util.function.Predicate;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
@@ -11,12 +11,18 @@ import org.bouncycastle.crypto.params.MLKEMParameters;
 
 /** Every algorithm that pqtrust knows. */
 public final class Catalogue {
-    public static final Algorithm ML_DSA_44 = StandardRows.mlDsa(44, 17, 2, 1312, 2420, new MlDsa(MLDSAParameters.ml_dsa_44, 2560));
-    public static final Algorithm ML_DSA_65 = StandardRows.mlDsa(65, 18, 3, 1952, 3309, new MlDsa(MLDSAParameters.ml_dsa_65, 4032));
-    public static final Algorithm ML_DSA_87 = StandardRows.mlDsa(87, 19, 5, 2592, 4627, new MlDsa(MLDSAParameters.ml_dsa_87, 4896));
-    public static final Algorithm ML_KEM_512 = StandardRows.mlKem(512, 1, 1, 800, 768, new MlKem(MLKEMParameters.ml_kem_512, 1632));
-    public static final Algorithm ML_KEM_768 = StandardRows.mlKem(768, 2, 3, 1184, 1088, new MlKem(MLKEMParameters.ml_kem_768, 2400));
-    public static final Algorithm ML_KEM_1024 = StandardRows.mlKem(1024, 3, 5, 1568, 1568, new MlKem(MLKEMParameters.ml_kem_1024, 3168));
+    public static final Algorithm ML_DSA_44 =
+            StandardRows.mlDsa(44, 17, 2, 1312, 2420, new MlDsa(MLDSAParameters.ml_dsa_44, 2560));
+    public static final Algorithm ML_DSA_65 =
+            StandardRows.mlDsa(65, 18, 3, 1952, 3309, new MlDsa(MLDSAParameters.ml_dsa_65, 4032));
+    public static final Algorithm ML_DSA_87 =
+            StandardRows.mlDsa(87, 19, 5, 2592, 4627, new MlDsa(MLDSAParameters.ml_dsa_87, 4896));
+    public static final Algorithm ML_KEM_512 =
+            StandardRows.mlKem(512, 1, 1, 800, 768, new MlKem(MLKEMParameters.ml_kem_512, 1632));
+    public static final Algorithm ML_KEM_768 =
+            StandardRows.mlKem(768, 2, 3, 1184, 1088, new MlKem(MLKEMParameters.ml_kem_768, 2400));
+    public static final Algorithm ML_KEM_1024 =
+            StandardRows.mlKem(1024, 3, 5, 1568, 1568, new MlKem(MLKEMParameters.ml_kem_1024, 3168));
 
     /** Most commands meet only these, and then never load the other rows' classes. */
     private static final List<Algorithm> USUAL =
@@ -45,7 +51,8 @@ public final class Catalogue {
     /** Finds an algorithm by its name or an alias, whatever the case and punctuation, or by its OID. */
     public static Algorithm named(String name) {
         String wanted = Names.fold(name);
-        List<Algorithm> found = matching(row -> Names.matches(row, wanted) || row.oid().equals(name));
+        List<Algorithm> found =
+                matching(row -> Names.matches(row, wanted) || row.oid().equals(name));
         if (found.size() > 1) {
             throw new UnsupportedAlgorithmException(name + " is the OID of several algorithms; name one of " + found);
         }

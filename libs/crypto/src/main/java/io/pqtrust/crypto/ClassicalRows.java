@@ -22,12 +22,32 @@ final class ClassicalRows {
     static List<Algorithm> stateful() {
         return List.of(
                 new Algorithm("XMSS", Family.XMSS, "1.3.6.1.5.5.7.6.34", 3, 132, 9732, Stateful.XMSS, "xmss-hashsig"),
-                new Algorithm("XMSS-MT", Family.XMSS, "1.3.6.1.5.5.7.6.35", 3, 132, 104520, Stateful.XMSS_MT, "xmssmt-hashsig"),
-                new Algorithm("HSS-LMS", Family.LMS, "1.2.840.113549.1.9.16.3.17", 3, 60, 74988, Stateful.HSS, "LMS", "HSS", "LMS-HSS", "hss-lms-hashsig"));
+                new Algorithm(
+                        "XMSS-MT",
+                        Family.XMSS,
+                        "1.3.6.1.5.5.7.6.35",
+                        3,
+                        132,
+                        104520,
+                        Stateful.XMSS_MT,
+                        "xmssmt-hashsig"),
+                new Algorithm(
+                        "HSS-LMS",
+                        Family.LMS,
+                        "1.2.840.113549.1.9.16.3.17",
+                        3,
+                        60,
+                        74988,
+                        Stateful.HSS,
+                        "LMS",
+                        "HSS",
+                        "LMS-HSS",
+                        "hss-lms-hashsig"));
     }
 
     private static Algorithm ecdsa(String name, Curve curve, String... aliases) {
-        return new Algorithm(name, Family.ECDSA, Ecdsa.OID, 0, curve.pointBytes(), curve.signatureBytes, new Ecdsa(curve), aliases);
+        return new Algorithm(
+                name, Family.ECDSA, Ecdsa.OID, 0, curve.pointBytes(), curve.signatureBytes, new Ecdsa(curve), aliases);
     }
 
     private static Algorithm rsa(int bits) {

@@ -1,10 +1,9 @@
 package io.pqtrust.crypto;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.Arrays.copyOf;
-import static java.util.Arrays.copyOfRange;
 import static org.bouncycastle.util.Arrays.concatenate;
 
+import java.util.Arrays;
 import java.util.List;
 import org.bouncycastle.crypto.digests.SHA3Digest;
 
@@ -20,8 +19,8 @@ record CompositeKem(Algorithm base, Scheme classical, String label) implements S
 
     @Override
     public Engine.Public loadPublic(byte[] key) {
-        byte[] classicalKey = copyOfRange(key, base.publicKeyBytes(), key.length);
-        Engine.Public first = base.scheme().loadPublic(copyOf(key, base.publicKeyBytes()));
+        byte[] classicalKey = Arrays.copyOfRange(key, base.publicKeyBytes(), key.length);
+        Engine.Public first = base.scheme().loadPublic(Arrays.copyOf(key, base.publicKeyBytes()));
         Engine.Public second = classical.loadPublic(classicalKey);
         return Loaded.encapsulating(() -> {
             Encapsulation one = first.encapsulate();
@@ -34,7 +33,9 @@ record CompositeKem(Algorithm base, Scheme classical, String label) implements S
 
     @Override
     public Engine.Private loadPrivate(byte[] key) {
-        return join(copyOf(key, MlKem.SEED_BYTES), classical.loadPrivate(copyOfRange(key, MlKem.SEED_BYTES, key.length)));
+        return join(
+                Arrays.copyOf(key, MlKem.SEED_BYTES),
+                classical.loadPrivate(Arrays.copyOfRange(key, MlKem.SEED_BYTES, key.length)));
     }
 
     @Override
@@ -48,8 +49,8 @@ record CompositeKem(Algorithm base, Scheme classical, String label) implements S
                 concatenate(first.publicKey(), second.publicKey()),
                 Secret.of(concatenate(seed, second.encoded().reveal())),
                 ciphertext -> {
-                    byte[] rest = copyOfRange(ciphertext, base.outputBytes(), ciphertext.length);
-                    Secret one = first.decapsulate(copyOf(ciphertext, base.outputBytes()));
+                    byte[] rest = Arrays.copyOfRange(ciphertext, base.outputBytes(), ciphertext.length);
+                    Secret one = first.decapsulate(Arrays.copyOf(ciphertext, base.outputBytes()));
                     return combine(one, second.decapsulate(rest), rest, second.publicKey());
                 });
     }

@@ -1,10 +1,9 @@
 package io.pqtrust.crypto;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.Arrays.copyOf;
-import static java.util.Arrays.copyOfRange;
 import static org.bouncycastle.util.Arrays.concatenate;
 
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.bouncycastle.crypto.Digest;
 
@@ -23,20 +22,22 @@ record CompositeSignature(Algorithm base, MlDsa mlDsa, Scheme classical, String 
 
     @Override
     public Engine.Public loadPublic(byte[] key) {
-        Engine.Public first = labelled().loadPublic(copyOf(key, base.publicKeyBytes()));
-        Engine.Public second = classical.loadPublic(copyOfRange(key, base.publicKeyBytes(), key.length));
+        Engine.Public first = labelled().loadPublic(Arrays.copyOf(key, base.publicKeyBytes()));
+        Engine.Public second = classical.loadPublic(Arrays.copyOfRange(key, base.publicKeyBytes(), key.length));
         int split = base.outputBytes();
         return Loaded.verifying((message, signature) -> {
             byte[] signed = representative(message);
             return signature.length > split
-                    && first.verifies(signed, copyOf(signature, split))
-                    && second.verifies(signed, copyOfRange(signature, split, signature.length));
+                    && first.verifies(signed, Arrays.copyOf(signature, split))
+                    && second.verifies(signed, Arrays.copyOfRange(signature, split, signature.length));
         });
     }
 
     @Override
     public Engine.Private loadPrivate(byte[] key) {
-        return join(copyOf(key, MlDsa.SEED_BYTES), classical.loadPrivate(copyOfRange(key, MlDsa.SEED_BYTES, key.length)));
+        return join(
+                Arrays.copyOf(key, MlDsa.SEED_BYTES),
+                classical.loadPrivate(Arrays.copyOfRange(key, MlDsa.SEED_BYTES, key.length)));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.pqtrust.crypto;
 
-import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.sec.ECPrivateKey;
 import org.bouncycastle.crypto.generators.ECKeyPairGenerator;
@@ -9,6 +8,7 @@ import org.bouncycastle.crypto.params.ECKeyGenerationParameters;
 import org.bouncycastle.crypto.params.ECNamedDomainParameters;
 import org.bouncycastle.crypto.params.ECPrivateKeyParameters;
 import org.bouncycastle.crypto.params.ECPublicKeyParameters;
+import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 
 /** A named elliptic curve and the encodings of its keys: SEC 1 points, and RFC 5915 private keys. */
 enum Curve {

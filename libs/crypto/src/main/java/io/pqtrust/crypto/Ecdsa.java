@@ -28,6 +28,7 @@ record Ecdsa(Curve curve) implements Scheme {
             @Override
             public boolean verifies(SignatureMethod method, byte[] message, byte[] signature) {
                 return method instanceof SignatureMethod.Dsa
+                        && signature.length <= curve.signatureBytes
                         && Signers.verifies(method.signer(), loaded, message, signature);
             }
         };

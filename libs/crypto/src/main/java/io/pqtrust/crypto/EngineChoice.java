@@ -77,7 +77,10 @@ record EngineChoice(List<Engine> engines, String absence) {
         }
         engines.add(BouncyCastleEngine.INSTANCE);
         return new EngineChoice(
-                List.copyOf(engines), failures.isEmpty() ? "it is not on the class path" : String.join("; ", failures));
+                List.copyOf(engines),
+                failures.isEmpty()
+                        ? "it is not on the class path"
+                        : failures.stream().distinct().collect(joining("; ")));
     }
 
     private static String reason(Throwable failure) {

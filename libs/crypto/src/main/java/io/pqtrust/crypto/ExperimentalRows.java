@@ -11,13 +11,13 @@ import org.bouncycastle.pqc.crypto.ntru.NTRUParameters;
 import org.bouncycastle.pqc.crypto.ntruprime.NTRULPRimeParameters;
 import org.bouncycastle.pqc.crypto.ntruprime.SNTRUPrimeParameters;
 import org.bouncycastle.pqc.crypto.saber.SABERParameters;
+import org.bouncycastle.pqc.legacy.bike.BIKEParameters;
 import org.bouncycastle.pqc.math.ntru.parameters.NTRUHPS2048509;
 import org.bouncycastle.pqc.math.ntru.parameters.NTRUHPS2048677;
-import org.bouncycastle.pqc.math.ntru.parameters.NTRUHPS4096821;
 import org.bouncycastle.pqc.math.ntru.parameters.NTRUHPS40961229;
-import org.bouncycastle.pqc.math.ntru.parameters.NTRUHRSS701;
+import org.bouncycastle.pqc.math.ntru.parameters.NTRUHPS4096821;
 import org.bouncycastle.pqc.math.ntru.parameters.NTRUHRSS1373;
-import org.bouncycastle.pqc.legacy.bike.BIKEParameters;
+import org.bouncycastle.pqc.math.ntru.parameters.NTRUHRSS701;
 
 /** The rows that no NIST standard defines. Only FrodoKEM and Classic McEliece have OIDs from a standards body. */
 final class ExperimentalRows {
@@ -108,8 +108,10 @@ final class ExperimentalRows {
                 mcEliece(16, 5, 1357824, 240, CMCEParameters.mceliece8192128pcf));
     }
 
-    private static Algorithm falcon(String degree, String arcs, int level, int key, int signature, FalconParameters set) {
-        return new Algorithm("Falcon-" + degree, Family.FALCON, OPEN_QUANTUM_SAFE + arcs, level, key, signature, new Falcon(set));
+    private static Algorithm falcon(
+            String degree, String arcs, int level, int key, int signature, FalconParameters set) {
+        return new Algorithm(
+                "Falcon-" + degree, Family.FALCON, OPEN_QUANTUM_SAFE + arcs, level, key, signature, new Falcon(set));
     }
 
     private static Algorithm mayo(int number, int level, int key, int signature, MayoParameters set) {
@@ -129,7 +131,8 @@ final class ExperimentalRows {
 
     private static Algorithm frodo(String name, int arc, int level, int key, int ciphertext, FrodoKEMParameters set) {
         String oid = ISO + "7." + arc;
-        return new Algorithm(name, Family.FRODO_KEM, oid, level, key, ciphertext, new Frodo(set, key), name.replace("KEM", ""));
+        return new Algorithm(
+                name, Family.FRODO_KEM, oid, level, key, ciphertext, new Frodo(set, key), name.replace("KEM", ""));
     }
 
     private static Algorithm ntru(String name, int arc, int level, int size, Ntru scheme) {
@@ -138,13 +141,29 @@ final class ExperimentalRows {
 
     private static Algorithm ntrulpr(int arc, int level, int key, int ciphertext, NTRULPRimeParameters set) {
         String oid = BOUNCY_CASTLE + "7.1." + arc;
-        return new Algorithm(set.getName(), Family.NTRU_LPRIME, oid, level, key, ciphertext, new NtruLPrime(set), "NTRU-LPRime-" + set.getP());
+        return new Algorithm(
+                set.getName(),
+                Family.NTRU_LPRIME,
+                oid,
+                level,
+                key,
+                ciphertext,
+                new NtruLPrime(set),
+                "NTRU-LPRime-" + set.getP());
     }
 
     private static Algorithm sntrup(int arc, int level, int key, int ciphertext, SNTRUPrimeParameters set) {
         String oid = BOUNCY_CASTLE + "7.2." + arc;
         var scheme = new StreamlinedNtruPrime(set);
-        return new Algorithm(set.getName(), Family.STREAMLINED_NTRU_PRIME, oid, level, key, ciphertext, scheme, "Streamlined-NTRU-Prime-" + set.getP());
+        return new Algorithm(
+                set.getName(),
+                Family.STREAMLINED_NTRU_PRIME,
+                oid,
+                level,
+                key,
+                ciphertext,
+                scheme,
+                "Streamlined-NTRU-Prime-" + set.getP());
     }
 
     private static Algorithm saber(String name, int arc, int level, int key, int ciphertext, SABERParameters set) {
@@ -154,6 +173,14 @@ final class ExperimentalRows {
 
     private static Algorithm mcEliece(int arc, int level, int key, int ciphertext, CMCEParameters set) {
         String name = set.getName().replace("mceliece", "Classic-McEliece-");
-        return new Algorithm(name, Family.CLASSIC_MCELIECE, ISO + "6." + arc, level, key, ciphertext, new McEliece(set), set.getName());
+        return new Algorithm(
+                name,
+                Family.CLASSIC_MCELIECE,
+                ISO + "6." + arc,
+                level,
+                key,
+                ciphertext,
+                new McEliece(set),
+                set.getName());
     }
 }

@@ -1,8 +1,8 @@
 package io.pqtrust.crypto;
 
-import static java.util.Arrays.copyOfRange;
 import static org.bouncycastle.util.Arrays.concatenate;
 
+import java.util.Arrays;
 import org.bouncycastle.pqc.asn1.FalconPrivateKey;
 import org.bouncycastle.pqc.asn1.FalconPublicKey;
 import org.bouncycastle.pqc.crypto.falcon.FalconKeyGenerationParameters;
@@ -27,14 +27,15 @@ record Falcon(FalconParameters parameters) implements Scheme {
             throw new IllegalArgumentException("the first byte is not the logarithm of the degree");
         }
         return Signers.verifying(
-                FalconSigner::new, new FalconPublicKeyParameters(parameters, copyOfRange(key, 1, key.length)));
+                FalconSigner::new, new FalconPublicKeyParameters(parameters, Arrays.copyOfRange(key, 1, key.length)));
     }
 
     @Override
     public Engine.Private loadPrivate(byte[] key) {
         FalconPrivateKey stored = FalconPrivateKey.getInstance(key);
         // With no public key given, Bouncy Castle computes it.
-        return load(new FalconPrivateKeyParameters(parameters, stored.getf(), stored.getG(), stored.getF(), new byte[0]));
+        return load(
+                new FalconPrivateKeyParameters(parameters, stored.getf(), stored.getG(), stored.getF(), new byte[0]));
     }
 
     @Override

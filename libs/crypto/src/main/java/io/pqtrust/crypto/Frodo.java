@@ -1,7 +1,6 @@
 package io.pqtrust.crypto;
 
-import static java.util.Arrays.copyOfRange;
-
+import java.util.Arrays;
 import org.bouncycastle.crypto.generators.FrodoKEMKeyPairGenerator;
 import org.bouncycastle.crypto.kems.FrodoKEMExtractor;
 import org.bouncycastle.crypto.kems.FrodoKEMGenerator;
@@ -16,7 +15,8 @@ record Frodo(FrodoKEMParameters parameters, int publicKeyBytes) implements Schem
     public Engine.Private generate() {
         var generator = new FrodoKEMKeyPairGenerator();
         generator.init(new FrodoKEMKeyGenerationParameters(Randomness.SOURCE, parameters));
-        return loadPrivate(((FrodoKEMPrivateKeyParameters) generator.generateKeyPair().getPrivate()).getEncoded());
+        return loadPrivate(
+                ((FrodoKEMPrivateKeyParameters) generator.generateKeyPair().getPrivate()).getEncoded());
     }
 
     @Override
@@ -32,7 +32,7 @@ record Frodo(FrodoKEMParameters parameters, int publicKeyBytes) implements Schem
         byte[] bare = Asn1.bareOrWrapped(key, 2 * secretBytes + publicKeyBytes + matrixBytes);
         var loaded = new FrodoKEMPrivateKeyParameters(parameters, bare);
         return Loaded.decapsulating(
-                copyOfRange(bare, secretBytes, secretBytes + publicKeyBytes),
+                Arrays.copyOfRange(bare, secretBytes, secretBytes + publicKeyBytes),
                 Secret.of(Asn1.wrap(bare)),
                 ciphertext -> new FrodoKEMExtractor(loaded).extractSecret(ciphertext));
     }

@@ -1,11 +1,11 @@
 package io.pqtrust.crypto;
 
-import org.bouncycastle.pqc.crypto.util.SecretWithEncapsulationImpl;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.bouncycastle.crypto.SecretWithEncapsulation;
+import org.bouncycastle.pqc.crypto.util.SecretWithEncapsulationImpl;
 
 /** Makes a loaded key from the one operation that it has. */
 final class Loaded {
@@ -55,6 +55,17 @@ final class Loaded {
                 }
             }
         };
+    }
+
+    /** Checks a private key against an encapsulation to what it claims is its public half. */
+    static void requireMatching(Encapsulation trial, Engine.Private key) {
+        if (!key.decapsulate(trial.ciphertext()).equals(trial.secret())) {
+            throw mismatch();
+        }
+    }
+
+    static MalformedKeyException mismatch() {
+        return new MalformedKeyException("the private key is damaged: it does not match its public half", null);
     }
 
     private abstract static class Pair implements Engine.Private {

@@ -1,7 +1,6 @@
 package io.pqtrust.crypto;
 
-import static java.util.Arrays.copyOf;
-
+import java.util.Arrays;
 import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.crypto.AsymmetricCipherKeyPair;
 import org.bouncycastle.crypto.generators.CMCEKeyPairGenerator;
@@ -32,7 +31,7 @@ record McEliece(CMCEParameters parameters) implements Scheme {
     @Override
     public Engine.Private loadPrivate(byte[] key) {
         byte[] bare = ASN1OctetString.getInstance(key).getOctets();
-        Engine.Private expanded = expand(copyOf(bare, SEED_BYTES));
+        Engine.Private expanded = expand(Arrays.copyOf(bare, SEED_BYTES));
         if (!expanded.encoded().equals(Secret.of(Asn1.wrap(bare)))) {
             throw new MalformedKeyException("the private key is damaged: it does not follow from its seed", null);
         }

@@ -37,7 +37,8 @@ final class MlDsa implements Scheme {
     @Override
     public Engine.Public loadPublic(byte[] key) {
         var loaded = new ParametersWithContext(new MLDSAPublicKeyParameters(parameters, key), context);
-        return Loaded.verifying((message, signature) -> Signers.verifies(new MLDSASigner(), loaded, message, signature));
+        return Loaded.verifying(
+                (message, signature) -> Signers.verifies(new MLDSASigner(), loaded, message, signature));
     }
 
     @Override
@@ -47,7 +48,11 @@ final class MlDsa implements Scheme {
         stored.requireExpandsTo(loaded.getEncoded());
         // Without a source of randomness ML-DSA signs deterministically, which eases fault attacks.
         var hedged = new ParametersWithContext(new ParametersWithRandom(loaded, Randomness.SOURCE), context);
-        return Loaded.signing(
+        Engine.Private pair = Loaded.signing(
                 loaded.getPublicKey(), stored.encoded(), message -> Signers.sign(new MLDSASigner(), hedged, message));
+        if (stored.lacksSeed() && !loadPublic(pair.publicKey()).verifies(context, pair.sign(context))) {
+            throw Loaded.mismatch();
+        }
+        return pair;
     }
 }

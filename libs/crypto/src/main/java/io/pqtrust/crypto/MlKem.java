@@ -26,9 +26,13 @@ record MlKem(MLKEMParameters parameters, int expandedBytes) implements Scheme {
         SeededKey stored = SeededKey.parse(key, SEED_BYTES, expandedBytes);
         var loaded = new MLKEMPrivateKeyParameters(parameters, stored.shortest());
         stored.requireExpandsTo(loaded.getEncoded());
-        return Loaded.decapsulating(
+        Engine.Private pair = Loaded.decapsulating(
                 loaded.getPublicKey(),
                 stored.encoded(),
                 ciphertext -> new MLKEMExtractor(loaded).extractSecret(ciphertext));
+        if (stored.lacksSeed()) {
+            Loaded.requireMatching(loadPublic(pair.publicKey()).encapsulate(), pair);
+        }
+        return pair;
     }
 }

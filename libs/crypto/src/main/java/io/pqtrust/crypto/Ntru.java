@@ -1,8 +1,7 @@
 package io.pqtrust.crypto;
 
-import static java.util.Arrays.copyOfRange;
-
 import java.math.BigInteger;
+import java.util.Arrays;
 import org.bouncycastle.pqc.crypto.ntru.NTRUKEMExtractor;
 import org.bouncycastle.pqc.crypto.ntru.NTRUKEMGenerator;
 import org.bouncycastle.pqc.crypto.ntru.NTRUKeyGenerationParameters;
@@ -19,7 +18,8 @@ record Ntru(NTRUParameters parameters, NTRUParameterSet set) implements Scheme {
     public Engine.Private generate() {
         var generator = new NTRUKeyPairGenerator();
         generator.init(new NTRUKeyGenerationParameters(Randomness.SOURCE, parameters));
-        return loadPrivate(((NTRUPrivateKeyParameters) generator.generateKeyPair().getPrivate()).getEncoded());
+        return loadPrivate(
+                ((NTRUPrivateKeyParameters) generator.generateKeyPair().getPrivate()).getEncoded());
     }
 
     @Override
@@ -41,7 +41,7 @@ record Ntru(NTRUParameters parameters, NTRUParameterSet set) implements Scheme {
     /** The private key holds the inverse of the public polynomial, after two ternary ones. */
     private byte[] publicHalf(byte[] key) {
         Polynomial inverse = set.createPolynomial();
-        inverse.sqFromBytes(copyOfRange(key, 2 * set.packTrinaryBytes(), key.length));
+        inverse.sqFromBytes(Arrays.copyOfRange(key, 2 * set.packTrinaryBytes(), key.length));
         Polynomial h = set.createPolynomial();
         h.rqInv(inverse);
         // Inverting fixes h up to a constant added to every coefficient; in the public key they sum to zero.
@@ -49,7 +49,10 @@ record Ntru(NTRUParameters parameters, NTRUParameterSet set) implements Scheme {
         for (short coefficient : h.coeffs) {
             sum += coefficient;
         }
-        int excess = sum * BigInteger.valueOf(set.n()).modInverse(BigInteger.valueOf(set.q())).intValue();
+        int excess = sum
+                * BigInteger.valueOf(set.n())
+                        .modInverse(BigInteger.valueOf(set.q()))
+                        .intValue();
         for (int i = 0; i < h.coeffs.length; i++) {
             h.coeffs[i] = (short) ((h.coeffs[i] - excess) & (set.q() - 1));
         }

@@ -28,7 +28,8 @@ record NtruLPrime(NTRULPRimeParameters parameters) implements Scheme {
     @Override
     public Engine.Private loadPrivate(byte[] key) {
         List<byte[]> parts = Asn1.parts(key);
-        var loaded = new NTRULPRimePrivateKeyParameters(parameters, parts.get(0), parts.get(1), parts.get(2), parts.get(3));
+        var loaded =
+                new NTRULPRimePrivateKeyParameters(parameters, parts.get(0), parts.get(1), parts.get(2), parts.get(3));
         return Loaded.decapsulating(
                 Asn1.wrap(loaded.getPk()),
                 Secret.of(key),

@@ -4,12 +4,12 @@ import io.pqtrust.crypto.Algorithm.Kind;
 import java.util.function.Function;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Integer;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.DERSequence;
-import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
-import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 
 /** A private key with its public half. It is never printed. */
 public final class PrivateKey implements Signer {
@@ -18,7 +18,8 @@ public final class PrivateKey implements Signer {
 
     private PrivateKey(Algorithm algorithm, Engine.Private key, Engine engine) {
         this.key = key;
-        var identifier = new AlgorithmIdentifier(new ASN1ObjectIdentifier(algorithm.oid()), algorithm.scheme().keyParameters());
+        var identifier = new AlgorithmIdentifier(
+                new ASN1ObjectIdentifier(algorithm.oid()), algorithm.scheme().keyParameters());
         this.publicKey = PublicKey.of(new SubjectPublicKeyInfo(identifier, key.publicKey()), engine);
     }
 
@@ -28,7 +29,8 @@ public final class PrivateKey implements Signer {
 
     /** Makes a key on a chosen engine, for tests and benchmarks. */
     public static PrivateKey generate(Algorithm algorithm, Engine engine) {
-        return new PrivateKey(algorithm, Engines.require(engine, algorithm).generate(algorithm.requirePrivateKeys()), engine);
+        return new PrivateKey(
+                algorithm, Engines.require(engine, algorithm).generate(algorithm.requirePrivateKeys()), engine);
     }
 
     /** Reads unencrypted DER PKCS#8 that holds a seed, an expanded key or both. */
@@ -46,27 +48,21 @@ public final class PrivateKey implements Signer {
             PrivateKeyInfo info = PrivateKeyInfo.getInstance(pkcs8.reveal());
             Algorithm algorithm = Catalogue.identifiedBy(info.getPrivateKeyAlgorithm());
             if (info.getPrivateKeyAlgorithm().getAlgorithm().getId().equals(SignatureMethod.PSS_OID)) {
-                throw new UnsupportedAlgorithmException("a private key confined to RSA-PSS is not supported; use a plain RSA key");
+                throw new UnsupportedAlgorithmException(
+                        "a private key confined to RSA-PSS is not supported; use a plain RSA key");
             }
             Engine engine = engines.apply(algorithm.requirePrivateKeys());
             Secret content = Secret.of(info.getPrivateKey().getOctets());
             var key = new PrivateKey(algorithm, engine.loadPrivate(algorithm, content), engine);
             // Bouncy Castle takes the experimental schemes' private keys unchecked.
             if (algorithm.status() == Algorithm.Status.EXPERIMENTAL && algorithm.kind() == Kind.KEM) {
-                key.requireMatchingHalves();
+                Loaded.requireMatching(key.publicKey.encapsulate(), key.key);
             }
             return key;
         } catch (CryptoException e) {
             throw e;
         } catch (RuntimeException e) {
             throw new MalformedKeyException("the private key is not well-formed PKCS#8", e);
-        }
-    }
-
-    private void requireMatchingHalves() {
-        Encapsulation trial = publicKey.encapsulate();
-        if (!key.decapsulate(trial.ciphertext()).equals(trial.secret())) {
-            throw new MalformedKeyException("the private key is damaged: it does not match its public half", null);
         }
     }
 
@@ -82,14 +78,19 @@ public final class PrivateKey implements Signer {
     /** DER PKCS#8, holding the seed alone where it is known. */
     public Secret encoded() {
         ASN1Encodable[] fields = {
-            new ASN1Integer(0), publicKey.identifier(), new DEROctetString(key.encoded().reveal())
+            new ASN1Integer(0),
+            publicKey.identifier(),
+            new DEROctetString(key.encoded().reveal())
         };
         return Secret.of(Asn1.der(new DERSequence(fields)));
     }
 
     @Override
     public AlgorithmIdentifier signatureIdentifier() {
-        return algorithm().require(Kind.SIGNATURE).scheme().signatureIdentifier(algorithm().oid());
+        return algorithm()
+                .require(Kind.SIGNATURE)
+                .scheme()
+                .signatureIdentifier(algorithm().oid());
     }
 
     @Override

@@ -56,7 +56,10 @@ public final class PublicKey {
                     null);
         }
         try {
-            return new PublicKey(algorithm, info, engine.loadPublic(algorithm, info.getPublicKeyData().getOctets()));
+            return new PublicKey(
+                    algorithm,
+                    info,
+                    engine.loadPublic(algorithm, info.getPublicKeyData().getOctets()));
         } catch (CryptoException e) {
             throw e;
         } catch (RuntimeException e) {

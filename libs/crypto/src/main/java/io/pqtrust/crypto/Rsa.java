@@ -100,6 +100,8 @@ record Rsa(RsaKeys keys, SignatureMethod method) implements Scheme {
     private Engine.Private load(RSAPrivateCrtKeyParameters key) {
         var random = new ParametersWithRandom(key, Randomness.SOURCE);
         return Loaded.signing(
-                RsaKeys.publicHalf(key), RsaKeys.encoded(key), message -> Signers.sign(method.signer(), random, message));
+                RsaKeys.publicHalf(key),
+                RsaKeys.encoded(key),
+                message -> Signers.sign(method.signer(), random, message));
     }
 }

@@ -1,7 +1,6 @@
 package io.pqtrust.crypto;
 
-import static java.util.Arrays.copyOfRange;
-
+import java.util.Arrays;
 import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.pqc.crypto.saber.SABERKEMExtractor;
 import org.bouncycastle.pqc.crypto.saber.SABERKEMGenerator;
@@ -20,7 +19,8 @@ record Saber(SABERParameters parameters) implements Scheme {
     public Engine.Private generate() {
         var generator = new SABERKeyPairGenerator();
         generator.init(new SABERKeyGenerationParameters(Randomness.SOURCE, parameters));
-        return loadPrivate(Asn1.wrap(((SABERPrivateKeyParameters) generator.generateKeyPair().getPrivate()).getEncoded()));
+        return loadPrivate(Asn1.wrap(
+                ((SABERPrivateKeyParameters) generator.generateKeyPair().getPrivate()).getEncoded()));
     }
 
     @Override
@@ -36,7 +36,7 @@ record Saber(SABERParameters parameters) implements Scheme {
         int end = bare.length - TRAILER_BYTES;
         var loaded = new SABERPrivateKeyParameters(parameters, bare);
         return Loaded.decapsulating(
-                Asn1.sequence(copyOfRange(bare, end - publicKeyBytes(), end)),
+                Asn1.sequence(Arrays.copyOfRange(bare, end - publicKeyBytes(), end)),
                 Secret.of(key),
                 ciphertext -> new SABERKEMExtractor(loaded).extractSecret(ciphertext));
     }

@@ -50,6 +50,11 @@ final class SeededKey {
         return seed != null ? seed : requireNonNull(expanded);
     }
 
+    /** Without a seed, nothing vouches that the parts of the expanded key belong together. */
+    boolean lacksSeed() {
+        return seed == null;
+    }
+
     /** Checks the stored expanded key against the one that {@link #shortest} gave. */
     void requireExpandsTo(byte[] actual) {
         if (expanded != null && !MessageDigest.isEqual(expanded, actual)) {

@@ -2,9 +2,9 @@ package io.pqtrust.crypto;
 
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.bouncycastle.crypto.CipherParameters;
 import org.bouncycastle.crypto.params.ParametersWithRandom;
 import org.bouncycastle.pqc.crypto.MessageSigner;
-import org.bouncycastle.crypto.CipherParameters;
 
 /** Drives Bouncy Castle's signers. They hold state, so each call takes a new one. Some throw on a malformed signature, which here is only one that does not verify. */
 final class Signers {

@@ -13,7 +13,8 @@ record SlhDsa(SLHDSAParameters parameters) implements Scheme {
     public Engine.Private generate() {
         var generator = new SLHDSAKeyPairGenerator();
         generator.init(new SLHDSAKeyGenerationParameters(Randomness.SOURCE, parameters));
-        return loadPrivate(((SLHDSAPrivateKeyParameters) generator.generateKeyPair().getPrivate()).getEncoded());
+        return loadPrivate(
+                ((SLHDSAPrivateKeyParameters) generator.generateKeyPair().getPrivate()).getEncoded());
     }
 
     @Override

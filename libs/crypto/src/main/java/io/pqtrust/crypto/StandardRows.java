@@ -39,6 +39,12 @@ final class StandardRows {
     private static Algorithm slhDsa(String set, int arc, int level, int signatureBytes, SLHDSAParameters parameters) {
         int keyBytes = 2 * parameters.getN();
         return new Algorithm(
-                "SLH-DSA-" + set, Family.SLH_DSA, SIGNATURES + arc, level, keyBytes, signatureBytes, new SlhDsa(parameters));
+                "SLH-DSA-" + set,
+                Family.SLH_DSA,
+                SIGNATURES + arc,
+                level,
+                keyBytes,
+                signatureBytes,
+                new SlhDsa(parameters));
     }
 }

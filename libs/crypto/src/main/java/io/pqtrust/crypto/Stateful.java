@@ -24,8 +24,10 @@ enum Stateful implements Scheme {
         Engine.Public load(byte[] key) {
             XMSSParameters set = requireNonNull(XMSSParameters.lookupByOID(Pack.bigEndianToInt(key, 0)));
             requireStrong(set.getTreeDigestOID());
-            var loaded = new XMSSPublicKeyParameters.Builder(set).withPublicKey(key).build();
-            return Loaded.verifying((message, signature) -> Signers.verifies(new XMSSSigner(), loaded, message, signature));
+            var loaded =
+                    new XMSSPublicKeyParameters.Builder(set).withPublicKey(key).build();
+            return Loaded.verifying(
+                    (message, signature) -> Signers.verifies(new XMSSSigner(), loaded, message, signature));
         }
     },
     XMSS_MT {
@@ -33,8 +35,11 @@ enum Stateful implements Scheme {
         Engine.Public load(byte[] key) {
             XMSSMTParameters set = requireNonNull(XMSSMTParameters.lookupByOID(Pack.bigEndianToInt(key, 0)));
             requireStrong(set.getTreeDigestOID());
-            var loaded = new XMSSMTPublicKeyParameters.Builder(set).withPublicKey(key).build();
-            return Loaded.verifying((message, signature) -> Signers.verifies(new XMSSMTSigner(), loaded, message, signature));
+            var loaded = new XMSSMTPublicKeyParameters.Builder(set)
+                    .withPublicKey(key)
+                    .build();
+            return Loaded.verifying(
+                    (message, signature) -> Signers.verifies(new XMSSMTSigner(), loaded, message, signature));
         }
     },
     HSS {
@@ -46,7 +51,8 @@ enum Stateful implements Scheme {
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
-            return Loaded.verifying((message, signature) -> Signers.verifies(new HSSSigner(), loaded, message, signature));
+            return Loaded.verifying(
+                    (message, signature) -> Signers.verifies(new HSSSigner(), loaded, message, signature));
         }
     };
 

@@ -1,9 +1,9 @@
 package io.pqtrust.crypto;
 
+import java.util.Arrays;
 import org.bouncycastle.pqc.crypto.xwing.XWingKEMExtractor;
 import org.bouncycastle.pqc.crypto.xwing.XWingKEMGenerator;
 import org.bouncycastle.pqc.crypto.xwing.XWingPrivateKeyParameters;
-import java.util.Arrays;
 import org.bouncycastle.pqc.crypto.xwing.XWingPublicKeyParameters;
 
 /** X-Wing (draft-connolly-cfrg-xwing-kem): ML-KEM-768 and X25519, from one bare seed. */

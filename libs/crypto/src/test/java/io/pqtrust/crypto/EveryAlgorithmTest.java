@@ -1,7 +1,6 @@
 package io.pqtrust.crypto;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Arrays.copyOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -36,7 +35,7 @@ class EveryAlgorithmTest {
     }
 
     private static boolean isSlow(Algorithm algorithm) {
-        return algorithm.name().matches("SLH-DSA-.*s|Classic-McEliece.*|ML.*RSA4096.*")
+        return algorithm.name().matches("SLH-DSA-.*s|Classic-McEliece.*|.*RSA-?4096.*|ML.*RSA3072.*")
                 && !algorithm.name().matches("SLH-DSA-SHA2-128s|Classic-McEliece-460896f");
     }
 
@@ -63,11 +62,12 @@ class EveryAlgorithmTest {
         assertThat(key.algorithm()).isEqualTo(algorithm);
         assertThat(key.publicKey()).isEqualTo(publicKey);
         assertThat(key.encoded()).isEqualTo(made.encoded());
-        assertThat(PrivateKeyInfo.getInstance(key.encoded().reveal()).hasPublicKey()).isFalse();
+        assertThat(PrivateKeyInfo.getInstance(key.encoded().reveal()).hasPublicKey())
+                .isFalse();
         assertThat(info.getAlgorithm().getAlgorithm().getId()).isEqualTo(algorithm.oid());
         assertThat(bits.length).isEqualTo(algorithm.publicKeyBytes());
         for (int length : new int[] {0, 1, bits.length - 1, bits.length + 1}) {
-            var resized = new SubjectPublicKeyInfo(info.getAlgorithm(), copyOf(bits, length));
+            var resized = new SubjectPublicKeyInfo(info.getAlgorithm(), Arrays.copyOf(bits, length));
             assertThatThrownBy(() -> PublicKey.of(resized)).isInstanceOf(CryptoException.class);
         }
         if (algorithm.kind() == Kind.SIGNATURE) {
@@ -76,7 +76,8 @@ class EveryAlgorithmTest {
             checkEncapsulation(key, publicKey);
         }
         if (algorithm.status() == Status.EXPERIMENTAL && algorithm.family() != Family.MAYO) {
-            checkBouncyCastleReads(algorithm, info, PrivateKeyInfo.getInstance(key.encoded().reveal()));
+            checkBouncyCastleReads(
+                    algorithm, info, PrivateKeyInfo.getInstance(key.encoded().reveal()));
         }
     }
 
@@ -84,13 +85,18 @@ class EveryAlgorithmTest {
         Algorithm algorithm = key.algorithm();
         byte[] signature = key.sign(MESSAGE);
 
-        int slack = algorithm.family() == Family.FALCON ? algorithm.outputBytes() / 5 : algorithm.name().contains("ECDSA") ? 8 : 0;
+        int slack = algorithm.family() == Family.FALCON
+                ? algorithm.outputBytes() / 5
+                : algorithm.name().contains("ECDSA") ? 8 : 0;
         assertThat(signature.length).isBetween(algorithm.outputBytes() - slack, algorithm.outputBytes());
         assertThat(publicKey.verifies(MESSAGE, signature)).isTrue();
-        assertThat(publicKey.verifies(key.signatureIdentifier(), MESSAGE, signature)).isTrue();
+        assertThat(publicKey.verifies(key.signatureIdentifier(), MESSAGE, signature))
+                .isTrue();
         assertThat(publicKey.verifies(new byte[0], signature)).isFalse();
         for (byte[] altered : alterations(signature)) {
-            assertThat(publicKey.verifies(MESSAGE, altered)).as("%s bytes, altered at %s", altered.length, Arrays.mismatch(altered, signature)).isFalse();
+            assertThat(publicKey.verifies(MESSAGE, altered))
+                    .as("%s bytes, altered at %s", altered.length, Arrays.mismatch(altered, signature))
+                    .isFalse();
         }
     }
 
@@ -99,12 +105,16 @@ class EveryAlgorithmTest {
         Transcript purpose = Transcript.of("test");
 
         assertThat(sent.ciphertext()).hasSize(key.algorithm().outputBytes());
-        assertThat(sent.secret().reveal().length).isGreaterThanOrEqualTo(12 + 4 * key.algorithm().level());
-        assertThat(key.decapsulate(sent.ciphertext()).derive(purpose)).isEqualTo(sent.secret().derive(purpose));
+        assertThat(sent.secret().reveal().length)
+                .isGreaterThanOrEqualTo(12 + 4 * key.algorithm().level());
+        assertThat(key.decapsulate(sent.ciphertext()).derive(purpose))
+                .isEqualTo(sent.secret().derive(purpose));
         assertThat(publicKey.encapsulate().secret()).isNotEqualTo(sent.secret());
         for (byte[] altered : alterations(sent.ciphertext())) {
             try {
-                assertThat(key.decapsulate(altered)).as("altered at %s", Arrays.mismatch(altered, sent.ciphertext())).isNotEqualTo(sent.secret());
+                assertThat(key.decapsulate(altered))
+                        .as("altered at %s", Arrays.mismatch(altered, sent.ciphertext()))
+                        .isNotEqualTo(sent.secret());
             } catch (CryptoException e) {
                 assertThat(e).hasMessageContaining("ciphertext");
             }
@@ -112,7 +122,8 @@ class EveryAlgorithmTest {
     }
 
     /** No other implementation shares these OIDs, so its tables are the reference for them and for the encodings. */
-    private static void checkBouncyCastleReads(Algorithm algorithm, SubjectPublicKeyInfo publicKey, PrivateKeyInfo key) {
+    private static void checkBouncyCastleReads(
+            Algorithm algorithm, SubjectPublicKeyInfo publicKey, PrivateKeyInfo key) {
         try {
             boolean iso = algorithm.oid().startsWith("1.0.");
             Object publicHalf = iso
@@ -123,7 +134,9 @@ class EveryAlgorithmTest {
                     : org.bouncycastle.pqc.crypto.util.PrivateKeyFactory.createKey(key);
             assertThat(List.of(publicHalf, privateHalf))
                     .extracting("parameters")
-                    .allSatisfy(set -> assertThat(algorithm.scheme()).extracting("parameters").isSameAs(set));
+                    .allSatisfy(set -> assertThat(algorithm.scheme())
+                            .extracting("parameters")
+                            .isSameAs(set));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -138,7 +151,12 @@ class EveryAlgorithmTest {
         }
         byte[] ones = new byte[good.length];
         Arrays.fill(ones, (byte) 0xff);
-        altered.addAll(List.of(ones, new byte[good.length], new byte[0], copyOf(good, good.length - 1), copyOf(good, good.length + 1)));
+        altered.addAll(List.of(
+                ones,
+                new byte[good.length],
+                new byte[0],
+                Arrays.copyOf(good, good.length - 1),
+                Arrays.copyOf(good, good.length + 1)));
         return altered;
     }
 }

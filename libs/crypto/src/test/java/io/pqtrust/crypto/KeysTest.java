@@ -22,7 +22,9 @@ class KeysTest {
     private static final byte[] SIGNATURE = SIGNING.sign(MESSAGE);
 
     static List<Algorithm> seeded() {
-        return Catalogue.all().stream().filter(algorithm -> algorithm.name().startsWith("ML-")).toList();
+        return Catalogue.all().stream()
+                .filter(algorithm -> algorithm.name().startsWith("ML-"))
+                .toList();
     }
 
     @ParameterizedTest
