@@ -28,12 +28,12 @@ class InteropCertificatesTest {
     @ValueSource(strings = {"botan", "composite-sigs-ref-impl", "openjdk", "ossl35"})
     void every_anchor_verifies_under_itself_until_a_bit_is_flipped(String provider) throws IOException {
         assertThat(files(provider, "_ta.der")).isNotEmpty().allSatisfy((name, der) -> {
-            Verification verdict = verify(der, List.of(read(der)));
+            Verification verdict = verifyUnderItself(read(der));
             byte[] flipped = der.clone();
             flipped[der.length - 200] ^= 1;
 
             assertThat(verdict.getValid()).as(verdict.getReason()).isTrue();
-            assertThat(verify(flipped, List.of(read(flipped))).getCode()).isEqualTo("bad-signature");
+            assertThat(verifyUnderItself(read(flipped)).getCode()).isEqualTo("bad-signature");
         });
     }
 
@@ -45,7 +45,7 @@ class InteropCertificatesTest {
                 .toList();
 
         assertThat(files(provider, "_ee.der")).isNotEmpty().allSatisfy((name, der) -> {
-            Verification verdict = verify(der, anchors);
+            Verification verdict = verify(read(der), anchors);
             assertThat(verdict.getValid()).as(verdict.getReason()).isTrue();
         });
     }
@@ -58,13 +58,17 @@ class InteropCertificatesTest {
 
         assertThat(files("composite-kem-ref-impl", "_ta.der")).isEmpty();
         assertThat(files("composite-kem-ref-impl", "_ee.der")).isNotEmpty().allSatisfy((name, der) -> {
-            assertThat(anchors).noneMatch(anchor -> read(der).isSignedBy(anchor.publicKey()));
-            assertThat(verify(der, anchors).getReason()).contains("CN=Composite ML-KEM CA, which is not trusted");
+            Certificate leaf = read(der);
+            assertThat(anchors).noneMatch(anchor -> leaf.isSignedBy(anchor.publicKey()));
+            assertThat(verify(leaf, anchors).getReason()).contains("CN=Composite ML-KEM CA, which is not trusted");
         });
     }
 
-    private static Verification verify(byte[] der, List<Certificate> anchors) {
-        Certificate leaf = read(der);
+    private static Verification verifyUnderItself(Certificate anchor) {
+        return verify(anchor, List.of(anchor));
+    }
+
+    private static Verification verify(Certificate leaf, List<Certificate> anchors) {
         return new OfflineVerifier(
                         Trust.ofRoots(anchors), List.of(), leaf.notBefore().plusSeconds(3600))
                 .verify(leaf, List.of())
