@@ -9,17 +9,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqtrust.client.PqTrust;
-import io.pqtrust.client.Service;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
 import io.pqtrust.client.UnlockedWallet;
 import io.pqtrust.client.WalletPasswords;
 import io.pqtrust.crypto.Randomness;
-import io.pqtrust.devstack.Programs;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.sql.SQLException;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -94,7 +93,7 @@ class SecretsIT {
 
     @Test
     void the_search_finds_a_planted_value_in_blocks_topics_columns_and_a_log() {
-        Set<String> places = placesOf(planted);
+        Set<String> places = traces.find(new Search().add("planted", planted)).keySet();
 
         assertThat(places)
                 .contains(
@@ -115,16 +114,22 @@ class SecretsIT {
 
     @Test
     void the_search_finds_public_values_in_every_services_database_and_log() {
-        byte[] publicKey = bob.kemKey().publicKey().info().getPublicKeyData().getBytes();
+        Search search = new Search()
+                .add(
+                        "public key",
+                        bob.kemKey().publicKey().info().getPublicKeyData().getBytes())
+                .add("transaction", sent.anchor().getTxId())
+                .add("jar", "/target/" + CA + ".jar")
+                .add("jar", "/target/" + KEX + ".jar")
+                .add("jar", "/target/" + LEDGER + ".jar");
 
-        assertThat(placesOf(publicKey))
-                .contains("ca-service public.certificates.der", "kex-service public.certificates.record");
-        assertThat(placesOf(HexFormat.of().parseHex(sent.anchor().getTxId())))
-                .contains("ledger-adapter public.placements.placement");
-        for (Service service : Service.values()) {
-            assertThat(placesOf(Programs.service(service.toString()).toString().getBytes(UTF_8)))
-                    .contains("log " + service + ".log", "command lines");
-        }
+        Map<String, Set<String>> found = traces.find(search);
+
+        assertThat(found.get("ca-service public.certificates.der")).contains("public key");
+        assertThat(found.get("kex-service public.certificates.record")).contains("public key");
+        assertThat(found.get("ledger-adapter public.placements.placement")).contains("transaction");
+        assertThat(List.of("log ca-service.log", "log kex-service.log", "log ledger-adapter.log", "command lines"))
+                .allSatisfy(place -> assertThat(found.get(place)).contains("jar"));
     }
 
     /** A refusal is where a service is most tempted to log what it was given. */
@@ -139,9 +144,5 @@ class SecretsIT {
         stack.anonymous(KEX)
                 .post("/v1/logins", Map.of("password", password))
                 .isProblem(400, "invalid-request", "password");
-    }
-
-    private Set<String> placesOf(byte[] value) {
-        return traces.find(new Search().add("value", value)).keySet();
     }
 }

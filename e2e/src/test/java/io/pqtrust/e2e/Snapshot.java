@@ -22,14 +22,6 @@ record Snapshot(List<Item> items) {
     private static final Set<String> MOVED_BY_HEARTBEATS =
             Set.of("public.heartbeats", "public.checkpoints", "public.local_blocks");
 
-    private static final String ROWS = """
-            SELECT %s AS place,
-                   md5((j - 'heartbeat_at' - 'heartbeat_count')::text) AS digest,
-                   coalesce(substr(j->>'record_id', 3), '') AS record,
-                   coalesce(extract(epoch FROM (j->>'expires_at')::timestamptz)::bigint, 9999999999) AS expiry
-            FROM (SELECT to_jsonb(t) AS j FROM %s t) AS rows
-            WHERE j->>'series' IS NULL AND coalesce(j->>'key', '') NOT LIKE 'heartbeat/%%'""";
-
     record Item(String place, String digest, String recordId, Instant expiry) {}
 
     static void assertUnchangedBy(Stack stack, Runnable calls) {
@@ -80,7 +72,7 @@ record Snapshot(List<Item> items) {
     private static List<Item> rows(Service service, Database database) {
         String query = Tables.names(database).stream()
                 .filter(table -> !MOVED_BY_HEARTBEATS.contains(table))
-                .map(table -> ROWS.formatted("'" + service + " " + table + "'", table))
+                .map(table -> query(service, table))
                 .collect(Collectors.joining(" UNION ALL "));
         return Tables.rows(database, query).stream()
                 .map(row -> new Item(
@@ -89,5 +81,15 @@ record Snapshot(List<Item> items) {
                         row.get("record").toStringUtf8(),
                         Instant.ofEpochSecond(Long.parseLong(row.get("expiry").toStringUtf8()))))
                 .toList();
+    }
+
+    private static String query(Service service, String table) {
+        return """
+                SELECT '%s %s' AS place,
+                       md5((j - 'heartbeat_at' - 'heartbeat_count')::text) AS digest,
+                       coalesce(substr(j->>'record_id', 3), '') AS record,
+                       coalesce(extract(epoch FROM (j->>'expires_at')::timestamptz)::bigint, 9999999999) AS expiry
+                FROM (SELECT to_jsonb(t) AS j FROM %s t) AS rows
+                WHERE j->>'series' IS NULL AND coalesce(j->>'key', '') NOT LIKE 'heartbeat/%%'""".formatted(service, table, table);
     }
 }
