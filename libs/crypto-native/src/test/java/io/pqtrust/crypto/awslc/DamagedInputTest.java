@@ -20,8 +20,10 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 
 /** The engines give one answer for damaged input. These tests go below the length checks of the key classes. */
+@AddLifecycleHook(Built.Needed.class)
 class DamagedInputTest {
     private static final byte[] MESSAGE = {1, 2, 3};
 
