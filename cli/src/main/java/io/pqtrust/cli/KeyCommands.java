@@ -6,6 +6,9 @@ import io.pqtrust.client.UnlockedWallet;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -42,9 +45,14 @@ final class KeyCommands {
             OutputFile file = OutputFile.check(out, context.wallets());
             UnlockedWallet wallet = context.wallets().unlock(name);
             PrivateKey key = which.identity ? wallet.identityKey() : wallet.kemKey();
-            String pem = noPassword
-                    ? PrivateKeyFile.unencrypted(key)
-                    : PrivateKeyFile.encrypted(key, context.passwords().toExportKey());
+            Optional<char[]> password = noPassword
+                    ? Optional.empty()
+                    : Optional.of(context.passwords().toExportKey());
+            // No other tool knows a pair as one key.
+            String pem = Stream.concat(Stream.of(key.primary()), key.alternative().stream())
+                    .map(half -> password.map(secret -> PrivateKeyFile.encrypted(half, secret))
+                            .orElseGet(() -> PrivateKeyFile.unencrypted(half)))
+                    .collect(Collectors.joining());
             file.writeSecret(pem.getBytes(US_ASCII));
             if (noPassword) {
                 context.output().warn(file + " is not encrypted, so whoever can read it has the key");

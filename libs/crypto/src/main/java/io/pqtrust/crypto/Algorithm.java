@@ -33,6 +33,7 @@ public final class Algorithm {
         EDDSA(Kind.SIGNATURE, Status.CLASSICAL),
         RSA(Kind.SIGNATURE, Status.CLASSICAL),
         COMPOSITE_ML_DSA(Kind.SIGNATURE, Status.HYBRID),
+        ALTERNATIVE_SIGNATURE(Kind.SIGNATURE, Status.HYBRID),
         COMPOSITE_ML_KEM(Kind.KEM, Status.HYBRID),
         X_WING(Kind.KEM, Status.HYBRID),
         FALCON(Kind.SIGNATURE, Status.EXPERIMENTAL),

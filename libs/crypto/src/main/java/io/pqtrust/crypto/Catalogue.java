@@ -29,11 +29,13 @@ public final class Catalogue {
             List.of(ML_DSA_44, ML_DSA_65, ML_DSA_87, ML_KEM_512, ML_KEM_768, ML_KEM_1024);
 
     private static final class Whole {
+        static final List<Algorithm> CLASSICAL = ClassicalRows.classical();
         static final List<Algorithm> ROWS = Stream.of(
                         USUAL,
                         StandardRows.slhDsa(),
-                        ClassicalRows.classical(),
+                        CLASSICAL,
                         HybridRows.signatures(),
+                        PairedKeys.rows(CLASSICAL),
                         HybridRows.kems(),
                         ExperimentalRows.signatures(),
                         ExperimentalRows.kems(),

@@ -1,6 +1,7 @@
 package io.pqtrust.crypto;
 
 import io.pqtrust.crypto.Algorithm.Kind;
+import java.util.Optional;
 import java.util.function.Function;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Integer;
@@ -73,6 +74,16 @@ public final class PrivateKey implements Signer {
     @Override
     public PublicKey publicKey() {
         return publicKey;
+    }
+
+    @Override
+    public PrivateKey primary() {
+        return key instanceof PairedKeys.Private pair ? pair.primary : this;
+    }
+
+    @Override
+    public Optional<PrivateKey> alternative() {
+        return key instanceof PairedKeys.Private pair ? Optional.of(pair.alternative) : Optional.empty();
     }
 
     /** DER PKCS#8, holding the seed alone where it is known. */

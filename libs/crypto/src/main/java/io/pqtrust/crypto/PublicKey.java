@@ -71,6 +71,16 @@ public final class PublicKey {
         return algorithm;
     }
 
+    /** What X.509's usual fields hold: this key, or the classical half of {@link PairedKeys}. */
+    public PublicKey primary() {
+        return key instanceof PairedKeys.Public pair ? pair.primary : this;
+    }
+
+    /** The post-quantum half of {@link PairedKeys}. */
+    public Optional<PublicKey> alternative() {
+        return key instanceof PairedKeys.Public pair ? Optional.of(pair.alternative) : Optional.empty();
+    }
+
     AlgorithmIdentifier identifier() {
         return identifier;
     }

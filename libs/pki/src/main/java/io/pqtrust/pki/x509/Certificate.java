@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.ASN1Sequence;
@@ -122,7 +123,10 @@ public final class Certificate {
                 structure,
                 Name.of(structure.getSubject()),
                 Name.of(structure.getIssuer()),
-                PublicKey.of(structure.getSubjectPublicKeyInfo()));
+                AlternativeSignatures.key(
+                        structure.getSubjectPublicKeyInfo(),
+                        Extensions.getExtensionParsedValue(
+                                structure.getTBSCertificate().getExtensions(), Extension.subjectAltPublicKeyInfo)));
     }
 
     public byte[] der() {
@@ -239,10 +243,12 @@ public final class Certificate {
                         .getSignatureAlgorithm()
                         .equals(structure.getTBSCertificate().getSignature())
                 && Signatures.verify(
-                        key,
+                        key.primary(),
                         structure.getSignatureAlgorithm(),
                         structure.getTBSCertificate(),
-                        structure.getSignature());
+                        structure.getSignature())
+                && AlternativeSignatures.verify(
+                        key, this::extension, () -> AlternativeSignatures.covered(structure.getTBSCertificate()));
         if (signed) {
             knownSigner = key;
         }
@@ -262,6 +268,10 @@ public final class Certificate {
     @Nullable
     Extensions extensions() {
         return structure.getTBSCertificate().getExtensions();
+    }
+
+    private @Nullable ASN1Encodable extension(ASN1ObjectIdentifier type) {
+        return Extensions.getExtensionParsedValue(extensions(), type);
     }
 
     /** Only RFC 5280's two forms. Bouncy Castle also takes a time without a zone, and reads it in this machine's. */

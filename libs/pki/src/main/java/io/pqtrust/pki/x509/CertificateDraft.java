@@ -13,6 +13,7 @@ import java.util.UUID;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Integer;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.DERBitString;
 import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.DERSequence;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
@@ -25,6 +26,7 @@ import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.asn1.x509.SubjectKeyIdentifier;
+import org.bouncycastle.asn1.x509.TBSCertificate;
 import org.bouncycastle.asn1.x509.V3TBSCertificateGenerator;
 
 /** A certificate that is not signed yet. Its serial and its key identifiers are filled in by signing. */
@@ -110,16 +112,28 @@ public final class CertificateDraft {
 
     private Certificate sign(Name issuer, Instant end, Signer signer) {
         with(Extension.subjectKeyIdentifier, false, new SubjectKeyIdentifier(keyIdentifier(key)));
+        AlternativeSignatures.announcements(key, signer).forEach((type, value) -> with(type, false, value));
         var tbs = new V3TBSCertificateGenerator();
         tbs.setSerialNumber(new ASN1Integer(Serial.random().value()));
-        tbs.setSignature(signer.signatureIdentifier());
+        tbs.setSignature(signer.primary().signatureIdentifier());
         tbs.setIssuer(issuer.asn1());
         tbs.setSubject(subject.asn1());
         tbs.setStartDate(Times.of(notBefore));
         tbs.setEndDate(Times.of(end));
-        tbs.setSubjectPublicKeyInfo(key.info());
+        tbs.setSubjectPublicKeyInfo(key.primary().info());
+        // A draft may be signed twice, and the first alternative signature must not outlive its certificate.
+        extensions.remove(Extension.altSignatureValue);
+        signer.alternative()
+                .ifPresent(alternative -> with(
+                        Extension.altSignatureValue,
+                        false,
+                        new DERBitString(alternative.sign(AlternativeSignatures.covered(complete(tbs))))));
+        return Certificate.sign(complete(tbs), subject, issuer, key, signer.primary());
+    }
+
+    private TBSCertificate complete(V3TBSCertificateGenerator tbs) {
         tbs.setExtensions(new Extensions(extensions.values().toArray(Extension[]::new)));
-        return Certificate.sign(tbs.generateTBSCertificate(), subject, issuer, key, signer);
+        return tbs.generateTBSCertificate();
     }
 
     private CertificateDraft heldBy(UUID userId) {
@@ -132,7 +146,7 @@ public final class CertificateDraft {
 
     /** The first method of RFC 7093. */
     private static byte[] keyIdentifier(PublicKey key) {
-        return Arrays.copyOf(Sha256.of(key.info().getPublicKeyData().getBytes()), KEY_IDENTIFIER_BYTES);
+        return Arrays.copyOf(Sha256.of(key.primary().info().getPublicKeyData().getBytes()), KEY_IDENTIFIER_BYTES);
     }
 
     private static Instant earlier(Instant one, Instant other) {

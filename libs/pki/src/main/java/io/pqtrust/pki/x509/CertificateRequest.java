@@ -6,16 +6,22 @@ import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.crypto.Transcript;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1Sequence;
+import org.bouncycastle.asn1.ASN1Set;
+import org.bouncycastle.asn1.DERBitString;
 import org.bouncycastle.asn1.DERSequence;
 import org.bouncycastle.asn1.DERSet;
 import org.bouncycastle.asn1.cms.IssuerAndSerialNumber;
 import org.bouncycastle.asn1.pkcs.Attribute;
 import org.bouncycastle.asn1.pkcs.CertificationRequest;
 import org.bouncycastle.asn1.pkcs.CertificationRequestInfo;
+import org.bouncycastle.asn1.x509.Extension;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,8 +46,9 @@ public final class CertificateRequest {
         structure = CertificationRequest.getInstance(der);
         CertificationRequestInfo info = structure.getCertificationRequestInfo();
         subject = Name.of(info.getSubject());
-        publicKey = PublicKey.of(info.getSubjectPublicKeyInfo());
-        possessor = readPossessor(info);
+        publicKey =
+                AlternativeSignatures.key(info.getSubjectPublicKeyInfo(), attribute(Extension.subjectAltPublicKeyInfo));
+        possessor = readPossessor(attribute(STATEMENT_OF_POSSESSION));
     }
 
     /** Reads exactly one DER request, without checking its signature. */
@@ -50,16 +57,32 @@ public final class CertificateRequest {
     }
 
     public static CertificateRequest create(Name subject, Signer key) {
-        return decode(Signatures.sign(
-                new CertificationRequestInfo(subject.asn1(), key.publicKey().info(), new DERSet()), key));
+        return sign(subject, key.publicKey(), Map.of(), key);
     }
 
     public static CertificateRequest createForKem(PublicKey kemKey, Certificate identity, Signer identityKey) {
         var statement = new DERSequence(new IssuerAndSerialNumber(
                 identity.issuer().asn1(), identity.serial().value()));
-        var attributes = new DERSet(new Attribute(STATEMENT_OF_POSSESSION, new DERSet(statement)));
-        return decode(Signatures.sign(
-                new CertificationRequestInfo(identity.subject().asn1(), kemKey.info(), attributes), identityKey));
+        return sign(identity.subject(), kemKey, Map.of(STATEMENT_OF_POSSESSION, statement), identityKey);
+    }
+
+    private static CertificateRequest sign(
+            Name subject, PublicKey key, Map<ASN1ObjectIdentifier, ASN1Encodable> stated, Signer signer) {
+        Map<ASN1ObjectIdentifier, ASN1Encodable> attributes = new HashMap<>(stated);
+        attributes.putAll(AlternativeSignatures.announcements(key, signer));
+        signer.alternative()
+                .ifPresent(alternative -> attributes.put(
+                        Extension.altSignatureValue,
+                        new DERBitString(alternative.sign(Der.of(info(subject, key, attributes))))));
+        return decode(Signatures.sign(info(subject, key, attributes), signer.primary()));
+    }
+
+    private static CertificationRequestInfo info(
+            Name subject, PublicKey key, Map<ASN1ObjectIdentifier, ASN1Encodable> attributes) {
+        ASN1Encodable[] set = attributes.entrySet().stream()
+                .map(entry -> new Attribute(entry.getKey(), new DERSet(entry.getValue())))
+                .toArray(ASN1Encodable[]::new);
+        return new CertificationRequestInfo(subject.asn1(), key.primary().info(), new DERSet(set));
     }
 
     public byte[] der() {
@@ -83,11 +106,9 @@ public final class CertificateRequest {
     }
 
     public void requireSignedBy(PublicKey key) {
-        if (!Signatures.verify(
-                key,
-                structure.getSignatureAlgorithm(),
-                structure.getCertificationRequestInfo(),
-                structure.getSignature())) {
+        CertificationRequestInfo info = structure.getCertificationRequestInfo();
+        if (!Signatures.verify(key.primary(), structure.getSignatureAlgorithm(), info, structure.getSignature())
+                || !AlternativeSignatures.verify(key, this::attribute, () -> AlternativeSignatures.covered(info))) {
             throw new ProblemException(ProblemCode.BAD_SIGNATURE, "the request's signature does not verify");
         }
     }
@@ -99,21 +120,25 @@ public final class CertificateRequest {
                 .mac(der);
     }
 
-    private static @Nullable Possessor readPossessor(CertificationRequestInfo info) {
-        if (info.getAttributes() == null) {
+    private @Nullable ASN1Encodable attribute(ASN1ObjectIdentifier type) {
+        ASN1Set attributes = structure.getCertificationRequestInfo().getAttributes();
+        return attributes == null
+                ? null
+                : Arrays.stream(attributes.toArray())
+                        .map(Attribute::getInstance)
+                        .filter(attribute -> attribute.getAttrType().equals(type))
+                        .map(attribute -> attribute.getAttrValues().getObjectAt(0))
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    private static @Nullable Possessor readPossessor(@Nullable ASN1Encodable statement) {
+        if (statement == null) {
             return null;
         }
-        for (ASN1Encodable item : info.getAttributes()) {
-            Attribute attribute = Attribute.getInstance(item);
-            if (attribute.getAttrType().equals(STATEMENT_OF_POSSESSION)) {
-                ASN1Sequence statement =
-                        ASN1Sequence.getInstance(attribute.getAttrValues().getObjectAt(0));
-                IssuerAndSerialNumber signer = IssuerAndSerialNumber.getInstance(statement.getObjectAt(0));
-                return new Possessor(
-                        Name.of(signer.getName()),
-                        new Serial(signer.getSerialNumber().getValue()));
-            }
-        }
-        return null;
+        IssuerAndSerialNumber signer = IssuerAndSerialNumber.getInstance(
+                ASN1Sequence.getInstance(statement).getObjectAt(0));
+        return new Possessor(
+                Name.of(signer.getName()), new Serial(signer.getSerialNumber().getValue()));
     }
 }
