@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a command works with. Each setting comes from its flag, else the environment, else the local stack's file. */
 final class Context implements AutoCloseable {
-    private static final String TRUST = "PQTRUST_TRUST";
-
     private final GlobalOptions options;
     private final Map<String, String> environment;
     private final Passwords passwords;
@@ -75,10 +73,14 @@ final class Context implements AutoCloseable {
     /** The pinned trust, for a command that needs no other setting. */
     Optional<Path> trustFile() {
         return Optional.ofNullable(options.trust)
-                .or(() -> Optional.ofNullable(environment.get(TRUST))
-                        .or(() -> Optional.ofNullable(stackSettings().get(TRUST)))
-                        .filter(file -> !file.isEmpty())
-                        .map(Path::of));
+                .or(() -> setting("PQTRUST_TRUST").map(Path::of));
+    }
+
+    /** A setting that only the command has. */
+    Optional<String> setting(String name) {
+        return Optional.ofNullable(environment.get(name))
+                .or(() -> Optional.ofNullable(stackSettings().get(name)))
+                .filter(value -> !value.isEmpty());
     }
 
     private PqTrustBuilder local() {

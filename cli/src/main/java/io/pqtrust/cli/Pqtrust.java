@@ -43,6 +43,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
             KeyCommands.class,
             CertCommands.class,
             InspectCommand.class,
+            IssuerCommands.class,
+            TrustCommands.class,
+            AlgorithmsCommand.class,
             LedgerCommands.class
         })
 public final class Pqtrust {

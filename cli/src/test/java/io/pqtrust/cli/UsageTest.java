@@ -14,7 +14,7 @@ class UsageTest extends CliTest {
             cert lst                                         | did you mean
             enroll alice                                     | --subject
             enroll alice --subject Alice                     | not a distinguished name
-            enroll alice --subject CN=A --sig RSA            | use one of
+            enroll alice --subject CN=A --sig RSA            | the nearest are RSA-2048
             enroll alice --subject CN=A --sig ML-KEM-768     | cannot sign
             enroll ../alice --subject CN=A                   | cannot name a wallet
             login nobody                                     | no wallet named nobody

@@ -9,6 +9,7 @@ import io.pqtrust.api.ca.v1.CreateEnrollmentRequest;
 import io.pqtrust.api.ca.v1.Enrollment;
 import io.pqtrust.api.ca.v1.EnrollmentServiceGrpc;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
+import io.pqtrust.api.v1.Verification;
 import io.pqtrust.client.wallet.v1.PendingEnrollment;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.crypto.PrivateKey;
@@ -26,9 +27,21 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
         if (kex.isConfigured()) {
             kex.requireConfidential();
         }
-        return WalletLock.holding(
-                file,
-                () -> RefusedException.checking(() -> finish(WalletDraft.open(file, options, wallets.passwords()))));
+        return WalletLock.holding(file, () -> {
+            if (!file.exists()) {
+                requireIssuable(options);
+            }
+            return RefusedException.checking(() -> finish(WalletDraft.open(file, options, wallets.passwords())));
+        });
+    }
+
+    /** Asks first, since a KEM that is refused later would leave an identity certificate with no use. */
+    private void requireIssuable(EnrollmentOptions options) {
+        Verification issuable =
+                new Issuers(ca).algorithm(options.issuer, options.kem).getIssuable();
+        if (!issuable.getValid()) {
+            throw new RefusedException(issuable.getCode(), issuable.getReason(), null);
+        }
     }
 
     private Enrolled finish(WalletDraft draft) {

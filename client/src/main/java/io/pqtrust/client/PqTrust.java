@@ -38,6 +38,15 @@ public final class PqTrust implements AutoCloseable {
         return new Certificates(connection(Service.CA), new Anchoring(settings.anchorTimeout()));
     }
 
+    public Issuers issuers() {
+        return new Issuers(connection(Service.CA));
+    }
+
+    public Governance governance() {
+        return new Governance(
+                connection(Service.LEDGER), connection(Service.CA), new Anchoring(settings.anchorTimeout()));
+    }
+
     public Ledger ledger() {
         return new Ledger(connection(Service.LEDGER));
     }

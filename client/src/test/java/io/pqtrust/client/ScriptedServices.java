@@ -5,10 +5,12 @@ import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.ca.v1.AlgorithmEntry;
 import io.pqtrust.api.ca.v1.AnswerEnrollmentRequest;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CreateEnrollmentRequest;
 import io.pqtrust.api.ca.v1.Enrollment;
+import io.pqtrust.api.ca.v1.GetAlgorithmRequest;
 import io.pqtrust.api.ca.v1.GetCertificateRequest;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.kex.v1.AnswerLoginRequest;
@@ -23,6 +25,7 @@ import io.pqtrust.api.kex.v1.UserCertificate;
 import io.pqtrust.api.kex.v1.UserToken;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.api.v1.Verification;
 import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
@@ -117,6 +120,11 @@ final class ScriptedServices implements Transport {
         Instant now = consortium.now();
         Instant from = now.minusSeconds(3600);
         Instant until = now.plus(Duration.ofDays(30));
+        if (message instanceof GetAlgorithmRequest) {
+            return AlgorithmEntry.newBuilder()
+                    .setIssuable(Verification.newBuilder().setValid(true))
+                    .build();
+        }
         if (message instanceof IssueCertificateRequest request) {
             CertificateRequest csr = CertificateRequest.decode(request.getCsr().toByteArray());
             return show(consortium

@@ -8,19 +8,16 @@ import io.pqtrust.api.record.v1.TrustList;
 import io.pqtrust.api.record.v1.TrustedRoot;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
-import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.TrustListFile;
 import io.pqtrust.pki.x509.Certificate;
-import io.pqtrust.pki.x509.Pem;
 import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.nio.file.Files;
 import java.util.List;
 
 /** Founds a stack's consortium: one member, one root that may certify any name, one governance key. */
 final class Founding {
-    private static final String KEY_LABEL = "PRIVATE KEY";
-
     private Founding() {}
 
     /** Writes the root's certificate, and the first trust list unless the stack has one. */
@@ -47,13 +44,8 @@ final class Founding {
     private static PrivateKey governanceKey(StackDirectory dir) {
         String pem = PrivateFiles.readOrCreate(
                 dir.governanceKey(),
-                () -> Pem.encode(
-                                KEY_LABEL,
-                                PrivateKey.generate(Catalogue.ML_DSA_65)
-                                        .encoded()
-                                        .reveal())
+                () -> PrivateKeyFile.unencrypted(PrivateKey.generate(Catalogue.ML_DSA_65))
                         .strip());
-        return PrivateKey.decode(
-                Secret.of(PkiFile.of(pem.getBytes(UTF_8)).labelled(KEY_LABEL).getFirst()));
+        return PkiFile.of(pem.getBytes(UTF_8)).privateKey();
     }
 }

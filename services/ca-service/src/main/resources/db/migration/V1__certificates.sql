@@ -20,6 +20,8 @@ CREATE TABLE issuers (
     name            text PRIMARY KEY,
     serial          text COLLATE "C" NOT NULL REFERENCES certificates,
     sealed_key      bytea NOT NULL,
+    -- An IssuerPolicy message.
+    policy          bytea NOT NULL DEFAULT '',
     status_count    bigint NOT NULL DEFAULT 0,
     heartbeat_at    timestamptz NOT NULL DEFAULT '-infinity',
     heartbeat_count bigint NOT NULL DEFAULT 0

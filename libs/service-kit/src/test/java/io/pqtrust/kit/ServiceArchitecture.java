@@ -6,7 +6,6 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import io.pqtrust.kit.serving.Api;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
@@ -45,7 +44,7 @@ public abstract class ServiceArchitecture {
     void its_faces_hold_no_sql() {
         noClasses()
                 .that()
-                .implement(Api.class)
+                .haveSimpleNameEndingWith("Api")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.springframework.jdbc..")

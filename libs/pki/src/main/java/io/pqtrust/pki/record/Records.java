@@ -7,7 +7,9 @@ import com.google.protobuf.Parser;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Transcript;
+import io.pqtrust.pki.x509.Name;
 import java.util.HexFormat;
 
 /** What holds for every kind of record. */
@@ -38,6 +40,18 @@ public final class Records {
             throw new ProblemException(
                     ProblemCode.TOO_LARGE,
                     "a record may have %s bytes, and this one has %s".formatted(MAX_BYTES, record.getSerializedSize()));
+        }
+    }
+
+    /** Refuses a certificate that could not be anchored, so that it is never signed. */
+    public static void requireCertificateFits(Algorithm key, Algorithm signer) {
+        // Two names of the largest size, and room for the extensions and the record's links.
+        int size = key.publicKeyBytes() + signer.outputBytes() + 3 * Name.MAX_BYTES;
+        if (size > MAX_BYTES) {
+            throw new ProblemException(
+                    ProblemCode.TOO_LARGE,
+                    "a certificate for " + key + " needs up to " + size + " bytes, and a record may have " + MAX_BYTES
+                            + ", so that it fits a Kafka message and a block; choose a smaller parameter set");
         }
     }
 

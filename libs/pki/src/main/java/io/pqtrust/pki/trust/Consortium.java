@@ -12,6 +12,7 @@ import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,13 @@ public final class Consortium {
                 .map(key -> PublicKey.decode(key.toByteArray()))
                 .distinct()
                 .toList();
-        governanceKeys.forEach(key -> key.algorithm().require(Algorithm.Kind.SIGNATURE));
+        for (PublicKey key : governanceKeys) {
+            if (key.algorithm().require(Algorithm.Kind.SIGNATURE).status() == Algorithm.Status.CLASSICAL) {
+                throw new ProblemException(
+                        ProblemCode.POLICY_VIOLATION,
+                        "a governance key must be post-quantum, and " + key.algorithm() + " is not");
+            }
+        }
         requireValidId(list.getConsortium());
         if (list.getSequence() < 1 || list.getThreshold() < 1 || list.getThreshold() > governanceKeys.size()) {
             throw new ProblemException(
@@ -55,11 +62,15 @@ public final class Consortium {
 
     public static SignedTrustList sign(TrustList list, List<? extends Signer> governanceKeys) {
         var signed = SignedTrustList.newBuilder().setVersion(Purpose.VERSION).setPayload(list.toByteString());
-        byte[] message = Purpose.TRUST_LIST.message(list.getConsortium(), signed.getPayload());
-        governanceKeys.forEach(key -> signed.addSignaturesBuilder()
-                .setKeyHash(ByteString.copyFrom(key.publicKey().hash()))
-                .setSignature(ByteString.copyFrom(key.sign(message))));
+        governanceKeys.forEach(key -> signed.addSignatures(signature(list.getConsortium(), signed.getPayload(), key)));
         return signed.build();
+    }
+
+    static GovernanceSignature signature(String consortium, ByteString payload, Signer key) {
+        return GovernanceSignature.newBuilder()
+                .setKeyHash(ByteString.copyFrom(key.publicKey().hash()))
+                .setSignature(ByteString.copyFrom(key.sign(Purpose.TRUST_LIST.message(consortium, payload))))
+                .build();
     }
 
     /** Accepts a consortium's first list, which a threshold of its own keys must have signed. */
@@ -100,24 +111,36 @@ public final class Consortium {
 
     /** Keeps only the signatures that count, so that whoever relays a list cannot pad it for all who read it later. */
     private Consortium approved(SignedTrustList candidate) {
-        byte[] message = Purpose.TRUST_LIST.message(id(), candidate.getPayload());
-        Map<ByteString, PublicKey> unheard = new HashMap<>();
-        governanceKeys.forEach(key -> unheard.put(ByteString.copyFrom(key.hash()), key));
-        var kept =
-                SignedTrustList.newBuilder().setVersion(candidate.getVersion()).setPayload(candidate.getPayload());
-        for (GovernanceSignature signature : candidate.getSignaturesList()) {
-            PublicKey key = unheard.remove(signature.getKeyHash());
-            if (key != null && key.verifies(message, signature.getSignature().toByteArray())) {
-                kept.addSignaturesBuilder().setKeyHash(signature.getKeyHash()).setSignature(signature.getSignature());
-            }
-        }
-        if (kept.getSignaturesCount() < list.getThreshold()) {
+        List<GovernanceSignature> approvals = approvals(candidate);
+        if (approvals.size() < list.getThreshold()) {
             throw new ProblemException(
                     ProblemCode.BAD_SIGNATURE,
                     "the trust list needs %s governance signatures, and has %s that verify"
-                            .formatted(list.getThreshold(), kept.getSignaturesCount()));
+                            .formatted(list.getThreshold(), approvals.size()));
         }
-        return new Consortium(kept.build());
+        return new Consortium(SignedTrustList.newBuilder()
+                .setVersion(candidate.getVersion())
+                .setPayload(candidate.getPayload())
+                .addAllSignatures(approvals)
+                .build());
+    }
+
+    /** The candidate's signatures that verify under this list's keys, one for each key. */
+    List<GovernanceSignature> approvals(SignedTrustList candidate) {
+        byte[] message = Purpose.TRUST_LIST.message(id(), candidate.getPayload());
+        Map<ByteString, PublicKey> unheard = new HashMap<>();
+        governanceKeys.forEach(key -> unheard.put(ByteString.copyFrom(key.hash()), key));
+        List<GovernanceSignature> approvals = new ArrayList<>();
+        for (GovernanceSignature signature : candidate.getSignaturesList()) {
+            PublicKey key = unheard.remove(signature.getKeyHash());
+            if (key != null && key.verifies(message, signature.getSignature().toByteArray())) {
+                approvals.add(GovernanceSignature.newBuilder()
+                        .setKeyHash(signature.getKeyHash())
+                        .setSignature(signature.getSignature())
+                        .build());
+            }
+        }
+        return approvals;
     }
 
     public String id() {

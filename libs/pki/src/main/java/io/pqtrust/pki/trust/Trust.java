@@ -10,6 +10,7 @@ import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Name;
 import java.util.List;
+import java.util.Set;
 
 /** The roots that a verifier trusts, each with the names it may certify, under a policy. */
 public final class Trust {
@@ -74,11 +75,17 @@ public final class Trust {
     }
 
     public void requireAllowed(Algorithm algorithm) {
-        if (Integer.compareUnsigned(algorithm.level(), policy.getMinimumLevel()) < 0) {
-            throw new ProblemException(
-                    ProblemCode.POLICY_VIOLATION,
-                    "%s is at NIST level %s, and the trust list demands %s"
-                            .formatted(algorithm, algorithm.level(), policy.getMinimumLevel()));
-        }
+        new AlgorithmRules(policy, Set.of(), "the trust list", "pqtrust trust change").requireAllowed(algorithm);
+    }
+
+    /**
+     * Refuses a certificate that the ledger would reject for its issuers' algorithms or for its subject. A root that
+     * the consortium has yet to admit may issue, since its records wait.
+     */
+    public void requireIssuable(List<Certificate> issuers, Name subject) {
+        issuers.forEach(issuer -> requireAllowed(issuer.publicKey().algorithm()));
+        roots.stream()
+                .filter(root -> issuers.contains(root.certificate()))
+                .forEach(root -> root.requirePermitted(subject));
     }
 }

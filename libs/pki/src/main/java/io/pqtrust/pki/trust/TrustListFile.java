@@ -7,6 +7,7 @@ import io.pqtrust.pki.x509.Pem;
 import io.pqtrust.pki.x509.PkiFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** The file in which members pass a trust list around: a PEM block for each list, from the first to the newest. */
 public final class TrustListFile {
@@ -16,6 +17,10 @@ public final class TrustListFile {
 
     public static String write(SignedTrustList list) {
         return Pem.encode(LABEL, list.toByteArray());
+    }
+
+    public static String write(List<Consortium> history) {
+        return history.stream().map(list -> write(list.signed())).collect(Collectors.joining());
     }
 
     /** Whether the file holds a trust list, and not, say, a root's certificate. */
@@ -38,16 +43,26 @@ public final class TrustListFile {
     }
 
     public static List<Consortium> read(PkiFile file) {
+        return verified(unverified(file));
+    }
+
+    static List<SignedTrustList> unverified(PkiFile file) {
+        List<byte[]> blocks = file.labelled(LABEL);
+        if (blocks.isEmpty()) {
+            throw file.wrongKind("a trust list");
+        }
+        return blocks.stream()
+                .map(block -> Records.parse(SignedTrustList.parser(), ByteString.copyFrom(block), "trust list"))
+                .toList();
+    }
+
+    static List<Consortium> verified(List<SignedTrustList> lists) {
         List<Consortium> history = new ArrayList<>();
-        for (byte[] block : file.labelled(LABEL)) {
-            SignedTrustList list = Records.parse(SignedTrustList.parser(), ByteString.copyFrom(block), "trust list");
+        for (SignedTrustList list : lists) {
             history.add(
                     history.isEmpty()
                             ? Consortium.founded(list)
                             : history.get(history.size() - 1).succeededBy(list));
-        }
-        if (history.isEmpty()) {
-            throw file.wrongKind("a trust list");
         }
         return List.copyOf(history);
     }

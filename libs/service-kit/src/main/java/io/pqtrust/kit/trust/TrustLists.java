@@ -54,11 +54,9 @@ public final class TrustLists implements HealthIndicator {
                 .max(Comparator.comparingLong(Consortium::sequence));
     }
 
-    /** The ledger's lists after the first, by which a client that pinned an older one catches up. */
-    public List<SignedTrustList> successors(Consortium upTo) {
-        return LongStream.rangeClosed(2, upTo.sequence())
-                .mapToObj(sequence -> list(sequence).signed())
-                .toList();
+    /** The ledger's lists from the first up to this one. */
+    public List<Consortium> history(Consortium upTo) {
+        return LongStream.rangeClosed(1, upTo.sequence()).mapToObj(this::list).toList();
     }
 
     /** Takes a list from the ledger. A ledger founded on another list than the pinned one is not followed at all. */

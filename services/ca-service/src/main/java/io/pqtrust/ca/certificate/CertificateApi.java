@@ -16,6 +16,7 @@ import io.pqtrust.ca.issuance.Issuance;
 import io.pqtrust.ca.revocation.Revocations;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.CertificateViews;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.kit.auth.Caller;
@@ -75,10 +76,10 @@ final class CertificateApi implements Api {
 
     private ListCertificatesResponse list(ListCertificatesRequest request, Caller caller) {
         Page page = Page.of(request.getLimit(), request.getCursor());
-        List<StoredCertificate> fetched = store.newestFirst(page);
+        List<CertificateStore.Listed> fetched = store.newestFirst(page);
         var response = ListCertificatesResponse.newBuilder();
-        page.items(fetched).forEach(stored -> response.addCertificates(views.describe(stored)));
-        page.nextCursor(fetched, StoredCertificate::number).ifPresent(response::setNextCursor);
+        page.items(fetched).forEach(listed -> response.addCertificates(views.summarise(store.get(listed.serial()))));
+        page.nextCursor(fetched, CertificateStore.Listed::number).ifPresent(response::setNextCursor);
         return response.build();
     }
 

@@ -3,18 +3,19 @@ package io.pqtrust.ca.issuance;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerPolicies;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Algorithm;
-import io.pqtrust.kit.trust.TrustLists;
-import io.pqtrust.pki.trust.Consortium;
+import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.CertificateRequest;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
 
@@ -24,14 +25,14 @@ public final class Issuance {
     private final Issuers issuers;
     private final CertificateStore store;
     private final CaRegistry registry;
-    private final TrustLists trustLists;
+    private final IssuerPolicies policies;
     private final Clock clock;
 
-    Issuance(Issuers issuers, CertificateStore store, CaRegistry registry, TrustLists trustLists, Clock clock) {
+    Issuance(Issuers issuers, CertificateStore store, CaRegistry registry, IssuerPolicies policies, Clock clock) {
         this.issuers = issuers;
         this.store = store;
         this.registry = registry;
-        this.trustLists = trustLists;
+        this.policies = policies;
         this.clock = clock;
     }
 
@@ -44,7 +45,7 @@ public final class Issuance {
                     "a KEM certificate needs proof that the key is yours; send the request to POST /v1/enrollments, or use `pqtrust enroll`");
         }
         request.requireSignedBy(request.publicKey());
-        Issuer issuer = issuers.named(issuerName.isEmpty() ? Issuer.DEFAULT : issuerName);
+        Issuer issuer = issuers.namedOrDefault(issuerName);
         requireIssuable(issuer, request);
         Instant start = clock.instant().minus(Issuer.BACKDATING);
         var draft = CertificateDraft.identity(
@@ -95,13 +96,11 @@ public final class Issuance {
             throw new ProblemException(
                     ProblemCode.INVALID_NAME, "the request has no subject; give it one, such as CN=Alice,O=Example");
         }
-        Certificate root = registry.requireGood(issuer.registration()).root().certificate();
-        trustLists.newest().map(Consortium::trust).ifPresent(trust -> {
-            trust.requireAllowed(request.publicKey().algorithm());
-            // A root that the consortium has yet to admit may issue; its records wait.
-            trust.roots().stream()
-                    .filter(trusted -> trusted.certificate().equals(root))
-                    .forEach(trusted -> trusted.requirePermitted(request.subject()));
-        });
+        IssuerPolicies.Admission admission = policies.admission(issuer);
+        admission.require(request.publicKey().algorithm());
+        List<Certificate> chain = registry.requireGood(issuer.registration()).dependencies().stream()
+                .map(Registration::certificate)
+                .toList();
+        admission.consortium().ifPresent(list -> list.trust().requireIssuable(chain, request.subject()));
     }
 }

@@ -6,6 +6,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.sealing.Sealer;
+import io.pqtrust.kit.serving.Page;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Serial;
 import java.util.HexFormat;
@@ -18,6 +19,8 @@ import org.springframework.stereotype.Component;
 /** The issuers and their keys, which are stored sealed and opened once. */
 @Component
 public final class Issuers {
+    record Listed(long number, String name) {}
+
     private final JdbcClient jdbc;
     private final Sealer sealer;
     private final CertificateStore certificates;
@@ -42,6 +45,32 @@ public final class Issuers {
         return jdbc.sql("SELECT name FROM issuers ORDER BY name")
                 .query((row, index) -> row.getString("name"))
                 .list();
+    }
+
+    public Issuer namedOrDefault(String name) {
+        return named(name.isEmpty() ? Issuer.DEFAULT : name);
+    }
+
+    List<Listed> oldestFirst(Page page) {
+        return jdbc.sql(
+                        "SELECT number, name FROM issuers JOIN certificates USING (serial) WHERE number > ? ORDER BY number LIMIT ?")
+                .params(page.after().orElse(0), page.fetch())
+                .query((row, index) -> new Listed(row.getLong("number"), row.getString("name")))
+                .list();
+    }
+
+    /** Makes replicas take turns at making issuers, until the transaction ends. */
+    void lock() {
+        jdbc.sql("SELECT pg_advisory_xact_lock(hashtext('issuers'))").query().listOfRows();
+    }
+
+    /** Keeps the name free until the transaction ends. */
+    void reserve(String name) {
+        lock();
+        if (names().contains(name)) {
+            throw new ProblemException(
+                    ProblemCode.ALREADY_EXISTS, "the issuer " + name + " exists; choose another name");
+        }
     }
 
     /** Stores a new issuer, and announces its certificate. */

@@ -1,6 +1,7 @@
 package io.pqtrust.ca.store;
 
 import com.google.protobuf.ByteString;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.Sql;
@@ -22,16 +23,21 @@ import org.springframework.stereotype.Component;
 /** The CA's certificates. Storing one and announcing it to the ledger are one act. */
 @Component
 public final class CertificateStore {
+    /** The number counts this CA's certificates in the order they were stored. */
+    public record Listed(long number, Serial serial) {}
+
     private static final String SELECT =
-            "SELECT number, ref, issuer_ref, identity_ref, der, issuer, profile, record_id FROM certificates ";
+            "SELECT ref, issuer_ref, identity_ref, der, issuer, profile, record_id FROM certificates ";
 
     private final JdbcClient jdbc;
     private final Outbox outbox;
+    private final MeterRegistry meters;
 
     /** Every chain passes through the same few CAs, whose certificates never change. */
     private final Map<CertificateRef, Registration> authorities = new ConcurrentHashMap<>();
 
-    CertificateStore(JdbcClient jdbc, Outbox outbox) {
+    CertificateStore(JdbcClient jdbc, Outbox outbox, MeterRegistry meters) {
+        this.meters = meters;
         this.jdbc = jdbc;
         this.outbox = outbox;
     }
@@ -39,10 +45,10 @@ public final class CertificateStore {
     public StoredCertificate saveAndAnnounce(Registration registration, String issuer, String profile) {
         Certificate certificate = registration.certificate();
         ByteString recordId = outbox.add(registration.toRecord());
-        long number = jdbc.sql("""
+        jdbc.sql("""
                         INSERT INTO certificates (serial, ref, issuer_ref, der, issuer, profile, record_id,
                                                   subject, algorithm, not_after, identity_ref, user_id)
-                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING number""")
+                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
                 .params(
                         certificate.serial().toString(),
                         registration.ref().toString(),
@@ -56,9 +62,15 @@ public final class CertificateStore {
                         Sql.time(certificate.notAfter()))
                 .param(registration.identity().map(CertificateRef::toString).orElse(null))
                 .param(certificate.userId().orElse(null))
-                .query(Long.class)
-                .single();
-        return new StoredCertificate(number, registration, issuer, profile, recordId);
+                .update();
+        meters.counter(
+                        "pqtrust.certificates.signed",
+                        "algorithm",
+                        certificate.publicKey().algorithm().name(),
+                        "profile",
+                        profile)
+                .increment();
+        return new StoredCertificate(registration, issuer, profile, recordId);
     }
 
     public StoredCertificate get(Serial serial) {
@@ -79,10 +91,11 @@ public final class CertificateStore {
         });
     }
 
-    public List<StoredCertificate> newestFirst(Page page) {
-        return jdbc.sql(SELECT + "WHERE number < ? ORDER BY number DESC LIMIT ?")
+    /** Gives serials, since a page of the largest certificates would not fit in memory at once. */
+    public List<Listed> newestFirst(Page page) {
+        return jdbc.sql("SELECT number, serial FROM certificates WHERE number < ? ORDER BY number DESC LIMIT ?")
                 .params(page.after().orElse(Long.MAX_VALUE), page.fetch())
-                .query((row, index) -> read(row))
+                .query((row, index) -> new Listed(row.getLong("number"), Serial.parse(row.getString("serial"))))
                 .list();
     }
 
@@ -100,7 +113,6 @@ public final class CertificateStore {
                 CertificateRef.parse(row.getString("issuer_ref")),
                 Optional.ofNullable(row.getString("identity_ref")).map(CertificateRef::parse));
         return new StoredCertificate(
-                row.getLong("number"),
                 registration,
                 row.getString("issuer"),
                 row.getString("profile"),

@@ -4,13 +4,8 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
 
-/**
- * A certificate with what the CA knows of it.
- *
- * @param number counts this CA's certificates in the order they were stored
- */
-public record StoredCertificate(
-        long number, Registration registration, String issuer, String profile, ByteString recordId) {
+/** A certificate with what the CA knows of it. */
+public record StoredCertificate(Registration registration, String issuer, String profile, ByteString recordId) {
     public Certificate certificate() {
         return registration.certificate();
     }

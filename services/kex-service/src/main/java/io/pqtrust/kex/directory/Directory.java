@@ -81,7 +81,10 @@ public final class Directory {
         Consortium consortium = consortium();
         var evidence = Evidence.newBuilder()
                 .setConsortium(consortium.id())
-                .addAllTrustLists(trustLists.successors(consortium));
+                .addAllTrustLists(trustLists.history(consortium).stream()
+                        .skip(1)
+                        .map(Consortium::signed)
+                        .toList());
         chain.dependencies().forEach(link -> evidence.addCertificates(link.toProto()));
         Map<Registration, Signed> heartbeats = new LinkedHashMap<>();
         for (Chain.Supervised pair : chain.supervised()) {

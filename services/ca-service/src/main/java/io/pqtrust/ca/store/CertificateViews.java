@@ -1,14 +1,10 @@
-package io.pqtrust.ca.certificate;
+package io.pqtrust.ca.store;
 
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateStatus;
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
-import io.pqtrust.ca.store.CaRegistry;
-import io.pqtrust.ca.store.StatusStore;
-import io.pqtrust.ca.store.StoredCertificate;
-import io.pqtrust.ca.store.StoredStatus;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.record.Registration;
@@ -35,12 +31,18 @@ public final class CertificateViews {
     }
 
     public Certificate describe(StoredCertificate stored) {
-        var certificate = stored.certificate();
-        Certificate.Builder view = Certificate.newBuilder()
-                .setSerial(certificate.serial().toString())
+        return summarise(stored).toBuilder()
                 .setPem(Pem.encode(Chain.ancestry(stored.registration(), registry).stream()
                         .map(Registration::certificate)
                         .toList()))
+                .build();
+    }
+
+    /** Leaves the chain out, for a list. */
+    public Certificate summarise(StoredCertificate stored) {
+        var certificate = stored.certificate();
+        Certificate.Builder view = Certificate.newBuilder()
+                .setSerial(certificate.serial().toString())
                 .setStatus(
                         clock.instant().isAfter(certificate.notAfter())
                                 ? CertificateStatus.CERTIFICATE_STATUS_EXPIRED

@@ -1,0 +1,54 @@
+package io.pqtrust.client;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ledger.v1.GetTrustListRequest;
+import io.pqtrust.api.ledger.v1.LedgerTrustList;
+import io.pqtrust.api.ledger.v1.SubmitTrustListRequest;
+import io.pqtrust.api.ledger.v1.TrustServiceGrpc;
+import io.pqtrust.pki.trust.Consortium;
+import io.pqtrust.pki.trust.TrustListDraft;
+import io.pqtrust.pki.trust.TrustListFile;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads and changes the consortium's trust list, with the operator's token. {@link TrustListDraft} prepares a change. */
+public final class Governance {
+    private final Connection adapter;
+    private final Connection ca;
+    private final Anchoring anchoring;
+
+    Governance(Connection adapter, Connection ca, Anchoring anchoring) {
+        this.adapter = adapter;
+        this.ca = ca;
+        this.anchoring = anchoring;
+    }
+
+    /** The ledger's trust lists, oldest first, each verified against the one before. The first is the adapter's word. */
+    public List<Consortium> history() {
+        LedgerTrustList answer = adapter.callAsOperator(
+                TrustServiceGrpc.getGetTrustListMethod(), GetTrustListRequest.getDefaultInstance());
+        return RefusedException.checking(
+                () -> TrustListFile.read(answer.getPemBytes().toByteArray()));
+    }
+
+    /**
+     * Puts a fully signed list on the ledger. Returns once it is there and the CA, if it has an address, applies it.
+     *
+     * @throws RefusedException if signatures are missing, or another change was made first
+     */
+    public Consortium submit(TrustListDraft draft) {
+        SubmitTrustListRequest request = SubmitTrustListRequest.newBuilder()
+                .setPem(ByteString.copyFromUtf8(draft.file()))
+                .build();
+        long sequence = draft.content().sequence();
+        // Submitting again changes nothing, and is refused as soon as another list has taken the sequence.
+        return anchoring.poll(sequence, "trust list " + sequence + " was not anchored", () -> {
+            boolean anchored = adapter.callAsOperator(TrustServiceGrpc.getSubmitTrustListMethod(), request)
+                            .getSequence()
+                    >= sequence;
+            boolean applied = anchored
+                    && (!ca.isConfigured() || new Issuers(ca).algorithms("").getTrustList() >= sequence);
+            return applied ? Optional.of(draft.content()) : Optional.empty();
+        });
+    }
+}

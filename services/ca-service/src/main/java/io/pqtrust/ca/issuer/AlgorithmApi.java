@@ -1,0 +1,63 @@
+package io.pqtrust.ca.issuer;
+
+import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.ca.v1.AlgorithmEntry;
+import io.pqtrust.api.ca.v1.AlgorithmServiceGrpc;
+import io.pqtrust.api.ca.v1.ListAlgorithmsRequest;
+import io.pqtrust.api.ca.v1.ListAlgorithmsResponse;
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.pki.AlgorithmEntries;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.trust.Consortium;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+@Component
+final class AlgorithmApi implements Api {
+    private final Issuers issuers;
+    private final IssuerPolicies policies;
+
+    AlgorithmApi(Issuers issuers, IssuerPolicies policies) {
+        this.issuers = issuers;
+        this.policies = policies;
+    }
+
+    @Override
+    public ServiceDescriptor service() {
+        return AlgorithmServiceGrpc.getServiceDescriptor();
+    }
+
+    @Override
+    public List<Operation<?, ?>> operations() {
+        return List.of(
+                Operation.of(AlgorithmServiceGrpc.getListAlgorithmsMethod(), this::list),
+                Operation.of(
+                        AlgorithmServiceGrpc.getGetAlgorithmMethod(),
+                        (request, caller) ->
+                                describe(Catalogue.named(request.getName()), admission(request.getIssuer()))));
+    }
+
+    private ListAlgorithmsResponse list(ListAlgorithmsRequest request, Caller caller) {
+        IssuerPolicies.Admission admission = admission(request.getIssuer());
+        return ListAlgorithmsResponse.newBuilder()
+                .addAllAlgorithms(Catalogue.all().stream()
+                        .map(algorithm -> describe(algorithm, admission))
+                        .toList())
+                .setTrustList(admission.consortium().map(Consortium::sequence).orElse(0L))
+                .build();
+    }
+
+    private IssuerPolicies.Admission admission(String issuer) {
+        return policies.admission(issuers.namedOrDefault(issuer));
+    }
+
+    private static AlgorithmEntry describe(Algorithm algorithm, IssuerPolicies.Admission admission) {
+        return AlgorithmEntries.of(algorithm)
+                .setIssuable(Problems.verification(() -> admission.require(algorithm)))
+                .build();
+    }
+}

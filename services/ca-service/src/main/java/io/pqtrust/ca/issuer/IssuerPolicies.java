@@ -1,0 +1,80 @@
+package io.pqtrust.ca.issuer;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.IssuerPolicy;
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.trust.TrustLists;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.trust.AlgorithmRules;
+import io.pqtrust.pki.trust.Consortium;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Which keys each issuer certifies. A policy is read for every request, so a change holds on all replicas at once. */
+@Component
+public final class IssuerPolicies {
+    private static final int HIGHEST_LEVEL = 5;
+
+    private final JdbcClient jdbc;
+    private final TrustLists trustLists;
+
+    IssuerPolicies(JdbcClient jdbc, TrustLists trustLists) {
+        this.jdbc = jdbc;
+        this.trustLists = trustLists;
+    }
+
+    /** Everything that decides, at one moment, whether an issuer may certify a key. */
+    public record Admission(Algorithm signer, AlgorithmRules own, Optional<Consortium> consortium) {
+        /** Refuses, before anything is signed, what the issuer, the ledger or Kafka would not take. */
+        public void require(Algorithm key) {
+            Records.requireCertificateFits(key, signer);
+            consortium.ifPresent(list -> List.of(key, signer).forEach(list.trust()::requireAllowed));
+            own.requireAllowed(key);
+        }
+    }
+
+    public Admission admission(Issuer issuer) {
+        return new Admission(
+                issuer.key().publicKey().algorithm(),
+                rules(of(issuer), "the issuer " + issuer.name(), "pqtrust issuer policy " + issuer.name()),
+                trustLists.newest());
+    }
+
+    public IssuerPolicy of(Issuer issuer) {
+        return jdbc.sql("SELECT policy FROM issuers WHERE name = ?")
+                .param(issuer.name())
+                .query(Sql.message(IssuerPolicy.parser()))
+                .single();
+    }
+
+    /** Stores each algorithm under its own name, whichever alias it was given by. */
+    public void set(Issuer issuer, IssuerPolicy policy) {
+        if (Integer.compareUnsigned(policy.getMinimumLevel(), HIGHEST_LEVEL) > 0) {
+            throw new ProblemException(ProblemCode.INVALID_REQUEST, "the highest NIST level is " + HIGHEST_LEVEL);
+        }
+        AlgorithmRules rules = rules(policy, "the rest of the policy", "pqtrust issuer policy " + issuer.name());
+        rules.only().forEach(rules::requireAllowed);
+        IssuerPolicy named = policy.toBuilder()
+                .clearAlgorithms()
+                .addAllAlgorithms(
+                        rules.only().stream().map(Algorithm::name).sorted().toList())
+                .build();
+        jdbc.sql("UPDATE issuers SET policy = ? WHERE name = ?")
+                .params(named.toByteArray(), issuer.name())
+                .update();
+    }
+
+    static AlgorithmRules rules(IssuerPolicy policy, String owner, String command) {
+        return new AlgorithmRules(
+                AlgorithmRules.general(policy),
+                policy.getAlgorithmsList().stream().map(Catalogue::named).collect(Collectors.toSet()),
+                owner,
+                command);
+    }
+}

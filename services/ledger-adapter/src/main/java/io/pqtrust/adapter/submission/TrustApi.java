@@ -1,0 +1,75 @@
+package io.pqtrust.adapter.submission;
+
+import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ledger.v1.LedgerTrustList;
+import io.pqtrust.api.ledger.v1.SubmitTrustListRequest;
+import io.pqtrust.api.ledger.v1.TrustServiceGrpc;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.trust.TrustLists;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.trust.Consortium;
+import io.pqtrust.pki.trust.TrustListFile;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+@Component
+final class TrustApi implements Api {
+    private final TrustLists trustLists;
+    private final PendingRecords pending;
+
+    TrustApi(TrustLists trustLists, PendingRecords pending) {
+        this.trustLists = trustLists;
+        this.pending = pending;
+    }
+
+    @Override
+    public ServiceDescriptor service() {
+        return TrustServiceGrpc.getServiceDescriptor();
+    }
+
+    @Override
+    public List<Operation<?, ?>> operations() {
+        return List.of(
+                Operation.of(TrustServiceGrpc.getGetTrustListMethod(), (request, caller) -> describe(onLedger())),
+                Operation.of(TrustServiceGrpc.getSubmitTrustListMethod(), this::submit));
+    }
+
+    private LedgerTrustList submit(SubmitTrustListRequest request, Caller caller) {
+        List<Consortium> anchored = onLedger();
+        List<Consortium> offered = TrustListFile.read(request.getPem().toByteArray());
+        for (int at = 0; at < offered.size(); at++) {
+            Consortium list = offered.get(at);
+            if (at >= anchored.size()) {
+                Records.requireFits(list.toRecord());
+                pending.add(list.toRecord());
+            } else if (!list.signed()
+                    .getPayload()
+                    .equals(anchored.get(at).signed().getPayload())) {
+                throw new ProblemException(
+                        ProblemCode.ALREADY_EXISTS,
+                        "the ledger holds another trust list " + list.sequence()
+                                + "; make the change again, from its newest list");
+            }
+        }
+        return describe(anchored);
+    }
+
+    private List<Consortium> onLedger() {
+        return trustLists.history(trustLists
+                .onLedger()
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.UNAVAILABLE, "the pinned trust list is not on the ledger yet")));
+    }
+
+    private static LedgerTrustList describe(List<Consortium> history) {
+        return LedgerTrustList.newBuilder()
+                .setConsortium(history.getLast().id())
+                .setSequence(history.getLast().sequence())
+                .setPem(TrustListFile.write(history))
+                .build();
+    }
+}
