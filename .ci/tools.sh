@@ -25,6 +25,18 @@ need_checkers() {
   export PATH=$cache/checkers/bin:$PATH
 }
 
+need_pkilint() {
+  export PKILINT=$cache/pkilint/bin/lint_pkix_cert
+  local pinned=pkilint==0.13.3
+  [[ $(cat "$cache/pkilint/.installed" 2>/dev/null) == "$pinned" ]] && return
+  if ! python3 -m venv --clear "$cache/pkilint" >/dev/null 2>&1; then
+    from_conda_forge python python
+    "$cache/python/bin/python" -m venv --clear "$cache/pkilint"
+  fi
+  "$cache/pkilint/bin/pip" install --quiet "$pinned"
+  echo "$pinned" >"$cache/pkilint/.installed"
+}
+
 # Maven itself must run on JDK 25, for Spotless.
 need_java() {
   local home found=

@@ -143,7 +143,7 @@
         <pqtrust.ledger>fabric</pqtrust.ledger>
       </properties>
     </profile>
-    <!-- Only the checks against OpenSSL. Needs its program, 3.5 or later, in OPENSSL. -->
+    <!-- Only the checks against OpenSSL. Needs its program, 3.5 or later, in OPENSSL, and lint_pkix_cert in PKILINT. -->
     <profile>
       <id>openssl</id>
       <properties>

@@ -149,7 +149,7 @@ class OpenSslIT {
                 chain);
     }
 
-    private static Finished openssl(Object... arguments) {
+    static Finished openssl(Object... arguments) {
         return Finished.run(
                 Stream.concat(Stream.of(PROGRAM), Stream.of(arguments).map(String::valueOf))
                         .toList(),

@@ -12,6 +12,7 @@ import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.client.Service;
 import io.pqtrust.client.UnlockedWallet;
 import io.pqtrust.client.Wallets;
+import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Secret;
@@ -26,6 +27,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -33,6 +35,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -162,6 +165,11 @@ final class StackSecrets {
 
     /** An expanded key also holds public values, so only its private parts are taken (FIPS 203 and 204). */
     private void addKey(String name, PrivateKey key) throws IOException {
+        if (!EnumSet.of(Algorithm.Family.ML_DSA, Algorithm.Family.ML_KEM)
+                .contains(key.algorithm().family())) {
+            addSamples(name, key);
+            return;
+        }
         switch (PrivateKeyFactory.createKey(key.encoded().reveal())) {
             case MLDSAPrivateKeyParameters dsa -> {
                 secrets.put(name + " seed", dsa.getSeed());
@@ -175,6 +183,23 @@ final class StackSecrets {
             }
             default -> throw new AssertionError("the search does not know the private parts of an " + key);
         }
+    }
+
+    /** Of any other key, the first, middle and last pieces that are not public, and too varied to occur by chance. */
+    private void addSamples(String name, PrivateKey key) {
+        byte[] content = PrivateKeyInfo.getInstance(key.encoded().reveal())
+                .getPrivateKey()
+                .getOctets();
+        String known = new String(key.publicKey().encoded(), ISO_8859_1);
+        List<byte[]> pieces = IntStream.range(0, Math.min(content.length, 4096) / 24)
+                .mapToObj(at -> Arrays.copyOfRange(content, at * 24, at * 24 + 24))
+                .filter(piece ->
+                        new String(piece, ISO_8859_1).chars().distinct().count() >= 8)
+                .filter(piece -> !known.contains(new String(piece, ISO_8859_1)))
+                .toList();
+        assertThat(pieces).as("private pieces of the %s", key).isNotEmpty();
+        IntStream.of(0, pieces.size() / 2, pieces.size() - 1)
+                .forEach(at -> secrets.put(name + " piece " + at, pieces.get(at)));
     }
 
     private Secret masterKey(Service service) {
