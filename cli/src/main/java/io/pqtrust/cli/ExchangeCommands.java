@@ -1,9 +1,11 @@
 package io.pqtrust.cli;
 
 import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
 import io.pqtrust.client.Wallets;
 import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Serial;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,9 +51,9 @@ final class ExchangeCommands {
 
         @Override
         public Exit run(Context context) {
-            Serial recipient = recipient(to, context.wallets());
+            Recipient recipient = recipient(to, context.wallets());
             OutputFile file = OutputFile.check(keyOut, context.wallets());
-            return deliver(context.client().session(from).send(recipient, purpose), "to", file, context.output());
+            return deliver(recipient.send(context.client().session(from), purpose), "to", file, context.output());
         }
     }
 
@@ -99,13 +101,23 @@ final class ExchangeCommands {
         }
     }
 
-    static Serial recipient(String text, Wallets wallets) {
+    static Recipient recipient(String text, Wallets wallets) {
         Optional<Serial> serial = Serial.tryParse(text);
         if (serial.filter(value -> value.toString().length() >= SURELY_A_SERIAL).isEmpty() && wallets.contains(text)) {
-            return wallets.read(text).identity().serial();
+            Certificate known = wallets.read(text).identity().certificate();
+            return new Recipient(known.serial(), Optional.of(known));
         }
-        return serial.orElseThrow(() -> Failure.usage(
-                "\"%s\" is neither a serial number nor a wallet in %s".formatted(text, wallets.directory())));
+        return new Recipient(
+                serial.orElseThrow(() -> Failure.usage(
+                        "\"%s\" is neither a serial number nor a wallet in %s".formatted(text, wallets.directory()))),
+                Optional.empty());
+    }
+
+    /** A wallet gives the very certificate, which says more than its serial. */
+    record Recipient(Serial serial, Optional<Certificate> certificate) {
+        SharedKey send(Session sender, String purpose) {
+            return certificate.map(known -> sender.send(known, purpose)).orElseGet(() -> sender.send(serial, purpose));
+        }
     }
 
     private static Exit deliver(SharedKey shared, String direction, OutputFile file, Output output) {

@@ -7,6 +7,7 @@ import io.pqtrust.api.record.v1.TrustList;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.TrustListDraft;
+import io.pqtrust.pki.trust.TrustListFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -108,7 +109,7 @@ final class TrustCommands {
         @Override
         public Exit run(Context context) {
             Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context.wallets()));
-            List<Consortium> history = context.client().governance().history();
+            List<Consortium> history = context.client().governance().history(pinned(context));
             TrustList content = edits.applyTo(history.getLast().list());
             if (content.equals(history.getLast().list())) {
                 context.output().note("The trust list already says so; nothing was changed.");
@@ -147,6 +148,17 @@ final class TrustCommands {
         public Exit run(Context context) {
             return submit(context, read(file));
         }
+    }
+
+    /** A root alone says nothing of who governs, so it cannot vouch for what a change is built on. */
+    private static List<Consortium> pinned(Context context) {
+        Path file = context.trustFile()
+                .filter(given -> TrustListFile.isTrustList(InputFile.read(given)))
+                .or(() -> context.setting("PQTRUST_TRUST_LIST").map(Path::of))
+                .orElseThrow(
+                        () -> Failure.usage(
+                                "a change starts from the trust list that you pinned; give it with --trust, or set PQTRUST_TRUST_LIST"));
+        return InputFile.read(file, TrustListFile::read);
     }
 
     private static TrustListDraft read(Path file) {

@@ -44,10 +44,11 @@ class WalletCommandsTest extends CliTest {
         Files.copy(wallet, wallet.resolveSibling(other + ".json"));
         Wallets wallets = PqTrust.builder().home(home).wallets();
 
-        assertThat(ExchangeCommands.recipient("ada", wallets))
+        assertThat(ExchangeCommands.recipient("ada", wallets).serial())
                 .isEqualTo(ADA.identity().ref().serial());
-        assertThat(ExchangeCommands.recipient(other.toString(), wallets)).isEqualTo(other);
-        assertThat(ExchangeCommands.recipient("0x0A:1B", wallets)).hasToString("0a1b");
+        assertThat(ExchangeCommands.recipient(other.toString(), wallets).serial())
+                .isEqualTo(other);
+        assertThat(ExchangeCommands.recipient("0x0A:1B", wallets).serial()).hasToString("0a1b");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.pqtrust.client;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ledger.v1.GetTrustListRequest;
 import io.pqtrust.api.ledger.v1.LedgerTrustList;
 import io.pqtrust.api.ledger.v1.SubmitTrustListRequest;
@@ -23,12 +24,33 @@ public final class Governance {
         this.anchoring = anchoring;
     }
 
-    /** The ledger's trust lists, oldest first, each verified against the one before. The first is the adapter's word. */
+    /**
+     * The ledger's trust lists, oldest first, on the adapter's word. Fit to show, but not to build a change on: a
+     * dishonest adapter could have its own roots signed that way.
+     */
     public List<Consortium> history() {
         LedgerTrustList answer = adapter.callAsOperator(
                 TrustServiceGrpc.getGetTrustListMethod(), GetTrustListRequest.getDefaultInstance());
         return RefusedException.checking(
                 () -> TrustListFile.read(answer.getPemBytes().toByteArray()));
+    }
+
+    /** The same, verified to be the pinned lists and their successors. */
+    public List<Consortium> history(List<Consortium> pinned) {
+        List<Consortium> history = history();
+        for (int at = 0; at < pinned.size(); at++) {
+            if (at == history.size()
+                    || !history.get(at)
+                            .signed()
+                            .getPayload()
+                            .equals(pinned.get(at).signed().getPayload())) {
+                throw new RefusedException(
+                        ProblemCode.UNTRUSTED,
+                        "the ledger does not hold list " + pinned.get(at).sequence()
+                                + " of the trust list that you pinned");
+            }
+        }
+        return history;
     }
 
     /**

@@ -62,7 +62,22 @@ public final class Session {
      * @throws NotAnchoredException if the time runs out, in which case the key is withheld: send another
      */
     public SharedKey send(Serial recipient, String context) {
-        VerifiedUser peer = find(recipient);
+        return send(find(recipient), context);
+    }
+
+    /** The same, to the holder of this very identity certificate: another CA could repeat its serial, but not it. */
+    public SharedKey send(Certificate recipient, String context) {
+        VerifiedUser peer = find(recipient.serial());
+        if (!peer.identity().equals(recipient)) {
+            throw new RefusedException(
+                    ProblemCode.UNTRUSTED,
+                    "the service gave another certificate with the serial " + recipient.serial() + ", from "
+                            + peer.identity().issuer());
+        }
+        return send(peer, context);
+    }
+
+    private SharedKey send(VerifiedUser peer, String context) {
         Secret key = Secret.random();
         SealedEnvelope envelope = RefusedException.checking(() -> SealedEnvelope.seal(
                 peer.consortium(),

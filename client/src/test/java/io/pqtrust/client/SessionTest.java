@@ -9,6 +9,7 @@ import io.pqtrust.api.kex.v1.Login;
 import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.pki.TestConsortium;
+import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -153,6 +154,19 @@ class SessionTest extends ScriptedTest {
                         .build());
 
         assertFails(this::send, "already-exists", "another envelope took the id");
+    }
+
+    @Test
+    void a_known_certificate_is_not_replaced_by_another_with_its_serial() {
+        Certificate genuine = client().wallets().read("bob").identity().certificate();
+        byte[] der = genuine.der();
+        der[der.length - 100] ^= 1;
+
+        assertFails(
+                () -> client().session("alice").send(Certificate.decode(der), ""), "untrusted", "another certificate");
+        assertThat(services.callsTo("CreateExchange")).isEmpty();
+        assertThat(client().session("alice").send(genuine, "").peer().identity())
+                .isEqualTo(genuine);
     }
 
     @Test
