@@ -10,6 +10,7 @@ import io.pqtrust.api.contract.v1.Verdict;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.record.Registration;
 import java.util.List;
 import java.util.function.Function;
 
@@ -55,8 +56,15 @@ final class Submission {
             // A CA's records wait for the list that admits its root. An envelope's parties are on the ledger already,
             // so their root was expelled.
             case UNTRUSTED -> !record.hasEnvelope() && !record.hasTrustList();
-            // A certificate would be good again under a milder policy, so its revocation must not be dropped.
-            case POLICY_VIOLATION -> record.hasStatus();
+            // A certificate would be good again under a milder policy, so its revocation must not be dropped. Nor must
+            // a
+            // CA's certificate, which may have been made before the list that would admit it.
+            case POLICY_VIOLATION ->
+                record.hasStatus()
+                        || (record.hasCertificate()
+                                && Registration.of(record.getCertificate())
+                                        .certificate()
+                                        .isCa());
             default -> false;
         };
         return waits ? Verdict.VERDICT_DEFERRED : Verdict.VERDICT_REJECTED;

@@ -20,6 +20,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
 import io.pqtrust.api.contract.v1.Outcome;
+import io.pqtrust.api.contract.v1.Verdict;
 import io.pqtrust.api.record.v1.GovernanceSignature;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Policy;
@@ -130,6 +131,17 @@ abstract class TrustListCases {
         assertThat(channel.submit(ORG2, outside))
                 .allSatisfy(outcome -> assertRejected(outcome, POLICY_VIOLATION, "may not certify"));
         channel.assertValid(inside.identity());
+    }
+
+    @Test
+    void a_ca_outside_its_roots_names_waits_for_a_list_that_admits_it() {
+        TestAuthority root = consortium.newRoot("CN=Bank C Root");
+        channel.anchorAs(ORG2, List.of(admit(root, ORG2, "O=Bank C"), root.record()));
+
+        assertThat(channel.submit(
+                        ORG2, List.of(root.subordinate("CN=Issuing CA").record())))
+                .extracting(Outcome::getVerdict)
+                .containsExactly(Verdict.VERDICT_DEFERRED);
     }
 
     @Test

@@ -1,15 +1,19 @@
 package io.pqtrust.e2e;
 
 import static io.pqtrust.client.Service.CA;
+import static io.pqtrust.client.Service.LEDGER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pqtrust.api.ca.v1.IssuerPolicy;
 import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Wallet;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.pki.TestConsortium;
+import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Serial;
@@ -64,7 +68,44 @@ class IssuersIT {
         assertThat(stack.client().ledger().verify(serial).getValid()).isTrue();
 
         governor.allow(false, false);
+        assertThat(stack.client().certificates().verify(serial).getCode()).isEqualTo("policy-violation");
         assertThat(stack.client().ledger().verify(serial).getCode()).isEqualTo("policy-violation");
+    }
+
+    @Test
+    void a_classical_issuer_stops_signing_when_its_own_allowance_is_taken_away() {
+        governor.allow(true, false);
+        String issuer = governor.issuer(P256);
+        stack.client().issuers().setPolicy(issuer, IssuerPolicy.getDefaultInstance());
+
+        assertThat(refusal(Catalogue.ML_DSA_65, issuer)).contains("ECDSA-P256 is classical");
+    }
+
+    @Test
+    void no_change_is_signed_on_a_history_other_than_the_pinned_one() throws IOException {
+        Path other = Files.writeString(dir.resolve("other.pem"), new TestConsortium().trustListFile());
+
+        assertThat(stack.cli()
+                        .json(1, "trust", "change", "--minimum-level", "2", "--trust", other)
+                        .at("/code")
+                        .stringValue())
+                .isEqualTo("untrusted");
+    }
+
+    @Test
+    void the_ledger_finds_a_certificate_by_its_full_name() {
+        Wallet user = stack.enroll("alice").wallet();
+        CertificateRef ref = CertificateRef.of(
+                user.identity().certificate(), user.identity().chain().get(1));
+        String path = "/v1/ledger/certificates/" + ref.serial() + "/verification?issuerKeyHash=";
+
+        assertThat(stack.admin(LEDGER)
+                        .get(path + ref.issuerKeyHash())
+                        .json(200)
+                        .at("/valid")
+                        .asBoolean())
+                .isTrue();
+        stack.admin(LEDGER).get(path + "0".repeat(64)).isProblem(404, "unknown-certificate");
     }
 
     @Test

@@ -10,6 +10,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
 import io.pqtrust.api.ca.v1.CertificateStatus;
+import io.pqtrust.api.ca.v1.CreateIssuerRequest;
 import io.pqtrust.api.ca.v1.GetCertificateRequest;
 import io.pqtrust.api.ca.v1.GetIssuerCertificateRequest;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
@@ -91,6 +92,18 @@ class CaServiceTest {
                 ProblemCode.POLICY_VIOLATION, "may not certify", () -> issue("O=Other,CN=Alice", Catalogue.ML_DSA_65));
         assertRefused(ProblemCode.POLICY_VIOLATION, "demands 3", () -> issue("O=test,CN=Alice", Catalogue.ML_DSA_44));
         assertThat(count("certificates")).isEqualTo(before);
+    }
+
+    @Test
+    void an_issuer_outside_the_roots_names_is_not_made() {
+        CreateIssuerRequest outside = CreateIssuerRequest.newBuilder()
+                .setName("outside")
+                .setSubject("O=Other,CN=CA")
+                .build();
+        assertRefused(
+                ProblemCode.POLICY_VIOLATION,
+                "may not certify",
+                () -> service.call(IssuerServiceGrpc.getCreateIssuerMethod(), outside));
     }
 
     @Test

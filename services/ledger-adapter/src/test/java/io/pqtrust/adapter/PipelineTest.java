@@ -15,6 +15,7 @@ import io.pqtrust.kit.TestService;
 import io.pqtrust.kit.messaging.Subscription;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
+import io.pqtrust.pki.TestAuthority;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.record.Records;
@@ -124,6 +125,28 @@ class PipelineTest {
         assertThat(outcome.getReason()).contains("signature does not verify");
         assertThat(blocksHolding(forged.getStatus().getSignature())).isZero();
         assertThat(blocksHolding(alice.identity().toProto().getDer())).isOne();
+    }
+
+    @Test
+    void the_heartbeats_of_a_ca_that_is_never_admitted_do_not_pile_up() {
+        TestAuthority outsider = CONSORTIUM.newRoot("CN=Outsider");
+        LedgerRecord heartbeat = outsider.heartbeat();
+        send(outsider.record(), heartbeat);
+        await().atMost(PATIENCE).until(() -> isPending(heartbeat));
+
+        await().atMost(PATIENCE).until(() -> {
+            service.jdbc().sql("UPDATE pending SET due_at = '-infinity'").update();
+            return !isPending(heartbeat);
+        });
+        assertThat(isPending(outsider.record())).isTrue();
+    }
+
+    private static boolean isPending(LedgerRecord record) {
+        return service.jdbc()
+                .sql("SELECT count(*) > 0 FROM pending WHERE record_id = ?")
+                .param(Records.id(record).toByteArray())
+                .query(Boolean.class)
+                .single();
     }
 
     private static long blocksHolding(ByteString bytes) {

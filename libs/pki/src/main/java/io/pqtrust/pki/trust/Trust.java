@@ -79,11 +79,19 @@ public final class Trust {
     }
 
     /**
-     * Refuses a certificate that the ledger would reject for its issuers' algorithms or for its subject. A root that
-     * the consortium has yet to admit may issue, since its records wait.
+     * Refuses a chain of the CA's own whose algorithms or names the ledger would not admit. A root that the consortium
+     * has yet to admit confines nothing, since its records wait.
      */
-    public void requireIssuable(List<Certificate> issuers, Name subject) {
-        issuers.forEach(issuer -> requireAllowed(issuer.publicKey().algorithm()));
+    public void requireAdmitted(List<Certificate> chain) {
+        chain.forEach(certificate -> requireAllowed(certificate.publicKey().algorithm()));
+        chain.stream()
+                .filter(certificate ->
+                        roots.stream().noneMatch(root -> root.certificate().equals(certificate)))
+                .forEach(certificate -> requirePermitted(chain, certificate.subject()));
+    }
+
+    /** Refuses a subject that the root among these issuers may not certify. */
+    public void requirePermitted(List<Certificate> issuers, Name subject) {
         roots.stream()
                 .filter(root -> issuers.contains(root.certificate()))
                 .forEach(root -> root.requirePermitted(subject));

@@ -9,13 +9,10 @@ import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Algorithm;
-import io.pqtrust.pki.record.Registration;
-import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.CertificateRequest;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.List;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
 
@@ -96,11 +93,7 @@ public final class Issuance {
             throw new ProblemException(
                     ProblemCode.INVALID_NAME, "the request has no subject; give it one, such as CN=Alice,O=Example");
         }
-        IssuerPolicies.Admission admission = policies.admission(issuer);
-        admission.require(request.publicKey().algorithm());
-        List<Certificate> chain = registry.requireGood(issuer.registration()).dependencies().stream()
-                .map(Registration::certificate)
-                .toList();
-        admission.consortium().ifPresent(list -> list.trust().requireIssuable(chain, request.subject()));
+        policies.admission(issuer).require(request.publicKey().algorithm());
+        registry.requireMayCertify(issuer.registration(), request.subject());
     }
 }

@@ -8,17 +8,13 @@ import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.trust.TrustLists;
-import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
-import io.pqtrust.pki.trust.Consortium;
-import io.pqtrust.pki.trust.Trust;
 import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.Name;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
@@ -62,13 +58,11 @@ public final class IssuerCreation {
         Algorithm algorithm = algorithm(request);
         IssuerPolicies.rules(request.getPolicy(), "the new issuer's policy", "pqtrust issuer create")
                 .requireAllowance(algorithm);
-        Optional<Trust> trust = trustLists.newest().map(Consortium::trust);
-        trust.ifPresent(list -> list.requireAllowed(algorithm));
+        trustLists.newest().ifPresent(list -> list.trust().requireAllowed(algorithm));
         Name subject =
                 Name.parse(request.getSubject().isBlank() ? defaultSubject(request.getName()) : request.getSubject());
-        Issuer issuer = request.getRoot()
-                ? root(request, subject, algorithm)
-                : intermediate(request, subject, algorithm, trust);
+        Issuer issuer =
+                request.getRoot() ? root(request, subject, algorithm) : intermediate(request, subject, algorithm);
         policies.set(issuer, request.getPolicy());
         return issuer;
     }
@@ -87,11 +81,9 @@ public final class IssuerCreation {
                 key);
     }
 
-    private Issuer intermediate(CreateIssuerRequest request, Name subject, Algorithm algorithm, Optional<Trust> trust) {
+    private Issuer intermediate(CreateIssuerRequest request, Name subject, Algorithm algorithm) {
         Issuer parent = issuers.named(request.getParent().isEmpty() ? ROOT : request.getParent());
-        Chain chain = registry.requireGood(parent.registration());
-        trust.ifPresent(list -> list.requireIssuable(
-                chain.dependencies().stream().map(Registration::certificate).toList(), subject));
+        registry.requireMayCertify(parent.registration(), subject);
         if (parent.certificate().pathLength() == 0) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,

@@ -35,6 +35,7 @@ public final class IssuerPolicies {
         public void require(Algorithm key) {
             Records.requireCertificateFits(key, signer);
             consortium.ifPresent(list -> List.of(key, signer).forEach(list.trust()::requireAllowed));
+            own.requireAllowance(signer);
             own.requireAllowed(key);
         }
     }

@@ -1,11 +1,14 @@
 package io.pqtrust.ca.store;
 
 import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Registry;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.trust.Trust;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Name;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
@@ -16,19 +19,33 @@ import org.springframework.stereotype.Component;
 public final class CaRegistry implements Registry {
     private final CertificateStore certificates;
     private final StatusStore statuses;
+    private final TrustLists trustLists;
     private final Clock clock;
 
-    CaRegistry(CertificateStore certificates, StatusStore statuses, Clock clock) {
+    CaRegistry(CertificateStore certificates, StatusStore statuses, TrustLists trustLists, Clock clock) {
+        this.trustLists = trustLists;
         this.certificates = certificates;
         this.statuses = statuses;
         this.clock = clock;
     }
 
-    /** Returns the certificate's chain, if nothing in it is revoked, held or expired. */
+    /** Returns the certificate's chain, if nothing in it is revoked, held, expired or shut out by the trust list. */
     public Chain requireGood(Registration leaf) {
         Trust ownRoots =
                 Trust.ofRoots(List.of(Chain.ancestry(leaf, this).getLast().certificate()));
-        return Chain.verify(leaf, this, ownRoots).requireGood(this, clock.instant());
+        Chain chain = Chain.verify(leaf, this, ownRoots).requireGood(this, clock.instant());
+        trustLists.newest().ifPresent(list -> list.trust().requireAdmitted(certificatesOf(chain)));
+        return chain;
+    }
+
+    /** Refuses unless the issuer is good, and the trust list lets it certify the subject. */
+    public void requireMayCertify(Registration issuer, Name subject) {
+        List<Certificate> issuers = certificatesOf(requireGood(issuer));
+        trustLists.newest().ifPresent(list -> list.trust().requirePermitted(issuers, subject));
+    }
+
+    private static List<Certificate> certificatesOf(Chain chain) {
+        return chain.dependencies().stream().map(Registration::certificate).toList();
     }
 
     @Override

@@ -30,6 +30,7 @@ import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Statuses;
@@ -83,8 +84,11 @@ final class LedgerApi implements Api {
 
     private LedgerCertificate certificate(GetLedgerCertificateRequest request, Caller caller) {
         Serial serial = Serial.parse(request.getSerial());
-        RegisteredCertificate found =
-                ask(PqCa.NAME, PqCa.QUERY_CERTIFICATE, serial.toString(), RegisteredCertificate.parser());
+        RegisteredCertificate found = ask(
+                PqCa.NAME,
+                PqCa.QUERY_CERTIFICATE,
+                name(serial, request.getIssuerKeyHash()),
+                RegisteredCertificate.parser());
         return LedgerCertificate.newBuilder()
                 .setSerial(serial.toString())
                 .setPem(Registration.of(found.getCertificate()).certificate().pem())
@@ -96,7 +100,7 @@ final class LedgerApi implements Api {
         return ask(
                 PqCa.NAME,
                 PqCa.VERIFY_CERTIFICATE,
-                Serial.parse(request.getSerial()).toString(),
+                name(Serial.parse(request.getSerial()), request.getIssuerKeyHash()),
                 Verification.parser());
     }
 
@@ -106,6 +110,10 @@ final class LedgerApi implements Api {
                 PqUser.QUERY_ENVELOPE,
                 EnvelopeId.parse(request.getId()).toString(),
                 Signed.parser());
+    }
+
+    private static String name(Serial serial, String issuerKeyHash) {
+        return issuerKeyHash.isEmpty() ? serial.toString() : new CertificateRef(serial, issuerKeyHash).toString();
     }
 
     private <T extends Message> T ask(String contract, String function, String argument, Parser<T> parser) {

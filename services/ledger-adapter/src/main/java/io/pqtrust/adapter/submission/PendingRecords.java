@@ -69,8 +69,17 @@ public final class PendingRecords {
                 .list();
     }
 
-    /** Tries the record again after 100 ms, then ever later, up to 13 s. */
-    void defer(ByteString recordId) {
+    /**
+     * Tries the record again after 100 ms, then ever later, up to 13 s. A heartbeat is dropped by then, since a CA that
+     * the ledger does not know would otherwise add one here every minute, for ever.
+     */
+    void defer(LedgerRecord record) {
+        ByteString recordId = Records.id(record);
+        if (record.hasHeartbeat()) {
+            jdbc.sql("DELETE FROM pending WHERE channel = ? AND record_id = ? AND deferrals >= 7")
+                    .params(channel, recordId.toByteArray())
+                    .update();
+        }
         jdbc.sql("""
                         UPDATE pending SET deferrals = deferrals + 1, due_at = ? + interval '100 ms' * power(2, least(deferrals, 7))
                         WHERE channel = ? AND record_id = ?""")

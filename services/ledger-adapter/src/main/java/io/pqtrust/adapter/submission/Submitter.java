@@ -103,7 +103,7 @@ final class Submitter extends Worker {
                             .setOutcome(outcome)
                             .build());
                 case VERDICT_DEFERRED, VERDICT_UNSPECIFIED, UNRECOGNIZED -> {
-                    pending.defer(outcome.getRecordId());
+                    pending.defer(judged.record());
                     continue;
                 }
             }
