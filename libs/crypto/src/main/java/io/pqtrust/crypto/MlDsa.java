@@ -1,5 +1,6 @@
 package io.pqtrust.crypto;
 
+import java.util.stream.IntStream;
 import org.bouncycastle.crypto.params.MLDSAParameters;
 import org.bouncycastle.crypto.params.MLDSAPrivateKeyParameters;
 import org.bouncycastle.crypto.params.MLDSAPublicKeyParameters;
@@ -10,6 +11,8 @@ import org.bouncycastle.crypto.signers.MLDSASigner;
 /** ML-DSA (FIPS 204). The context is empty except inside a composite. */
 final class MlDsa implements Scheme {
     static final int SEED_BYTES = 32;
+
+    private static final int TRIAL_SIGNATURES = 4;
 
     private final MLDSAParameters parameters;
     private final int expandedBytes;
@@ -50,9 +53,19 @@ final class MlDsa implements Scheme {
         var hedged = new ParametersWithContext(new ParametersWithRandom(loaded, Randomness.SOURCE), context);
         Engine.Private pair = Loaded.signing(
                 loaded.getPublicKey(), stored.encoded(), message -> Signers.sign(new MLDSASigner(), hedged, message));
-        if (stored.lacksSeed() && !loadPublic(pair.publicKey()).verifies(context, pair.sign(context))) {
+        if (stored.lacksSeed() && !signsWell(loaded)) {
             throw Loaded.mismatch();
         }
         return pair;
+    }
+
+    /** Slight damage spoils only some signatures. The trials are deterministic, so a key always gets the same answer. */
+    private boolean signsWell(MLDSAPrivateKeyParameters key) {
+        Engine.Public publicKey = loadPublic(key.getPublicKey());
+        var deterministic = new ParametersWithContext(key, context);
+        return IntStream.range(0, TRIAL_SIGNATURES)
+                .mapToObj(byte[]::new)
+                .allMatch(message ->
+                        publicKey.verifies(message, Signers.sign(new MLDSASigner(), deterministic, message)));
     }
 }
