@@ -13,7 +13,7 @@
   <description>Tests of the whole stack, through the SDK, REST, gRPC and the command line</description>
 
   <properties>
-    <excludedGroups>fabric,openssl</excludedGroups>
+    <excludedGroups>fabric,openssl,slow</excludedGroups>
     <pqtrust.ledger>local</pqtrust.ledger>
   </properties>
 
@@ -149,6 +149,13 @@
       <properties>
         <groups>openssl</groups>
         <excludedGroups>fabric</excludedGroups>
+      </properties>
+    </profile>
+    <!-- Also the slow stack tests, which the fabric profile includes too. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups>fabric,openssl</excludedGroups>
       </properties>
     </profile>
   </profiles>

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * set of each family, or with {@code -Dpqtrust.algorithms=all} the whole catalogue.
  */
 @StackTest
+@Tag("slow")
 class EveryAlgorithmIT {
     private final Stack stack;
     private final Governor governor;

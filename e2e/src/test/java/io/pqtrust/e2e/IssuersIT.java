@@ -105,7 +105,7 @@ class IssuersIT {
                         .at("/valid")
                         .asBoolean())
                 .isTrue();
-        stack.admin(LEDGER).get(path + "0".repeat(64)).isProblem(404, "unknown-certificate");
+        stack.admin(LEDGER).get(path + "0".repeat(64)).isProblem(404, "unknown-certificate", "is not on the ledger");
     }
 
     @Test
@@ -116,7 +116,7 @@ class IssuersIT {
         stack.admin(CA)
                 .post("/v1/issuers", Map.of("name", "falcon", "algorithm", "Falcon-512"))
                 .isProblem(422, "policy-violation", "issuer create --allow-experimental");
-        stack.admin(CA).get("/v1/issuers/falcon").isProblem(404, "unknown-issuer");
+        stack.admin(CA).get("/v1/issuers/falcon").isProblem(404, "unknown-issuer", "there is no issuer");
     }
 
     @Test
@@ -146,7 +146,7 @@ class IssuersIT {
             name      | Not a name | 400 | invalid-request       | lower-case letters
             algorithm | ML-KEM-768 | 400 | unsupported-algorithm | cannot sign
             algorithm | Dilithium3 | 400 | unsupported-algorithm | ML-DSA-65
-            algorithm | Rainbow    | 400 | unsupported-algorithm | broken
+            algorithm | Rainbow    | 400 | unsupported-algorithm | broke it
             algorithm | XMSS       | 400 | unsupported-algorithm | stateful
             parent    | nobody     | 404 | unknown-issuer        | no issuer
             """)
@@ -154,7 +154,7 @@ class IssuersIT {
         Map<String, Object> request = new HashMap<>(Map.of("name", "refused"));
         request.put(field, value);
         stack.admin(CA).post("/v1/issuers", request).isProblem(status, code, cause);
-        stack.admin(CA).get("/v1/issuers/refused").isProblem(404, "unknown-issuer");
+        stack.admin(CA).get("/v1/issuers/refused").isProblem(404, "unknown-issuer", "there is no issuer");
     }
 
     @Test

@@ -35,7 +35,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -190,12 +192,17 @@ final class StackSecrets {
         byte[] content = PrivateKeyInfo.getInstance(key.encoded().reveal())
                 .getPrivateKey()
                 .getOctets();
-        String known = new String(key.publicKey().encoded(), ISO_8859_1);
-        List<byte[]> pieces = IntStream.range(0, Math.min(content.length, 4096) / 24)
-                .mapToObj(at -> Arrays.copyOfRange(content, at * 24, at * 24 + 24))
+        PublicKey publicKey = key.publicKey();
+        String known = Stream.concat(Stream.of(publicKey.primary()), publicKey.alternative().stream())
+                .map(half -> new String(half.encoded(), ISO_8859_1))
+                .collect(Collectors.joining());
+        List<byte[]> pieces = IntStream.range(0, Math.min(content.length, 4096) / 16)
+                .mapToObj(at -> new String(content, at * 16, 16, ISO_8859_1))
+                .filter(piece -> piece.chars().distinct().count() >= 8)
+                // A private key holds its public half and its OIDs too, and a piece may straddle them.
                 .filter(piece ->
-                        new String(piece, ISO_8859_1).chars().distinct().count() >= 8)
-                .filter(piece -> !known.contains(new String(piece, ISO_8859_1)))
+                        IntStream.rangeClosed(0, 10).noneMatch(at -> known.contains(piece.substring(at, at + 6))))
+                .map(piece -> piece.getBytes(ISO_8859_1))
                 .toList();
         assertThat(pieces).as("private pieces of the %s", key).isNotEmpty();
         IntStream.of(0, pieces.size() / 2, pieces.size() - 1)
