@@ -211,10 +211,9 @@ class OtherToolsIT {
     }
 
     private void lint(Certificate certificate) throws IOException {
-        boolean classical = certificate.publicKey().primary().algorithm().status() == Algorithm.Status.CLASSICAL;
         assertThat(errors(certificate))
                 .as("pkilint on %s", certificate.publicKey().algorithm())
-                .isSubsetOf(classical ? List.of() : List.of("pkix.public_key_algorithm_unsupported"));
+                .isEmpty();
     }
 
     private List<String> errors(Certificate certificate) throws IOException {

@@ -27,7 +27,6 @@ import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.ASN1Sequence;
-import org.bouncycastle.asn1.ASN1String;
 import org.bouncycastle.asn1.BERTags;
 import org.bouncycastle.asn1.DERBitString;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
@@ -35,8 +34,6 @@ import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
-import org.bouncycastle.asn1.x509.GeneralName;
-import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.asn1.x509.TBSCertificate;
 import org.bouncycastle.asn1.x509.Time;
@@ -46,8 +43,6 @@ import org.jspecify.annotations.Nullable;
 public final class Certificate {
     /** RFC 9763's extension, by which a KEM certificate names its identity certificate. */
     static final ASN1ObjectIdentifier RELATED_CERTIFICATE = new ASN1ObjectIdentifier("1.3.6.1.5.5.7.1.36");
-
-    static final String USER_ID_PREFIX = "urn:uuid:";
 
     private static final Set<ASN1ObjectIdentifier> UNDERSTOOD =
             Set.of(Extension.basicConstraints, Extension.keyUsage, Extension.subjectAlternativeName);
@@ -87,7 +82,7 @@ public final class Certificate {
         notAfter = readTime(structure.getEndDate());
         constraints = BasicConstraints.fromExtensions(extensions());
         usage = KeyUsage.fromExtensions(extensions());
-        userId = readUserId(extensions());
+        userId = UserIds.read(extensions());
         identityHash = readIdentityHash(extensions());
     }
 
@@ -280,19 +275,6 @@ public final class Certificate {
         String text = new String(encoded, 2, encoded.length - 2, US_ASCII);
         String century = encoded[0] != BERTags.UTC_TIME ? "" : text.charAt(0) < '5' ? "20" : "19";
         return LocalDateTime.parse(century + text, TIME).toInstant(ZoneOffset.UTC);
-    }
-
-    private static @Nullable UUID readUserId(@Nullable Extensions extensions) {
-        GeneralNames names = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);
-        return names == null
-                ? null
-                : Arrays.stream(names.getNames())
-                        .filter(name -> name.getTagNo() == GeneralName.uniformResourceIdentifier)
-                        .map(name -> ((ASN1String) name.getName()).getString())
-                        .filter(uri -> uri.startsWith(USER_ID_PREFIX))
-                        .map(uri -> UUID.fromString(uri.substring(USER_ID_PREFIX.length())))
-                        .findFirst()
-                        .orElse(null);
     }
 
     private static @Nullable String readIdentityHash(@Nullable Extensions extensions) {

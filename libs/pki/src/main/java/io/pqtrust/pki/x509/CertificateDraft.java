@@ -22,7 +22,6 @@ import org.bouncycastle.asn1.x509.AuthorityKeyIdentifier;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
-import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.asn1.x509.SubjectKeyIdentifier;
@@ -137,11 +136,7 @@ public final class CertificateDraft {
     }
 
     private CertificateDraft heldBy(UUID userId) {
-        return with(
-                Extension.subjectAlternativeName,
-                false,
-                new GeneralNames(
-                        new GeneralName(GeneralName.uniformResourceIdentifier, Certificate.USER_ID_PREFIX + userId)));
+        return with(Extension.subjectAlternativeName, false, new GeneralNames(UserIds.name(userId)));
     }
 
     /** The first method of RFC 7093. */

@@ -104,7 +104,10 @@ public record Details(
                 Name.of(X500Name.getInstance(name.getName())).toString();
             case GeneralName.iPAddress ->
                 "IP:" + address(ASN1OctetString.getInstance(name.getName()).getOctets());
-            default -> "other:" + HexFormat.of().formatHex(Der.of(name));
+            default ->
+                UserIds.read(name)
+                        .map(id -> "user:" + id)
+                        .orElseGet(() -> "other:" + HexFormat.of().formatHex(Der.of(name)));
         };
     }
 

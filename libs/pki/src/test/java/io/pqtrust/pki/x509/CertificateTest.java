@@ -6,6 +6,7 @@ import static io.pqtrust.api.ProblemCode.INVALID_CHAIN;
 import static io.pqtrust.api.ProblemCode.MALFORMED_FILE;
 import static io.pqtrust.pki.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
@@ -55,8 +56,11 @@ class CertificateTest {
             assertThat(theirs.getNotAfter().toInstant()).isEqualTo(END);
             assertThat(theirs.getKeyUsage()[0]).isEqualTo(ours.equals(IDENTITY));
             assertThat(theirs.getKeyUsage()[2]).isEqualTo(!ours.equals(IDENTITY));
-            assertThat(theirs.getSubjectAlternativeNames())
-                    .containsExactly(List.of(6, "urn:uuid:" + IDENTITY.userId().orElseThrow()));
+            assertThat(theirs.getSubjectAlternativeNames()).singleElement().satisfies(name -> {
+                assertThat(name.get(2)).isEqualTo("1.3.6.1.5.5.7.8.3");
+                assertThat(new String((byte[]) name.get(1), UTF_8))
+                        .endsWith("urn:uuid:" + IDENTITY.userId().orElseThrow());
+            });
         }
     }
 
