@@ -44,3 +44,10 @@ CREATE TABLE kit.trust_lists (
     sequence bigint PRIMARY KEY,
     signed   bytea NOT NULL
 );
+
+-- The passwords tried for a sealed secret since the last right one.
+CREATE TABLE kit.guesses (
+    context text PRIMARY KEY,
+    guesses integer NOT NULL,
+    until   timestamptz NOT NULL
+);

@@ -144,7 +144,7 @@ public final class Name {
         return Arrays.stream(name.getRDNs()).flatMap(rdn -> Arrays.stream(rdn.getTypesAndValues()));
     }
 
-    private Map<String, Set<String>> folded() {
+    Map<String, Set<String>> folded() {
         Map<String, Set<String>> known = folded;
         if (known == null) {
             known = attributes()

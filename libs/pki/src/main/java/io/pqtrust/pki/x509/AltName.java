@@ -1,0 +1,128 @@
+package io.pqtrust.pki.x509;
+
+import io.pqtrust.api.Printable;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.Extensions;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.util.IPAddress;
+import org.jspecify.annotations.Nullable;
+
+/** A host, an address, a mailbox or a URI that a certificate may name. It is written as OpenSSL does: {@code DNS:a.example}. */
+public record AltName(Kind kind, String value) {
+    private static final String LABEL = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?";
+    private static final Pattern HOST = Pattern.compile("(?:" + LABEL + "\\.){0,126}(?![0-9]+$)" + LABEL);
+    private static final Pattern MAILBOX = Pattern.compile("[A-Za-z0-9.!#$%&'*+/=?^_`{|}~-]{1,64}");
+    private static final int MAX_HOST = 253;
+    private static final int MAX_URI = 2048;
+
+    /** The kinds, with their prefixes. */
+    public enum Kind {
+        DNS("DNS", GeneralName.dNSName),
+        IP("IP", GeneralName.iPAddress),
+        EMAIL("email", GeneralName.rfc822Name),
+        URI("URI", GeneralName.uniformResourceIdentifier);
+
+        private final String prefix;
+        private final int tag;
+
+        Kind(String prefix, int tag) {
+            this.prefix = prefix;
+            this.tag = tag;
+        }
+
+        /** The kind whose prefix starts the text, in any case. */
+        static Optional<Kind> starting(String text) {
+            return Arrays.stream(values())
+                    .filter(kind -> text.regionMatches(true, 0, kind.prefix + ":", 0, kind.prefix.length() + 1))
+                    .findFirst();
+        }
+    }
+
+    /** Checks the syntax that RFC 5280 demands, and gives the value its one spelling. */
+    public AltName {
+        String given = value;
+        value = normalised(kind, value)
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.INVALID_NAME,
+                        "\"" + Printable.of(given) + "\" is not a well-formed " + kind.prefix + " name"));
+    }
+
+    public static AltName parse(String text) {
+        String stripped = text.strip();
+        Kind kind = Kind.starting(stripped)
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.INVALID_NAME,
+                        "\"" + Printable.of(text) + "\" must start with DNS:, IP:, email: or URI:"));
+        return new AltName(kind, stripped.substring(kind.prefix.length() + 1).strip());
+    }
+
+    /** Whether the text is a host's name, or a wildcard for one label of it. */
+    public static boolean isHost(String text) {
+        return normalised(Kind.DNS, text).isPresent();
+    }
+
+    /** Those of these kinds among the extensions. Any other kind of name is left out. */
+    static List<AltName> in(@Nullable Extensions extensions, Set<Kind> kinds) {
+        GeneralNames names = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);
+        return names == null
+                ? List.of()
+                : Arrays.stream(names.getNames())
+                        .filter(name -> kinds.stream().anyMatch(kind -> kind.tag == name.getTagNo()))
+                        .map(name -> parse(Details.text(name)))
+                        .distinct()
+                        .toList();
+    }
+
+    GeneralName asn1() {
+        return new GeneralName(kind.tag, value);
+    }
+
+    private static Optional<String> normalised(Kind kind, String value) {
+        return switch (kind) {
+            case DNS -> value.startsWith("*.") ? host(value.substring(2)).map(host -> "*." + host) : host(value);
+            case IP ->
+                Optional.of(value)
+                        .filter(IPAddress::isValid)
+                        .map(address -> Details.text(new GeneralName(GeneralName.iPAddress, address))
+                                .substring("IP:".length()));
+            case EMAIL -> {
+                int at = value.lastIndexOf('@');
+                yield at > 0 && MAILBOX.matcher(value.substring(0, at)).matches()
+                        ? host(value.substring(at + 1)).map(host -> value.substring(0, at + 1) + host)
+                        : Optional.empty();
+            }
+            case URI -> Optional.of(value).filter(AltName::isUri);
+        };
+    }
+
+    private static Optional<String> host(String text) {
+        return Optional.of(text)
+                .filter(host -> host.length() <= MAX_HOST && host.matches("\\p{ASCII}+"))
+                .map(host -> host.toLowerCase(Locale.ROOT))
+                .filter(host -> HOST.matcher(host).matches());
+    }
+
+    private static boolean isUri(String text) {
+        try {
+            return text.length() <= MAX_URI && text.matches("\\p{Graph}+") && new java.net.URI(text).isAbsolute();
+        } catch (URISyntaxException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return kind.prefix + ":" + value;
+    }
+}
