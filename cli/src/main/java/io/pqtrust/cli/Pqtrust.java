@@ -44,6 +44,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CertCommands.class,
             InspectCommand.class,
             IssuerCommands.class,
+            TokenCommands.class,
             TrustCommands.class,
             AlgorithmsCommand.class,
             LedgerCommands.class

@@ -51,6 +51,10 @@ public final class PqTrust implements AutoCloseable {
         return new Ledger(connection(Service.LEDGER));
     }
 
+    public Tokens tokens(Service service) {
+        return new Tokens(connection(service));
+    }
+
     public Wallets wallets() {
         return wallets;
     }

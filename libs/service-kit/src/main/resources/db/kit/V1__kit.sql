@@ -4,9 +4,18 @@ CREATE TABLE kit.data_keys (
     sealed bytea NOT NULL
 );
 
+-- A token that has ended stays, so that its holder is told why and its name is never another's.
 CREATE TABLE kit.tokens (
-    name text PRIMARY KEY,
-    hash bytea NOT NULL UNIQUE
+    number     bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
+    name       text PRIMARY KEY,
+    hash       bytea NOT NULL UNIQUE,
+    role       text NOT NULL,
+    issuers    text[] NOT NULL DEFAULT '{}',
+    names      text[] NOT NULL DEFAULT '{}',
+    created_at timestamptz NOT NULL,
+    created_by text NOT NULL,
+    expires_at timestamptz,
+    revoked_at timestamptz
 );
 
 -- The first answer to each write that carried an Idempotency-Key.

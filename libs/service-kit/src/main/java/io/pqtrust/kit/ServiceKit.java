@@ -4,6 +4,7 @@ import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.messaging.Topics;
 import io.pqtrust.kit.sealing.Sealer;
 import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.token.TokenApi;
 import io.pqtrust.kit.trust.TrustLists;
 import java.time.Clock;
 import org.flywaydb.core.Flyway;
@@ -17,7 +18,8 @@ import org.springframework.scheduling.annotation.EnableScheduling;
 
 /** Serving, tokens, sealing, Kafka and the trust list. A service that writes records adds the outbox. */
 @Configuration(proxyBeanMethods = false)
-@ComponentScan(basePackageClasses = {Api.class, Caller.class, Sealer.class, Topics.class, TrustLists.class})
+@ComponentScan(
+        basePackageClasses = {Api.class, Caller.class, Sealer.class, TokenApi.class, Topics.class, TrustLists.class})
 @EnableConfigurationProperties(ServiceSettings.class)
 @EnableScheduling
 @Import(EngineReport.class)

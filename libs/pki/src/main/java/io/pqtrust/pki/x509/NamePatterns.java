@@ -67,6 +67,19 @@ public final class NamePatterns {
                 .findFirst();
     }
 
+    /**
+     * Whether each of the other's patterns lies within one of these. Its stars are read as plain text, which only a star
+     * of these can match.
+     */
+    public boolean includes(NamePatterns other) {
+        if (texts.isEmpty() || other.texts.isEmpty()) {
+            return texts.isEmpty();
+        }
+        return other.subjects.stream().allMatch(inner -> subjects.stream().anyMatch(outer -> matches(outer, inner)))
+                && other.alternatives.entrySet().stream()
+                        .allMatch(kind -> kind.getValue().stream().allMatch(glob -> permits(kind.getKey(), glob)));
+    }
+
     /** Every value of each attribute that the pattern has must match, so a second {@code O} takes a subject out. */
     private static boolean matches(Name pattern, Name subject) {
         return pattern.folded().entrySet().stream().allMatch(wanted -> {

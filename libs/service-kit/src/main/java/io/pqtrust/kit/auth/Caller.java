@@ -1,20 +1,30 @@
 package io.pqtrust.kit.auth;
 
 import io.pqtrust.api.v1.Access;
+import java.time.Instant;
 
 /**
  * Whoever made a request.
  *
- * @param id an operator's token name, or the reference of a user's identity certificate
+ * @param id an operator's token name, {@code oidc:} and a subject, or the reference of a user's identity certificate
+ * @param expiry when an operator's token ends
  */
-public record Caller(Access access, String id, Scope scope) {
+public record Caller(Access access, String id, Scope scope, Instant expiry) {
     public static final Caller ANONYMOUS = new Caller(Access.ACCESS_ANYONE, "anonymous");
 
     public Caller(Access access, String id) {
         this(access, id, Scope.EVERYTHING);
     }
 
+    public Caller(Access access, String id, Scope scope) {
+        this(access, id, scope, Instant.MAX);
+    }
+
     public boolean isAnonymous() {
         return access == Access.ACCESS_ANYONE;
+    }
+
+    public boolean isOperator() {
+        return !isAnonymous() && access != Access.ACCESS_USER;
     }
 }

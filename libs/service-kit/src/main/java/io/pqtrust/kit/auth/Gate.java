@@ -41,8 +41,8 @@ public final class Gate {
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.INVALID_TOKEN, "the token is unknown to this service, or has expired"));
         if (!allowed.contains(caller.access()) && !allowed.contains(Access.ACCESS_ANYONE)) {
-            throw new ProblemException(
-                    ProblemCode.FORBIDDEN,
+            throw new WrongRoleException(
+                    caller,
                     "this needs " + needed(allowed) + ", and yours has the role " + FieldText.of(caller.access()));
         }
         return caller;

@@ -38,6 +38,22 @@ public record Scope(Set<String> issuers, NamePatterns names) {
         });
     }
 
+    /** Whether all that the other covers is covered by this. */
+    public boolean includes(Scope other) {
+        return (issuers.isEmpty() || (!other.issuers.isEmpty() && issuers.containsAll(other.issuers)))
+                && names.includes(other.names);
+    }
+
+    public void requireIncludes(Scope token, String verb) {
+        if (!includes(token)) {
+            throw forbidden("your token is for %s and %s, so it may not %s a wider one"
+                    .formatted(
+                            issuers.isEmpty() ? "any issuer" : "the issuers " + new TreeSet<>(issuers),
+                            names.texts().isEmpty() ? "any name" : "the names " + names,
+                            verb));
+        }
+    }
+
     /** For an act by which a token could otherwise reach beyond its own scope. */
     public void requireEverything(String act) {
         if (!equals(EVERYTHING)) {

@@ -1,0 +1,157 @@
+package io.pqtrust.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.access.v1.CreateTokenRequest;
+import io.pqtrust.api.access.v1.OperatorToken;
+import io.pqtrust.api.access.v1.Role;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "token",
+        description = "Make, list and revoke operators' tokens.",
+        subcommands = {TokenCommands.Create.class, TokenCommands.ListAll.class, TokenCommands.Revoke.class})
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class TokenCommands {
+    @Command(name = "create", description = "Make a token, and print it this once.")
+    static final class Create implements Action {
+        private static final Pattern LIFETIME = Pattern.compile("([1-9][0-9]{0,8})([smhd])");
+
+        @Parameters(paramLabel = "NAME", description = "Who holds it, as the audit log will say.")
+        String name;
+
+        @Option(names = "--role", required = true, paramLabel = "ROLE", description = "admin, registrar or auditor.")
+        String role;
+
+        @Option(names = "--issuer", split = ",", paramLabel = "I", description = "Confine it to these issuers.")
+        List<String> issuers = List.of();
+
+        @Option(
+                names = "--name",
+                paramLabel = "PATTERN",
+                description = "Confine it to names such as 'O=Bank A,CN=*'. May be repeated.")
+        List<String> names = List.of();
+
+        @Option(names = "--lifetime", paramLabel = "TIME", description = "Such as 15m, 8h or 90d (default 30d).")
+        String lifetime = "30d";
+
+        @Option(
+                names = {"-o", "--out"},
+                paramLabel = "FILE",
+                description = "Gets the token, with mode 0600, in place of the output.")
+        @Nullable
+        Path out;
+
+        @Mixin
+        WhichService which = new WhichService();
+
+        @Override
+        public Exit run(Context context) {
+            CreateTokenRequest request = CreateTokenRequest.newBuilder()
+                    .setName(name)
+                    .setRole(role())
+                    .addAllIssuers(issuers)
+                    .addAllNames(names)
+                    .setLifetimeSeconds(seconds())
+                    .build();
+            Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context.wallets()));
+            OperatorToken token = context.client().tokens(which.service).create(request);
+            context.output()
+                    .note("The token %s (%s, for %s) works at %s until %s."
+                            .formatted(
+                                    name,
+                                    FieldText.of(token.getRole()),
+                                    scope(token),
+                                    which.service,
+                                    Text.of(token.getExpiresAt())));
+            if (file.isPresent()) {
+                file.get().writeSecret((token.getToken() + "\n").getBytes(UTF_8));
+                context.output().result(token.toBuilder().clearToken().build());
+            } else {
+                context.output().result(token, token.getToken());
+            }
+            return Exit.SUCCESS;
+        }
+
+        private Role role() {
+            return FieldText.parse(Role.getDescriptor(), role)
+                    .map(Role::valueOf)
+                    .orElseThrow(() -> Failure.usage("--role must be admin, registrar or auditor"));
+        }
+
+        private int seconds() {
+            Matcher parts = LIFETIME.matcher(lifetime);
+            if (!parts.matches()) {
+                throw Failure.usage("--lifetime must be a number and a unit, such as 15m, 8h or 90d");
+            }
+            long unit = switch (parts.group(2)) {
+                case "d" -> 86_400;
+                case "h" -> 3_600;
+                case "m" -> 60;
+                default -> 1;
+            };
+            return Math.clamp(Long.parseLong(parts.group(1)) * unit, 1, Integer.MAX_VALUE);
+        }
+    }
+
+    @Command(name = "list", description = "List the tokens, oldest first.")
+    static final class ListAll implements Action {
+        @Mixin
+        WhichService which = new WhichService();
+
+        @Override
+        public Exit run(Context context) {
+            List<OperatorToken> tokens = new ArrayList<>();
+            context.client().tokens(which.service).list().forEach(tokens::add);
+            List<List<String>> rows = tokens.stream()
+                    .map(token -> List.of(
+                            token.getName(),
+                            FieldText.of(token.getRole()),
+                            FieldText.of(token.getStatus()),
+                            token.hasExpiresAt() ? Text.of(token.getExpiresAt()) : "never",
+                            token.getCreatedBy(),
+                            scope(token)))
+                    .toList();
+            context.output()
+                    .result(
+                            Fields.of("tokens", tokens),
+                            Text.table(List.of("NAME", "ROLE", "STATUS", "EXPIRES", "MADE BY", "FOR"), rows));
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(name = "revoke", description = "End a token at once. The tokens that it made stay.")
+    static final class Revoke implements Action {
+        @Parameters(paramLabel = "NAME", description = "The token's name, not its secret.")
+        String name;
+
+        @Mixin
+        WhichService which = new WhichService();
+
+        @Override
+        public Exit run(Context context) {
+            OperatorToken token = context.client().tokens(which.service).revoke(name);
+            context.output()
+                    .result(
+                            token,
+                            "The token " + token.getName() + " was revoked at " + Text.of(token.getRevokedAt()) + ".");
+            return Exit.SUCCESS;
+        }
+    }
+
+    private static String scope(OperatorToken token) {
+        return (token.getIssuersCount() == 0 ? "any issuer" : String.join(", ", token.getIssuersList())) + " and "
+                + (token.getNamesCount() == 0 ? "any name" : String.join("; ", token.getNamesList()));
+    }
+}

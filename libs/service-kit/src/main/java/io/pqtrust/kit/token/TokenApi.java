@@ -1,0 +1,128 @@
+package io.pqtrust.kit.token;
+
+import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.access.v1.CreateTokenRequest;
+import io.pqtrust.api.access.v1.ListTokensRequest;
+import io.pqtrust.api.access.v1.ListTokensResponse;
+import io.pqtrust.api.access.v1.OperatorToken;
+import io.pqtrust.api.access.v1.RevokeTokenRequest;
+import io.pqtrust.api.access.v1.Role;
+import io.pqtrust.api.access.v1.TokenServiceGrpc;
+import io.pqtrust.kit.auth.BearerToken;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Page;
+import io.pqtrust.pki.x509.NamePatterns;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.springframework.stereotype.Component;
+
+/** Makes, lists and revokes tokens, never beyond the caller's own scope. */
+@Component
+public final class TokenApi implements Api {
+    /** Shorter than any token, so a secret that is given for a name is neither echoed nor logged. */
+    private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9.-]{0,30}");
+
+    private static final Pattern ISSUER = Pattern.compile("[a-z0-9][a-z0-9-]{0,63}");
+    private static final int MAX_ISSUERS = 100;
+    private static final int MAX_PATTERN_LENGTH = 500;
+    private static final Duration DEFAULT_LIFETIME = Duration.ofDays(30);
+    private static final Duration MAX_LIFETIME = Duration.ofDays(366);
+
+    private final OperatorTokens tokens;
+    private final Clock clock;
+
+    TokenApi(OperatorTokens tokens, Clock clock) {
+        this.tokens = tokens;
+        this.clock = clock;
+    }
+
+    @Override
+    public ServiceDescriptor service() {
+        return TokenServiceGrpc.getServiceDescriptor();
+    }
+
+    @Override
+    public List<Operation<?, ?>> operations() {
+        return List.of(
+                Operation.of(TokenServiceGrpc.getCreateTokenMethod(), this::create),
+                Operation.of(TokenServiceGrpc.getListTokensMethod(), this::list),
+                Operation.of(TokenServiceGrpc.getRevokeTokenMethod(), this::revoke));
+    }
+
+    private OperatorToken create(CreateTokenRequest request, Caller caller) {
+        String name = name(request.getName());
+        if (request.getRole() == Role.ROLE_UNSPECIFIED || request.getRole() == Role.UNRECOGNIZED) {
+            throw invalid("a token needs a role: admin, registrar or auditor");
+        }
+        Scope scope = scope(request);
+        caller.scope().requireIncludes(scope, "make");
+        Instant now = clock.instant();
+        Instant expiry = now.plus(lifetime(request));
+        // Otherwise a confined admin could stay on for good, by making itself a successor.
+        if (!caller.scope().equals(Scope.EVERYTHING) && expiry.isAfter(caller.expiry())) {
+            expiry = caller.expiry();
+        }
+        BearerToken secret = BearerToken.random("pqo_");
+        return tokens.add(name, secret, request.getRole(), scope, expiry, caller).describe(now).toBuilder()
+                .setToken(secret.reveal())
+                .build();
+    }
+
+    private ListTokensResponse list(ListTokensRequest request, Caller caller) {
+        Page page = Page.of(request.getLimit(), request.getCursor());
+        List<StoredToken> fetched = tokens.oldestFirst(page);
+        var answer = ListTokensResponse.newBuilder();
+        page.items(fetched).stream()
+                .filter(token -> caller.scope().includes(token.scope()))
+                .forEach(token -> answer.addTokens(token.describe(clock.instant())));
+        page.nextCursor(fetched, StoredToken::number).ifPresent(answer::setNextCursor);
+        return answer.build();
+    }
+
+    private OperatorToken revoke(RevokeTokenRequest request, Caller caller) {
+        StoredToken token = tokens.named(name(request.getName()));
+        caller.scope().requireIncludes(token.scope(), "revoke");
+        return tokens.revoke(token.name()).describe(clock.instant());
+    }
+
+    private static String name(String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw invalid("a token's name has 1 to 31 lower-case letters, digits, dots and dashes");
+        }
+        return name;
+    }
+
+    private static Scope scope(CreateTokenRequest request) {
+        if (request.getIssuersCount() > MAX_ISSUERS
+                || !request.getIssuersList().stream().allMatch(ISSUER.asMatchPredicate())) {
+            throw invalid(
+                    "a token names at most " + MAX_ISSUERS + " issuers, each in lower-case letters, digits and dashes");
+        }
+        if (request.getNamesList().stream()
+                .anyMatch(pattern -> pattern.isBlank() || pattern.length() > MAX_PATTERN_LENGTH)) {
+            throw invalid("a name pattern has 1 to " + MAX_PATTERN_LENGTH + " characters");
+        }
+        return new Scope(Set.copyOf(request.getIssuersList()), NamePatterns.of(request.getNamesList()));
+    }
+
+    private static Duration lifetime(CreateTokenRequest request) {
+        Duration asked = Duration.ofSeconds(Integer.toUnsignedLong(request.getLifetimeSeconds()));
+        if (asked.compareTo(MAX_LIFETIME) > 0) {
+            throw invalid("a token lasts at most " + MAX_LIFETIME.toDays() + " days");
+        }
+        return asked.isZero() ? DEFAULT_LIFETIME : asked;
+    }
+
+    private static ProblemException invalid(String detail) {
+        return new ProblemException(ProblemCode.INVALID_REQUEST, detail);
+    }
+}

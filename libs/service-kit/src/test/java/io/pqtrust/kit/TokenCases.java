@@ -1,0 +1,127 @@
+package io.pqtrust.kit;
+
+import static io.pqtrust.api.ProblemCode.ALREADY_EXISTS;
+import static io.pqtrust.api.ProblemCode.FORBIDDEN;
+import static io.pqtrust.api.ProblemCode.INVALID_REQUEST;
+import static io.pqtrust.api.ProblemCode.INVALID_TOKEN;
+import static io.pqtrust.api.ProblemCode.UNKNOWN_TOKEN;
+import static io.pqtrust.api.access.v1.Role.ROLE_ADMIN;
+import static io.pqtrust.api.access.v1.Role.ROLE_AUDITOR;
+import static io.pqtrust.api.access.v1.Role.ROLE_REGISTRAR;
+import static io.pqtrust.api.access.v1.Role.ROLE_UNSPECIFIED;
+import static io.pqtrust.kit.AccessFixture.create;
+import static io.pqtrust.kit.AccessFixture.list;
+import static io.pqtrust.kit.AccessFixture.revoke;
+import static io.pqtrust.kit.AccessFixture.token;
+import static io.pqtrust.pki.Refusals.assertRefused;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pqtrust.api.access.v1.CreateTokenRequest;
+import io.pqtrust.api.access.v1.OperatorToken;
+import io.pqtrust.api.access.v1.TokenStatus;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+abstract class TokenCases {
+    private final TestService service;
+    private final String admin;
+
+    TokenCases(TestService service) {
+        this.service = service;
+        this.admin = service.adminToken();
+    }
+
+    @Test
+    void a_token_is_shown_once_and_stored_as_a_hash() {
+        String secret = create(service, token("once", ROLE_AUDITOR), admin).getToken();
+
+        assertThat(list(service, secret))
+                .noneMatch(OperatorToken::hasToken)
+                .extracting(OperatorToken::getName)
+                .contains("bootstrap", "once");
+        assertThat(service.jdbc()
+                        .sql("SELECT t::text FROM kit.tokens t")
+                        .query(String.class)
+                        .list())
+                .noneMatch(row ->
+                        row.contains(secret) || row.contains(HexFormat.of().formatHex(secret.getBytes(UTF_8))));
+        assertRefused(
+                FORBIDDEN, "yours has the role auditor", () -> create(service, token("more", ROLE_AUDITOR), secret));
+    }
+
+    @Test
+    void an_ended_token_is_told_why() {
+        String brief = create(service, token("brief", ROLE_AUDITOR).setLifetimeSeconds(600), admin)
+                .getToken();
+        String lost = create(service, token("lost", ROLE_ADMIN), admin).getToken();
+        assertThat(list(service, brief)).isEqualTo(list(service, lost));
+
+        OperatorToken revoked = revoke(service, "lost", admin);
+        service.clock().advance(Duration.ofSeconds(600));
+
+        assertRefused(INVALID_TOKEN, "brief expired at", () -> list(service, brief));
+        assertRefused(INVALID_TOKEN, "lost was revoked at", () -> list(service, lost));
+        assertThat(revoke(service, "lost", admin)).isEqualTo(revoked);
+        assertRefused(ALREADY_EXISTS, "choose another", () -> create(service, token("lost", ROLE_ADMIN), admin));
+    }
+
+    @Test
+    void a_confined_admin_reaches_no_wider_token() {
+        OperatorToken branch = create(
+                service,
+                token("branch", ROLE_ADMIN)
+                        .addIssuers("a")
+                        .addIssuers("b")
+                        .addNames("O=Bank A")
+                        .addNames("DNS:*.a.example")
+                        .setLifetimeSeconds(86_400),
+                admin);
+        String as = branch.getToken();
+
+        for (CreateTokenRequest.Builder wider : List.of(
+                token("w", ROLE_AUDITOR),
+                token("w", ROLE_AUDITOR).addIssuers("a"),
+                token("w", ROLE_AUDITOR).addNames("O=Bank A"),
+                token("w", ROLE_AUDITOR).addIssuers("c").addNames("O=Bank A"),
+                token("w", ROLE_AUDITOR).addIssuers("a").addNames("O=Bank*"),
+                token("w", ROLE_AUDITOR).addIssuers("a").addNames("O=Bank A,O=Bank B"),
+                token("w", ROLE_AUDITOR).addIssuers("a").addNames("CN=www.a.example"),
+                token("w", ROLE_AUDITOR).addIssuers("a").addNames("DNS:*a.example"))) {
+            assertRefused(FORBIDDEN, "wider", () -> create(service, wider, as));
+        }
+        assertRefused(FORBIDDEN, "wider", () -> revoke(service, "bootstrap", as));
+
+        OperatorToken desk = create(
+                service,
+                token("desk", ROLE_REGISTRAR)
+                        .addIssuers("a")
+                        .addNames("O=Bank A,OU=Desk *")
+                        .addNames("DNS:*.desk.a.example"),
+                as);
+        assertThat(desk.getExpiresAt()).isEqualTo(branch.getExpiresAt());
+        assertThat(list(service, as)).extracting(OperatorToken::getName).containsExactly("branch", "desk");
+        assertThat(revoke(service, "desk", as).getStatus()).isEqualTo(TokenStatus.TOKEN_STATUS_REVOKED);
+    }
+
+    @Test
+    void a_bad_request_names_its_fault() {
+        assertRefused(INVALID_REQUEST, "needs a role", () -> create(service, token("x", ROLE_UNSPECIFIED), admin));
+        assertRefused(INVALID_REQUEST, "1 to 31", () -> create(service, token("oidc:x", ROLE_ADMIN), admin));
+        assertRefused(
+                INVALID_REQUEST,
+                "366 days",
+                () -> create(service, token("x", ROLE_ADMIN).setLifetimeSeconds(-1), admin));
+        assertRefused(
+                INVALID_REQUEST,
+                "name pattern",
+                () -> create(service, token("x", ROLE_ADMIN).addNames(" "), admin));
+        assertRefused(
+                INVALID_REQUEST,
+                "issuers",
+                () -> create(service, token("x", ROLE_ADMIN).addIssuers(""), admin));
+        assertRefused(UNKNOWN_TOKEN, "no token x", () -> revoke(service, "x", admin));
+    }
+}
