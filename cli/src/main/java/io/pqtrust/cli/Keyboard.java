@@ -60,11 +60,20 @@ final class Keyboard implements Prompt {
 
     /** False unless standard input is a terminal. */
     private static boolean stty(String setting) {
+        return succeeds(new ProcessBuilder("stty", setting)
+                .redirectInput(Redirect.INHERIT)
+                .redirectError(Redirect.DISCARD));
+    }
+
+    /** Java can tell this only of standard input and output together. */
+    @Override
+    public boolean showsProgress() {
+        return succeeds(new ProcessBuilder("test", "-t", "2").redirectError(Redirect.INHERIT));
+    }
+
+    private static boolean succeeds(ProcessBuilder command) {
         try {
-            return new ProcessBuilder("stty", setting)
-                            .redirectInput(Redirect.INHERIT)
-                            .redirectOutput(Redirect.DISCARD)
-                            .redirectError(Redirect.DISCARD)
+            return command.redirectOutput(Redirect.DISCARD)
                             .start()
                             .onExit()
                             .join()

@@ -2,6 +2,7 @@ package io.pqtrust.cli;
 
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,11 +18,14 @@ final class Output {
     private final boolean json;
     private final PrintWriter out;
     private final PrintWriter err;
+    private final BooleanSupplier watched;
+    private int drawn;
 
-    Output(boolean json, PrintWriter out, PrintWriter err) {
+    Output(boolean json, PrintWriter out, PrintWriter err, BooleanSupplier watched) {
         this.json = json;
         this.out = out;
         this.err = err;
+        this.watched = watched;
     }
 
     /** A command's result, in both its forms. */
@@ -45,6 +49,19 @@ final class Output {
 
     void note(String line) {
         print(err, line);
+    }
+
+    /** Whether standard error is a terminal. */
+    boolean isWatched() {
+        return watched.getAsBoolean();
+    }
+
+    /** Replaces the unfinished line on standard error, and leaves the cursor at its start. */
+    void redraw(String line) {
+        String text = escape(line);
+        err.print(text + " ".repeat(Math.max(0, drawn - text.length())) + "\r");
+        err.flush();
+        drawn = text.length();
     }
 
     void warn(String warning) {

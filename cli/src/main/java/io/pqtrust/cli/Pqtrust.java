@@ -69,10 +69,10 @@ public final class Pqtrust {
         var root = new Pqtrust();
         CommandLine parser = parser(root);
         // Until the arguments have been parsed, only a glance at them tells which form an error should take.
-        var output = new Output(arguments.contains("--json"), out, err);
+        var output = new Output(arguments.contains("--json"), out, err, prompt::showsProgress);
         try {
             ParseResult parsed = parser.parseArgs(arguments.toArray(String[]::new));
-            output = new Output(root.options.json, out, err);
+            output = new Output(root.options.json, out, err, prompt::showsProgress);
             try (var context = new Context(root.options, environment, prompt, output)) {
                 return execute(parsed, context).status();
             }

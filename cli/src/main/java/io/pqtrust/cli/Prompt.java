@@ -9,4 +9,9 @@ interface Prompt {
 
     /** Empty if there is no terminal to type at. */
     Optional<char[]> password(String question);
+
+    /** Whether standard error is a terminal. */
+    default boolean showsProgress() {
+        return false;
+    }
 }
