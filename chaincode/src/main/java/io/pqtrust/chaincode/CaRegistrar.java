@@ -38,7 +38,7 @@ final class CaRegistrar {
             case CERTIFICATE -> certificate(record.getCertificate());
             case STATUS -> status(record.getStatus());
             case HEARTBEAT -> heartbeat(record.getHeartbeat());
-            case ENVELOPE, KIND_NOT_SET -> throw Submission.misrouted(PqCa.NAME);
+            case ENVELOPE, PREKEYS, CONFIRMATION, KIND_NOT_SET -> throw Submission.misrouted(PqCa.NAME);
         };
     }
 

@@ -3,6 +3,7 @@ package io.pqtrust.chaincode;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.pki.record.Records;
 import java.util.List;
 
 /** A smart contract. It keeps nothing between calls, and uses no clock, no randomness and no secret. */
@@ -25,6 +26,6 @@ public interface Contract {
 
     /** The name of the contract that stores this kind of record. */
     static String storing(LedgerRecord record) {
-        return record.hasEnvelope() ? PqUser.NAME : PqCa.NAME;
+        return Records.isUsers(record) ? PqUser.NAME : PqCa.NAME;
     }
 }

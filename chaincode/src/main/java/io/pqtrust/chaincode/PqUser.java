@@ -6,13 +6,17 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.contract.v1.Verdict;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.pki.chain.ExchangeRules;
 import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.envelope.SignedPrekeys;
+import io.pqtrust.pki.record.Records;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** The contract that holds envelopes. It reads PqCa, and passes its certificate queries on. */
+/** The contract that holds envelopes, prekeys and confirmations. It reads PqCa, and passes its certificate queries on. */
 public final class PqUser implements Contract {
     public static final String NAME = "pquser";
 
@@ -26,37 +30,70 @@ public final class PqUser implements Contract {
 
     @Override
     public ByteString invoke(WorldState transaction, String function, List<ByteString> arguments) {
-        var envelopes = new Overlay(transaction);
+        var state = new Overlay(transaction);
         var certificates = new CaReader(transaction);
         return switch (function) {
             case SUBMIT ->
                 Submission.run(
-                        transaction, arguments, record -> admit(record, envelopes, certificates, transaction.time()));
-            case QUERY_ENVELOPE -> envelope(envelopes, EnvelopeId.parse(Arguments.text(arguments)));
+                        transaction, arguments, record -> admit(record, state, certificates, transaction.time()));
+            case QUERY_ENVELOPE -> envelope(state, EnvelopeId.parse(Arguments.text(arguments)));
             case PqCa.QUERY_CERTIFICATE, PqCa.VERIFY_CERTIFICATE -> transaction.invoke(PqCa.NAME, function, arguments);
             default -> throw Arguments.unknownFunction(this, function);
         };
     }
 
-    private static Verdict admit(LedgerRecord record, Overlay envelopes, CaReader certificates, Instant time) {
-        if (!record.hasEnvelope()) {
-            throw Submission.misrouted(NAME);
-        }
-        SealedEnvelope envelope = SealedEnvelope.of(record.getEnvelope());
-        // This comes first, so that a repeat is still a duplicate after one of its parties is revoked.
-        Optional<Signed> stored = envelopes.get(key(envelope.id()), Signed.parser());
+    /** Each kind looks for its record first, so that a repeat is still a duplicate after one of its parties is revoked. */
+    private static Verdict admit(LedgerRecord record, Overlay state, CaReader certificates, Instant time) {
+        return switch (record.getKindCase()) {
+            case ENVELOPE -> admit(SealedEnvelope.of(record.getEnvelope()), state, certificates, time);
+            case PREKEYS -> admit(SignedPrekeys.of(record.getPrekeys()), state, certificates, time);
+            case CONFIRMATION -> admit(KeyConfirmation.of(record.getConfirmation()), state, certificates, time);
+            default -> throw Submission.misrouted(NAME);
+        };
+    }
+
+    private static Verdict admit(SealedEnvelope envelope, Overlay state, CaReader certificates, Instant time) {
+        Optional<Signed> stored = state.get(key(envelope.id()), Signed.parser());
         if (stored.isPresent()) {
             return Submission.again(
                     stored.get().getPayload(), envelope.signed().getPayload(), "envelope " + envelope.id());
         }
-        certificates.rulesFor(envelope.sender()).envelope(envelope, time);
-        envelopes.put(key(envelope.id()), envelope.signed());
+        var prekeys = new PrekeyState(state);
+        var rules = new ExchangeRules(certificates.rulesFor(envelope.sender()), prekeys);
+        rules.envelope(envelope, time);
+        prekeys.spend(envelope, rules.user(envelope.sender()));
+        state.put(key(envelope.id()), envelope.signed());
         return Verdict.VERDICT_ACCEPTED;
     }
 
-    private static ByteString envelope(Overlay envelopes, EnvelopeId id) {
-        return envelopes
-                .get(key(id))
+    private static Verdict admit(SignedPrekeys batch, Overlay state, CaReader certificates, Instant time) {
+        var prekeys = new PrekeyState(state);
+        if (prekeys.holds(batch)) {
+            return Verdict.VERDICT_DUPLICATE;
+        }
+        new ExchangeRules(certificates.rulesFor(batch.holder()), prekeys).prekeys(batch, time);
+        prekeys.add(batch);
+        return Verdict.VERDICT_ACCEPTED;
+    }
+
+    private static Verdict admit(KeyConfirmation confirmation, Overlay state, CaReader certificates, Instant time) {
+        var rules = new ExchangeRules(certificates.rulesFor(confirmation.signer()), new PrekeyState(state));
+        String key = "confirmation/" + confirmation.envelope() + "/"
+                + rules.user(confirmation.signer()).hash();
+        Optional<Signed> stored = state.get(key, Signed.parser());
+        if (stored.isPresent()) {
+            return Submission.again(
+                    stored.get().getPayload(), confirmation.signed().getPayload(), "confirmation by this user");
+        }
+        Signed envelope = Records.stored(
+                Signed.parser(), envelope(state, confirmation.envelope()).toByteArray());
+        rules.confirmation(confirmation, SealedEnvelope.of(envelope), time);
+        state.put(key, confirmation.signed());
+        return Verdict.VERDICT_ACCEPTED;
+    }
+
+    private static ByteString envelope(Overlay state, EnvelopeId id) {
+        return state.get(key(id))
                 .orElseThrow(() ->
                         new ProblemException(ProblemCode.UNKNOWN_ENVELOPE, "envelope " + id + " is not on the ledger"));
     }

@@ -168,7 +168,11 @@ abstract class EnvelopeCases {
         Instant then = consortium.now().minus(Duration.ofMinutes(30));
         TestUser past = issuer.user("Past", then.minusSeconds(60), then.plusSeconds(60));
         channel.anchor(past);
-        LedgerRecord backdated = consortium.sign(content(past, bob).setTime(Timestamps.of(then)), past.identityKey());
+        LedgerRecord backdated = consortium.sign(
+                content(past, bob)
+                        .setTime(Timestamps.of(then))
+                        .setExpiresAt(Timestamps.of(then.plus(Duration.ofDays(1)))),
+                past.identityKey());
 
         assertThat(channel.submit(backdated, send(alice, past)))
                 .allSatisfy(outcome -> assertRejected(outcome, CERTIFICATE_EXPIRED, "expired at"));

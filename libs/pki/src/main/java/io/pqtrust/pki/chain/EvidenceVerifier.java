@@ -12,6 +12,7 @@ import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Heartbeats;
 import io.pqtrust.pki.status.StatusTree;
+import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.Trust;
 import io.pqtrust.pki.x509.Serial;
@@ -82,8 +83,37 @@ public final class EvidenceVerifier {
                     "the service's evidence holds " + found.size() + " certificates with serial " + serial);
         }
         Chain chain = Chain.verify(found.get(0), registry, trust).requireGood(registry, now);
+        requireProofs(chain.supervised(), now, maxAge);
+        return chain;
+    }
+
+    /**
+     * Returns the chain of an identity that signed something earlier. It must have been valid then, and may have expired
+     * or been superseded since. After any other revocation the signature may be a thief's, whatever its date.
+     */
+    public Chain verifyPastSigner(CertificateRef signer, Instant signed, Instant now, Duration maxAge) {
+        Chain chain = Chain.verify(signer, registry, trust).requireIdentity().requireGood(registry, signed);
+        if (evidence.hasSupersession()) {
+            Status status = Statuses.read(evidence.getSupersession());
+            Purpose.STATUS.verify(
+                    evidence.getConsortium(),
+                    evidence.getSupersession(),
+                    certificates.get(chain.leaf().issuer()).certificate());
+            if (!Supersession.excuses(status, signer, signed)) {
+                throw new ProblemException(
+                        ProblemCode.UNTRUSTED,
+                        "the service did not show that " + chain.certificate()
+                                + " was only superseded, and after it signed");
+            }
+        }
+        requireProofs(
+                evidence.hasSupersession() ? Supersession.stillSupervised(chain) : chain.supervised(), now, maxAge);
+        return chain;
+    }
+
+    private void requireProofs(List<Chain.Supervised> supervised, Instant now, Duration maxAge) {
         Map<Registration, Heartbeat> heartbeats = new HashMap<>();
-        for (Chain.Supervised pair : chain.supervised()) {
+        for (Chain.Supervised pair : supervised) {
             Heartbeat heartbeat =
                     heartbeats.computeIfAbsent(pair.authority(), authority -> heartbeat(authority, now, maxAge));
             if (evidence.getProofsList().stream()
@@ -94,7 +124,6 @@ public final class EvidenceVerifier {
                         "the service gave no proof that " + pair.subject().certificate() + " is not revoked");
             }
         }
-        return chain;
     }
 
     private Heartbeat heartbeat(Registration authority, Instant now, Duration maxAge) {

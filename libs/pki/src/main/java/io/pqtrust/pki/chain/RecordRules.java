@@ -70,13 +70,14 @@ public record RecordRules(Consortium consortium, Registry registry) {
         return authority(heartbeat.getSigner(), Purpose.HEARTBEAT, signed);
     }
 
-    /** Returns the identities of the recipients. Every party must be good at the time given. */
+    /** Returns the identities of the recipients. Every party must be good at the time given. {@link ExchangeRules} judges its prekeys. */
     public List<Registration> envelope(SealedEnvelope sealed, Instant now) {
         requireNotAhead("envelope", sealed.content().getTime(), now);
         Chain sender =
                 Chain.verify(sealed.sender(), registry, consortium.trust()).requireIdentity();
         sealed.requireSignedBy(sender.certificate(), consortium.id());
         sender.requireGood(registry, now);
+
         return sealed.content().getEntriesList().stream()
                 .map(entry -> recipient(entry, now))
                 .distinct()
@@ -99,11 +100,6 @@ public record RecordRules(Consortium consortium, Registry registry) {
                     "the ciphertext for " + kem.certificate() + " is not one of "
                             + kem.certificate().publicKey().algorithm());
         }
-        if (!entry.getPrekeyId().isEmpty() || !entry.getPrekeyCiphertext().isEmpty()) {
-            throw new ProblemException(
-                    ProblemCode.MALFORMED_RECORD,
-                    "the holder of " + kem.certificate() + " has published no such prekey");
-        }
         identity.requireGood(registry, now);
         kem.requireGood(registry, now);
         return identity.leaf();
@@ -120,7 +116,7 @@ public record RecordRules(Consortium consortium, Registry registry) {
         return signer;
     }
 
-    private static void requireNotAhead(String what, Timestamp stated, Instant now) {
+    static void requireNotAhead(String what, Timestamp stated, Instant now) {
         Instant time = Timestamps.toInstant(stated);
         if (time.isAfter(now.plus(Heartbeats.MAX_CLOCK_SKEW))) {
             throw new ProblemException(

@@ -10,6 +10,7 @@ import java.security.GeneralSecurityException;
 import java.util.Optional;
 import javax.crypto.Cipher;
 import javax.crypto.spec.SecretKeySpec;
+import org.bouncycastle.util.Arrays;
 
 /** The keys and the commitment that an envelope derives. */
 final class KeyWrapping {
@@ -23,6 +24,11 @@ final class KeyWrapping {
                 Transcript.of("key commitment").add(envelopeId.toByteArray()).bytes()));
     }
 
+    /** The wrapping key then needs both private keys, of which the prekey's does not last. */
+    static Secret combined(Secret certified, Secret prekey) {
+        return Secret.of(Arrays.concatenate(certified.reveal(), prekey.reveal()));
+    }
+
     /** Covers the header and the entry, so an entry copied into another envelope, or re-signed, does not open. */
     static Secret wrappingKey(
             Secret shared, String consortium, EnvelopeOrBuilder header, EnvelopeEntryOrBuilder entry) {
@@ -32,6 +38,7 @@ final class KeyWrapping {
                 .add(header.getId().toByteArray())
                 .add(header.getSenderHash().toByteArray())
                 .add(header.getTime().getSeconds())
+                .add(header.getExpiresAt().getSeconds())
                 .add(header.getContext())
                 .add(header.getKeyCommitment().toByteArray())
                 .add(entry.getCertificateHash().toByteArray())

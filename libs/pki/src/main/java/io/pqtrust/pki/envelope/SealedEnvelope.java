@@ -1,7 +1,8 @@
 package io.pqtrust.pki.envelope;
 
+import static io.pqtrust.pki.record.Records.require;
+
 import com.google.protobuf.ByteString;
-import com.google.protobuf.UnknownFieldSet;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
@@ -9,7 +10,6 @@ import io.pqtrust.api.record.v1.Envelope;
 import io.pqtrust.api.record.v1.EnvelopeEntry;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Signed;
-import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Sha256;
@@ -19,30 +19,37 @@ import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** A well-formed envelope with its signature, which is checked when it is opened. */
 public final class SealedEnvelope {
     public static final int MAX_RECIPIENTS = 256;
     public static final int MAX_CONTEXT_BYTES = 1024;
 
+    /** How long an envelope waits for its recipients, unless its sender chooses less. */
+    public static final Duration MAX_LIFETIME = Duration.ofDays(30);
+
     private final Signed signed;
     private final Envelope content;
     private final EnvelopeId id;
     private final CertificateRef sender;
     private final Instant time;
+    private final Instant expiresAt;
 
     private SealedEnvelope(Signed signed) {
-        // No signature covers an unknown field out here, so anyone could have added it.
-        this.signed = signed.toBuilder()
-                .setUnknownFields(UnknownFieldSet.getDefaultInstance())
-                .build();
+        this.signed = Records.bare(signed);
         content = Purpose.ENVELOPE.peek(signed, Envelope.parser());
         id = new EnvelopeId(content.getId());
         sender = CertificateRef.of(content.getSender());
         time = Timestamps.toInstant(content.getTime());
+        expiresAt = Timestamps.toInstant(content.getExpiresAt());
+        require(
+                expiresAt.isAfter(time) && !expiresAt.isAfter(time.plus(MAX_LIFETIME)),
+                "an envelope expires from 1 second to " + MAX_LIFETIME.toDays() + " days after its time");
         long distinct = content.getEntriesList().stream()
                 .map(entry -> CertificateRef.of(entry.getRecipient()))
                 .distinct()
@@ -67,7 +74,7 @@ public final class SealedEnvelope {
         return new SealedEnvelope(signed);
     }
 
-    /** Wraps a 32-byte key for each KEM certificate, all of which the caller has verified. */
+    /** Wraps a 32-byte key for each KEM certificate, all of which the caller has verified, without prekeys. */
     public static SealedEnvelope seal(
             String consortium,
             Registration sender,
@@ -76,42 +83,77 @@ public final class SealedEnvelope {
             Secret key,
             String context,
             Instant now) {
-        ByteString id = EnvelopeId.random().bytes();
-        var envelope = Envelope.newBuilder()
-                .setId(id)
-                .setSender(sender.ref().toId())
-                .setSenderHash(ByteString.copyFrom(sender.certificate().hash()))
-                .setTime(Timestamps.of(now.truncatedTo(ChronoUnit.SECONDS)))
-                .setContext(context)
-                .setKeyCommitment(KeyWrapping.commitment(key, id));
-        for (Registration recipient : recipients) {
-            Encapsulation encapsulation = recipient.certificate().publicKey().encapsulate();
-            var entry = EnvelopeEntry.newBuilder()
-                    .setRecipient(recipient.ref().toId())
-                    .setCertificateHash(
-                            ByteString.copyFrom(recipient.certificate().hash()))
-                    .setKemCiphertext(ByteString.copyFrom(encapsulation.ciphertext()));
-            Secret wrappingKey = KeyWrapping.wrappingKey(encapsulation.secret(), consortium, envelope, entry);
-            envelope.addEntries(entry.setWrappedKey(KeyWrapping.wrap(wrappingKey, key)));
-        }
-        return of(Purpose.ENVELOPE.sign(consortium, envelope.build(), senderKey));
+        var draft = new EnvelopeDraft(consortium, sender, key, context, now, MAX_LIFETIME);
+        recipients.forEach(recipient -> draft.add(recipient, Optional.empty()));
+        return draft.sign(senderKey);
     }
 
-    /** Checks the signature under the sender's certificate, which the caller has verified, and recovers the key. */
+    /** Opens an entry that spent no prekey. */
     public Secret open(String consortium, Certificate senderIdentity, Certificate ownKem, PrivateKey ownKey) {
+        return open(consortium, senderIdentity, ownKem, ownKey, prekey -> Optional.empty());
+    }
+
+    /**
+     * Checks the signature under the sender's certificate, which the caller has verified, and recovers the key.
+     *
+     * @param prekeys finds the private half of a prekey by its id
+     */
+    public Secret open(
+            String consortium,
+            Certificate senderIdentity,
+            Certificate ownKem,
+            PrivateKey ownKey,
+            Function<PrekeyId, Optional<PrivateKey>> prekeys) {
         requireSignedBy(senderIdentity, consortium);
-        ByteString own = ByteString.copyFrom(ownKem.hash());
-        EnvelopeEntry entry = content.getEntriesList().stream()
-                .filter(candidate -> candidate.getCertificateHash().equals(own))
-                .findFirst()
+        EnvelopeEntry entry = entryFor(ownKem)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.NOT_A_PARTY, "envelope " + id + " is not addressed to " + ownKem));
-        Secret shared = ownKey.decapsulate(entry.getKemCiphertext().toByteArray());
+        Secret certified = ownKey.decapsulate(entry.getKemCiphertext().toByteArray());
+        Secret shared = PrekeyId.in(entry)
+                .map(
+                        prekey -> prekeys.apply(prekey)
+                                .orElseThrow(
+                                        () -> new ProblemException(
+                                                ProblemCode.PREKEY_DELETED,
+                                                "envelope " + id
+                                                        + " opens only with a one-time prekey, whose private half is not here: it was deleted"
+                                                        + " when the key was received, or is with another copy of the wallet; use the key that was stored then, or ask for a new one")))
+                .map(prekey -> KeyWrapping.combined(
+                        certified,
+                        prekey.decapsulate(entry.getPrekeyCiphertext().toByteArray())))
+                .orElse(certified);
         return KeyWrapping.unwrap(KeyWrapping.wrappingKey(shared, consortium, content, entry), entry.getWrappedKey())
-                .filter(key -> KeyWrapping.commitment(key, content.getId()).equals(content.getKeyCommitment()))
+                .filter(this::commitsTo)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.MALFORMED_RECORD,
                         "envelope " + id + " does not open to the key that it commits to"));
+    }
+
+    public Optional<EnvelopeEntry> entryFor(Certificate kem) {
+        ByteString hash = ByteString.copyFrom(kem.hash());
+        return content.getEntriesList().stream()
+                .filter(entry -> entry.getCertificateHash().equals(hash))
+                .findFirst();
+    }
+
+    /** Whether this is the envelope's key. HMAC pads its key with zeros, so the length counts too. */
+    public boolean commitsTo(Secret key) {
+        return key.reveal().length == Secret.KEY_BYTES
+                && KeyWrapping.commitment(key, content.getId()).equals(content.getKeyCommitment());
+    }
+
+    /** Whether every entry spends a prekey. One that does not exposes the key to whoever gets its long-term key. */
+    public boolean isForwardSecret() {
+        return content.getEntriesList().stream()
+                .noneMatch(entry -> entry.getPrekeyId().isEmpty());
+    }
+
+    public void requireUnexpired(Instant now) {
+        if (!now.isBefore(expiresAt)) {
+            throw new ProblemException(
+                    ProblemCode.ENVELOPE_EXPIRED,
+                    "envelope " + id + " expired at " + expiresAt + "; its sender must send a new one");
+        }
     }
 
     public void requireSignedBy(Certificate senderIdentity, String consortium) {
@@ -135,6 +177,10 @@ public final class SealedEnvelope {
         return time;
     }
 
+    public Instant expiresAt() {
+        return expiresAt;
+    }
+
     public Envelope content() {
         return content;
     }
@@ -145,11 +191,5 @@ public final class SealedEnvelope {
 
     public LedgerRecord toRecord() {
         return LedgerRecord.newBuilder().setEnvelope(signed).build();
-    }
-
-    private static void require(boolean holds, String rule) {
-        if (!holds) {
-            throw new ProblemException(ProblemCode.MALFORMED_RECORD, rule);
-        }
     }
 }

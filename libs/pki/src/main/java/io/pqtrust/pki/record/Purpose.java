@@ -16,6 +16,8 @@ public enum Purpose {
     STATUS("status"),
     HEARTBEAT("heartbeat"),
     ENVELOPE("envelope"),
+    PREKEYS("prekey batch"),
+    CONFIRMATION("confirmation"),
     LOGIN("login");
 
     /** The format version that this release writes. */

@@ -4,9 +4,11 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
+import com.google.protobuf.UnknownFieldSet;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Transcript;
 import io.pqtrust.pki.x509.Name;
@@ -27,6 +29,8 @@ public final class Records {
             case STATUS -> record.getStatus().getPayload();
             case HEARTBEAT -> record.getHeartbeat().getPayload();
             case ENVELOPE -> record.getEnvelope().getPayload();
+            case PREKEYS -> record.getPrekeys().getPayload();
+            case CONFIRMATION -> record.getConfirmation().getPayload();
             case KIND_NOT_SET -> record.toByteString();
         };
         return ByteString.copyFrom(Transcript.of("record id")
@@ -74,5 +78,24 @@ public final class Records {
 
     public static String hex(ByteString bytes) {
         return HexFormat.of().formatHex(bytes.toByteArray());
+    }
+
+    /** Whether a user signs this kind of record, and not a CA or the governors. */
+    public static boolean isUsers(LedgerRecord record) {
+        return record.hasEnvelope() || record.hasPrekeys() || record.hasConfirmation();
+    }
+
+    /** No signature covers an unknown field outside the payload, so anyone could have added it. */
+    public static Signed bare(Signed signed) {
+        return signed.toBuilder()
+                .setUnknownFields(UnknownFieldSet.getDefaultInstance())
+                .build();
+    }
+
+    /** Refuses a record that breaks a rule of its format. */
+    public static void require(boolean holds, String rule) {
+        if (!holds) {
+            throw new ProblemException(ProblemCode.MALFORMED_RECORD, rule);
+        }
     }
 }

@@ -1,0 +1,113 @@
+package io.pqtrust.chaincode;
+
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.contract.v1.StoredPrekey;
+import io.pqtrust.api.contract.v1.StoredSpending;
+import io.pqtrust.api.contract.v1.StoredStock;
+import io.pqtrust.api.record.v1.EnvelopeEntry;
+import io.pqtrust.pki.chain.Party;
+import io.pqtrust.pki.chain.PrekeyRegistry;
+import io.pqtrust.pki.envelope.Prekey;
+import io.pqtrust.pki.envelope.PrekeyId;
+import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.envelope.SignedPrekeys;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Records;
+import java.util.Optional;
+
+/** PqUser's prekeys. Two transactions that spend one read and write the same key, so the ledger commits only one. */
+final class PrekeyState implements PrekeyRegistry {
+    private final Overlay state;
+
+    PrekeyState(Overlay state) {
+        this.state = state;
+    }
+
+    @Override
+    public Optional<Published> prekey(PrekeyId id) {
+        return state.get(key(id), StoredPrekey.parser()).map(stored -> {
+            CertificateRef holder = CertificateRef.of(stored.getHolder());
+            return new Published(
+                    holder,
+                    stored.getCiphertextBytes(),
+                    Timestamps.toInstant(stored.getExpiresAt()),
+                    stored.getSpentBy().isEmpty()
+                            && stored.getBatch() >= stock(holder).getOldestBatch());
+        });
+    }
+
+    @Override
+    public int allowance(CertificateRef holder, Party sender) {
+        return stock(holder).getShare() - spending(holder, sender).getSpent();
+    }
+
+    boolean holds(SignedPrekeys batch) {
+        return state.get(key(batch)).isPresent();
+    }
+
+    /** The keys themselves stay in the block: the contract needs only their ids. */
+    void add(SignedPrekeys batch) {
+        StoredStock before = stock(batch.holder());
+        long number = before.getNewestBatch() + 1;
+        StoredStock after = StoredStock.newBuilder()
+                .setNewestBatch(number)
+                .setOldestBatch(batch.content().getReplaces() ? number : before.getOldestBatch())
+                .setShare(batch.content().getShare())
+                .build();
+        for (Prekey prekey : batch.prekeys()) {
+            state.put(
+                    key(prekey.id()),
+                    StoredPrekey.newBuilder()
+                            .setHolder(batch.holder().toId())
+                            .setBatch(number)
+                            .setCiphertextBytes(prekey.key().algorithm().outputBytes())
+                            .setExpiresAt(batch.content().getExpiresAt())
+                            .build());
+        }
+        state.put(stockKey(batch.holder()), after);
+        state.put(key(batch), after);
+    }
+
+    void spend(SealedEnvelope envelope, Party sender) {
+        for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
+            PrekeyId.in(entry).ifPresent(id -> {
+                StoredPrekey prekey = state.get(key(id), StoredPrekey.parser()).orElseThrow();
+                state.put(
+                        key(id),
+                        prekey.toBuilder().setSpentBy(envelope.id().bytes()).build());
+                CertificateRef holder = CertificateRef.of(prekey.getHolder());
+                StoredSpending spending = spending(holder, sender);
+                state.put(
+                        key(holder, sender),
+                        spending.toBuilder().setSpent(spending.getSpent() + 1).build());
+            });
+        }
+    }
+
+    private StoredStock stock(CertificateRef holder) {
+        return state.get(stockKey(holder), StoredStock.parser()).orElse(StoredStock.getDefaultInstance());
+    }
+
+    private StoredSpending spending(CertificateRef holder, Party sender) {
+        long batch = stock(holder).getNewestBatch();
+        return state.get(key(holder, sender), StoredSpending.parser())
+                .filter(spending -> spending.getBatch() == batch)
+                .orElse(StoredSpending.newBuilder().setBatch(batch).build());
+    }
+
+    private static String key(PrekeyId id) {
+        return "prekey/" + id;
+    }
+
+    private static String key(SignedPrekeys batch) {
+        return "batch/" + Records.hex(Records.id(batch.toRecord()));
+    }
+
+    private static String key(CertificateRef holder, Party sender) {
+        return "spending/" + holder + "/" + sender.hash();
+    }
+
+    private static String stockKey(CertificateRef holder) {
+        return "stock/" + holder;
+    }
+}

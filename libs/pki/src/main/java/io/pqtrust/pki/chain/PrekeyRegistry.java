@@ -1,0 +1,17 @@
+package io.pqtrust.pki.chain;
+
+import io.pqtrust.pki.envelope.PrekeyId;
+import io.pqtrust.pki.record.CertificateRef;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Where prekeys are looked up: a ledger's state, or a service's database. */
+public interface PrekeyRegistry {
+    /** A prekey that was published. It is available until it is spent or withdrawn. */
+    record Published(CertificateRef holder, int ciphertextBytes, Instant expiresAt, boolean available) {}
+
+    Optional<Published> prekey(PrekeyId id);
+
+    /** How many more of this KEM certificate's prekeys the sender may spend before its holder's next batch. */
+    int allowance(CertificateRef holder, Party sender);
+}

@@ -1,0 +1,34 @@
+package io.pqtrust.pki.chain;
+
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.api.record.v1.State;
+import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.status.Heartbeats;
+import java.time.Instant;
+import java.util.List;
+
+/** The one revocation that leaves earlier signatures good: that of a certificate which was merely replaced. */
+public final class Supersession {
+    private Supersession() {}
+
+    public static boolean isStatedBy(Status status) {
+        return status.getState() == State.STATE_REVOKED
+                && status.getReason() == RevocationReason.REVOCATION_REASON_SUPERSEDED;
+    }
+
+    /** Whether the status supersedes this certificate, no sooner than it signed, as far as two clocks can tell. */
+    public static boolean excuses(Status status, CertificateRef signer, Instant signed) {
+        return isStatedBy(status)
+                && CertificateRef.of(status.getCertificate()).equals(signer)
+                && !signed.isAfter(Timestamps.toInstant(status.getTime()).plus(Heartbeats.MAX_CLOCK_SKEW));
+    }
+
+    /** What must still be shown unrevoked once the chain's leaf is superseded. */
+    public static List<Chain.Supervised> stillSupervised(Chain chain) {
+        return chain.supervised().stream()
+                .filter(pair -> !pair.subject().equals(chain.leaf()))
+                .toList();
+    }
+}

@@ -1,0 +1,60 @@
+package io.pqtrust.pki.envelope;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.record.v1.Envelope;
+import io.pqtrust.api.record.v1.EnvelopeEntry;
+import io.pqtrust.crypto.Encapsulation;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.crypto.Signer;
+import io.pqtrust.pki.record.Purpose;
+import io.pqtrust.pki.record.Registration;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+
+/** An envelope that is not signed yet. The caller has verified every certificate and prekey that it is given. */
+public final class EnvelopeDraft {
+    private final String consortium;
+    private final Secret key;
+    private final Envelope.Builder envelope;
+
+    public EnvelopeDraft(
+            String consortium, Registration sender, Secret key, String context, Instant now, Duration lifetime) {
+        this.consortium = consortium;
+        this.key = key;
+        ByteString id = EnvelopeId.random().bytes();
+        Instant time = now.truncatedTo(ChronoUnit.SECONDS);
+        envelope = Envelope.newBuilder()
+                .setId(id)
+                .setSender(sender.ref().toId())
+                .setSenderHash(ByteString.copyFrom(sender.certificate().hash()))
+                .setTime(Timestamps.of(time))
+                .setExpiresAt(Timestamps.of(time.plusSeconds(lifetime.toSeconds())))
+                .setContext(context)
+                .setKeyCommitment(KeyWrapping.commitment(key, id));
+    }
+
+    /** Wraps the key for a KEM certificate, together with one of its holder's prekeys if there is one. */
+    public EnvelopeDraft add(Registration kem, Optional<Prekey> prekey) {
+        Encapsulation certified = kem.certificate().publicKey().encapsulate();
+        var entry = EnvelopeEntry.newBuilder()
+                .setRecipient(kem.ref().toId())
+                .setCertificateHash(ByteString.copyFrom(kem.certificate().hash()))
+                .setKemCiphertext(ByteString.copyFrom(certified.ciphertext()));
+        Secret shared = certified.secret();
+        if (prekey.isPresent()) {
+            Encapsulation oneTime = prekey.get().key().encapsulate();
+            entry.setPrekeyId(prekey.get().id().bytes()).setPrekeyCiphertext(ByteString.copyFrom(oneTime.ciphertext()));
+            shared = KeyWrapping.combined(shared, oneTime.secret());
+        }
+        Secret wrappingKey = KeyWrapping.wrappingKey(shared, consortium, envelope, entry);
+        envelope.addEntries(entry.setWrappedKey(KeyWrapping.wrap(wrappingKey, key)));
+        return this;
+    }
+
+    public SealedEnvelope sign(Signer senderKey) {
+        return SealedEnvelope.of(Purpose.ENVELOPE.sign(consortium, envelope.build(), senderKey));
+    }
+}
