@@ -27,6 +27,7 @@
     <module>libs/crypto</module>
     <module>libs/crypto-native</module>
     <module>libs/pki</module>
+    <module>libs/tls</module>
     <module>chaincode</module>
     <module>client</module>
     <module>devstack</module>
@@ -82,6 +83,11 @@
       </dependency>
       <dependency>
         <groupId>io.pqtrust</groupId>
+        <artifactId>pqtrust-tls</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pqtrust</groupId>
         <artifactId>pqtrust-chaincode</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -103,6 +109,11 @@
       <dependency>
         <groupId>org.bouncycastle</groupId>
         <artifactId>bcprov-jdk18on</artifactId>
+        <version>${bouncycastle.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bctls-jdk18on</artifactId>
         <version>${bouncycastle.version}</version>
       </dependency>
       <dependency>

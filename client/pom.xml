@@ -22,6 +22,10 @@
       <artifactId>pqtrust-pki</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-tls</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty-shaded</artifactId>
     </dependency>

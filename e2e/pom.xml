@@ -20,6 +20,13 @@
   <dependencies>
     <dependency>
       <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-tls</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-client</artifactId>
       <scope>test</scope>
     </dependency>

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-tls</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-crypto-native</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -87,3 +87,8 @@ logging:
     org.apache.kafka: warn
     org.apache.kafka.clients.NetworkClient: error
     org.flywaydb: warn
+    org.bouncycastle.jsse: warn
+    # It lists the entries of the JDK's java.security that it does not know, all for SHA-1, which is never offered.
+    org.bouncycastle.jsse.provider.DisabledAlgorithmConstraints: error
+    # It would name a key store that is not used.
+    org.apache.tomcat.util.net.NioEndpoint.certificate: warn

@@ -57,11 +57,17 @@ final class Context implements AutoCloseable {
     }
 
     PqTrustBuilder settings() {
+        // A configuration that does nothing leaves no handler, so Bouncy Castle's TLS log stays off the terminal.
+        System.setProperty("java.util.logging.config.class", Object.class.getName());
         PqTrustBuilder settings = local().environment(stackSettings()).environment(environment);
         Optional.ofNullable(options.caUrl).ifPresent(url -> settings.address(Service.CA, url));
         Optional.ofNullable(options.kexUrl).ifPresent(url -> settings.address(Service.KEX, url));
         Optional.ofNullable(options.ledgerUrl).ifPresent(url -> settings.address(Service.LEDGER, url));
         Optional.ofNullable(options.trust).ifPresent(settings::trust);
+        Optional.ofNullable(options.tlsTrust).ifPresent(settings::tlsTrust);
+        Optional.ofNullable(options.tlsCertificate).ifPresent(settings::tlsCertificate);
+        Optional.ofNullable(options.tlsKey).ifPresent(settings::tlsKey);
+        Optional.ofNullable(options.tlsPostQuantum).ifPresent(settings::tlsPostQuantum);
         Optional.ofNullable(options.tokenFile)
                 .ifPresent(file -> settings.token(new String(InputFile.read(file), UTF_8)));
         Optional.ofNullable(options.timeout)

@@ -2,6 +2,7 @@ package io.pqtrust.cli;
 
 import static picocli.CommandLine.ScopeType.INHERIT;
 
+import io.pqtrust.tls.PostQuantum;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -85,6 +86,42 @@ final class GlobalOptions {
             description = "The limit on each call (default 30) and each wait for the ledger (120).")
     @Nullable
     Integer timeout;
+
+    @Option(
+            names = "--tls-trust",
+            paramLabel = "FILE",
+            scope = INHERIT,
+            order = LAST,
+            description = "The CAs of https services (PQTRUST_TLS_TRUST).")
+    @Nullable
+    Path tlsTrust;
+
+    @Option(
+            names = "--tls-certificate",
+            paramLabel = "FILE",
+            scope = INHERIT,
+            order = LAST,
+            description = "A client certificate (PQTRUST_TLS_CERTIFICATE).")
+    @Nullable
+    Path tlsCertificate;
+
+    @Option(
+            names = "--tls-key",
+            paramLabel = "FILE",
+            scope = INHERIT,
+            order = LAST,
+            description = "Its key (PQTRUST_TLS_KEY).")
+    @Nullable
+    Path tlsKey;
+
+    @Option(
+            names = "--tls-post-quantum",
+            paramLabel = "LEVEL",
+            scope = INHERIT,
+            order = LAST,
+            description = "One of: ${COMPLETION-CANDIDATES} (PQTRUST_TLS_POST_QUANTUM).")
+    @Nullable
+    PostQuantum tlsPostQuantum;
 
     @Option(
             names = "--allow-cleartext",

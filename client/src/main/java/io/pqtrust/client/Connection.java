@@ -96,6 +96,7 @@ final class Connection {
                             .formatted(service, service.variable(settings.protocol())),
                     null);
         }
+        settings.tls().requireMetBy(endpoint);
         return endpoint;
     }
 }

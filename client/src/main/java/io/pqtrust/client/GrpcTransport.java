@@ -11,7 +11,6 @@ import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import io.grpc.TlsChannelCredentials;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
 import io.pqtrust.api.Headers;
@@ -20,12 +19,19 @@ import java.net.ConnectException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLContext;
 
 /** Calls an operation over gRPC, on one channel for each service. */
 final class GrpcTransport implements Transport {
     private final Map<Endpoint, ManagedChannel> channels = new ConcurrentHashMap<>();
+    private final Optional<SSLContext> tls;
+
+    GrpcTransport(Optional<SSLContext> tls) {
+        this.tls = tls;
+    }
 
     @Override
     public <Q extends Message, R extends Message> R call(
@@ -36,7 +42,7 @@ final class GrpcTransport implements Transport {
             Duration timeout) {
         var metadata = new Metadata();
         headers.forEach((name, value) -> metadata.put(Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER), value));
-        ManagedChannel connection = channels.computeIfAbsent(endpoint, GrpcTransport::open);
+        ManagedChannel connection = channels.computeIfAbsent(endpoint, this::open);
         Channel channel = ClientInterceptors.intercept(connection, MetadataUtils.newAttachHeadersInterceptor(metadata));
         try {
             return ClientCalls.blockingUnaryCall(
@@ -51,14 +57,16 @@ final class GrpcTransport implements Transport {
         }
     }
 
-    private static ManagedChannel open(Endpoint endpoint) {
+    private ManagedChannel open(Endpoint endpoint) {
         return Grpc.newChannelBuilder(
                         "dns:///"
                                 + endpoint.uri()
                                         .getRawAuthority()
                                         .replace("[", "%5B")
                                         .replace("]", "%5D"),
-                        endpoint.usesTls() ? TlsChannelCredentials.create() : InsecureChannelCredentials.create())
+                        endpoint.usesTls()
+                                ? GrpcCredentials.of(tls.orElseThrow())
+                                : InsecureChannelCredentials.create())
                 .maxInboundMessageSize(MAX_ANSWER_BYTES)
                 .build();
     }
@@ -73,6 +81,10 @@ final class GrpcTransport implements Transport {
                     .inDoubt(ProblemCode.parse(code)
                             .map(known -> known.httpStatus() >= 500)
                             .orElse(true));
+        }
+        Optional<PqTrustException> handshake = TlsSettings.handshakeFailure(endpoint, e);
+        if (handshake.isPresent()) {
+            return handshake.get();
         }
         if (e.getCause() instanceof ConnectException) {
             return new UnreachableException(

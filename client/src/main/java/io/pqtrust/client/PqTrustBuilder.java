@@ -1,15 +1,19 @@
 package io.pqtrust.client;
 
 import io.pqtrust.pki.status.Heartbeats;
+import io.pqtrust.tls.PostQuantum;
+import io.pqtrust.tls.TlsIdentity;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** Sets up a {@link PqTrust}. What a method sets wins over the {@link #environment}, whatever the order of calls. */
@@ -77,6 +81,31 @@ public final class PqTrustBuilder {
         return set("PQTRUST_ALLOW_CLEARTEXT", Boolean.toString(allowed));
     }
 
+    /** The CAs, and perhaps CRLs, that an https service is checked against ({@code PQTRUST_TLS_TRUST}). By default Java's. */
+    public PqTrustBuilder tlsTrust(Path file) {
+        return set("PQTRUST_TLS_TRUST", file.toString());
+    }
+
+    /** The client's certificate with its issuers ({@code PQTRUST_TLS_CERTIFICATE}), for a service that asks for one. */
+    public PqTrustBuilder tlsCertificate(Path file) {
+        return set("PQTRUST_TLS_CERTIFICATE", file.toString());
+    }
+
+    /** That certificate's key ({@code PQTRUST_TLS_KEY}), unless it is in the same file. */
+    public PqTrustBuilder tlsKey(Path file) {
+        return set("PQTRUST_TLS_KEY", file.toString());
+    }
+
+    /** That key's password ({@code PQTRUST_TLS_KEY_PASSWORD}), if it is encrypted. */
+    public PqTrustBuilder tlsKeyPassword(char[] password) {
+        return set("PQTRUST_TLS_KEY_PASSWORD", new String(password));
+    }
+
+    /** How much of TLS must be post-quantum ({@code PQTRUST_TLS_POST_QUANTUM}). By default as much as the service can. */
+    public PqTrustBuilder tlsPostQuantum(PostQuantum level) {
+        return set("PQTRUST_TLS_POST_QUANTUM", level.toString());
+    }
+
     /** The deadline of one call, its retries included. By default 30 seconds. */
     public PqTrustBuilder callTimeout(Duration timeout) {
         callTimeout = bounded(timeout);
@@ -103,8 +132,11 @@ public final class PqTrustBuilder {
 
     /** Connects to nothing yet. */
     public PqTrust build() {
+        Settings settings = settings();
+        Optional<SSLContext> tls =
+                settings.tls().contextFor(settings.endpoints().values());
         return new PqTrust(
-                settings(), wallets(), protocol == Protocol.REST ? new RestTransport() : new GrpcTransport());
+                settings, wallets(), protocol == Protocol.REST ? new RestTransport(tls) : new GrpcTransport(tls));
     }
 
     /** The wallets alone, for work that needs no service. */
@@ -139,12 +171,29 @@ public final class PqTrustBuilder {
                 endpoints,
                 token,
                 flag("PQTRUST_ALLOW_CLEARTEXT"),
+                tls(),
                 path("PQTRUST_TRUST"),
                 get("PQTRUST_KEX_AUDIENCE").orElse("kex-service"),
                 callTimeout,
                 anchorTimeout,
                 maxStatusAge,
                 clock);
+    }
+
+    private TlsSettings tls() {
+        Optional<Path> certificate = path("PQTRUST_TLS_CERTIFICATE");
+        Optional<Path> key = path("PQTRUST_TLS_KEY");
+        if (key.isPresent() && certificate.isEmpty()) {
+            throw new SettingsException("a TLS key (PQTRUST_TLS_KEY) needs its certificate (PQTRUST_TLS_CERTIFICATE)");
+        }
+        Optional<String> password = get("PQTRUST_TLS_KEY_PASSWORD");
+        return new TlsSettings(
+                path("PQTRUST_TLS_TRUST"),
+                certificate.map(
+                        file -> new TlsIdentity(file, key.orElse(file), () -> password.map(String::toCharArray))),
+                PostQuantum.parse(get("PQTRUST_TLS_POST_QUANTUM").orElse("preferred"))
+                        .orElseThrow(() -> new SettingsException(
+                                "PQTRUST_TLS_POST_QUANTUM must be one of " + List.of(PostQuantum.values()))));
     }
 
     private PqTrustBuilder set(String variable, String value) {

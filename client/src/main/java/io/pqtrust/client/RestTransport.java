@@ -19,11 +19,13 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -34,8 +36,13 @@ import tools.jackson.core.ObjectReadContext;
 final class RestTransport implements Transport {
     private static final Set<Integer> TRY_AGAIN = Set.of(408, 429, 502, 503, 504);
 
-    private final HttpClient http =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http;
+
+    RestTransport(Optional<SSLContext> tls) {
+        HttpClient.Builder client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
+        tls.ifPresent(client::sslContext);
+        http = client.build();
+    }
 
     @Override
     public <Q extends Message, R extends Message> R call(
@@ -80,8 +87,10 @@ final class RestTransport implements Transport {
                 throw new UnreachableException(
                         "cannot connect to " + endpoint + "; check the address, and that it is running", cause);
             }
-            throw new UnreachableException("the call to " + endpoint + " failed: " + cause.getMessage(), cause)
-                    .inDoubt(!(cause instanceof SSLHandshakeException));
+            throw TlsSettings.handshakeFailure(endpoint, cause)
+                    .orElseGet(() -> new UnreachableException(
+                                    "the call to " + endpoint + " failed: " + cause.getMessage(), cause)
+                            .inDoubt(!(cause instanceof SSLHandshakeException)));
         } finally {
             response.cancel(true);
         }

@@ -12,6 +12,7 @@ record Settings(
         Map<Service, Endpoint> endpoints,
         Optional<String> token,
         boolean allowCleartext,
+        TlsSettings tls,
         Optional<Path> trust,
         String audience,
         Duration callTimeout,
