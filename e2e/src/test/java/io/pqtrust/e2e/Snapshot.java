@@ -19,8 +19,14 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 /** All that the three databases hold and the services have announced, apart from what heartbeats move by themselves. */
 record Snapshot(List<Item> items) {
     /** They count heartbeats among all else. The world state and the placements show whatever else a block changed. */
-    private static final Set<String> MOVED_BY_HEARTBEATS =
-            Set.of("public.heartbeats", "public.checkpoints", "public.local_blocks");
+    private static final Set<String> MOVED_BY_HEARTBEATS = Set.of(
+            "public.heartbeats",
+            "public.checkpoints",
+            "public.local_blocks",
+            "public.block_positions",
+            "public.replays",
+            "public.lanes",
+            "kit.cursors");
 
     record Item(String place, String digest, String recordId, Instant expiry) {}
 

@@ -5,5 +5,7 @@ public enum Topic {
     /** {@code RecordEvent}: what should be on the ledger. */
     RECORDS,
     /** {@code CommittedEvent}: what the ledger now holds, keyed by channel so that each keeps its order. */
-    COMMITTED
+    COMMITTED,
+    /** {@code ReplayEvent}: what a service has missed of {@link #COMMITTED}. */
+    REPLAYS
 }

@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.pki.record.Records;
 import java.time.Clock;
 import java.time.OffsetDateTime;
@@ -14,24 +15,28 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Records on their way to the ledger. A row commits with the change that it announces, and stays until it is settled. */
+/**
+ * Records on their way to the ledger, with a row for each channel. A row commits with the change that it announces, and
+ * stays until its channel has settled it.
+ */
 @Component
 public final class Outbox {
     private final JdbcClient jdbc;
     private final OutboxRelay relay;
+    private final Channels channels;
     private final Clock clock;
 
-    Outbox(JdbcClient jdbc, OutboxRelay relay, Clock clock, MeterRegistry meters) {
+    Outbox(JdbcClient jdbc, OutboxRelay relay, Channels channels, Clock clock, MeterRegistry meters) {
         this.jdbc = jdbc;
         this.relay = relay;
+        this.channels = channels;
         this.clock = clock;
-        Gauge.builder(
-                        "pqtrust.outbox.depth",
-                        () -> jdbc.sql("SELECT count(*) FROM kit.outbox")
-                                .query(Long.class)
-                                .single())
-                .description("Records that are not on the ledger yet")
-                .register(meters);
+        for (String channel : channels.all()) {
+            Gauge.builder("pqtrust.outbox.depth", () -> depth(channel))
+                    .description("Records that are not on the channel yet")
+                    .tag("channel", channel)
+                    .register(meters);
+        }
     }
 
     /** Returns the record's id, by which {@link Anchors} follows it. */
@@ -47,8 +52,8 @@ public final class Outbox {
 
     /** Drops the row that the event answers, and returns whether its record is one whose anchor is kept. */
     boolean settle(CommittedEvent event) {
-        return jdbc.sql("DELETE FROM kit.outbox WHERE record_id = ? RETURNING series IS NULL")
-                .param(event.getOutcome().getRecordId().toByteArray())
+        return jdbc.sql("DELETE FROM kit.outbox WHERE record_id = ? AND channel = ? RETURNING series IS NULL")
+                .params(event.getOutcome().getRecordId().toByteArray(), event.getChannel())
                 .query(Boolean.class)
                 .optional()
                 .orElse(false);
@@ -62,12 +67,22 @@ public final class Outbox {
         Records.requireFits(record);
         ByteString id = Records.id(record);
         OffsetDateTime now = Sql.time(clock.instant());
-        jdbc.sql(
-                        "INSERT INTO kit.outbox (record_id, record, created_at, send_at, series) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING")
-                .params(id.toByteArray(), record.toByteArray(), now, now)
-                .param(series)
-                .update();
+        for (String channel : channels.all()) {
+            jdbc.sql("""
+        INSERT INTO kit.outbox (record_id, channel, record, created_at, send_at, series)
+        VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""")
+                    .params(id.toByteArray(), channel, record.toByteArray(), now, now)
+                    .param(series)
+                    .update();
+        }
         relay.wake();
         return id;
+    }
+
+    private long depth(String channel) {
+        return jdbc.sql("SELECT count(*) FROM kit.outbox WHERE channel = ?")
+                .param(channel)
+                .query(Long.class)
+                .single();
     }
 }

@@ -4,6 +4,7 @@ import io.pqtrust.api.event.v1.RecordEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
 import io.pqtrust.pki.record.Records;
@@ -22,14 +23,16 @@ final class OutboxRelay extends Worker {
 
     private final JdbcClient jdbc;
     private final Topics topics;
+    private final Channels channels;
     private final Clock clock;
 
-    private record Row(long id, LedgerRecord record) {}
+    private record Row(long id, String channel, LedgerRecord record) {}
 
-    OutboxRelay(JdbcClient jdbc, Topics topics, Clock clock) {
+    OutboxRelay(JdbcClient jdbc, Topics topics, Channels channels, Clock clock) {
         super("outbox-relay", Duration.ofSeconds(1));
         this.jdbc = jdbc;
         this.topics = topics;
+        this.channels = channels;
         this.clock = clock;
     }
 
@@ -44,6 +47,7 @@ final class OutboxRelay extends Worker {
                     rows.stream()
                             .map(row -> RecordEvent.newBuilder()
                                     .setRecord(row.record())
+                                    .setChannel(row.channel())
                                     .build())
                             .toList());
         } catch (RuntimeException e) {
@@ -59,22 +63,25 @@ final class OutboxRelay extends Worker {
     private List<Row> claim(OffsetDateTime now) {
         return jdbc.sql("""
                         WITH due AS (
-                            SELECT id, length(record) AS size FROM kit.outbox WHERE send_at <= :now
-                            ORDER BY id LIMIT :records FOR UPDATE SKIP LOCKED
+                            SELECT id, length(record) AS size FROM kit.outbox WHERE send_at <= :now AND channel IN (:channels)
+                            ORDER BY send_at, id LIMIT :records FOR UPDATE SKIP LOCKED
                         ), sized AS (
                             SELECT id, sum(size) OVER (ORDER BY id) AS total FROM due
                         ), claimed AS (
                             UPDATE kit.outbox
                             SET sends = sends + 1, send_at = :now + interval '15 seconds' * power(2, least(sends, 4))
                             WHERE id IN (SELECT id FROM sized WHERE total <= :bytes)
-                            RETURNING id, record
+                            RETURNING id, channel, record
                         )
-                        SELECT id, record FROM claimed ORDER BY id""")
+                        SELECT id, channel, record FROM claimed ORDER BY id""")
                 .param("now", now)
+                .param("channels", channels.all())
                 .param("records", BATCH_RECORDS)
                 .param("bytes", BATCH_BYTES)
-                .query((row, index) ->
-                        new Row(row.getLong("id"), Records.stored(LedgerRecord.parser(), row.getBytes("record"))))
+                .query((row, index) -> new Row(
+                        row.getLong("id"),
+                        row.getString("channel"),
+                        Records.stored(LedgerRecord.parser(), row.getBytes("record"))))
                 .list();
     }
 }

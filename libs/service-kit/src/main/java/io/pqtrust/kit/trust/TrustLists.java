@@ -1,6 +1,7 @@
 package io.pqtrust.kit.trust;
 
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
@@ -73,6 +74,17 @@ public final class TrustLists implements HealthIndicator {
             keep(pinned.history().getFirst());
         } else {
             throw new IllegalStateException("the ledger was founded with another trust list than " + pinned.file());
+        }
+    }
+
+    /** Refuses a channel that does not start with the pinned list, since it is some other consortium's. */
+    public void requireFounding(String channel, LedgerRecord first) {
+        if (pinned.history().isEmpty()) {
+            throw new IllegalStateException(
+                    channel + " cannot be followed until the trust list " + pinned.file() + " exists");
+        }
+        if (!isPinned(first.getTrustList())) {
+            throw new IllegalStateException(channel + " was founded with another trust list than " + pinned.file());
         }
     }
 

@@ -12,6 +12,7 @@ import io.pqtrust.api.event.v1.RecordEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.api.v1.ChannelAnchor;
 import io.pqtrust.devstack.kafka.KafkaBroker;
 import io.pqtrust.kit.ServiceKit;
 import io.pqtrust.kit.TestDatabases;
@@ -64,6 +65,7 @@ class OutboxTest {
     static void start() {
         service = new TestService(Application.class)
                 .with("spring.application.name", "test")
+                .with("pqtrust.channels", "main")
                 .pin(CONSORTIUM.trustListFile())
                 .start();
         addedWhileKafkaWasDown = add();
@@ -118,6 +120,11 @@ class OutboxTest {
                         .setChannel("main")
                         .setBlock(7)
                         .setTxId("ab")
+                        .addChannels(ChannelAnchor.newBuilder()
+                                .setChannel("main")
+                                .setState(AnchorState.ANCHOR_STATE_ANCHORED)
+                                .setBlock(7)
+                                .setTxId("ab"))
                         .build());
     }
 
@@ -132,6 +139,10 @@ class OutboxTest {
                 .isEqualTo(Anchor.newBuilder()
                         .setState(AnchorState.ANCHOR_STATE_REJECTED)
                         .setReason("not yours")
+                        .addChannels(ChannelAnchor.newBuilder()
+                                .setChannel("main")
+                                .setState(AnchorState.ANCHOR_STATE_REJECTED)
+                                .setReason("not yours"))
                         .build());
     }
 

@@ -14,6 +14,8 @@ import org.hyperledger.fabric.protos.common.ChannelHeader;
 import org.hyperledger.fabric.protos.common.Envelope;
 import org.hyperledger.fabric.protos.common.HeaderType;
 import org.hyperledger.fabric.protos.common.Payload;
+import org.hyperledger.fabric.protos.common.SignatureHeader;
+import org.hyperledger.fabric.protos.msp.SerializedIdentity;
 import org.hyperledger.fabric.protos.peer.ChaincodeAction;
 import org.hyperledger.fabric.protos.peer.ChaincodeActionPayload;
 import org.hyperledger.fabric.protos.peer.ChaincodeEvent;
@@ -77,6 +79,10 @@ final class BlockParser {
                 Instant.ofEpochSecond(
                         header.getTimestamp().getSeconds(),
                         header.getTimestamp().getNanos()),
+                SerializedIdentity.parseFrom(
+                                SignatureHeader.parseFrom(payload.getHeader().getSignatureHeader())
+                                        .getCreator())
+                        .getMspid(),
                 contract,
                 input.getFirst().toStringUtf8(),
                 input.subList(1, input.size()),

@@ -1,8 +1,8 @@
 package io.pqtrust.adapter.fabric;
 
-import io.pqtrust.adapter.ledger.Ledger;
-import io.pqtrust.adapter.ledger.LedgerSettings;
+import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.kit.StartupException;
+import io.pqtrust.kit.messaging.Channels;
 import java.util.Locale;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
@@ -23,8 +23,8 @@ class FabricConfiguration {
     }
 
     @Bean
-    Ledger fabricLedger(FabricConnection connection, LedgerSettings settings) {
-        return connection.ledger(settings.channel());
+    Ledgers ledgers(FabricConnection connection, Channels channels) {
+        return new Ledgers(channels.all().stream().map(connection::ledger).toList());
     }
 
     /** {@code PQTRUST_FABRIC_MSP_DIR} is {@code pqtrust.fabric.msp-dir}, which Spring finds under either name. */

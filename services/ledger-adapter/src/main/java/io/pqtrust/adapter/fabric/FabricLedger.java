@@ -3,116 +3,185 @@ package io.pqtrust.adapter.fabric;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.pqtrust.adapter.ledger.Block;
+import io.pqtrust.adapter.ledger.Finding;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.adapter.ledger.LedgerException.Stage;
+import io.pqtrust.chaincode.Contract;
+import io.pqtrust.pki.record.Records;
+import java.time.Duration;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.hyperledger.fabric.client.CloseableIterator;
-import org.hyperledger.fabric.client.CommitStatusException;
 import org.hyperledger.fabric.client.GatewayException;
 import org.hyperledger.fabric.client.GatewayRuntimeException;
-import org.hyperledger.fabric.client.Network;
 import org.hyperledger.fabric.client.Proposal;
-import org.hyperledger.fabric.client.Status;
-import org.hyperledger.fabric.client.SubmitException;
 import org.hyperledger.fabric.client.Transaction;
+import org.hyperledger.fabric.protos.common.BlockchainInfo;
+import org.hyperledger.fabric.protos.peer.lifecycle.QueryChaincodeDefinitionsResult;
 
 /** One Fabric channel. */
 final class FabricLedger implements Ledger {
-    private final Network network;
-    private final String organisation;
-    private final Failures failures;
+    /** A peer that takes longer over its own height is not worth waiting for in a diagnosis. */
+    private static final Duration PROBE = Duration.ofSeconds(10);
 
-    FabricLedger(Network network, String organisation, Failures failures) {
-        this.network = network;
-        this.organisation = organisation;
-        this.failures = failures;
+    private final String channel;
+    private final FabricSettings settings;
+    private final Set<BlockStream> streams = ConcurrentHashMap.newKeySet();
+    private final Failover peers;
+
+    FabricLedger(String channel, List<Peer> peers, FabricSettings settings) {
+        this.channel = channel;
+        this.settings = settings;
+        // A peer that is cut off from the orderers keeps its streams open and silent. Their readers start again.
+        this.peers = new Failover(
+                peers,
+                chosen -> streams.stream()
+                        .filter(stream -> !stream.peer.equals(chosen))
+                        .forEach(BlockStream::close));
     }
 
     @Override
     public String channel() {
-        return network.getName();
+        return channel;
     }
 
     @Override
     public ByteString evaluate(String contract, String function, List<ByteString> arguments) {
-        try {
-            // Left to itself the Gateway asks whichever peer is furthest ahead, be it another organisation's.
-            return ByteString.copyFrom(proposal(contract, function, arguments)
-                    .setEndorsingOrganizations(organisation)
-                    .build()
-                    .evaluate());
-        } catch (GatewayException e) {
-            throw failures.ofProposal(Stage.EVALUATE, "cannot query " + contract + " on " + channel(), e);
-        }
+        return peers.call(peer -> evaluate(peer, settings.timeout(), contract, function, arguments));
     }
 
     @Override
     public Endorsed endorse(String contract, String function, List<ByteString> arguments) {
-        try {
-            return new EndorsedTransaction(
-                    proposal(contract, function, arguments).build().endorse());
-        } catch (GatewayException e) {
-            throw failures.ofProposal(Stage.ENDORSE, "no endorsement for " + contract + " on " + channel(), e);
+        Transaction transaction = peers.call(peer -> {
+            try {
+                return proposal(peer, contract, function, arguments).build().endorse();
+            } catch (GatewayException e) {
+                throw peer.failures().ofProposal(Stage.ENDORSE, "no endorsement for " + contract + " on " + channel, e);
+            }
+        });
+        // Checked afterwards, which leaves no gap: sequences only rise, and the peers void a transaction whose
+        // chaincode was redefined after its endorsement.
+        for (Finding definition : definitions()) {
+            if (!definition.ok()) {
+                throw new LedgerException(Stage.PIN, definition.detail(), null);
+            }
         }
+        return new FabricTransaction(channel, transaction, peers, settings);
     }
 
     @Override
     public Blocks blocks(long from) {
+        Peer peer = peers.current();
         try {
-            return new BlockStream(
-                    network.newBlockEventsRequest().startBlock(from).build().getEvents());
+            var stream = new BlockStream(
+                    peer,
+                    peer.gateway()
+                            .getNetwork(channel)
+                            .newBlockEventsRequest()
+                            .startBlock(from)
+                            .build()
+                            .getEvents());
+            streams.add(stream);
+            return stream;
         } catch (GatewayRuntimeException e) {
-            throw failures.of(Stage.BLOCKS, "cannot read the blocks of " + channel(), e);
+            peers.leave(peer);
+            throw peer.failures().of(Stage.BLOCKS, "cannot read the blocks of " + channel, e);
         }
     }
 
-    private Proposal.Builder proposal(String contract, String function, List<ByteString> arguments) {
-        return network.getContract(contract)
+    @Override
+    public long height() {
+        return peers.call(peer -> height(peer, settings.timeout()));
+    }
+
+    @Override
+    public List<Finding> definitions() {
+        ByteString answer = evaluate("_lifecycle", "QueryChaincodeDefinitions", List.of(ByteString.EMPTY));
+        var committed = Records.parse(QueryChaincodeDefinitionsResult.parser(), answer, "list of chaincodes")
+                .getChaincodeDefinitionsList();
+        return Contract.all().stream()
+                .map(Contract::name)
+                .map(contract -> settings.pins()
+                        .compare(
+                                channel,
+                                contract,
+                                committed.stream()
+                                        .filter(definition ->
+                                                definition.getName().equals(contract))
+                                        .map(definition ->
+                                                new Pins.Definition(definition.getVersion(), definition.getSequence()))
+                                        .findFirst()))
+                .toList();
+    }
+
+    @Override
+    public List<Finding> peers() {
+        return peers.all().stream()
+                .map(peer -> Finding.of(
+                        "peer " + peer.address(),
+                        () -> "has " + height(peer, PROBE) + " blocks, and admits this identity of "
+                                + settings.mspId()))
+                .toList();
+    }
+
+    private long height(Peer peer, Duration patience) {
+        ByteString answer = evaluate(peer, patience, "qscc", "GetChainInfo", List.of(ByteString.copyFromUtf8(channel)));
+        return Records.parse(BlockchainInfo.parser(), answer, "peer's height").getHeight();
+    }
+
+    private ByteString evaluate(
+            Peer peer, Duration patience, String contract, String function, List<ByteString> arguments) {
+        try {
+            // Left to itself the Gateway asks whichever peer is furthest ahead, be it another organisation's.
+            return ByteString.copyFrom(proposal(peer, contract, function, arguments)
+                    .setEndorsingOrganizations(settings.mspId())
+                    .build()
+                    .evaluate(options -> options.withDeadlineAfter(patience)));
+        } catch (GatewayException e) {
+            throw peer.failures().ofProposal(Stage.EVALUATE, "cannot query " + contract + " on " + channel, e);
+        }
+    }
+
+    private Proposal.Builder proposal(Peer peer, String contract, String function, List<ByteString> arguments) {
+        return peer.gateway()
+                .getNetwork(channel)
+                .getContract(contract)
                 .newProposal(function)
                 .addArguments(arguments.stream().map(ByteString::toByteArray).toArray(byte[][]::new));
     }
 
-    private final class EndorsedTransaction implements Endorsed {
-        private final Transaction transaction;
-
-        EndorsedTransaction(Transaction transaction) {
-            this.transaction = transaction;
-        }
-
-        @Override
-        public ByteString result() {
-            return ByteString.copyFrom(transaction.getResult());
-        }
-
-        @Override
-        public void submit() {
-            String named = "transaction " + transaction.getTransactionId();
-            Status status;
-            try {
-                status = transaction.submitAsync().getStatus();
-            } catch (SubmitException e) {
-                throw failures.of(Stage.SUBMIT, named + " was not acknowledged by an orderer, but may yet commit", e);
-            } catch (CommitStatusException e) {
-                throw failures.of(Stage.COMMIT_STATUS, named + " was ordered, but its outcome is not known", e);
-            }
-            if (!status.isSuccessful()) {
-                throw Failures.invalid(named, status.getCode());
-            }
-        }
-    }
-
     private final class BlockStream implements Blocks {
+        private final Peer peer;
         private final CloseableIterator<org.hyperledger.fabric.protos.common.Block> stream;
 
-        BlockStream(CloseableIterator<org.hyperledger.fabric.protos.common.Block> stream) {
+        BlockStream(Peer peer, CloseableIterator<org.hyperledger.fabric.protos.common.Block> stream) {
+            this.peer = peer;
             this.stream = stream;
         }
 
         @Override
         public Block next() {
-            String failure = "cannot read the blocks of " + channel();
+            try {
+                return receive();
+            } catch (LedgerException e) {
+                if (!Thread.currentThread().isInterrupted()) {
+                    peers.leave(peer);
+                }
+                throw e;
+            }
+        }
+
+        @Override
+        public void close() {
+            streams.remove(this);
+            stream.close();
+        }
+
+        private Block receive() {
+            String failure = "cannot read the blocks of " + channel;
             try {
                 if (!stream.hasNext()) {
                     String why = Thread.currentThread().isInterrupted() ? "interrupted" : "the stream has ended";
@@ -120,21 +189,16 @@ final class FabricLedger implements Ledger {
                 }
                 return BlockParser.parse(stream.next());
             } catch (GatewayRuntimeException e) {
-                throw failures.of(Stage.BLOCKS, failure, e);
+                throw peer.failures().of(Stage.BLOCKS, failure, e);
             } catch (InvalidProtocolBufferException e) {
                 throw new LedgerException(Stage.BLOCKS, failure + ": the peer sent a malformed block", e);
             } catch (NoSuchElementException e) {
                 throw new LedgerException(
                         Stage.BLOCKS,
                         "%s (%s); check that the peer has joined it, and that this identity of %s may read it"
-                                .formatted(failure, e.getMessage(), organisation),
+                                .formatted(failure, e.getMessage(), settings.mspId()),
                         e);
             }
-        }
-
-        @Override
-        public void close() {
-            stream.close();
         }
     }
 }

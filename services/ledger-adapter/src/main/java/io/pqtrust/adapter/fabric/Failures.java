@@ -15,7 +15,7 @@ import org.hyperledger.fabric.protos.gateway.ErrorDetail;
 import org.hyperledger.fabric.protos.peer.TxValidationCode;
 
 /** Turns the Gateway's failures into errors that name the stage, the node and the way out. */
-record Failures(FabricSettings settings, ManagedChannel transport) {
+record Failures(String address, FabricSettings settings, ManagedChannel transport) {
     private static final String REFUSAL = "chaincode response " + Refusals.STATUS + ", ";
 
     /** Only this organisation's peer speaks for the contract. If another disagrees, that is a failure to retry. */
@@ -48,7 +48,7 @@ record Failures(FabricSettings settings, ManagedChannel transport) {
     }
 
     private String explain(Status status, List<ErrorDetail> details) {
-        String peer = "the peer at " + settings.peer();
+        String peer = "the peer at " + address;
         String said = status.getDescription()
                 + (status.getCause() == null ? "" : " (" + status.getCause().getMessage() + ")")
                 + details.stream()
@@ -59,7 +59,7 @@ record Failures(FabricSettings settings, ManagedChannel transport) {
         said = said.replaceAll("\\p{Cc}", " ");
         return switch (status.getCode()) {
             case DEADLINE_EXCEEDED ->
-                peer + " did not answer in time; this adapter waits "
+                peer + " did not answer in time; this adapter waits up to "
                         + settings.timeout().toSeconds() + " s (" + FabricSettings.TIMEOUT + ")";
             case UNIMPLEMENTED -> peer + " has no Gateway service; use Fabric 2.5 or 3.x with peer.gateway.enabled";
             case UNAVAILABLE -> {

@@ -20,6 +20,15 @@ public interface Ledger {
     /** Every block from that number on, in order, waiting for new ones. The first block is number 0. */
     Blocks blocks(long from);
 
+    /** How many blocks there are now. */
+    long height();
+
+    /** Tries each node through which the channel is reached. */
+    List<Finding> peers();
+
+    /** Whether each contract, which is the finding's subject, is defined as it was pinned. While one is not, nothing is endorsed. */
+    List<Finding> definitions();
+
     /** A transaction that is ready to be ordered. */
     interface Endorsed {
         ByteString result();

@@ -14,6 +14,7 @@ public final class LedgerException extends RuntimeException {
         COMMIT_STATUS,
         CONFLICT,
         INVALID,
+        PIN,
         BLOCKS
     }
 

@@ -8,12 +8,13 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * Which ledger the adapter uses.
  *
  * @param organisation the MSP id that it submits as
+ * @param moveFromLocal whether a database that holds a local ledger may copy it to Fabric, and follow Fabric from then on
  */
 @ConfigurationProperties("pqtrust.ledger")
 public record LedgerSettings(
         @DefaultValue("local") Kind kind,
         @DefaultValue("") String organisation,
-        @DefaultValue("pqtrust") String channel) {
+        @DefaultValue("false") boolean moveFromLocal) {
     /** The two ledgers. */
     public enum Kind {
         LOCAL,

@@ -109,6 +109,7 @@ final class LocalChain {
         return new Block.Transaction(
                 stored.getId(),
                 Timestamps.toInstant(stored.getTime()),
+                stored.getCaller(),
                 stored.getContract(),
                 stored.getFunction(),
                 stored.getArgumentsList(),

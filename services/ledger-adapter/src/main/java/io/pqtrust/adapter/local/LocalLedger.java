@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.ledger.Block;
+import io.pqtrust.adapter.ledger.Finding;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.api.Timestamps;
@@ -88,6 +89,22 @@ final class LocalLedger implements Ledger {
             @Override
             public void close() {}
         };
+    }
+
+    @Override
+    public long height() {
+        return chain.newest() + 1;
+    }
+
+    @Override
+    public List<Finding> peers() {
+        return List.of(Finding.of("local ledger", () -> "has " + height() + " blocks, on a single node"));
+    }
+
+    /** The contracts are this program's own code, so there is nothing to swap. */
+    @Override
+    public List<Finding> definitions() {
+        return List.of();
     }
 
     private Block await(long number) {

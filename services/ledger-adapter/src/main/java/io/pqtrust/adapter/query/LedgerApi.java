@@ -4,19 +4,23 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import io.grpc.ServiceDescriptor;
+import io.pqtrust.adapter.copying.Copies;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.adapter.ledger.LedgerSettings;
+import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.adapter.reading.LedgerIndex;
 import io.pqtrust.adapter.submission.PendingRecords;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.contract.v1.RegisteredCertificate;
 import io.pqtrust.api.ledger.v1.ChannelSummary;
+import io.pqtrust.api.ledger.v1.CopyChannelRequest;
 import io.pqtrust.api.ledger.v1.GetLedgerCertificateRequest;
 import io.pqtrust.api.ledger.v1.GetLedgerEnvelopeRequest;
-import io.pqtrust.api.ledger.v1.GetLedgerRequest;
 import io.pqtrust.api.ledger.v1.LedgerCertificate;
+import io.pqtrust.api.ledger.v1.LedgerCheck;
+import io.pqtrust.api.ledger.v1.LedgerFinding;
 import io.pqtrust.api.ledger.v1.LedgerKind;
 import io.pqtrust.api.ledger.v1.LedgerServiceGrpc;
 import io.pqtrust.api.ledger.v1.LedgerSummary;
@@ -36,20 +40,34 @@ import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
+import java.util.stream.Gatherers;
 import org.springframework.stereotype.Component;
 
 @Component
 final class LedgerApi implements Api {
-    private final Ledger ledger;
+    private final Ledgers ledgers;
     private final LedgerSettings settings;
     private final LedgerIndex index;
     private final PendingRecords pending;
+    private final Copies copies;
+    private final Diagnosis diagnosis;
+    private final ChannelWatch.Watches watches;
 
-    LedgerApi(Ledger ledger, LedgerSettings settings, LedgerIndex index, PendingRecords pending) {
-        this.ledger = ledger;
+    LedgerApi(
+            Ledgers ledgers,
+            LedgerSettings settings,
+            LedgerIndex index,
+            PendingRecords pending,
+            Copies copies,
+            Diagnosis diagnosis,
+            ChannelWatch.Watches watches) {
+        this.ledgers = ledgers;
         this.settings = settings;
         this.index = index;
         this.pending = pending;
+        this.copies = copies;
+        this.diagnosis = diagnosis;
+        this.watches = watches;
     }
 
     @Override
@@ -60,31 +78,71 @@ final class LedgerApi implements Api {
     @Override
     public List<Operation<?, ?>> operations() {
         return List.of(
-                Operation.of(LedgerServiceGrpc.getGetLedgerMethod(), this::summary),
+                Operation.of(LedgerServiceGrpc.getGetLedgerMethod(), (request, caller) -> summary()),
+                Operation.of(LedgerServiceGrpc.getCheckLedgerMethod(), (request, caller) -> check()),
+                Operation.of(LedgerServiceGrpc.getCopyChannelMethod(), this::copy),
                 Operation.of(LedgerServiceGrpc.getGetLedgerCertificateMethod(), this::certificate),
                 Operation.of(LedgerServiceGrpc.getVerifyLedgerCertificateMethod(), this::verify),
                 Operation.of(LedgerServiceGrpc.getGetLedgerEnvelopeMethod(), this::envelope));
     }
 
-    private LedgerSummary summary(GetLedgerRequest request, Caller caller) {
-        LedgerIndex.Checkpoint read = index.checkpoint();
+    private LedgerSummary summary() {
         return LedgerSummary.newBuilder()
                 .setKind(
                         settings.kind() == LedgerSettings.Kind.LOCAL
                                 ? LedgerKind.LEDGER_KIND_LOCAL
                                 : LedgerKind.LEDGER_KIND_FABRIC)
                 .setOrganisation(settings.organisation())
-                .addChannels(ChannelSummary.newBuilder()
-                        .setName(ledger.channel())
-                        .setHeight(read.nextBlock())
-                        .setRecords(read.records())
-                        .setPending(pending.count()))
+                .addAllChannels(ledgers.all().stream().map(this::summary).toList())
                 .build();
+    }
+
+    private ChannelSummary summary(Ledger ledger) {
+        LedgerIndex.Checkpoint read = index.checkpoint(ledger.channel());
+        return ChannelSummary.newBuilder()
+                .setName(ledger.channel())
+                .setHeight(read.nextBlock())
+                .setRecords(read.records())
+                .setPending(pending.count(ledger.channel()))
+                .setCopying(copies.isUnderWay(ledger.channel()))
+                .addAllProblems(watches.of(ledger).problems())
+                .build();
+    }
+
+    private LedgerCheck check() {
+        List<LedgerFinding> findings = ledgers.all().stream()
+                .gather(Gatherers.mapConcurrent(ledgers.all().size(), this::findings))
+                .flatMap(List::stream)
+                .toList();
+        return LedgerCheck.newBuilder()
+                .setOk(findings.stream().allMatch(LedgerFinding::getOk))
+                .addAllFindings(findings)
+                .build();
+    }
+
+    private List<LedgerFinding> findings(Ledger ledger) {
+        return diagnosis.inFull(ledger).stream()
+                .map(finding -> LedgerFinding.newBuilder()
+                        .setChannel(ledger.channel())
+                        .setSubject(finding.subject())
+                        .setOk(finding.ok())
+                        .setDetail(finding.detail())
+                        .build())
+                .toList();
+    }
+
+    private LedgerSummary copy(CopyChannelRequest request, Caller caller) {
+        if (request.getFrom().isEmpty() || request.getTo().isEmpty()) {
+            throw new ProblemException(ProblemCode.INVALID_REQUEST, "a copy needs both channels, as from and to");
+        }
+        copies.start(ledgers.named(request.getFrom()), ledgers.named(request.getTo()));
+        return summary();
     }
 
     private LedgerCertificate certificate(GetLedgerCertificateRequest request, Caller caller) {
         Serial serial = Serial.parse(request.getSerial());
         RegisteredCertificate found = ask(
+                request.getChannel(),
                 PqCa.NAME,
                 PqCa.QUERY_CERTIFICATE,
                 name(serial, request.getIssuerKeyHash()),
@@ -98,6 +156,7 @@ final class LedgerApi implements Api {
 
     private Verification verify(VerifyLedgerCertificateRequest request, Caller caller) {
         return ask(
+                request.getChannel(),
                 PqCa.NAME,
                 PqCa.VERIFY_CERTIFICATE,
                 name(Serial.parse(request.getSerial()), request.getIssuerKeyHash()),
@@ -106,6 +165,7 @@ final class LedgerApi implements Api {
 
     private Signed envelope(GetLedgerEnvelopeRequest request, Caller caller) {
         return ask(
+                request.getChannel(),
                 PqUser.NAME,
                 PqUser.QUERY_ENVELOPE,
                 EnvelopeId.parse(request.getId()).toString(),
@@ -116,11 +176,13 @@ final class LedgerApi implements Api {
         return issuerKeyHash.isEmpty() ? serial.toString() : new CertificateRef(serial, issuerKeyHash).toString();
     }
 
-    private <T extends Message> T ask(String contract, String function, String argument, Parser<T> parser) {
+    private <T extends Message> T ask(
+            String channel, String contract, String function, String argument, Parser<T> parser) {
         try {
             return Records.stored(
                     parser,
-                    ledger.evaluate(contract, function, List.of(ByteString.copyFromUtf8(argument)))
+                    ledgers.named(channel)
+                            .evaluate(contract, function, List.of(ByteString.copyFromUtf8(argument)))
                             .toByteArray());
         } catch (LedgerException e) {
             throw new ProblemException(ProblemCode.UNAVAILABLE, "the ledger cannot be reached: " + e.getMessage(), e);

@@ -1,33 +1,33 @@
 package io.pqtrust.adapter.query;
 
-import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.ledger.Ledger;
-import io.pqtrust.adapter.ledger.LedgerException;
-import io.pqtrust.api.ProblemException;
-import io.pqtrust.chaincode.PqCa;
+import io.pqtrust.adapter.ledger.Ledgers;
 import java.util.List;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.stereotype.Component;
 
-/** Up while the contracts answer. */
+/** Up while every channel is. The details name each channel's problems. */
 @Component
 final class LedgerHealth implements HealthIndicator {
-    private final Ledger ledger;
+    private final Ledgers ledgers;
+    private final ChannelWatch.Watches watches;
 
-    LedgerHealth(Ledger ledger) {
-        this.ledger = ledger;
+    LedgerHealth(Ledgers ledgers, ChannelWatch.Watches watches) {
+        this.ledgers = ledgers;
+        this.watches = watches;
     }
 
     @Override
     public Health health() {
-        try {
-            ledger.evaluate(PqCa.NAME, PqCa.QUERY_TRUST_LIST, List.of(ByteString.copyFromUtf8("1")));
-            return Health.up().build();
-        } catch (LedgerException | ProblemException e) {
-            return Health.down()
-                    .withDetail("reason", String.valueOf(e.getMessage()))
-                    .build();
+        Health.Builder health = Health.up();
+        for (Ledger ledger : ledgers.all()) {
+            List<String> problems = watches.of(ledger).problems();
+            health.withDetail(ledger.channel(), problems.isEmpty() ? "up" : String.join("; ", problems));
+            if (!problems.isEmpty()) {
+                health.down();
+            }
         }
+        return health.build();
     }
 }

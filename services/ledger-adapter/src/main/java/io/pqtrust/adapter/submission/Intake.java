@@ -1,28 +1,44 @@
 package io.pqtrust.adapter.submission;
 
+import io.pqtrust.adapter.ledger.Ledger;
+import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.api.event.v1.RecordEvent;
 import io.pqtrust.kit.messaging.Subscription;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
-import java.util.List;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Takes records off Kafka. */
 @Component
 final class Intake extends Subscription<RecordEvent> {
-    private final PendingRecords pending;
-    private final List<Submitter> submitters;
+    private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
 
-    Intake(Topics topics, TransactionTemplate transactions, PendingRecords pending, List<Submitter> submitters) {
+    private final Ledgers ledgers;
+    private final Lanes lanes;
+    private final Set<String> unknown = new HashSet<>();
+
+    Intake(Topics topics, TransactionTemplate transactions, Ledgers ledgers, Lanes lanes) {
         super(topics, Topic.RECORDS, RecordEvent.parser(), transactions);
-        this.pending = pending;
-        this.submitters = submitters;
+        this.ledgers = ledgers;
+        this.lanes = lanes;
     }
 
+    /** A record for a channel that this adapter lacks is not lost: its outbox keeps sending it. */
     @Override
     protected void handle(RecordEvent event) {
-        pending.add(event.getRecord());
-        submitters.forEach(Submitter::wake);
+        Optional<Ledger> ledger = ledgers.find(event.getChannel());
+        if (ledger.isPresent()) {
+            lanes.add(ledger.get(), event.getRecord());
+        } else if (unknown.add(event.getChannel())) {
+            LOG.warn(
+                    "Records for channel {} stay in their outbox until it is in this adapter's PQTRUST_CHANNELS",
+                    event.getChannel());
+        }
     }
 }

@@ -3,46 +3,43 @@ package io.pqtrust.adapter.submission;
 import com.google.protobuf.ByteString;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.pqtrust.adapter.ledger.LedgerSettings;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.chaincode.Contract;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.pki.record.Records;
 import java.time.Clock;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Records that wait to be submitted. Keeping them here lets one wait for its dependency without holding up Kafka. */
+/** Records that wait to be submitted. Keeping them here lets one wait for its dependency or its channel without holding up Kafka. */
 @Component
 public final class PendingRecords {
-    private static final int BATCH_RECORDS = 200;
-
-    /** A block holds each value twice, and must fit gRPC's default limit of 4 MB. */
-    private static final int BATCH_BYTES = 1_500_000;
-
     private final JdbcClient jdbc;
     private final Clock clock;
-    private final String channel;
+    private final BatchSettings settings;
 
-    PendingRecords(JdbcClient jdbc, Clock clock, LedgerSettings settings, MeterRegistry meters) {
+    PendingRecords(JdbcClient jdbc, Clock clock, BatchSettings settings, Channels channels, MeterRegistry meters) {
         this.jdbc = jdbc;
         this.clock = clock;
-        this.channel = settings.channel();
-        Gauge.builder("pqtrust.ledger.pending", this::count)
-                .description("Records waiting to be submitted")
-                .tag("channel", channel)
-                .register(meters);
+        this.settings = settings;
+        for (String channel : channels.all()) {
+            Gauge.builder("pqtrust.ledger.pending", () -> count(channel))
+                    .description("Records waiting to be submitted")
+                    .tag("channel", channel)
+                    .register(meters);
+        }
     }
 
-    public long count() {
+    public long count(String channel) {
         return jdbc.sql("SELECT count(*) FROM pending WHERE channel = ?")
                 .param(channel)
                 .query(Long.class)
                 .single();
     }
 
-    void add(LedgerRecord record) {
+    void add(String channel, LedgerRecord record) {
         jdbc.sql(
                         "INSERT INTO pending (channel, record_id, contract, record, due_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING")
                 .params(
@@ -54,17 +51,24 @@ public final class PendingRecords {
                 .update();
     }
 
-    /** Locks the oldest records that are due, as many as fit one transaction, and always the first. */
-    List<LedgerRecord> claim(String contract) {
+    /** The oldest records that are due and not in flight: up to the first that no longer fits one transaction. */
+    List<LedgerRecord> due(String channel, String contract, List<ByteString> inFlight) {
         return jdbc.sql("""
                         WITH due AS (
-                            SELECT id, record FROM pending WHERE channel = ? AND contract = ? AND due_at <= ?
-                            ORDER BY id LIMIT ? FOR UPDATE SKIP LOCKED
+                            SELECT id, record FROM pending
+                            WHERE channel = :channel AND contract = :contract AND due_at <= :now
+                                AND record_id NOT IN (SELECT unnest(:flying))
+                            ORDER BY id LIMIT :records
                         )
                         SELECT record FROM (
-                            SELECT id, record, sum(length(record)) OVER (ORDER BY id) AS total, row_number() OVER (ORDER BY id) AS place FROM due
-                        ) sized WHERE total <= ? OR place = 1 ORDER BY id""")
-                .params(channel, contract, Sql.time(clock.instant()), BATCH_RECORDS, BATCH_BYTES)
+                            SELECT id, record, sum(length(record)) OVER (ORDER BY id) - length(record) AS before FROM due
+                        ) sized WHERE before <= :bytes ORDER BY id""")
+                .param("channel", channel)
+                .param("contract", contract)
+                .param("now", Sql.time(clock.instant()))
+                .param("flying", array(inFlight))
+                .param("records", settings.records())
+                .param("bytes", settings.bytes())
                 .query(Sql.message(LedgerRecord.parser()))
                 .list();
     }
@@ -73,7 +77,7 @@ public final class PendingRecords {
      * Tries the record again after 100 ms, then ever later, up to 13 s. A heartbeat is dropped by then, since a CA that
      * the ledger does not know would otherwise add one here every minute, for ever.
      */
-    void defer(LedgerRecord record) {
+    void defer(String channel, LedgerRecord record) {
         ByteString recordId = Records.id(record);
         if (record.hasHeartbeat()) {
             jdbc.sql("DELETE FROM pending WHERE channel = ? AND record_id = ? AND deferrals >= 7")
@@ -87,11 +91,14 @@ public final class PendingRecords {
                 .update();
     }
 
-    void remove(List<ByteString> recordIds) {
-        byte[][] ids = recordIds.stream().map(ByteString::toByteArray).toArray(byte[][]::new);
+    void remove(String channel, List<ByteString> recordIds) {
         jdbc.sql("DELETE FROM pending WHERE channel = :channel AND record_id = ANY (:ids)")
                 .param("channel", channel)
-                .param("ids", ids)
+                .param("ids", array(recordIds))
                 .update();
+    }
+
+    private static byte[][] array(List<ByteString> recordIds) {
+        return recordIds.stream().map(ByteString::toByteArray).toArray(byte[][]::new);
     }
 }

@@ -1,6 +1,7 @@
 package io.pqtrust.adapter.submission;
 
 import io.grpc.ServiceDescriptor;
+import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ledger.v1.LedgerTrustList;
@@ -19,11 +20,13 @@ import org.springframework.stereotype.Component;
 @Component
 final class TrustApi implements Api {
     private final TrustLists trustLists;
-    private final PendingRecords pending;
+    private final Ledgers ledgers;
+    private final Lanes lanes;
 
-    TrustApi(TrustLists trustLists, PendingRecords pending) {
+    TrustApi(TrustLists trustLists, Ledgers ledgers, Lanes lanes) {
         this.trustLists = trustLists;
-        this.pending = pending;
+        this.ledgers = ledgers;
+        this.lanes = lanes;
     }
 
     @Override
@@ -45,7 +48,7 @@ final class TrustApi implements Api {
             Consortium list = offered.get(at);
             if (at >= anchored.size()) {
                 Records.requireFits(list.toRecord());
-                pending.add(list.toRecord());
+                ledgers.all().forEach(ledger -> lanes.add(ledger, list.toRecord()));
             } else if (!list.signed()
                     .getPayload()
                     .equals(anchored.get(at).signed().getPayload())) {

@@ -1,41 +1,67 @@
 package io.pqtrust.adapter.submission;
 
 import io.pqtrust.adapter.ledger.LedgerSettings;
+import io.pqtrust.adapter.ledger.Ledgers;
+import io.pqtrust.adapter.reading.LedgerIndex;
 import io.pqtrust.kit.Worker;
 import io.pqtrust.kit.trust.PinnedTrustList;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.trust.Consortium;
 import java.time.Duration;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
-/** Puts the pinned trust lists on the ledger, once their file exists. The first is left to a member that runs a CA. */
+/**
+ * Puts every known trust list on every channel: the pinned ones once their file exists, and those that another channel
+ * has brought. The first is left to a member that runs a CA.
+ */
 @Component
 final class TrustListSubmission extends Worker {
     private final PinnedTrustList pinned;
     private final TrustLists trustLists;
-    private final PendingRecords pending;
+    private final Ledgers ledgers;
+    private final LedgerIndex index;
+    private final Lanes lanes;
     private final LedgerSettings settings;
-    private boolean done;
+    private long submitted;
 
     TrustListSubmission(
-            PinnedTrustList pinned, TrustLists trustLists, PendingRecords pending, LedgerSettings settings) {
-        super("trust-list-submission", Duration.ofMillis(200));
+            PinnedTrustList pinned,
+            TrustLists trustLists,
+            Ledgers ledgers,
+            LedgerIndex index,
+            Lanes lanes,
+            LedgerSettings settings) {
+        super("trust-list-submission", Duration.ofMillis(250));
         this.pinned = pinned;
         this.trustLists = trustLists;
-        this.pending = pending;
+        this.ledgers = ledgers;
+        this.index = index;
+        this.lanes = lanes;
         this.settings = settings;
     }
 
     @Override
     protected boolean step() {
-        if (!done && !pinned.history().isEmpty()) {
-            long anchored = trustLists.onLedger().map(Consortium::sequence).orElse(0L);
-            pinned.history().stream()
-                    .filter(list -> list.sequence() > anchored)
-                    .filter(list -> list.sequence() > 1 || list.hasAuthority(settings.organisation()))
-                    .forEachOrdered(list -> pending.add(list.toRecord()));
-            done = true;
+        List<Consortium> anchored =
+                trustLists.onLedger().map(trustLists::history).orElse(List.of());
+        for (List<Consortium> history : List.of(anchored, pinned.history())) {
+            for (Consortium list : history) {
+                if (list.sequence() > submitted) {
+                    submit(list);
+                    submitted = list.sequence();
+                }
+            }
         }
         return false;
+    }
+
+    private void submit(Consortium list) {
+        if (list.sequence() > 1 || list.hasAuthority(settings.organisation())) {
+            ledgers.all().stream()
+                    .filter(ledger -> index.announcement(ledger.channel(), list.toRecord())
+                            .isEmpty())
+                    .forEach(ledger -> lanes.add(ledger, list.toRecord()));
+        }
     }
 }

@@ -1,0 +1,58 @@
+package io.pqtrust.kit.outbox;
+
+import io.pqtrust.api.event.v1.ReplayEvent;
+import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.messaging.Topic;
+import io.pqtrust.kit.messaging.Topics;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.stereotype.Component;
+
+/** Asks ledger-adapter for what this database lacks: at start-up, and whenever a gap stays open. */
+@Component
+final class CatchUp extends Worker {
+    private static final Duration ASK_AGAIN = Duration.ofSeconds(15);
+
+    private record Asked(ReplayEvent request, Instant time) {}
+
+    private final Cursors cursors;
+    private final Topics topics;
+    private final Clock clock;
+    private final Map<String, ReplayEvent> lacked = new HashMap<>();
+    private final Map<String, Asked> asked = new HashMap<>();
+
+    CatchUp(Cursors cursors, Topics topics, Clock clock) {
+        super("catch-up", Duration.ofSeconds(2));
+        this.cursors = cursors;
+        this.topics = topics;
+        this.clock = clock;
+    }
+
+    @Override
+    protected boolean step() {
+        for (Cursors.Cursor cursor : cursors.all()) {
+            ReplayEvent request = ReplayEvent.newBuilder()
+                    .setChannel(cursor.channel())
+                    .setLocal(cursor.local())
+                    .setPosition(cursor.applied() + 1)
+                    .build();
+            // While a replay arrives the gap is open too, and asking again would only set it back.
+            boolean stuck = request.equals(lacked.put(cursor.channel(), request)) && cursor.seen() > cursor.applied();
+            Asked last = asked.get(cursor.channel());
+            if (last == null || (stuck && !isAwaited(request, last))) {
+                topics.publish(Topic.REPLAYS, cursor.channel(), List.of(request));
+                asked.put(cursor.channel(), new Asked(request, clock.instant()));
+            }
+        }
+        return false;
+    }
+
+    private boolean isAwaited(ReplayEvent request, Asked last) {
+        return last.request().equals(request)
+                && clock.instant().isBefore(last.time().plus(ASK_AGAIN));
+    }
+}

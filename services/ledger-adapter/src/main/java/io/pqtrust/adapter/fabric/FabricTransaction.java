@@ -1,0 +1,111 @@
+package io.pqtrust.adapter.fabric;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.adapter.ledger.Ledger;
+import io.pqtrust.adapter.ledger.LedgerException;
+import io.pqtrust.adapter.ledger.LedgerException.Stage;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.hyperledger.fabric.client.CommitStatusException;
+import org.hyperledger.fabric.client.Status;
+import org.hyperledger.fabric.client.SubmitException;
+import org.hyperledger.fabric.client.Transaction;
+import org.hyperledger.fabric.client.identity.Identity;
+import org.hyperledger.fabric.protos.gateway.CommitStatusRequest;
+import org.hyperledger.fabric.protos.gateway.SignedCommitStatusRequest;
+import org.hyperledger.fabric.protos.msp.SerializedIdentity;
+
+/**
+ * An endorsed transaction. A failed call says nothing of its fate, so its status is looked up by its id. Sending the
+ * same bytes through another peer is safe, since Fabric commits an id only once.
+ */
+final class FabricTransaction implements Ledger.Endorsed {
+    /** The Gateway answers only once the transaction is in a block, so this is how long an unacknowledged one is waited for. */
+    private static final Duration LOOK_UP = Duration.ofSeconds(5);
+
+    private final String channel;
+    private final Transaction transaction;
+    private final Failover peers;
+    private final FabricSettings settings;
+
+    FabricTransaction(String channel, Transaction transaction, Failover peers, FabricSettings settings) {
+        this.channel = channel;
+        this.transaction = transaction;
+        this.peers = peers;
+        this.settings = settings;
+    }
+
+    @Override
+    public ByteString result() {
+        return ByteString.copyFrom(transaction.getResult());
+    }
+
+    @Override
+    public void submit() {
+        Status status = peers.call(this::order).orElseGet(this::awaitStatus);
+        if (!status.isSuccessful()) {
+            throw Failures.invalid(name(), status.getCode());
+        }
+    }
+
+    /** Returns the status if it had to be looked up, and nothing once an orderer has acknowledged the transaction. */
+    private Optional<Status> order(Peer peer) {
+        try {
+            peer.gateway().newTransaction(transaction.getBytes()).submitAsync();
+            return Optional.empty();
+        } catch (SubmitException e) {
+            LedgerException failure = peer.failures()
+                    .of(Stage.SUBMIT, name() + " was not acknowledged by an orderer, but may yet commit", e);
+            try {
+                return Optional.of(status(Collections.min(List.of(LOOK_UP, settings.timeout()))));
+            } catch (LedgerException notFound) {
+                failure.addSuppressed(notFound);
+                throw failure;
+            }
+        }
+    }
+
+    /** Asks a second time, since a peer that restarts ends the first wait. */
+    private Status awaitStatus() {
+        try {
+            return status(settings.timeout());
+        } catch (LedgerException first) {
+            return status(settings.timeout());
+        }
+    }
+
+    private Status status(Duration patience) {
+        return peers.call(peer -> {
+            try {
+                return peer.gateway()
+                        .newCommit(statusRequest(peer.gateway().getIdentity()))
+                        .getStatus(options -> options.withDeadlineAfter(patience));
+            } catch (CommitStatusException e) {
+                throw peer.failures().of(Stage.COMMIT_STATUS, name() + " was sent, but its outcome is not known", e);
+            }
+        });
+    }
+
+    /** The client builds this only after an acknowledged submit. */
+    private byte[] statusRequest(Identity identity) {
+        return SignedCommitStatusRequest.newBuilder()
+                .setRequest(CommitStatusRequest.newBuilder()
+                        .setChannelId(channel)
+                        .setTransactionId(transaction.getTransactionId())
+                        .setIdentity(SerializedIdentity.newBuilder()
+                                .setMspid(identity.getMspId())
+                                .setIdBytes(ByteString.copyFrom(identity.getCredentials()))
+                                .build()
+                                .toByteString())
+                        .build()
+                        .toByteString())
+                .build()
+                .toByteArray();
+    }
+
+    private String name() {
+        return "transaction " + transaction.getTransactionId();
+    }
+}

@@ -1,0 +1,84 @@
+package io.pqtrust.adapter.query;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.pqtrust.adapter.ledger.ChannelWorkers;
+import io.pqtrust.adapter.ledger.Finding;
+import io.pqtrust.adapter.ledger.Ledger;
+import io.pqtrust.adapter.ledger.Ledgers;
+import io.pqtrust.chaincode.Contract;
+import io.pqtrust.kit.Worker;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Looks at a channel every few seconds, so that health and metrics answer at once even while it hangs. */
+final class ChannelWatch extends Worker {
+    private static final Logger LOG = LoggerFactory.getLogger(ChannelWatch.class);
+    private static final Duration WHILE_WELL = Duration.ofSeconds(5);
+
+    private final Ledger ledger;
+    private final Diagnosis diagnosis;
+    private final Map<String, Boolean> pinned = new ConcurrentHashMap<>();
+    private volatile List<String> problems = List.of("it has not been tried yet");
+    private long lookAt = System.nanoTime();
+
+    private ChannelWatch(Ledger ledger, Diagnosis diagnosis, MeterRegistry meters) {
+        super(ledger.channel() + "-watch", Duration.ofMillis(500));
+        this.ledger = ledger;
+        this.diagnosis = diagnosis;
+        Gauge.builder("pqtrust.ledger.up", () -> problems().isEmpty() ? 1 : 0)
+                .description("Whether the channel is read and written")
+                .tag("channel", ledger.channel())
+                .register(meters);
+        for (Contract contract : Contract.all()) {
+            Gauge.builder("pqtrust.ledger.chaincode.mismatch", () -> pinned.getOrDefault(contract.name(), true) ? 0 : 1)
+                    .description("Whether the chaincode's definition was last seen to differ from its pin")
+                    .tags("channel", ledger.channel(), "chaincode", contract.name())
+                    .register(meters);
+        }
+    }
+
+    @Component
+    static final class Watches extends ChannelWorkers<ChannelWatch> {
+        Watches(Ledgers ledgers, Diagnosis diagnosis, MeterRegistry meters) {
+            super(ledgers, ledger -> new ChannelWatch(ledger, diagnosis, meters));
+        }
+    }
+
+    List<String> problems() {
+        return failure().map(List::of).orElse(problems);
+    }
+
+    @Override
+    protected boolean step() {
+        if (!problems().isEmpty() || System.nanoTime() - lookAt >= 0) {
+            problems = look().stream()
+                    .filter(finding -> !finding.ok())
+                    .map(Finding::detail)
+                    .distinct()
+                    .toList();
+            lookAt = System.nanoTime() + WHILE_WELL.toNanos();
+        }
+        return false;
+    }
+
+    private List<Finding> look() {
+        List<Finding> findings = new ArrayList<>(ledger.definitions());
+        for (Finding definition : findings) {
+            Boolean before = pinned.put(definition.subject(), definition.ok());
+            if (!definition.ok() && !Objects.equals(before, false)) {
+                LOG.error("{}", definition.detail());
+            }
+        }
+        findings.add(diagnosis.trustList(ledger));
+        findings.addAll(diagnosis.progress(ledger));
+        return findings;
+    }
+}

@@ -1,0 +1,111 @@
+package io.pqtrust.adapter.query;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.adapter.copying.Copier;
+import io.pqtrust.adapter.ledger.Finding;
+import io.pqtrust.adapter.ledger.Ledger;
+import io.pqtrust.adapter.ledger.LedgerException;
+import io.pqtrust.adapter.reading.BlockReader;
+import io.pqtrust.adapter.reading.LedgerIndex;
+import io.pqtrust.adapter.submission.Lanes;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.contract.v1.Batch;
+import io.pqtrust.api.record.v1.SignedTrustList;
+import io.pqtrust.chaincode.Contract;
+import io.pqtrust.chaincode.PqCa;
+import io.pqtrust.kit.trust.PinnedTrustList;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.trust.Consortium;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/** Tries a channel, from the connection up to the contracts. Nothing is submitted. */
+@Component
+final class Diagnosis {
+    private final PinnedTrustList pinned;
+    private final LedgerIndex index;
+    private final BlockReader.Readers readers;
+    private final Lanes lanes;
+    private final Copier.Copiers copiers;
+
+    Diagnosis(
+            PinnedTrustList pinned,
+            LedgerIndex index,
+            BlockReader.Readers readers,
+            Lanes lanes,
+            Copier.Copiers copiers) {
+        this.pinned = pinned;
+        this.index = index;
+        this.readers = readers;
+        this.lanes = lanes;
+        this.copiers = copiers;
+    }
+
+    /** Stops where no peer answers, since all else would only repeat that. */
+    List<Finding> inFull(Ledger ledger) {
+        List<Finding> findings = new ArrayList<>(ledger.peers());
+        if (findings.stream().anyMatch(Finding::ok)) {
+            findings.addAll(definitions(ledger));
+            for (Contract contract : Contract.all()) {
+                findings.add(Finding.of(contract.name() + " endorsement", () -> {
+                    ledger.endorse(
+                            contract.name(),
+                            Contract.SUBMIT,
+                            List.of(Batch.getDefaultInstance().toByteString()));
+                    return "the peers endorse an empty batch";
+                }));
+            }
+            findings.add(trustList(ledger));
+            findings.addAll(progress(ledger));
+        }
+        return findings;
+    }
+
+    Finding trustList(Ledger ledger) {
+        return Finding.of("trust list", () -> {
+            if (pinned.history().isEmpty()) {
+                throw new ProblemException(
+                        ProblemCode.MISSING_DEPENDENCY, "the file in PQTRUST_TRUST_LIST does not exist yet");
+            }
+            ByteString answer =
+                    ledger.evaluate(PqCa.NAME, PqCa.QUERY_TRUST_LIST, List.of(ByteString.copyFromUtf8("1")));
+            Consortium ours = pinned.history().getFirst();
+            if (!Records.parse(SignedTrustList.parser(), answer, "trust list")
+                    .getPayload()
+                    .equals(ours.signed().getPayload())) {
+                throw new ProblemException(
+                        ProblemCode.UNTRUSTED, "the channel was founded with another list than PQTRUST_TRUST_LIST");
+            }
+            return "founded with the pinned list of " + ours.id();
+        });
+    }
+
+    /** How the channel's workers fare. A reader's failure is over once it has all blocks, though no new one has shown it. */
+    List<Finding> progress(Ledger ledger) {
+        Finding reading = Finding.of("reading", () -> {
+            long height = ledger.height();
+            long read = index.checkpoint(ledger.channel()).nextBlock();
+            Optional<String> failure = readers.of(ledger).failure();
+            if (failure.isPresent() && read < height) {
+                throw new ProblemException(ProblemCode.UNAVAILABLE, failure.get());
+            }
+            return "has read " + read + " of " + Math.max(read, height) + " blocks";
+        });
+        Optional<String> writing = copiers.of(ledger).failure().or(() -> lanes.problem(ledger));
+        return List.of(reading, new Finding("writing", writing.isEmpty(), writing.orElse("no transaction is failing")));
+    }
+
+    private static List<Finding> definitions(Ledger ledger) {
+        try {
+            return ledger.definitions().stream()
+                    .map(found -> new Finding(found.subject() + " definition", found.ok(), found.detail()))
+                    .toList();
+        } catch (LedgerException e) {
+            return List.of(new Finding(
+                    "definitions", false, e.getMessage() + "; this identity must be among the channel's writers"));
+        }
+    }
+}

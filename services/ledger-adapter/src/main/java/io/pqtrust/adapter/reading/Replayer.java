@@ -1,0 +1,105 @@
+package io.pqtrust.adapter.reading;
+
+import io.pqtrust.adapter.ledger.Block;
+import io.pqtrust.adapter.ledger.BlockFollower;
+import io.pqtrust.adapter.ledger.ChannelWorkers;
+import io.pqtrust.adapter.ledger.Ledger;
+import io.pqtrust.adapter.ledger.Ledgers;
+import io.pqtrust.adapter.reading.LedgerIndex.Checkpoint;
+import io.pqtrust.api.event.v1.CommittedEvent;
+import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.messaging.Topic;
+import io.pqtrust.kit.messaging.Topics;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * Announces a channel's blocks again, for a service that missed them. It runs beside the reader, so the other services
+ * go on hearing of new records, and it ends where it catches up with the reader.
+ */
+final class Replayer extends Worker {
+    private final String channel;
+    private final BlockFollower blocks;
+    private final LedgerIndex index;
+    private final Topics topics;
+    private final JdbcClient jdbc;
+    private final TransactionTemplate transactions;
+
+    private Replayer(
+            Ledger ledger, LedgerIndex index, Topics topics, JdbcClient jdbc, TransactionTemplate transactions) {
+        super(ledger.channel() + "-replayer", Duration.ofSeconds(2));
+        this.channel = ledger.channel();
+        this.blocks = new BlockFollower(ledger);
+        this.index = index;
+        this.topics = topics;
+        this.jdbc = jdbc;
+        this.transactions = transactions;
+    }
+
+    @Component
+    static final class Replayers extends ChannelWorkers<Replayer> {
+        Replayers(
+                Ledgers ledgers, LedgerIndex index, Topics topics, JdbcClient jdbc, TransactionTemplate transactions) {
+            super(ledgers, ledger -> new Replayer(ledger, index, topics, jdbc, transactions));
+        }
+    }
+
+    /** Starts a replay, or sets the running one back if it is past that position. */
+    void request(long position) {
+        if (position > index.checkpoint(channel).records()) {
+            return;
+        }
+        Checkpoint start = index.before(channel, position);
+        jdbc.sql("""
+                INSERT INTO replays (channel, next_block, records) VALUES (?, ?, ?)
+                ON CONFLICT (channel) DO UPDATE SET next_block = excluded.next_block, records = excluded.records
+                WHERE excluded.next_block < replays.next_block""").params(channel, start.nextBlock(), start.records()).update();
+        wake();
+    }
+
+    @Override
+    protected boolean step() {
+        Optional<Checkpoint> progress = progress("");
+        if (progress.isEmpty()) {
+            blocks.close();
+            return false;
+        }
+        // Read before the transaction, so that a dead peer holds no lock.
+        Block block = blocks.read(progress.get().nextBlock());
+        transactions.executeWithoutResult(transaction -> {
+            if (progress(" FOR UPDATE").equals(progress)) {
+                publish(block, progress.get().records());
+            }
+        });
+        return true;
+    }
+
+    @Override
+    protected void release() {
+        blocks.close();
+    }
+
+    private void publish(Block block, long before) {
+        List<CommittedEvent> events = index.announcements(channel, block, before);
+        topics.publish(Topic.COMMITTED, channel, events);
+        // The lock waits out a block that the reader is publishing, which may have reached Kafka ahead of these.
+        if (block.number() + 1 >= index.lockCheckpoint(channel).nextBlock()) {
+            jdbc.sql("DELETE FROM replays WHERE channel = ?").param(channel).update();
+        } else {
+            jdbc.sql("UPDATE replays SET next_block = ?, records = ? WHERE channel = ?")
+                    .params(block.number() + 1, before + events.size(), channel)
+                    .update();
+        }
+    }
+
+    private Optional<Checkpoint> progress(String lock) {
+        return jdbc.sql("SELECT next_block, records FROM replays WHERE channel = ?" + lock)
+                .param(channel)
+                .query(LedgerIndex.CHECKPOINT)
+                .optional();
+    }
+}

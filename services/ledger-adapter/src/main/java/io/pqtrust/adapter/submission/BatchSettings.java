@@ -1,0 +1,54 @@
+package io.pqtrust.adapter.submission;
+
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.kit.StartupException;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * How records become transactions.
+ *
+ * @param records the most in one transaction
+ * @param bytes the most in one transaction, unless one record alone has more. A block holds each value twice, so the
+ *     default keeps a transaction within gRPC's default limit of 4 MB
+ * @param delay how long a batch that is not full waits for more
+ * @param inFlight the most transactions under way at once, for each contract on each channel
+ */
+@ConfigurationProperties("pqtrust.batch")
+public record BatchSettings(
+        @DefaultValue("200") int records,
+        @DefaultValue("1500000") int bytes,
+        @DefaultValue("10ms") Duration delay,
+        @DefaultValue("4") int inFlight) {
+
+    public BatchSettings {
+        require("RECORDS", records, 1, 2000, "");
+        require("BYTES", bytes, 1, 20_000_000, "");
+        require("DELAY", delay.toMillis(), 0, 1000, " ms");
+        require("IN_FLIGHT", inFlight, 1, 64, "");
+    }
+
+    /** The first of these records, and as many more as fit one transaction with it. */
+    public List<LedgerRecord> fitting(List<LedgerRecord> waiting) {
+        long size = 0;
+        int count = 0;
+        for (LedgerRecord record : waiting) {
+            size += record.getSerializedSize();
+            if (count == records || (count > 0 && size > bytes)) {
+                break;
+            }
+            count++;
+        }
+        return waiting.subList(0, count);
+    }
+
+    private static void require(String name, long value, long least, long most, String unit) {
+        if (value < least || value > most) {
+            throw new StartupException(
+                    "PQTRUST_BATCH_" + name + " cannot be " + value + unit + ".",
+                    "Set it from " + least + " to " + most + unit + ".");
+        }
+    }
+}

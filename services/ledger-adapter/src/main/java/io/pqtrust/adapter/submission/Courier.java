@@ -1,0 +1,87 @@
+package io.pqtrust.adapter.submission;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.pqtrust.adapter.ledger.Ledger;
+import io.pqtrust.adapter.ledger.LedgerException;
+import io.pqtrust.api.contract.v1.Batch;
+import io.pqtrust.api.contract.v1.Outcome;
+import io.pqtrust.api.contract.v1.Outcomes;
+import io.pqtrust.api.contract.v1.Verdict;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.chaincode.Contract;
+import io.pqtrust.pki.record.Records;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
+/** Takes one batch to a contract, and brings back its verdicts. */
+@Component
+public final class Courier {
+    /** How often a batch is endorsed again at once, before a conflict counts as a failure. */
+    private static final int CONFLICTS = 3;
+
+    /** A record, and what the contract made of it. */
+    public record Judged(LedgerRecord record, Outcome outcome) {
+        boolean accepted() {
+            return outcome.getVerdict() == Verdict.VERDICT_ACCEPTED;
+        }
+    }
+
+    private final MeterRegistry meters;
+
+    Courier(MeterRegistry meters) {
+        this.meters = meters;
+    }
+
+    /** Returns once the accepted records are committed. After a failure they may still be, and then come back as duplicates. */
+    public List<Judged> deliver(Ledger ledger, String contract, List<LedgerRecord> records) {
+        for (int conflicts = 0; ; conflicts++) {
+            try {
+                return submit(ledger, contract, records);
+            } catch (LedgerException e) {
+                String stage = e.stage().name().toLowerCase(Locale.ROOT).replace('_', '-');
+                meters.counter("pqtrust.ledger.failures", "channel", ledger.channel(), "stage", stage)
+                        .increment();
+                if (e.stage() != LedgerException.Stage.CONFLICT || conflicts == CONFLICTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Submits only what the contract accepts, so that nothing invalid or repeated enters a block. */
+    private List<Judged> submit(Ledger ledger, String contract, List<LedgerRecord> records) {
+        Ledger.Endorsed endorsed = ledger.endorse(
+                contract,
+                Contract.SUBMIT,
+                List.of(Batch.newBuilder().addAllRecords(records).build().toByteString()));
+        List<Outcome> outcomes = Records.stored(
+                        Outcomes.parser(), endorsed.result().toByteArray())
+                .getOutcomesList();
+        if (!outcomes.stream()
+                .map(Outcome::getRecordId)
+                .toList()
+                .equals(records.stream().map(Records::id).toList())) {
+            throw new LedgerException(
+                    LedgerException.Stage.ENDORSE, contract + " judged other records than it was given", null);
+        }
+        List<Judged> judged = IntStream.range(0, records.size())
+                .mapToObj(at -> new Judged(records.get(at), outcomes.get(at)))
+                .toList();
+        List<LedgerRecord> accepted =
+                judged.stream().filter(Judged::accepted).map(Judged::record).toList();
+        if (accepted.size() == records.size()) {
+            endorsed.submit();
+            meters.counter("pqtrust.ledger.transactions", "channel", ledger.channel(), "contract", contract)
+                    .increment();
+        } else if (!accepted.isEmpty()) {
+            return Stream.concat(
+                            submit(ledger, contract, accepted).stream(),
+                            judged.stream().filter(one -> !one.accepted()))
+                    .toList();
+        }
+        return judged;
+    }
+}

@@ -1,0 +1,156 @@
+package io.pqtrust.adapter.submission;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.adapter.ledger.Ledger;
+import io.pqtrust.adapter.ledger.LedgerException;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.kit.Worker;
+import io.pqtrust.pki.record.Records;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/**
+ * Submits one contract's pending records to one channel, several transactions at a time. A record stays pending until
+ * its verdict is in, and no database connection is held while the ledger is waited for.
+ */
+final class Lane extends Worker {
+    private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+    private static final Duration LAST_PAUSE = Duration.ofSeconds(3);
+
+    /** What all lanes work with. */
+    record Parts(
+            BatchSettings settings, PendingRecords pending, Courier courier, Settlement settlement, JdbcClient jdbc) {}
+
+    private record Flight(List<ByteString> recordIds, List<Footprint.Key> writes) {}
+
+    /** The last of a run of failures, and the pause that follows it. */
+    private record Setback(String cause, Duration pause, long until) {}
+
+    private final Ledger ledger;
+    private final String contract;
+    private final Parts parts;
+    private final Lease lease;
+    private final Map<Thread, Flight> flights = new ConcurrentHashMap<>();
+    private volatile @Nullable Setback setback;
+    private boolean delayed;
+
+    Lane(Ledger ledger, String contract, Parts parts) {
+        super(ledger.channel() + "-" + contract + "-lane", Duration.ofMillis(200));
+        this.ledger = ledger;
+        this.contract = contract;
+        this.parts = parts;
+        this.lease = new Lease(parts.jdbc(), ledger.channel(), contract);
+    }
+
+    /** Why the last transaction failed, unless one has succeeded since. */
+    Optional<String> problem() {
+        return failure().or(() -> Optional.ofNullable(setback).map(Setback::cause));
+    }
+
+    @Override
+    protected boolean step() {
+        Setback last = setback;
+        if (last != null && System.nanoTime() - last.until() < 0) {
+            return false;
+        }
+        if (!lease.hold()) {
+            setback = null;
+            return false;
+        }
+        // Taken before the query: a flight that lands in between then only holds its dependants back a little longer.
+        List<Flight> flying = List.copyOf(flights.values());
+        if (flying.size() >= (last == null ? parts.settings().inFlight() : 1)) {
+            return false;
+        }
+        List<LedgerRecord> due = parts.pending()
+                .due(
+                        ledger.channel(),
+                        contract,
+                        flying.stream()
+                                .flatMap(flight -> flight.recordIds().stream())
+                                .toList());
+        if (due.isEmpty() && flying.isEmpty()) {
+            setback = null;
+        }
+        List<LedgerRecord> batch = parts.settings()
+                .fitting(Footprint.ready(
+                        due,
+                        flying.stream()
+                                .flatMap(flight -> flight.writes().stream())
+                                .collect(Collectors.toSet())));
+        if (batch.isEmpty()) {
+            return false;
+        }
+        boolean full = batch.size() == parts.settings().records() || batch.size() < due.size();
+        delayed = !full && !delayed;
+        if (delayed) {
+            LockSupport.parkNanos(parts.settings().delay().toNanos());
+        } else {
+            launch(batch);
+        }
+        return true;
+    }
+
+    @Override
+    protected void release() {
+        if (!isRunning()) {
+            flights.keySet().forEach(Thread::interrupt);
+        }
+        lease.giveUp();
+    }
+
+    private void launch(List<LedgerRecord> batch) {
+        Thread thread = Thread.ofVirtual().unstarted(() -> fly(batch));
+        flights.put(
+                thread,
+                new Flight(
+                        batch.stream().map(Records::id).toList(),
+                        batch.stream()
+                                .flatMap(record -> Footprint.of(record).writes().stream())
+                                .toList()));
+        thread.start();
+    }
+
+    private void fly(List<LedgerRecord> batch) {
+        try {
+            parts.settlement().settle(ledger.channel(), parts.courier().deliver(ledger, contract, batch));
+            if (setback != null) {
+                LOG.info("{} on {} takes records again", contract, ledger.channel());
+                setback = null;
+            }
+        } catch (RuntimeException e) {
+            if (isRunning()) {
+                pauseAfter(e);
+            }
+        } finally {
+            flights.remove(Thread.currentThread());
+            wake();
+        }
+    }
+
+    private void pauseAfter(RuntimeException failure) {
+        Setback last = setback;
+        if (last == null) {
+            LOG.warn("Records for {} on {} wait, and are tried again", contract, ledger.channel(), failure);
+        }
+        Duration pause = last == null
+                ? FIRST_PAUSE
+                : Collections.min(List.of(last.pause().multipliedBy(2), LAST_PAUSE));
+        setback = new Setback(String.valueOf(failure.getMessage()), pause, System.nanoTime() + pause.toNanos());
+        // Another replica may have better luck with its peers.
+        if (failure instanceof LedgerException) {
+            lease.giveUp();
+        }
+    }
+}
