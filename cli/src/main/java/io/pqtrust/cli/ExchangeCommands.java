@@ -3,14 +3,11 @@ package io.pqtrust.cli;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
-import io.pqtrust.client.Wallets;
+import io.pqtrust.client.VerifiedUser;
 import io.pqtrust.pki.envelope.EnvelopeId;
-import io.pqtrust.pki.x509.Certificate;
-import io.pqtrust.pki.x509.Serial;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -21,9 +18,6 @@ import picocli.CommandLine.Parameters;
         subcommands = {ExchangeCommands.Send.class, ExchangeCommands.Receive.class, ExchangeCommands.Inbox.class})
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class ExchangeCommands {
-    /** Shorter hex, such as "ada", may well be a name. Every serial that a CA issues is longer. */
-    private static final int SURELY_A_SERIAL = 32;
-
     @Command(name = "send", description = "Verify the recipient, send a new key, and write it once it is anchored.")
     static final class Send implements Action {
         @Option(names = "--from", required = true, paramLabel = "NAME", description = "Required. The sender's wallet.")
@@ -33,7 +27,7 @@ final class ExchangeCommands {
                 names = "--to",
                 required = true,
                 paramLabel = "SERIAL|NAME",
-                description = "Required. The recipient's identity serial, or a wallet here.")
+                description = "Required. The recipient: " + Addressee.MEANING)
         String to;
 
         @Option(
@@ -51,9 +45,10 @@ final class ExchangeCommands {
 
         @Override
         public Exit run(Context context) {
-            Recipient recipient = recipient(to, context.wallets());
             OutputFile file = OutputFile.check(keyOut, context.wallets());
-            return deliver(recipient.send(context.client().session(from), purpose), "to", file, context.output());
+            Session sender = context.client().session(from);
+            VerifiedUser recipient = Addressee.find(to, context.wallets(), sender.directory());
+            return deliver(sender.send(recipient.identity(), purpose), "to", file, context.output());
         }
     }
 
@@ -98,25 +93,6 @@ final class ExchangeCommands {
                             Fields.of("exchanges", inbox),
                             Text.table(List.of("ID", "SENT", "SENDER", "CONTEXT"), rows));
             return Exit.SUCCESS;
-        }
-    }
-
-    static Recipient recipient(String text, Wallets wallets) {
-        Optional<Serial> serial = Serial.tryParse(text);
-        if (serial.filter(value -> value.toString().length() >= SURELY_A_SERIAL).isEmpty() && wallets.contains(text)) {
-            Certificate known = wallets.read(text).identity().certificate();
-            return new Recipient(known.serial(), Optional.of(known));
-        }
-        return new Recipient(
-                serial.orElseThrow(() -> Failure.usage(
-                        "\"%s\" is neither a serial number nor a wallet in %s".formatted(text, wallets.directory()))),
-                Optional.empty());
-    }
-
-    /** A wallet gives the very certificate, which says more than its serial. */
-    record Recipient(Serial serial, Optional<Certificate> certificate) {
-        SharedKey send(Session sender, String purpose) {
-            return certificate.map(known -> sender.send(known, purpose)).orElseGet(() -> sender.send(serial, purpose));
         }
     }
 

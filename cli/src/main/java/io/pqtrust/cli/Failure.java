@@ -1,6 +1,8 @@
 package io.pqtrust.cli;
 
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.kex.v1.Candidate;
+import io.pqtrust.client.AmbiguousNameException;
 import io.pqtrust.client.NotAnchoredException;
 import io.pqtrust.client.PqTrustException;
 import io.pqtrust.client.RefusedException;
@@ -9,6 +11,7 @@ import io.pqtrust.client.UnreachableException;
 import io.pqtrust.client.WalletException;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.pki.Problems;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +73,11 @@ final class Failure extends RuntimeException {
     /** The record that may yet be anchored. */
     Optional<String> id() {
         return getCause() instanceof NotAnchoredException pending ? Optional.of(pending.id()) : Optional.empty();
+    }
+
+    /** The users whom an ambiguous name may mean. */
+    Optional<List<Candidate>> candidates() {
+        return getCause() instanceof AmbiguousNameException name ? Optional.of(name.candidates()) : Optional.empty();
     }
 
     /** The exception behind a failure that no user's input should cause. */

@@ -74,6 +74,7 @@ final class Output {
         failure.fault().ifPresent(fault -> List.of(fault.getStackTrace()).forEach(frame -> note("    at " + frame)));
         Fields error = Fields.of("error", failure.getMessage()).and("code", failure.code());
         failure.id().ifPresent(id -> error.and("id", id));
+        failure.candidates().ifPresent(candidates -> error.and("candidates", candidates));
         result(error);
         return failure.exit().status();
     }

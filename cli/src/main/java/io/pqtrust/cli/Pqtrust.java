@@ -39,6 +39,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DevCommand.class,
             EnrollCommand.class,
             LoginCommand.class,
+            IntrospectCommand.class,
+            LookupCommand.class,
             ExchangeCommands.class,
             KeyCommands.class,
             CertCommands.class,

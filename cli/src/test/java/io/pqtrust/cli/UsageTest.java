@@ -18,7 +18,7 @@ class UsageTest extends CliTest {
             enroll alice --subject CN=A --sig ML-KEM-768     | cannot sign
             enroll ../alice --subject CN=A                   | cannot name a wallet
             login nobody                                     | no wallet named nobody
-            exchange send --from a --to nobody --key-out k   | neither a serial number nor a wallet
+            exchange send --from a --to nobody --key-out k   | no wallet named a
             exchange receive 12 --as a --key-out k           | 32 hex digits
             key export a -o k                                | --identity
             key export a --kem --identity -o k               | mutually exclusive

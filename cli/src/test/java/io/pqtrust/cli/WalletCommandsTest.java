@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.Json;
-import io.pqtrust.client.PqTrust;
-import io.pqtrust.client.Wallets;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
@@ -42,13 +40,22 @@ class WalletCommandsTest extends CliTest {
     void a_name_that_looks_like_hex_is_a_wallet_but_no_wallet_shadows_a_real_serial() throws IOException {
         Serial other = Serial.random();
         Files.copy(wallet, wallet.resolveSibling(other + ".json"));
-        Wallets wallets = PqTrust.builder().home(home).wallets();
+        String trust = Files.writeString(
+                        home.resolve("root.pem"), ADA.identity().certificate().pem())
+                .toString();
 
-        assertThat(ExchangeCommands.recipient("ada", wallets).serial())
-                .isEqualTo(ADA.identity().ref().serial());
-        assertThat(ExchangeCommands.recipient(other.toString(), wallets).serial())
-                .isEqualTo(other);
-        assertThat(ExchangeCommands.recipient("0x0A:1B", wallets).serial()).hasToString("0a1b");
+        for (String who : List.of("ada", other.toString(), "0x0A:1B", "Zoë & Co")) {
+            run("lookup", who, "--trust", trust);
+        }
+
+        assertThat(requests)
+                .map(request -> request.split(" ")[0])
+                .containsExactly(
+                        "/v1/users/" + ADA.identity().ref().serial(),
+                        "/v1/users/" + other,
+                        "/v1/users?subject=0x0A%3A1B",
+                        "/v1/users/0a1b",
+                        "/v1/users?subject=Zo%C3%AB%20%26%20Co");
     }
 
     @Test

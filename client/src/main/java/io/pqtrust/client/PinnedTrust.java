@@ -68,7 +68,7 @@ final class PinnedTrust {
                 }
                 kem = Optional.of(chain.leaf());
             }
-            return new VerifiedUser(answer.getEvidence().getConsortium(), identity.leaf(), kem);
+            return new VerifiedUser(answer.getEvidence().getConsortium(), identity, kem);
         });
     }
 }

@@ -55,6 +55,11 @@ public final class PqTrust implements AutoCloseable {
         return new Tokens(connection(service));
     }
 
+    /** Looks users up, and checks their tokens, with the operator's token. */
+    public Directory directory() {
+        return new Directory(connection(Service.KEX)::callAsOperator, () -> PinnedTrust.read(settings));
+    }
+
     public Wallets wallets() {
         return wallets;
     }

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A service or the ledger refused a request, or the SDK's own checks refused what a service answered. */
-public final class RefusedException extends PqTrustException {
+public sealed class RefusedException extends PqTrustException permits AmbiguousNameException {
     /** The code of a record that the ledger found invalid. */
     public static final String REJECTED = "rejected";
 

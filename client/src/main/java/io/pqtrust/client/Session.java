@@ -50,6 +50,16 @@ public final class Session {
         return trust().verify(identity, kex.user(identity));
     }
 
+    /** Looks users up by name, and checks their tokens, as this user. */
+    public Directory directory() {
+        return new Directory(kex::call, this::trust);
+    }
+
+    /** Authenticates with another user directly. Both must state the same context, such as the application's name. */
+    public Handshake handshake(String context) {
+        return new Handshake(user, directory(), context, settings.clock());
+    }
+
     /** Sends a key with no context. */
     public SharedKey send(Serial recipient) {
         return send(recipient, "");

@@ -35,6 +35,18 @@ final class UserConnection {
     }
 
     LoginToken login(String audience) {
+        try {
+            return answerChallenge(audience);
+        } catch (RefusedException e) {
+            // An answer works once, so if its token was lost on the way back only a new challenge helps.
+            if (!e.is(ProblemCode.UNKNOWN_CHALLENGE)) {
+                throw e;
+            }
+            return answerChallenge(audience);
+        }
+    }
+
+    private LoginToken answerChallenge(String audience) {
         kex.requireConfidential();
         Certificate identity = user.wallet().identity().certificate();
         Login challenge = kex.callAsAnyone(

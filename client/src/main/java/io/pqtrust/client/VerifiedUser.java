@@ -1,6 +1,8 @@
 package io.pqtrust.client;
 
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Name;
@@ -12,11 +14,13 @@ import java.util.UUID;
 public final class VerifiedUser {
     private final String consortium;
     private final Registration identity;
+    private final Person person;
     private final Optional<Registration> kem;
 
-    VerifiedUser(String consortium, Registration identity, Optional<Registration> kem) {
+    VerifiedUser(String consortium, Chain identity, Optional<Registration> kem) {
         this.consortium = consortium;
-        this.identity = identity;
+        this.identity = identity.leaf();
+        this.person = Person.of(identity);
         this.kem = kem;
     }
 
@@ -32,6 +36,11 @@ public final class VerifiedUser {
     /** The id that the CA assigned, which outlasts any one certificate. */
     public UUID userId() {
         return identity().userId().orElseThrow();
+    }
+
+    /** Whether both are one user, before and after a renewal. Equal user ids alone do not show that. */
+    public boolean isSameUserAs(VerifiedUser other) {
+        return person.equals(other.person);
     }
 
     public Certificate identity() {

@@ -17,6 +17,8 @@ import io.pqtrust.api.kex.v1.AnswerLoginRequest;
 import io.pqtrust.api.kex.v1.CreateExchangeRequest;
 import io.pqtrust.api.kex.v1.CreateLoginRequest;
 import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.FindUsersRequest;
+import io.pqtrust.api.kex.v1.FindUsersResponse;
 import io.pqtrust.api.kex.v1.GetExchangeRequest;
 import io.pqtrust.api.kex.v1.GetUserRequest;
 import io.pqtrust.api.kex.v1.Login;
@@ -33,6 +35,7 @@ import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.NameQuery;
 import io.pqtrust.pki.x509.Pem;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Duration;
@@ -158,6 +161,17 @@ final class ScriptedServices implements Transport {
                     .setToken(request.getId())
                     .setExpiresAt(Timestamps.of(now.plusSeconds(900)))
                     .build();
+        } else if (message instanceof FindUsersRequest request) {
+            var found = FindUsersResponse.newBuilder();
+            kemOf.forEach((serial, kem) -> {
+                if (NameQuery.parse(request.getSubject())
+                        .matches(kem.certificate().subject())) {
+                    found.addUsersBuilder()
+                            .setSerial(serial.toString())
+                            .setSubject(kem.certificate().subject().toString());
+                }
+            });
+            return found.build();
         } else if (message instanceof GetUserRequest request) {
             return user(Serial.parse(request.getSerial()));
         } else if (message instanceof CreateExchangeRequest request) {

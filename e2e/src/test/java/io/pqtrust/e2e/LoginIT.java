@@ -3,15 +3,26 @@ package io.pqtrust.e2e;
 import static io.pqtrust.client.Service.CA;
 import static io.pqtrust.client.Service.KEX;
 import static io.pqtrust.client.Service.LEDGER;
+import static io.pqtrust.e2e.Patience.await;
 import static io.pqtrust.e2e.Stack.serial;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.api.Json;
 import io.pqtrust.api.kex.v1.Login;
+import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.client.Directory;
+import io.pqtrust.client.LoginToken;
+import io.pqtrust.client.Protocol;
 import io.pqtrust.client.UnlockedWallet;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.record.LoginProof;
+import io.pqtrust.pki.x509.Certificate;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -87,6 +98,97 @@ class LoginIT {
 
         asBob.get(INBOX).isProblem(401, "invalid-token", "revoked", "key compromise");
         answer(open, sign(open, bob)).isProblem(422, "certificate-revoked", "key compromise");
+    }
+
+    @Test
+    void a_replay_that_repeats_the_idempotency_key_gets_no_token_either() {
+        Login challenge = challenge(alice);
+        Rest sender = kex.with("Idempotency-Key", challenge.getId());
+        String path = "/v1/logins/" + challenge.getId() + "/answer";
+        Map<String, byte[]> body = Map.of("signature", sign(challenge, alice));
+
+        sender.post(path, body).json(200);
+
+        sender.post(path, body).isProblem(404, "unknown-challenge", "answered");
+    }
+
+    @Test
+    void an_oauth_client_learns_whose_token_it_is_and_nothing_of_any_other() {
+        LoginToken token = stack.session(alice).login("https://payroll.example");
+        String form = "token=" + token.value() + "&token_type_hint=access_token";
+
+        JsonNode active = introspect(basic("https%3A%2F%2Fpayroll.example", stack.adminToken()), form)
+                .json(200);
+
+        Certificate identity = alice.wallet().identity().certificate();
+        assertThat(active.required("active").booleanValue()).isTrue();
+        assertThat(active.required("sub").stringValue())
+                .endsWith("/" + identity.userId().orElseThrow());
+        assertThat(active.required("username").stringValue())
+                .isEqualTo(identity.subject().toString());
+        assertThat(active.required("exp").longValue())
+                .isEqualTo(token.expiresAt().getEpochSecond());
+        assertThat(active.required("token_type").stringValue()).isEqualTo("Bearer");
+        assertThat(introspect(stack.admin(KEX), form).json(200)).isEqualTo(active);
+        assertThat(introspect(basic("another", stack.adminToken()), form).body())
+                .isEqualTo("{\"active\":false}");
+        assertThat(introspect(stack.admin(KEX), "token=" + stack.adminToken()).body())
+                .isEqualTo("{\"active\":false}");
+        introspect(kex, form).isProblem(401, "missing-token", "token is missing");
+        introspect(basic("payroll", "guess"), form).isProblem(401, "invalid-token", "unknown");
+        introspect(stack.admin(KEX), "token_type_hint=access_token").isProblem(400, "invalid-request", "token=");
+    }
+
+    @Test
+    void a_revocation_stops_logins_lookups_and_tokens_with_the_ledger_down() throws IOException {
+        UnlockedWallet bob = stack.enroll("bob");
+        String token = stack.session(bob).login("payroll").value();
+        Directory directory = stack.client(Protocol.GRPC).directory();
+        assertThat(directory.introspect(token, "payroll")).isPresent();
+        Rest admin = stack.admin(KEX);
+        String adapter =
+                Files.readString(stack.dir().resolve("run/ledger-adapter.pid")).strip();
+
+        signal("STOP", adapter);
+        try {
+            stack.client().certificates().revoke(serial(bob), RevocationReason.REVOCATION_REASON_KEY_COMPROMISE);
+            long revoked = System.nanoTime();
+            await("the lookup to be refused")
+                    .pollInterval(Duration.ofMillis(5))
+                    .until(() -> admin.get("/v1/users/" + serial(bob)).status() != 200);
+            IO.println("With the ledger down, a revocation reached kex-service in "
+                    + Duration.ofNanos(System.nanoTime() - revoked).toMillis() + " ms");
+
+            admin.get("/v1/users/" + serial(bob)).isProblem(422, "certificate-revoked", "key compromise");
+            kex.post("/v1/logins", Map.of("serial", serial(bob).toString()))
+                    .isProblem(422, "certificate-revoked", "key compromise");
+            assertThat(directory.introspect(token, "payroll")).isEmpty();
+            assertThat(stack.admin(CA)
+                            .get("/v1/certificates/" + serial(bob))
+                            .json(200)
+                            .at("/revocation/anchor/state")
+                            .stringValue())
+                    .isEqualTo("pending");
+        } finally {
+            signal("CONT", adapter);
+        }
+        stack.awaitSettled();
+    }
+
+    private static void signal(String name, String pid) {
+        assertThat(ProcessHandle.current().descendants()).anyMatch(child -> child.pid() == Long.parseLong(pid));
+        Finished.run(List.of("/bin/sh", "-c", "kill -s \"$0\" \"$1\"", name, pid), Map.of())
+                .exited(0);
+    }
+
+    private Rest basic(String id, String secret) {
+        return kex.with(
+                "Authorization", "Basic " + Base64.getEncoder().encodeToString((id + ":" + secret).getBytes(UTF_8)));
+    }
+
+    private static Rest.Answer introspect(Rest application, String form) {
+        return application.post(
+                "/v1/logins/introspection", "application/x-www-form-urlencoded;charset=UTF-8", form.getBytes(UTF_8));
     }
 
     private Login challenge(UnlockedWallet user) {

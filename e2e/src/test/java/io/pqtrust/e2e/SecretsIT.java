@@ -47,7 +47,7 @@ class SecretsIT {
                     stack.enroll("alice", Level.DEFAULT, client).wallet().name());
             assertThat(alice.wallet().isEncrypted()).isTrue();
             bob = stack.enroll("bob");
-            token = alice.login().value();
+            token = stack.login(alice);
             // A context is public, so a value in it goes wherever an envelope does.
             sent = alice.send(serial(bob), Base64.getEncoder().encodeToString(planted));
             stack.session(bob).receive(sent.id());

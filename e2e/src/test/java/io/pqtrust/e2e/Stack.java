@@ -25,8 +25,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -39,6 +41,7 @@ final class Stack implements AutoCloseable {
     private final DevStack.Options options;
     private final Map<Protocol, PqTrust> clients = new EnumMap<>(Protocol.class);
     private final AtomicInteger names = new AtomicInteger();
+    private final List<String> userTokens = new ArrayList<>();
     private DevStack running;
 
     private Stack(DevStack.Options options) {
@@ -117,7 +120,18 @@ final class Stack implements AutoCloseable {
 
     /** Calls kex-service with a new token of this user's. */
     Rest loggedIn(UnlockedWallet user) {
-        return anonymous(KEX).withToken(session(user).login().value());
+        return anonymous(KEX).withToken(login(session(user)));
+    }
+
+    /** A new token, which the search for secrets will know. */
+    String login(Session user) {
+        String token = user.login().value();
+        userTokens.add(token);
+        return token;
+    }
+
+    List<String> userTokens() {
+        return List.copyOf(userTokens);
     }
 
     Cli cli() {

@@ -16,6 +16,7 @@ import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Secret;
+import io.pqtrust.crypto.Sha256;
 import io.pqtrust.crypto.Transcript;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.Records;
@@ -33,8 +34,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -99,18 +98,12 @@ final class StackSecrets {
         }
     }
 
-    /** The answers that kex-service keeps for retries hold every token that the SDK was given. */
-    private void addTokens() throws Exception {
-        Secret dataKey = dataKey(KEX);
-        for (Map<String, ByteString> row : Tables.rows(stack.database(KEX), "SELECT id, answer FROM kit.answers")) {
-            String id = Records.hex(row.get("id"));
-            String answer = new String(
-                    unseal(dataKey, "answer " + id, row.get("answer")).reveal(), ISO_8859_1);
-            Matcher token = Pattern.compile("pqu_([\\w-]{43})").matcher(answer);
-            if (token.find()) {
-                secrets.put("token " + id, token.group().getBytes(UTF_8));
-                secrets.put("token " + id + ", decoded", Base64.getUrlDecoder().decode(token.group(1)));
-            }
+    /** No service keeps a user's token, so these are the ones that the tests asked the stack for. */
+    private void addTokens() {
+        for (String token : stack.userTokens()) {
+            String name = "token " + Sha256.hex(token.getBytes(UTF_8));
+            secrets.put(name, token.getBytes(UTF_8));
+            secrets.put(name + ", decoded", Base64.getUrlDecoder().decode(token.substring("pqu_".length())));
         }
     }
 

@@ -71,6 +71,19 @@ public final class TestAuthority {
         return consortium.remember(new TestAuthority(consortium, issued, own));
     }
 
+    /** New keys and certificates with the same subject and user id, as a renewal gives or another CA could copy. */
+    public TestUser again(TestUser user) {
+        Certificate old = user.identity().certificate();
+        PrivateKey identityKey = PrivateKey.generate(Catalogue.ML_DSA_65);
+        PrivateKey kemKey = PrivateKey.generate(Catalogue.ML_KEM_768);
+        Registration identity = issue(CertificateDraft.identity(
+                old.subject(), identityKey.publicKey(), old.userId().orElseThrow(), old.notBefore(), old.notAfter()));
+        Registration kem = issue(CertificateDraft.kem(
+                        identity.certificate(), kemKey.publicKey(), old.notBefore(), old.notAfter()))
+                .boundTo(identity);
+        return new TestUser(this, identity, identityKey, consortium.remember(kem), kemKey);
+    }
+
     /** A user who is valid from an hour ago for a year. The subject is a distinguished name, or a bare common name. */
     public TestUser user(String subject) {
         Instant now = consortium.now();

@@ -18,6 +18,7 @@ public enum Purpose {
     ENVELOPE("envelope"),
     PREKEYS("prekey batch"),
     CONFIRMATION("confirmation"),
+    HANDSHAKE("handshake"),
     LOGIN("login");
 
     /** The format version that this release writes. */

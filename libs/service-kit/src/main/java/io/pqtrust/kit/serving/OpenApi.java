@@ -111,6 +111,9 @@ final class OpenApi {
             ObjectNode content = operation.putObject("requestBody").putObject("content");
             content.putObject("application/json")
                     .set("schema", schemas.object(body).put("additionalProperties", false));
+            if (route.getOauth()) {
+                content.putObject("application/x-www-form-urlencoded").set("schema", schemas.object(body));
+            }
             if (route.hasRawRequest()) {
                 content.putObject(route.getRawRequest().getMediaType());
             }

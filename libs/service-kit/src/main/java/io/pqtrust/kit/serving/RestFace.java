@@ -10,7 +10,6 @@ import java.util.stream.Collectors;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.servlet.function.RequestPredicates;
@@ -63,7 +62,7 @@ class RestFace {
             R answer = dispatcher.call(
                     operation,
                     () -> RestRequests.read(operation, request),
-                    headers.firstHeader(HttpHeaders.AUTHORIZATION),
+                    OAuthClient.authorization(operation.route(), request.servletRequest()),
                     headers.firstHeader(Headers.IDEMPOTENCY_KEY.name()));
             return RestAnswers.of(operation.route(), answer);
         } catch (RuntimeException failure) {

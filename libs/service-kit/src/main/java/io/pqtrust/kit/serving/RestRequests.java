@@ -27,6 +27,8 @@ final class RestRequests {
         Message.Builder message = operation.emptyRequest().toBuilder();
         readBody(operation.route(), request.servletRequest(), message);
         readQuery(request.servletRequest().getQueryString(), message);
+        OAuthClient.of(operation.route(), request.servletRequest())
+                .ifPresent(client -> set(message, "client_id", client.id()));
         request.pathVariables().forEach((name, text) -> set(message, name, text));
         return (Q) message.build();
     }
@@ -41,7 +43,9 @@ final class RestRequests {
                 || String.valueOf(request.getContentType())
                         .toLowerCase(Locale.ROOT)
                         .contains("json");
-        if (route.hasRawRequest() && !json) {
+        if (route.getOauth() && !json) {
+            readForm(new String(body, UTF_8).strip(), message);
+        } else if (route.hasRawRequest() && !json) {
             message.setField(
                     message.getDescriptorForType()
                             .findFieldByName(route.getRawRequest().getField()),
@@ -75,12 +79,22 @@ final class RestRequests {
         }
     }
 
-    private static String decode(String text) {
+    /** OAuth 2.0 has a server ignore the parameters that it does not know. */
+    private static void readForm(String form, Message.Builder message) {
+        for (String pair : form.split("&", 0)) {
+            if (Json.field(message.getDescriptorForType(), decode(pair.split("=", 2)[0]))
+                    .isPresent()) {
+                readQuery(pair, message);
+            }
+        }
+    }
+
+    static String decode(String text) {
         try {
             return URLDecoder.decode(text, UTF_8);
         } catch (IllegalArgumentException e) {
             throw new ProblemException(
-                    ProblemCode.INVALID_REQUEST, "the query has a % that two hex digits do not follow", e);
+                    ProblemCode.INVALID_REQUEST, "a parameter has a % that two hex digits do not follow", e);
         }
     }
 

@@ -68,7 +68,7 @@ public final class Directory {
     }
 
     /** The newest of an identity's KEM certificates that is good. */
-    Optional<Chain> currentKem(Chain identity) {
+    public Optional<Chain> currentKem(Chain identity) {
         RecordRules rules = current();
         return certificates.boundTo(identity.leaf().ref()).stream()
                 .filter(ref -> Problems.refusal(() -> good(ref, rules)).isEmpty())
@@ -96,7 +96,7 @@ public final class Directory {
         return evidence.addAllHeartbeats(heartbeats.values()).build();
     }
 
-    private Chain good(CertificateRef ref, RecordRules rules) {
+    Chain good(CertificateRef ref, RecordRules rules) {
         return Chain.verify(ref, rules.registry(), rules.consortium().trust())
                 .requireGood(rules.registry(), clock.instant());
     }

@@ -8,9 +8,12 @@ import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.NameQuery;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -42,6 +45,17 @@ public final class DirectoryCertificates {
                         registration.toProto().toByteArray())
                 .param(registration.identity().map(CertificateRef::toString).orElse(null))
                 .update();
+        Certificate certificate = registration.certificate();
+        if (certificate.isIdentity()) {
+            jdbc.sql(
+                            "INSERT INTO identities (ref, user_id, position, terms) VALUES (?, ?, ?, ?::text[]) ON CONFLICT DO NOTHING")
+                    .params(
+                            registration.ref().toString(),
+                            certificate.userId().orElseThrow(),
+                            position,
+                            array(NameQuery.terms(certificate.subject())))
+                    .update();
+        }
     }
 
     Optional<Registration> find(CertificateRef ref) {
@@ -70,9 +84,27 @@ public final class DirectoryCertificates {
         return refs("SELECT ref FROM certificates WHERE identity_ref = ? ORDER BY position DESC", identity.toString());
     }
 
-    private List<CertificateRef> refs(String sql, String parameter) {
+    /** The identity certificates that carry a user id, whoever issued them, newest first. */
+    List<CertificateRef> carrying(UUID userId) {
+        return refs("SELECT ref FROM identities WHERE user_id = ? ORDER BY position DESC", userId);
+    }
+
+    /** The newest identity certificates whose subjects match. */
+    List<CertificateRef> named(NameQuery name, int limit) {
+        return refs(
+                "SELECT ref FROM identities WHERE terms @> ?::text[] ORDER BY position DESC LIMIT ?",
+                array(name.terms()),
+                limit);
+    }
+
+    /** Terms are hex, and so need no quoting. */
+    private static String array(List<String> terms) {
+        return "{" + String.join(",", terms) + "}";
+    }
+
+    private List<CertificateRef> refs(String sql, Object... parameters) {
         return jdbc.sql(sql)
-                .param(parameter)
+                .params(parameters)
                 .query((row, index) -> CertificateRef.parse(row.getString("ref")))
                 .list();
     }

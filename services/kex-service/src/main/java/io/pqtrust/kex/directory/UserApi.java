@@ -9,6 +9,7 @@ import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.x509.NameQuery;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import java.util.Optional;
@@ -17,10 +18,12 @@ import org.springframework.stereotype.Component;
 @Component
 final class UserApi implements Api {
     private final Directory directory;
+    private final People people;
     private final DirectoryCertificates certificates;
 
-    UserApi(Directory directory, DirectoryCertificates certificates) {
+    UserApi(Directory directory, People people, DirectoryCertificates certificates) {
         this.directory = directory;
+        this.people = people;
         this.certificates = certificates;
     }
 
@@ -31,7 +34,11 @@ final class UserApi implements Api {
 
     @Override
     public List<Operation<?, ?>> operations() {
-        return List.of(Operation.of(UserServiceGrpc.getGetUserMethod(), this::get));
+        return List.of(
+                Operation.of(UserServiceGrpc.getGetUserMethod(), this::get),
+                Operation.of(
+                        UserServiceGrpc.getFindUsersMethod(),
+                        (request, caller) -> people.named(NameQuery.parse(request.getSubject()))));
     }
 
     private User get(GetUserRequest request, Caller caller) {
@@ -45,6 +52,10 @@ final class UserApi implements Api {
                 .setIdentity(describe(identity))
                 .setEvidence(directory.evidence(kem.orElse(identity)));
         kem.ifPresent(chain -> user.setKem(describe(chain)));
+        Chain current = people.current(identity);
+        if (!current.leaf().equals(identity.leaf())) {
+            user.setRenewedAs(current.certificate().serial().toString());
+        }
         return user.build();
     }
 

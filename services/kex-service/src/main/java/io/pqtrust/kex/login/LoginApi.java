@@ -1,8 +1,13 @@
 package io.pqtrust.kex.login;
 
 import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.kex.v1.IntrospectTokenRequest;
+import io.pqtrust.api.kex.v1.Introspection;
 import io.pqtrust.api.kex.v1.LoginServiceGrpc;
 import io.pqtrust.kex.directory.DirectoryCertificates;
+import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.pki.x509.Serial;
@@ -12,10 +17,12 @@ import org.springframework.stereotype.Component;
 @Component
 final class LoginApi implements Api {
     private final Logins logins;
+    private final UserTokens tokens;
     private final DirectoryCertificates certificates;
 
-    LoginApi(Logins logins, DirectoryCertificates certificates) {
+    LoginApi(Logins logins, UserTokens tokens, DirectoryCertificates certificates) {
         this.logins = logins;
+        this.tokens = tokens;
         this.certificates = certificates;
     }
 
@@ -33,6 +40,14 @@ final class LoginApi implements Api {
                                 certificates.withSerial(Serial.parse(request.getSerial())), request.getAudience())),
                 Operation.of(
                         LoginServiceGrpc.getAnswerLoginMethod(),
-                        (request, caller) -> logins.answer(request.getId(), request.getSignature())));
+                        (request, caller) -> logins.answer(request.getId(), request.getSignature())),
+                Operation.of(LoginServiceGrpc.getIntrospectTokenMethod(), (request, caller) -> introspect(request)));
+    }
+
+    private Introspection introspect(IntrospectTokenRequest request) {
+        if (request.getToken().isEmpty()) {
+            throw new ProblemException(ProblemCode.INVALID_REQUEST, "the token to examine is missing; send token=...");
+        }
+        return tokens.introspect(new BearerToken(request.getToken()), request.getClientId());
     }
 }

@@ -26,36 +26,32 @@ import org.springframework.stereotype.Component;
 @Component
 final class Logins {
     private static final Duration CHALLENGE_LIFETIME = Duration.ofMinutes(2);
-    private static final int MAX_AUDIENCE_LENGTH = 255;
 
     private record Posed(CertificateRef identity, Login challenge) {}
 
     private final Directory directory;
     private final UserTokens tokens;
-    private final LoginSettings settings;
+
     private final JdbcClient jdbc;
     private final Clock clock;
 
-    Logins(Directory directory, UserTokens tokens, LoginSettings settings, JdbcClient jdbc, Clock clock) {
+    Logins(Directory directory, UserTokens tokens, JdbcClient jdbc, Clock clock) {
         this.directory = directory;
         this.tokens = tokens;
-        this.settings = settings;
+
         this.jdbc = jdbc;
         this.clock = clock;
     }
 
     Login challenge(CertificateRef identity, String audience) {
-        if (audience.length() > MAX_AUDIENCE_LENGTH) {
-            throw new ProblemException(
-                    ProblemCode.INVALID_REQUEST, "an audience may have at most " + MAX_AUDIENCE_LENGTH + " characters");
-        }
+        String stated = tokens.audience(audience);
         directory.vouch(identity).requireIdentity();
         Instant expiry = clock.instant().plus(CHALLENGE_LIFETIME).truncatedTo(ChronoUnit.SECONDS);
         Login challenge = Login.newBuilder()
                 .setId(HexFormat.of().formatHex(Randomness.bytes(16)))
                 .setNonce(ByteString.copyFrom(Randomness.bytes(32)))
                 .setConsortium(directory.consortium().id())
-                .setAudience(audience.isEmpty() ? settings.audience() : audience)
+                .setAudience(stated)
                 .setExpiresAt(Timestamps.of(expiry))
                 .build();
         jdbc.sql("INSERT INTO login_challenges (id, identity, challenge, expires_at) VALUES (?, ?, ?, ?)")
@@ -64,22 +60,28 @@ final class Logins {
         return challenge;
     }
 
+    /** The challenge is spent last, so a wrong answer leaves it to its owner and two right ones get one token. */
     UserToken answer(String id, ByteString signature) {
-        Posed posed = jdbc.sql(
-                        "DELETE FROM login_challenges WHERE id = ? AND expires_at > ? RETURNING identity, challenge")
+        Posed posed = jdbc.sql("SELECT identity, challenge FROM login_challenges WHERE id = ? AND expires_at > ?")
                 .params(id, Sql.time(clock.instant()))
                 .query((row, index) -> new Posed(
                         CertificateRef.parse(row.getString("identity")),
                         Records.stored(Login.parser(), row.getBytes("challenge"))))
                 .optional()
-                .orElseThrow(() -> new ProblemException(
-                        ProblemCode.UNKNOWN_CHALLENGE,
-                        "this challenge is unknown, answered or expired; start the login again"));
+                .orElseThrow(Logins::unknownChallenge);
         Certificate identity = directory.vouch(posed.identity()).certificate();
         if (!identity.publicKey().verifies(LoginProof.message(posed.challenge(), identity), signature.toByteArray())) {
             throw new ProblemException(ProblemCode.CHALLENGE_FAILED, "the signature does not verify under " + identity);
         }
+        if (jdbc.sql("DELETE FROM login_challenges WHERE id = ?").param(id).update() == 0) {
+            throw unknownChallenge();
+        }
         return tokens.issue(posed.identity(), posed.challenge().getAudience());
+    }
+
+    private static ProblemException unknownChallenge() {
+        return new ProblemException(
+                ProblemCode.UNKNOWN_CHALLENGE, "this challenge is unknown, answered or expired; start the login again");
     }
 
     @Scheduled(initialDelayString = "1m", fixedDelayString = "1m")

@@ -3,6 +3,7 @@ package io.pqtrust.kex.login;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.kex.v1.Introspection;
 import io.pqtrust.api.kex.v1.UserToken;
 import io.pqtrust.api.v1.Access;
 import io.pqtrust.kex.directory.Directory;
@@ -11,6 +12,8 @@ import io.pqtrust.kit.auth.Authenticator;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.record.CertificateRef;
 import java.time.Clock;
 import java.time.Instant;
@@ -22,8 +25,10 @@ import org.springframework.stereotype.Component;
 
 /** Users' short-lived tokens. Each use checks the identity again, so a revocation ends them at once. */
 @Component
-final class UserTokens implements Authenticator {
-    private record Grant(CertificateRef identity, String audience) {}
+public final class UserTokens implements Authenticator {
+    private static final int MAX_AUDIENCE_LENGTH = 255;
+
+    private record Grant(CertificateRef identity, String audience, Instant expiry) {}
 
     private final Directory directory;
     private final LoginSettings settings;
@@ -37,7 +42,16 @@ final class UserTokens implements Authenticator {
         this.clock = clock;
     }
 
-    UserToken issue(CertificateRef identity, String audience) {
+    /** The audience that a client stated, or else this service's own. */
+    public String audience(String stated) {
+        if (stated.length() > MAX_AUDIENCE_LENGTH) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST, "an audience may have at most " + MAX_AUDIENCE_LENGTH + " characters");
+        }
+        return stated.isEmpty() ? settings.audience() : stated;
+    }
+
+    public UserToken issue(CertificateRef identity, String audience) {
         BearerToken token = BearerToken.random("pqu_");
         Instant expiry = clock.instant().plus(settings.tokenLifetime()).truncatedTo(ChronoUnit.SECONDS);
         jdbc.sql("INSERT INTO user_tokens (hash, identity, audience, expires_at) VALUES (?, ?, ?, ?)")
@@ -51,12 +65,49 @@ final class UserTokens implements Authenticator {
 
     @Override
     public Optional<Caller> authenticate(BearerToken token) {
-        return jdbc.sql("SELECT identity, audience FROM user_tokens WHERE hash = ? AND expires_at > ?")
+        return grant(token).map(this::holder);
+    }
+
+    /** A stale view is refused, not reported as inactive, so that an application does not log a good user out. */
+    Introspection introspect(BearerToken token, String audience) {
+        return grant(token)
+                .filter(grant -> audience.isEmpty() || audience.equals(grant.audience()))
+                .filter(grant -> ended(grant).isEmpty())
+                .map(this::describe)
+                .orElseGet(Introspection::getDefaultInstance);
+    }
+
+    private Introspection describe(Grant grant) {
+        Chain identity = directory.vouch(grant.identity());
+        return Introspection.newBuilder()
+                .setActive(true)
+                .setSub(Person.of(identity).toString())
+                .setUsername(identity.certificate().subject().toString())
+                .setAud(grant.audience())
+                .setIss(settings.audience())
+                .setExp(grant.expiry().getEpochSecond())
+                .setTokenType("Bearer")
+                .setSerial(grant.identity().serial().toString())
+                .build();
+    }
+
+    private Optional<Grant> grant(BearerToken token) {
+        return jdbc.sql("SELECT identity, audience, expires_at FROM user_tokens WHERE hash = ? AND expires_at > ?")
                 .params(token.hash(), Sql.time(clock.instant()))
-                .query((row, index) ->
-                        new Grant(CertificateRef.parse(row.getString("identity")), row.getString("audience")))
-                .optional()
-                .map(this::holder);
+                .query((row, index) -> new Grant(
+                        CertificateRef.parse(row.getString("identity")),
+                        row.getString("audience"),
+                        Sql.instant(row, "expires_at")))
+                .optional();
+    }
+
+    /** Why the holder's identity is no longer good, if it is not. */
+    private Optional<ProblemException> ended(Grant grant) {
+        Optional<ProblemException> refusal = Problems.refusal(() -> directory.vouch(grant.identity()));
+        if (refusal.isPresent() && refusal.get().code().httpStatus() >= 500) {
+            throw refusal.get();
+        }
+        return refusal;
     }
 
     private Caller holder(Grant grant) {
@@ -66,10 +117,8 @@ final class UserTokens implements Authenticator {
                     "the token is for the audience " + grant.audience() + ", and this service is "
                             + settings.audience());
         }
-        Problems.refusal(() -> directory.vouch(grant.identity())).ifPresent(problem -> {
-            throw problem.code() == ProblemCode.STALE_STATUS
-                    ? problem
-                    : new ProblemException(ProblemCode.INVALID_TOKEN, "the token has ended: " + problem.detail());
+        ended(grant).ifPresent(problem -> {
+            throw new ProblemException(ProblemCode.INVALID_TOKEN, "the token has ended: " + problem.detail());
         });
         return new Caller(Access.ACCESS_USER, grant.identity().toString());
     }

@@ -1,0 +1,44 @@
+package io.pqtrust.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pqtrust.api.kex.v1.Introspection;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "introspect", description = "Check a token that a user presented to an application.")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class IntrospectCommand implements Action {
+    @Parameters(paramLabel = "FILE", description = "Holds the user's token, such as /dev/stdin.")
+    Path file;
+
+    @Option(
+            names = "--audience",
+            required = true,
+            paramLabel = "APP",
+            description = "Required. The application's name.")
+    String audience;
+
+    @Option(names = "--as", paramLabel = "NAME", description = "The wallet to ask as (default: the operator's token).")
+    @Nullable
+    String as;
+
+    @Override
+    public Exit run(Context context) {
+        // A token is printable ASCII, so this drops line ends, a byte order mark and the zeros of UTF-16.
+        String token = new String(InputFile.read(file), UTF_8).replaceAll("\\P{Graph}", "");
+        Optional<Introspection> answer = Addressee.directory(context, as).introspect(token, audience);
+        context.output()
+                .result(
+                        answer.orElseGet(Introspection::getDefaultInstance),
+                        answer.map(user -> "active: " + user.getUsername() + " (" + user.getSerial() + "), until "
+                                        + Text.of(Instant.ofEpochSecond(user.getExp())))
+                                .orElse("not active: the token is unknown, expired, ended or for another audience"));
+        return answer.isPresent() ? Exit.SUCCESS : Exit.REFUSED;
+    }
+}

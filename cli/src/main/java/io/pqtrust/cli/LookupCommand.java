@@ -1,0 +1,62 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.client.VerifiedUser;
+import io.pqtrust.pki.x509.Certificate;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "lookup", description = "Find a user's current certificates, and verify them.")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class LookupCommand implements Action {
+    @Parameters(paramLabel = "SERIAL|NAME", description = "The user: " + Addressee.MEANING)
+    String who;
+
+    @Option(names = "--as", paramLabel = "NAME", description = "The wallet to ask as (default: the operator's token).")
+    @Nullable
+    String as;
+
+    @Option(
+            names = {"-o", "--out"},
+            paramLabel = "FILE",
+            description = "Gets the KEM and the identity certificate, as PEM.")
+    @Nullable
+    Path out;
+
+    @Override
+    public Exit run(Context context) {
+        Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context.wallets()));
+        VerifiedUser user = Addressee.find(who, context.wallets(), Addressee.directory(context, as));
+        file.ifPresent(target -> target.writePublic(
+                user.kem().map(Certificate::pem).orElse("") + user.identity().pem()));
+        context.output()
+                .result(
+                        Fields.of("subject", user.subject())
+                                .and("userId", user.userId())
+                                .and("identity", fields(user.identity()))
+                                .and(
+                                        "kem",
+                                        user.kem().map(LookupCommand::fields).orElse(null)),
+                        Text.labelled("subject", user.subject()),
+                        Text.labelled("user", user.userId()),
+                        Text.labelled("issuer", user.identity().issuer()),
+                        Text.labelled("identity", line(user.identity())),
+                        Text.labelled("kem", user.kem().map(LookupCommand::line).orElse("none")));
+        return Exit.SUCCESS;
+    }
+
+    private static Fields fields(Certificate certificate) {
+        return Fields.of("serial", certificate.serial())
+                .and("algorithm", certificate.publicKey().algorithm())
+                .and("notAfter", certificate.notAfter())
+                .and("pem", certificate.pem());
+    }
+
+    private static String line(Certificate certificate) {
+        return certificate.serial() + ", " + certificate.publicKey().algorithm() + ", until "
+                + Text.of(certificate.notAfter());
+    }
+}

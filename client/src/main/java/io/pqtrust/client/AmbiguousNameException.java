@@ -1,0 +1,21 @@
+package io.pqtrust.client;
+
+import io.pqtrust.api.kex.v1.Candidate;
+import java.util.List;
+
+/** A name fits more than one user. The SDK never chooses among them. */
+public final class AmbiguousNameException extends RefusedException {
+    private static final long serialVersionUID = 1L;
+
+    private final Candidate[] candidates;
+
+    AmbiguousNameException(RefusedException refusal, List<Candidate> candidates) {
+        super(refusal.code(), String.valueOf(refusal.getMessage()), refusal.getCause());
+        this.candidates = candidates.toArray(Candidate[]::new);
+    }
+
+    /** Up to 20 of the users. They are the service's word until one is found by its serial. */
+    public List<Candidate> candidates() {
+        return List.of(candidates);
+    }
+}

@@ -1,0 +1,81 @@
+package io.pqtrust.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import io.pqtrust.api.kex.v1.Candidate;
+import io.pqtrust.api.kex.v1.FindUsersResponse;
+import io.pqtrust.api.kex.v1.User;
+import io.pqtrust.pki.x509.Serial;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class DirectoryTest extends ScriptedTest {
+    private Directory directory;
+    private Serial bob;
+    private Serial namesake;
+
+    @BeforeEach
+    void enrol() throws IOException {
+        bob = client().enroll("bob", EnrollmentOptions.of("CN=Bob,O=Bank B"))
+                .wallet()
+                .identity()
+                .serial();
+        namesake = client().enroll("other", EnrollmentOptions.of("CN=Bob,O=Bank C"))
+                .wallet()
+                .identity()
+                .serial();
+        Path trust = Files.writeString(home.resolve("trust.pem"), services.consortium.trustListFile());
+        directory = services.client(settings().trust(trust)).directory();
+    }
+
+    @Test
+    void an_ambiguous_name_lists_its_candidates_and_looks_none_up() {
+        services.calls.clear();
+
+        assertThatExceptionOfType(AmbiguousNameException.class)
+                .isThrownBy(() -> directory.find("bob"))
+                .withMessageContainingAll("CN=Bob,O=Bank B (" + bob, "CN=Bob,O=Bank C (" + namesake)
+                .satisfies(refusal -> assertThat(refusal.candidates())
+                        .map(Candidate::getSerial)
+                        .containsExactlyInAnyOrder(bob.toString(), namesake.toString()));
+        assertThat(services.callsTo("GetUser")).isEmpty();
+        assertThat(directory.find("o=bank b, cn=BOB").serial()).isEqualTo(bob);
+        assertFails(() -> directory.find("Carol"), "unknown-user", "CN=Carol");
+    }
+
+    @Test
+    void one_candidate_of_a_search_that_was_cut_short_is_not_taken() {
+        services.alter(
+                "FindUsers",
+                FindUsersResponse.class,
+                found -> found.toBuilder().setMore(true).build());
+
+        assertFails(() -> directory.find("O=Bank B"), "ambiguous", "and others");
+    }
+
+    @Test
+    void a_service_cannot_answer_a_name_with_another_valid_user() {
+        services.alter(
+                "FindUsers",
+                FindUsersResponse.class,
+                found -> found.toBuilder()
+                        .setUsers(0, found.getUsers(0).toBuilder().setSerial(namesake.toString()))
+                        .build());
+
+        assertFails(() -> directory.find("CN=Bob,O=Bank B"), "untrusted", "O=Bank C");
+    }
+
+    @Test
+    void a_service_cannot_pass_a_namesake_off_as_a_renewal() {
+        services.alter(
+                "GetUser",
+                User.class,
+                user -> user.toBuilder().setRenewedAs(namesake.toString()).build());
+
+        assertThat(directory.find(bob).serial()).isEqualTo(bob);
+    }
+}
