@@ -42,6 +42,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             IntrospectCommand.class,
             LookupCommand.class,
             ExchangeCommands.class,
+            SealCommands.Seal.class,
+            SealCommands.Open.class,
             KeyCommands.class,
             CertCommands.class,
             InspectCommand.class,

@@ -62,7 +62,7 @@ public final class PrivateFile {
                 : new FileAttribute<?>[0];
     }
 
-    private static void sync(Path directory) throws IOException {
+    static void sync(Path directory) throws IOException {
         if (isPosix(directory) && Files.isReadable(directory)) {
             try (FileChannel entries = FileChannel.open(directory)) {
                 entries.force(true);

@@ -1,0 +1,137 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.client.Directory;
+import io.pqtrust.client.PrivateFile;
+import io.pqtrust.client.RefusedException;
+import io.pqtrust.client.SealedFiles;
+import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.VerifiedUser;
+import java.io.IOException;
+import java.nio.file.AccessMode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class SealCommands {
+    private static final String CAVEAT =
+            "A sealed file does not show who sealed it, and has no forward secrecy: whoever later gets a recipient's KEM key can open it.";
+
+    private SealCommands() {}
+
+    @Command(
+            name = "seal",
+            description = {"Encrypt a file for one or more users, as CMS.", CAVEAT})
+    static final class Seal implements Action {
+        @Parameters(paramLabel = "FILE", description = "What to seal, such as /dev/stdin.")
+        Path file;
+
+        @Option(
+                names = "--to",
+                required = true,
+                paramLabel = "SERIAL|NAME",
+                description = "Required, and repeatable. A recipient: " + Addressee.MEANING)
+        List<String> to;
+
+        @Option(
+                names = "--as",
+                paramLabel = "NAME",
+                description = "The wallet that looks them up (default: the operator's token).")
+        @Nullable
+        String as;
+
+        @Option(
+                names = {"-o", "--out"},
+                required = true,
+                paramLabel = "OUT",
+                description = "Required. Gets the sealed file.")
+        Path out;
+
+        @Override
+        public Exit run(Context context) {
+            long size = check(file, out, context);
+            Directory directory = Addressee.directory(context, as);
+            List<VerifiedUser> recipients = to.stream()
+                    .map(who -> Addressee.find(who, context.wallets(), directory))
+                    .toList();
+            try (Progress progress = Progress.of(context.output(), "Sealing", size)) {
+                SealedFiles.seal(file, out, recipients, progress::advance);
+            } catch (IOException e) {
+                throw failed("seal", file, out, e);
+            }
+            recipients.forEach(user -> context.output().note("Sealed " + out + " for " + user));
+            context.output().note(CAVEAT);
+            context.output()
+                    .result(Fields.of("file", out)
+                            .and(
+                                    "to",
+                                    recipients.stream()
+                                            .map(user -> Fields.of("serial", user.serial())
+                                                    .and("subject", user.subject()))
+                                            .toList()));
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(
+            name = "open",
+            description = {"Decrypt a sealed file. It needs no service.", CAVEAT})
+    static final class Open implements Action {
+        @Parameters(paramLabel = "FILE", description = "CMS AuthEnvelopedData, in DER, BER, PEM or S/MIME.")
+        Path file;
+
+        @Option(names = "--as", required = true, paramLabel = "NAME", description = "Required. The recipient's wallet.")
+        String as;
+
+        @Option(
+                names = {"-o", "--out"},
+                required = true,
+                paramLabel = "OUT",
+                description = "Required. Gets the content, once all of it has been authenticated.")
+        Path out;
+
+        @Override
+        public Exit run(Context context) {
+            long size = check(file, out, context);
+            UnlockedWallet recipient = context.wallets().unlock(as);
+            try (Progress progress = Progress.of(context.output(), "Opening", size)) {
+                SealedFiles.open(file, out, recipient, progress::advance);
+            } catch (IOException e) {
+                throw failed("open", file, out, e);
+            } catch (RefusedException e) {
+                Exit exit = e.is(ProblemCode.WRONG_KIND_OF_FILE) ? Exit.USAGE : Exit.REFUSED;
+                throw new Failure(exit, e.code(), file + ": " + e.getMessage(), e).noting("nothing was written");
+            }
+            context.output().note("Opened " + file + " into " + out + ". It does not show who sealed it.");
+            context.output().result(Fields.of("file", out));
+            return Exit.SUCCESS;
+        }
+    }
+
+    /** Returns the input's size, which is zero for a pipe. */
+    private static long check(Path file, Path out, Context context) {
+        if (Files.isDirectory(file)) {
+            throw InputFile.unreadable(file, "it is a directory");
+        }
+        try {
+            file.getFileSystem().provider().checkAccess(file, AccessMode.READ);
+            OutputFile.check(out, context.wallets());
+            return Files.size(file);
+        } catch (IOException e) {
+            throw InputFile.unreadable(file, PrivateFile.reason(e));
+        }
+    }
+
+    private static Failure failed(String verb, Path file, Path out, IOException cause) {
+        return new Failure(
+                Exit.USAGE,
+                "unwritable-file",
+                "cannot " + verb + " " + file + " into " + out + ": " + PrivateFile.reason(cause),
+                cause);
+    }
+}
