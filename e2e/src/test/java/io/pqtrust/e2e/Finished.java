@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -17,13 +18,20 @@ import tools.jackson.databind.json.JsonMapper;
 record Finished(int status, String out, String err) {
     /** Runs a command with no input, and with these variables alone. */
     static Finished run(List<String> command, Map<String, String> environment) {
+        return run(command, environment, "");
+    }
+
+    /** The same with some input. */
+    static Finished run(List<String> command, Map<String, String> environment, String input) {
         var builder = new ProcessBuilder(command);
         builder.environment().clear();
         builder.environment().putAll(environment);
         try (ExecutorService readers = Executors.newVirtualThreadPerTaskExecutor()) {
             Process process = builder.start();
             try {
-                process.getOutputStream().close();
+                try (OutputStream in = process.getOutputStream()) {
+                    in.write(input.getBytes(UTF_8));
+                }
                 Future<byte[]> out = readers.submit(process.getInputStream()::readAllBytes);
                 Future<byte[]> err = readers.submit(process.getErrorStream()::readAllBytes);
                 assertThat(process.waitFor(Patience.LIMIT))

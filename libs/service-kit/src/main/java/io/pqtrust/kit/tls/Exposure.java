@@ -38,10 +38,7 @@ final class Exposure implements ApplicationContextInitializer<GenericApplication
                     "Set PQTRUST_SERVER_TLS_CERTIFICATE.");
         }
         if (settings.tls().isOn()) {
-            int plainPort = ownManagementPort && settings.cleartext() == Cleartext.MANAGEMENT
-                    ? environment.getRequiredProperty("management.server.port", Integer.class)
-                    : 0;
-            var tls = new ServerTls(settings.tls().load(), plainPort);
+            var tls = new ServerTls(settings.tls().load(), settings.cleartext() != Cleartext.MANAGEMENT);
             context.registerBean(ServerTls.class, () -> tls);
             context.registerBean(GrpcTls.class);
             return;

@@ -13,19 +13,22 @@ import org.apache.catalina.connector.Connector;
 import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.apache.tomcat.util.net.SSLHostConfig;
 import org.apache.tomcat.util.net.SSLHostConfigCertificate;
-import org.springframework.boot.tomcat.TomcatConnectorCustomizer;
+import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 
 /**
  * The service's TLS, which it puts on Tomcat's ports.
  *
- * @param plainPort the management port if that goes without, or else 0
+ * @param coversManagement whether a management port of its own has it too
  */
-record ServerTls(SSLContext context, int plainPort) implements TomcatConnectorCustomizer {
+record ServerTls(SSLContext context, boolean coversManagement)
+        implements WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> {
     @Override
-    public void customize(Connector connector) {
-        if (plainPort != 0 && connector.getPort() == plainPort) {
-            return;
-        }
+    public void customize(ConfigurableTomcatWebServerFactory server) {
+        server.addConnectorCustomizers(this::secure);
+    }
+
+    private void secure(Connector connector) {
         var host = new SSLHostConfig();
         var certificate = new SSLHostConfigCertificate(host, SSLHostConfigCertificate.Type.UNDEFINED);
         certificate.setSslContext(new TomcatContext(context));
