@@ -55,6 +55,7 @@
     <fabric-protos.version>0.3.7</fabric-protos.version>
     <fabric-shim.version>2.5.10</fabric-shim.version>
     <jqwik.version>1.9.3</jqwik.version>
+    <nimbus-jose.version>10.9</nimbus-jose.version>
     <nullaway.version>0.14.4</nullaway.version>
     <picocli.version>4.7.7</picocli.version>
   </properties>

@@ -9,3 +9,7 @@ spring:
   grpc:
     server:
       port: 9190
+
+pqtrust:
+  audit:
+    every-write: true

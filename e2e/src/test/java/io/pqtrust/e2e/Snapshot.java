@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** All that the three databases hold and the services have announced, apart from what heartbeats move by themselves. */
+/** All that the three databases hold and the services have announced, apart from the audit logs and what heartbeats move. */
 record Snapshot(List<Item> items) {
     /** They count heartbeats among all else. The world state and the placements show whatever else a block changed. */
     private static final Set<String> MOVED_BY_HEARTBEATS = Set.of(
@@ -27,6 +27,9 @@ record Snapshot(List<Item> items) {
             "public.replays",
             "public.lanes",
             "kit.cursors");
+
+    /** A refusal is meant to be entered here. The log's head goes to the ledger by itself, as a heartbeat does. */
+    private static final Set<String> AUDIT = Set.of("kit.audit_queue", "kit.audit_log", "public.audit_head");
 
     record Item(String place, String digest, String recordId, Instant expiry) {}
 
@@ -77,7 +80,7 @@ record Snapshot(List<Item> items) {
 
     private static List<Item> rows(Service service, Database database) {
         String query = Tables.names(database).stream()
-                .filter(table -> !MOVED_BY_HEARTBEATS.contains(table))
+                .filter(table -> !MOVED_BY_HEARTBEATS.contains(table) && !AUDIT.contains(table))
                 .map(table -> query(service, table))
                 .collect(Collectors.joining(" UNION ALL "));
         return Tables.rows(database, query).stream()
@@ -92,10 +95,10 @@ record Snapshot(List<Item> items) {
     private static String query(Service service, String table) {
         return """
                 SELECT '%s %s' AS place,
-                       md5((j - 'heartbeat_at' - 'heartbeat_count')::text) AS digest,
+                       md5((j - 'heartbeat_at' - 'heartbeat_count' - 'seen_at')::text) AS digest,
                        coalesce(substr(j->>'record_id', 3), '') AS record,
                        coalesce(extract(epoch FROM (j->>'expires_at')::timestamptz)::bigint, 9999999999) AS expiry
                 FROM (SELECT to_jsonb(t) AS j FROM %s t) AS rows
-                WHERE j->>'series' IS NULL AND coalesce(j->>'key', '') NOT LIKE 'heartbeat/%%'""".formatted(service, table, table);
+                WHERE j->>'series' IS NULL AND coalesce(j->>'key', '') !~ '^(heartbeat|audit)/'""".formatted(service, table, table);
     }
 }

@@ -210,7 +210,7 @@ final class StackSecrets {
         return unseal(
                 masterKey(service),
                 "data key",
-                Tables.rows(stack.database(service), "SELECT sealed FROM kit.data_keys")
+                Tables.rows(stack.database(service), "SELECT data_key AS sealed FROM kit.master_keys")
                         .getFirst()
                         .get("sealed"));
     }

@@ -1,7 +1,11 @@
--- The key that seals every secret in this database, itself sealed under the master key.
-CREATE TABLE kit.data_keys (
-    id     integer PRIMARY KEY,
-    sealed bytea NOT NULL
+-- The key that seals every secret in this database, itself sealed under each master key that is not retired.
+CREATE TABLE kit.master_keys (
+    id         text PRIMARY KEY,
+    data_key   bytea,
+    added_at   timestamptz NOT NULL,
+    seen_at    timestamptz NOT NULL,
+    retired_at timestamptz,
+    CHECK ((data_key IS NULL) <> (retired_at IS NULL))
 );
 
 -- A token that has ended stays, so that its holder is told why and its name is never another's.

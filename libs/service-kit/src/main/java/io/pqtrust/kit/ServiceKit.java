@@ -1,7 +1,10 @@
 package io.pqtrust.kit;
 
+import io.pqtrust.kit.access.AuditApi;
+import io.pqtrust.kit.audit.Audit;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.messaging.Topics;
+import io.pqtrust.kit.oidc.OidcTokens;
 import io.pqtrust.kit.sealing.Sealer;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.token.TokenApi;
@@ -16,10 +19,20 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.scheduling.annotation.EnableScheduling;
 
-/** Serving, tokens, sealing, Kafka and the trust list. A service that writes records adds the outbox. */
+/** Serving, tokens, the audit log, sealing, Kafka and the trust list. A service that writes records adds the outbox. */
 @Configuration(proxyBeanMethods = false)
 @ComponentScan(
-        basePackageClasses = {Api.class, Caller.class, Sealer.class, TokenApi.class, Topics.class, TrustLists.class})
+        basePackageClasses = {
+            Api.class,
+            Audit.class,
+            AuditApi.class,
+            Caller.class,
+            OidcTokens.class,
+            Sealer.class,
+            TokenApi.class,
+            Topics.class,
+            TrustLists.class
+        })
 @EnableConfigurationProperties(ServiceSettings.class)
 @EnableScheduling
 @Import(EngineReport.class)

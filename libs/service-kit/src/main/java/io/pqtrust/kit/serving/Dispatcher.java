@@ -6,6 +6,7 @@ import com.google.protobuf.Message;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Routes;
+import io.pqtrust.kit.audit.Audit;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.Gate;
 import java.util.List;
@@ -20,11 +21,13 @@ final class Dispatcher {
     /** The largest request: a record of the largest size, in base64, with room to spare. */
     static final int MAX_REQUEST_BYTES = 2 * 1024 * 1024;
 
+    private final Audit audit;
     private final Gate gate;
     private final TransactionTemplate transactions;
     private final Idempotency idempotency;
 
-    Dispatcher(Gate gate, TransactionTemplate transactions, Idempotency idempotency) {
+    Dispatcher(Gate gate, TransactionTemplate transactions, Idempotency idempotency, Audit audit) {
+        this.audit = audit;
         this.gate = gate;
         this.transactions = transactions;
         this.idempotency = idempotency;
@@ -36,16 +39,20 @@ final class Dispatcher {
             Supplier<Q> reader,
             @Nullable String authorization,
             @Nullable String idempotencyKey) {
-        Caller caller = gate.admit(operation.route(), authorization);
-        Q request = reader.get();
-        requireStorable(request);
-        Supplier<R> handler = () -> operation.handler().apply(request, caller);
-        if (!Routes.writes(operation.route())) {
-            return handler.get();
-        }
-        return idempotencyKey == null
-                ? requireNonNull(transactions.execute(transaction -> handler.get()))
-                : idempotency.once(operation, request, caller, idempotencyKey, handler);
+        boolean writes = Routes.writes(operation.route());
+        return audit.watch(requireNonNull(operation.method().getBareMethodName()), writes, act -> {
+            Caller caller = act.admitted(gate.admit(operation.route(), authorization));
+            Q request = reader.get();
+            act.asked(request);
+            requireStorable(request);
+            Supplier<R> handler = () -> act.done(operation.handler().apply(request, caller));
+            if (!writes) {
+                return handler.get();
+            }
+            return idempotencyKey == null
+                    ? requireNonNull(transactions.execute(transaction -> handler.get()))
+                    : idempotency.once(operation, request, caller, idempotencyKey, handler);
+        });
     }
 
     /** PostgreSQL's text cannot hold the character zero. */

@@ -1,0 +1,5 @@
+/** Operators who sign in at an OpenID Connect provider. */
+@NullMarked
+package io.pqtrust.kit.oidc;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,128 @@
+package io.pqtrust.kit;
+
+import static io.pqtrust.api.ProblemCode.INVALID_TOKEN;
+import static io.pqtrust.api.ProblemCode.POLICY_VIOLATION;
+import static io.pqtrust.api.access.v1.MasterKeyStatus.MASTER_KEY_STATUS_IN_USE;
+import static io.pqtrust.api.access.v1.MasterKeyStatus.MASTER_KEY_STATUS_RETIRED;
+import static io.pqtrust.api.access.v1.MasterKeyStatus.MASTER_KEY_STATUS_UNUSED;
+import static io.pqtrust.api.access.v1.Role.ROLE_ADMIN;
+import static io.pqtrust.kit.AccessFixture.create;
+import static io.pqtrust.kit.AccessFixture.list;
+import static io.pqtrust.kit.AccessFixture.revoke;
+import static io.pqtrust.kit.AccessFixture.service;
+import static io.pqtrust.kit.AccessFixture.token;
+import static io.pqtrust.pki.Refusals.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pqtrust.api.access.v1.ListMasterKeysRequest;
+import io.pqtrust.api.access.v1.MasterKey;
+import io.pqtrust.api.access.v1.MasterKeyServiceGrpc;
+import io.pqtrust.api.access.v1.RetireMasterKeyRequest;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.kit.auth.BearerToken;
+import io.pqtrust.kit.sealing.Sealer;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Changes of secrets, as docs/access.md has an operator make them. */
+@Tag("slow")
+class ReplicasTest {
+    private static final String MASTER = "pqtrust.master-key";
+    private static final String PREVIOUS = "pqtrust.previous-master-key";
+
+    @Test
+    void the_master_key_rotates_while_a_replica_always_serves() {
+        String old = newKey();
+        String next = newKey();
+        Secret secret = Secret.random();
+        try (TestService first = service().with(MASTER, old).start();
+                TestService second = first.replica().with(MASTER, next)) {
+            byte[] sealedBefore = first.bean(Sealer.class).seal("row", secret);
+            String oldId = keys(first).getFirst().getId();
+            assertDoesNotStart(second, "The master key is wrong");
+            assertDoesNotStart(second.with(PREVIOUS, newKey()), "nor is the previous one");
+            assertThat(keys(first)).hasSize(1);
+
+            second.with(PREVIOUS, old).start();
+            assertThat(second.bean(Sealer.class).open("row", sealedBefore)).isEqualTo(secret);
+            assertThat(first.bean(Sealer.class)
+                            .open("row", second.bean(Sealer.class).seal("row", secret)))
+                    .isEqualTo(secret);
+            assertRefused(POLICY_VIOLATION, "still runs", () -> retire(second, oldId));
+
+            // A replica that crashes in the middle comes back with the settings that it had.
+            first.close();
+            assertThat(first.start().bean(Sealer.class).open("row", sealedBefore))
+                    .isEqualTo(secret);
+
+            first.close();
+            second.clock().advance(Duration.ofSeconds(30));
+            assertThat(keys(second))
+                    .extracting(MasterKey::getStatus)
+                    .containsExactly(MASTER_KEY_STATUS_UNUSED, MASTER_KEY_STATUS_IN_USE);
+            assertRefused(
+                    POLICY_VIOLATION,
+                    "still runs",
+                    () -> retire(second, keys(second).getLast().getId()));
+            assertThat(retire(second, oldId).getStatus()).isEqualTo(MASTER_KEY_STATUS_RETIRED);
+            assertThat(retire(second, oldId)).isEqualTo(keys(second).getFirst());
+
+            assertThat(second.jdbc()
+                            .sql("SELECT count(data_key) FROM kit.master_keys")
+                            .query(Long.class)
+                            .single())
+                    .isOne();
+            assertDoesNotStart(first.with(PREVIOUS, next), "has been retired");
+            assertThat(first.with(MASTER, next)
+                            .with(PREVIOUS, "")
+                            .start()
+                            .bean(Sealer.class)
+                            .open("row", sealedBefore))
+                    .isEqualTo(secret);
+        }
+    }
+
+    @Test
+    void the_first_token_stays_revoked_on_every_replica_until_the_setting_changes() {
+        try (TestService first = service().start();
+                TestService second = first.replica()) {
+            String successor = create(first, token("successor", ROLE_ADMIN), first.adminToken())
+                    .getToken();
+            revoke(first, "bootstrap", successor);
+
+            second.start();
+            assertRefused(INVALID_TOKEN, "bootstrap was revoked", () -> list(second, first.adminToken()));
+
+            second.close();
+            second.with("pqtrust.admin-token", BearerToken.random("").reveal()).start();
+            assertThat(list(first, second.adminToken())).hasSize(2);
+            assertRefused(INVALID_TOKEN, "unknown", () -> list(first, first.adminToken()));
+        }
+    }
+
+    private static void assertDoesNotStart(TestService service, String cause) {
+        assertThatThrownBy(service::start)
+                .rootCause()
+                .isInstanceOf(StartupException.class)
+                .hasMessageContaining(cause);
+    }
+
+    private static List<MasterKey> keys(TestService service) {
+        return service.call(MasterKeyServiceGrpc.getListMasterKeysMethod(), ListMasterKeysRequest.getDefaultInstance())
+                .getKeysList();
+    }
+
+    private static MasterKey retire(TestService service, String id) {
+        return service.call(
+                MasterKeyServiceGrpc.getRetireMasterKeyMethod(),
+                RetireMasterKeyRequest.newBuilder().setId(id).build());
+    }
+
+    private static String newKey() {
+        return Base64.getEncoder().encodeToString(Secret.random().reveal());
+    }
+}
