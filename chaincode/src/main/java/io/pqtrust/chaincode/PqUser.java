@@ -78,8 +78,8 @@ public final class PqUser implements Contract {
 
     private static Verdict admit(KeyConfirmation confirmation, Overlay state, CaReader certificates, Instant time) {
         var rules = new ExchangeRules(certificates.rulesFor(confirmation.signer()), new PrekeyState(state));
-        String key = "confirmation/" + confirmation.envelope() + "/"
-                + rules.user(confirmation.signer()).hash();
+        String key =
+                "confirmation/" + confirmation.envelope() + "/" + PrekeyState.key(rules.user(confirmation.signer()));
         Optional<Signed> stored = state.get(key, Signed.parser());
         if (stored.isPresent()) {
             return Submission.again(

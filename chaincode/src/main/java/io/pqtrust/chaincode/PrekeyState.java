@@ -1,11 +1,14 @@
 package io.pqtrust.chaincode;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.contract.v1.StoredPrekey;
 import io.pqtrust.api.contract.v1.StoredSpending;
 import io.pqtrust.api.contract.v1.StoredStock;
 import io.pqtrust.api.record.v1.EnvelopeEntry;
-import io.pqtrust.pki.chain.Party;
+import io.pqtrust.crypto.Sha256;
+import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.chain.PrekeyRegistry;
 import io.pqtrust.pki.envelope.Prekey;
 import io.pqtrust.pki.envelope.PrekeyId;
@@ -37,7 +40,7 @@ final class PrekeyState implements PrekeyRegistry {
     }
 
     @Override
-    public int allowance(CertificateRef holder, Party sender) {
+    public int allowance(CertificateRef holder, Person sender) {
         return stock(holder).getShare() - spending(holder, sender).getSpent();
     }
 
@@ -68,7 +71,7 @@ final class PrekeyState implements PrekeyRegistry {
         state.put(key(batch), after);
     }
 
-    void spend(SealedEnvelope envelope, Party sender) {
+    void spend(SealedEnvelope envelope, Person sender) {
         for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
             PrekeyId.in(entry).ifPresent(id -> {
                 StoredPrekey prekey = state.get(key(id), StoredPrekey.parser()).orElseThrow();
@@ -88,7 +91,7 @@ final class PrekeyState implements PrekeyRegistry {
         return state.get(stockKey(holder), StoredStock.parser()).orElse(StoredStock.getDefaultInstance());
     }
 
-    private StoredSpending spending(CertificateRef holder, Party sender) {
+    private StoredSpending spending(CertificateRef holder, Person sender) {
         long batch = stock(holder).getNewestBatch();
         return state.get(key(holder, sender), StoredSpending.parser())
                 .filter(spending -> spending.getBatch() == batch)
@@ -103,8 +106,13 @@ final class PrekeyState implements PrekeyRegistry {
         return "batch/" + Records.hex(Records.id(batch.toRecord()));
     }
 
-    private static String key(CertificateRef holder, Party sender) {
-        return "spending/" + holder + "/" + sender.hash();
+    private static String key(CertificateRef holder, Person sender) {
+        return "spending/" + holder + "/" + key(sender);
+    }
+
+    /** An organisation's name may hold anything, and a key only printable ASCII. */
+    static String key(Person user) {
+        return Sha256.hex(user.toString().getBytes(UTF_8));
     }
 
     private static String stockKey(CertificateRef holder) {

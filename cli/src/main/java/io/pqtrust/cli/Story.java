@@ -42,6 +42,9 @@ record Story(PqTrust client, Narrator narrator) {
         narrator.step("Alice verifies Bob's chain herself", told -> verify(session, bob, told));
         SharedKey sent = narrator.step("Alice sends Bob an envelope", told -> send(session, bob, told));
         narrator.step("Bob derives the same key", told -> receive(bob, alice, sent, told));
+        narrator.step(
+                "Bob's one-time prekey is gone, and the envelope is shut for good", told -> shut(bob, sent, told));
+        narrator.step("Alice checks Bob's confirmation", told -> confirmed(session, bob, sent, told));
         narrator.step("The CA revokes Bob", told -> revoke(bob, told));
         narrator.step("A second exchange is refused", told -> refused(session, bob, told));
     }
@@ -60,6 +63,8 @@ record Story(PqTrust client, Narrator narrator) {
             told.add(certificate.getAlgorithm() + " certificate " + certificate.getSerial());
             told.add("  anchored in " + Text.of(certificate.getAnchor()));
         }
+        told.add(client.session(name).topUpPrekeys().getAvailableCount()
+                + " signed one-time prekeys are on the ledger too");
         return enrolled.wallet();
     }
 
@@ -105,6 +110,9 @@ record Story(PqTrust client, Narrator narrator) {
         check(stored.id().equals(sent.id()), "the ledger holds another envelope under " + sent.id());
         told.add("envelope " + sent.id() + ", " + stored.signed().getSerializedSize() + " bytes");
         told.add("  anchored in " + Text.of(sent.anchor()));
+        check(stored.isForwardSecret(), "the envelope spent no prekey");
+        told.add(
+                "it is encapsulated to Bob's certified key and to one of his prekeys, which the contract has now spent");
         told.add("her key's fingerprint is " + sent.fingerprint());
         return sent;
     }
@@ -121,6 +129,32 @@ record Story(PqTrust client, Narrator narrator) {
         told.add("it is signed by " + received.peer().subject() + ", for \"" + received.context() + "\"");
         told.add("his key's fingerprint is " + received.fingerprint());
         return received;
+    }
+
+    private RefusedException shut(Wallet bob, SharedKey sent, List<String> told) {
+        Session session = client.session(bob.name());
+        session.acknowledge(session.receive(sent.id()));
+        told.add("with the key in hand, he deleted the prekey's private half");
+        Optional<RefusedException> refusal =
+                refusal(() -> session.receive(sent.id())).filter(reason -> reason.is(ProblemCode.PREKEY_DELETED));
+        check(refusal.isPresent(), "the envelope still opens");
+        told.add("his long-term keys and the ledger no longer open it: "
+                + refusal.orElseThrow().code());
+        return refusal.orElseThrow();
+    }
+
+    private VerifiedUser confirmed(Session session, Wallet bob, SharedKey sent, List<String> told) {
+        List<VerifiedUser> holders = session.confirmedBy(sent.id(), sent.key());
+        for (int lookup = 0; lookup < LOOKUPS && holders.isEmpty(); lookup++) {
+            LockSupport.parkNanos(LOOKUP_PAUSE.toNanos());
+            holders = session.confirmedBy(sent.id(), sent.key());
+        }
+        check(
+                holders.size() == 1
+                        && holders.getFirst().serial().equals(bob.identity().serial()),
+                "Bob's confirmation is missing");
+        told.add(holders.getFirst().subject() + " signed a MAC that only a holder of the key could make");
+        return holders.getFirst();
     }
 
     private Certificate revoke(Wallet bob, List<String> told) {

@@ -79,6 +79,14 @@ final class Connection {
         }
     }
 
+    <Q extends Message, R extends Message> EventQueue<R> stream(
+            MethodDescriptor<Q, R> method, Q request, String token) {
+        requireConfidential();
+        var events = new EventQueue<R>();
+        transport.stream(endpoint(), method, request, Map.of(Headers.AUTHORIZATION.name(), "Bearer " + token), events);
+        return events;
+    }
+
     static String newIdempotencyKey() {
         return UUID.randomUUID().toString();
     }

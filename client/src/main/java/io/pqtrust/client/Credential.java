@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Pem;
 import io.pqtrust.pki.x509.Serial;
@@ -22,5 +23,12 @@ public record Credential(List<Certificate> chain) {
     /** The whole chain, leaf first. */
     public String pem() {
         return Pem.encode(chain);
+    }
+
+    /** The certificate as the ledger names it. */
+    Registration registration() {
+        return chain.size() == 1
+                ? Registration.root(certificate())
+                : new Credential(chain.subList(1, chain.size())).registration().child(certificate());
     }
 }

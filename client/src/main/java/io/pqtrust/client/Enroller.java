@@ -67,6 +67,7 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
                 certificates.awaitAnchored(user.wallet().kem().serial()));
         if (kex.isConfigured()) {
             awaitDirectory(user, anchoring);
+            new Session(user, kex, settings).topUpPrekeys();
         }
         draft.save(StoredWallet.Builder::clearPending);
         return enrolled;

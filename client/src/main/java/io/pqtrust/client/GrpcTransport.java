@@ -3,6 +3,7 @@ package io.pqtrust.client;
 import com.google.protobuf.Message;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
+import io.grpc.ClientCall;
 import io.grpc.ClientInterceptors;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
@@ -13,6 +14,7 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
+import io.grpc.stub.StreamObserver;
 import io.pqtrust.api.Headers;
 import io.pqtrust.api.ProblemCode;
 import java.net.ConnectException;
@@ -40,10 +42,8 @@ final class GrpcTransport implements Transport {
             Q request,
             Map<String, String> headers,
             Duration timeout) {
-        var metadata = new Metadata();
-        headers.forEach((name, value) -> metadata.put(Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER), value));
         ManagedChannel connection = channels.computeIfAbsent(endpoint, this::open);
-        Channel channel = ClientInterceptors.intercept(connection, MetadataUtils.newAttachHeadersInterceptor(metadata));
+        Channel channel = sending(headers, connection);
         try {
             return ClientCalls.blockingUnaryCall(
                     channel,
@@ -55,6 +55,42 @@ final class GrpcTransport implements Transport {
             connection.resetConnectBackoff();
             throw failure(endpoint, e);
         }
+    }
+
+    @Override
+    public <Q extends Message, R extends Message> void stream(
+            Endpoint endpoint,
+            MethodDescriptor<Q, R> method,
+            Q request,
+            Map<String, String> headers,
+            EventQueue<R> events) {
+        ManagedChannel connection = channels.computeIfAbsent(endpoint, this::open);
+        ClientCall<Q, R> call = sending(headers, connection).newCall(method, CallOptions.DEFAULT);
+        ClientCalls.asyncServerStreamingCall(call, request, new StreamObserver<R>() {
+            @Override
+            public void onNext(R event) {
+                events.add(event);
+            }
+
+            @Override
+            public void onError(Throwable cause) {
+                connection.resetConnectBackoff();
+                events.end(failure(
+                        endpoint, Status.fromThrowable(cause).asRuntimeException(Status.trailersFromThrowable(cause))));
+            }
+
+            @Override
+            public void onCompleted() {
+                events.end(new UnreachableException(endpoint + " ended the stream", null));
+            }
+        });
+        events.onClose(() -> call.cancel("the reader closed the stream", null));
+    }
+
+    private static Channel sending(Map<String, String> headers, Channel connection) {
+        var metadata = new Metadata();
+        headers.forEach((name, value) -> metadata.put(Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER), value));
+        return ClientInterceptors.intercept(connection, MetadataUtils.newAttachHeadersInterceptor(metadata));
     }
 
     private ManagedChannel open(Endpoint endpoint) {

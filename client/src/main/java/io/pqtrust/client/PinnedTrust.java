@@ -7,6 +7,7 @@ import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.EvidenceVerifier;
+import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.Trust;
@@ -70,5 +71,15 @@ final class PinnedTrust {
             }
             return new VerifiedUser(answer.getEvidence().getConsortium(), identity, kem);
         });
+    }
+
+    /** The same for an identity that signed something earlier, and may have expired or been superseded since. */
+    VerifiedUser verifyPastSigner(CertificateRef signer, Instant signed, Evidence evidence) {
+        return RefusedException.checking(() -> new VerifiedUser(
+                evidence.getConsortium(),
+                verifiers
+                        .apply(evidence)
+                        .verifyPastSigner(signer, signed, settings.clock().instant(), settings.maxStatusAge()),
+                Optional.empty()));
     }
 }

@@ -9,6 +9,7 @@ package io.pqtrust.client;
  *     Wallet bob = pqtrust.enroll("bob", EnrollmentOptions.of("CN=Bob,O=Bank B")).wallet();
  *     SharedKey sent = pqtrust.session("alice").send(bob.identity().serial());
  *     SharedKey received = pqtrust.session("bob").receive(sent.id());
+ *     pqtrust.session("bob").acknowledge(received); // once the key is stored
  * }
  * }</pre>
  *

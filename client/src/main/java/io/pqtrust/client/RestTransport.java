@@ -19,8 +19,10 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -59,22 +61,57 @@ final class RestTransport implements Transport {
         if (status / 100 != 2) {
             throw failure(endpoint, status, body.toByteArray()).inDoubt(status >= 500);
         }
+        return answer(endpoint, method, body.toByteArray());
+    }
+
+    @Override
+    public <Q extends Message, R extends Message> void stream(
+            Endpoint endpoint,
+            MethodDescriptor<Q, R> method,
+            Q request,
+            Map<String, String> headers,
+            EventQueue<R> events) {
+        HttpRequest.Builder message = RestRequest.of(endpoint.uri(), Routes.of(method), request)
+                .setHeader("Accept", "text/event-stream, application/problem+json");
+        headers.forEach(message::header);
+        var parser = new ServerSentEvents((type, data) -> {
+            if (type.equals("problem")) {
+                events.end(failure(endpoint, 200, data));
+            } else if (type.isEmpty()) {
+                events.add(answer(endpoint, method, data.length == 0 ? "{}".getBytes(UTF_8) : data));
+            }
+        });
+        var refusal = new ByteArrayOutputStream();
+        CompletableFuture<HttpResponse<Void>> response = http.sendAsync(
+                message.build(),
+                head -> HttpResponse.BodySubscribers.ofByteArrayConsumer(
+                        head.statusCode() == 200
+                                ? chunk -> chunk.ifPresent(parser::accept)
+                                : chunk -> collect(chunk, refusal)));
+        events.onClose(() -> response.cancel(true));
+        var unused = response.whenComplete((ended, broken) -> {
+            if (broken != null) {
+                events.end(failure(endpoint, Objects.requireNonNullElse(broken.getCause(), broken)));
+            } else if (ended.statusCode() == 200) {
+                events.end(new UnreachableException(endpoint + " ended the stream", null));
+            } else {
+                events.end(failure(endpoint, ended.statusCode(), refusal.toByteArray()));
+            }
+        });
+    }
+
+    private static <R extends Message> R answer(Endpoint endpoint, MethodDescriptor<?, R> method, byte[] body) {
         var marshaller = (MethodDescriptor.PrototypeMarshaller<R>) method.getResponseMarshaller();
         Message.Builder answer =
                 requireNonNull(marshaller.getMessagePrototype()).newBuilderForType();
-        read(endpoint, route, body.toByteArray(), answer);
+        read(endpoint, Routes.of(method), body, answer);
         return marshaller.getMessageClass().cast(answer.build());
     }
 
     /** The client's own timeout ends with the headers, so the wait is bounded here, body included. */
     private int exchange(Endpoint endpoint, HttpRequest request, ByteArrayOutputStream body, Duration timeout) {
         Future<HttpResponse<Void>> response =
-                http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk -> {
-                    chunk.ifPresent(body::writeBytes);
-                    if (body.size() > MAX_ANSWER_BYTES) {
-                        throw new IllegalStateException("its answer is longer than " + MAX_ANSWER_BYTES + " bytes");
-                    }
-                }));
+                http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk -> collect(chunk, body)));
         try {
             return response.get(timeout.toNanos(), TimeUnit.NANOSECONDS).statusCode();
         } catch (TimeoutException e) {
@@ -82,18 +119,28 @@ final class RestTransport implements Transport {
         } catch (InterruptedException e) {
             throw UnreachableException.interrupted(e);
         } catch (ExecutionException e) {
-            Throwable cause = requireNonNull(e.getCause());
-            if (cause instanceof ConnectException) {
-                throw new UnreachableException(
-                        "cannot connect to " + endpoint + "; check the address, and that it is running", cause);
-            }
-            throw TlsSettings.handshakeFailure(endpoint, cause)
-                    .orElseGet(() -> new UnreachableException(
-                                    "the call to " + endpoint + " failed: " + cause.getMessage(), cause)
-                            .inDoubt(!(cause instanceof SSLHandshakeException)));
+            throw failure(endpoint, requireNonNull(e.getCause()));
         } finally {
             response.cancel(true);
         }
+    }
+
+    private static void collect(Optional<byte[]> chunk, ByteArrayOutputStream body) {
+        chunk.ifPresent(body::writeBytes);
+        if (body.size() > MAX_ANSWER_BYTES) {
+            throw new IllegalStateException("its answer is longer than " + MAX_ANSWER_BYTES + " bytes");
+        }
+    }
+
+    private static PqTrustException failure(Endpoint endpoint, Throwable cause) {
+        if (cause instanceof ConnectException) {
+            return new UnreachableException(
+                    "cannot connect to " + endpoint + "; check the address, and that it is running", cause);
+        }
+        return TlsSettings.handshakeFailure(endpoint, cause)
+                .orElseGet(() -> new UnreachableException(
+                                "the call to " + endpoint + " failed: " + cause.getMessage(), cause)
+                        .inDoubt(!(cause instanceof SSLHandshakeException)));
     }
 
     private static void read(Endpoint endpoint, Route route, byte[] body, Message.Builder answer) {

@@ -1,21 +1,22 @@
 package io.pqtrust.client;
 
-import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.kex.v1.CreateExchangeRequest;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
 import io.pqtrust.api.kex.v1.GetExchangeRequest;
 import io.pqtrust.api.kex.v1.ListExchangesRequest;
 import io.pqtrust.api.kex.v1.ListExchangesResponse;
-import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.api.kex.v1.PrekeyStock;
+import io.pqtrust.api.kex.v1.WatchExchangesRequest;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
-import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one user does at kex-service. It logs in by itself when it needs to, and is safe to share between threads. */
@@ -23,12 +24,14 @@ public final class Session {
     private final UnlockedWallet user;
     private final UserConnection kex;
     private final Settings settings;
+    private final PrekeyKeeper prekeys;
     private volatile @Nullable PinnedTrust trust;
 
     Session(UnlockedWallet user, Connection kex, Settings settings) {
         this.user = user;
         this.kex = new UserConnection(kex, user, settings);
         this.settings = settings;
+        this.prekeys = new PrekeyKeeper(user, this.kex, settings);
     }
 
     public Wallet wallet() {
@@ -72,63 +75,61 @@ public final class Session {
      * @throws NotAnchoredException if the time runs out, in which case the key is withheld: send another
      */
     public SharedKey send(Serial recipient, String context) {
-        return send(find(recipient), context);
+        return deliver(() -> List.of(directory().find(recipient)), SendOptions.of(context));
     }
 
     /** The same, to the holder of this very identity certificate: another CA could repeat its serial, but not it. */
     public SharedKey send(Certificate recipient, String context) {
-        VerifiedUser peer = find(recipient.serial());
-        if (!peer.identity().equals(recipient)) {
-            throw new RefusedException(
-                    ProblemCode.UNTRUSTED,
-                    "the service gave another certificate with the serial " + recipient.serial() + ", from "
-                            + peer.identity().issuer());
-        }
-        return send(peer, context);
+        return deliver(() -> List.of(directory().find(recipient)), SendOptions.of(context));
     }
 
-    private SharedKey send(VerifiedUser peer, String context) {
-        Secret key = Secret.random();
-        SealedEnvelope envelope = RefusedException.checking(() -> SealedEnvelope.seal(
-                peer.consortium(),
-                registration(wallet().identity().chain()),
-                user.identityKey(),
-                List.of(peer.recipient()),
-                key,
-                context,
-                settings.clock().instant()));
-        kex.call(
-                ExchangeServiceGrpc.getCreateExchangeMethod(),
-                CreateExchangeRequest.newBuilder()
-                        .setEnvelope(envelope.signed())
-                        .build());
-        Exchange anchored = awaitAnchored(envelope.id());
-        if (!anchored.getEnvelope().getPayload().equals(envelope.signed().getPayload())) {
+    /** Sends one key to from 1 to 256 users, who may use different KEMs. Each is verified again, and all get it or none. */
+    public SharedKey send(List<VerifiedUser> recipients, SendOptions options) {
+        if (recipients.isEmpty() || recipients.size() > SealedEnvelope.MAX_RECIPIENTS) {
             throw new RefusedException(
-                    ProblemCode.ALREADY_EXISTS,
-                    "another envelope took the id " + envelope.id() + " on the ledger; send again");
+                    ProblemCode.INVALID_REQUEST,
+                    "a key has from 1 to " + SealedEnvelope.MAX_RECIPIENTS + " recipients");
         }
-        return new SharedKey(envelope.id(), key, peer, context, envelope.time(), anchored.getAnchor());
+        return deliver(
+                () -> recipients.stream()
+                        .map(peer -> directory().find(peer.identity()))
+                        .toList(),
+                options);
     }
 
-    /** Fetches an envelope, verifies its sender and its signature, and opens it. Check who the peer is before use. */
+    /**
+     * Fetches an envelope, verifies its sender and its signature, and opens it. Check who the peer is, store the key,
+     * and then {@link #acknowledge} it. Until then this can be repeated.
+     */
     public SharedKey receive(EnvelopeId id) {
-        trust();
-        Exchange fetched = fetch(id);
-        Exchange exchange =
-                fetched.getAnchor().getState() == AnchorState.ANCHOR_STATE_ANCHORED ? fetched : awaitAnchored(id);
-        return RefusedException.checking(() -> {
-            SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
-            if (!envelope.id().equals(id)) {
-                throw new RefusedException(
-                        ProblemCode.UNTRUSTED, "the service gave envelope " + envelope.id() + " in place of " + id);
-            }
-            VerifiedUser sender = find(envelope.sender().serial());
-            Credential own = addressee(envelope);
-            Secret key = envelope.open(sender.consortium(), sender.identity(), own.certificate(), user.keyOf(own));
-            return new SharedKey(
-                    id, key, sender, envelope.content().getContext(), envelope.time(), exchange.getAnchor());
-        });
+        SharedKey received = receiver().receive(id, Optional.empty());
+        prekeys.afterReceiving();
+        return received;
+    }
+
+    /** The same checks for a key that is stored already, as after a crash. It needs no prekey, so it works after acknowledging too. */
+    public SharedKey receive(EnvelopeId id, Secret stored) {
+        return receiver().receive(id, Optional.of(stored));
+    }
+
+    /**
+     * Deletes the one-time prekey of a received key, which gives it forward secrecy, and confirms it to the sender. The
+     * envelope then no longer opens, so call this only once the key is safely stored. It can be repeated.
+     */
+    public void acknowledge(SharedKey received) {
+        receiver().acknowledge(received);
+    }
+
+    /** The recipients who have proved by now that they hold an envelope's key. One who has since been revoked does not count. */
+    public List<VerifiedUser> confirmedBy(EnvelopeId id, Secret key) {
+        return receiver().confirmedBy(id, key);
+    }
+
+    /** What kex-service says of an envelope that this user sent or received, unverified. */
+    public Exchange exchange(EnvelopeId id) {
+        return kex.call(
+                ExchangeServiceGrpc.getGetExchangeMethod(),
+                GetExchangeRequest.newBuilder().setId(id.toString()).build());
     }
 
     /** The envelopes sent to this user, in ledger order. They are the service's word until {@link #receive}d. */
@@ -145,31 +146,33 @@ public final class Session {
         return kex.call(ExchangeServiceGrpc.getListExchangesMethod(), page);
     }
 
-    private Exchange fetch(EnvelopeId id) {
-        return kex.call(
-                ExchangeServiceGrpc.getGetExchangeMethod(),
-                GetExchangeRequest.newBuilder().setId(id.toString()).build());
+    /** Follows the inbox live, from its start or from a cursor. */
+    public InboxWatch watch(WatchExchangesRequest from) {
+        return new InboxWatch(kex, settings, from);
     }
 
-    private Exchange awaitAnchored(EnvelopeId id) {
-        return new Anchoring(settings.anchorTimeout()).await("envelope", id, () -> fetch(id), Exchange::getAnchor);
+    /** Fills this user's stock of prekeys, and waits for the ledger. Enrolling, sending and receiving see to it unasked. */
+    public PrekeyStock topUpPrekeys() {
+        return prekeys.topUp(OptionalInt.empty());
     }
 
-    private Credential addressee(SealedEnvelope envelope) {
-        return wallet().kems().stream()
-                .filter(kem -> envelope.content().getEntriesList().stream()
-                        .anyMatch(entry -> entry.getCertificateHash()
-                                .equals(ByteString.copyFrom(kem.certificate().hash()))))
-                .findFirst()
-                .orElseThrow(() -> new RefusedException(
-                        ProblemCode.NOT_A_PARTY,
-                        "envelope " + envelope.id() + " is not addressed to " + wallet().name()));
+    /**
+     * The same, to a size that later top-ups keep to. One sender may spend a quarter of it between two top-ups.
+     *
+     * @param stock a multiple of 4 up to 256, and 32 at first; 0 withdraws all prekeys, and gives up forward secrecy
+     */
+    public PrekeyStock topUpPrekeys(int stock) {
+        return prekeys.topUp(OptionalInt.of(stock));
     }
 
-    private static Registration registration(List<Certificate> chain) {
-        return chain.size() == 1
-                ? Registration.root(chain.get(0))
-                : registration(chain.subList(1, chain.size())).child(chain.get(0));
+    private SharedKey deliver(Supplier<List<VerifiedUser>> recipients, SendOptions options) {
+        SharedKey sent = new Sender(user, kex, settings).send(recipients, options);
+        prekeys.afterSending();
+        return sent;
+    }
+
+    private Receiver receiver() {
+        return new Receiver(user, kex, trust(), settings);
     }
 
     /** Read on first use, since logging in and listing need none. */

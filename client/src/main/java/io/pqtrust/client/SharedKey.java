@@ -4,23 +4,98 @@ import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Transcript;
 import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.envelope.PrekeyId;
+import io.pqtrust.pki.envelope.SealedEnvelope;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.List;
 
-/**
- * The result of an exchange, at either end.
- *
- * @param key 32 bytes that only the sender and the recipient know
- * @param peer the recipient of a key that was sent, or the sender of one that was received
- * @param context what the sender says the key is for
- * @param time when the sender says it sealed the envelope
- * @param anchor where kex-service says the envelope is on the ledger
- */
-public record SharedKey(EnvelopeId id, Secret key, VerifiedUser peer, String context, Instant time, Anchor anchor) {
+/** The result of an exchange, at either end. */
+public final class SharedKey {
     private static final int FINGERPRINT_BYTES = 16;
+
+    private final SealedEnvelope envelope;
+    private final Secret key;
+    private final List<VerifiedUser> peers;
+    private final Anchor anchor;
+
+    SharedKey(SealedEnvelope envelope, Secret key, List<VerifiedUser> peers, Anchor anchor) {
+        this.envelope = envelope;
+        this.key = key;
+        this.peers = List.copyOf(peers);
+        this.anchor = anchor;
+    }
+
+    public EnvelopeId id() {
+        return envelope.id();
+    }
+
+    /** 32 bytes that only the sender and the recipients know. */
+    public Secret key() {
+        return key;
+    }
+
+    /** The sender of a key that was received, or the first recipient of one that was sent. */
+    public VerifiedUser peer() {
+        return peers.get(0);
+    }
+
+    /** The sender of a key that was received, or every recipient of one that was sent. */
+    public List<VerifiedUser> peers() {
+        return peers;
+    }
+
+    /** To how many users it was sent. */
+    public int recipientCount() {
+        return envelope.content().getEntriesCount();
+    }
+
+    /** Whether a one-time prekey was used for every recipient. If not, a long-term key stolen later gives this one away. */
+    public boolean isForwardSecret() {
+        return envelope.isForwardSecret();
+    }
+
+    /** Of a key that was sent: the recipients for whom there was no prekey. */
+    public List<VerifiedUser> peersWithoutPrekey() {
+        return peers.stream()
+                .filter(peer -> peer.kem()
+                        .flatMap(envelope::entryFor)
+                        .filter(entry -> PrekeyId.in(entry).isEmpty())
+                        .isPresent())
+                .toList();
+    }
+
+    /** What the sender says the key is for. */
+    public String context() {
+        return envelope.content().getContext();
+    }
+
+    /** When the sender says it sealed the envelope. */
+    public Instant time() {
+        return envelope.time();
+    }
+
+    /** Until when the envelope can be received. The key itself does not expire. */
+    public Instant expiresAt() {
+        return envelope.expiresAt();
+    }
+
+    /** Where kex-service says the envelope is on the ledger. */
+    public Anchor anchor() {
+        return anchor;
+    }
 
     /** Hex digits by which two people can compare keys without giving them away. */
     public String fingerprint() {
         return HexFormat.of().formatHex(key.mac(Transcript.of("key fingerprint").bytes()), 0, FINGERPRINT_BYTES);
+    }
+
+    SealedEnvelope envelope() {
+        return envelope;
+    }
+
+    @Override
+    public String toString() {
+        return "the key of envelope " + id();
     }
 }

@@ -13,6 +13,14 @@ interface Transport extends AutoCloseable {
     <Q extends Message, R extends Message> R call(
             Endpoint endpoint, MethodDescriptor<Q, R> method, Q request, Map<String, String> headers, Duration timeout);
 
+    /** Starts a streaming operation, which lasts until it fails or the queue is closed. */
+    <Q extends Message, R extends Message> void stream(
+            Endpoint endpoint,
+            MethodDescriptor<Q, R> method,
+            Q request,
+            Map<String, String> headers,
+            EventQueue<R> events);
+
     @Override
     void close();
 

@@ -27,6 +27,7 @@ final class UserConnection {
     private final UnlockedWallet user;
     private final Settings settings;
     private volatile @Nullable LoginToken held;
+    private volatile String consortium = "";
 
     UserConnection(Connection kex, UnlockedWallet user, Settings settings) {
         this.kex = kex;
@@ -75,6 +76,7 @@ final class UserConnection {
         var token = new LoginToken(
                 answer.getToken(), RefusedException.checking(() -> Timestamps.toInstant(answer.getExpiresAt())));
         if (audience.equals(settings.audience())) {
+            consortium = challenge.getConsortium();
             held = token;
         }
         return token;
@@ -95,6 +97,16 @@ final class UserConnection {
             }
         }
         return kex.call(method, request, login(settings.audience()).value(), idempotencyKey);
+    }
+
+    /** The consortium that the service named at the last login. What is signed for another is merely refused. */
+    String consortium() {
+        return consortium;
+    }
+
+    /** A stream ends with its token, so it starts with a new one. */
+    <Q extends Message, R extends Message> EventQueue<R> stream(MethodDescriptor<Q, R> method, Q request) {
+        return kex.stream(method, request, login(settings.audience()).value());
     }
 
     /** What the service says of a user, unverified. */

@@ -47,7 +47,7 @@ public final class VerifiedUser {
         return identity.certificate();
     }
 
-    /** Empty if the user has no valid KEM certificate, and so can send keys but not receive them. */
+    /** Empty if the user has no valid KEM certificate, or was verified only as the signer of an envelope or a confirmation. */
     public Optional<Certificate> kem() {
         return kem.map(Registration::certificate);
     }

@@ -14,14 +14,24 @@ import io.pqtrust.api.ca.v1.GetAlgorithmRequest;
 import io.pqtrust.api.ca.v1.GetCertificateRequest;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.kex.v1.AnswerLoginRequest;
+import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
+import io.pqtrust.api.kex.v1.ConfirmExchangeResponse;
 import io.pqtrust.api.kex.v1.CreateExchangeRequest;
 import io.pqtrust.api.kex.v1.CreateLoginRequest;
 import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ExchangeEvent;
+import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.api.kex.v1.FindUsersRequest;
 import io.pqtrust.api.kex.v1.FindUsersResponse;
 import io.pqtrust.api.kex.v1.GetExchangeRequest;
+import io.pqtrust.api.kex.v1.GetExchangeSignerRequest;
+import io.pqtrust.api.kex.v1.GetPrekeyRequest;
+import io.pqtrust.api.kex.v1.GetPrekeyStockRequest;
 import io.pqtrust.api.kex.v1.GetUserRequest;
 import io.pqtrust.api.kex.v1.Login;
+import io.pqtrust.api.kex.v1.PrekeyOffer;
+import io.pqtrust.api.kex.v1.PrekeyStock;
+import io.pqtrust.api.kex.v1.PublishPrekeysRequest;
 import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.kex.v1.UserCertificate;
 import io.pqtrust.api.kex.v1.UserToken;
@@ -31,7 +41,9 @@ import io.pqtrust.api.v1.Verification;
 import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
+import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.envelope.SignedPrekeys;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.CertificateRequest;
@@ -40,11 +52,14 @@ import io.pqtrust.pki.x509.Pem;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -63,6 +78,11 @@ final class ScriptedServices implements Transport {
     private final Map<String, Challenge> challenges = new HashMap<>();
     private final Map<Serial, Registration> kemOf = new HashMap<>();
     private final Map<String, Exchange> exchanges = new HashMap<>();
+
+    private final Map<Serial, SignedPrekeys> batches = new HashMap<>();
+    final Map<Serial, Deque<PrekeyId>> unspent = new HashMap<>();
+    final Deque<Consumer<EventQueue<ExchangeEvent>>> streams = new ArrayDeque<>();
+    final List<Message> streamRequests = new ArrayList<>();
 
     record Call(String operation, Map<String, String> headers) {}
 
@@ -117,6 +137,40 @@ final class ScriptedServices implements Transport {
         return (R) scripts.getOrDefault(operation, UnaryOperator.identity())
                 .apply(honest)
                 .get();
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <Q extends Message, R extends Message> void stream(
+            Endpoint endpoint,
+            MethodDescriptor<Q, R> method,
+            Q request,
+            Map<String, String> headers,
+            EventQueue<R> events) {
+        streamRequests.add(request);
+        streams.remove().accept((EventQueue<ExchangeEvent>) events);
+    }
+
+    /** Offers only from a holder's last batch. */
+    private PrekeyOffer offer(Serial kem) {
+        List<PrekeyId> last = batches.containsKey(kem) ? batches.get(kem).ids() : List.of();
+        return last.stream()
+                .filter(id -> unspent.get(kem).contains(id))
+                .findFirst()
+                .map(id -> PrekeyOffer.newBuilder()
+                        .setBatch(batches.get(kem).signed())
+                        .setId(id.bytes())
+                        .build())
+                .orElse(PrekeyOffer.getDefaultInstance());
+    }
+
+    private PrekeyStock stock(Serial kem) {
+        var stock = PrekeyStock.newBuilder();
+        if (batches.containsKey(kem)) {
+            unspent.get(kem).forEach(id -> stock.addAvailable(id.bytes()));
+            stock.setShare(batches.get(kem).content().getShare()).setAnchor(anchor);
+        }
+        return stock.build();
     }
 
     private Message serve(Message message) {
@@ -174,7 +228,35 @@ final class ScriptedServices implements Transport {
             return found.build();
         } else if (message instanceof GetUserRequest request) {
             return user(Serial.parse(request.getSerial()));
+        } else if (message instanceof PublishPrekeysRequest request) {
+            SignedPrekeys batch = SignedPrekeys.of(request.getBatch());
+            Serial kem = batch.holder().serial();
+            if (batches.put(kem, batch) == null || batch.content().getReplaces()) {
+                unspent.put(kem, new ArrayDeque<>());
+            }
+            unspent.get(kem).addAll(batch.ids());
+            return stock(kem);
+        } else if (message instanceof GetPrekeyStockRequest request) {
+            return stock(Serial.parse(request.getSerial()));
+        } else if (message instanceof GetPrekeyRequest request) {
+            return offer(Serial.parse(request.getSerial()));
+        } else if (message instanceof GetExchangeSignerRequest request) {
+            return user(Serial.parse(request.getSerial())).getEvidence();
+        } else if (message instanceof ConfirmExchangeRequest request) {
+            exchanges.compute(
+                    request.getId(),
+                    (id, exchange) -> exchange.toBuilder()
+                            .addRecipients(ExchangeRecipient.newBuilder().setConfirmation(request.getConfirmation()))
+                            .build());
+            return ConfirmExchangeResponse.getDefaultInstance();
         } else if (message instanceof CreateExchangeRequest request) {
+            SealedEnvelope.of(request.getEnvelope())
+                    .content()
+                    .getEntriesList()
+                    .forEach(entry -> PrekeyId.in(entry)
+                            .ifPresent(prekey -> unspent.get(
+                                            Serial.parse(entry.getRecipient().getSerial()))
+                                    .remove(prekey)));
             String id = SealedEnvelope.of(request.getEnvelope()).id().toString();
             exchanges.put(
                     id,

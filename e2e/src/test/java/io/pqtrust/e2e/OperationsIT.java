@@ -26,6 +26,7 @@ import io.pqtrust.api.ca.v1.EnrollmentServiceGrpc;
 import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
 import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
 import io.pqtrust.api.kex.v1.LoginServiceGrpc;
+import io.pqtrust.api.kex.v1.PrekeyServiceGrpc;
 import io.pqtrust.api.kex.v1.UserServiceGrpc;
 import io.pqtrust.api.ledger.v1.LedgerServiceGrpc;
 import io.pqtrust.api.v1.Route;
@@ -174,7 +175,8 @@ class OperationsIT {
                 List.of(
                         LoginServiceGrpc.getServiceDescriptor(),
                         UserServiceGrpc.getServiceDescriptor(),
-                        ExchangeServiceGrpc.getServiceDescriptor());
+                        ExchangeServiceGrpc.getServiceDescriptor(),
+                        PrekeyServiceGrpc.getServiceDescriptor());
             case LEDGER -> List.of(LedgerServiceGrpc.getServiceDescriptor());
         };
     }

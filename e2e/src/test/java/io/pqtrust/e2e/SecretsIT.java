@@ -83,7 +83,8 @@ class SecretsIT {
                         "issuer root seed",
                         "issuer default expanded s1",
                         name + " identity expanded K",
-                        name + " KEM expanded s");
+                        name + " KEM expanded s",
+                        "prekey of " + sent.id() + " for " + name + " seed");
         assertThat(secrets.values()).contains(token.getBytes(UTF_8), sent.key().reveal());
         assertThat(new Search()
                         .add("seed", secrets.get(name + " KEM seed"))

@@ -18,9 +18,9 @@ import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.crypto.Transcript;
+import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.Records;
-import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.PkiFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,6 +33,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -107,7 +108,7 @@ final class StackSecrets {
         }
     }
 
-    private void addUsers(Wallets wallets) throws IOException {
+    private void addUsers(Wallets wallets) throws Exception {
         List<UnlockedWallet> users = Traces.files(wallets.directory(), ".*\\.json").stream()
                 .map(file -> wallets.unlock(file.getFileName().toString().replaceFirst("\\.json$", "")))
                 .toList();
@@ -126,25 +127,35 @@ final class StackSecrets {
         }
     }
 
-    private void addEnvelope(SealedEnvelope envelope, Map<String, UnlockedWallet> users) {
-        Certificate sender = users.get(envelope.sender().serial().toString())
-                .wallet()
-                .identity()
-                .certificate();
-        String consortium = setting(CA, "PQTRUST_CONSORTIUM");
+    /** An entry is passed over if its parties' certificates are no wallet's current ones, and its key if its prekey is gone. */
+    private void addEnvelope(SealedEnvelope envelope, Map<String, UnlockedWallet> users) throws Exception {
+        UnlockedWallet sender = users.get(envelope.sender().serial().toString());
         for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
             UnlockedWallet recipient = users.get(entry.getRecipient().getSerial());
+            if (sender == null || recipient == null) {
+                continue;
+            }
+            String name = envelope.id() + " for " + recipient.wallet().name();
             secrets.put(
-                    "key of " + envelope.id(),
-                    envelope.open(consortium, sender, recipient.wallet().kem().certificate(), recipient.kemKey())
-                            .reveal());
-            secrets.put(
-                    "KEM secret of " + envelope.id() + " for "
-                            + recipient.wallet().name(),
+                    "KEM secret of " + name,
                     recipient
                             .kemKey()
                             .decapsulate(entry.getKemCiphertext().toByteArray())
                             .reveal());
+            Map<PrekeyId, PrivateKey> prekeys = StoredPrekeys.of(recipient);
+            Optional<PrivateKey> prekey = PrekeyId.in(entry).map(prekeys::get);
+            if (prekey.isPresent()) {
+                addKey("prekey of " + name, prekey.get());
+            }
+            if (prekey.isPresent() || PrekeyId.in(entry).isEmpty()) {
+                Secret key = envelope.open(
+                        setting(CA, "PQTRUST_CONSORTIUM"),
+                        sender.wallet().identity().certificate(),
+                        recipient.wallet().kem().certificate(),
+                        recipient.kemKey(),
+                        id -> prekey);
+                secrets.put("key of " + envelope.id(), key.reveal());
+            }
         }
     }
 

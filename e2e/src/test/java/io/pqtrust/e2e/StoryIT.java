@@ -66,13 +66,9 @@ class StoryIT {
         assertThat(received.anchor().getTxId())
                 .isNotEmpty()
                 .isEqualTo(sent.anchor().getTxId());
-        assertThat(SealedEnvelope.of(client.ledger().envelope(sent.id()))
-                        .open(
-                                sent.peer().consortium(),
-                                alice.wallet().identity().certificate(),
-                                bob.wallet().kem().certificate(),
-                                bob.kemKey()))
-                .isEqualTo(sent.key());
+        assertThat(SealedEnvelope.of(client.ledger().envelope(sent.id())).commitsTo(sent.key()))
+                .isTrue();
+        assertThat(sent.isForwardSecret()).isTrue();
 
         client.certificates().revoke(serial(bob), RevocationReason.REVOCATION_REASON_KEY_COMPROMISE);
         client.certificates().awaitRevocationAnchored(serial(bob));

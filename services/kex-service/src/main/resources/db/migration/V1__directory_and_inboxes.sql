@@ -36,19 +36,72 @@ CREATE TABLE heartbeats (
     PRIMARY KEY (signer, time)
 );
 
-CREATE TABLE envelopes (
-    id       text COLLATE "C" PRIMARY KEY,
-    signed   bytea STORAGE EXTERNAL NOT NULL,
-    anchored boolean NOT NULL
+-- The status of each certificate that was revoked as superseded, with its signature.
+CREATE TABLE supersessions (
+    certificate text COLLATE "C" PRIMARY KEY,
+    signed      bytea STORAGE EXTERNAL NOT NULL
 );
 
+-- A sender or a recipient is a user: an organisation and a user id. A summary is the Exchange message that lists show.
+CREATE TABLE envelopes (
+    id         text COLLATE "C" PRIMARY KEY,
+    record_id  bytea NOT NULL,
+    sender     text COLLATE "C" NOT NULL,
+    expires_at timestamptz NOT NULL,
+    summary    bytea NOT NULL,
+    signed     bytea STORAGE EXTERNAL NOT NULL,
+    anchored   boolean NOT NULL
+);
+
+-- A confirmation has a record's id from when it is sent, and its content once it is anchored.
 CREATE TABLE inboxes (
-    recipient text COLLATE "C" NOT NULL,
-    envelope  text COLLATE "C" NOT NULL REFERENCES envelopes,
-    position  bigint NOT NULL,
-    PRIMARY KEY (recipient, envelope)
+    envelope        text COLLATE "C" NOT NULL REFERENCES envelopes,
+    recipient       text COLLATE "C" NOT NULL,
+    position        bigint NOT NULL,
+    serial          text COLLATE "C" NOT NULL,
+    subject         text NOT NULL,
+    confirmation_id bytea,
+    confirmation    bytea STORAGE EXTERNAL,
+    PRIMARY KEY (envelope, recipient)
 );
 CREATE INDEX ON inboxes (recipient, position);
+CREATE INDEX ON inboxes (position);
+
+CREATE TABLE prekey_batches (
+    record_id bytea PRIMARY KEY,
+    signed    bytea STORAGE EXTERNAL NOT NULL
+);
+
+-- A holder is the ref of a KEM certificate. A prekey is available until it is spent or withdrawn.
+CREATE TABLE prekeys (
+    id               bytea PRIMARY KEY,
+    holder           text COLLATE "C" NOT NULL,
+    batch            bytea NOT NULL REFERENCES prekey_batches,
+    ciphertext_bytes integer NOT NULL,
+    expires_at       timestamptz NOT NULL,
+    available        boolean NOT NULL DEFAULT true,
+    offers           bigint NOT NULL DEFAULT 0
+);
+CREATE INDEX ON prekeys (holder) WHERE available;
+
+CREATE TABLE prekey_stocks (
+    holder text COLLATE "C" PRIMARY KEY,
+    share  integer NOT NULL
+);
+
+-- What each sender has spent since the holder's last batch.
+CREATE TABLE prekey_spending (
+    holder text COLLATE "C" NOT NULL,
+    sender text COLLATE "C" NOT NULL,
+    spent  integer NOT NULL,
+    PRIMARY KEY (holder, sender)
+);
+
+-- Each holder's last batch that was published through this service.
+CREATE TABLE prekey_submissions (
+    holder    text COLLATE "C" PRIMARY KEY,
+    record_id bytea NOT NULL
+);
 
 CREATE TABLE login_challenges (
     id         text PRIMARY KEY,

@@ -92,7 +92,8 @@ public final class EvidenceVerifier {
      * or been superseded since. After any other revocation the signature may be a thief's, whatever its date.
      */
     public Chain verifyPastSigner(CertificateRef signer, Instant signed, Instant now, Duration maxAge) {
-        Chain chain = Chain.verify(signer, registry, trust).requireIdentity().requireGood(registry, signed);
+        Chain chain = Chain.verify(signer, registry, trust).requireIdentity();
+        chain.requireGood(registry, Supersession.judgedAt(chain, signed, now));
         if (evidence.hasSupersession()) {
             Status status = Statuses.read(evidence.getSupersession());
             Purpose.STATUS.verify(

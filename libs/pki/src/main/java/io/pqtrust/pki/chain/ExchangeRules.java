@@ -20,7 +20,7 @@ public record ExchangeRules(RecordRules records, PrekeyRegistry prekeys) {
     public void envelope(SealedEnvelope envelope, Instant now) {
         records.envelope(envelope, now);
         envelope.requireUnexpired(now);
-        Party sender = user(envelope.sender());
+        Person sender = user(envelope.sender());
         for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
             PrekeyId.in(entry).ifPresent(id -> requireSpendable(id, entry, sender, envelope.expiresAt()));
         }
@@ -52,7 +52,7 @@ public record ExchangeRules(RecordRules records, PrekeyRegistry prekeys) {
         Chain signer = chain(confirmation.signer()).requireIdentity();
         confirmation.requireSignedBy(signer.certificate(), records.consortium().id());
         signer.requireGood(records.registry(), now);
-        Party user = Party.of(signer);
+        Person user = Person.of(signer);
         // The id is compared first, so that another recipient's broken chain does not stand in this one's way.
         if (envelope.content().getEntriesList().stream()
                 .flatMap(entry -> records.registry().certificate(CertificateRef.of(entry.getRecipient())).stream())
@@ -65,11 +65,17 @@ public record ExchangeRules(RecordRules records, PrekeyRegistry prekeys) {
     }
 
     /** The holder of a certificate, whatever its status. */
-    public Party user(CertificateRef certificate) {
-        return Party.of(chain(certificate));
+    public Person user(CertificateRef certificate) {
+        return Person.of(identity(certificate));
     }
 
-    private void requireSpendable(PrekeyId id, EnvelopeEntry entry, Party sender, Instant until) {
+    /** The identity that a user's certificate is, or is bound to, whatever its status. */
+    public Chain identity(CertificateRef certificate) {
+        Chain chain = chain(certificate);
+        return chain.identity().orElse(chain).requireIdentity();
+    }
+
+    private void requireSpendable(PrekeyId id, EnvelopeEntry entry, Person sender, Instant until) {
         CertificateRef holder = CertificateRef.of(entry.getRecipient());
         String whose = "the holder of certificate " + holder.serial();
         PrekeyRegistry.Published prekey = prekeys.prekey(id)

@@ -13,5 +13,5 @@ public interface PrekeyRegistry {
     Optional<Published> prekey(PrekeyId id);
 
     /** How many more of this KEM certificate's prekeys the sender may spend before its holder's next batch. */
-    int allowance(CertificateRef holder, Party sender);
+    int allowance(CertificateRef holder, Person sender);
 }

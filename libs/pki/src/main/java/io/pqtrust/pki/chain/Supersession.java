@@ -31,4 +31,9 @@ public final class Supersession {
                 .filter(pair -> !pair.subject().equals(chain.leaf()))
                 .toList();
     }
+
+    /** When a past signer's chain must be valid: now or, if the signer has expired, when it signed. */
+    public static Instant judgedAt(Chain signer, Instant signed, Instant now) {
+        return now.isAfter(signer.certificate().notAfter()) ? signed : now;
+    }
 }

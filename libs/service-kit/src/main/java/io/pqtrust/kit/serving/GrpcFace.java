@@ -6,7 +6,9 @@ import io.grpc.Metadata;
 import io.grpc.ServerBuilder;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerServiceDefinition;
+import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
+import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
 import io.pqtrust.api.Headers;
@@ -21,9 +23,11 @@ import org.springframework.grpc.server.ServerBuilderCustomizer;
 @Configuration(proxyBeanMethods = false)
 class GrpcFace {
     private final Dispatcher dispatcher;
+    private final Streams streams;
 
-    GrpcFace(Dispatcher dispatcher) {
+    GrpcFace(Streams streams, Dispatcher dispatcher) {
         this.dispatcher = dispatcher;
+        this.streams = streams;
     }
 
     /** Spring Boot starts its gRPC server only where some bean is a service. */
@@ -47,9 +51,13 @@ class GrpcFace {
 
     private <Q extends Message, R extends Message> void bind(
             ServerServiceDefinition.Builder service, Operation<Q, R> operation) {
-        ServerCallHandler<Q, R> handler = (call, headers) -> ServerCalls.<Q, R>asyncUnaryCall(
-                        (request, answer) -> serve(operation, request, headers, answer))
-                .startCall(call, headers);
+        ServerCallHandler<Q, R> handler = (call, headers) -> {
+            ServerCallHandler<Q, R> calls = Streams.serves(operation)
+                    ? ServerCalls.asyncServerStreamingCall(
+                            (request, events) -> stream(operation, request, headers, events))
+                    : ServerCalls.asyncUnaryCall((request, answer) -> serve(operation, request, headers, answer));
+            return calls.startCall(call, headers);
+        };
         service.addMethod(operation.method(), handler);
     }
 
@@ -60,17 +68,34 @@ class GrpcFace {
             answer = dispatcher.call(
                     operation, () -> request, headers.get(Headers.AUTHORIZATION), headers.get(Headers.IDEMPOTENCY_KEY));
         } catch (RuntimeException failure) {
-            ProblemException problem = Failures.toProblem(operation, failure);
-            var trailers = new Metadata();
-            trailers.put(Headers.PROBLEM_CODE, problem.code().text());
-            observer.onError(problem.code()
-                    .grpcCode()
-                    .toStatus()
-                    .withDescription(Failures.detail(problem))
-                    .asRuntimeException(trailers));
+            observer.onError(status(operation, failure));
             return;
         }
         observer.onNext(answer);
         observer.onCompleted();
+    }
+
+    private <Q extends Message, R extends Message> void stream(
+            Operation<Q, R> operation, Q request, Metadata headers, StreamObserver<R> observer) {
+        var events = (ServerCallStreamObserver<R>) observer;
+        // With a handler, sending to a reader who has just gone is no error.
+        events.setOnCancelHandler(() -> {});
+        try {
+            streams.open(operation, () -> request, headers.get(Headers.AUTHORIZATION))
+                    .pump(new GrpcSink<>(events));
+        } catch (RuntimeException failure) {
+            observer.onError(status(operation, failure));
+        }
+    }
+
+    private static StatusRuntimeException status(Operation<?, ?> operation, RuntimeException failure) {
+        ProblemException problem = Failures.toProblem(operation, failure);
+        var trailers = new Metadata();
+        trailers.put(Headers.PROBLEM_CODE, problem.code().text());
+        return problem.code()
+                .grpcCode()
+                .toStatus()
+                .withDescription(Failures.detail(problem))
+                .asRuntimeException(trailers);
     }
 }

@@ -10,6 +10,7 @@ import io.pqtrust.api.v1.Route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.springframework.http.MediaType;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -62,6 +63,21 @@ final class OpenApi {
                 .putObject("content");
         if (route.hasRawResponse()) {
             success.putObject(route.getRawResponse().getMediaType());
+        } else if (method.isServerStreaming()) {
+            success.putObject(MediaType.TEXT_EVENT_STREAM_VALUE)
+                    .putObject("schema")
+                    .put("type", "string")
+                    .put(
+                            "description",
+                            "Server-sent events. Each has its cursor as its id, and JSON as its data. A last event of the type problem says why the stream ends.")
+                    .set("x-data", schemas.reference(method.getOutputType()));
+            operation
+                    .withArrayProperty("parameters")
+                    .addObject()
+                    .put("name", "Last-Event-ID")
+                    .put("in", "header")
+                    .putObject("schema")
+                    .put("type", "string");
         } else {
             success.putObject("application/json").set("schema", schemas.reference(method.getOutputType()));
         }

@@ -41,8 +41,11 @@ public record Page(int limit, OptionalLong after) {
     }
 
     public <T> Optional<String> nextCursor(List<T> fetched, Function<T, Long> key) {
-        return fetched.size() > limit
-                ? Optional.of("c" + Long.toString(key.apply(fetched.get(limit - 1)), Character.MAX_RADIX))
-                : Optional.empty();
+        return fetched.size() > limit ? Optional.of(cursor(key.apply(fetched.get(limit - 1)))) : Optional.empty();
+    }
+
+    /** The cursor that resumes after the row with this key. */
+    public static String cursor(long key) {
+        return "c" + Long.toString(key, Character.MAX_RADIX);
     }
 }

@@ -60,6 +60,10 @@ final class RestAnswers {
     }
 
     private static ServerResponse problem(ServerResponse.BodyBuilder response, ProblemException problem) {
+        return send(response, MediaType.APPLICATION_PROBLEM_JSON_VALUE, document(problem));
+    }
+
+    static byte[] document(ProblemException problem) {
         int status = problem.code().httpStatus();
         var body = new Problem(
                 "about:blank",
@@ -67,10 +71,7 @@ final class RestAnswers {
                 status,
                 Failures.detail(problem),
                 problem.code().text());
-        return send(
-                response,
-                MediaType.APPLICATION_PROBLEM_JSON_VALUE,
-                JsonMapper.shared().writeValueAsBytes(body));
+        return JsonMapper.shared().writeValueAsBytes(body);
     }
 
     /** Writes the bytes as they are, whatever the caller said that it accepts. */

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.servlet.function.RequestPredicates;
@@ -22,9 +23,11 @@ import org.springframework.web.servlet.function.ServerResponse;
 @Configuration(proxyBeanMethods = false)
 class RestFace {
     private final Dispatcher dispatcher;
+    private final Streams streams;
 
-    RestFace(Dispatcher dispatcher) {
+    RestFace(Streams streams, Dispatcher dispatcher) {
         this.dispatcher = dispatcher;
+        this.streams = streams;
     }
 
     @Bean
@@ -59,6 +62,15 @@ class RestFace {
             Operation<Q, R> operation, ServerRequest request) {
         try {
             ServerRequest.Headers headers = request.headers();
+            if (Streams.serves(operation)) {
+                return EventStream.of(
+                        operation,
+                        streams.open(
+                                operation,
+                                () -> Streams.after(
+                                        RestRequests.read(operation, request), headers.firstHeader("Last-Event-ID")),
+                                headers.firstHeader(HttpHeaders.AUTHORIZATION)));
+            }
             R answer = dispatcher.call(
                     operation,
                     () -> RestRequests.read(operation, request),

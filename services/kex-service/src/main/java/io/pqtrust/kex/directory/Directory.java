@@ -17,6 +17,7 @@ import io.pqtrust.pki.status.Heartbeats;
 import io.pqtrust.pki.trust.Consortium;
 import java.time.Clock;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -78,6 +79,10 @@ public final class Directory {
 
     /** Everything that a client needs to check the chain for itself. */
     Evidence evidence(Chain chain) {
+        return evidence(chain, chain.supervised());
+    }
+
+    Evidence evidence(Chain chain, List<Chain.Supervised> unrevoked) {
         Consortium consortium = consortium();
         var evidence = Evidence.newBuilder()
                 .setConsortium(consortium.id())
@@ -87,7 +92,7 @@ public final class Directory {
                         .toList());
         chain.dependencies().forEach(link -> evidence.addCertificates(link.toProto()));
         Map<Registration, Signed> heartbeats = new LinkedHashMap<>();
-        for (Chain.Supervised pair : chain.supervised()) {
+        for (Chain.Supervised pair : unrevoked) {
             Heartbeat heartbeat = Heartbeats.read(heartbeats.computeIfAbsent(pair.authority(), freshness::require));
             evidence.addProofsBuilder()
                     .setCertificate(pair.subject().ref().toId())

@@ -3,21 +3,29 @@ package io.pqtrust.kex.inbox;
 import io.grpc.ServiceDescriptor;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
+import io.pqtrust.api.kex.v1.ConfirmExchangeResponse;
 import io.pqtrust.api.kex.v1.CreateExchangeRequest;
 import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ExchangeEvent;
 import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
 import io.pqtrust.api.kex.v1.GetExchangeRequest;
+import io.pqtrust.api.kex.v1.GetExchangeSignerRequest;
 import io.pqtrust.api.kex.v1.ListExchangesRequest;
 import io.pqtrust.api.kex.v1.ListExchangesResponse;
+import io.pqtrust.api.kex.v1.WatchExchangesRequest;
+import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.kit.serving.Page;
+import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.CertificateRef;
-import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -25,9 +33,11 @@ import org.springframework.stereotype.Component;
 final class ExchangeApi implements Api {
     private final Exchanges exchanges;
     private final Inboxes inboxes;
+    private final Arrivals arrivals;
     private final Anchors anchors;
 
-    ExchangeApi(Exchanges exchanges, Inboxes inboxes, Anchors anchors) {
+    ExchangeApi(Exchanges exchanges, Inboxes inboxes, Arrivals arrivals, Anchors anchors) {
+        this.arrivals = arrivals;
         this.exchanges = exchanges;
         this.inboxes = inboxes;
         this.anchors = anchors;
@@ -42,7 +52,11 @@ final class ExchangeApi implements Api {
     public List<Operation<?, ?>> operations() {
         return List.of(
                 Operation.of(ExchangeServiceGrpc.getCreateExchangeMethod(), this::create),
+                // Before the route with an id, which would take its path.
+                Operation.of(ExchangeServiceGrpc.getWatchExchangesMethod(), this::watch),
                 Operation.of(ExchangeServiceGrpc.getGetExchangeMethod(), this::get),
+                Operation.of(ExchangeServiceGrpc.getConfirmExchangeMethod(), this::confirm),
+                Operation.of(ExchangeServiceGrpc.getGetExchangeSignerMethod(), this::signer),
                 Operation.of(ExchangeServiceGrpc.getListExchangesMethod(), this::list));
     }
 
@@ -52,30 +66,61 @@ final class ExchangeApi implements Api {
         }
         SealedEnvelope envelope = SealedEnvelope.of(request.getEnvelope());
         exchanges.send(envelope, identity(caller));
-        return describe(envelope);
+        return exchanges.fetch(envelope.id(), identity(caller));
     }
 
     private Exchange get(GetExchangeRequest request, Caller caller) {
-        return describe(exchanges.fetch(EnvelopeId.parse(request.getId()), identity(caller)));
+        return exchanges.fetch(EnvelopeId.parse(request.getId()), identity(caller));
     }
 
     private ListExchangesResponse list(ListExchangesRequest request, Caller caller) {
         Page page = Page.of(request.getLimit(), request.getCursor());
-        List<Inboxes.Delivered> fetched = inboxes.of(identity(caller), page);
+        List<Inboxes.Delivered> fetched = inboxes.of(exchanges.user(identity(caller)), page, request.getWaiting());
         var response = ListExchangesResponse.newBuilder();
-        page.items(fetched).forEach(delivered -> response.addExchanges(describe(delivered.envelope())));
+        page.items(fetched).forEach(delivered -> response.addExchanges(describe(delivered)));
         page.nextCursor(fetched, Inboxes.Delivered::position).ifPresent(response::setNextCursor);
         return response.build();
     }
 
-    private Exchange describe(SealedEnvelope envelope) {
-        return Exchange.newBuilder()
-                .setId(envelope.id().toString())
-                .setSender(envelope.sender().serial().toString())
-                .setTime(envelope.content().getTime())
-                .setContext(envelope.content().getContext())
-                .setAnchor(anchors.of(Records.id(envelope.toRecord())))
-                .setEnvelope(envelope.signed())
+    private ExchangeEvent watch(WatchExchangesRequest request, Caller caller) {
+        Person user = exchanges.user(identity(caller));
+        Page next = Page.of(1, request.getCursor());
+        return arrivals.lookOrWait(
+                        user,
+                        () -> inboxes.of(user, next, request.getWaiting()).stream()
+                                .findFirst())
+                .map(this::describe)
+                .map(exchange -> ExchangeEvent.newBuilder()
+                        .setCursor(exchange.getCursor())
+                        .setExchange(exchange)
+                        .build())
+                .orElse(ExchangeEvent.getDefaultInstance());
+    }
+
+    private ConfirmExchangeResponse confirm(ConfirmExchangeRequest request, Caller caller) {
+        if (!request.hasConfirmation()) {
+            throw new ProblemException(ProblemCode.INVALID_REQUEST, "the confirmation is missing");
+        }
+        KeyConfirmation confirmation = KeyConfirmation.of(request.getConfirmation());
+        if (!confirmation.envelope().equals(EnvelopeId.parse(request.getId()))) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST,
+                    "the confirmation is for another envelope, " + confirmation.envelope());
+        }
+        return ConfirmExchangeResponse.newBuilder()
+                .setAnchor(exchanges.confirm(confirmation, identity(caller)))
+                .build();
+    }
+
+    private Evidence signer(GetExchangeSignerRequest request, Caller caller) {
+        return exchanges.signer(EnvelopeId.parse(request.getId()), Serial.parse(request.getSerial()), identity(caller));
+    }
+
+    private Exchange describe(Inboxes.Delivered delivered) {
+        return delivered.summary().toBuilder()
+                .setAnchor(anchors.of(delivered.recordId()))
+                .setAcknowledged(delivered.acknowledged())
+                .setCursor(Page.cursor(delivered.position()))
                 .build();
     }
 

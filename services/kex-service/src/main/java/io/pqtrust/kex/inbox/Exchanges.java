@@ -1,55 +1,155 @@
 package io.pqtrust.kex.inbox;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ExchangeRecipient;
+import io.pqtrust.api.record.v1.Evidence;
+import io.pqtrust.api.v1.Anchor;
+import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kex.directory.PastSigners;
+import io.pqtrust.kex.prekey.PrekeyStore;
+import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Outbox;
+import io.pqtrust.pki.chain.ExchangeRules;
+import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/** Sending and fetching envelopes. The service never sees the key in one. */
+/** Sending, fetching and confirming envelopes. The service never sees the key in one. */
 @Component
-final class Exchanges {
+public final class Exchanges {
     private final Directory directory;
+    private final PastSigners signers;
+    private final Envelopes envelopes;
     private final Inboxes inboxes;
+    private final PrekeyStore prekeys;
     private final Outbox outbox;
+    private final Anchors anchors;
     private final Clock clock;
 
-    Exchanges(Directory directory, Inboxes inboxes, Outbox outbox, Clock clock) {
+    Exchanges(
+            Directory directory,
+            PastSigners signers,
+            Envelopes envelopes,
+            Inboxes inboxes,
+            PrekeyStore prekeys,
+            Outbox outbox,
+            Anchors anchors,
+            Clock clock) {
         this.directory = directory;
+        this.signers = signers;
+        this.envelopes = envelopes;
         this.inboxes = inboxes;
+        this.prekeys = prekeys;
         this.outbox = outbox;
+        this.anchors = anchors;
         this.clock = clock;
     }
 
-    void send(SealedEnvelope envelope, CertificateRef caller) {
+    public void send(SealedEnvelope envelope, CertificateRef caller) {
         if (!envelope.sender().equals(caller)) {
             throw new ProblemException(
                     ProblemCode.NOT_A_PARTY,
                     "the envelope's sender is certificate " + envelope.sender().serial() + ", and you are logged in as "
                             + caller.serial());
         }
-        directory.current().envelope(envelope, clock.instant());
-        envelope.content().getEntriesList().forEach(entry -> directory.vouch(CertificateRef.of(entry.getRecipient())));
-        if (!inboxes.hold(envelope)) {
+        ExchangeRules rules = rules();
+        // This comes first, so that a replay is not taken for a lost race over its prekey. A refusal undoes it.
+        if (!envelopes.hold(envelope, rules.identity(caller))) {
             throw new ProblemException(
                     ProblemCode.ALREADY_EXISTS,
                     "envelope " + envelope.id() + " has been sent already, and nobody may overwrite it");
         }
+        rules.envelope(envelope, clock.instant());
+        envelope.content().getEntriesList().forEach(entry -> directory.vouch(CertificateRef.of(entry.getRecipient())));
         outbox.add(envelope.toRecord());
     }
 
-    SealedEnvelope fetch(EnvelopeId id, CertificateRef caller) {
-        SealedEnvelope envelope = inboxes.find(id)
-                .orElseThrow(() -> new ProblemException(ProblemCode.UNKNOWN_ENVELOPE, "there is no envelope " + id));
-        if (!envelope.sender().equals(caller) && !inboxes.holds(caller, id)) {
+    /** Shows an envelope to one of its parties. */
+    public Exchange fetch(EnvelopeId id, CertificateRef caller) {
+        Envelopes.Stored stored = envelopes.get(id);
+        // Read before the recipients, who are there from the moment that it is anchored.
+        Anchor anchor = anchors.of(Records.id(stored.envelope().toRecord()));
+        String user = user(caller).toString();
+        List<Inboxes.Slot> slots = inboxes.slots(id);
+        Optional<Inboxes.Slot> own =
+                slots.stream().filter(slot -> slot.recipient().equals(user)).findFirst();
+        if (!stored.sender().equals(user)) {
+            own.orElseThrow(() -> someoneElses(id));
+            stored.envelope().requireUnexpired(clock.instant());
+        }
+        return stored.summary().toBuilder()
+                .setAnchor(anchor)
+                .setEnvelope(stored.envelope().signed())
+                .setAcknowledged(own.flatMap(Inboxes.Slot::confirmationId).isPresent())
+                .addAllRecipients(slots.stream().map(Inboxes.Slot::view).toList())
+                .build();
+    }
+
+    /** Returns the anchor of the caller's confirmation that counts: an earlier one, unless the ledger rejected it. */
+    public Anchor confirm(KeyConfirmation confirmation, CertificateRef caller) {
+        EnvelopeId id = confirmation.envelope();
+        SealedEnvelope envelope = envelopes.get(id).envelope();
+        Person user = user(caller);
+        Inboxes.Slot slot = inboxes.lock(id, user)
+                .orElseThrow(() ->
+                        new ProblemException(ProblemCode.NOT_A_PARTY, "envelope " + id + " is not in your inbox"));
+        if (!confirmation.signer().equals(caller)) {
             throw new ProblemException(
                     ProblemCode.NOT_A_PARTY,
-                    "envelope " + id + " is someone else's: you did not send it, and it is not in your inbox");
+                    "the confirmation's signer is not certificate " + caller.serial() + ", as which you are logged in");
         }
-        return envelope;
+        rules().confirmation(confirmation, envelope, clock.instant());
+        return slot.confirmationId()
+                .map(anchors::of)
+                .filter(earlier -> earlier.getState() != AnchorState.ANCHOR_STATE_REJECTED)
+                .orElseGet(() -> {
+                    ByteString recordId = outbox.add(confirmation.toRecord());
+                    inboxes.acknowledge(id, user, recordId);
+                    return anchors.of(recordId);
+                });
+    }
+
+    /** Vouches to one of an envelope's parties for the identity that signed it, or a confirmation of it. */
+    public Evidence signer(EnvelopeId id, Serial serial, CertificateRef caller) {
+        Exchange exchange = fetch(id, caller);
+        SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
+        if (envelope.sender().serial().equals(serial)) {
+            return signers.evidence(envelope.sender(), envelope.time());
+        }
+        return exchange.getRecipientsList().stream()
+                .filter(ExchangeRecipient::hasConfirmation)
+                .map(recipient -> KeyConfirmation.of(recipient.getConfirmation()))
+                .filter(confirmation -> confirmation.signer().serial().equals(serial))
+                .findFirst()
+                .map(confirmation -> signers.evidence(confirmation.signer(), confirmation.time()))
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.UNKNOWN_CERTIFICATE,
+                        "certificate " + serial + " signed neither envelope " + id + " nor a confirmation of it"));
+    }
+
+    Person user(CertificateRef identity) {
+        return rules().user(identity);
+    }
+
+    private ExchangeRules rules() {
+        return new ExchangeRules(directory.current(), prekeys);
+    }
+
+    private static ProblemException someoneElses(EnvelopeId id) {
+        return new ProblemException(
+                ProblemCode.NOT_A_PARTY,
+                "envelope " + id + " is someone else's: you did not send it, and it is not in your inbox");
     }
 }

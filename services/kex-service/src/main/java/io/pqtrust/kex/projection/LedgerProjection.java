@@ -2,19 +2,15 @@ package io.pqtrust.kex.projection;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.directory.DirectoryCertificates;
-import io.pqtrust.kex.inbox.Inboxes;
-import io.pqtrust.kit.outbox.Anchors;
+import io.pqtrust.kex.inbox.Deliveries;
 import io.pqtrust.kit.outbox.Projection;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.RecordRules;
-import io.pqtrust.pki.envelope.SealedEnvelope;
-import io.pqtrust.pki.record.Registration;
-import java.util.List;
+import io.pqtrust.pki.record.Records;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -27,22 +23,19 @@ final class LedgerProjection implements Projection {
     private final Directory directory;
     private final DirectoryCertificates certificates;
     private final StatusFeed statuses;
-    private final Inboxes inboxes;
-    private final Anchors anchors;
+    private final Deliveries deliveries;
     private final Counter ignored;
 
     LedgerProjection(
             Directory directory,
             DirectoryCertificates certificates,
             StatusFeed statuses,
-            Inboxes inboxes,
-            Anchors anchors,
+            Deliveries deliveries,
             MeterRegistry meters) {
         this.directory = directory;
         this.certificates = certificates;
         this.statuses = statuses;
-        this.inboxes = inboxes;
-        this.anchors = anchors;
+        this.deliveries = deliveries;
         this.ignored = Counter.builder("pqtrust.projection.ignored")
                 .description("Records on the ledger that failed verification")
                 .register(meters);
@@ -67,20 +60,10 @@ final class LedgerProjection implements Projection {
             certificates.add(
                     rules.certificate(record.getCertificate()).leaf(),
                     event.getPlacement().getPosition());
-        } else if (record.hasEnvelope()) {
-            deliver(event, rules);
+        } else if (Records.isUsers(record)) {
+            deliveries.apply(event, rules);
         } else {
             statuses.apply(record, rules, true);
-        }
-    }
-
-    private void deliver(CommittedEvent event, RecordRules rules) {
-        SealedEnvelope envelope = SealedEnvelope.of(event.getRecord().getEnvelope());
-        if (!inboxes.isAnchored(envelope.id())) {
-            List<Registration> recipients = rules.envelope(
-                    envelope, Timestamps.toInstant(event.getPlacement().getTime()));
-            inboxes.deliver(envelope, recipients, event.getPlacement().getPosition());
-            anchors.keep(event);
         }
     }
 }

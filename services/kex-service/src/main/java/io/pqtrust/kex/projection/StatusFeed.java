@@ -3,6 +3,7 @@ package io.pqtrust.kex.projection;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kex.directory.DirectoryStatuses;
 import io.pqtrust.kex.directory.Freshness;
+import io.pqtrust.kex.directory.PastSigners;
 import io.pqtrust.pki.chain.RecordRules;
 import io.pqtrust.pki.status.Statuses;
 import java.time.Clock;
@@ -14,10 +15,12 @@ import org.springframework.stereotype.Component;
 final class StatusFeed {
     private final DirectoryStatuses statuses;
     private final Freshness freshness;
+    private final PastSigners signers;
     private final JdbcClient jdbc;
     private final Clock clock;
 
-    StatusFeed(DirectoryStatuses statuses, Freshness freshness, JdbcClient jdbc, Clock clock) {
+    StatusFeed(DirectoryStatuses statuses, Freshness freshness, PastSigners signers, JdbcClient jdbc, Clock clock) {
+        this.signers = signers;
         this.jdbc = jdbc;
         this.statuses = statuses;
         this.freshness = freshness;
@@ -32,6 +35,7 @@ final class StatusFeed {
         if (record.hasStatus()) {
             rules.status(record.getStatus());
             statuses.add(Statuses.read(record.getStatus()), anchored);
+            signers.note(record.getStatus());
         } else if (record.hasHeartbeat()) {
             rules.heartbeat(record.getHeartbeat(), clock.instant());
             freshness.add(record.getHeartbeat());

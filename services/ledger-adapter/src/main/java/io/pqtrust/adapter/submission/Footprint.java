@@ -3,8 +3,10 @@ package io.pqtrust.adapter.submission;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.pqtrust.api.record.v1.CertificateId;
 import io.pqtrust.api.record.v1.CertificateRecord;
+import io.pqtrust.api.record.v1.Envelope;
 import io.pqtrust.api.record.v1.Heartbeat;
 import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.api.record.v1.PrekeyBatch;
 import io.pqtrust.api.record.v1.Status;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -42,6 +44,14 @@ record Footprint(Set<Key> writes, Set<Key> reads) {
                             .getSigner();
                     yield about(record, signer, signer);
                 }
+                case PREKEYS -> {
+                    CertificateId holder = PrekeyBatch.parseFrom(
+                                    record.getPrekeys().getPayload())
+                            .getHolder();
+                    yield about(record, holder, holder);
+                }
+                case ENVELOPE ->
+                    spending(Envelope.parseFrom(record.getEnvelope().getPayload()));
                 default -> INDEPENDENT;
             };
         } catch (InvalidProtocolBufferException willBeRejected) {
@@ -63,6 +73,17 @@ record Footprint(Set<Key> writes, Set<Key> reads) {
             }
         }
         return ready;
+    }
+
+    /** Spending a prekey reads its holder's stock, and counts against the sender's share. */
+    private static Footprint spending(Envelope envelope) {
+        Set<Key> reads = new HashSet<>(Set.of(TRUST));
+        envelope.getEntriesList().stream()
+                .filter(entry -> !entry.getPrekeyId().isEmpty())
+                .forEach(entry -> reads.add(new Key(LedgerRecord.KindCase.PREKEYS, entry.getRecipient())));
+        return reads.size() == 1
+                ? INDEPENDENT
+                : new Footprint(Set.of(new Key(LedgerRecord.KindCase.ENVELOPE, envelope.getSender())), reads);
     }
 
     private static Footprint about(LedgerRecord record, CertificateId subject, CertificateId... needed) {

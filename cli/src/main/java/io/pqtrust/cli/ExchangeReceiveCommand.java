@@ -1,0 +1,78 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.client.PqTrustException;
+import io.pqtrust.client.RefusedException;
+import io.pqtrust.client.Session;
+import io.pqtrust.client.SharedKey;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "receive",
+        description = "Verify an envelope and its sender, write its key, then delete its prekey and confirm it.")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class ExchangeReceiveCommand implements Action {
+    @Parameters(paramLabel = "ID", description = "The envelope's id.")
+    EnvelopeId id;
+
+    @Option(names = "--as", required = true, paramLabel = "NAME", description = "Required. The recipient's wallet.")
+    String as;
+
+    @Option(
+            names = "--key-out",
+            required = true,
+            paramLabel = "FILE",
+            description = "Required. Gets the key's 32 bytes.")
+    Path keyOut;
+
+    @Option(
+            names = "--keep",
+            description = "Keep the prekey and confirm nothing, so that the envelope can be opened again.")
+    boolean keep;
+
+    @Override
+    public Exit run(Context context) {
+        OutputFile file = OutputFile.check(keyOut, context.wallets());
+        Session session = context.client().session(as);
+        SharedKey received = receive(session);
+        var report = KeyReport.saving(received, file);
+        if (!received.isForwardSecret()) {
+            context.output().warn("the sender had no prekey for some recipient, so this key has no forward secrecy");
+        }
+        if (!keep) {
+            try {
+                session.acknowledge(received);
+            } catch (PqTrustException e) {
+                throw Failure.of(e)
+                        .noting("the key is in " + file
+                                + ", but is not acknowledged; the same command will finish that");
+            }
+        }
+        report.print("from", KeyReport.of(received.peer()), context.output());
+        return Exit.SUCCESS;
+    }
+
+    /** A second run finds the prekey gone, and the first run's key in the file. */
+    private SharedKey receive(Session session) {
+        try {
+            return session.receive(id);
+        } catch (RefusedException gone) {
+            if (!gone.is(ProblemCode.PREKEY_DELETED)
+                    || !Files.isRegularFile(keyOut)
+                    || keyOut.toFile().length() != Secret.KEY_BYTES) {
+                throw gone;
+            }
+            try {
+                return session.receive(id, Secret.of(InputFile.read(keyOut)));
+            } catch (RefusedException e) {
+                throw e.is(ProblemCode.UNKNOWN_KEY) ? gone : e;
+            }
+        }
+    }
+}

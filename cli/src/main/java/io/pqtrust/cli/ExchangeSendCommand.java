@@ -1,0 +1,90 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.client.SendOptions;
+import io.pqtrust.client.Session;
+import io.pqtrust.client.SharedKey;
+import io.pqtrust.client.VerifiedUser;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "send", description = "Verify the recipients, send a new key, and write it once it is anchored.")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class ExchangeSendCommand implements Action {
+    private static final Pattern SPAN = Pattern.compile("(\\d{1,9})([smhd])");
+
+    @Option(names = "--from", required = true, paramLabel = "NAME", description = "Required. The sender's wallet.")
+    String from;
+
+    @Option(
+            names = "--to",
+            required = true,
+            paramLabel = "SERIAL|NAME",
+            description = "Required, and repeated for a group. A recipient: " + Addressee.MEANING)
+    List<String> to;
+
+    @Option(
+            names = "--key-out",
+            required = true,
+            paramLabel = "FILE",
+            description = "Required. Gets the key's 32 bytes.")
+    Path keyOut;
+
+    @Option(
+            names = "--context",
+            paramLabel = "TEXT",
+            description = "What the key is for. Every member can read it, for good.")
+    String purpose = "";
+
+    @Option(
+            names = "--expires-in",
+            paramLabel = "TIME",
+            description = "How long it can be received, such as 90s, 15m, 12h or 7d (default and most: 30d).")
+    String lifetime = "30d";
+
+    @Option(
+            names = "--require-forward-secrecy",
+            description = "Send nothing if a recipient has no prekey, in place of a warning.")
+    boolean forwardSecrecyRequired;
+
+    @Override
+    public Exit run(Context context) {
+        SendOptions options = SendOptions.of(purpose).withLifetime(lifetime());
+        OutputFile file = OutputFile.check(keyOut, context.wallets());
+        Session sender = context.client().session(from);
+        List<VerifiedUser> recipients = to.stream()
+                .map(text -> Addressee.find(text, context.wallets(), sender.directory()))
+                .toList();
+        SharedKey sent = sender.send(recipients, forwardSecrecyRequired ? options.requiringForwardSecrecy() : options);
+        var report = KeyReport.saving(sent, file);
+        sent.peersWithoutPrekey()
+                .forEach(
+                        peer -> context.output()
+                                .warn(
+                                        peer
+                                                + " had no prekey for you, so this key has no forward secrecy; --require-forward-secrecy refuses that"));
+        report.print("to", sent.peers().stream().map(KeyReport::of).toList(), context.output());
+        return Exit.SUCCESS;
+    }
+
+    private Duration lifetime() {
+        Matcher span = SPAN.matcher(lifetime.strip().toLowerCase(Locale.ROOT));
+        if (!span.matches()) {
+            throw Failure.usage("--expires-in takes a number and a unit, such as 90s, 15m, 12h or 7d");
+        }
+        return Duration.of(
+                Long.parseLong(span.group(1)),
+                switch (span.group(2)) {
+                    case "s" -> ChronoUnit.SECONDS;
+                    case "m" -> ChronoUnit.MINUTES;
+                    case "h" -> ChronoUnit.HOURS;
+                    default -> ChronoUnit.DAYS;
+                });
+    }
+}

@@ -1,0 +1,51 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.client.SharedKey;
+import io.pqtrust.client.VerifiedUser;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What is told of a key that is safely in its file. */
+record KeyReport(SharedKey shared, OutputFile file) {
+    static KeyReport saving(SharedKey shared, OutputFile file) {
+        try {
+            file.writeSecret(shared.key().reveal());
+        } catch (Failure e) {
+            throw e.noting("the key of envelope " + shared.id() + " was not saved");
+        }
+        return new KeyReport(shared, file);
+    }
+
+    static Fields of(VerifiedUser peer) {
+        return Fields.of("serial", peer.serial()).and("subject", peer.subject());
+    }
+
+    void print(String direction, Object peers, Output output) {
+        List<String> lines = new ArrayList<>(List.of(Text.labelled("envelope", shared.id())));
+        shared.peers().forEach(peer -> lines.add(Text.labelled(direction, peer)));
+        if (shared.recipientCount() > shared.peers().size()) {
+            lines.add(Text.labelled("group", shared.recipientCount() + " recipients"));
+        }
+        if (!shared.context().isEmpty()) {
+            lines.add(Text.labelled("context", shared.context()));
+        }
+        lines.add(Text.labelled("anchor", Text.of(shared.anchor())));
+        lines.add(Text.labelled("secrecy", secrecy(shared.isForwardSecret())));
+        lines.add(Text.labelled("key", file + ", fingerprint " + shared.fingerprint()));
+        output.result(
+                Fields.of("id", shared.id())
+                        .and(direction, peers)
+                        .and("recipientCount", shared.recipientCount())
+                        .and("context", shared.context())
+                        .and("time", shared.time())
+                        .and("expiresAt", shared.expiresAt())
+                        .and("forwardSecret", shared.isForwardSecret())
+                        .and("fingerprint", shared.fingerprint())
+                        .and("anchor", shared.anchor()),
+                lines);
+    }
+
+    static String secrecy(boolean forward) {
+        return forward ? "forward, by one-time prekey" : "not forward: a long-term key opens it for good";
+    }
+}

@@ -1,0 +1,146 @@
+package io.pqtrust.client;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.Json;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.client.WalletException.Reason;
+import io.pqtrust.client.wallet.v1.PrekeyFile;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.crypto.Transcript;
+import io.pqtrust.pki.envelope.PrekeyId;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.GeneralSecurityException;
+import java.time.Instant;
+import java.util.Optional;
+import javax.crypto.Cipher;
+import javax.crypto.spec.SecretKeySpec;
+
+/**
+ * The private halves of a user's prekeys, beside the wallet. Each has a file that is written once, so processes need no
+ * lock, and no copy is left by a rewrite or by a backup of the wallet. Each is encrypted under a key derived from the
+ * wallet's KEM key, and so is behind the wallet's password.
+ */
+record PrekeyFiles(UnlockedWallet user) {
+    private static final int VERSION = 1;
+    private static final String SUFFIX = ".prekey";
+
+    Path directory() {
+        return user.wallet().path().resolveSibling(user.wallet().name() + ".prekeys");
+    }
+
+    boolean has(PrekeyId id) {
+        return !Files.notExists(path(id));
+    }
+
+    /** Returns once the key is on the disk. */
+    void write(PrekeyId id, PrivateKey key, Instant expiresAt, Credential holder) {
+        try {
+            PrekeyFile content = PrekeyFile.newBuilder()
+                    .setVersion(VERSION)
+                    .setExpiresAt(expiresAt.getEpochSecond())
+                    .setWrappedKey(ByteString.copyFrom(cipher(Cipher.ENCRYPT_MODE, id, holder)
+                            .doFinal(key.encoded().reveal())))
+                    .build();
+            PrivateFile.createDirectories(directory());
+            PrivateFile.replace(path(id), Json.print(content));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this Java runtime lacks AES key wrap", e);
+        } catch (IOException e) {
+            throw unwritable(path(id), e);
+        }
+    }
+
+    Optional<PrivateKey> read(PrekeyId id, Credential holder) {
+        Path file = path(id);
+        try {
+            byte[] wrapped = parse(file).getWrappedKey().toByteArray();
+            return Optional.of(PrivateKey.decode(
+                    Secret.of(cipher(Cipher.DECRYPT_MODE, id, holder).doFinal(wrapped))));
+        } catch (IOException | ProblemException | GeneralSecurityException e) {
+            if (!has(id)) {
+                return Optional.empty();
+            }
+            String reason = e instanceof IOException failure
+                    ? PrivateFile.reason(failure)
+                    : "it is damaged, or from a later release";
+            throw new WalletException(Reason.UNREADABLE, "cannot read the prekey in " + file + ": " + reason, e);
+        }
+    }
+
+    void delete(PrekeyId id) {
+        erase(path(id));
+    }
+
+    /** No envelope outlives its prekey, so this needs no service's word on which are still wanted. */
+    void deleteExpired(Instant now) {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(directory(), "*" + SUFFIX)) {
+            for (Path file : files) {
+                if (hasExpired(file, now)) {
+                    erase(file);
+                }
+            }
+        } catch (NoSuchFileException none) {
+            // No prekey has been made yet.
+        } catch (IOException e) {
+            throw unwritable(directory(), e);
+        }
+    }
+
+    private static boolean hasExpired(Path file, Instant now) {
+        try {
+            return parse(file).getExpiresAt() < now.getEpochSecond();
+        } catch (IOException | ProblemException deletedMeanwhileOrNotOurs) {
+            return false;
+        }
+    }
+
+    private static PrekeyFile parse(Path file) throws IOException {
+        var content = PrekeyFile.newBuilder();
+        Json.merge(Files.readAllBytes(file), content, Json.Unknown.SKIP);
+        if (content.getVersion() != VERSION) {
+            throw new ProblemException(ProblemCode.MALFORMED_FILE, "it has format " + content.getVersion());
+        }
+        return content.build();
+    }
+
+    /** The name goes first, so that a crash leaves the whole key or none. Overwriting helps on some file systems only. */
+    private void erase(Path file) {
+        try (FileChannel content = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            Files.delete(file);
+            content.write(ByteBuffer.allocate(Math.toIntExact(content.size())), 0);
+            content.force(true);
+            PrivateFile.sync(directory());
+        } catch (NoSuchFileException gone) {
+            // Acknowledged before.
+        } catch (IOException e) {
+            throw unwritable(file, e);
+        }
+    }
+
+    private Cipher cipher(int mode, PrekeyId id, Credential holder) throws GeneralSecurityException {
+        Secret key = user.keyOf(holder)
+                .encoded()
+                .derive(Transcript.of("prekey file").add(VERSION).add(id.bytes().toByteArray()));
+        Cipher cipher = Cipher.getInstance("AES/KWP/NoPadding");
+        cipher.init(mode, new SecretKeySpec(key.reveal(), "AES"));
+        return cipher;
+    }
+
+    private Path path(PrekeyId id) {
+        return directory().resolve(id + SUFFIX);
+    }
+
+    private static WalletException unwritable(Path file, IOException cause) {
+        return new WalletException(
+                Reason.UNWRITABLE, "cannot change " + file + ": " + PrivateFile.reason(cause), cause);
+    }
+}

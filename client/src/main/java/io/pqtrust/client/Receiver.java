@@ -1,0 +1,147 @@
+package io.pqtrust.client;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
+import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ExchangeRecipient;
+import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
+import io.pqtrust.api.kex.v1.GetExchangeRequest;
+import io.pqtrust.api.kex.v1.GetExchangeSignerRequest;
+import io.pqtrust.api.record.v1.Evidence;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.envelope.KeyConfirmation;
+import io.pqtrust.pki.envelope.PrekeyId;
+import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.record.CertificateRef;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Opens envelopes, confirms them, and checks the confirmations of others. */
+record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Settings settings) {
+    private record Fetched(Exchange exchange, SealedEnvelope envelope) {}
+
+    /** Recovers the key or, given one that was stored earlier, checks that it is the envelope's. */
+    SharedKey receive(EnvelopeId id, Optional<Secret> stored) {
+        return RefusedException.checking(() -> {
+            Fetched fetched = fetch(id);
+            SealedEnvelope envelope = fetched.envelope();
+            VerifiedUser sender = signer(id, envelope.sender(), envelope.time());
+            envelope.requireSignedBy(sender.identity(), sender.consortium());
+            envelope.requireUnexpired(settings.clock().instant());
+            Credential own = addressee(envelope);
+            Secret key = stored.map(kept -> requireKeyOf(envelope, kept))
+                    .orElseGet(() -> envelope.open(
+                            sender.consortium(),
+                            sender.identity(),
+                            own.certificate(),
+                            user.keyOf(own),
+                            prekey -> new PrekeyFiles(user).read(prekey, own)));
+            return new SharedKey(
+                    envelope, key, List.of(sender), fetched.exchange().getAnchor());
+        });
+    }
+
+    /** The prekey goes first, so that it goes even if the service is away, and a confirmation implies that it has. */
+    void acknowledge(SharedKey received) {
+        SealedEnvelope envelope = received.envelope();
+        addressee(envelope);
+        for (Credential own : user.wallet().kems()) {
+            envelope.entryFor(own.certificate()).flatMap(PrekeyId::in).ifPresent(new PrekeyFiles(user)::delete);
+        }
+        KeyConfirmation confirmation = KeyConfirmation.sign(
+                received.peer().consortium(),
+                envelope.id(),
+                received.key(),
+                user.wallet().identity().registration(),
+                user.identityKey(),
+                settings.clock().instant());
+        kex.call(
+                ExchangeServiceGrpc.getConfirmExchangeMethod(),
+                ConfirmExchangeRequest.newBuilder()
+                        .setId(envelope.id().toString())
+                        .setConfirmation(confirmation.signed())
+                        .build());
+    }
+
+    List<VerifiedUser> confirmedBy(EnvelopeId id, Secret key) {
+        Fetched fetched = RefusedException.checking(() -> fetch(id));
+        requireKeyOf(fetched.envelope(), key);
+        List<VerifiedUser> confirmers = new ArrayList<>();
+        for (ExchangeRecipient recipient : fetched.exchange().getRecipientsList()) {
+            if (recipient.hasConfirmation()) {
+                confirmer(id, key, recipient.getConfirmation())
+                        .filter(found -> confirmers.stream().noneMatch(found::isSameUserAs))
+                        .ifPresent(confirmers::add);
+            }
+        }
+        return List.copyOf(confirmers);
+    }
+
+    /** One recipient's wrong tag or lost certificate says nothing about the others, so it only fails to count. */
+    private Optional<VerifiedUser> confirmer(EnvelopeId id, Secret key, Signed signed) {
+        try {
+            return RefusedException.checking(() -> {
+                KeyConfirmation confirmation = KeyConfirmation.of(signed);
+                VerifiedUser signer = signer(id, confirmation.signer(), confirmation.time());
+                confirmation.requireSignedBy(signer.identity(), signer.consortium());
+                return Optional.of(signer)
+                        .filter(found ->
+                                confirmation.envelope().equals(id) && confirmation.proves(key, found.identity()));
+            });
+        } catch (RefusedException e) {
+            if (e.is(ProblemCode.CERTIFICATE_REVOKED) || e.is(ProblemCode.CERTIFICATE_HELD)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private Fetched fetch(EnvelopeId id) {
+        GetExchangeRequest request =
+                GetExchangeRequest.newBuilder().setId(id.toString()).build();
+        Supplier<Exchange> ask = () -> kex.call(ExchangeServiceGrpc.getGetExchangeMethod(), request);
+        Exchange first = ask.get();
+        Exchange exchange = first.getAnchor().getState() == AnchorState.ANCHOR_STATE_ANCHORED
+                ? first
+                : new Anchoring(settings.anchorTimeout()).await("envelope", id, ask, Exchange::getAnchor);
+        SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
+        if (!envelope.id().equals(id)) {
+            throw new RefusedException(
+                    ProblemCode.UNTRUSTED, "the service gave envelope " + envelope.id() + " in place of " + id);
+        }
+        return new Fetched(exchange, envelope);
+    }
+
+    private VerifiedUser signer(EnvelopeId id, CertificateRef signer, Instant signed) {
+        Evidence evidence = kex.call(
+                ExchangeServiceGrpc.getGetExchangeSignerMethod(),
+                GetExchangeSignerRequest.newBuilder()
+                        .setId(id.toString())
+                        .setSerial(signer.serial().toString())
+                        .build());
+        return trust.verifyPastSigner(signer, signed, evidence);
+    }
+
+    private Credential addressee(SealedEnvelope envelope) {
+        return user.wallet().kems().stream()
+                .filter(kem -> envelope.entryFor(kem.certificate()).isPresent())
+                .findFirst()
+                .orElseThrow(() -> new RefusedException(
+                        ProblemCode.NOT_A_PARTY,
+                        "envelope " + envelope.id() + " is not addressed to "
+                                + user.wallet().name()));
+    }
+
+    private static Secret requireKeyOf(SealedEnvelope envelope, Secret key) {
+        if (!envelope.commitsTo(key)) {
+            throw new RefusedException(ProblemCode.UNKNOWN_KEY, "that is not the key of envelope " + envelope.id());
+        }
+        return key;
+    }
+}

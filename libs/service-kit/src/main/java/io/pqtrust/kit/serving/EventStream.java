@@ -1,0 +1,52 @@
+package io.pqtrust.kit.serving;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.Message;
+import io.pqtrust.api.Json;
+import io.pqtrust.api.ProblemException;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.web.servlet.function.ServerResponse;
+
+/** Writes a stream as server-sent events. What ends it comes as a last event, of the type {@code problem}. */
+final class EventStream {
+    private EventStream() {}
+
+    static <R extends Message> ServerResponse of(Operation<?, R> operation, Streams.Opened<R> stream) {
+        return ServerResponse.ok()
+                .header(HttpHeaders.CACHE_CONTROL, "no-store")
+                // Asks a proxy not to hold events back.
+                .header("X-Accel-Buffering", "no")
+                .build((request, response) -> {
+                    response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
+                    OutputStream body = response.getOutputStream();
+                    try {
+                        stream.pump(event -> send(body, text(event)));
+                    } catch (RuntimeException failure) {
+                        end(body, Failures.toProblem(operation, failure));
+                    }
+                    return null;
+                });
+    }
+
+    private static String text(Message event) {
+        String cursor = Streams.cursor(event);
+        return cursor.isEmpty() ? ":" : "id: " + cursor + "\ndata: " + new String(Json.print(event), UTF_8);
+    }
+
+    private static void end(OutputStream body, ProblemException problem) {
+        try {
+            send(body, "event: problem\ndata: " + new String(RestAnswers.document(problem), UTF_8));
+        } catch (IOException readerHasGone) {
+            // Nobody is left to tell.
+        }
+    }
+
+    private static void send(OutputStream body, String event) throws IOException {
+        body.write((event + "\n\n").getBytes(UTF_8));
+        body.flush();
+    }
+}

@@ -1,0 +1,79 @@
+package io.pqtrust.kex.directory;
+
+import io.pqtrust.api.record.v1.Evidence;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.RecordRules;
+import io.pqtrust.pki.chain.Registry;
+import io.pqtrust.pki.chain.Supersession;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.status.Statuses;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Optional;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Vouches for what an identity signed earlier, though it may have expired or been superseded since. */
+@Component
+public final class PastSigners {
+    private final Directory directory;
+    private final JdbcClient jdbc;
+    private final Clock clock;
+
+    PastSigners(Directory directory, JdbcClient jdbc, Clock clock) {
+        this.directory = directory;
+        this.jdbc = jdbc;
+        this.clock = clock;
+    }
+
+    /** Keeps a verified status with its signature, if a client will need to see it. */
+    public void note(Signed signed) {
+        Status status = Statuses.read(signed);
+        if (Supersession.isStatedBy(status)) {
+            jdbc.sql("INSERT INTO supersessions (certificate, signed) VALUES (?, ?) ON CONFLICT DO NOTHING")
+                    .params(
+                            CertificateRef.of(status.getCertificate()).toString(),
+                            Records.bare(signed).toByteArray())
+                    .update();
+        }
+    }
+
+    /** What {@link EvidenceVerifier#verifyPastSigner} needs. */
+    public Evidence evidence(CertificateRef signer, Instant signed) {
+        RecordRules rules = directory.current();
+        Chain chain = Chain.verify(signer, rules.registry(), rules.consortium().trust())
+                .requireIdentity();
+        Instant time = Supersession.judgedAt(chain, signed, clock.instant());
+        if (rules.registry()
+                .status(signer)
+                .filter(status -> Supersession.excuses(status, signer, signed))
+                .isEmpty()) {
+            return directory.evidence(chain.requireGood(rules.registry(), time));
+        }
+        chain.requireGood(new Excusing(rules.registry(), signer), time);
+        Signed supersession = jdbc.sql("SELECT signed FROM supersessions WHERE certificate = ?")
+                .param(signer.toString())
+                .query(Sql.message(Signed.parser()))
+                .single();
+        return directory.evidence(chain, Supersession.stillSupervised(chain)).toBuilder()
+                .setSupersession(supersession)
+                .build();
+    }
+
+    private record Excusing(Registry registry, CertificateRef excused) implements Registry {
+        @Override
+        public Optional<Registration> certificate(CertificateRef ref) {
+            return registry.certificate(ref);
+        }
+
+        @Override
+        public Optional<Status> status(CertificateRef ref) {
+            return ref.equals(excused) ? Optional.empty() : registry.status(ref);
+        }
+    }
+}

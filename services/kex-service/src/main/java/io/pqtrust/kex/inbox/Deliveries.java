@@ -1,0 +1,75 @@
+package io.pqtrust.kex.inbox;
+
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.event.v1.CommittedEvent;
+import io.pqtrust.api.record.v1.EnvelopeEntry;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.kex.prekey.PrekeyStore;
+import io.pqtrust.kit.outbox.Anchors;
+import io.pqtrust.pki.chain.ExchangeRules;
+import io.pqtrust.pki.chain.RecordRules;
+import io.pqtrust.pki.envelope.KeyConfirmation;
+import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.envelope.SignedPrekeys;
+import io.pqtrust.pki.record.CertificateRef;
+import java.time.Instant;
+import org.springframework.stereotype.Component;
+
+/** Applies the ledger's records that users signed, each once, and by the rules that the contract applied. */
+@Component
+public final class Deliveries {
+    private final Envelopes envelopes;
+    private final Inboxes inboxes;
+    private final PrekeyStore prekeys;
+    private final Arrivals arrivals;
+    private final Anchors anchors;
+
+    Deliveries(Envelopes envelopes, Inboxes inboxes, PrekeyStore prekeys, Arrivals arrivals, Anchors anchors) {
+        this.envelopes = envelopes;
+        this.inboxes = inboxes;
+        this.prekeys = prekeys;
+        this.arrivals = arrivals;
+        this.anchors = anchors;
+    }
+
+    public void apply(CommittedEvent event, RecordRules anchored) {
+        var rules = new ExchangeRules(anchored, prekeys);
+        LedgerRecord record = event.getRecord();
+        Instant time = Timestamps.toInstant(event.getPlacement().getTime());
+        if (record.hasEnvelope()) {
+            deliver(
+                    SealedEnvelope.of(record.getEnvelope()),
+                    rules,
+                    time,
+                    event.getPlacement().getPosition());
+        } else if (record.hasPrekeys()) {
+            stock(SignedPrekeys.of(record.getPrekeys()), rules, time);
+        } else {
+            KeyConfirmation confirmation = KeyConfirmation.of(record.getConfirmation());
+            rules.confirmation(
+                    confirmation, envelopes.get(confirmation.envelope()).envelope(), time);
+            inboxes.confirm(confirmation, rules.user(confirmation.signer()));
+        }
+        anchors.keep(event);
+    }
+
+    private void deliver(SealedEnvelope envelope, ExchangeRules rules, Instant time, long position) {
+        if (envelopes.isAnchored(envelope.id())) {
+            return;
+        }
+        rules.envelope(envelope, time);
+        envelopes.anchor(envelope, rules.identity(envelope.sender()));
+        prekeys.spend(envelope, rules.user(envelope.sender()));
+        for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
+            inboxes.deliver(envelope.id(), rules.identity(CertificateRef.of(entry.getRecipient())), position);
+        }
+        arrivals.wake();
+    }
+
+    private void stock(SignedPrekeys batch, ExchangeRules rules, Instant time) {
+        if (!prekeys.holds(batch)) {
+            rules.prekeys(batch, time);
+            prekeys.add(batch);
+        }
+    }
+}
