@@ -20,6 +20,11 @@
   <!-- Java opens jars in this order until it finds a class, so the dev stack, which few commands need, comes last. -->
   <dependencies>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -56,6 +56,13 @@ public abstract class ContractSuite {
     }
 
     @Nested
+    class Delegating extends DelegationCases {
+        Delegating() {
+            super(channel());
+        }
+    }
+
+    @Nested
     class Exchanging extends EnvelopeCases {
         Exchanging() {
             super(channel());

@@ -1,19 +1,18 @@
 package io.pqtrust.cli;
 
 import com.google.protobuf.ByteString;
-import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
-import io.pqtrust.api.ca.v1.Revocation;
 import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.client.Certificates;
 import io.pqtrust.client.Credential;
+import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Wallet;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.Serial;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +29,9 @@ import picocli.CommandLine.Parameters;
             CertCommands.Show.class,
             CertListCommand.class,
             CertCommands.Revoke.class,
+            CertCommands.Release.class,
+            CertRenewCommand.class,
+            CertOcspCommand.class,
             CertVerifyCommand.class,
             CertCommands.Export.class
         })
@@ -57,6 +59,22 @@ final class CertCommands {
         @Option(names = "--issuer", paramLabel = "I", description = "The issuer that signs it.")
         String issuer = "";
 
+        @Option(names = "--validity", paramLabel = "TIME", description = "Such as 30d or 12h (default: the profile's).")
+        String validity = "";
+
+        @Option(
+                names = "--san",
+                paramLabel = "NAME",
+                description = "Such as DNS:www.example.com, in place of the request's. May be repeated.")
+        List<String> altNames = List.of();
+
+        @Option(
+                names = "--code",
+                paramLabel = "CODE",
+                description = "A one-time code, in place of a token and of the four options above.")
+        @Nullable
+        String code;
+
         @Option(names = "--wait", description = "Return only once it is anchored.")
         boolean wait;
 
@@ -64,19 +82,22 @@ final class CertCommands {
         public Exit run(Context context) {
             CertificateRequest request = InputFile.read(csr, PkiFile::request);
             OutputFile file = OutputFile.check(out, context.wallets());
-            Certificates certificates = context.client().certificates();
-            Certificate issued = certificates.issue(IssueCertificateRequest.newBuilder()
-                    .setCsr(ByteString.copyFrom(request.der()))
-                    .setProfile(profile)
-                    .setIssuer(issuer)
-                    .build());
-            try {
-                file.writePublic(issued.getPem());
-            } catch (Failure e) {
-                throw e.noting(
-                        "it was issued, so fetch it with `pqtrust cert show " + issued.getSerial() + " -o FILE`");
+            if (code != null && !(altNames.isEmpty() && (profile + issuer + validity).isEmpty())) {
+                throw Failure.usage(
+                        "a code fixes the names, the profile, the issuer and the validity, so give none of them");
             }
-            return show(wait ? certificates.awaitAnchored(Serial.parse(issued.getSerial())) : issued, context.output());
+            PqTrust client = code == null ? context.client() : context.clientFor(code);
+            Certificate issued = code != null
+                    ? client.codes().redeem(code, request)
+                    : client.certificates()
+                            .issue(IssueCertificateRequest.newBuilder()
+                                    .setCsr(ByteString.copyFrom(request.der()))
+                                    .setProfile(profile)
+                                    .setIssuer(issuer)
+                                    .setValidity(validity)
+                                    .addAllAltNames(altNames)
+                                    .build());
+            return deliver(issued, file, wait, context);
         }
     }
 
@@ -97,11 +118,16 @@ final class CertCommands {
             Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context.wallets()));
             Certificate certificate = context.client().certificates().get(serial);
             file.ifPresent(chain -> chain.writePublic(certificate.getPem()));
-            return show(certificate, context.output());
+            return CertificateText.show(certificate, context.output());
         }
     }
 
-    @Command(name = "revoke", description = "Revoke a certificate, and with it all that depend on it.")
+    @Command(
+            name = "revoke",
+            description = {
+                "Revoke a certificate, and with it its renewals and all that depend on it.",
+                "The reason certificate-hold can be undone, and superseded spares the renewals."
+            })
     static final class Revoke implements Action {
         @Parameters(paramLabel = "SERIAL", description = "The certificate.")
         Serial serial;
@@ -112,19 +138,37 @@ final class CertCommands {
                 description = "Such as key-compromise or superseded (default unspecified).")
         String reason = "unspecified";
 
+        @Option(
+                names = "--as",
+                paramLabel = "NAME",
+                description = "Sign with this wallet, whose certificate it is, in place of a token.")
+        @Nullable
+        String wallet;
+
         @Option(names = "--wait", description = "Return only once the revocation is anchored.")
         boolean wait;
 
         @Override
         public Exit run(Context context) {
-            RevocationReason why = FieldText.parse(RevocationReason.getDescriptor(), reason)
-                    .map(RevocationReason::valueOf)
-                    .orElseThrow(() -> Failure.usage("\"%s\" is not a reason; give one of %s"
-                            .formatted(
-                                    reason, String.join(", ", FieldText.choices(RevocationReason.getDescriptor())))));
+            RevocationReason why =
+                    RevocationReason.valueOf(Choices.parse(RevocationReason.getDescriptor(), "reason", reason));
             Certificates certificates = context.client().certificates();
-            Certificate revoked = certificates.revoke(serial, why);
-            return show(wait ? certificates.awaitRevocationAnchored(serial) : revoked, context.output());
+            Certificate revoked = wallet == null
+                    ? certificates.revoke(serial, why)
+                    : context.client().revokeOwn(wallet, serial, why);
+            return CertificateText.show(
+                    wait ? certificates.awaitRevocationAnchored(serial) : revoked, context.output());
+        }
+    }
+
+    @Command(name = "release", description = "End a hold.")
+    static final class Release implements Action {
+        @Parameters(paramLabel = "SERIAL", description = "The certificate.")
+        Serial serial;
+
+        @Override
+        public Exit run(Context context) {
+            return CertificateText.show(context.client().certificates().release(serial), context.output());
         }
     }
 
@@ -154,31 +198,19 @@ final class CertCommands {
         }
     }
 
-    private static Exit show(Certificate certificate, Output output) {
-        List<String> lines = new ArrayList<>(List.of(
-                Text.labelled("serial", certificate.getSerial()),
-                Text.labelled("subject", certificate.getSubject()),
-                Text.labelled("status", FieldText.of(certificate.getStatus())),
-                Text.labelled("algorithm", certificate.getAlgorithm()),
-                Text.labelled("profile", certificate.getProfile()),
-                Text.labelled("issuer", certificate.getIssuer()),
-                Text.labelled(
-                        "valid", Text.of(certificate.getNotBefore()) + " to " + Text.of(certificate.getNotAfter())),
-                Text.labelled("anchor", Text.of(certificate.getAnchor()))));
-        if (certificate.hasUserId()) {
-            lines.add(Text.labelled("user", certificate.getUserId()));
+    /** Writes a new certificate's chain, and shows it. */
+    static Exit deliver(Certificate issued, OutputFile file, boolean wait, Context context) {
+        try {
+            file.writePublic(issued.getPem());
+        } catch (Failure e) {
+            throw e.noting("it was issued, so fetch it with `pqtrust cert show " + issued.getSerial() + " -o FILE`");
         }
-        if (certificate.hasRevocation()) {
-            Revocation revocation = certificate.getRevocation();
-            String through = revocation.getSerial().equals(certificate.getSerial())
-                    ? ""
-                    : ", through certificate " + revocation.getSerial();
-            lines.add(Text.labelled(
-                    "revocation",
-                    FieldText.of(revocation.getReason()) + " at " + Text.of(revocation.getTime()) + through));
-            lines.add(Text.labelled("  anchor", Text.of(revocation.getAnchor())));
-        }
-        output.result(certificate, lines);
-        return Exit.SUCCESS;
+        Anchor anchor = wait
+                ? context.client()
+                        .certificates()
+                        .awaitAnchoredStatus(Serial.parse(issued.getSerial()))
+                        .getAnchor()
+                : issued.getAnchor();
+        return CertificateText.show(issued.toBuilder().setAnchor(anchor).build(), context.output());
     }
 }

@@ -1,16 +1,53 @@
 package io.pqtrust.cli;
 
 import io.pqtrust.api.FieldText;
+import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.api.ca.v1.CertificateStatus;
+import io.pqtrust.api.ca.v1.ListCertificatesRequest;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "list", description = "List certificates, newest first.")
+@Command(name = "list", description = "List or search certificates, newest first.")
 final class CertListCommand implements Action {
+    private static final int PAGE = 200;
+    private static final int MOST_DAYS = 36_525;
+
     @Option(names = "--limit", paramLabel = "N", description = "Only the newest N (default: all).")
     int limit = Integer.MAX_VALUE;
+
+    @Option(
+            names = "--subject",
+            paramLabel = "TEXT",
+            description = "Part of a name, or attributes such as 'O=Bank A,OU=Risk'.")
+    String subject = "";
+
+    @Option(names = "--status", paramLabel = "S", description = "active, held, revoked or expired.")
+    String status = "unspecified";
+
+    @Option(names = "--algorithm", paramLabel = "ALG", description = "The certified key's algorithm.")
+    String algorithm = "";
+
+    @Option(names = "--issuer", paramLabel = "I", description = "The issuer that signed it.")
+    String issuer = "";
+
+    @Option(names = "--profile", paramLabel = "P", description = "Its profile.")
+    String profile = "";
+
+    @Option(names = "--user", paramLabel = "ID", description = "Its holder's user id.")
+    String user = "";
+
+    @Option(
+            names = "--expires-within",
+            paramLabel = "DAYS",
+            description = "Only those that expire from now until then.")
+    @Nullable
+    Integer days;
 
     @Override
     public Exit run(Context context) {
@@ -18,10 +55,8 @@ final class CertListCommand implements Action {
             throw Failure.usage("--limit must be at least 1");
         }
         List<Certificate> found = StreamSupport.stream(
-                        context.client().certificates().list().spliterator(), false)
+                        context.client().certificates().search(filter()).spliterator(), false)
                 .limit(limit)
-                // A chain is some 20 kB, which a long list could not hold.
-                .map(certificate -> certificate.toBuilder().clearPem().build())
                 .toList();
         context.output()
                 .result(
@@ -34,11 +69,32 @@ final class CertListCommand implements Action {
         return Exit.SUCCESS;
     }
 
+    private ListCertificatesRequest filter() {
+        var filter = ListCertificatesRequest.newBuilder()
+                .setLimit(Math.min(limit, PAGE))
+                .setSubject(subject)
+                .setStatus(
+                        CertificateStatus.valueOf(Choices.parse(CertificateStatus.getDescriptor(), "status", status)))
+                .setAlgorithm(algorithm)
+                .setIssuer(issuer)
+                .setProfile(profile)
+                .setUserId(user);
+        if (days != null) {
+            if (days < 1 || days > MOST_DAYS) {
+                throw Failure.usage("--expires-within takes 1 to " + MOST_DAYS + " days");
+            }
+            Instant now = Instant.now();
+            filter.setExpiresAfter(Timestamps.of(now)).setExpiresBefore(Timestamps.of(now.plus(Duration.ofDays(days))));
+        }
+        return filter.build();
+    }
+
     private static Fields fields(Certificate certificate) {
         return Fields.of("serial", certificate.getSerial())
                 .and("status", certificate.getStatus())
                 .and("anchor", certificate.getAnchor())
                 .and("subject", certificate.getSubject())
+                .and("altNames", certificate.getAltNamesList())
                 .and("issuer", certificate.getIssuer())
                 .and("profile", certificate.getProfile())
                 .and("algorithm", certificate.getAlgorithm())

@@ -6,6 +6,7 @@ import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.PqTrustBuilder;
 import io.pqtrust.client.Service;
 import io.pqtrust.client.Wallets;
+import io.pqtrust.pki.record.CodeText;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,6 +53,18 @@ final class Context implements AutoCloseable {
     PqTrust client() {
         if (client == null) {
             client = settings().build();
+        }
+        return client;
+    }
+
+    /** The client for a code's bearer, who need not have been told the CA's address. */
+    PqTrust clientFor(String code) {
+        String address = CodeText.parse(code).caAddress();
+        if (client == null) {
+            client = (options.caUrl == null && setting("PQTRUST_CA_URL").isEmpty()
+                            ? settings().address(Service.CA, address)
+                            : settings())
+                    .build();
         }
         return client;
     }

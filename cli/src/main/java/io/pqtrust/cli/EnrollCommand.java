@@ -1,14 +1,18 @@
 package io.pqtrust.cli;
 
-import io.pqtrust.api.ca.v1.Certificate;
+import static java.util.Objects.requireNonNull;
+
+import io.pqtrust.api.ca.v1.EnrollmentCode;
 import io.pqtrust.client.Enrolled;
 import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.NotAnchoredException;
+import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.UnreachableException;
-import io.pqtrust.client.Wallet;
+import io.pqtrust.client.Wallets;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.pki.x509.Name;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -16,15 +20,32 @@ import picocli.CommandLine.Parameters;
 @Command(name = "enroll", description = "Make a user's keys, have them certified, and wait until they are anchored.")
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class EnrollCommand implements Action {
-    @Parameters(paramLabel = "NAME", description = "The new wallet's name.")
+    @Parameters(
+            paramLabel = "NAME",
+            arity = "0..1",
+            description = "The new wallet's name. With a code, its CN by default.")
+    @Nullable
     String name;
 
     @Option(
             names = "--subject",
-            required = true,
             paramLabel = "DN",
-            description = "Required. Such as 'CN=Alice,O=Bank A'.")
+            description = "Such as 'CN=Alice,O=Bank A'. Needs a registrar's token.")
+    @Nullable
     Name subject;
+
+    @Option(
+            names = "--code",
+            paramLabel = "CODE",
+            description = "A registrar's one-time code, in place of a subject and a token.")
+    @Nullable
+    String code;
+
+    @Option(
+            names = "--custody",
+            description =
+                    "Have the CA make the keys, and keep them under PQTRUST_KEY_PASSWORD or a typed one. The CA then sees both.")
+    boolean custody;
 
     @Option(
             names = "--sig",
@@ -48,30 +69,25 @@ final class EnrollCommand implements Action {
 
     @Override
     public Exit run(Context context) {
-        Enrolled enrolled = enroll(context, options());
-        Wallet wallet = enrolled.wallet();
-        if (!wallet.isEncrypted()) {
-            context.output()
-                    .warn(wallet.path() + " is not encrypted, so whoever can read it can act as " + name
-                            + "; set PQTRUST_WALLET_PASSWORD before enrolling to encrypt a wallet");
-        }
-        context.output()
-                .result(
-                        Fields.of("identity", fields(enrolled.identity()))
-                                .and("kem", fields(enrolled.kem()))
-                                .and("userId", enrolled.identity().getUserId())
-                                .and("wallet", wallet.path())
-                                .and("encrypted", wallet.isEncrypted()),
-                        "Enrolled " + enrolled.identity().getSubject(),
-                        Text.labelled("identity", line(enrolled.identity())),
-                        Text.labelled("kem", line(enrolled.kem())),
-                        Text.labelled("wallet", wallet.path()));
-        return Exit.SUCCESS;
+        EnrollmentOptions options = options();
+        PqTrust client = code == null ? context.client() : context.clientFor(code);
+        String wallet = name != null ? name : walletFor(client.codes().lookUp(requireNonNull(code)));
+        Enrolled enrolled = custody
+                ? client.custody().enroll(wallet, options, context.passwords().toKeepKeys())
+                : enroll(context, wallet, options);
+        EnrolledText.warnIfPlain(enrolled.wallet(), context.output());
+        return EnrolledText.show("Enrolled", enrolled, context.output());
     }
 
     private EnrollmentOptions options() {
+        if ((subject == null) == (code == null)) {
+            throw Failure.usage("give either --subject or --code");
+        }
+        if (name == null && code == null) {
+            throw Failure.usage("give the new wallet's NAME");
+        }
         try {
-            return EnrollmentOptions.of(subject)
+            return (subject != null ? EnrollmentOptions.of(subject) : EnrollmentOptions.ofCode(requireNonNull(code)))
                     .withSignature(signature)
                     .withKem(kem)
                     .withProfile(profile)
@@ -81,7 +97,14 @@ final class EnrollCommand implements Action {
         }
     }
 
-    private Enrolled enroll(Context context, EnrollmentOptions options) {
+    private static String walletFor(EnrollmentCode code) {
+        return Name.decode(code.getSubjectDer().toByteArray())
+                .commonName()
+                .map(Wallets::nameFor)
+                .orElseThrow(() -> Failure.usage("the code's subject has no CN, so give the new wallet's NAME"));
+    }
+
+    private static Enrolled enroll(Context context, String name, EnrollmentOptions options) {
         boolean existed = context.wallets().contains(name);
         try {
             return context.client().enroll(name, options);
@@ -94,19 +117,5 @@ final class EnrollCommand implements Action {
                     ? Failure.of(e).noting("the keys are kept in the unfinished wallet " + name)
                     : e;
         }
-    }
-
-    private static Fields fields(Certificate certificate) {
-        return Fields.of("serial", certificate.getSerial())
-                .and("algorithm", certificate.getAlgorithm())
-                .and("anchor", certificate.getAnchor());
-    }
-
-    private static String line(Certificate certificate) {
-        return "%s  %s, anchored in block %d"
-                .formatted(
-                        certificate.getSerial(),
-                        certificate.getAlgorithm(),
-                        certificate.getAnchor().getBlock());
     }
 }

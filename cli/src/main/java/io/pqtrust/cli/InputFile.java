@@ -4,6 +4,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.client.PrivateFile;
 import io.pqtrust.pki.file.Contents;
+import io.pqtrust.pki.file.FileText;
 import io.pqtrust.pki.x509.PkiFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,6 +26,19 @@ final class InputFile {
                 throw unreadable(file, "it is larger than " + MAX_MEBIBYTES + " MiB");
             }
             return content;
+        } catch (IOException e) {
+            throw unreadable(file, PrivateFile.reason(e));
+        }
+    }
+
+    static String text(Path file) {
+        byte[] content = read(file);
+        return new String(content, FileText.charset(content)).replaceFirst("^\ufeff", "");
+    }
+
+    static boolean isSame(Path file, Path other) {
+        try {
+            return Files.exists(other) && Files.isSameFile(file, other);
         } catch (IOException e) {
             throw unreadable(file, PrivateFile.reason(e));
         }

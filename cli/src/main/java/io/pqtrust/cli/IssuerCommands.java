@@ -1,15 +1,11 @@
 package io.pqtrust.cli;
 
-import io.pqtrust.api.FieldText;
-import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CreateIssuerRequest;
 import io.pqtrust.api.ca.v1.IssuerDetails;
 import io.pqtrust.api.ca.v1.IssuerPolicy;
 import io.pqtrust.api.record.v1.Policy;
-import io.pqtrust.client.NotAnchoredException;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.pki.trust.AlgorithmRules;
-import io.pqtrust.pki.x509.Serial;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -22,12 +18,17 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "issuer",
-        description = "Make issuers, and say which keys each certifies.",
+        description = "Make, roll over and retire issuers, and say which keys each certifies.",
         subcommands = {
             IssuerCommands.Create.class,
             IssuerCommands.Show.class,
             IssuerCommands.ListAll.class,
-            IssuerCommands.SetPolicy.class
+            IssuerCommands.SetPolicy.class,
+            IssuerKeyCommands.Import.class,
+            IssuerKeyCommands.RollOver.class,
+            IssuerKeyCommands.Retire.class,
+            IssuerKeyCommands.Cross.class,
+            IssuerKeyCommands.Crl.class
         })
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class IssuerCommands {
@@ -52,6 +53,13 @@ final class IssuerCommands {
         @Option(names = "--root", description = "Make it self-signed. Nothing anchors until the trust list names it.")
         boolean root;
 
+        @Option(
+                names = "--external",
+                paramLabel = "FILE",
+                description = "Write a request here, for an offline or existing CA to sign.")
+        @Nullable
+        Path external;
+
         @Option(names = "--days", paramLabel = "N", description = "Its validity (default 3652; for a root 7305).")
         @Nullable
         Integer days;
@@ -61,9 +69,9 @@ final class IssuerCommands {
 
         @Override
         public Exit run(Context context) {
-            if (days != null && days < 1) {
-                throw Failure.usage("--days must be at least 1");
-            }
+
+            Optional<OutputFile> csr =
+                    Optional.ofNullable(external).map(path -> OutputFile.check(path, context.wallets()));
             IssuerDetails issuer = context.client()
                     .issuers()
                     .create(CreateIssuerRequest.newBuilder()
@@ -72,24 +80,11 @@ final class IssuerCommands {
                             .setSubject(subject)
                             .setParent(parent)
                             .setRoot(root)
-                            .setValidityDays(days == null ? 0 : days)
+                            .setExternal(csr.isPresent())
+                            .setValidityDays(validityDays(days))
                             .setPolicy(rules.applyTo(IssuerPolicy.getDefaultInstance()))
                             .build());
-            if (root) {
-                context.output()
-                        .note("To have it anchored, write its certificate with `pqtrust issuer show " + name
-                                + " -o FILE`, and add that with `pqtrust trust change --add-root FILE`.");
-                return print(context, issuer);
-            }
-            try {
-                Certificate anchored = context.client()
-                        .certificates()
-                        .awaitAnchored(Serial.parse(issuer.getCertificate().getSerial()));
-                return print(
-                        context, issuer.toBuilder().setCertificate(anchored).build());
-            } catch (NotAnchoredException e) {
-                throw Failure.of(e).noting("the issuer " + name + " exists, and can sign");
-            }
+            return IssuerText.showNewKey(issuer, csr, context);
         }
     }
 
@@ -101,7 +96,7 @@ final class IssuerCommands {
         @Option(
                 names = {"-o", "--out"},
                 paramLabel = "FILE",
-                description = "Gets its chain as PEM.")
+                description = "Gets its chain as PEM, or the request of a key that waits for one.")
         @Nullable
         Path out;
 
@@ -109,8 +104,9 @@ final class IssuerCommands {
         public Exit run(Context context) {
             Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context.wallets()));
             IssuerDetails issuer = context.client().issuers().get(name);
-            file.ifPresent(chain -> chain.writePublic(issuer.getCertificate().getPem()));
-            return print(context, issuer);
+            file.ifPresent(chain -> chain.writePublic(
+                    issuer.hasCsr() ? issuer.getCsr() : issuer.getCertificate().getPem()));
+            return IssuerText.show(context, issuer);
         }
     }
 
@@ -124,11 +120,13 @@ final class IssuerCommands {
             List<List<String>> rows = issuers.stream()
                     .map(issuer -> List.of(
                             issuer.getName(),
-                            issuer.getCertificate().getIssuer(),
+                            IssuerText.parent(issuer),
                             issuer.getCertificate().getAlgorithm(),
-                            FieldText.of(issuer.getCertificate().getStatus()),
-                            Text.of(issuer.getCertificate().getNotAfter()),
-                            describe(issuer.getPolicy())))
+                            IssuerText.status(issuer),
+                            issuer.hasCertificate()
+                                    ? Text.of(issuer.getCertificate().getNotAfter())
+                                    : "",
+                            IssuerText.describe(issuer.getPolicy())))
                     .toList();
             context.output()
                     .result(
@@ -152,7 +150,7 @@ final class IssuerCommands {
         @Override
         public Exit run(Context context) {
             IssuerPolicy policy = context.client().issuers().get(name).getPolicy();
-            return print(
+            return IssuerText.show(
                     context,
                     context.client()
                             .issuers()
@@ -192,26 +190,11 @@ final class IssuerCommands {
         }
     }
 
-    private static Exit print(Context context, IssuerDetails issuer) {
-        Certificate certificate = issuer.getCertificate();
-        context.output()
-                .result(
-                        issuer,
-                        Text.labelled("issuer", issuer.getName()),
-                        Text.labelled("subject", certificate.getSubject()),
-                        Text.labelled("serial", certificate.getSerial()),
-                        Text.labelled("algorithm", certificate.getAlgorithm()),
-                        Text.labelled("signed by", certificate.getIssuer()),
-                        Text.labelled("status", FieldText.of(certificate.getStatus())),
-                        Text.labelled("expires", Text.of(certificate.getNotAfter())),
-                        Text.labelled("anchor", Text.of(certificate.getAnchor())),
-                        Text.labelled("certifies", describe(issuer.getPolicy())));
-        return Exit.SUCCESS;
-    }
-
-    private static String describe(IssuerPolicy policy) {
-        return policy.getAlgorithmsCount() > 0
-                ? "only " + String.join(", ", policy.getAlgorithmsList())
-                : PolicyOptions.describe(AlgorithmRules.general(policy));
+    /** The API takes 0 for the default. */
+    static int validityDays(@Nullable Integer days) {
+        if (days != null && days < 1) {
+            throw Failure.usage("--days must be at least 1");
+        }
+        return days == null ? 0 : days;
     }
 }

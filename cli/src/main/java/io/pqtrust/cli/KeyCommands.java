@@ -14,7 +14,15 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "key", description = "Work with a wallet's private keys.", subcommands = KeyCommands.Export.class)
+@Command(
+        name = "key",
+        description = "Export a wallet's private keys, or use the CA's custody.",
+        subcommands = {
+            KeyCommands.Export.class,
+            CustodyCommands.Create.class,
+            CustodyCommands.Recover.class,
+            CustodyCommands.Destroy.class
+        })
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class KeyCommands {
     @Command(

@@ -66,8 +66,12 @@ final class OutputFile {
     }
 
     void writePublic(String text) {
+        writePublic(text.getBytes(UTF_8));
+    }
+
+    void writePublic(byte[] content) {
         try {
-            Files.writeString(target, text, UTF_8);
+            Files.write(target, content);
         } catch (IOException e) {
             throw unwritable(named, PrivateFile.reason(e));
         }

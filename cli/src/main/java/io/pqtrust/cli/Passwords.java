@@ -29,6 +29,23 @@ record Passwords(Map<String, String> environment, Prompt prompt) implements Wall
         return variable(KEY).or(() -> variable(WALLET)).or(() -> prompt.password("Password of " + file + ": "));
     }
 
+    /** Never the wallet's password, since this one is sent to the CA. */
+    char[] toKeepKeys() {
+        return variable(KEY)
+                .or(() -> choose("Password under which the CA keeps the keys: "))
+                .orElseThrow(Passwords::noCustodyPassword);
+    }
+
+    char[] toRecoverKeys() {
+        return variable(KEY)
+                .or(() -> prompt.password("Password under which the CA keeps the keys: "))
+                .orElseThrow(Passwords::noCustodyPassword);
+    }
+
+    private static Failure noCustodyPassword() {
+        return Failure.usage("custody needs a password; set " + KEY);
+    }
+
     char[] toExportKey() {
         return variable(KEY)
                 .or(() -> variable(WALLET))

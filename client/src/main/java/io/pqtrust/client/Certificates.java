@@ -5,21 +5,28 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
 import io.pqtrust.api.ca.v1.GetCertificateRequest;
+import io.pqtrust.api.ca.v1.GetCertificateStatusRequest;
+import io.pqtrust.api.ca.v1.GetCertificateStatusResponse;
 import io.pqtrust.api.ca.v1.GetIssuerCertificateRequest;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
 import io.pqtrust.api.ca.v1.ListCertificatesRequest;
 import io.pqtrust.api.ca.v1.ListCertificatesResponse;
+import io.pqtrust.api.ca.v1.PostOcspRequest;
+import io.pqtrust.api.ca.v1.ReleaseCertificateRequest;
+import io.pqtrust.api.ca.v1.RevocationServiceGrpc;
 import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
 import io.pqtrust.api.ca.v1.VerifyCertificateRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.v1.Verification;
 import io.pqtrust.crypto.Sha256;
+import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.OcspQuery;
 import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.Serial;
 
-/** An operator's calls to ca-service. All but {@code verify} and {@code issuerCertificate} need the operator's token. */
+/** An operator's calls to ca-service. Verifying, status and what an issuer publishes need no token. */
 public final class Certificates {
     private final Connection ca;
     private final Anchoring anchoring;
@@ -49,9 +56,13 @@ public final class Certificates {
 
     /** Every certificate, newest first. Pages are fetched as the iteration reaches them. */
     public Iterable<Certificate> list() {
+        return search(ListCertificatesRequest.getDefaultInstance());
+    }
+
+    /** The same, for those that match the request's filters. */
+    public Iterable<Certificate> search(ListCertificatesRequest filter) {
         return Pages.of(
-                cursor -> list(
-                        ListCertificatesRequest.newBuilder().setCursor(cursor).build()),
+                cursor -> list(filter.toBuilder().setCursor(cursor).build()),
                 ListCertificatesResponse::getCertificatesList,
                 ListCertificatesResponse::getNextCursor);
     }
@@ -87,6 +98,46 @@ public final class Certificates {
                         .build());
     }
 
+    /** Ends a hold. Releasing twice changes nothing. */
+    public Certificate release(Serial serial) {
+        return ca.callAsOperator(
+                CertificateServiceGrpc.getReleaseCertificateMethod(),
+                ReleaseCertificateRequest.newBuilder()
+                        .setSerial(serial.toString())
+                        .build());
+    }
+
+    /** A certificate's status and anchor, without its names. */
+    public Certificate status(Serial serial) {
+        return status(ca, serial).getCertificate();
+    }
+
+    static GetCertificateStatusResponse status(Connection ca, Serial serial) {
+        return ca.callAsAnyone(
+                CertificateServiceGrpc.getGetCertificateStatusMethod(),
+                GetCertificateStatusRequest.newBuilder()
+                        .setSerial(serial.toString())
+                        .build());
+    }
+
+    /** Asks by OCSP, and believes only an answer that the issuer signed for this query. The chain is not checked. */
+    public Verification verifyByOcsp(
+            io.pqtrust.pki.x509.Certificate certificate, io.pqtrust.pki.x509.Certificate issuer) {
+        var query = new OcspQuery(certificate, issuer);
+        ByteString answer = ca.callAsAnyone(
+                        RevocationServiceGrpc.getPostOcspMethod(),
+                        PostOcspRequest.newBuilder()
+                                .setRequest(ByteString.copyFrom(query.der()))
+                                .build())
+                .getResponse();
+        return Problems.verification(() -> query.requireGood(answer.toByteArray()));
+    }
+
+    /** Like {@link #awaitAnchored}, with no token and so without the names. */
+    public Certificate awaitAnchoredStatus(Serial serial) {
+        return anchoring.await("certificate", serial, () -> status(serial), Certificate::getAnchor);
+    }
+
     /**
      * Waits until the certificate is on the ledger.
      *
@@ -100,8 +151,8 @@ public final class Certificates {
 
     /** Waits until the revocation of a revoked certificate is on the ledger. Fails like {@link #awaitAnchored}. */
     public Certificate awaitRevocationAnchored(Serial serial) {
-        ca.operatorToken();
-        return anchoring.await("the revocation of", serial, () -> get(serial), certificate -> {
+        boolean named = ca.hasOperatorToken();
+        return anchoring.await("the revocation of", serial, () -> named ? get(serial) : status(serial), certificate -> {
             if (!certificate.hasRevocation()) {
                 throw new RefusedException(ProblemCode.INVALID_REQUEST, "certificate " + serial + " is not revoked");
             }

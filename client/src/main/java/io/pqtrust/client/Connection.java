@@ -38,6 +38,10 @@ final class Connection {
         }
     }
 
+    boolean hasOperatorToken() {
+        return settings.token().isPresent();
+    }
+
     String operatorToken() {
         requireConfidential();
         return settings.token()

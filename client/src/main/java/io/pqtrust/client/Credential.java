@@ -1,8 +1,14 @@
 package io.pqtrust.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.CertificatePath;
 import io.pqtrust.pki.x509.Pem;
+import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 
@@ -30,5 +36,23 @@ public record Credential(List<Certificate> chain) {
         return chain.size() == 1
                 ? Registration.root(certificate())
                 : new Credential(chain.subList(1, chain.size())).registration().child(certificate());
+    }
+
+    static Credential of(String pem) {
+        return new Credential(PkiFile.of(pem.getBytes(UTF_8)).certificates());
+    }
+
+    /** Returns this, if it is a chain that certifies the key. */
+    Credential requireHolds(PrivateKey key) {
+        if (!certificate().publicKey().equals(key.publicKey())) {
+            throw new RefusedException(
+                    ProblemCode.UNTRUSTED, "the CA's " + certificate() + " holds another key than ours");
+        }
+        if (chain.size() < 2) {
+            throw new RefusedException(
+                    ProblemCode.INVALID_CHAIN, "the CA's " + certificate() + " came without its issuer's");
+        }
+        CertificatePath.verify(chain);
+        return this;
     }
 }

@@ -1,81 +1,144 @@
 package io.pqtrust.client;
 
+import static io.pqtrust.api.ca.v1.Anchoring.ANCHORING_DIGEST;
+
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ca.v1.AlgorithmServiceGrpc;
 import io.pqtrust.api.ca.v1.AnswerEnrollmentRequest;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
 import io.pqtrust.api.ca.v1.CreateEnrollmentRequest;
 import io.pqtrust.api.ca.v1.Enrollment;
 import io.pqtrust.api.ca.v1.EnrollmentServiceGrpc;
+import io.pqtrust.api.ca.v1.GetAlgorithmRequest;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
+import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.v1.Verification;
 import io.pqtrust.client.wallet.v1.PendingEnrollment;
 import io.pqtrust.client.wallet.v1.StoredWallet;
+import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PrivateKey;
-import io.pqtrust.pki.x509.CertificatePath;
+import io.pqtrust.pki.record.CodeText;
+import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.CertificateRequest;
-import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.Serial;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a user from no keys to two anchored certificates, by steps that can each be repeated safely. */
 record Enroller(Connection ca, Connection kex, Wallets wallets, Settings settings) {
-    Enrolled enroll(String name, EnrollmentOptions options) {
+    Enrolled enroll(String name, EnrollmentOptions given) {
         WalletFile file = wallets.file(name);
-        ca.operatorToken();
-        if (kex.isConfigured()) {
-            kex.requireConfidential();
-        }
+        EnrollmentOptions options = resolved(given);
         return WalletLock.holding(file, () -> {
             if (!file.exists()) {
                 requireIssuable(options);
             }
-            return RefusedException.checking(() -> finish(WalletDraft.open(file, options, wallets.passwords())));
+            return RefusedException.checking(() -> {
+                WalletDraft draft = WalletDraft.open(file, options, wallets.passwords());
+                return finish(draft, () -> certifyIdentity(draft, options.code));
+            });
         });
     }
 
-    /** Asks first, since a KEM that is refused later would leave an identity certificate with no use. */
-    private void requireIssuable(EnrollmentOptions options) {
-        Verification issuable =
-                new Issuers(ca).algorithm(options.issuer, options.kem).getIssuable();
+    /** Checks the settings, and fills in what a code fixes. */
+    EnrollmentOptions resolved(EnrollmentOptions options) {
+        if (options.code == null) {
+            ca.operatorToken();
+        }
+        if (kex.isConfigured()) {
+            kex.requireConfidential();
+        }
+        return options.code == null ? options : options.under(new Codes(ca).lookUp(options.code.reveal()));
+    }
+
+    /** Asks first, since a KEM or a profile that is refused later would leave a certificate with no use. */
+    EnrollmentOptions requireIssuable(EnrollmentOptions options) {
+        requireIssuable(options.issuer, options.profile, options.kem);
+        return options;
+    }
+
+    void requireIssuable(String issuer, String profile, Algorithm kem) {
+        Verification issuable = ca.callAsAnyone(
+                        AlgorithmServiceGrpc.getGetAlgorithmMethod(),
+                        GetAlgorithmRequest.newBuilder()
+                                .setName(kem.name())
+                                .setIssuer(issuer)
+                                .setProfile(profile)
+                                .build())
+                .getIssuable();
         if (!issuable.getValid()) {
             throw new RefusedException(issuable.getCode(), issuable.getReason(), null);
         }
     }
 
-    private Enrolled finish(WalletDraft draft) {
-        if (draft.stored().getIdentityChainsCount() == 0) {
-            Credential identity = credential(certifyIdentity(draft), draft.identityKey());
-            draft.save(stored -> stored.addIdentityChains(identity.pem()));
-        }
-        if (draft.stored().getKemChainsCount() == 0) {
-            Credential kem = credential(certifyKem(draft), draft.kemKey());
-            if (!kem.certificate().isBoundTo(draft.identity().certificate())) {
-                throw new RefusedException(
-                        ProblemCode.INVALID_CHAIN,
-                        "the CA's " + kem.certificate() + " is not bound to the identity that asked for it");
-            }
-            draft.save(stored -> stored.addKemChains(kem.pem()));
+    /** Takes each step that the draft has yet to. */
+    Enrolled finish(WalletDraft draft, Supplier<Certificate> certifyIdentity) {
+        if (!draft.stored().getPending().getCertified()) {
+            certify(draft, certifyIdentity);
         }
         UnlockedWallet user = draft.unlocked();
-        var anchoring = new Anchoring(settings.anchorTimeout());
-        var certificates = new Certificates(ca, anchoring);
-        var enrolled = new Enrolled(
-                user.wallet(),
-                certificates.awaitAnchored(user.wallet().identity().serial()),
-                certificates.awaitAnchored(user.wallet().kem().serial()));
-        if (kex.isConfigured()) {
-            awaitDirectory(user, anchoring);
-            new Session(user, kex, settings).topUpPrekeys();
+        Enrolled enrolled = settle(user);
+        if (draft.stored().getPending().getSupersede()) {
+            Credential old = draft.renewed();
+            new Holder(ca, user.keyOf(old)).revoke(old.certificate(), RevocationReason.REVOCATION_REASON_SUPERSEDED);
         }
         draft.save(StoredWallet.Builder::clearPending);
         return enrolled;
     }
 
-    private Certificate certifyIdentity(WalletDraft draft) {
+    /** Waits until others can find the user. */
+    Enrolled settle(UnlockedWallet user) {
+        var anchoring = new Anchoring(settings.anchorTimeout());
+        var enrolled = new Enrolled(
+                user.wallet(),
+                anchored(user.wallet().identity(), anchoring),
+                anchored(user.wallet().kem(), anchoring));
+        // A digest puts nothing in the directory.
+        if (kex.isConfigured() && enrolled.identity().getAnchoring() != ANCHORING_DIGEST) {
+            awaitDirectory(user, anchoring);
+            new Session(user, kex, settings).topUpPrekeys();
+        }
+        return enrolled;
+    }
+
+    private void certify(WalletDraft draft, Supplier<Certificate> certifyIdentity) {
+        if (draft.stored().getPending().getIdentityChain().isEmpty()) {
+            Credential identity = Credential.of(certifyIdentity.get().getPem()).requireHolds(draft.identityKey());
+            draft.save(stored -> stored.getPendingBuilder().setIdentityChain(identity.pem()));
+        }
+        Credential identity = draft.identity();
+        Credential kem = Credential.of(certifyKem(draft).getPem()).requireHolds(draft.kemKey());
+        if (!kem.certificate().isBoundTo(identity.certificate())) {
+            throw new RefusedException(
+                    ProblemCode.INVALID_CHAIN,
+                    "the CA's " + kem.certificate() + " is not bound to the identity that asked for it");
+        }
+        draft.save(stored -> stored.addIdentityChains(identity.pem())
+                .addKemChains(kem.pem())
+                .getPendingBuilder()
+                .clearIdentityChain()
+                .setCertified(true));
+    }
+
+    /** The CA's public answer has no names, so they come from the certificate. */
+    private Certificate anchored(Credential credential, Anchoring anchoring) {
+        Certificate.Builder view = new Certificates(ca, anchoring)
+                .awaitAnchoredStatus(credential.serial()).toBuilder()
+                        .setPem(credential.pem())
+                        .setSubject(credential.certificate().subject().toString());
+        credential.certificate().userId().ifPresent(id -> view.setUserId(id.toString()));
+        return view.build();
+    }
+
+    private Certificate certifyIdentity(WalletDraft draft, @Nullable CodeText code) {
         PendingEnrollment pending = draft.stored().getPending();
         try {
+            if (code != null) {
+                return new Codes(ca).redeem(code, pending.getIdentityRequest(), pending.getIdempotencyKey());
+            }
             return ca.call(
                     CertificateServiceGrpc.getIssueCertificateMethod(),
                     IssueCertificateRequest.newBuilder()
@@ -114,7 +177,10 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
                         .build());
         byte[] ciphertext = challenge.getCiphertext().toByteArray();
         ByteString answer = ByteString.copyFrom(request.challengeAnswer(key.decapsulate(ciphertext), ciphertext));
+        ByteString child =
+                challenge.hasSerial() ? signChild(draft, Serial.parse(challenge.getSerial())) : ByteString.EMPTY;
         draft.save(stored -> stored.getPendingBuilder()
+                .setChallengeCertificate(child)
                 .setIdempotencyKey(Connection.newIdempotencyKey())
                 .setChallengeId(challenge.getId())
                 .setChallengeAnswer(answer));
@@ -127,24 +193,20 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
                 AnswerEnrollmentRequest.newBuilder()
                         .setId(pending.getChallengeId())
                         .setAnswer(pending.getChallengeAnswer())
+                        .setCertificate(pending.getChallengeCertificate())
                         .build(),
                 null,
                 pending.getIdempotencyKey());
     }
 
-    private static Credential credential(Certificate issued, PrivateKey key) {
-        var credential =
-                new Credential(PkiFile.of(issued.getPemBytes().toByteArray()).certificates());
-        if (!credential.certificate().publicKey().equals(key.publicKey())) {
-            throw new RefusedException(
-                    ProblemCode.UNTRUSTED, "the CA's " + credential.certificate() + " holds another key than ours");
-        }
-        if (credential.chain().size() < 2) {
-            throw new RefusedException(
-                    ProblemCode.INVALID_CHAIN, "the CA's " + credential.certificate() + " came without its issuer's");
-        }
-        CertificatePath.verify(credential.chain());
-        return credential;
+    /** A delegated identity certifies its own KEM key, for as long as it is valid itself. */
+    private static ByteString signChild(WalletDraft draft, Serial serial) {
+        var identity = draft.identity().certificate();
+        return ByteString.copyFrom(
+                CertificateDraft.kem(identity, draft.kemKey().publicKey(), identity.notBefore(), identity.notAfter())
+                        .numbered(serial)
+                        .sign(identity, draft.identityKey())
+                        .der());
     }
 
     /** kex-service reads the ledger by itself, so it may learn of a certificate a little later than the CA does. */
@@ -153,7 +215,10 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
         Serial serial = user.wallet().identity().serial();
         anchoring.poll(serial, "kex-service did not learn of certificate " + serial, () -> {
             try {
-                return Optional.of(connection.user(serial)).filter(found -> found.hasKem());
+                return Optional.of(connection.user(serial))
+                        .filter(found -> found.getKem()
+                                .getSerial()
+                                .equals(user.wallet().kem().serial().toString()));
             } catch (RefusedException e) {
                 if (e.is(ProblemCode.UNKNOWN_CERTIFICATE) || e.is(ProblemCode.STALE_STATUS)) {
                     return Optional.empty();

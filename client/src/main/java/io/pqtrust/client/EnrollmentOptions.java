@@ -1,7 +1,10 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ca.v1.EnrollmentCode;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.pki.record.CodeText;
 import io.pqtrust.pki.x509.Name;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +15,11 @@ public final class EnrollmentOptions {
     final Algorithm kem;
     final String profile;
     final String issuer;
+    final @Nullable CodeText code;
 
-    private EnrollmentOptions(Name subject, Algorithm signature, Algorithm kem, String profile, String issuer) {
+    private EnrollmentOptions(
+            Name subject, Algorithm signature, Algorithm kem, String profile, String issuer, @Nullable CodeText code) {
+        this.code = code;
         this.subject = subject;
         this.signature = RefusedException.checking(() -> signature.require(Algorithm.Kind.SIGNATURE));
         this.kem = RefusedException.checking(() -> kem.require(Algorithm.Kind.KEM));
@@ -23,7 +29,7 @@ public final class EnrollmentOptions {
 
     /** ML-DSA-65 and ML-KEM-768, under the CA's default profile and issuer. */
     public static EnrollmentOptions of(Name subject) {
-        return new EnrollmentOptions(subject, Catalogue.ML_DSA_65, Catalogue.ML_KEM_768, "", "");
+        return new EnrollmentOptions(subject, Catalogue.ML_DSA_65, Catalogue.ML_KEM_768, "", "", null);
     }
 
     /** The same, for a subject written like {@code CN=Alice,O=Example}. */
@@ -31,21 +37,48 @@ public final class EnrollmentOptions {
         return of(RefusedException.checking(() -> Name.parse(subject)));
     }
 
+    /** With a registrar's one-time code, which fixes the subject, the profile and the issuer, and stands in for a token. */
+    public static EnrollmentOptions ofCode(String code) {
+        return new EnrollmentOptions(
+                Name.EMPTY,
+                Catalogue.ML_DSA_65,
+                Catalogue.ML_KEM_768,
+                "",
+                "",
+                RefusedException.checking(() -> CodeText.parse(code)));
+    }
+
+    /** These options, with what their code fixes. */
+    EnrollmentOptions under(EnrollmentCode terms) {
+        if (!(profile + issuer).isEmpty()) {
+            throw new RefusedException(
+                    ProblemCode.INVALID_REQUEST, "a code fixes the profile and the issuer, so give neither");
+        }
+        return new EnrollmentOptions(
+                RefusedException.checking(
+                        () -> Name.decode(terms.getSubjectDer().toByteArray())),
+                signature,
+                kem,
+                terms.getProfile(),
+                terms.getIssuer(),
+                code);
+    }
+
     public EnrollmentOptions withSignature(Algorithm signature) {
-        return new EnrollmentOptions(subject, signature, kem, profile, issuer);
+        return new EnrollmentOptions(subject, signature, kem, profile, issuer, code);
     }
 
     public EnrollmentOptions withKem(Algorithm kem) {
-        return new EnrollmentOptions(subject, signature, kem, profile, issuer);
+        return new EnrollmentOptions(subject, signature, kem, profile, issuer, code);
     }
 
     /** The identity certificate's profile. */
     public EnrollmentOptions withProfile(String profile) {
-        return new EnrollmentOptions(subject, signature, kem, profile, issuer);
+        return new EnrollmentOptions(subject, signature, kem, profile, issuer, code);
     }
 
     public EnrollmentOptions withIssuer(String issuer) {
-        return new EnrollmentOptions(subject, signature, kem, profile, issuer);
+        return new EnrollmentOptions(subject, signature, kem, profile, issuer, code);
     }
 
     @Override

@@ -1,10 +1,17 @@
 package io.pqtrust.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.ca.v1.AlgorithmEntry;
 import io.pqtrust.api.ca.v1.AlgorithmServiceGrpc;
 import io.pqtrust.api.ca.v1.CreateIssuerRequest;
 import io.pqtrust.api.ca.v1.GetAlgorithmRequest;
+import io.pqtrust.api.ca.v1.GetCrlRequest;
+import io.pqtrust.api.ca.v1.GetCrossCertificatesRequest;
 import io.pqtrust.api.ca.v1.GetIssuerRequest;
+import io.pqtrust.api.ca.v1.GetKeyCrlRequest;
+import io.pqtrust.api.ca.v1.ImportIssuerChainRequest;
 import io.pqtrust.api.ca.v1.IssuerDetails;
 import io.pqtrust.api.ca.v1.IssuerPolicy;
 import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
@@ -12,10 +19,17 @@ import io.pqtrust.api.ca.v1.ListAlgorithmsRequest;
 import io.pqtrust.api.ca.v1.ListAlgorithmsResponse;
 import io.pqtrust.api.ca.v1.ListIssuersRequest;
 import io.pqtrust.api.ca.v1.ListIssuersResponse;
+import io.pqtrust.api.ca.v1.RetireIssuerRequest;
+import io.pqtrust.api.ca.v1.RevocationServiceGrpc;
+import io.pqtrust.api.ca.v1.RollOverIssuerRequest;
 import io.pqtrust.api.ca.v1.SetIssuerPolicyRequest;
 import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Pem;
+import io.pqtrust.pki.x509.PkiFile;
+import java.util.List;
 
-/** An operator's calls about issuers. All but {@code algorithms} and {@code algorithm} need the operator's token. */
+/** An operator's calls about issuers. Algorithms, CRLs and cross-certificates need no token. */
 public final class Issuers {
     private final Connection ca;
 
@@ -52,6 +66,61 @@ public final class Issuers {
                         .setName(name)
                         .setPolicy(policy)
                         .build());
+    }
+
+    /** Installs the chain that an outside CA made for the issuer's waiting key. */
+    public IssuerDetails importChain(String name, List<Certificate> chain) {
+        return ca.callAsOperator(
+                IssuerServiceGrpc.getImportIssuerChainMethod(),
+                ImportIssuerChainRequest.newBuilder()
+                        .setName(name)
+                        .setChain(ByteString.copyFromUtf8(Pem.encode(chain)))
+                        .build());
+    }
+
+    /** Gives the issuer a new key. What the old one signed stays valid. */
+    public IssuerDetails rollOver(RollOverIssuerRequest request) {
+        return ca.callAsOperator(IssuerServiceGrpc.getRollOverIssuerMethod(), request);
+    }
+
+    /** Ends the issuer's issuance for good. What it signed stays valid. */
+    public IssuerDetails retire(String name) {
+        return ca.callAsOperator(
+                IssuerServiceGrpc.getRetireIssuerMethod(),
+                RetireIssuerRequest.newBuilder().setName(name).build());
+    }
+
+    /** The certificates by which a root's keys vouch for each other. */
+    public List<Certificate> crossCertificates(String name) {
+        String pem = ca.callAsAnyone(
+                        IssuerServiceGrpc.getGetCrossCertificatesMethod(),
+                        GetCrossCertificatesRequest.newBuilder().setName(name).build())
+                .getPem();
+        return pem.isEmpty()
+                ? List.of()
+                : RefusedException.checking(
+                        () -> PkiFile.of(pem.getBytes(UTF_8)).certificates());
+    }
+
+    /** The DER CRL of the issuer's current key, unverified. */
+    public byte[] crl(String name) {
+        return ca.callAsAnyone(
+                        RevocationServiceGrpc.getGetCrlMethod(),
+                        GetCrlRequest.newBuilder().setName(name).build())
+                .getCrl()
+                .toByteArray();
+    }
+
+    /** The same for one of its keys, counted from 1. */
+    public byte[] crl(String name, int generation) {
+        return ca.callAsAnyone(
+                        RevocationServiceGrpc.getGetKeyCrlMethod(),
+                        GetKeyCrlRequest.newBuilder()
+                                .setName(name)
+                                .setGeneration(generation)
+                                .build())
+                .getCrl()
+                .toByteArray();
     }
 
     /** The service's catalogue, with what the issuer would certify now. An empty name means the default issuer. */

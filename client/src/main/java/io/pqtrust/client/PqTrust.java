@@ -1,5 +1,11 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.crypto.Signer;
+import io.pqtrust.pki.x509.Serial;
+import java.util.Optional;
+
 /**
  * A client of the three services. One is enough for an application, and is safe to share between threads.
  *
@@ -43,6 +49,23 @@ public final class PqTrust implements AutoCloseable {
         return new Issuers(connection(Service.CA));
     }
 
+    public Profiles profiles() {
+        return new Profiles(connection(Service.CA));
+    }
+
+    public Codes codes() {
+        return new Codes(connection(Service.CA));
+    }
+
+    public KeyCustody custody() {
+        return new KeyCustody(enroller());
+    }
+
+    /** Acts for whoever holds this key, such as a wallet's identity key. */
+    public Holder holder(Signer key) {
+        return new Holder(connection(Service.CA), key);
+    }
+
     public Governance governance() {
         return new Governance(
                 connection(Service.LEDGER), connection(Service.CA), new Anchoring(settings.anchorTimeout()));
@@ -66,18 +89,39 @@ public final class PqTrust implements AutoCloseable {
     }
 
     /**
-     * Makes a user's keys here, stores them in a new wallet, and has them certified with the operator's token. Returns
+     * Makes a user's keys here, stores them in a new wallet, and has them certified with a code or the operator's token. Returns
      * once both certificates are anchored and kex-service, if it has an address, knows them.
      *
      * <p>After a failure, the same call takes up where this one stopped. A finished wallet is never replaced.
      */
     public Enrolled enroll(String wallet, EnrollmentOptions options) {
-        return new Enroller(connection(Service.CA), connection(Service.KEX), wallets, settings).enroll(wallet, options);
+        return enroller().enroll(wallet, options);
+    }
+
+    /** Gets new certificates for a wallet's keys, on the identity key's signature. The old ones stay valid. */
+    public Enrolled renew(String wallet) {
+        return new Renewer(enroller()).renew(wallet, Optional.empty());
+    }
+
+    /** The same with new keys. The wallet keeps the old ones, to open what was sent to them. */
+    public Enrolled rekey(String wallet, RekeyOptions options) {
+        return new Renewer(enroller()).renew(wallet, Optional.of(options));
+    }
+
+    /** Revokes one of a wallet's certificates, on its identity key's signature. */
+    public Certificate revokeOwn(String wallet, Serial serial, RevocationReason reason) {
+        UnlockedWallet user = wallets.unlock(wallet);
+        Credential revoked = user.wallet().withSerial(serial);
+        return holder(user.keyOf(user.wallet().identityOf(revoked))).revoke(revoked.certificate(), reason);
     }
 
     /** Unlocks a wallet to act as its user. Nothing is sent yet. */
     public Session session(String wallet) {
         return new Session(wallets.unlock(wallet), connection(Service.KEX), settings);
+    }
+
+    private Enroller enroller() {
+        return new Enroller(connection(Service.CA), connection(Service.KEX), wallets, settings);
     }
 
     private Connection connection(Service service) {

@@ -1,7 +1,10 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.pki.x509.Serial;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The part of a user's wallet that needs no password: the certificates. */
 public final class Wallet {
@@ -43,6 +46,22 @@ public final class Wallet {
     /** Every KEM certificate that an envelope may have been sent to. */
     List<Credential> kems() {
         return kems;
+    }
+
+    Credential withSerial(Serial serial) {
+        return Stream.concat(identities.stream(), kems.stream())
+                .filter(held -> held.serial().equals(serial))
+                .findFirst()
+                .orElseThrow(() -> new RefusedException(
+                        ProblemCode.UNKNOWN_CERTIFICATE, "certificate " + serial + " is not in the " + this));
+    }
+
+    /** The identity that a KEM certificate is bound to, or an identity itself. */
+    Credential identityOf(Credential held) {
+        return identities.stream()
+                .filter(identity -> held.certificate().isBoundTo(identity.certificate()))
+                .findFirst()
+                .orElse(held);
     }
 
     WalletFile file() {

@@ -7,21 +7,35 @@ import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.Name;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** A wallet during its enrolment. Its keys are on the disk before any request, and each step before the next. */
+/** A wallet during an enrolment or a renewal. Its keys are on the disk before any request, and each step before the next. */
 final class WalletDraft {
     private final WalletFile file;
-    private final List<PrivateKey> keys;
+    private final WalletPasswords passwords;
     private final boolean resumed;
+    private List<PrivateKey> keys;
     private StoredWallet stored;
 
-    private WalletDraft(WalletFile file, StoredWallet stored, List<PrivateKey> keys, boolean resumed) {
+    private WalletDraft(
+            WalletFile file, StoredWallet stored, List<PrivateKey> keys, WalletPasswords passwords, boolean resumed) {
         this.file = file;
         this.stored = stored;
         this.keys = keys;
+        this.passwords = passwords;
         this.resumed = resumed;
+    }
+
+    /** Unlocks a wallet that exists. Its password is asked for once, and also protects any key that is added. */
+    static WalletDraft reopen(WalletFile file, WalletPasswords passwords) {
+        StoredWallet stored = file.read();
+        WalletPasswords own = stored.hasEncryptedKeys()
+                ? passwords.toUnlock(file.name()).map(WalletPasswords::of).orElseGet(WalletPasswords::none)
+                : WalletPasswords.none();
+        return new WalletDraft(file, stored, file.keys(stored, own), own, true);
     }
 
     /** Makes new keys, or takes up those of an interrupted enrolment with the same options. */
@@ -34,24 +48,18 @@ final class WalletDraft {
         PrivateKey kem = PrivateKey.generate(options.kem);
         List<PrivateKey> keys = List.of(identity, kem);
         StoredWallet stored = file.holding(keys, passwords)
-                .setPending(PendingEnrollment.newBuilder()
-                        .setIdempotencyKey(Connection.newIdempotencyKey())
+                .setPending(pending(options.subject, identity, kem)
                         .setProfile(options.profile)
-                        .setIssuer(options.issuer)
-                        .setIdentityRequest(ByteString.copyFrom(CertificateRequest.create(options.subject, identity)
-                                .der()))
-                        .setKemKey(ByteString.copyFrom(kem.publicKey().encoded())))
+                        .setIssuer(options.issuer))
                 .build();
         file.write(stored);
-        return new WalletDraft(file, stored, keys, false);
+        return new WalletDraft(file, stored, keys, passwords, false);
     }
 
     private static WalletDraft resume(WalletFile file, EnrollmentOptions options, WalletPasswords passwords) {
         StoredWallet stored = file.read();
-        if (!stored.hasPending()) {
-            throw new WalletException(
-                    Reason.EXISTS,
-                    "the wallet %s exists; choose another name, or move %s away".formatted(file.name(), file.path()));
+        if (!stored.hasPending() || stored.getPending().getRenewal()) {
+            throw file.taken();
         }
         PendingEnrollment pending = stored.getPending();
         CertificateRequest request = identityRequest(file, pending);
@@ -66,7 +74,50 @@ final class WalletDraft {
                     "the wallet %s holds an unfinished enrolment of %s; repeat that to finish it, or choose another name"
                             .formatted(file.name(), begun));
         }
-        return new WalletDraft(file, stored, file.keys(stored, passwords), true);
+        return reopen(file, passwords);
+    }
+
+    private static PendingEnrollment.Builder pending(Name subject, PrivateKey identity, PrivateKey kem) {
+        return PendingEnrollment.newBuilder()
+                .setIdempotencyKey(Connection.newIdempotencyKey())
+                .setIdentityRequest(ByteString.copyFrom(
+                        CertificateRequest.create(subject, identity).der()))
+                .setKemKey(ByteString.copyFrom(kem.publicKey().encoded()));
+    }
+
+    /** Old keys are kept, since they open what was sent to them. */
+    void beginRenewal(PrivateKey identity, PrivateKey kem, boolean supersede) {
+        Name subject = file.wallet(stored).identity().certificate().subject();
+        List<PrivateKey> all = Stream.concat(keys.stream(), Stream.of(identity, kem))
+                .distinct()
+                .toList();
+        StoredWallet holding = file.holding(all, passwords).build();
+        save(wallet -> wallet.clearKeys()
+                .mergeFrom(holding)
+                .setPending(pending(subject, identity, kem).setRenewal(true).setSupersede(supersede)));
+        keys = all;
+    }
+
+    boolean isRenewal() {
+        return stored.getPending().getRenewal();
+    }
+
+    boolean replacesKeys() {
+        return !identityRequest().publicKey().equals(renewed().certificate().publicKey());
+    }
+
+    /** The identity that a renewal starts from. */
+    Credential renewed() {
+        return file.credential(stored.getIdentityChains(
+                stored.getIdentityChainsCount() - (stored.getPending().getCertified() ? 2 : 1)));
+    }
+
+    CertificateRequest identityRequest() {
+        return identityRequest(file, stored.getPending());
+    }
+
+    WalletException unfinished() {
+        return file.unfinished();
     }
 
     StoredWallet stored() {
@@ -88,8 +139,7 @@ final class WalletDraft {
     }
 
     PrivateKey identityKey() {
-        return UnlockedWallet.find(
-                keys, identityRequest(file, stored.getPending()).publicKey(), file);
+        return UnlockedWallet.find(keys, identityRequest().publicKey(), file);
     }
 
     PrivateKey kemKey() {
@@ -97,7 +147,7 @@ final class WalletDraft {
     }
 
     Credential identity() {
-        return file.credential(stored.getIdentityChains(0));
+        return file.credential(stored.getPending().getIdentityChain());
     }
 
     UnlockedWallet unlocked() {

@@ -1,6 +1,5 @@
 package io.pqtrust.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
@@ -14,7 +13,6 @@ import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
-import io.pqtrust.pki.x509.PkiFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -98,11 +96,7 @@ record WalletFile(String name, Path path) {
     /** The certificates, of which there must be one of each kind. */
     Wallet wallet(StoredWallet stored) {
         if (stored.getIdentityChainsCount() == 0 || stored.getKemChainsCount() == 0) {
-            throw stored.hasPending()
-                    ? new WalletException(
-                            Reason.UNFINISHED,
-                            "the enrolment of " + name + " was interrupted; enroll again in the same way to finish it")
-                    : damaged("its certificates are missing", null);
+            throw stored.hasPending() ? unfinished() : damaged("its certificates are missing", null);
         }
         return new Wallet(
                 this,
@@ -112,7 +106,7 @@ record WalletFile(String name, Path path) {
     }
 
     Credential credential(String pem) {
-        return decoding(() -> new Credential(PkiFile.of(pem.getBytes(UTF_8)).certificates()));
+        return decoding(() -> Credential.of(pem));
     }
 
     <T> T decoding(Supplier<T> part) {
@@ -143,6 +137,23 @@ record WalletFile(String name, Path path) {
 
     Path directory() {
         return requireNonNull(path.getParent());
+    }
+
+    void requireAbsent() {
+        if (exists()) {
+            throw taken();
+        }
+    }
+
+    WalletException taken() {
+        return new WalletException(
+                Reason.EXISTS, "the wallet %s exists; choose another name, or move %s away".formatted(name, path));
+    }
+
+    WalletException unfinished() {
+        return new WalletException(
+                Reason.UNFINISHED,
+                "the enrolment of " + name + " was interrupted; enroll again in the same way to finish it");
     }
 
     WalletException damaged(String how, @Nullable Throwable cause) {

@@ -41,6 +41,7 @@ final class WalletLock {
     }
 
     private static WalletException busy(WalletFile wallet) {
-        return new WalletException(Reason.BUSY, "another enrolment of " + wallet.name() + " is running; wait for it");
+        return new WalletException(
+                Reason.BUSY, "another enrolment or renewal of " + wallet.name() + " is running; wait for it");
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pqtrust.client.WalletException.Reason;
 import io.pqtrust.client.wallet.v1.StoredWallet;
+import io.pqtrust.pki.x509.Name;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.text.Normalizer;
@@ -25,6 +26,11 @@ public final class Wallets {
 
     public Path directory() {
         return directory;
+    }
+
+    /** A wallet's name for a person's, such as {@code zoë-müller} for Zoë Müller. */
+    public static String nameFor(String person) {
+        return Name.folded(person).replaceAll("[^\\p{L}\\p{M}\\p{N}._@+]+", "-").replaceAll("^[^\\p{L}\\p{N}]+|-$", "");
     }
 
     /** False also for text that cannot be a wallet's name. */

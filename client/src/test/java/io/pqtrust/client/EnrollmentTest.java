@@ -2,6 +2,7 @@ package io.pqtrust.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.Message;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.kex.v1.User;
@@ -35,14 +36,14 @@ class EnrollmentTest extends ScriptedTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"IssueCertificate", "AnswerEnrollment", "GetCertificate"})
+    @ValueSource(strings = {"IssueCertificate", "AnswerEnrollment", "GetCertificateStatus"})
     void after_a_lost_answer_a_second_run_finishes_without_a_third_certificate(String operation) {
-        services.alter(operation, Certificate.class, answer -> {
+        services.alter(operation, Message.class, answer -> {
             throw ScriptedServices.lost();
         });
         assertFails(
                 () -> impatient().enroll("alice", ALICE),
-                operation.equals("GetCertificate") ? "not-anchored" : "unreachable",
+                operation.equals("GetCertificateStatus") ? "not-anchored" : "unreachable",
                 "broke");
         services.behave();
 

@@ -12,6 +12,8 @@ import io.pqtrust.api.ca.v1.CreateEnrollmentRequest;
 import io.pqtrust.api.ca.v1.Enrollment;
 import io.pqtrust.api.ca.v1.GetAlgorithmRequest;
 import io.pqtrust.api.ca.v1.GetCertificateRequest;
+import io.pqtrust.api.ca.v1.GetCertificateStatusRequest;
+import io.pqtrust.api.ca.v1.GetCertificateStatusResponse;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.kex.v1.AnswerLoginRequest;
 import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
@@ -204,6 +206,11 @@ final class ScriptedServices implements Transport {
             return show(kem);
         } else if (message instanceof GetCertificateRequest request) {
             return show(issued.get(Serial.parse(request.getSerial())));
+        } else if (message instanceof GetCertificateStatusRequest request) {
+            return GetCertificateStatusResponse.newBuilder()
+                    .setCertificate(show(issued.get(Serial.parse(request.getSerial()))))
+                    .setConsortium(consortium.id())
+                    .build();
         } else if (message instanceof CreateLoginRequest request) {
             return Login.newBuilder()
                     .setId(UUID.randomUUID().toString())

@@ -21,6 +21,7 @@ import io.pqtrust.crypto.Transcript;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.PkiFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,6 +50,8 @@ import org.bouncycastle.crypto.util.PrivateKeyFactory;
 
 /** Gathers every secret of a stack and its users, as someone who holds all the master keys and wallets can. */
 final class StackSecrets {
+    static final String CUSTODY_PASSWORD = "the password of keys in custody";
+
     private final Stack stack;
     private final Map<String, byte[]> secrets = new TreeMap<>();
 
@@ -60,6 +63,7 @@ final class StackSecrets {
         var gathered = new StackSecrets(stack);
         gathered.addSettings();
         gathered.addIssuers();
+        gathered.secrets.put("custody password", CUSTODY_PASSWORD.getBytes(UTF_8));
         gathered.addTokens();
         gathered.addUsers(wallets);
         if (stack.isOnFabric()) {
@@ -88,12 +92,13 @@ final class StackSecrets {
     }
 
     private void addIssuers() throws Exception {
-        for (Map<String, ByteString> row : Tables.rows(stack.database(CA), "SELECT name, sealed_key FROM issuers")) {
-            String name = row.get("name").toStringUtf8();
+        for (Map<String, ByteString> row : Tables.rows(
+                stack.database(CA), "SELECT serial, der, handle FROM issuer_keys JOIN certificates USING (serial)")) {
+            String name = row.get("serial").toStringUtf8();
             PublicKey certified =
-                    stack.client().certificates().issuerCertificate(name).publicKey();
-            PrivateKey key = PrivateKey.decode(unseal(
-                    dataKey(CA), "issuer key " + HexFormat.of().formatHex(certified.hash()), row.get("sealed_key")));
+                    Certificate.decode(row.get("der").toByteArray()).publicKey();
+            PrivateKey key = PrivateKey.decode(
+                    unseal(dataKey(CA), "issuer key " + HexFormat.of().formatHex(certified.hash()), row.get("handle")));
             assertThat(key.publicKey()).isEqualTo(certified);
             addKey("issuer " + name, key);
         }

@@ -1,48 +1,133 @@
+CREATE EXTENSION IF NOT EXISTS pg_trgm;
+
 -- A ref is a serial, a slash, and the hash of the issuer's key: a certificate's name across the consortium.
 CREATE TABLE certificates (
     serial       text COLLATE "C" PRIMARY KEY,
     number       bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
-    ref          text NOT NULL,
-    issuer_ref   text NOT NULL,
-    identity_ref text,
+    ref          text COLLATE "C" NOT NULL,
+    issuer_ref   text COLLATE "C" NOT NULL,
+    identity_ref text COLLATE "C",
     der          bytea STORAGE EXTERNAL NOT NULL,
     issuer       text NOT NULL,
+    -- The serial of the issuer's key that states its status.
+    authority    text COLLATE "C" NOT NULL,
     profile      text NOT NULL,
-    record_id    bytea NOT NULL,
-    -- Copied from the certificate, to search by.
-    subject      text NOT NULL,
+    -- The serial of the first certificate among those that renew each other.
+    line         text COLLATE "C" NOT NULL,
+    renewed_by   text COLLATE "C",
+    -- The DER name behind a pseudonymous subject.
+    holder       bytea,
+    digest       boolean NOT NULL,
+    -- The record that anchors it. For a digest, null until a batch covers it.
+    record_id    bytea,
+    -- Copied from the certificate, to search by. Each folded name is between line feeds.
+    names        text NOT NULL,
     algorithm    text NOT NULL,
     user_id      uuid,
     not_after    timestamptz NOT NULL
 );
+CREATE INDEX ON certificates (identity_ref) WHERE identity_ref IS NOT NULL;
+CREATE INDEX ON certificates (line) WHERE line <> serial;
+CREATE INDEX ON certificates (user_id) WHERE user_id IS NOT NULL;
+CREATE INDEX ON certificates (not_after);
+CREATE INDEX ON certificates USING gin (names gin_trgm_ops);
+
+-- The ancestors of an issuer that an outside CA signed. Each is a CertificateRecord.
+CREATE TABLE outside_certificates (
+    ref    text COLLATE "C" PRIMARY KEY,
+    record bytea NOT NULL
+);
 
 CREATE TABLE issuers (
     name            text PRIMARY KEY,
-    serial          text COLLATE "C" NOT NULL REFERENCES certificates,
-    sealed_key      bytea NOT NULL,
+    number          bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
     -- An IssuerPolicy message.
     policy          bytea NOT NULL DEFAULT '',
+    retired         boolean NOT NULL DEFAULT false,
+    -- A key that waits for an outside CA's certificate, and its DER request.
+    waiting_handle  bytea,
+    waiting_request bytea
+);
+
+-- An issuer's current key is that of its highest generation.
+CREATE TABLE issuer_keys (
+    serial          text COLLATE "C" PRIMARY KEY REFERENCES certificates,
+    issuer          text NOT NULL REFERENCES issuers,
+    generation      integer NOT NULL,
+    -- What the key store needs to sign with it.
+    handle          bytea NOT NULL,
+    not_after       timestamptz NOT NULL,
     status_count    bigint NOT NULL DEFAULT 0,
     heartbeat_at    timestamptz NOT NULL DEFAULT '-infinity',
-    heartbeat_count bigint NOT NULL DEFAULT 0
+    heartbeat_count bigint NOT NULL DEFAULT 0,
+    UNIQUE (issuer, generation)
 );
 
 CREATE TABLE statuses (
     certificate text COLLATE "C" NOT NULL,
     sequence    bigint NOT NULL,
-    issuer      text NOT NULL REFERENCES issuers,
+    authority   text COLLATE "C" NOT NULL REFERENCES issuer_keys,
     number      bigint NOT NULL,
-    state       text NOT NULL CHECK (state IN ('active', 'held', 'revoked')),
     payload     bytea NOT NULL,
     signature   bytea STORAGE EXTERNAL NOT NULL,
     record_id   bytea NOT NULL,
+    -- Copied from the payload, to build CRLs and to search by. The reason is RFC 5280's number.
+    serial      text COLLATE "C" NOT NULL,
+    state       text NOT NULL CHECK (state IN ('active', 'held', 'revoked')),
+    reason      integer NOT NULL,
+    time        timestamptz NOT NULL,
     PRIMARY KEY (certificate, sequence),
-    UNIQUE (issuer, number)
+    UNIQUE (authority, number)
+);
+
+-- The holds and revocations in force.
+CREATE VIEW blocked AS
+SELECT certificate, authority, serial, state, reason, time FROM statuses own
+WHERE state <> 'active'
+  AND NOT EXISTS (SELECT FROM statuses later WHERE later.certificate = own.certificate AND later.sequence > own.sequence);
+
+-- A row of its own, so that building a CRL locks nothing that a revocation needs.
+CREATE TABLE crls (
+    authority    text COLLATE "C" PRIMARY KEY,
+    number       bigint NOT NULL DEFAULT 0,
+    status_count bigint NOT NULL DEFAULT 0,
+    made_at      timestamptz NOT NULL DEFAULT 'epoch',
+    der          bytea STORAGE EXTERNAL
+);
+
+-- Profile messages. One with a built-in profile's name replaces it.
+CREATE TABLE profiles (
+    name    text PRIMARY KEY,
+    profile bytea NOT NULL
 );
 
 CREATE TABLE kem_challenges (
     id          text PRIMARY KEY,
     request     bytea STORAGE EXTERNAL NOT NULL,
     answer_hash bytea NOT NULL,
+    -- The serial that a delegated identity must use.
+    serial      text,
     expires_at  timestamptz NOT NULL
+);
+
+CREATE TABLE codes (
+    id         text PRIMARY KEY,
+    number     bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
+    hash       bytea NOT NULL UNIQUE,
+    -- Sealed, so that a bulk run that is repeated can hand out the same code. Erased when it is spent or cancelled.
+    sealed     bytea,
+    -- An EnrollmentCode message with only the names, the profile and the issuer, and its hash.
+    terms      bytea NOT NULL,
+    terms_hash bytea NOT NULL,
+    created_by text NOT NULL,
+    expires_at timestamptz NOT NULL,
+    cancelled  boolean NOT NULL DEFAULT false,
+    serial     text COLLATE "C" REFERENCES certificates
+);
+CREATE INDEX ON codes (terms_hash);
+
+-- Keys under a user's password and the master key, by the first certificate for the signing key.
+CREATE TABLE custody (
+    serial text COLLATE "C" PRIMARY KEY REFERENCES certificates,
+    sealed bytea STORAGE EXTERNAL NOT NULL
 );

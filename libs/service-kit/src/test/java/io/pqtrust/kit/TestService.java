@@ -40,7 +40,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 public final class TestService implements AutoCloseable {
     private final Class<?> application;
     private final Map<String, String> settings = new HashMap<>();
-    private final MovingClock clock = new MovingClock();
+    private MovingClock clock = new MovingClock();
     private final int port = FreePorts.find();
     private final Path trustList = TestDatabases.scratch("service").resolve("trust-list.pem");
     private final String adminToken = BearerToken.random("").reveal();
@@ -67,9 +67,10 @@ public final class TestService implements AutoCloseable {
         settings.put("logging.level.org.apache.kafka", "off");
     }
 
-    /** Another replica of this service: the same database, secrets and trust list, on ports of its own. */
+    /** Another replica of this service: the same database, clock, secrets and trust list, on ports of its own. */
     public TestService replica() {
         var replica = new TestService(application);
+        replica.clock = clock;
         settings.forEach((name, value) -> {
             if (!name.endsWith(".port")) {
                 replica.with(name, value);

@@ -1,7 +1,9 @@
 package io.pqtrust.ca;
 
+import static io.pqtrust.ca.TestCa.issue;
+import static io.pqtrust.ca.TestCa.revoke;
+import static io.pqtrust.ca.TestCa.verify;
 import static io.pqtrust.pki.Refusals.assertRefused;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,32 +14,17 @@ import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
 import io.pqtrust.api.ca.v1.CertificateStatus;
 import io.pqtrust.api.ca.v1.CreateIssuerRequest;
 import io.pqtrust.api.ca.v1.GetCertificateRequest;
-import io.pqtrust.api.ca.v1.GetIssuerCertificateRequest;
-import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
-import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
-import io.pqtrust.api.ca.v1.VerifyCertificateRequest;
 import io.pqtrust.api.record.v1.LedgerRecord;
-import io.pqtrust.api.record.v1.Policy;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.record.v1.Status;
-import io.pqtrust.api.record.v1.TrustList;
-import io.pqtrust.api.record.v1.TrustedRoot;
-import io.pqtrust.api.v1.Verification;
-import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
-import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.TestService;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.status.Heartbeats;
 import io.pqtrust.pki.status.StatusTree;
 import io.pqtrust.pki.status.Statuses;
-import io.pqtrust.pki.trust.Consortium;
-import io.pqtrust.pki.trust.TrustListFile;
-import io.pqtrust.pki.x509.CertificateRequest;
-import io.pqtrust.pki.x509.Name;
-import io.pqtrust.pki.x509.PkiFile;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -45,45 +32,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Kafka is down throughout, which must stop neither issuance nor revocation. */
 class CaServiceTest {
-    private static TestService service;
-
-    @BeforeAll
-    static void start() {
-        service = new TestService(CaService.class)
-                .with("pqtrust.consortium", "test")
-                .start();
-        String root = service.call(
-                        IssuerServiceGrpc.getGetIssuerCertificateMethod(),
-                        GetIssuerCertificateRequest.newBuilder().setName("root").build())
-                .getPem();
-        PrivateKey governor = PrivateKey.generate(Catalogue.ML_DSA_65);
-        TrustList list = TrustList.newBuilder()
-                .setConsortium("test")
-                .setSequence(1)
-                .addRoots(TrustedRoot.newBuilder()
-                        .setCertificate(ByteString.copyFrom(PkiFile.of(root.getBytes(UTF_8))
-                                .certificates()
-                                .getFirst()
-                                .der()))
-                        .setOrganisation("Org1MSP")
-                        .addNames(ByteString.copyFrom(Name.parse("O=test").der())))
-                .setPolicy(Policy.newBuilder().setMinimumLevel(3))
-                .addGovernanceKeys(ByteString.copyFrom(governor.publicKey().encoded()))
-                .setThreshold(1)
-                .build();
-        service.pin(TrustListFile.write(Consortium.sign(list, List.of(governor))));
-    }
-
-    @AfterAll
-    static void stop() {
-        service.close();
-    }
+    private static final TestService service = TestCa.SERVICE;
 
     @Test
     void what_the_ledger_would_refuse_is_not_signed() {
@@ -113,7 +66,7 @@ class CaServiceTest {
                 .sql("ALTER TABLE kit.outbox ADD CONSTRAINT broken CHECK (series IS NOT NULL) NOT VALID")
                 .update();
         try {
-            assertRefused(ProblemCode.INTERNAL, "incident", CaServiceTest::issue);
+            assertRefused(ProblemCode.INTERNAL, "incident", TestCa::issue);
         } finally {
             service.jdbc().sql("ALTER TABLE kit.outbox DROP CONSTRAINT broken").update();
         }
@@ -149,8 +102,9 @@ class CaServiceTest {
 
     @Test
     void concurrent_revocations_are_numbered_without_gaps_and_the_next_heartbeat_covers_them() throws Exception {
+        String issuer = TestCa.newIssuer();
         List<String> serials =
-                Stream.generate(() -> issue().getSerial()).limit(12).toList();
+                Stream.generate(() -> TestCa.user(issuer).serial()).limit(12).toList();
         try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
             for (Future<Certificate> revocation : threads.invokeAll(serials.stream()
                     .<Callable<Certificate>>map(
@@ -159,9 +113,11 @@ class CaServiceTest {
                 assertThat(revocation.get().getStatus()).isEqualTo(CertificateStatus.CERTIFICATE_STATUS_REVOKED);
             }
         }
+        String signer = TestCa.details(issuer).getCertificate().getSerial();
         List<Status> statuses = waiting()
                 .filter(LedgerRecord::hasStatus)
                 .map(record -> Statuses.read(record.getStatus()))
+                .filter(status -> status.getSigner().getSerial().equals(signer))
                 .toList();
         assertThat(statuses)
                 .extracting(Status::getNumber)
@@ -178,35 +134,6 @@ class CaServiceTest {
                         .map(record -> Heartbeats.read(record.getHeartbeat()))
                         .anyMatch(heartbeat -> heartbeat.getStatusCount() == statuses.size()
                                 && heartbeat.getStatusRoot().equals(root)));
-    }
-
-    private static Certificate issue() {
-        return issue("O=test,CN=Alice", Catalogue.ML_DSA_65);
-    }
-
-    private static Certificate issue(String subject, Algorithm algorithm) {
-        byte[] csr = CertificateRequest.create(Name.parse(subject), PrivateKey.generate(algorithm))
-                .der();
-        return service.call(
-                CertificateServiceGrpc.getIssueCertificateMethod(),
-                IssueCertificateRequest.newBuilder()
-                        .setCsr(ByteString.copyFrom(csr))
-                        .build());
-    }
-
-    private static Certificate revoke(String serial, RevocationReason reason) {
-        return service.call(
-                CertificateServiceGrpc.getRevokeCertificateMethod(),
-                RevokeCertificateRequest.newBuilder()
-                        .setSerial(serial)
-                        .setReason(reason)
-                        .build());
-    }
-
-    private static Verification verify(String serial) {
-        return service.call(
-                CertificateServiceGrpc.getVerifyCertificateMethod(),
-                VerifyCertificateRequest.newBuilder().setSerial(serial).build());
     }
 
     private static Stream<LedgerRecord> waiting() {

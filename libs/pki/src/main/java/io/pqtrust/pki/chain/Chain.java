@@ -50,8 +50,8 @@ public final class Chain {
         if (!leaf.isRoot()) {
             root.requirePermitted(leaf.certificate().subject());
         }
-        if (path.stream().skip(1).anyMatch(issuer -> issuer.userId().isPresent())) {
-            throw invalid(leaf.certificate() + " was issued by a user, not by a CA");
+        if (path.size() > 1 && path.get(1).isDelegated() && !leaf.isDelegatedChild()) {
+            throw invalid("the record of " + leaf.certificate() + " must name its issuer as its identity");
         }
         boolean bound = leaf.identity().isPresent() || leaf.certificate().isBound();
         return new Chain(links, root, bound ? identityOf(leaf, root, registry, trust) : null);
@@ -132,15 +132,28 @@ public final class Chain {
 
     /**
      * The certificates whose status must be shown to be fresh. A root answers for itself, since it can revoke itself.
-     * An offline root cannot show any status.
+     * An offline root cannot show any status, so a CA that it signed answers for itself in the same way.
      */
     public List<Supervised> supervised() {
         Stream<Supervised> own = IntStream.range(0, links.size())
-                .mapToObj(depth -> new Supervised(links.get(depth), links.get(Math.min(depth + 1, links.size() - 1))))
-                .filter(pair -> !(pair.authority().isRoot() && root.offline()));
+                .mapToObj(depth -> new Supervised(links.get(depth), authorityOver(depth)))
+                .filter(pair -> !isOffline(pair.authority()));
         return Stream.concat(own, identity().stream().flatMap(chain -> chain.supervised().stream()))
                 .distinct()
                 .toList();
+    }
+
+    private Registration authorityOver(int depth) {
+        Registration subject = links.get(depth);
+        // A user sends no heartbeats, so the user's CA answers for what the user signed.
+        Registration above = links.get(Math.min(depth + (subject.isDelegatedChild() ? 2 : 1), links.size() - 1));
+        boolean isAuthority =
+                subject.certificate().isCa() && !subject.certificate().isDelegated();
+        return isOffline(above) && isAuthority ? subject : above;
+    }
+
+    private boolean isOffline(Registration authority) {
+        return authority.isRoot() && root.offline();
     }
 
     /** Returns this chain, if nothing that it depends on is revoked, held, or outside its validity at that time. */

@@ -117,9 +117,11 @@ public final class OfflineVerifier {
         path.forEach(certificate -> trust.requireAllowed(certificate.publicKey().algorithm()));
         path.subList(0, path.size() - 1).forEach(certificate -> root.requirePermitted(certificate.subject()));
         path.forEach(certificate -> certificate.requireValidAt(time));
-        if (!revocations.isEmpty() && listsFor(leaf).isEmpty()) {
+        // No CRL covers what a user signed, so the first that one can is the user's identity.
+        Certificate covered = path.size() > 1 && path.get(1).isDelegated() ? path.get(1) : leaf;
+        if (!revocations.isEmpty() && listsFor(covered).isEmpty()) {
             throw new ProblemException(
-                    ProblemCode.STALE_STATUS, "no CRL given is from " + leaf.issuer() + ", which issued " + leaf);
+                    ProblemCode.STALE_STATUS, "no CRL given is from " + covered.issuer() + ", which issued " + covered);
         }
         for (int depth = 0; depth < path.size(); depth++) {
             Certificate certificate = path.get(depth);

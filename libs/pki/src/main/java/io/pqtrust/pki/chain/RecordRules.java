@@ -50,13 +50,27 @@ public record RecordRules(Consortium consortium, Registry registry) {
         }
         Chain signer = authority(status.getSigner(), Purpose.STATUS, signed);
         CertificateRef subject = CertificateRef.of(status.getCertificate());
-        if (!subject.isIssuedBy(signer.certificate())) {
+        if (!answersFor(signer.leaf(), subject, status)) {
             throw new ProblemException(
                     ProblemCode.FORBIDDEN,
                     signer.certificate().subject() + " did not issue certificate " + subject.serial()
                             + ", so it has no say in its status");
         }
         return signer;
+    }
+
+    /** A CA answers for what it issued and for what its users did. It may also revoke itself, as its root may be offline. */
+    private boolean answersFor(Registration authority, CertificateRef subject, Status status) {
+        if (subject.isIssuedBy(authority.certificate())) {
+            return true;
+        }
+        if (subject.equals(authority.ref())) {
+            return status.getState() == State.STATE_REVOKED;
+        }
+        Registration registered = registry.certificate(subject)
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.MISSING_DEPENDENCY, "certificate " + subject.serial() + " is not on the ledger"));
+        return registered.isDelegatedChild() && registered.issuer().isIssuedBy(authority.certificate());
     }
 
     /** Returns the signer's chain. */

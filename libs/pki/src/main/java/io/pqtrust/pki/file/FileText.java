@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Undoes what editors, mail programs and JSON do to text. */
-final class FileText {
+public final class FileText {
     private static final Pattern INVISIBLE = Pattern.compile("[\\x00\\x1a\\p{Cf}]");
     private static final Pattern DASH = Pattern.compile("[\\p{Pd}\\x{2212}]");
     private static final Pattern ESCAPE = Pattern.compile("\\\\{1,4}(?:([nr])|(t)|(/)|u(00[0-7]\\p{XDigit}))");
@@ -28,7 +28,8 @@ final class FileText {
         return DASH.matcher(unescaped).replaceAll("-").replaceAll("\\R", "\n").replaceAll("\\h", " ");
     }
 
-    private static Charset charset(byte[] content) {
+    /** By its byte order mark or its zeros, else UTF-8 if it can be, else what Windows saves in. */
+    public static Charset charset(byte[] content) {
         if (content.length > 1 && ((content[0] == (byte) 0xff && content[1] == (byte) 0xfe) || content[1] == 0)) {
             return content[0] == 0 ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE;
         }

@@ -19,6 +19,8 @@ public enum Purpose {
     PREKEYS("prekey batch"),
     CONFIRMATION("confirmation"),
     HANDSHAKE("handshake"),
+    RENEWAL("renewal"),
+    SURRENDER("surrender"),
     LOGIN("login");
 
     /** The format version that this release writes. */

@@ -36,6 +36,11 @@ public record Registration(
         return ref.equals(issuer);
     }
 
+    /** Whether it is a KEM certificate that its holder's identity signed. */
+    public boolean isDelegatedChild() {
+        return identity.filter(issuer::equals).isPresent();
+    }
+
     public CertificateRecord toProto() {
         var record = CertificateRecord.newBuilder()
                 .setId(ref.toId())

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.bouncycastle.asn1.ASN1BitString;
 import org.bouncycastle.asn1.ASN1Encodable;
+import org.bouncycastle.asn1.ASN1Object;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1Sequence;
 import org.bouncycastle.asn1.DERSet;
@@ -21,7 +22,9 @@ import org.bouncycastle.asn1.pkcs.Attribute;
 import org.bouncycastle.asn1.pkcs.CertificationRequestInfo;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.asn1.x509.TBSCertList;
 import org.bouncycastle.asn1.x509.TBSCertificate;
 import org.jspecify.annotations.Nullable;
 
@@ -52,15 +55,23 @@ final class AlternativeSignatures {
 
     /** What the alternative signature covers: the signed part without the primary algorithm and without itself. */
     static byte[] covered(TBSCertificate certificate) {
+        // The version and the serial come before the algorithm.
+        return covered(certificate, 2, 3, certificate.getExtensions());
+    }
+
+    static byte[] covered(TBSCertList list) {
+        return covered(list, 1, 0, list.getExtensions());
+    }
+
+    private static byte[] covered(ASN1Object signedPart, int algorithmAt, int extensionsTag, Extensions extensions) {
         List<ASN1Encodable> fields = new ArrayList<>(
-                List.of(ASN1Sequence.getInstance(certificate.toASN1Primitive()).toArray()));
-        ASN1Encodable[] others = Arrays.stream(certificate.getExtensions().getExtensionOIDs())
+                List.of(ASN1Sequence.getInstance(signedPart.toASN1Primitive()).toArray()));
+        ASN1Encodable[] others = Arrays.stream(extensions.getExtensionOIDs())
                 .filter(type -> !type.equals(Extension.altSignatureValue))
-                .map(certificate.getExtensions()::getExtension)
+                .map(extensions::getExtension)
                 .toArray(ASN1Encodable[]::new);
-        fields.set(fields.size() - 1, new DLTaggedObject(true, 3, new DLSequence(others)));
-        // The version and the serial come first.
-        fields.remove(2);
+        fields.set(fields.size() - 1, new DLTaggedObject(true, extensionsTag, new DLSequence(others)));
+        fields.remove(algorithmAt);
         return Der.of(new DLSequence(fields.toArray(ASN1Encodable[]::new)));
     }
 

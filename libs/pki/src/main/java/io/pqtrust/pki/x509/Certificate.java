@@ -16,6 +16,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -303,5 +304,15 @@ public final class Certificate {
     @Override
     public String toString() {
         return "certificate " + serialText();
+    }
+
+    /** The hosts, addresses, mailboxes and URIs that it names. */
+    public List<AltName> altNames() {
+        return AltName.in(extensions(), EnumSet.allOf(AltName.Kind.class));
+    }
+
+    /** Whether this is a user's identity that signs its own KEM certificates. */
+    public boolean isDelegated() {
+        return userId != null && isCa();
     }
 }

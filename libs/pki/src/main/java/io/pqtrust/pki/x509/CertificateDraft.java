@@ -1,12 +1,16 @@
 package io.pqtrust.pki.x509;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PublicKey;
-import io.pqtrust.crypto.Sha256;
 import io.pqtrust.crypto.Signer;
+import java.net.URI;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.UUID;
@@ -17,26 +21,36 @@ import org.bouncycastle.asn1.DERBitString;
 import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.DERSequence;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
+import org.bouncycastle.asn1.x509.AccessDescription;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
-import org.bouncycastle.asn1.x509.AuthorityKeyIdentifier;
+import org.bouncycastle.asn1.x509.AuthorityInformationAccess;
 import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.CRLDistPoint;
+import org.bouncycastle.asn1.x509.DistributionPoint;
+import org.bouncycastle.asn1.x509.DistributionPointName;
+import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
+import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.asn1.x509.SubjectKeyIdentifier;
 import org.bouncycastle.asn1.x509.TBSCertificate;
 import org.bouncycastle.asn1.x509.V3TBSCertificateGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** A certificate that is not signed yet. Its serial and its key identifiers are filled in by signing. */
 public final class CertificateDraft {
-    private static final int KEY_IDENTIFIER_BYTES = 20;
 
     private final Name subject;
     private final PublicKey key;
     private final Instant notBefore;
     private final Instant notAfter;
     private final Map<ASN1ObjectIdentifier, Extension> extensions = new LinkedHashMap<>();
+
+    private final List<GeneralName> altNames = new ArrayList<>();
+    private @Nullable Serial serial;
 
     private CertificateDraft(Name subject, PublicKey key, Instant notBefore, Instant notAfter) {
         this.subject = subject;
@@ -62,10 +76,13 @@ public final class CertificateDraft {
     /** A user's identity. */
     public static CertificateDraft identity(
             Name subject, PublicKey key, UUID userId, Instant notBefore, Instant notAfter) {
+        return signing(subject, key, notBefore, notAfter).heldBy(userId);
+    }
+
+    /** A signing key that is no user's. */
+    public static CertificateDraft signing(Name subject, PublicKey key, Instant notBefore, Instant notAfter) {
         key.algorithm().require(Algorithm.Kind.SIGNATURE);
-        return new CertificateDraft(subject, key, notBefore, notAfter)
-                .allowing(Usage.DIGITAL_SIGNATURE)
-                .heldBy(userId);
+        return new CertificateDraft(subject, key, notBefore, notAfter).allowing(Usage.DIGITAL_SIGNATURE);
     }
 
     /** A user's KEM key, bound to an identity certificate that it never outlives. */
@@ -80,6 +97,10 @@ public final class CertificateDraft {
                 .with(Certificate.RELATED_CERTIFICATE, false, related);
     }
 
+    public Name subject() {
+        return subject;
+    }
+
     /** Sets the key usages. */
     public CertificateDraft allowing(Usage... usages) {
         return with(
@@ -91,6 +112,54 @@ public final class CertificateDraft {
                         .sum()));
     }
 
+    /** Makes an identity a CA that can certify no name but its own. It keeps the usages that it has. */
+    public CertificateDraft delegating() {
+        KeyUsage usage = requireNonNull(KeyUsage.fromExtensions(extensions()));
+        return with(Extension.basicConstraints, true, new BasicConstraints(0))
+                .with(Extension.keyUsage, true, new KeyUsage((usage.getBytes()[0] & 0xff) | KeyUsage.keyCertSign))
+                .with(Extension.nameConstraints, true, Delegation.confining(subject));
+    }
+
+    /** Adds alternative names. */
+    public CertificateDraft naming(List<AltName> names) {
+        names.forEach(name -> add(name.asn1()));
+        return this;
+    }
+
+    /** Sets the extended key usages, if there are any. */
+    public CertificateDraft forPurposes(List<KeyPurpose> purposes) {
+
+        return purposes.isEmpty()
+                ? this
+                : with(
+                        Extension.extendedKeyUsage,
+                        false,
+                        new ExtendedKeyUsage(
+                                purposes.stream().map(KeyPurpose::asn1).toArray(KeyPurposeId[]::new)));
+    }
+
+    /** Says where its status is published. */
+    public CertificateDraft checkedAt(URI crl, URI ocsp) {
+        var point = new DistributionPoint(new DistributionPointName(new GeneralNames(location(crl))), null, null);
+        return with(Extension.cRLDistributionPoints, false, new CRLDistPoint(new DistributionPoint[] {point}))
+                .with(
+                        Extension.authorityInfoAccess,
+                        false,
+                        new AuthorityInformationAccess(AccessDescription.id_ad_ocsp, location(ocsp)));
+    }
+
+    /** Uses this serial in place of a random one. */
+    public CertificateDraft numbered(Serial chosen) {
+        serial = chosen;
+        return this;
+    }
+
+    /** Refuses what RFC 5280 forbids, or what these issuers, nearest first, may not certify. A root has none. */
+    public CertificateDraft conforming(List<Certificate> issuers) {
+        new Conformance(subject, key, notBefore, notAfter, extensions()).requireUnder(issuers);
+        return this;
+    }
+
     /** Sets an extension, replacing any of the same type. */
     public CertificateDraft with(ASN1ObjectIdentifier type, boolean critical, ASN1Encodable value) {
         extensions.put(type, new Extension(type, critical, Der.of(value.toASN1Primitive())));
@@ -99,9 +168,7 @@ public final class CertificateDraft {
 
     /** Signs as the issuer. The validity is cut short where it would outlive the issuer's. */
     public Certificate sign(Certificate issuer, Signer issuerKey) {
-        SubjectKeyIdentifier stated = SubjectKeyIdentifier.fromExtensions(issuer.extensions());
-        byte[] issuerId = stated == null ? keyIdentifier(issuer.publicKey()) : stated.getKeyIdentifier();
-        with(Extension.authorityKeyIdentifier, false, new AuthorityKeyIdentifier(issuerId));
+        with(Extension.authorityKeyIdentifier, false, KeyIdentifiers.authority(issuer));
         return sign(issuer.subject(), earlier(notAfter, issuer.notAfter()), issuerKey);
     }
 
@@ -110,10 +177,10 @@ public final class CertificateDraft {
     }
 
     private Certificate sign(Name issuer, Instant end, Signer signer) {
-        with(Extension.subjectKeyIdentifier, false, new SubjectKeyIdentifier(keyIdentifier(key)));
+        with(Extension.subjectKeyIdentifier, false, new SubjectKeyIdentifier(KeyIdentifiers.of(key)));
         AlternativeSignatures.announcements(key, signer).forEach((type, value) -> with(type, false, value));
         var tbs = new V3TBSCertificateGenerator();
-        tbs.setSerialNumber(new ASN1Integer(Serial.random().value()));
+        tbs.setSerialNumber(new ASN1Integer((serial == null ? Serial.random() : serial).value()));
         tbs.setSignature(signer.primary().signatureIdentifier());
         tbs.setIssuer(issuer.asn1());
         tbs.setSubject(subject.asn1());
@@ -131,17 +198,25 @@ public final class CertificateDraft {
     }
 
     private TBSCertificate complete(V3TBSCertificateGenerator tbs) {
-        tbs.setExtensions(new Extensions(extensions.values().toArray(Extension[]::new)));
+        tbs.setExtensions(extensions());
         return tbs.generateTBSCertificate();
     }
 
-    private CertificateDraft heldBy(UUID userId) {
-        return with(Extension.subjectAlternativeName, false, new GeneralNames(UserIds.name(userId)));
+    private Extensions extensions() {
+        return new Extensions(extensions.values().toArray(Extension[]::new));
     }
 
-    /** The first method of RFC 7093. */
-    private static byte[] keyIdentifier(PublicKey key) {
-        return Arrays.copyOf(Sha256.of(key.primary().info().getPublicKeyData().getBytes()), KEY_IDENTIFIER_BYTES);
+    private CertificateDraft heldBy(UUID userId) {
+        return add(UserIds.name(userId));
+    }
+
+    private CertificateDraft add(GeneralName name) {
+        altNames.add(name);
+        return with(Extension.subjectAlternativeName, false, new GeneralNames(altNames.toArray(GeneralName[]::new)));
+    }
+
+    private static GeneralName location(URI address) {
+        return new GeneralName(GeneralName.uniformResourceIdentifier, address.toASCIIString());
     }
 
     private static Instant earlier(Instant one, Instant other) {

@@ -55,6 +55,7 @@ public final class CertificatePath {
                         && BasicConstraints.fromExtensions(certificate.extensions()) == null;
                 verifyIssuer(certificate, leafFirst.subList(0, depth), presumedCa);
                 NameConstraintCheck.enforce(certificate, leafFirst.subList(0, depth));
+                Delegation.enforce(certificate, leafFirst.subList(0, depth));
             }
         }
     }

@@ -8,8 +8,10 @@ import io.pqtrust.crypto.Signer;
 import io.pqtrust.crypto.Transcript;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1Sequence;
@@ -21,7 +23,12 @@ import org.bouncycastle.asn1.cms.IssuerAndSerialNumber;
 import org.bouncycastle.asn1.pkcs.Attribute;
 import org.bouncycastle.asn1.pkcs.CertificationRequest;
 import org.bouncycastle.asn1.pkcs.CertificationRequestInfo;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.Extensions;
+import org.bouncycastle.asn1.x509.KeyUsage;
+import org.bouncycastle.pkcs.PKCS10CertificationRequest;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +65,18 @@ public final class CertificateRequest {
 
     public static CertificateRequest create(Name subject, Signer key) {
         return sign(subject, key.publicKey(), Map.of(), key);
+    }
+
+    /** Asks another CA for the extensions that an issuer needs, should that CA copy them. */
+    public static CertificateRequest createForAuthority(Name subject, Signer key) {
+        var wanted = new Extensions(new Extension[] {
+            new Extension(Extension.basicConstraints, true, Der.of(new BasicConstraints(true))),
+            new Extension(
+                    Extension.keyUsage,
+                    true,
+                    Der.of(new KeyUsage(KeyUsage.digitalSignature | KeyUsage.keyCertSign | KeyUsage.cRLSign)))
+        });
+        return sign(subject, key.publicKey(), Map.of(PKCSObjectIdentifiers.pkcs_9_at_extensionRequest, wanted), key);
     }
 
     public static CertificateRequest createForKem(PublicKey kemKey, Certificate identity, Signer identityKey) {
@@ -140,5 +159,14 @@ public final class CertificateRequest {
                 ASN1Sequence.getInstance(statement).getObjectAt(0));
         return new Possessor(
                 Name.of(signer.getName()), new Serial(signer.getSerialNumber().getValue()));
+    }
+
+    /** The alternative names of these kinds that it asks for. */
+    public List<AltName> altNames(Set<AltName.Kind> kinds) {
+        return kinds.isEmpty()
+                ? List.of()
+                : Der.reading(
+                        "request",
+                        () -> AltName.in(new PKCS10CertificationRequest(structure).getRequestedExtensions(), kinds));
     }
 }

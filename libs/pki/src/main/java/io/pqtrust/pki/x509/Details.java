@@ -7,7 +7,6 @@ import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.pkcs.CertificationRequest;
@@ -39,15 +38,6 @@ public record Details(
             "cRLSign",
             "encipherOnly",
             "decipherOnly");
-
-    private static final Map<String, String> PURPOSES = Map.of(
-            "1.3.6.1.5.5.7.3.1", "serverAuth",
-            "1.3.6.1.5.5.7.3.2", "clientAuth",
-            "1.3.6.1.5.5.7.3.3", "codeSigning",
-            "1.3.6.1.5.5.7.3.4", "emailProtection",
-            "1.3.6.1.5.5.7.3.8", "timeStamping",
-            "1.3.6.1.5.5.7.3.9", "OCSPSigning",
-            "2.5.29.37.0", "anyExtendedKeyUsage");
 
     public static Details of(Certificate certificate) {
         return Der.reading(
@@ -82,7 +72,7 @@ public record Details(
                 purposes == null
                         ? List.of()
                         : Arrays.stream(purposes.getUsages())
-                                .map(purpose -> PURPOSES.getOrDefault(purpose.getId(), purpose.getId()))
+                                .map(purpose -> new KeyPurpose(purpose.getId()).toString())
                                 .toList());
     }
 

@@ -5,15 +5,20 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import java.text.Normalizer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1String;
+import org.bouncycastle.asn1.DERUTF8String;
 import org.bouncycastle.asn1.x500.AttributeTypeAndValue;
+import org.bouncycastle.asn1.x500.RDN;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.X500NameBuilder;
 import org.bouncycastle.asn1.x500.style.BCStyle;
@@ -24,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class Name {
     /** The longest encoding that is read. */
     public static final int MAX_BYTES = 4096;
+
+    public static final Name EMPTY = new Name(new X500Name(new RDN[0]));
 
     /** Bouncy Castle takes any backslash at the start of a value for the escape of a #, and drops it. */
     private static final BCStyle COMMA_STYLE = new BCStyle() {
@@ -130,6 +137,41 @@ public final class Name {
                 .allMatch(entry -> entry.getValue().equals(own.get(entry.getKey())));
     }
 
+    /** The value of its last CN. */
+    public Optional<String> commonName() {
+        return values(BCStyle.CN).reduce((earlier, later) -> later);
+    }
+
+    /** This name with one CN, which comes last, in place of any that it has. */
+    public Name withCommonName(String value) {
+        var common = new RDN(BCStyle.CN, new DERUTF8String(value));
+        return of(new X500Name(Stream.concat(
+                        Arrays.stream(name.getRDNs())
+                                .filter(rdn -> Arrays.stream(rdn.getTypesAndValues())
+                                        .noneMatch(
+                                                attribute -> attribute.getType().equals(BCStyle.CN))),
+                        Stream.of(common))
+                .toArray(RDN[]::new)));
+    }
+
+    /** Each attribute as {@code cn=alice}, folded as {@link #folded(String)} folds what is searched for. */
+    public List<String> searchTerms() {
+        return attributes()
+                .map(attribute -> folded(Objects.requireNonNullElse(
+                                BCStyle.INSTANCE.oidToDisplayName(attribute.getType()),
+                                attribute.getType().getId())
+                        + "=" + fold(attribute)))
+                .toList();
+    }
+
+    /** Text without its differences of case, composition and spacing. */
+    public static String folded(String text) {
+        return Normalizer.normalize(text, Normalizer.Form.NFKC)
+                .toLowerCase(Locale.ROOT)
+                .strip()
+                .replaceAll("\\s+", " ");
+    }
+
     X500Name asn1() {
         return name;
     }
@@ -140,7 +182,7 @@ public final class Name {
                 .map(Name::text);
     }
 
-    private Stream<AttributeTypeAndValue> attributes() {
+    Stream<AttributeTypeAndValue> attributes() {
         return Arrays.stream(name.getRDNs()).flatMap(rdn -> Arrays.stream(rdn.getTypesAndValues()));
     }
 
@@ -157,13 +199,10 @@ public final class Name {
     }
 
     private static String fold(AttributeTypeAndValue attribute) {
-        return Normalizer.normalize(text(attribute), Normalizer.Form.NFKC)
-                .toLowerCase(Locale.ROOT)
-                .strip()
-                .replaceAll("\\s+", " ");
+        return folded(text(attribute));
     }
 
-    private static String text(AttributeTypeAndValue attribute) {
+    static String text(AttributeTypeAndValue attribute) {
         return attribute.getValue() instanceof ASN1String text
                 ? text.getString()
                 : IETFUtils.valueToString(attribute.getValue());
@@ -177,6 +216,11 @@ public final class Name {
     @Override
     public int hashCode() {
         return Arrays.hashCode(der);
+    }
+
+    /** Text that {@link #parse} reads back. */
+    public String toParsable() {
+        return name.toString();
     }
 
     /** Control characters are escaped, so a name cannot forge a line of a log or drive a terminal. */

@@ -16,26 +16,30 @@ import org.bouncycastle.asn1.x509.GeneralSubtree;
 import org.bouncycastle.asn1.x509.NameConstraintValidatorException;
 import org.bouncycastle.asn1.x509.NameConstraints;
 import org.bouncycastle.asn1.x509.PKIXNameConstraintValidator;
+import org.jspecify.annotations.Nullable;
 
 /** Holds the certificates below a CA to its name constraints, critical or not (RFC 5280, section 4.2.1.10). */
 final class NameConstraintCheck {
     private NameConstraintCheck() {}
 
     static void enforce(Certificate authority, List<Certificate> leafFirst) {
-        Extensions extensions = authority.extensions();
-        Extension extension = extensions == null ? null : extensions.getExtension(Extension.nameConstraints);
+        for (Certificate certificate : leafFirst) {
+            // A CA that renews its own key keeps its name, which need not lie in the space that it certifies.
+            if (certificate.equals(leafFirst.get(0)) || !certificate.subject().equals(certificate.issuer())) {
+                enforce(authority, certificate, certificate.subject(), certificate.extensions());
+            }
+        }
+    }
+
+    /** {@code which} names the certificate, or the draft of one, for a refusal. */
+    static void enforce(Certificate authority, Object which, Name subject, @Nullable Extensions stated) {
+        Extension extension = Extensions.getExtension(authority.extensions(), Extension.nameConstraints);
         if (extension == null) {
             return;
         }
         try {
             PKIXNameConstraintValidator validator = validator(NameConstraints.getInstance(extension.getParsedValue()));
-            for (Certificate certificate : leafFirst) {
-                // A CA that renews its own key keeps its name, which need not lie in the space that it certifies.
-                if (certificate.equals(leafFirst.get(0))
-                        || !certificate.subject().equals(certificate.issuer())) {
-                    names(certificate).forEach(name -> check(validator, name, certificate, authority));
-                }
-            }
+            names(subject, stated).forEach(name -> check(validator, name, which, authority));
         } catch (ProblemException e) {
             throw e;
         } catch (RuntimeException e) {
@@ -63,16 +67,14 @@ final class NameConstraintCheck {
         return validator;
     }
 
-    private static List<GeneralName> names(Certificate certificate) {
+    private static List<GeneralName> names(Name subject, @Nullable Extensions extensions) {
         List<GeneralName> names = new ArrayList<>();
-        if (!certificate.subject().isEmpty()) {
-            names.add(new GeneralName(certificate.subject().asn1()));
+        if (!subject.isEmpty()) {
+            names.add(new GeneralName(subject.asn1()));
         }
-        certificate
-                .subject()
-                .values(BCStyle.EmailAddress)
+        subject.values(BCStyle.EmailAddress)
                 .forEach(address -> names.add(new GeneralName(GeneralName.rfc822Name, address)));
-        GeneralNames others = GeneralNames.fromExtensions(certificate.extensions(), Extension.subjectAlternativeName);
+        GeneralNames others = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);
         if (others != null) {
             names.addAll(List.of(others.getNames()));
         }
@@ -80,7 +82,7 @@ final class NameConstraintCheck {
     }
 
     private static void check(
-            PKIXNameConstraintValidator validator, GeneralName name, Certificate certificate, Certificate authority) {
+            PKIXNameConstraintValidator validator, GeneralName name, Object which, Certificate authority) {
         try {
             validator.checkPermitted(name);
             validator.checkExcluded(name);
@@ -88,7 +90,7 @@ final class NameConstraintCheck {
             throw new ProblemException(
                     ProblemCode.INVALID_CHAIN,
                     "%s names %s, which the name constraints of %s do not allow"
-                            .formatted(certificate, Details.text(name), authority.subject()),
+                            .formatted(which, Details.text(name), authority.subject()),
                     e);
         }
     }

@@ -105,7 +105,15 @@ public final class RevocationList {
                         .getSignatureAlgorithm()
                         .equals(structure.getTBSCertList().getSignature())
                 && Signatures.verify(
-                        key, structure.getSignatureAlgorithm(), structure.getTBSCertList(), structure.getSignature());
+                        key.primary(),
+                        structure.getSignatureAlgorithm(),
+                        structure.getTBSCertList(),
+                        structure.getSignature())
+                && AlternativeSignatures.verify(
+                        key,
+                        type -> value(structure.getTBSCertList().getExtensions(), type)
+                                .orElse(null),
+                        () -> AlternativeSignatures.covered(structure.getTBSCertList()));
     }
 
     /** Refuses unless this list shows that its issuer's certificate was not revoked at that time. */
@@ -114,12 +122,7 @@ public final class RevocationList {
         if (entry != null
                 && entry.reason() != CRLReason.removeFromCRL
                 && !entry.time().isAfter(time)) {
-            throw entry.reason() == CRLReason.certificateHold
-                    ? new ProblemException(
-                            ProblemCode.CERTIFICATE_HELD, certificate + " was put on hold at " + entry.time())
-                    : new ProblemException(
-                            ProblemCode.CERTIFICATE_REVOKED,
-                            certificate + " was revoked at " + entry.time() + " (" + REASONS.get(entry.reason()) + ")");
+            throw refusal(certificate, entry.time(), entry.reason());
         }
         if (!criticalExtensions.isEmpty()) {
             throw stale("has the critical extensions " + criticalExtensions
@@ -131,6 +134,14 @@ public final class RevocationList {
         if (thisUpdate.isAfter(certificate.notAfter())) {
             throw stale("was made after " + certificate + " expired, and need not list it; give an older one");
         }
+    }
+
+    static ProblemException refusal(Certificate certificate, Instant time, int reason) {
+        return reason == CRLReason.certificateHold
+                ? new ProblemException(ProblemCode.CERTIFICATE_HELD, certificate + " was put on hold at " + time)
+                : new ProblemException(
+                        ProblemCode.CERTIFICATE_REVOKED,
+                        certificate + " was revoked at " + time + " (" + REASONS.get(reason) + ")");
     }
 
     private ProblemException stale(String fault) {

@@ -3,12 +3,11 @@ package io.pqtrust.pki.x509;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import org.bouncycastle.asn1.ASN1GeneralizedTime;
-import org.bouncycastle.asn1.ASN1UTCTime;
+import org.bouncycastle.asn1.ASN1Primitive;
 import org.bouncycastle.asn1.BERTags;
 import org.bouncycastle.asn1.x509.Time;
 
@@ -20,16 +19,21 @@ final class Times {
     private Times() {}
 
     static Time of(Instant instant) {
-        LocalDateTime utc = LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
-        return Der.reading(
-                "time",
-                () -> utc.getYear() >= 1950 && utc.getYear() < 2050
-                        ? new Time(ASN1UTCTime.getInstance(encode(BERTags.UTC_TIME, SHORT.format(utc))))
-                        : new Time(
-                                ASN1GeneralizedTime.getInstance(encode(BERTags.GENERALIZED_TIME, LONG.format(utc)))));
+        return Der.reading("time", () -> Time.getInstance(ASN1Primitive.fromByteArray(encoded(instant))));
     }
 
-    private static byte[] encode(int tag, String text) {
-        return Der.tagged(tag, text.getBytes(US_ASCII));
+    static byte[] encoded(Instant instant) {
+        int year = instant.atOffset(ZoneOffset.UTC).getYear();
+        return year >= 1950 && year < 2050
+                ? encode(BERTags.UTC_TIME, SHORT, instant)
+                : encode(BERTags.GENERALIZED_TIME, LONG, instant);
+    }
+
+    static ASN1GeneralizedTime generalized(Instant instant) {
+        return ASN1GeneralizedTime.getInstance(encode(BERTags.GENERALIZED_TIME, LONG, instant));
+    }
+
+    private static byte[] encode(int tag, DateTimeFormatter format, Instant instant) {
+        return Der.tagged(tag, format.format(instant.atOffset(ZoneOffset.UTC)).getBytes(US_ASCII));
     }
 }

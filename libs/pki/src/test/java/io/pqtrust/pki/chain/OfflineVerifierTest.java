@@ -17,7 +17,6 @@ import io.pqtrust.pki.x509.CertificatePath;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.RevocationList;
-import io.pqtrust.pki.x509.Usage;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -39,7 +38,6 @@ import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.DLSequence;
 import org.bouncycastle.asn1.DLTaggedObject;
 import org.bouncycastle.asn1.x500.X500Name;
-import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.CRLReason;
 import org.bouncycastle.asn1.x509.CertificatePolicies;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
@@ -114,10 +112,7 @@ class OfflineVerifierTest {
 
     @Test
     void a_kem_certificate_that_its_holders_identity_signed_is_not_taken_for_a_root() {
-        Certificate identity = user("CN=Alice")
-                .with(Extension.basicConstraints, true, new BasicConstraints(0))
-                .allowing(Usage.DIGITAL_SIGNATURE, Usage.CERTIFICATE_SIGNING)
-                .sign(ROOT, ROOT_KEY);
+        Certificate identity = user("CN=Alice").delegating().sign(ROOT, ROOT_KEY);
         PrivateKey kemKey = PrivateKey.generate(Catalogue.ML_KEM_512);
         CertificateDraft draft = CertificateDraft.kem(identity, kemKey.publicKey(), NOW, END);
         Certificate kem = draft.sign(identity, KEY);

@@ -5,16 +5,20 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
-import io.pqtrust.api.ca.v1.GetCertificateRequest;
-import io.pqtrust.api.ca.v1.IssueCertificateRequest;
+import io.pqtrust.api.ca.v1.GetCertificateStatusRequest;
+import io.pqtrust.api.ca.v1.GetCertificateStatusResponse;
 import io.pqtrust.api.ca.v1.ListCertificatesRequest;
 import io.pqtrust.api.ca.v1.ListCertificatesResponse;
+import io.pqtrust.api.ca.v1.ReleaseCertificateRequest;
 import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
 import io.pqtrust.api.ca.v1.VerifyCertificateRequest;
+import io.pqtrust.api.v1.Access;
 import io.pqtrust.api.v1.Verification;
 import io.pqtrust.ca.issuance.Issuance;
+import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.ca.revocation.Revocations;
 import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.CertificateSearch;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.CertificateViews;
 import io.pqtrust.ca.store.StoredCertificate;
@@ -24,7 +28,6 @@ import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.pki.Problems;
-import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -33,21 +36,30 @@ import org.springframework.stereotype.Component;
 final class CertificateApi implements Api {
     private final Issuance issuance;
     private final Revocations revocations;
+    private final Holders holders;
     private final CertificateStore store;
+    private final CertificateSearch search;
     private final CaRegistry registry;
     private final CertificateViews views;
+    private final ConsortiumId consortium;
 
     CertificateApi(
             Issuance issuance,
             Revocations revocations,
+            Holders holders,
             CertificateStore store,
+            CertificateSearch search,
             CaRegistry registry,
-            CertificateViews views) {
+            CertificateViews views,
+            ConsortiumId consortium) {
         this.issuance = issuance;
         this.revocations = revocations;
+        this.holders = holders;
         this.store = store;
+        this.search = search;
         this.registry = registry;
         this.views = views;
+        this.consortium = consortium;
     }
 
     @Override
@@ -58,28 +70,36 @@ final class CertificateApi implements Api {
     @Override
     public List<Operation<?, ?>> operations() {
         return List.of(
-                Operation.of(CertificateServiceGrpc.getIssueCertificateMethod(), this::issue),
-                Operation.of(CertificateServiceGrpc.getGetCertificateMethod(), this::get),
+                Operation.of(
+                        CertificateServiceGrpc.getIssueCertificateMethod(),
+                        (request, caller) -> views.describe(issuance.issue(request, caller))),
+                Operation.of(
+                        CertificateServiceGrpc.getGetCertificateMethod(),
+                        (request, caller) -> views.describe(visible(request.getSerial(), caller))),
                 Operation.of(CertificateServiceGrpc.getListCertificatesMethod(), this::list),
                 Operation.of(CertificateServiceGrpc.getVerifyCertificateMethod(), this::verify),
-                Operation.of(CertificateServiceGrpc.getRevokeCertificateMethod(), this::revoke));
+                Operation.of(CertificateServiceGrpc.getRevokeCertificateMethod(), this::revoke),
+                Operation.of(CertificateServiceGrpc.getReleaseCertificateMethod(), this::release),
+                Operation.of(CertificateServiceGrpc.getGetCertificateStatusMethod(), this::status),
+                Operation.of(
+                        CertificateServiceGrpc.getRenewCertificateMethod(),
+                        (request, caller) -> views.describe(holders.renew(request))),
+                Operation.of(
+                        CertificateServiceGrpc.getSurrenderCertificateMethod(),
+                        (request, caller) -> views.withoutNames(holders.surrender(request))));
     }
 
-    private Certificate issue(IssueCertificateRequest request, Caller caller) {
-        return views.describe(issuance.issue(
-                PkiFile.of(request.getCsr().toByteArray()).request(), request.getProfile(), request.getIssuer()));
-    }
-
-    private Certificate get(GetCertificateRequest request, Caller caller) {
-        return views.describe(store.get(Serial.parse(request.getSerial())));
-    }
-
+    /** A token's names are matched here and not in SQL, so its pages may be short. */
     private ListCertificatesResponse list(ListCertificatesRequest request, Caller caller) {
         Page page = Page.of(request.getLimit(), request.getCursor());
-        List<CertificateStore.Listed> fetched = store.newestFirst(page);
+        List<CertificateSearch.Listed> fetched =
+                search.newestFirst(request, caller.scope().issuers(), page);
         var response = ListCertificatesResponse.newBuilder();
-        page.items(fetched).forEach(listed -> response.addCertificates(views.summarise(store.get(listed.serial()))));
-        page.nextCursor(fetched, CertificateStore.Listed::number).ifPresent(response::setNextCursor);
+        page.items(fetched).stream()
+                .map(listed -> store.get(listed.serial()))
+                .filter(stored -> stored.isWithin(caller.scope()))
+                .forEach(stored -> response.addCertificates(views.summarise(stored)));
+        page.nextCursor(fetched, CertificateSearch.Listed::number).ifPresent(response::setNextCursor);
         return response.build();
     }
 
@@ -97,9 +117,39 @@ final class CertificateApi implements Api {
         });
     }
 
+    private GetCertificateStatusResponse status(GetCertificateStatusRequest request, Caller caller) {
+        return GetCertificateStatusResponse.newBuilder()
+                .setCertificate(views.withoutNames(store.get(Serial.parse(request.getSerial()))))
+                .setConsortium(consortium.value())
+                .build();
+    }
+
     private Certificate revoke(RevokeCertificateRequest request, Caller caller) {
-        StoredCertificate stored = store.get(Serial.parse(request.getSerial()));
+        StoredCertificate stored = changeable(request.getSerial(), caller);
         revocations.revoke(stored, request.getReason());
         return views.describe(stored);
+    }
+
+    private Certificate release(ReleaseCertificateRequest request, Caller caller) {
+        StoredCertificate stored = changeable(request.getSerial(), caller);
+        revocations.release(stored);
+        return views.describe(stored);
+    }
+
+    private StoredCertificate visible(String serial, Caller caller) {
+        return store.get(Serial.parse(serial)).requireWithin(caller.scope());
+    }
+
+    private StoredCertificate changeable(String serial, Caller caller) {
+        StoredCertificate stored = visible(serial, caller);
+        if (stored.isAuthority()) {
+            if (caller.access() != Access.ACCESS_ADMIN) {
+                throw new ProblemException(
+                        ProblemCode.FORBIDDEN,
+                        stored.certificate() + " is an issuer's, whose status only an admin may change");
+            }
+            caller.scope().requireEverything("change an issuer's status");
+        }
+        return stored;
     }
 }

@@ -1,28 +1,33 @@
 package io.pqtrust.ca.enrollment;
 
 import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.AnswerEnrollmentRequest;
-import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CreateEnrollmentRequest;
 import io.pqtrust.api.ca.v1.Enrollment;
 import io.pqtrust.api.ca.v1.EnrollmentServiceGrpc;
-import io.pqtrust.ca.issuance.Issuance;
+import io.pqtrust.ca.issuance.KemIssuance;
 import io.pqtrust.ca.store.CertificateViews;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.x509.Serial;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 @Component
 final class EnrollmentApi implements Api {
-    private final Issuance issuance;
+    private final KemIssuance issuance;
     private final KemChallenges challenges;
     private final CertificateViews views;
 
-    EnrollmentApi(Issuance issuance, KemChallenges challenges, CertificateViews views) {
+    EnrollmentApi(KemIssuance issuance, KemChallenges challenges, CertificateViews views) {
         this.issuance = issuance;
         this.challenges = challenges;
         this.views = views;
@@ -42,11 +47,46 @@ final class EnrollmentApi implements Api {
 
     private Enrollment create(CreateEnrollmentRequest request, Caller caller) {
         CertificateRequest csr = PkiFile.of(request.getCsr().toByteArray()).request();
-        issuance.requireStatedPossession(csr);
-        return challenges.pose(csr);
+        StoredCertificate identity = issuance.requireStatedPossession(csr);
+        // A user who chose the serial could choose that of someone else's certificate.
+        return challenges.pose(
+                csr, identity.certificate().isDelegated() ? Optional.of(Serial.random()) : Optional.empty());
     }
 
-    private Certificate answer(AnswerEnrollmentRequest request, Caller caller) {
-        return views.describe(issuance.issueKem(challenges.redeem(request.getId(), request.getAnswer())));
+    private io.pqtrust.api.ca.v1.Certificate answer(AnswerEnrollmentRequest request, Caller caller) {
+        KemChallenges.Answered answered = challenges.redeem(request.getId(), request.getAnswer());
+        StoredCertificate identity = issuance.requireStatedPossession(answered.request());
+        if (answered.serial().isPresent() == request.getCertificate().isEmpty()) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST,
+                    answered.serial().isPresent()
+                            ? "a delegated identity signs its own KEM certificate; send that with the answer"
+                            : "only a delegated identity signs its own KEM certificate");
+        }
+        PublicKey key = answered.request().publicKey();
+        return views.describe(answered.serial()
+                .map(serial -> register(
+                        identity,
+                        PkiFile.of(request.getCertificate().toByteArray())
+                                .chain()
+                                .getFirst(),
+                        key,
+                        serial))
+                .orElseGet(() -> issuance.issue(identity, key)));
+    }
+
+    private StoredCertificate register(
+            StoredCertificate identity, io.pqtrust.pki.x509.Certificate child, PublicKey key, Serial serial) {
+        if (!child.serial().equals(serial)) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION, "the certificate must have the challenge's serial, " + serial);
+        }
+        if (!child.publicKey().equals(key)) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    child + " holds an " + child.publicKey().algorithm()
+                            + " key that is not the KEM key which answered the challenge");
+        }
+        return issuance.register(identity, child);
     }
 }

@@ -10,12 +10,14 @@ import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.Serial;
 import java.security.MessageDigest;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
+import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -24,6 +26,9 @@ import org.springframework.stereotype.Component;
 @Component
 final class KemChallenges {
     private static final Duration LIFETIME = Duration.ofMinutes(5);
+
+    /** The serial is the one that a delegated identity was told to use. */
+    record Answered(CertificateRequest request, Optional<Serial> serial) {}
 
     private final JdbcClient jdbc;
     private final Clock clock;
@@ -34,27 +39,30 @@ final class KemChallenges {
     }
 
     /** Keeps only a hash of the right answer, so the database cannot give it away. */
-    Enrollment pose(CertificateRequest request) {
+    Enrollment pose(CertificateRequest request, Optional<Serial> serial) {
         String id = HexFormat.of().formatHex(Randomness.bytes(16));
         Encapsulation challenge = request.publicKey().encapsulate();
         Instant expiry = clock.instant().plus(LIFETIME).truncatedTo(ChronoUnit.SECONDS);
-        jdbc.sql("INSERT INTO kem_challenges (id, request, answer_hash, expires_at) VALUES (?, ?, ?, ?)")
+        jdbc.sql("INSERT INTO kem_challenges (id, request, answer_hash, expires_at, serial) VALUES (?, ?, ?, ?, ?)")
                 .params(
                         id,
                         request.der(),
                         Sha256.of(request.challengeAnswer(challenge.secret(), challenge.ciphertext())),
                         Sql.time(expiry))
+                .param(serial.map(Serial::toString).orElse(null))
                 .update();
-        return Enrollment.newBuilder()
-                .setId(id)
+        var posed = Enrollment.newBuilder();
+        serial.ifPresent(chosen -> posed.setSerial(chosen.toString()));
+        return posed.setId(id)
                 .setCiphertext(ByteString.copyFrom(challenge.ciphertext()))
                 .setExpiresAt(Timestamps.of(expiry))
                 .build();
     }
 
     /** Spends the challenge, and returns the request that it was posed for. */
-    CertificateRequest redeem(String id, ByteString answer) {
-        return jdbc.sql("DELETE FROM kem_challenges WHERE id = ? AND expires_at > ? RETURNING request, answer_hash")
+    Answered redeem(String id, ByteString answer) {
+        return jdbc.sql(
+                        "DELETE FROM kem_challenges WHERE id = ? AND expires_at > ? RETURNING request, answer_hash, serial")
                 .params(id, Sql.time(clock.instant()))
                 .query((row, index) -> {
                     if (!MessageDigest.isEqual(row.getBytes("answer_hash"), Sha256.of(answer.toByteArray()))) {
@@ -62,7 +70,9 @@ final class KemChallenges {
                                 ProblemCode.CHALLENGE_FAILED,
                                 "the answer is wrong, so it does not show that you hold the KEM key");
                     }
-                    return CertificateRequest.decode(row.getBytes("request"));
+                    return new Answered(
+                            CertificateRequest.decode(row.getBytes("request")),
+                            Optional.ofNullable(row.getString("serial")).map(Serial::parse));
                 })
                 .optional()
                 .orElseThrow(() -> new ProblemException(

@@ -2,98 +2,189 @@ package io.pqtrust.ca.issuance;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.ca.issuer.Issuer;
 import io.pqtrust.ca.issuer.IssuerPolicies;
 import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.ca.issuer.Signing;
+import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.crypto.PublicKey;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.AltName;
+import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
 
-/** Signs certificates, after refusing whatever the ledger would refuse. */
+/** Certifies signing keys. */
 @Component
 public final class Issuance {
     private final Issuers issuers;
+    private final Signing signing;
     private final CertificateStore store;
     private final CaRegistry registry;
     private final IssuerPolicies policies;
+    private final Profiles profiles;
     private final Clock clock;
 
-    Issuance(Issuers issuers, CertificateStore store, CaRegistry registry, IssuerPolicies policies, Clock clock) {
+    Issuance(
+            Issuers issuers,
+            Signing signing,
+            CertificateStore store,
+            CaRegistry registry,
+            IssuerPolicies policies,
+            Profiles profiles,
+            Clock clock) {
         this.issuers = issuers;
+        this.signing = signing;
         this.store = store;
         this.registry = registry;
         this.policies = policies;
+        this.profiles = profiles;
         this.clock = clock;
     }
 
-    /** Issues for a request that its own key signed. An empty name picks the default. */
-    public StoredCertificate issue(CertificateRequest request, String profileName, String issuerName) {
-        Profile profile = profileName.isEmpty() ? Profile.IDENTITY : Profile.named(profileName);
-        if (profile == Profile.KEM || request.publicKey().algorithm().kind() == Algorithm.Kind.KEM) {
-            throw new ProblemException(
-                    ProblemCode.POLICY_VIOLATION,
-                    "a KEM certificate needs proof that the key is yours; send the request to POST /v1/enrollments, or use `pqtrust enroll`");
+    /** Issues what an operator asks for. */
+    public StoredCertificate issue(IssueCertificateRequest asked, Caller caller) {
+        CertificateRequest request = PkiFile.of(asked.getCsr().toByteArray()).request();
+        ProfileRules profile = profiles.named(asked.getProfile());
+        List<AltName> altNames = asked.getAltNamesCount() > 0
+                ? asked.getAltNamesList().stream().map(AltName::parse).toList()
+                : request.altNames(profile.altNameKinds());
+        PublicKey key = provenKey(request);
+        var terms = new Terms(
+                profile, asked.getIssuer(), request.subject(), altNames, profile.validity(asked.getValidity()));
+        return issue(terms.requireWithin(caller.scope()), key);
+    }
+
+    /** The key of a request that it signed itself. */
+    public static PublicKey provenKey(CertificateRequest request) {
+        if (request.publicKey().algorithm().kind() == Algorithm.Kind.KEM) {
+            throw needsPossession();
         }
         request.requireSignedBy(request.publicKey());
-        Issuer issuer = issuers.namedOrDefault(issuerName);
-        requireIssuable(issuer, request);
-        Instant start = clock.instant().minus(Issuer.BACKDATING);
-        var draft = CertificateDraft.identity(
-                request.subject(), request.publicKey(), UUID.randomUUID(), start, start.plus(Profile.VALIDITY));
-        return store.saveAndAnnounce(issuer.sign(draft), issuer.name(), profile.text());
+        return request.publicKey();
     }
 
-    /** Checks a KEM key's request as RFC 9883 asks, and returns the identity that signed it. */
-    public StoredCertificate requireStatedPossession(CertificateRequest request) {
-        request.publicKey().algorithm().require(Algorithm.Kind.KEM);
-        CertificateRequest.Possessor possessor = request.possessor()
-                .orElseThrow(
-                        () -> new ProblemException(
-                                ProblemCode.INVALID_REQUEST,
-                                "a KEM key's request needs a statement of possession (RFC 9883) that names the identity certificate"));
-        StoredCertificate identity = store.get(possessor.serial());
-        if (!identity.certificate().issuer().matches(possessor.issuer())) {
-            throw new ProblemException(
-                    ProblemCode.UNKNOWN_CERTIFICATE,
-                    "this CA has issued no certificate with serial " + possessor.serial() + " as "
-                            + possessor.issuer());
+    /** Issues for a key whose holder may have these terms, and has shown possession. */
+    public StoredCertificate issue(Terms terms, PublicKey key) {
+        return issue(terms, key, Optional.empty());
+    }
+
+    /**
+     * Issues the successor of a certificate whose holder has asked for it. Each has one, so an old key that is stolen
+     * cannot start a second line, and a repeated request gets the first answer.
+     */
+    public StoredCertificate renew(StoredCertificate named, PublicKey key) {
+        StoredCertificate renewed = store.lockLine(named);
+        Optional<StoredCertificate> successor = renewed.renewedBy().map(store::get);
+        if (successor.isPresent()) {
+            return successor
+                    .filter(next -> next.certificate().publicKey().equals(key))
+                    .orElseThrow(() -> new ProblemException(
+                            ProblemCode.ALREADY_EXISTS,
+                            renewed.certificate() + " was renewed already, as "
+                                    + successor.get().serial() + "; if not by you, have it revoked"));
         }
-        request.requireSignedBy(identity.certificate().publicKey());
-        registry.requireGood(identity.registration()).requireIdentity();
-        if (!request.subject().matches(identity.certificate().subject())) {
+        registry.requireGood(renewed.registration());
+        ProfileRules profile = renewableProfile(renewed);
+        Certificate old = renewed.certificate();
+        // A holder who was given less than the profile's validity gets no more by renewing.
+        boolean cutByIssuer = old.notAfter()
+                .equals(issuers.authorityOver(renewed).certificate().notAfter());
+        Duration validity = cutByIssuer
+                ? profile.validity()
+                : Collections.min(List.of(profile.validity(), Duration.between(old.notBefore(), old.notAfter())));
+        StoredCertificate next = issue(
+                new Terms(profile, renewed.issuer(), renewed.filing().holder(), old.altNames(), validity),
+                key,
+                Optional.of(renewed));
+        store.noteRenewal(renewed, next);
+        return next;
+    }
+
+    /** Refuses terms that the issuer could not sign now, whatever the key. */
+    public void requireIssuable(Terms terms) {
+        Issuer issuer = issuers.active(terms.issuer());
+        // The issuer's own key stands in for the one to come. Nothing is signed.
+        CertificateDraft draft = draft(terms, issuer, issuer.key().publicKey(), UUID.randomUUID());
+        registry.requireMayCertify(issuer.registration(), draft.subject());
+        draft.conforming(registry.path(issuer.registration()));
+    }
+
+    /** Refuses an algorithm that the terms' profile or issuer would. */
+    public void requireIssuable(Terms terms, Algorithm algorithm) {
+        terms.profile().requirePermitted(algorithm);
+        policies.admission(issuers.active(terms.issuer())).require(algorithm);
+    }
+
+    private StoredCertificate issue(Terms terms, PublicKey key, Optional<StoredCertificate> renewed) {
+        Issuer issuer = issuers.active(terms.issuer());
+        terms.profile().requirePermitted(key.algorithm());
+        policies.admission(issuer).require(key.algorithm());
+        UUID user = renewed.flatMap(old -> old.certificate().userId()).orElseGet(UUID::randomUUID);
+        Registration signed = signing.sign(issuer, draft(terms, issuer, key, user));
+        Serial line =
+                renewed.map(old -> old.filing().line()).orElse(signed.ref().serial());
+        return store.saveAndAnnounce(
+                signed,
+                issuer.filing(
+                        terms.profile().name(),
+                        line,
+                        terms.subject(),
+                        terms.profile().isDigest()));
+    }
+
+    private CertificateDraft draft(Terms terms, Issuer issuer, PublicKey key, UUID user) {
+        ProfileRules profile = terms.profile();
+        Instant start = clock.instant().minus(Issuer.BACKDATING);
+        Instant end = start.plus(terms.validity());
+        Name subject = profile.isPseudonymous()
+                ? registry.scopeOf(issuer.registration(), terms.subject()).withCommonName(user.toString())
+                : terms.subject();
+        return profile.shape(
+                        profile.isIdentity()
+                                ? CertificateDraft.identity(subject, key, user, start, end)
+                                : CertificateDraft.signing(subject, key, start, end))
+                .naming(terms.altNames());
+    }
+
+    private ProfileRules renewableProfile(StoredCertificate renewed) {
+        if (renewed.isAuthority() || renewed.certificate().isBound()) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
-                    "the request is for " + request.subject() + ", but its signer is "
-                            + identity.certificate().subject());
+                    renewed.isAuthority()
+                            ? "an issuer's certificate is replaced by `pqtrust issuer rollover`"
+                            : "a KEM certificate is renewed by renewing its identity, and enrolling the key again");
         }
-        requireIssuable(issuers.named(identity.issuer()), request);
-        return identity;
-    }
-
-    /** Issues for a KEM key whose holder has answered its challenge. The identity must still be good. */
-    public StoredCertificate issueKem(CertificateRequest request) {
-        StoredCertificate identity = requireStatedPossession(request);
-        Issuer issuer = issuers.named(identity.issuer());
-        Instant start = clock.instant().minus(Issuer.BACKDATING);
-        var draft =
-                CertificateDraft.kem(identity.certificate(), request.publicKey(), start, start.plus(Profile.VALIDITY));
-        return store.saveAndAnnounce(
-                issuer.sign(draft).boundTo(identity.registration()), issuer.name(), Profile.KEM.text());
-    }
-
-    private void requireIssuable(Issuer issuer, CertificateRequest request) {
-        if (request.subject().isEmpty()) {
+        ProfileRules profile = profiles.named(renewed.filing().profile());
+        if (profile.toProto().getForbidRenewal()) {
             throw new ProblemException(
-                    ProblemCode.INVALID_NAME, "the request has no subject; give it one, such as CN=Alice,O=Example");
+                    ProblemCode.POLICY_VIOLATION,
+                    "the profile " + profile.name() + " forbids renewal; ask a registrar for a new certificate");
         }
-        policies.admission(issuer).require(request.publicKey().algorithm());
-        registry.requireMayCertify(issuer.registration(), request.subject());
+        return profile;
+    }
+
+    static ProblemException needsPossession() {
+        return new ProblemException(
+                ProblemCode.POLICY_VIOLATION,
+                "a KEM certificate needs proof that the key is yours; send the request to POST /v1/enrollments, or use `pqtrust enroll`");
     }
 }

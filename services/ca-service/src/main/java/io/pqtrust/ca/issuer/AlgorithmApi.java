@@ -3,8 +3,10 @@ package io.pqtrust.ca.issuer;
 import io.grpc.ServiceDescriptor;
 import io.pqtrust.api.ca.v1.AlgorithmEntry;
 import io.pqtrust.api.ca.v1.AlgorithmServiceGrpc;
+import io.pqtrust.api.ca.v1.GetAlgorithmRequest;
 import io.pqtrust.api.ca.v1.ListAlgorithmsRequest;
 import io.pqtrust.api.ca.v1.ListAlgorithmsResponse;
+import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.kit.auth.Caller;
@@ -20,8 +22,10 @@ import org.springframework.stereotype.Component;
 final class AlgorithmApi implements Api {
     private final Issuers issuers;
     private final IssuerPolicies policies;
+    private final Profiles profiles;
 
-    AlgorithmApi(Issuers issuers, IssuerPolicies policies) {
+    AlgorithmApi(Issuers issuers, IssuerPolicies policies, Profiles profiles) {
+        this.profiles = profiles;
         this.issuers = issuers;
         this.policies = policies;
     }
@@ -35,10 +39,18 @@ final class AlgorithmApi implements Api {
     public List<Operation<?, ?>> operations() {
         return List.of(
                 Operation.of(AlgorithmServiceGrpc.getListAlgorithmsMethod(), this::list),
-                Operation.of(
-                        AlgorithmServiceGrpc.getGetAlgorithmMethod(),
-                        (request, caller) ->
-                                describe(Catalogue.named(request.getName()), admission(request.getIssuer()))));
+                Operation.of(AlgorithmServiceGrpc.getGetAlgorithmMethod(), this::get));
+    }
+
+    private AlgorithmEntry get(GetAlgorithmRequest request, Caller caller) {
+        Algorithm algorithm = Catalogue.named(request.getName());
+        IssuerPolicies.Admission admission = admission(request.getIssuer());
+        return AlgorithmEntries.of(algorithm)
+                .setIssuable(Problems.verification(() -> {
+                    admission.require(algorithm);
+                    profiles.requirePermitted(request.getProfile(), algorithm);
+                }))
+                .build();
     }
 
     private ListAlgorithmsResponse list(ListAlgorithmsRequest request, Caller caller) {
@@ -52,7 +64,7 @@ final class AlgorithmApi implements Api {
     }
 
     private IssuerPolicies.Admission admission(String issuer) {
-        return policies.admission(issuers.namedOrDefault(issuer));
+        return policies.admission(issuers.named(Issuer.orDefault(issuer)));
     }
 
     private static AlgorithmEntry describe(Algorithm algorithm, IssuerPolicies.Admission admission) {

@@ -21,6 +21,7 @@ final class FirstIssuers implements InitializingBean {
     /** How the first two issuers are made. What is left unset takes the default of any new issuer. */
     @ConfigurationProperties("pqtrust.ca")
     record Settings(
+            @DefaultValue("true") boolean firstIssuers,
             @DefaultValue("") String rootSubject,
             @DefaultValue("") String rootAlgorithm,
             @DefaultValue("0") int rootDays,
@@ -45,7 +46,7 @@ final class FirstIssuers implements InitializingBean {
         transactions.executeWithoutResult(transaction -> {
             // Of replicas that start together, only the first finds no issuer.
             issuers.lock();
-            if (issuers.names().isEmpty()) {
+            if (settings.firstIssuers() && issuers.names().isEmpty()) {
                 Problems.refusal(this::create).ifPresent(problem -> {
                     throw new StartupException(
                             "The first issuers cannot be made: " + problem.detail() + ".",
@@ -56,20 +57,20 @@ final class FirstIssuers implements InitializingBean {
     }
 
     private void create() {
-        Certificate root = creation.create(CreateIssuerRequest.newBuilder()
-                        .setName(IssuerCreation.ROOT)
-                        .setRoot(true)
-                        .setSubject(subject(settings.rootSubject(), "Root CA"))
-                        .setAlgorithm(settings.rootAlgorithm())
-                        .setValidityDays(settings.rootDays())
-                        .build())
-                .certificate();
+        creation.create(CreateIssuerRequest.newBuilder()
+                .setName(IssuerCreation.ROOT)
+                .setRoot(true)
+                .setSubject(subject(settings.rootSubject(), "Root CA"))
+                .setAlgorithm(settings.rootAlgorithm())
+                .setValidityDays(settings.rootDays())
+                .build());
         creation.create(CreateIssuerRequest.newBuilder()
                 .setName(Issuer.DEFAULT)
                 .setSubject(subject(settings.issuerSubject(), "Issuing CA"))
                 .setAlgorithm(settings.issuerAlgorithm())
                 .setValidityDays(settings.issuerDays())
                 .build());
+        Certificate root = issuers.named(IssuerCreation.ROOT).certificate();
         LOG.info("Made the root {}, with SHA-256 {}", root.subject(), Sha256.hex(root.der()));
     }
 

@@ -1,24 +1,35 @@
 package io.pqtrust.ca.issuer;
 
+import io.pqtrust.ca.store.Filing;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
-import io.pqtrust.pki.x509.CertificateDraft;
+import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.Serial;
 import java.time.Duration;
 
-/** A CA that can sign. */
-public record Issuer(String name, Registration registration, Signer key) {
+/** One key of a CA. The generation counts its keys from 1. */
+public record Issuer(String name, int generation, Registration registration, Signer key) {
     /** The issuer of a request that names none. */
     public static final String DEFAULT = "default";
 
     /** Certificates start this long before they are signed, so that a verifier whose clock is behind accepts them. */
     public static final Duration BACKDATING = Duration.ofMinutes(1);
 
+    public static String orDefault(String name) {
+        return name.isEmpty() ? DEFAULT : name;
+    }
+
     public Certificate certificate() {
         return registration.certificate();
     }
 
-    public Registration sign(CertificateDraft draft) {
-        return registration.child(draft.sign(certificate(), key));
+    public Serial serial() {
+        return registration.ref().serial();
+    }
+
+    /** How a certificate that this key signed is filed. */
+    public Filing filing(String profile, Serial line, Name holder, boolean digest) {
+        return new Filing(name, serial(), profile, line, holder, digest);
     }
 }

@@ -3,13 +3,19 @@ package io.pqtrust.ca.issuer;
 import io.grpc.ServiceDescriptor;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
-import io.pqtrust.api.ca.v1.GetIssuerCertificateRequest;
+import io.pqtrust.api.ca.v1.CreateIssuerRequest;
 import io.pqtrust.api.ca.v1.GetIssuerCertificateResponse;
+import io.pqtrust.api.ca.v1.GetIssuerRequest;
+import io.pqtrust.api.ca.v1.ImportIssuerChainRequest;
 import io.pqtrust.api.ca.v1.IssuerDetails;
 import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
+import io.pqtrust.api.ca.v1.IssuerState;
 import io.pqtrust.api.ca.v1.ListIssuersRequest;
 import io.pqtrust.api.ca.v1.ListIssuersResponse;
+import io.pqtrust.api.ca.v1.RetireIssuerRequest;
+import io.pqtrust.api.ca.v1.RollOverIssuerRequest;
 import io.pqtrust.api.ca.v1.SetIssuerPolicyRequest;
+import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.CertificateViews;
 import io.pqtrust.ca.store.StoredCertificate;
@@ -17,6 +23,9 @@ import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.kit.serving.Page;
+import io.pqtrust.pki.x509.NamePatterns;
+import io.pqtrust.pki.x509.Pem;
+import io.pqtrust.pki.x509.PkiFile;
 import java.util.List;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
@@ -25,18 +34,27 @@ import org.springframework.stereotype.Component;
 final class IssuerApi implements Api {
     private final Issuers issuers;
     private final IssuerCreation creation;
+    private final ChainImport imports;
+    private final Rollover rollover;
     private final IssuerPolicies policies;
     private final CertificateStore store;
+    private final CaRegistry registry;
     private final CertificateViews views;
 
     IssuerApi(
             Issuers issuers,
             IssuerCreation creation,
+            ChainImport imports,
+            Rollover rollover,
             IssuerPolicies policies,
             CertificateStore store,
+            CaRegistry registry,
             CertificateViews views) {
+        this.registry = registry;
         this.issuers = issuers;
         this.creation = creation;
+        this.imports = imports;
+        this.rollover = rollover;
         this.policies = policies;
         this.store = store;
         this.views = views;
@@ -50,23 +68,41 @@ final class IssuerApi implements Api {
     @Override
     public List<Operation<?, ?>> operations() {
         return List.of(
-                Operation.of(
-                        IssuerServiceGrpc.getCreateIssuerMethod(),
-                        (request, caller) -> describe(creation.create(request), views::describe)),
-                Operation.of(
-                        IssuerServiceGrpc.getGetIssuerMethod(),
-                        (request, caller) -> describe(issuers.named(request.getName()), views::describe)),
+                Operation.of(IssuerServiceGrpc.getCreateIssuerMethod(), this::create),
+                Operation.of(IssuerServiceGrpc.getGetIssuerMethod(), this::get),
                 Operation.of(IssuerServiceGrpc.getListIssuersMethod(), this::list),
                 Operation.of(IssuerServiceGrpc.getSetIssuerPolicyMethod(), this::setPolicy),
-                Operation.of(IssuerServiceGrpc.getGetIssuerCertificateMethod(), this::certificate));
+                Operation.of(IssuerServiceGrpc.getImportIssuerChainMethod(), this::importChain),
+                Operation.of(IssuerServiceGrpc.getRollOverIssuerMethod(), this::rollOver),
+                Operation.of(IssuerServiceGrpc.getRetireIssuerMethod(), this::retire),
+                Operation.of(
+                        IssuerServiceGrpc.getGetIssuerCertificateMethod(),
+                        (request, caller) ->
+                                pem(List.of(issuers.named(request.getName()).certificate()))),
+                Operation.of(
+                        IssuerServiceGrpc.getGetCrossCertificatesMethod(),
+                        (request, caller) -> pem(rollover.crossCertificates(request.getName()))));
+    }
+
+    private IssuerDetails create(CreateIssuerRequest request, Caller caller) {
+        caller.scope().requireEverything("make an issuer");
+        creation.create(request);
+        return describe(request.getName(), views::describe);
+    }
+
+    private IssuerDetails get(GetIssuerRequest request, Caller caller) {
+        caller.scope().require(request.getName());
+        return describe(request.getName(), views::describe);
     }
 
     private ListIssuersResponse list(ListIssuersRequest request, Caller caller) {
         Page page = Page.of(request.getLimit(), request.getCursor());
         List<Issuers.Listed> fetched = issuers.oldestFirst(page);
         var response = ListIssuersResponse.newBuilder();
-        page.items(fetched)
-                .forEach(listed -> response.addIssuers(describe(issuers.named(listed.name()), views::summarise)));
+        page.items(fetched).stream()
+                .map(Issuers.Listed::name)
+                .filter(caller.scope()::covers)
+                .forEach(name -> response.addIssuers(describe(name, views::summarise)));
         page.nextCursor(fetched, Issuers.Listed::number).ifPresent(response::setNextCursor);
         return response.build();
     }
@@ -75,22 +111,65 @@ final class IssuerApi implements Api {
         if (!request.hasPolicy()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the policy is missing");
         }
-        Issuer issuer = issuers.named(request.getName());
-        policies.set(issuer, request.getPolicy());
-        return describe(issuer, views::describe);
+        return change(request.getName(), caller, () -> policies.set(request.getName(), request.getPolicy()));
     }
 
-    private GetIssuerCertificateResponse certificate(GetIssuerCertificateRequest request, Caller caller) {
+    private IssuerDetails importChain(ImportIssuerChainRequest request, Caller caller) {
+        caller.scope().requireEverything("give an issuer a key");
+        return change(
+                request.getName(),
+                caller,
+                () -> imports.install(
+                        request.getName(), PkiFile.of(request.getChain().toByteArray())));
+    }
+
+    private IssuerDetails rollOver(RollOverIssuerRequest request, Caller caller) {
+        caller.scope().requireEverything("give an issuer a key");
+        return change(request.getName(), caller, () -> rollover.rollOver(request));
+    }
+
+    private IssuerDetails retire(RetireIssuerRequest request, Caller caller) {
+        return change(request.getName(), caller, () -> issuers.retire(request.getName()));
+    }
+
+    private IssuerDetails change(String name, Caller caller, Runnable change) {
+        caller.scope().require(name);
+        if (!caller.scope().names().equals(NamePatterns.ANY)) {
+            caller.scope().requireEverything("change an issuer, which certifies other names too");
+        }
+        issuers.row(name);
+        change.run();
+        return describe(name, views::describe);
+    }
+
+    private IssuerDetails describe(String name, Function<StoredCertificate, io.pqtrust.api.ca.v1.Certificate> view) {
+        Issuers.Row row = issuers.row(name);
+        var details = IssuerDetails.newBuilder()
+                .setName(name)
+                .setPolicy(policies.of(name))
+                .setGeneration(row.keys().size())
+                .setState(
+                        row.retired()
+                                ? IssuerState.ISSUER_STATE_RETIRED
+                                : row.keys().isEmpty()
+                                        ? IssuerState.ISSUER_STATE_WAITING
+                                        : IssuerState.ISSUER_STATE_ACTIVE);
+        row.current()
+                .map(store::get)
+                .ifPresent(current -> details.setCertificate(view.apply(current))
+                        .setRootListed(registry.isListed(current.registration()))
+                        .setExternal(!current.registration().isRoot()
+                                && current.filing().authority().equals(current.serial())));
+        row.keys().stream()
+                .limit(Math.max(0, row.keys().size() - 1))
+                .forEach(key -> details.addEarlier(views.summarise(store.get(key))));
+        row.waiting().ifPresent(waiting -> details.setCsr(waiting.request().pem()));
+        return details.build();
+    }
+
+    private static GetIssuerCertificateResponse pem(List<io.pqtrust.pki.x509.Certificate> certificates) {
         return GetIssuerCertificateResponse.newBuilder()
-                .setPem(issuers.named(request.getName()).certificate().pem())
-                .build();
-    }
-
-    private IssuerDetails describe(Issuer issuer, Function<StoredCertificate, io.pqtrust.api.ca.v1.Certificate> view) {
-        return IssuerDetails.newBuilder()
-                .setName(issuer.name())
-                .setCertificate(view.apply(store.get(issuer.certificate().serial())))
-                .setPolicy(policies.of(issuer))
+                .setPem(Pem.encode(certificates))
                 .build();
     }
 }

@@ -43,23 +43,30 @@ public final class IssuerPolicies {
     public Admission admission(Issuer issuer) {
         return new Admission(
                 issuer.key().publicKey().algorithm(),
-                rules(of(issuer), "the issuer " + issuer.name(), "pqtrust issuer policy " + issuer.name()),
+                rules(of(issuer.name()), "the issuer " + issuer.name(), "pqtrust issuer policy " + issuer.name()),
                 trustLists.newest());
     }
 
-    public IssuerPolicy of(Issuer issuer) {
+    /** Refuses an algorithm for a key of the issuer's own. */
+    void requireOwnAlgorithm(String issuer, Algorithm algorithm) {
+        rules(of(issuer), "the policy of the issuer " + issuer, "pqtrust issuer create|policy")
+                .requireAllowance(algorithm);
+        trustLists.newest().ifPresent(list -> list.trust().requireAllowed(algorithm));
+    }
+
+    IssuerPolicy of(String issuer) {
         return jdbc.sql("SELECT policy FROM issuers WHERE name = ?")
-                .param(issuer.name())
+                .param(issuer)
                 .query(Sql.message(IssuerPolicy.parser()))
                 .single();
     }
 
     /** Stores each algorithm under its own name, whichever alias it was given by. */
-    public void set(Issuer issuer, IssuerPolicy policy) {
+    void set(String issuer, IssuerPolicy policy) {
         if (Integer.compareUnsigned(policy.getMinimumLevel(), HIGHEST_LEVEL) > 0) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the highest NIST level is " + HIGHEST_LEVEL);
         }
-        AlgorithmRules rules = rules(policy, "the rest of the policy", "pqtrust issuer policy " + issuer.name());
+        AlgorithmRules rules = rules(policy, "the rest of the policy", "pqtrust issuer policy " + issuer);
         rules.only().forEach(rules::requireAllowed);
         IssuerPolicy named = policy.toBuilder()
                 .clearAlgorithms()
@@ -67,11 +74,11 @@ public final class IssuerPolicies {
                         rules.only().stream().map(Algorithm::name).sorted().toList())
                 .build();
         jdbc.sql("UPDATE issuers SET policy = ? WHERE name = ?")
-                .params(named.toByteArray(), issuer.name())
+                .params(named.toByteArray(), issuer)
                 .update();
     }
 
-    static AlgorithmRules rules(IssuerPolicy policy, String owner, String command) {
+    private static AlgorithmRules rules(IssuerPolicy policy, String owner, String command) {
         return new AlgorithmRules(
                 AlgorithmRules.general(policy),
                 policy.getAlgorithmsList().stream().map(Catalogue::named).collect(Collectors.toSet()),

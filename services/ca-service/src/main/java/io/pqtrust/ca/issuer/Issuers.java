@@ -3,42 +3,101 @@ package io.pqtrust.ca.issuer;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.ca.profile.ProfileRules;
 import io.pqtrust.ca.store.CertificateStore;
-import io.pqtrust.crypto.PrivateKey;
-import io.pqtrust.kit.sealing.Sealer;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Serial;
-import java.util.HexFormat;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** The issuers and their keys, which are stored sealed and opened once. */
+/** The issuers and their keys. A key is opened once; which key is current is read each time, so replicas agree. */
 @Component
 public final class Issuers {
     record Listed(long number, String name) {}
 
-    private final JdbcClient jdbc;
-    private final Sealer sealer;
-    private final CertificateStore certificates;
-    private final Map<String, Issuer> opened = new ConcurrentHashMap<>();
+    /** A key that an outside CA has yet to certify. */
+    record Waiting(CertificateRequest request, ByteString handle) {}
 
-    Issuers(JdbcClient jdbc, Sealer sealer, CertificateStore certificates) {
+    /** What is stored of an issuer. Its keys are by their certificates' serials, oldest first. */
+    record Row(String name, boolean retired, List<Serial> keys, Optional<Waiting> waiting) {
+        Optional<Serial> current() {
+            return keys.isEmpty() ? Optional.empty() : Optional.of(keys.getLast());
+        }
+
+        Row requireInService() {
+            if (retired) {
+                throw new ProblemException(
+                        ProblemCode.POLICY_VIOLATION, "the issuer " + name + " is retired; choose another");
+            }
+            return this;
+        }
+    }
+
+    private final JdbcClient jdbc;
+    private final SigningKeys keys;
+    private final CertificateStore certificates;
+    private final Map<Serial, Issuer> opened = new ConcurrentHashMap<>();
+
+    Issuers(JdbcClient jdbc, SigningKeys keys, CertificateStore certificates) {
         this.jdbc = jdbc;
-        this.sealer = sealer;
+        this.keys = keys;
         this.certificates = certificates;
     }
 
+    /** The issuer's current key, whether or not it may still issue. */
     public Issuer named(String name) {
-        Issuer issuer = opened.get(name);
+        return current(row(name));
+    }
+
+    /** The current key of an issuer that is not retired. An empty name picks the default. */
+    public Issuer active(String name) {
+        return current(row(Issuer.orDefault(name)).requireInService());
+    }
+
+    public Issuer generation(String name, int generation) {
+        List<Serial> all = row(name).keys();
+        if (generation < 1 || generation > all.size()) {
+            throw new ProblemException(
+                    ProblemCode.UNKNOWN_ISSUER,
+                    "the issuer " + name + " has no key of generation " + Integer.toUnsignedString(generation));
+        }
+        return withSerial(all.get(generation - 1));
+    }
+
+    /** The key that states a certificate's status. */
+    public Issuer authorityOver(StoredCertificate certificate) {
+        return withSerial(certificate.filing().authority());
+    }
+
+    public Issuer withSerial(Serial serial) {
+        Issuer issuer = opened.get(serial);
         if (issuer == null) {
-            issuer = load(name);
-            opened.put(name, issuer);
+            issuer = open(serial);
+            opened.put(serial, issuer);
         }
         return issuer;
+    }
+
+    /** Every key of every issuer, oldest first. */
+    public List<Issuer> allKeys() {
+        return jdbc
+                .sql("SELECT serial FROM issuer_keys JOIN certificates USING (serial) ORDER BY number")
+                .query((row, index) -> Serial.parse(row.getString("serial")))
+                .list()
+                .stream()
+                .map(this::withSerial)
+                .toList();
     }
 
     public List<String> names() {
@@ -47,63 +106,113 @@ public final class Issuers {
                 .list();
     }
 
-    public Issuer namedOrDefault(String name) {
-        return named(name.isEmpty() ? Issuer.DEFAULT : name);
+    Row row(String name) {
+        return jdbc.sql("""
+                        SELECT retired, waiting_handle, waiting_request,
+                               ARRAY(SELECT serial FROM issuer_keys WHERE issuer = name ORDER BY generation) AS keys
+                        FROM issuers WHERE name = ?""")
+                .param(name)
+                .query((row, index) -> new Row(
+                        name,
+                        row.getBoolean("retired"),
+                        Stream.of((String[]) row.getArray("keys").getArray())
+                                .map(Serial::parse)
+                                .toList(),
+                        waiting(row)))
+                .optional()
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.UNKNOWN_ISSUER, "there is no issuer \"" + name + "\"; the issuers are " + names()));
     }
 
     List<Listed> oldestFirst(Page page) {
-        return jdbc.sql(
-                        "SELECT number, name FROM issuers JOIN certificates USING (serial) WHERE number > ? ORDER BY number LIMIT ?")
+        return jdbc.sql("SELECT number, name FROM issuers WHERE number > ? ORDER BY number LIMIT ?")
                 .params(page.after().orElse(0), page.fetch())
                 .query((row, index) -> new Listed(row.getLong("number"), row.getString("name")))
                 .list();
     }
 
-    /** Makes replicas take turns at making issuers, until the transaction ends. */
+    /** Makes replicas take turns at changing issuers, until the transaction ends. */
     void lock() {
         jdbc.sql("SELECT pg_advisory_xact_lock(hashtext('issuers'))").query().listOfRows();
     }
 
-    /** Keeps the name free until the transaction ends. */
-    void reserve(String name) {
+    /** Stores an issuer that has no key yet. */
+    void add(String name) {
         lock();
-        if (names().contains(name)) {
+        if (jdbc.sql("INSERT INTO issuers (name) VALUES (?) ON CONFLICT DO NOTHING")
+                        .param(name)
+                        .update()
+                == 0) {
             throw new ProblemException(
                     ProblemCode.ALREADY_EXISTS, "the issuer " + name + " exists; choose another name");
         }
     }
 
-    /** Stores a new issuer, and announces its certificate. */
-    Issuer add(String name, String signedBy, Registration registration, PrivateKey key) {
-        certificates.saveAndAnnounce(registration, signedBy, "ca");
-        jdbc.sql("INSERT INTO issuers (name, serial, sealed_key) VALUES (?, ?, ?)")
-                .params(
-                        name,
-                        registration.ref().serial().toString(),
-                        sealer.seal(keyContext(registration), key.encoded()))
-                .update();
-        return new Issuer(name, registration, key);
-    }
-
-    private Issuer load(String name) {
-        record Row(Serial serial, ByteString sealedKey) {}
-        Row stored = jdbc.sql("SELECT serial, sealed_key FROM issuers WHERE name = ?")
-                .param(name)
-                .query((row, index) ->
-                        new Row(Serial.parse(row.getString("serial")), ByteString.copyFrom(row.getBytes("sealed_key"))))
-                .optional()
-                .orElseThrow(() -> new ProblemException(
-                        ProblemCode.UNKNOWN_ISSUER, "there is no issuer \"" + name + "\"; the issuers are " + names()));
-        Registration registration = certificates.get(stored.serial()).registration();
-        return new Issuer(
-                name,
+    /** Makes a certified key the issuer's current one. Without a parent here, it answers for its own status. */
+    Issuer addKey(String name, Optional<Issuer> parent, Registration registration, SigningKeys.Made key) {
+        var issuer = new Issuer(name, row(name).keys().size() + 1, registration, key.signer());
+        certificates.saveAndAnnounce(
                 registration,
-                PrivateKey.decode(
-                        sealer.open(keyContext(registration), stored.sealedKey().toByteArray())));
+                parent.orElse(issuer)
+                        .filing(
+                                ProfileRules.AUTHORITY,
+                                issuer.serial(),
+                                issuer.certificate().subject(),
+                                false));
+        jdbc.sql("INSERT INTO issuer_keys (serial, issuer, generation, handle, not_after) VALUES (?, ?, ?, ?, ?)")
+                .params(
+                        issuer.serial().toString(),
+                        name,
+                        issuer.generation(),
+                        key.handle().toByteArray(),
+                        Sql.time(issuer.certificate().notAfter()))
+                .update();
+        jdbc.sql("INSERT INTO crls (authority) VALUES (?)")
+                .param(issuer.serial().toString())
+                .update();
+        jdbc.sql("UPDATE issuers SET waiting_handle = NULL, waiting_request = NULL WHERE name = ?")
+                .param(name)
+                .update();
+        return issuer;
     }
 
-    private static String keyContext(Registration issuer) {
-        return "issuer key "
-                + HexFormat.of().formatHex(issuer.certificate().publicKey().hash());
+    void await(String name, Waiting waiting) {
+        jdbc.sql("UPDATE issuers SET waiting_handle = ?, waiting_request = ? WHERE name = ?")
+                .params(waiting.handle().toByteArray(), waiting.request().der(), name)
+                .update();
+    }
+
+    void retire(String name) {
+        lock();
+        jdbc.sql("UPDATE issuers SET retired = true, waiting_handle = NULL, waiting_request = NULL WHERE name = ?")
+                .param(name)
+                .update();
+    }
+
+    private Issuer current(Row row) {
+        return withSerial(row.current()
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.MISSING_DEPENDENCY,
+                        "the issuer " + row.name() + " waits for its certificate; see `pqtrust issuer import`")));
+    }
+
+    private Issuer open(Serial serial) {
+        Registration registration = certificates.get(serial).registration();
+        return jdbc.sql("SELECT issuer, generation, handle FROM issuer_keys WHERE serial = ?")
+                .param(serial.toString())
+                .query((row, index) -> new Issuer(
+                        row.getString("issuer"),
+                        row.getInt("generation"),
+                        registration,
+                        keys.open(registration.certificate().publicKey(), ByteString.copyFrom(row.getBytes("handle")))))
+                .single();
+    }
+
+    private static Optional<Waiting> waiting(ResultSet row) throws SQLException {
+        byte[] request = row.getBytes("waiting_request");
+        return request == null
+                ? Optional.empty()
+                : Optional.of(new Waiting(
+                        CertificateRequest.decode(request), ByteString.copyFrom(row.getBytes("waiting_handle"))));
     }
 }

@@ -13,6 +13,7 @@ import io.pqtrust.kit.Worker;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.status.StatusTree;
+import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +31,7 @@ final class HeartbeatSender extends Worker {
     /** Bounds how often a run of revocations has the status tree built again. */
     private static final Duration MIN_GAP = Duration.ofSeconds(2);
 
-    private record Due(String issuer, long statusCount) {}
+    private record Due(Serial key, long statusCount) {}
 
     private record Root(long statusCount, ByteString hash) {}
 
@@ -42,7 +43,7 @@ final class HeartbeatSender extends Worker {
     private final TransactionTemplate transactions;
     private final Clock clock;
     private final Duration interval;
-    private final Map<String, Root> roots = new HashMap<>();
+    private final Map<Serial, Root> roots = new HashMap<>();
 
     HeartbeatSender(
             Issuers issuers,
@@ -74,16 +75,16 @@ final class HeartbeatSender extends Worker {
 
     private List<Due> claim(Instant now) {
         return jdbc.sql("""
-                        UPDATE issuers SET heartbeat_at = ?, heartbeat_count = status_count
-                        WHERE heartbeat_at <= ? OR (heartbeat_count < status_count AND heartbeat_at <= ?)
-                        RETURNING name, status_count""")
+                        UPDATE issuer_keys SET heartbeat_at = ?, heartbeat_count = status_count
+                        WHERE (heartbeat_at <= ? AND heartbeat_at < not_after) OR (heartbeat_count < status_count AND heartbeat_at <= ?)
+                        RETURNING serial, status_count""")
                 .params(Sql.time(now), Sql.time(now.minus(interval)), Sql.time(now.minus(MIN_GAP)))
-                .query((row, index) -> new Due(row.getString("name"), row.getLong("status_count")))
+                .query((row, index) -> new Due(Serial.parse(row.getString("serial")), row.getLong("status_count")))
                 .list();
     }
 
     private void send(Due due, Instant now) {
-        Issuer issuer = issuers.named(due.issuer());
+        Issuer issuer = issuers.withSerial(due.key());
         Heartbeat heartbeat = Heartbeat.newBuilder()
                 .setSigner(issuer.registration().ref().toId())
                 .setTime(Timestamps.of(now))
@@ -93,15 +94,15 @@ final class HeartbeatSender extends Worker {
         LedgerRecord record = LedgerRecord.newBuilder()
                 .setHeartbeat(Purpose.HEARTBEAT.sign(consortium.value(), heartbeat, issuer.key()))
                 .build();
-        transactions.executeWithoutResult(transaction -> outbox.replace("heartbeat " + issuer.name(), record));
+        transactions.executeWithoutResult(transaction -> outbox.replace("heartbeat " + issuer.serial(), record));
     }
 
     private ByteString root(Due due) {
-        Root root = roots.get(due.issuer());
+        Root root = roots.get(due.key());
         if (root == null || root.statusCount() != due.statusCount()) {
             root = new Root(
-                    due.statusCount(), new StatusTree(statuses.heldOrRevoked(due.issuer(), due.statusCount())).root());
-            roots.put(due.issuer(), root);
+                    due.statusCount(), new StatusTree(statuses.heldOrRevoked(due.key(), due.statusCount())).root());
+            roots.put(due.key(), root);
         }
         return root.hash();
     }

@@ -1,5 +1,6 @@
 package io.pqtrust.ca.store;
 
+import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.chain.Chain;
@@ -10,8 +11,10 @@ import io.pqtrust.pki.trust.Trust;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Name;
 import java.time.Clock;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Verifies certificates against the CA's own database, which knows of a revocation before the ledger does. */
@@ -31,8 +34,7 @@ public final class CaRegistry implements Registry {
 
     /** Returns the certificate's chain, if nothing in it is revoked, held, expired or shut out by the trust list. */
     public Chain requireGood(Registration leaf) {
-        Trust ownRoots =
-                Trust.ofRoots(List.of(Chain.ancestry(leaf, this).getLast().certificate()));
+        Trust ownRoots = Trust.ofRoots(List.of(path(leaf).getLast()));
         Chain chain = Chain.verify(leaf, this, ownRoots).requireGood(this, clock.instant());
         trustLists.newest().ifPresent(list -> list.trust().requireAdmitted(certificatesOf(chain)));
         return chain;
@@ -42,6 +44,47 @@ public final class CaRegistry implements Registry {
     public void requireMayCertify(Registration issuer, Name subject) {
         List<Certificate> issuers = certificatesOf(requireGood(issuer));
         trustLists.newest().ifPresent(list -> list.trust().requirePermitted(issuers, subject));
+    }
+
+    /** The certificate, then its issuers up to the root. */
+    public List<Certificate> path(Registration leaf) {
+        return Chain.ancestry(leaf, this).stream()
+                .map(Registration::certificate)
+                .toList();
+    }
+
+    /** Whether the trust list names the certificate's root. */
+    public boolean isListed(Registration certificate) {
+        return listedRoot(certificate).isPresent();
+    }
+
+    /** The attributes that the trust list demands of this subject under this issuer. Often there are none. */
+    public Name scopeOf(Registration issuer, Name subject) {
+        Optional<Trust.Root> root = listedRoot(issuer);
+        root.ifPresent(listed -> listed.requirePermitted(subject));
+        return root.flatMap(listed ->
+                        listed.names().stream().filter(subject::isWithin).findFirst())
+                .orElse(Name.EMPTY);
+    }
+
+    /** A revocation anywhere outweighs a hold anywhere, and the nearest of equals is the one reported. */
+    public Optional<StoredStatus> worstStatus(Registration leaf) {
+        return Stream.concat(Stream.of(leaf), leaf.identity().flatMap(this::certificate).stream())
+                .flatMap(start -> Chain.ancestry(start, this).stream())
+                .map(Registration::ref)
+                .distinct()
+                .flatMap(ref -> statuses.inForce(ref).stream())
+                .filter(stored -> stored.status().getState() != State.STATE_ACTIVE)
+                .min(Comparator.comparing(stored -> stored.status().getState() != State.STATE_REVOKED));
+    }
+
+    private Optional<Trust.Root> listedRoot(Registration certificate) {
+        Certificate top = path(certificate).getLast();
+        return trustLists
+                .newest()
+                .flatMap(list -> list.trust().roots().stream()
+                        .filter(root -> root.certificate().equals(top))
+                        .findFirst());
     }
 
     private static List<Certificate> certificatesOf(Chain chain) {

@@ -4,12 +4,13 @@ import com.google.protobuf.ByteString;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.outbox.Outbox;
-import io.pqtrust.kit.serving.Page;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Serial;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,11 +24,10 @@ import org.springframework.stereotype.Component;
 /** The CA's certificates. Storing one and announcing it to the ledger are one act. */
 @Component
 public final class CertificateStore {
-    /** The number counts this CA's certificates in the order they were stored. */
-    public record Listed(long number, Serial serial) {}
-
-    private static final String SELECT =
-            "SELECT ref, issuer_ref, identity_ref, der, issuer, profile, record_id FROM certificates ";
+    private static final String SELECT = """
+            SELECT ref, issuer_ref, identity_ref, der, issuer, authority, profile, line, renewed_by, holder, digest, record_id
+            FROM certificates
+            """;
 
     private final JdbcClient jdbc;
     private final Outbox outbox;
@@ -42,35 +42,49 @@ public final class CertificateStore {
         this.outbox = outbox;
     }
 
-    public StoredCertificate saveAndAnnounce(Registration registration, String issuer, String profile) {
+    public StoredCertificate saveAndAnnounce(Registration registration, Filing filing) {
         Certificate certificate = registration.certificate();
-        ByteString recordId = outbox.add(registration.toRecord());
+        Optional<ByteString> recordId =
+                filing.digest() ? Optional.empty() : Optional.of(outbox.add(registration.toRecord()));
+        String algorithm = certificate.publicKey().algorithm().name();
         jdbc.sql("""
-                        INSERT INTO certificates (serial, ref, issuer_ref, der, issuer, profile, record_id,
-                                                  subject, algorithm, not_after, identity_ref, user_id)
-                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
+                        INSERT INTO certificates (serial, ref, issuer_ref, der, issuer, authority, profile, line, digest,
+                                                  names, algorithm, not_after, record_id, holder, identity_ref, user_id)
+                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
                 .params(
                         certificate.serial().toString(),
                         registration.ref().toString(),
                         registration.issuer().toString(),
                         certificate.der(),
-                        issuer,
-                        profile,
-                        recordId.toByteArray(),
-                        certificate.subject().toString(),
-                        certificate.publicKey().algorithm().name(),
+                        filing.issuer(),
+                        filing.authority().toString(),
+                        filing.profile(),
+                        filing.line().toString(),
+                        filing.digest(),
+                        CertificateSearch.names(certificate, filing.holder()),
+                        algorithm,
                         Sql.time(certificate.notAfter()))
+                .param(recordId.map(ByteString::toByteArray).orElse(null))
+                .param(
+                        filing.holder().equals(certificate.subject())
+                                ? null
+                                : filing.holder().der())
                 .param(registration.identity().map(CertificateRef::toString).orElse(null))
                 .param(certificate.userId().orElse(null))
                 .update();
-        meters.counter(
-                        "pqtrust.certificates.signed",
-                        "algorithm",
-                        certificate.publicKey().algorithm().name(),
-                        "profile",
-                        profile)
+        meters.counter("pqtrust.certificates.signed", "algorithm", algorithm, "profile", filing.profile())
                 .increment();
-        return new StoredCertificate(registration, issuer, profile, recordId);
+        return new StoredCertificate(registration, filing, recordId, Optional.empty());
+    }
+
+    /** Keeps an outside CA's certificate, which a chain of ours passes through. */
+    public void saveAndAnnounceOutside(Registration registration) {
+        int added = jdbc.sql("INSERT INTO outside_certificates (ref, record) VALUES (?, ?) ON CONFLICT DO NOTHING")
+                .params(registration.ref().toString(), registration.toProto().toByteArray())
+                .update();
+        if (added > 0) {
+            outbox.add(registration.toRecord());
+        }
     }
 
     public StoredCertificate get(Serial serial) {
@@ -79,31 +93,68 @@ public final class CertificateStore {
                         ProblemCode.UNKNOWN_CERTIFICATE, "this CA has issued no certificate with serial " + serial));
     }
 
+    public Optional<StoredCertificate> find(Serial serial) {
+        return select("WHERE serial = :key", serial).stream().findFirst();
+    }
+
     public Optional<Registration> registration(CertificateRef ref) {
         return Optional.ofNullable(authorities.get(ref)).or(() -> {
             Optional<Registration> found = find(ref.serial())
                     .map(StoredCertificate::registration)
-                    .filter(stored -> stored.ref().equals(ref));
-            found.filter(stored -> stored.certificate().isCa()
-                            && stored.certificate().userId().isEmpty())
+                    .filter(stored -> stored.ref().equals(ref))
+                    .or(() -> outside(ref));
+            found.filter(stored ->
+                            stored.certificate().isCa() && !stored.certificate().isDelegated())
                     .ifPresent(authority -> authorities.put(ref, authority));
             return found;
         });
     }
 
-    /** Gives serials, since a page of the largest certificates would not fit in memory at once. */
-    public List<Listed> newestFirst(Page page) {
-        return jdbc.sql("SELECT number, serial FROM certificates WHERE number < ? ORDER BY number DESC LIMIT ?")
-                .params(page.after().orElse(Long.MAX_VALUE), page.fetch())
-                .query((row, index) -> new Listed(row.getLong("number"), Serial.parse(row.getString("serial"))))
-                .list();
+    /** The certificate with its earlier and later renewals, oldest first. */
+    public List<StoredCertificate> line(StoredCertificate member) {
+        return select(
+                "WHERE serial = :key OR (line = :key AND line <> serial) ORDER BY number",
+                member.filing().line());
     }
 
-    private Optional<StoredCertificate> find(Serial serial) {
-        return jdbc.sql(SELECT + "WHERE serial = ?")
-                .param(serial.toString())
+    /** An identity's KEM certificates, oldest first. */
+    public List<StoredCertificate> boundTo(StoredCertificate identity) {
+        return select(
+                "WHERE identity_ref = :key ORDER BY number",
+                identity.registration().ref());
+    }
+
+    /**
+     * Makes revoking, renewing and certifying a KEM key take turns on one line until the transaction ends, so that
+     * nothing new slips past a revocation. Returns the certificate as it is then.
+     */
+    public StoredCertificate lockLine(StoredCertificate member) {
+        jdbc.sql("SELECT FROM certificates WHERE serial = ? FOR NO KEY UPDATE")
+                .param(member.filing().line().toString())
+                .query()
+                .listOfRows();
+        return get(member.serial());
+    }
+
+    public void noteRenewal(StoredCertificate renewed, StoredCertificate successor) {
+        jdbc.sql("UPDATE certificates SET renewed_by = ? WHERE serial = ?")
+                .params(successor.serial().toString(), renewed.serial().toString())
+                .update();
+    }
+
+    private Optional<Registration> outside(CertificateRef ref) {
+        return jdbc.sql("SELECT record FROM outside_certificates WHERE ref = ?")
+                .param(ref.toString())
+                .query(Sql.message(CertificateRecord.parser()))
+                .optional()
+                .map(Registration::of);
+    }
+
+    private List<StoredCertificate> select(String condition, Object key) {
+        return jdbc.sql(SELECT + condition)
+                .param("key", key.toString())
                 .query((row, index) -> read(row))
-                .optional();
+                .list();
     }
 
     private static StoredCertificate read(ResultSet row) throws SQLException {
@@ -112,10 +163,19 @@ public final class CertificateStore {
                 Certificate.decode(row.getBytes("der")),
                 CertificateRef.parse(row.getString("issuer_ref")),
                 Optional.ofNullable(row.getString("identity_ref")).map(CertificateRef::parse));
+        var filing = new Filing(
+                row.getString("issuer"),
+                Serial.parse(row.getString("authority")),
+                row.getString("profile"),
+                Serial.parse(row.getString("line")),
+                Optional.ofNullable(row.getBytes("holder"))
+                        .map(Name::decode)
+                        .orElse(registration.certificate().subject()),
+                row.getBoolean("digest"));
         return new StoredCertificate(
                 registration,
-                row.getString("issuer"),
-                row.getString("profile"),
-                ByteString.copyFrom(row.getBytes("record_id")));
+                filing,
+                Optional.ofNullable(row.getBytes("record_id")).map(ByteString::copyFrom),
+                Optional.ofNullable(row.getString("renewed_by")).map(Serial::parse));
     }
 }

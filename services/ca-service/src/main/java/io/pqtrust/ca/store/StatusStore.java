@@ -2,13 +2,16 @@ package io.pqtrust.ca.store;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.FieldText;
+import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.status.Statuses;
+import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -25,17 +28,21 @@ public final class StatusStore {
         this.outbox = outbox;
     }
 
-    public void saveAndAnnounce(String issuer, Signed signed) {
+    public void saveAndAnnounce(Signed signed) {
         Status status = Statuses.read(signed);
         ByteString recordId =
                 outbox.add(LedgerRecord.newBuilder().setStatus(signed).build());
-        jdbc.sql(
-                        "INSERT INTO statuses (certificate, sequence, issuer, number, state, payload, signature, record_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
+        jdbc.sql("""
+INSERT INTO statuses (certificate, sequence, authority, number, serial, reason, time, state, payload, signature, record_id)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
                 .params(
                         CertificateRef.of(status.getCertificate()).toString(),
                         status.getSequence(),
-                        issuer,
+                        status.getSigner().getSerial(),
                         status.getNumber(),
+                        status.getCertificate().getSerial(),
+                        status.getReasonValue(),
+                        Sql.time(Timestamps.toInstant(status.getTime())),
                         FieldText.of(status.getState()),
                         signed.getPayload().toByteArray(),
                         signed.getSignature().toByteArray(),
@@ -52,14 +59,14 @@ public final class StatusStore {
                 .optional();
     }
 
-    /** What was held or revoked once the issuer had signed that many status records. */
-    public List<CertificateRef> heldOrRevoked(String issuer, long count) {
+    /** What was held or revoked once that key had signed that many status records. */
+    public List<CertificateRef> heldOrRevoked(Serial authority, long count) {
         return jdbc.sql("""
                         SELECT certificate FROM (
                             SELECT DISTINCT ON (certificate) certificate, state FROM statuses
-                            WHERE issuer = ? AND number <= ? ORDER BY certificate, sequence DESC
+                            WHERE authority = ? AND number <= ? ORDER BY certificate, sequence DESC
                         ) newest WHERE state <> 'active'""")
-                .params(issuer, count)
+                .params(authority.toString(), count)
                 .query((row, index) -> CertificateRef.parse(row.getString("certificate")))
                 .list();
     }

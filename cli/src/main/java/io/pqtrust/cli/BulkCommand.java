@@ -1,0 +1,216 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.CreateCodeRequest;
+import io.pqtrust.api.ca.v1.EnrollmentCode;
+import io.pqtrust.client.EnrollmentOptions;
+import io.pqtrust.client.PqTrust;
+import io.pqtrust.client.Wallet;
+import io.pqtrust.client.WalletException;
+import io.pqtrust.client.WalletPasswords;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.pki.x509.Name;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "bulk",
+        description = {
+            "Enrol everyone in a CSV file, or with --codes make a code for each. A row that fails holds up no other, and running it again finishes what is left.",
+            "Columns: subject, or name/CN with any of O, OU, C, ST, L and email; wallet, profile, issuer, sig, kem."
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class BulkCommand implements Action {
+    /** Each waits for the ledger, and each new wallet's password hash takes 64 MB. */
+    private static final int AT_A_TIME = 4;
+
+    @Parameters(paramLabel = "FILE", description = "The CSV file.")
+    Path file;
+
+    @Option(names = "--codes", description = "Make one-time codes, so that users make their own keys.")
+    boolean codes;
+
+    @Option(names = "--lifetime", paramLabel = "TIME", description = "Of the codes, such as 48h (default 7d).")
+    String lifetime = "";
+
+    @Option(names = "--profile", paramLabel = "P", description = "For rows that name none.")
+    String profile = "";
+
+    @Option(names = "--issuer", paramLabel = "I", description = "For rows that name none.")
+    String issuer = "";
+
+    @Option(names = "--dry-run", description = "Only show how the file is read.")
+    boolean dryRun;
+
+    @Option(
+            names = {"-o", "--out"},
+            paramLabel = "FILE",
+            description = "Gets each row's outcome, and any codes, as CSV with mode 0600.")
+    @Nullable
+    Path out;
+
+    @Override
+    public Exit run(Context context) {
+        Roster roster = Roster.parse(InputFile.text(file));
+        if (roster.rows().isEmpty()) {
+            throw Failure.usage(file + " has headings, but no rows");
+        }
+        if (!roster.ignoredColumns().isEmpty()) {
+            context.output().warn("these columns are not used: " + String.join(", ", roster.ignoredColumns()));
+        }
+        Optional<OutputFile> report = Optional.ofNullable(out).map(path -> OutputFile.check(path, context.wallets()));
+        if (out != null && InputFile.isSame(file, out)) {
+            throw Failure.usage("the report would replace " + file + "; choose another --out");
+        }
+        List<BulkOutcome> outcomes = dryRun ? each(roster, context, this::preview) : enrol(roster, context);
+        report.ifPresent(csv -> csv.writeSecret(BulkOutcome.csv(outcomes)));
+        long failed = outcomes.stream().filter(BulkOutcome::failed).count();
+        List<BulkOutcome> shown = outcomes.stream()
+                .map(outcome -> report.isPresent() ? outcome.withoutCode() : outcome)
+                .toList();
+        context.output()
+                .result(
+                        Fields.of(
+                                        "rows",
+                                        shown.stream().map(BulkOutcome::fields).toList())
+                                .and("failed", failed),
+                        Text.table(
+                                List.of("ROW", "OUTCOME", "SUBJECT", "DETAIL"),
+                                shown.stream().map(BulkOutcome::line).toList()));
+        context.output()
+                .note((outcomes.size() - failed) + " of " + outcomes.size() + " rows are "
+                        + (dryRun ? "readable" : "done"));
+        return failed == 0 ? Exit.SUCCESS : Exit.REFUSED;
+    }
+
+    private List<BulkOutcome> enrol(Roster roster, Context context) {
+        WalletPasswords shared = codes
+                ? WalletPasswords.none()
+                : context.passwords()
+                        .toCreate("of each row")
+                        .map(WalletPasswords::of)
+                        .orElseGet(() -> {
+                            context.output()
+                                    .warn(
+                                            "the wallets are not encrypted; set PQTRUST_WALLET_PASSWORD, or hand out --codes");
+                            return WalletPasswords.none();
+                        });
+        try (PqTrust client = context.settings().walletPasswords(shared).build()) {
+            // A wrong address or token is one failure, not one for each row.
+            client.profiles().get(profile.isEmpty() ? "identity" : profile);
+            return each(
+                    roster,
+                    context,
+                    (row, subject) -> codes ? code(client, row, subject) : wallet(client, row, subject));
+        }
+    }
+
+    private List<BulkOutcome> each(Roster roster, Context context, BiFunction<Roster.Row, Name, BulkOutcome> work) {
+        Map<Object, Long> claimed = new HashMap<>();
+        try (Progress progress =
+                        Progress.of(context.output(), "Enrolling", roster.rows().size());
+                ExecutorService workers = Executors.newFixedThreadPool(AT_A_TIME)) {
+            List<CompletableFuture<BulkOutcome>> running = new ArrayList<>();
+            for (Roster.Row row : roster.rows()) {
+                CompletableFuture<BulkOutcome> outcome;
+                try {
+                    Name subject = claim(row, claimed);
+                    outcome = CompletableFuture.supplyAsync(() -> work.apply(row, subject), workers)
+                            .exceptionally(failure -> BulkOutcome.failure(row, subject.toString(), failure.getCause()));
+                } catch (Failure | ProblemException e) {
+                    outcome = CompletableFuture.completedFuture(BulkOutcome.failure(row, "", e));
+                }
+                running.add(outcome.whenComplete((_, _) -> progress.advance(1)));
+            }
+            return running.stream().map(CompletableFuture::join).toList();
+        }
+    }
+
+    /** The earlier of two rows with one subject or one wallet wins, whichever would have run first. */
+    private Name claim(Roster.Row row, Map<Object, Long> claimed) {
+        Name subject = row.subject();
+        Long earlier = claimed.putIfAbsent(Set.copyOf(subject.searchTerms()), row.number());
+        if (earlier != null) {
+            throw Failure.usage("row " + earlier + " has the same subject, " + subject);
+        }
+        earlier = codes ? null : claimed.putIfAbsent(row.wallet(), row.number());
+        if (earlier != null) {
+            throw Failure.usage(
+                    "row " + earlier + " has the same wallet, " + row.wallet() + "; add a column named wallet");
+        }
+        return subject;
+    }
+
+    private BulkOutcome preview(Roster.Row row, Name subject) {
+        return new BulkOutcome(row.number(), "read", subject.toString(), codes ? "" : row.wallet(), "", "", "");
+    }
+
+    private BulkOutcome code(PqTrust client, Roster.Row row, Name subject) {
+        EnrollmentCode code = client.codes()
+                .create(CreateCodeRequest.newBuilder()
+                        .setSubject(subject.toParsable())
+                        .setProfile(cell(row, Roster.Column.PROFILE, profile))
+                        .setIssuer(cell(row, Roster.Column.ISSUER, issuer))
+                        .setLifetime(lifetime)
+                        .setReuse(true)
+                        .build());
+        return new BulkOutcome(
+                row.number(),
+                code.hasSerial() ? "existing" : "code",
+                subject.toString(),
+                "",
+                code.getSerial(),
+                code.getCode(),
+                "");
+    }
+
+    private BulkOutcome wallet(PqTrust client, Roster.Row row, Name subject) {
+        EnrollmentOptions options = EnrollmentOptions.of(subject)
+                .withSignature(Catalogue.named(cell(row, Roster.Column.SIG, Catalogue.ML_DSA_65.name())))
+                .withKem(Catalogue.named(cell(row, Roster.Column.KEM, Catalogue.ML_KEM_768.name())))
+                .withProfile(cell(row, Roster.Column.PROFILE, profile))
+                .withIssuer(cell(row, Roster.Column.ISSUER, issuer));
+        String outcome = "enrolled";
+        Wallet wallet;
+        try {
+            wallet = client.enroll(row.wallet(), options).wallet();
+        } catch (WalletException e) {
+            if (e.reason() != WalletException.Reason.EXISTS) {
+                throw e;
+            }
+            wallet = client.wallets().read(row.wallet());
+            outcome = "existing";
+            var held = client.certificates().get(wallet.identity().serial());
+            if (!Name.parse(held.hasHolder() ? held.getHolder() : held.getSubject())
+                    .matches(subject)) {
+                throw Failure.usage("the " + wallet + " is another user's; add a column named wallet");
+            }
+        }
+        return new BulkOutcome(
+                row.number(),
+                outcome,
+                subject.toString(),
+                wallet.name(),
+                wallet.identity().serial().toString(),
+                "",
+                "");
+    }
+
+    private static String cell(Roster.Row row, Roster.Column column, String otherwise) {
+        return row.get(column).isEmpty() ? otherwise : row.get(column).toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,75 @@
+package io.pqtrust.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.jspecify.annotations.Nullable;
+
+/** What became of one row of a bulk run. What does not apply is empty. */
+record BulkOutcome(long row, String outcome, String subject, String wallet, String serial, String code, String error) {
+    static BulkOutcome failure(Roster.Row row, String subject, @Nullable Throwable cause) {
+        String error = String.valueOf(
+                cause instanceof RuntimeException known ? Failure.of(known).getMessage() : cause);
+        return new BulkOutcome(row.number(), "failed", subject, "", "", "", error);
+    }
+
+    boolean failed() {
+        return !error.isEmpty();
+    }
+
+    BulkOutcome withoutCode() {
+        return new BulkOutcome(row, outcome, subject, wallet, serial, "", error);
+    }
+
+    Fields fields() {
+        return Fields.of("row", row)
+                .and("outcome", outcome)
+                .and("subject", subject)
+                .and("wallet", wallet)
+                .and("serial", serial)
+                .and("code", code)
+                .and("error", error);
+    }
+
+    List<String> line() {
+        return List.of(
+                String.valueOf(row),
+                outcome,
+                subject,
+                Stream.of(wallet, serial, code, error)
+                        .filter(part -> !part.isEmpty())
+                        .collect(Collectors.joining("  ")));
+    }
+
+    /** With the byte order mark by which a spreadsheet knows UTF-8. */
+    static byte[] csv(List<BulkOutcome> outcomes) {
+        Stream<Object[]> lines = outcomes.stream()
+                .map(each -> Stream.of(
+                                String.valueOf(each.row),
+                                each.outcome,
+                                each.subject,
+                                each.wallet,
+                                each.serial,
+                                each.code,
+                                each.error)
+                        .map(BulkOutcome::asText)
+                        .toArray());
+        return lines.map(CSVFormat.EXCEL::format)
+                .collect(Collectors.joining("\r\n", "\ufeffrow,outcome,subject,wallet,serial,code,error\r\n", "\r\n"))
+                .getBytes(UTF_8);
+    }
+
+    /** A spreadsheet would run a cell that starts like a formula. */
+    private static String asText(String cell) {
+        return cell.matches("(?s)[=+\\-@\\t\\r].*") ? "'" + cell : cell;
+    }
+
+    /** Leaves out the code. */
+    @Override
+    public String toString() {
+        return "row " + row + ": " + outcome;
+    }
+}

@@ -1,0 +1,28 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.api.v1.Verification;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.PkiFile;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "ocsp", description = "Ask by OCSP whether a certificate is revoked, and check the answer's signature.")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class CertOcspCommand implements Action {
+    @Parameters(paramLabel = "FILE", description = "The certificate with its issuer's.")
+    Path file;
+
+    @Override
+    public Exit run(Context context) {
+        List<Certificate> chain = InputFile.read(file, PkiFile::chain);
+        if (chain.size() < 2) {
+            throw Failure.usage(
+                    file + " lacks the certificate of " + chain.getFirst().issuer() + ", which OCSP needs");
+        }
+        Verification answer = context.client().certificates().verifyByOcsp(chain.get(0), chain.get(1));
+        context.output().result(answer, answer.getValid() ? chain.getFirst() + " is not revoked" : answer.getReason());
+        return answer.getValid() ? Exit.SUCCESS : Exit.REFUSED;
+    }
+}

@@ -1,0 +1,50 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.api.ca.v1.Revocation;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A certificate as the CA describes it. */
+final class CertificateText {
+    private CertificateText() {}
+
+    static Exit show(Certificate certificate, Output output) {
+        List<String> lines = new ArrayList<>(List.of(
+                Text.labelled("serial", certificate.getSerial()),
+                Text.labelled("status", FieldText.of(certificate.getStatus())),
+                Text.labelled("algorithm", certificate.getAlgorithm()),
+                Text.labelled("profile", certificate.getProfile()),
+                Text.labelled("issuer", certificate.getIssuer()),
+                Text.labelled(
+                        "valid", Text.of(certificate.getNotBefore()) + " to " + Text.of(certificate.getNotAfter())),
+                Text.labelled("anchor", Text.of(certificate.getAnchor()))));
+        // A holder who signs in place of a token is told no names.
+        if (!certificate.getSubject().isEmpty()) {
+            lines.add(1, Text.labelled("subject", certificate.getSubject()));
+        }
+        certificate.getAltNamesList().forEach(name -> lines.add(Text.labelled("name", name)));
+        if (certificate.hasHolder()) {
+            lines.add(Text.labelled("holder", certificate.getHolder()));
+        }
+        if (certificate.hasRenewedBy()) {
+            lines.add(Text.labelled("renewed by", certificate.getRenewedBy()));
+        }
+        if (certificate.hasUserId()) {
+            lines.add(Text.labelled("user", certificate.getUserId()));
+        }
+        if (certificate.hasRevocation()) {
+            Revocation revocation = certificate.getRevocation();
+            String through = revocation.getSerial().equals(certificate.getSerial())
+                    ? ""
+                    : ", through certificate " + revocation.getSerial();
+            lines.add(Text.labelled(
+                    "revocation",
+                    FieldText.of(revocation.getReason()) + " at " + Text.of(revocation.getTime()) + through));
+            lines.add(Text.labelled("  anchor", Text.of(revocation.getAnchor())));
+        }
+        output.result(certificate, lines);
+        return Exit.SUCCESS;
+    }
+}

@@ -1,0 +1,86 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.ca.v1.CreateCodeRequest;
+import io.pqtrust.api.ca.v1.EnrollmentCode;
+import java.util.List;
+import java.util.stream.StreamSupport;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "code",
+        description = "Hand out one-time enrolment codes.",
+        subcommands = {CodeCommands.Create.class, CodeCommands.ListAll.class, CodeCommands.Cancel.class})
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class CodeCommands {
+    @Command(name = "create", description = "Make a code. Whoever has it can be certified as its subject, once.")
+    static final class Create implements Action {
+        @Mixin
+        TermsOptions terms = new TermsOptions();
+
+        @Option(names = "--lifetime", paramLabel = "TIME", description = "Such as 48h (default 7d).")
+        String lifetime = "";
+
+        @Override
+        public Exit run(Context context) {
+            if (terms.subject.isBlank() && terms.altNames.isEmpty()) {
+                throw Failure.usage("give --subject, such as 'CN=Alice,O=Bank A'");
+            }
+            EnrollmentCode code = context.client()
+                    .codes()
+                    .create(CreateCodeRequest.newBuilder()
+                            .setSubject(terms.subject)
+                            .addAllAltNames(terms.altNames)
+                            .setProfile(terms.profile)
+                            .setIssuer(terms.issuer)
+                            .setLifetime(lifetime)
+                            .build());
+            context.output()
+                    .note("Code " + code.getId() + ", for " + code.getSubject() + ", works once until "
+                            + Text.of(code.getExpiresAt()) + ": pqtrust enroll --code CODE");
+            context.output().result(code, code.getCode());
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(name = "list", description = "List the codes, newest first, without their secrets.")
+    static final class ListAll implements Action {
+        @Override
+        public Exit run(Context context) {
+            List<EnrollmentCode> codes = StreamSupport.stream(
+                            context.client().codes().list().spliterator(), false)
+                    .toList();
+            context.output()
+                    .result(
+                            Fields.of("codes", codes),
+                            Text.table(
+                                    List.of("ID", "STATE", "EXPIRES", "BY", "PROFILE", "SUBJECT"),
+                                    codes.stream()
+                                            .map(code -> List.of(
+                                                    code.getId(),
+                                                    FieldText.of(code.getState()),
+                                                    Text.of(code.getExpiresAt()),
+                                                    code.getCreatedBy(),
+                                                    code.getProfile(),
+                                                    code.getSubject()))
+                                            .toList()));
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(name = "cancel", description = "Void a code that is not spent.")
+    static final class Cancel implements Action {
+        @Parameters(paramLabel = "ID", description = "As `code list` shows it.")
+        String id;
+
+        @Override
+        public Exit run(Context context) {
+            EnrollmentCode code = context.client().codes().cancel(id);
+            context.output().result(code, "Cancelled the code for " + code.getSubject());
+            return Exit.SUCCESS;
+        }
+    }
+}

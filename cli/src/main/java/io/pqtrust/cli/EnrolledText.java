@@ -1,0 +1,46 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.client.Enrolled;
+import io.pqtrust.client.Wallet;
+
+/** A wallet's new certificates. */
+final class EnrolledText {
+    private EnrolledText() {}
+
+    static void warnIfPlain(Wallet wallet, Output output) {
+        if (!wallet.isEncrypted()) {
+            output.warn(wallet.path() + " is not encrypted, so whoever can read it can act as " + wallet.name()
+                    + "; set PQTRUST_WALLET_PASSWORD before enrolling to encrypt a wallet");
+        }
+    }
+
+    static Exit show(String verb, Enrolled enrolled, Output output) {
+        Wallet wallet = enrolled.wallet();
+        output.result(
+                Fields.of("identity", fields(enrolled.identity()))
+                        .and("kem", fields(enrolled.kem()))
+                        .and("userId", enrolled.identity().getUserId())
+                        .and("wallet", wallet.path())
+                        .and("encrypted", wallet.isEncrypted()),
+                verb + " " + enrolled.identity().getSubject(),
+                Text.labelled("identity", line(enrolled.identity())),
+                Text.labelled("kem", line(enrolled.kem())),
+                Text.labelled("wallet", wallet.path()));
+        return Exit.SUCCESS;
+    }
+
+    private static Fields fields(Certificate certificate) {
+        return Fields.of("serial", certificate.getSerial())
+                .and("algorithm", certificate.getAlgorithm())
+                .and("anchor", certificate.getAnchor());
+    }
+
+    private static String line(Certificate certificate) {
+        return "%s  %s, anchored in block %d"
+                .formatted(
+                        certificate.getSerial(),
+                        certificate.getAlgorithm(),
+                        certificate.getAnchor().getBlock());
+    }
+}

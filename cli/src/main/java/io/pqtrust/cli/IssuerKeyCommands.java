@@ -1,0 +1,171 @@
+package io.pqtrust.cli;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.pqtrust.api.ca.v1.RollOverIssuerRequest;
+import io.pqtrust.client.Issuers;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Pem;
+import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.x509.RevocationList;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The life of an issuer's keys, and what each publishes. */
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class IssuerKeyCommands {
+    private IssuerKeyCommands() {}
+
+    @Command(name = "import", description = "Install the certificate that an outside CA signed for an issuer.")
+    static final class Import implements Action {
+        @Parameters(index = "0", paramLabel = "NAME", description = "The issuer.")
+        String name;
+
+        @Parameters(
+                index = "1..*",
+                arity = "1..*",
+                paramLabel = "FILE",
+                description = "Its certificate and that one's issuers up to the root, in any order.")
+        List<Path> files;
+
+        @Override
+        public Exit run(Context context) {
+            List<Certificate> chain = files.stream()
+                    .flatMap(file -> InputFile.read(file, PkiFile::certificates).stream())
+                    .toList();
+            return IssuerText.showNewKey(
+                    context.client().issuers().importChain(name, chain), Optional.empty(), context);
+        }
+    }
+
+    @Command(name = "rollover", description = "Give an issuer a new key. What the old one signed stays valid.")
+    static final class RollOver implements Action {
+        @Parameters(paramLabel = "NAME", description = "The issuer.")
+        String name;
+
+        @Option(
+                names = {"--algorithm", "--sig"},
+                paramLabel = "ALG",
+                description = "The new key's algorithm (default: as before).")
+        String algorithm = "";
+
+        @Option(
+                names = "--subject",
+                paramLabel = "DN",
+                description = "The new key's subject (default: as before, with G2, G3... after the CN).")
+        String subject = "";
+
+        @Option(names = "--parent", paramLabel = "I", description = "The issuer that signs it (default: as before).")
+        String parent = "";
+
+        @Option(
+                names = "--external",
+                paramLabel = "FILE",
+                description = "Write a request here, for an outside CA to sign.")
+        @Nullable
+        Path external;
+
+        @Option(names = "--days", paramLabel = "N", description = "Its validity (default 3652; for a root 7305).")
+        @Nullable
+        Integer days;
+
+        @Override
+        public Exit run(Context context) {
+            Optional<OutputFile> csr =
+                    Optional.ofNullable(external).map(path -> OutputFile.check(path, context.wallets()));
+            var request = RollOverIssuerRequest.newBuilder()
+                    .setName(name)
+                    .setAlgorithm(algorithm)
+                    .setSubject(subject)
+                    .setParent(parent)
+                    .setExternal(csr.isPresent())
+                    .setValidityDays(IssuerCommands.validityDays(days))
+                    .build();
+            return IssuerText.showNewKey(context.client().issuers().rollOver(request), csr, context);
+        }
+    }
+
+    @Command(name = "retire", description = "End an issuer's issuance, for good. What it signed stays valid.")
+    static final class Retire implements Action {
+        @Parameters(paramLabel = "NAME", description = "The issuer.")
+        String name;
+
+        @Override
+        public Exit run(Context context) {
+            return IssuerText.show(context, context.client().issuers().retire(name));
+        }
+    }
+
+    @Command(name = "cross", description = "Write the certificates by which a root's keys vouch for each other.")
+    static final class Cross implements Action {
+        @Parameters(paramLabel = "NAME", description = "The root.")
+        String name;
+
+        @Option(
+                names = {"-o", "--out"},
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. Gets them as PEM.")
+        Path out;
+
+        @Override
+        public Exit run(Context context) {
+            OutputFile file = OutputFile.check(out, context.wallets());
+            List<Certificate> cross = context.client().issuers().crossCertificates(name);
+            file.writePublic(Pem.encode(cross));
+            context.output()
+                    .result(
+                            Fields.of(
+                                            "serials",
+                                            cross.stream()
+                                                    .map(Certificate::serial)
+                                                    .toList())
+                                    .and("file", file),
+                            "Wrote " + cross.size() + " cross-certificates to " + file);
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(name = "crl", description = "Write an issuer's CRL. Needs no token.")
+    static final class Crl implements Action {
+        @Parameters(paramLabel = "NAME", description = "The issuer.")
+        String name;
+
+        @Option(names = "--generation", paramLabel = "N", description = "That of an earlier key, counted from 1.")
+        @Nullable
+        Integer generation;
+
+        @Option(names = "--der", description = "Write DER, not PEM.")
+        boolean der;
+
+        @Option(
+                names = {"-o", "--out"},
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. Gets the CRL.")
+        Path out;
+
+        @Override
+        public Exit run(Context context) {
+            OutputFile file = OutputFile.check(out, context.wallets());
+            Issuers issuers = context.client().issuers();
+            byte[] crl = generation == null ? issuers.crl(name) : issuers.crl(name, generation);
+            RevocationList list = RevocationList.decode(crl);
+            file.writePublic(der ? crl : Pem.encode("X509 CRL", crl).getBytes(US_ASCII));
+            context.output()
+                    .result(
+                            Fields.of("number", list.number().orElse(null))
+                                    .and("entries", list.size())
+                                    .and("file", file),
+                            "Wrote CRL " + list.number().orElse(BigInteger.ZERO) + " of " + list.issuer() + ", with "
+                                    + list.size() + " entries, to " + file);
+            return Exit.SUCCESS;
+        }
+    }
+}

@@ -1,0 +1,188 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.client.Wallets;
+import io.pqtrust.pki.x509.Name;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.text.Normalizer;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+
+/** People to enrol, from a CSV file as a spreadsheet saves it. */
+record Roster(List<Row> rows, List<String> ignoredColumns) {
+    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+
+    /** What a column may hold, with the headings that mean it. The attributes are in the order of a subject. */
+    enum Column {
+        SUBJECT("subject", "dn", "subjectdn", "distinguishedname"),
+        C("c", "country"),
+        ST("st", "state", "province"),
+        L("l", "locality", "city"),
+        O("o", "org", "organisation", "organization", "company"),
+        OU("ou", "unit", "department", "organisationalunit", "organizationalunit"),
+        CN("cn", "commonname", "fullname"),
+        E("e", "email", "emailaddress"),
+        NAME("name"),
+        WALLET("wallet"),
+        PROFILE("profile"),
+        ISSUER("issuer"),
+        SIG("sig", "signature"),
+        KEM("kem");
+
+        private static final Set<Column> ATTRIBUTES = EnumSet.range(C, E);
+
+        @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+        private final List<String> headings;
+
+        Column(String... headings) {
+            this.headings = List.of(headings);
+        }
+
+        static Optional<Column> headed(String text) {
+            String folded = text.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "");
+            return Arrays.stream(values())
+                    .filter(column -> column.headings.contains(folded))
+                    .findFirst();
+        }
+    }
+
+    /**
+     * One person.
+     *
+     * @param number as the spreadsheet shows it
+     * @param overflows whether it has more cells than there are headings
+     */
+    record Row(long number, Map<Column, String> cells, boolean overflows) {
+        String get(Column column) {
+            return cells.getOrDefault(column, "");
+        }
+
+        /** A column headed "name" is the CN if nothing else gives one, and otherwise the wallet's name. */
+        Name subject() {
+            if (overflows) {
+                throw Failure.usage(
+                        "the row has more cells than there are headings; put a value that holds the separator in quotes");
+            }
+            if (cells.containsKey(Column.SUBJECT)) {
+                return Name.parse(get(Column.SUBJECT));
+            }
+            Map<Column, String> attributes = new EnumMap<>(cells);
+            attributes.putIfAbsent(Column.CN, get(Column.NAME));
+            if (attributes.getOrDefault(Column.CN, "").isEmpty()) {
+                throw Failure.usage("the row names nobody");
+            }
+            return Name.parse(attributes.entrySet().stream()
+                    .filter(cell -> Column.ATTRIBUTES.contains(cell.getKey())
+                            && !cell.getValue().isEmpty())
+                    .map(cell -> "/" + cell.getKey() + "=" + cell.getValue().replaceAll("[\\\\/]", "\\\\$0"))
+                    .collect(Collectors.joining()));
+        }
+
+        String wallet() {
+            if (!get(Column.WALLET).isEmpty()) {
+                return get(Column.WALLET);
+            }
+            return Wallets.nameFor(
+                    get(Column.NAME).isEmpty() ? subject().commonName().orElse("") : get(Column.NAME));
+        }
+    }
+
+    /** Takes the separator under which the most headings are known, and skips whatever stands above them. */
+    static Roster parse(String text) {
+        record Reading(char separator, int row, long known) {}
+        Reading best = SEPARATORS.stream()
+                .flatMap(separator -> {
+                    List<CSVRecord> top = records(text, separator, 50);
+                    return IntStream.range(0, top.size())
+                            .mapToObj(row -> new Reading(separator, row, known(top.get(row))));
+                })
+                .filter(reading -> reading.known() > 0)
+                .max(Comparator.comparingLong(Reading::known))
+                .orElseThrow(() -> Failure.usage(
+                        "no row has a heading such as subject, CN or name; save the sheet as CSV, with headings"));
+        List<CSVRecord> all = records(text, best.separator(), Integer.MAX_VALUE);
+        List<String> headings = all.get(best.row()).stream().map(Roster::clean).toList();
+        Map<Column, Integer> columns = columns(headings);
+        List<Row> rows = all.stream()
+                .skip(best.row() + 1L)
+                .filter(record -> !isBlank(record, 0)
+                        && !record.stream().map(Roster::clean).toList().equals(headings))
+                .map(record -> row(record, columns, headings.size()))
+                .toList();
+        return new Roster(
+                rows,
+                IntStream.range(0, headings.size())
+                        .filter(index -> !columns.containsValue(index)
+                                && !headings.get(index).isEmpty())
+                        .mapToObj(headings::get)
+                        .toList());
+    }
+
+    private static long known(CSVRecord record) {
+        List<Column> found =
+                record.stream().flatMap(cell -> Column.headed(cell).stream()).toList();
+        return Stream.of(Column.SUBJECT, Column.CN, Column.NAME).anyMatch(found::contains) ? found.size() : 0;
+    }
+
+    private static Map<Column, Integer> columns(List<String> headings) {
+        Map<Column, Integer> columns = new EnumMap<>(Column.class);
+        for (int index = 0; index < headings.size(); index++) {
+            Optional<Column> column = Column.headed(headings.get(index));
+            if (column.isPresent() && columns.put(column.get(), index) != null) {
+                throw Failure.usage("two columns give the " + column.get() + ", one of them \"" + headings.get(index)
+                        + "\"; remove or rename one");
+            }
+        }
+        if (columns.containsKey(Column.SUBJECT)) {
+            columns.keySet().removeAll(Column.ATTRIBUTES);
+        }
+        return columns;
+    }
+
+    private static Row row(CSVRecord record, Map<Column, Integer> columns, int width) {
+        Map<Column, String> cells = new EnumMap<>(Column.class);
+        columns.forEach((column, index) -> cells.put(column, index < record.size() ? clean(record.get(index)) : ""));
+        return new Row(record.getRecordNumber(), cells, !isBlank(record, width));
+    }
+
+    private static boolean isBlank(CSVRecord record, int from) {
+        return record.stream().skip(from).allMatch(cell -> clean(cell).isEmpty());
+    }
+
+    private static String clean(String cell) {
+        return Normalizer.normalize(cell, Normalizer.Form.NFC)
+                .replaceAll("[\\u200b\\ufeff\\x1a]", "")
+                .replaceAll("[\\s\\h]+", " ")
+                .strip();
+    }
+
+    /** A look at the top alone forgives a quote that is left open, since the separator may be the wrong one. */
+    private static List<CSVRecord> records(String text, char separator, int most) {
+        CSVFormat format = CSVFormat.EXCEL
+                .builder()
+                .setDelimiter(separator)
+                .setIgnoreSurroundingSpaces(true)
+                .setLenientEof(most < Integer.MAX_VALUE)
+                .get();
+        try (CSVParser parser = CSVParser.parse(text, format)) {
+            return parser.stream().limit(most).toList();
+        } catch (IOException | UncheckedIOException e) {
+            throw Failure.usage("the file is not CSV: "
+                    + Objects.requireNonNullElse(e.getCause(), e).getMessage());
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package io.pqtrust.client;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ca.v1.CertificateStatus;
+import io.pqtrust.api.ca.v1.CreateCustodyRequest;
+import io.pqtrust.api.ca.v1.Custody;
+import io.pqtrust.api.ca.v1.CustodyServiceGrpc;
+import io.pqtrust.api.ca.v1.EndCustodyRequest;
+import io.pqtrust.api.ca.v1.RecoverCustodyRequest;
+import io.pqtrust.client.wallet.v1.StoredWallet;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.pki.record.CodeText;
+import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.x509.Serial;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Keys that the CA makes and keeps under a user's password. The CA sees the keys and the password, so it could act as
+ * the user; keys from {@link PqTrust#enroll} never leave this machine.
+ */
+public final class KeyCustody {
+    private final Enroller enroller;
+    private final Connection ca;
+
+    KeyCustody(Enroller enroller) {
+        this.enroller = enroller;
+        this.ca = enroller.ca();
+    }
+
+    /** Has keys made and certified, for the request's code or else with the operator's token. */
+    public Custody create(CreateCustodyRequest request) {
+        ca.requireConfidential();
+        if (request.getCode().isEmpty()) {
+            return ca.callAsOperator(CustodyServiceGrpc.getCreateCustodyMethod(), request);
+        }
+        CodeText code = RefusedException.checking(() -> CodeText.parse(request.getCode()));
+        Custody made = ca.callAsAnyone(CustodyServiceGrpc.getCreateCustodyMethod(), request);
+        Codes.requireUnderItsRoot(code, made.getIdentity());
+        return made;
+    }
+
+    /** Gets the keys again, by the serial of any of their certificates. */
+    public Custody recover(Serial serial, char[] password) {
+        ca.requireConfidential();
+        return ca.callAsAnyone(
+                CustodyServiceGrpc.getRecoverCustodyMethod(),
+                RecoverCustodyRequest.newBuilder()
+                        .setSerial(serial.toString())
+                        .setPassword(new String(password))
+                        .build());
+    }
+
+    /** Destroys the CA's copy of the keys, with an admin's token. */
+    public void end(Serial serial) {
+        ca.callAsOperator(
+                CustodyServiceGrpc.getEndCustodyMethod(),
+                EndCustodyRequest.newBuilder().setSerial(serial.toString()).build());
+    }
+
+    /** Like {@link PqTrust#enroll}, with keys that the CA makes and keeps. */
+    public Enrolled enroll(String wallet, EnrollmentOptions options, char[] password) {
+        EnrollmentOptions terms = enroller.requireIssuable(enroller.resolved(options));
+        var request = CreateCustodyRequest.newBuilder()
+                .setPassword(new String(password))
+                .setSignatureAlgorithm(terms.signature.name())
+                .setKemAlgorithm(terms.kem.name());
+        if (terms.code == null) {
+            request.setSubject(terms.subject.toParsable())
+                    .setProfile(terms.profile)
+                    .setIssuer(terms.issuer);
+        } else {
+            request.setCode(terms.code.reveal());
+        }
+        return enroller.settle(store(wallet, password, () -> create(request.build())));
+    }
+
+    /** Makes a new wallet from the keys in custody. The CA never had the prekeys, so new ones replace them. */
+    public Wallet restore(String wallet, Serial serial, char[] password) {
+        UnlockedWallet user = store(wallet, password, () -> recover(serial, password));
+        if (Certificates.status(ca, user.wallet().kem().serial())
+                        .getCertificate()
+                        .getStatus()
+                == CertificateStatus.CERTIFICATE_STATUS_ACTIVE) {
+            enroller.settle(user);
+        }
+        return user.wallet();
+    }
+
+    private UnlockedWallet store(String name, char[] password, Supplier<Custody> fetch) {
+        WalletFile file = enroller.wallets().file(name);
+        return WalletLock.holding(file, () -> {
+            file.requireAbsent();
+            // Asked for first, so that a typing mistake costs no certificate.
+            WalletPasswords own = enroller.wallets()
+                    .passwords()
+                    .toCreate(name)
+                    .map(WalletPasswords::of)
+                    .orElseGet(WalletPasswords::none);
+            Custody custody = fetch.get();
+            if (!custody.hasKem()) {
+                throw new RefusedException(
+                        ProblemCode.WRONG_KEY_USAGE,
+                        "certificate " + custody.getIdentity().getSerial()
+                                + " is no user's, so it makes no wallet; recover its key as a file");
+            }
+            return RefusedException.checking(() -> write(file, custody, password, own));
+        });
+    }
+
+    private static UnlockedWallet write(WalletFile file, Custody custody, char[] password, WalletPasswords own) {
+        List<PrivateKey> keys = Stream.of(custody.getIdentityKey(), custody.getKemKey())
+                .map(pem -> PkiFile.of(pem.getBytes(US_ASCII), () -> Optional.of(password.clone()))
+                        .privateKey())
+                .toList();
+        StoredWallet.Builder stored = file.holding(keys, own);
+        Stream.concat(
+                        custody.getEarlierChainsList().stream(),
+                        Stream.of(
+                                custody.getIdentity().getPem(), custody.getKem().getPem()))
+                .map(Credential::of)
+                .forEach(credential -> {
+                    if (credential.certificate().isBound()) {
+                        stored.addKemChains(credential.requireHolds(keys.get(1)).pem());
+                    } else {
+                        stored.addIdentityChains(
+                                credential.requireHolds(keys.get(0)).pem());
+                    }
+                });
+        file.write(stored.build());
+        return new UnlockedWallet(file.wallet(stored.build()), keys);
+    }
+}

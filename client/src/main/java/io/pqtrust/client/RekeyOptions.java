@@ -1,0 +1,36 @@
+package io.pqtrust.client;
+
+import io.pqtrust.crypto.Algorithm;
+import org.jspecify.annotations.Nullable;
+
+/** How a user's keys are replaced. Immutable: each {@code with} gives a new value. */
+public final class RekeyOptions {
+    final @Nullable Algorithm signature;
+    final @Nullable Algorithm kem;
+    final boolean keepOld;
+
+    private RekeyOptions(@Nullable Algorithm signature, @Nullable Algorithm kem, boolean keepOld) {
+        this.signature = signature;
+        this.kem = kem;
+        this.keepOld = keepOld;
+    }
+
+    /** The same algorithms as before, and the old certificates revoked as superseded. */
+    public static RekeyOptions defaults() {
+        return new RekeyOptions(null, null, false);
+    }
+
+    public RekeyOptions withSignature(Algorithm signature) {
+        return new RekeyOptions(
+                RefusedException.checking(() -> signature.require(Algorithm.Kind.SIGNATURE)), kem, keepOld);
+    }
+
+    public RekeyOptions withKem(Algorithm kem) {
+        return new RekeyOptions(signature, RefusedException.checking(() -> kem.require(Algorithm.Kind.KEM)), keepOld);
+    }
+
+    /** Leaves the old certificates valid until they expire. */
+    public RekeyOptions keepingOld() {
+        return new RekeyOptions(signature, kem, true);
+    }
+}

@@ -1,0 +1,101 @@
+package io.pqtrust.pki.x509;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.crypto.PublicKey;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.x500.AttributeTypeAndValue;
+import org.bouncycastle.asn1.x500.style.BCStyle;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.Extensions;
+import org.bouncycastle.asn1.x509.KeyUsage;
+
+/** The rules of RFC 5280 that a request, a profile or an outside CA could make a draft break. */
+record Conformance(Name subject, PublicKey key, Instant notBefore, Instant notAfter, Extensions extensions) {
+    /** The upper bounds of its appendix A, in characters. */
+    private static final Map<ASN1ObjectIdentifier, Integer> LONGEST = Map.of(
+            BCStyle.CN, 64,
+            BCStyle.O, 64,
+            BCStyle.OU, 64,
+            BCStyle.T, 64,
+            BCStyle.SERIALNUMBER, 64,
+            BCStyle.L, 128,
+            BCStyle.ST, 128,
+            BCStyle.PSEUDONYM, 128,
+            BCStyle.EmailAddress, 255);
+
+    void requireUnder(List<Certificate> issuers) {
+        if (subject.isEmpty()) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_NAME, "the request has no subject; give it one, such as CN=Alice,O=Example");
+        }
+        subject.attributes().forEach(this::requireWellFormed);
+        if (!notBefore.isBefore(notAfter)) {
+            throw violation("the certificate would expire before it starts");
+        }
+        requireUsageFitsKey();
+        issuers.forEach(issuer -> NameConstraintCheck.enforce(issuer, "the request", subject, extensions));
+        // A CA that could issue nothing is of no use, so it counts as a link already.
+        if (issuers.size() + (isCa() ? 2 : 1) > CertificatePath.MAX_LENGTH) {
+            throw violation("a chain may have " + CertificatePath.MAX_LENGTH
+                    + " certificates; choose an issuer nearer the root");
+        }
+        for (int between = 0; isCa() && between < issuers.size(); between++) {
+            if (issuers.get(between).pathLength() <= between) {
+                throw violation(issuers.get(between).subject()
+                        + " allows no further CA below it; choose an issuer nearer the root");
+            }
+        }
+    }
+
+    private boolean isCa() {
+        BasicConstraints constraints = BasicConstraints.fromExtensions(extensions);
+        return constraints != null && constraints.isCA();
+    }
+
+    private void requireUsageFitsKey() {
+        KeyUsage usage = requireNonNull(KeyUsage.fromExtensions(extensions));
+        boolean kem = key.algorithm().kind() == Algorithm.Kind.KEM;
+        if (kem ? !usage.equals(new KeyUsage(KeyUsage.keyEncipherment)) : usage.hasUsages(KeyUsage.keyEncipherment)) {
+            throw violation("keyEncipherment is the one usage of a KEM key and of no other, and this key is "
+                    + key.algorithm());
+        }
+        if (usage.hasUsages(KeyUsage.keyCertSign) != isCa()) {
+            throw violation("keyCertSign is a usage of every CA and of nothing else");
+        }
+    }
+
+    private void requireWellFormed(AttributeTypeAndValue attribute) {
+        String value = Name.text(attribute);
+        String type = Objects.requireNonNullElse(
+                BCStyle.INSTANCE.oidToDisplayName(attribute.getType()),
+                attribute.getType().getId());
+        int length = value.codePointCount(0, value.length());
+        int longest = LONGEST.getOrDefault(attribute.getType(), Name.MAX_BYTES);
+        if (value.isBlank() || value.chars().anyMatch(Character::isISOControl)) {
+            throw badName("the " + type + " of " + subject + " is empty, or holds a control character");
+        }
+        if (length > longest) {
+            throw badName(
+                    "RFC 5280 allows a subject's " + type + " " + longest + " characters, and this one has " + length);
+        }
+        if (attribute.getType().equals(BCStyle.C) && !value.matches("[A-Za-z]{2}")) {
+            throw badName("a subject's C is a country's two letters, such as DE, and not \"" + value + "\"");
+        }
+    }
+
+    private static ProblemException badName(String detail) {
+        return new ProblemException(ProblemCode.INVALID_NAME, detail);
+    }
+
+    private static ProblemException violation(String detail) {
+        return new ProblemException(ProblemCode.POLICY_VIOLATION, detail);
+    }
+}

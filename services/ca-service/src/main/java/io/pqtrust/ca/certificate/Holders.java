@@ -1,0 +1,66 @@
+package io.pqtrust.ca.certificate;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.RenewCertificateRequest;
+import io.pqtrust.api.ca.v1.SurrenderCertificateRequest;
+import io.pqtrust.ca.issuance.Issuance;
+import io.pqtrust.ca.issuer.ConsortiumId;
+import io.pqtrust.ca.revocation.Revocations;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.kit.audit.Act;
+import io.pqtrust.pki.record.HolderProof;
+import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.x509.Serial;
+import org.springframework.stereotype.Component;
+
+/** What a certificate's holder may ask for, with a signature in place of a token. */
+@Component
+final class Holders {
+    private final CertificateStore store;
+    private final Issuance issuance;
+    private final Revocations revocations;
+    private final ConsortiumId consortium;
+
+    Holders(CertificateStore store, Issuance issuance, Revocations revocations, ConsortiumId consortium) {
+        this.store = store;
+        this.issuance = issuance;
+        this.revocations = revocations;
+        this.consortium = consortium;
+    }
+
+    StoredCertificate renew(RenewCertificateRequest request) {
+        StoredCertificate renewed = store.get(Serial.parse(request.getSerial()));
+        CertificateRequest csr = PkiFile.of(request.getCsr().toByteArray()).request();
+        requireSigned(
+                renewed, HolderProof.renewal(consortium.value(), renewed.certificate(), csr), request.getSignature());
+        return issuance.renew(renewed, Issuance.provenKey(csr));
+    }
+
+    StoredCertificate surrender(SurrenderCertificateRequest request) {
+        StoredCertificate stored = store.get(Serial.parse(request.getSerial()));
+        Revocations.requireKnown(request.getReason());
+        requireSigned(
+                stored,
+                HolderProof.surrender(consortium.value(), stored.certificate(), request.getReason()),
+                request.getSignature());
+        revocations.surrender(stored, request.getReason());
+        return stored;
+    }
+
+    private void requireSigned(StoredCertificate about, byte[] message, ByteString signature) {
+        StoredCertificate signer = about.registration()
+                .identity()
+                .map(identity -> store.get(identity.serial()))
+                .orElse(about);
+        if (!signer.certificate().publicKey().verifies(message, signature.toByteArray())) {
+            throw new ProblemException(
+                    ProblemCode.CHALLENGE_FAILED,
+                    "the signature does not verify under the key of " + signer.certificate());
+        }
+        Act.by("holder of " + signer.serial());
+    }
+}

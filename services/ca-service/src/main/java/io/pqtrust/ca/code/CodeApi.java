@@ -1,0 +1,58 @@
+package io.pqtrust.ca.code;
+
+import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.ca.v1.CodeServiceGrpc;
+import io.pqtrust.api.ca.v1.ListCodesRequest;
+import io.pqtrust.api.ca.v1.ListCodesResponse;
+import io.pqtrust.ca.store.CertificateViews;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Page;
+import io.pqtrust.pki.x509.PkiFile;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+@Component
+final class CodeApi implements Api {
+    private final Codes codes;
+    private final CertificateViews views;
+
+    CodeApi(Codes codes, CertificateViews views) {
+        this.codes = codes;
+        this.views = views;
+    }
+
+    @Override
+    public ServiceDescriptor service() {
+        return CodeServiceGrpc.getServiceDescriptor();
+    }
+
+    @Override
+    public List<Operation<?, ?>> operations() {
+        return List.of(
+                Operation.of(CodeServiceGrpc.getCreateCodeMethod(), codes::create),
+                Operation.of(CodeServiceGrpc.getListCodesMethod(), this::list),
+                Operation.of(
+                        CodeServiceGrpc.getCancelCodeMethod(),
+                        (request, caller) -> codes.cancel(request.getId(), caller.scope())),
+                Operation.of(
+                        CodeServiceGrpc.getLookUpCodeMethod(), (request, caller) -> codes.lookUp(request.getCode())),
+                Operation.of(
+                        CodeServiceGrpc.getRedeemCodeMethod(),
+                        (request, caller) -> views.describe(codes.redeem(
+                                request.getCode(),
+                                PkiFile.of(request.getCsr().toByteArray()).request()))));
+    }
+
+    private ListCodesResponse list(ListCodesRequest request, Caller caller) {
+        Page page = Page.of(request.getLimit(), request.getCursor());
+        List<Codes.Stored> fetched = codes.newestFirst(page);
+        var response = ListCodesResponse.newBuilder();
+        page.items(fetched).stream()
+                .filter(code -> code.isWithin(caller.scope()))
+                .forEach(code -> response.addCodes(code.view()));
+        page.nextCursor(fetched, Codes.Stored::number).ifPresent(response::setNextCursor);
+        return response.build();
+    }
+}

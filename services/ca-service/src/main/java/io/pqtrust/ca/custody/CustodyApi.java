@@ -1,0 +1,42 @@
+package io.pqtrust.ca.custody;
+
+import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.ca.v1.CustodyServiceGrpc;
+import io.pqtrust.api.ca.v1.EndCustodyRequest;
+import io.pqtrust.api.ca.v1.EndCustodyResponse;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.pki.x509.Serial;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+@Component
+final class CustodyApi implements Api {
+    private final Custodian custodian;
+
+    CustodyApi(Custodian custodian) {
+        this.custodian = custodian;
+    }
+
+    @Override
+    public ServiceDescriptor service() {
+        return CustodyServiceGrpc.getServiceDescriptor();
+    }
+
+    @Override
+    public List<Operation<?, ?>> operations() {
+        return List.of(
+                Operation.of(CustodyServiceGrpc.getCreateCustodyMethod(), custodian::create),
+                Operation.of(
+                        CustodyServiceGrpc.getRecoverCustodyMethod(),
+                        (request, caller) ->
+                                custodian.recover(Serial.parse(request.getSerial()), request.getPassword())),
+                Operation.of(CustodyServiceGrpc.getEndCustodyMethod(), this::end));
+    }
+
+    private EndCustodyResponse end(EndCustodyRequest request, Caller caller) {
+        custodian.end(Serial.parse(request.getSerial()), caller);
+        return EndCustodyResponse.getDefaultInstance();
+    }
+}

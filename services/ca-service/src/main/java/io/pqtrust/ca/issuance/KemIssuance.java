@@ -1,0 +1,136 @@
+package io.pqtrust.ca.issuance;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerPolicies;
+import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.ca.issuer.Signing;
+import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.ca.profile.Profiles;
+import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.Filing;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.crypto.PublicKey;
+import io.pqtrust.kit.audit.Act;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.CertificateDraft;
+import io.pqtrust.pki.x509.CertificateRequest;
+import java.time.Clock;
+import java.time.Instant;
+import org.springframework.stereotype.Component;
+
+/** Certifies a user's KEM key, under the issuer's key that certified the identity, so that one CRL covers both. */
+@Component
+public final class KemIssuance {
+    private final Issuers issuers;
+    private final Signing signing;
+    private final CertificateStore store;
+    private final CaRegistry registry;
+    private final IssuerPolicies policies;
+    private final Profiles profiles;
+    private final Clock clock;
+
+    KemIssuance(
+            Issuers issuers,
+            Signing signing,
+            CertificateStore store,
+            CaRegistry registry,
+            IssuerPolicies policies,
+            Profiles profiles,
+            Clock clock) {
+        this.issuers = issuers;
+        this.signing = signing;
+        this.store = store;
+        this.registry = registry;
+        this.policies = policies;
+        this.profiles = profiles;
+        this.clock = clock;
+    }
+
+    /** Checks a KEM key's request as RFC 9883 asks, and returns the identity that signed it. */
+    public StoredCertificate requireStatedPossession(CertificateRequest request) {
+        request.publicKey().algorithm().require(Algorithm.Kind.KEM);
+        CertificateRequest.Possessor possessor = request.possessor()
+                .orElseThrow(
+                        () -> new ProblemException(
+                                ProblemCode.INVALID_REQUEST,
+                                "a KEM key's request needs a statement of possession (RFC 9883) that names the identity certificate"));
+        StoredCertificate identity = store.get(possessor.serial());
+        if (!identity.certificate().issuer().matches(possessor.issuer())) {
+            throw new ProblemException(
+                    ProblemCode.UNKNOWN_CERTIFICATE,
+                    "this CA has issued no certificate with serial " + possessor.serial() + " as "
+                            + possessor.issuer());
+        }
+        request.requireSignedBy(identity.certificate().publicKey());
+        Act.by("holder of " + identity.serial());
+        requireMayHave(identity, request.publicKey().algorithm());
+        if (!request.subject().matches(identity.certificate().subject())) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    "the request is for " + request.subject() + ", but its signer is "
+                            + identity.certificate().subject());
+        }
+        return identity;
+    }
+
+    /** Refuses an algorithm that this issuer would not certify as a user's KEM key. */
+    public void requireIssuable(Issuer issuer, Algorithm kem) {
+        profiles.named(ProfileRules.KEM).requirePermitted(kem);
+        policies.admission(issuer).require(kem);
+    }
+
+    /** Signs for a key that the identity's holder has shown possession of. */
+    public StoredCertificate issue(StoredCertificate identity, PublicKey key) {
+        Issuer issuer = requireMayHave(store.lockLine(identity), key.algorithm());
+        return save(signing.sign(issuer, draft(identity, key)), identity);
+    }
+
+    /** What a KEM certificate for this identity is to say. */
+    public CertificateDraft draft(StoredCertificate identity, PublicKey key) {
+        Instant start = clock.instant().minus(Issuer.BACKDATING);
+        return CertificateDraft.kem(
+                identity.certificate(),
+                key,
+                start,
+                start.plus(profiles.named(ProfileRules.KEM).validity()));
+    }
+
+    /** Takes a certificate that a delegated identity signed for a key that its holder has shown possession of. */
+    public StoredCertificate register(StoredCertificate identity, Certificate child) {
+        Registration registration = identity.registration().child(child).boundTo(identity.registration());
+        store.lockLine(identity);
+        registry.requireGood(registration).requireKem();
+        requireMayHave(identity, child.publicKey().algorithm());
+        if (child.notAfter().isAfter(identity.certificate().notAfter())) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION, child + " would outlive the identity that signed it");
+        }
+        return save(registration, identity);
+    }
+
+    private Issuer requireMayHave(StoredCertificate identity, Algorithm kem) {
+        registry.requireGood(identity.registration()).requireIdentity();
+        issuers.active(identity.issuer());
+        Issuer issuer = issuers.authorityOver(identity);
+        requireIssuable(issuer, kem);
+        return issuer;
+    }
+
+    private StoredCertificate save(Registration kem, StoredCertificate identity) {
+        Filing owner = identity.filing();
+        return store.saveAndAnnounce(
+                kem.boundTo(identity.registration()),
+                new Filing(
+                        owner.issuer(),
+                        owner.authority(),
+                        ProfileRules.KEM,
+                        kem.ref().serial(),
+                        owner.holder(),
+                        owner.digest()));
+    }
+}

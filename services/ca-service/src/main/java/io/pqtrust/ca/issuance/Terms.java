@@ -1,0 +1,50 @@
+package io.pqtrust.ca.issuance;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.pki.x509.AltName;
+import io.pqtrust.pki.x509.Name;
+import java.time.Duration;
+import java.util.List;
+
+/** What a certificate is to say, apart from its key. Terms that exist are within their profile. */
+public record Terms(ProfileRules profile, String issuer, Name subject, List<AltName> altNames, Duration validity) {
+    public Terms {
+        if (profile.name().equals(ProfileRules.KEM)) {
+            throw Issuance.needsPossession();
+        }
+        issuer = Issuer.orDefault(issuer);
+        if (profile.isForServers()) {
+            // Clients look only at the alternative names, and many requests have a host's name in one place alone.
+            subject = subject.isEmpty() && !altNames.isEmpty()
+                    ? subject.withCommonName(altNames.getFirst().value())
+                    : subject;
+            altNames = altNames.isEmpty() ? hostOf(subject) : altNames;
+        }
+        if (subject.isEmpty()) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_NAME, "the request has no subject; give it one, such as CN=Alice,O=Example");
+        }
+        altNames = altNames.stream().distinct().toList();
+        profile.requirePermitted(subject, altNames);
+    }
+
+    /** With the profile's own validity. */
+    public static Terms of(ProfileRules profile, String issuer, Name subject, List<String> altNames) {
+        return new Terms(
+                profile, issuer, subject, altNames.stream().map(AltName::parse).toList(), profile.validity());
+    }
+
+    public Terms requireWithin(Scope scope) {
+        scope.require(issuer, subject, altNames);
+        return this;
+    }
+
+    private static List<AltName> hostOf(Name subject) {
+        return subject.commonName().filter(AltName::isHost).map(host -> new AltName(AltName.Kind.DNS, host)).stream()
+                .toList();
+    }
+}

@@ -1,0 +1,105 @@
+package io.pqtrust.ca.issuer;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Bundle;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.CertificatePath;
+import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.x509.Usage;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/** Takes the certificate that an outside CA signed for a waiting key. */
+@Component
+final class ChainImport {
+    private final Issuers issuers;
+    private final IssuerKeys issuerKeys;
+    private final SigningKeys keys;
+    private final CertificateStore store;
+    private final CaRegistry registry;
+
+    ChainImport(Issuers issuers, IssuerKeys issuerKeys, SigningKeys keys, CertificateStore store, CaRegistry registry) {
+        this.issuers = issuers;
+        this.issuerKeys = issuerKeys;
+        this.keys = keys;
+        this.store = store;
+        this.registry = registry;
+    }
+
+    void install(String name, PkiFile file) {
+        issuers.lock();
+        Issuers.Row row = issuers.row(name).requireInService();
+        List<Certificate> chain = file.chain();
+        Certificate own = chain.getFirst();
+        if (row.current()
+                .filter(current -> issuers.withSerial(current).certificate().equals(own))
+                .isPresent()) {
+            return;
+        }
+        Issuers.Waiting waiting = row.waiting()
+                .orElseThrow(
+                        () -> new ProblemException(
+                                ProblemCode.POLICY_VIOLATION,
+                                "the issuer " + name
+                                        + " has no key that waits for a certificate; see `pqtrust issuer rollover --external`"));
+        requireUsable(chain, waiting.request());
+        issuerKeys.requireUnused(own.subject());
+
+        Registration link = Registration.root(chain.getLast());
+        for (Certificate below : chain.reversed().subList(1, chain.size())) {
+            keepAncestor(link);
+            link = link.child(below);
+        }
+        registry.requireGood(link);
+        issuers.addKey(
+                name,
+                Optional.empty(),
+                link,
+                new SigningKeys.Made(keys.open(own.publicKey(), waiting.handle()), waiting.handle()));
+    }
+
+    private void requireUsable(List<Certificate> chain, CertificateRequest request) {
+        Certificate own = chain.getFirst();
+        if (!own.publicKey().equals(request.publicKey())) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_CHAIN,
+                    own + ", for " + own.subject() + ", does not hold the key of the issuer's request");
+        }
+        if (chain.size() < 2 || !Bundle.isSelfSigned(chain.getLast())) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_CHAIN,
+                    "the file lacks the certificate of " + chain.getLast().issuer()
+                            + "; give the whole chain, up to its root");
+        }
+        if (!own.isCa() || own.userId().isPresent()) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_CHAIN, own + " is not a CA's; have it signed with basicConstraints CA:TRUE");
+        }
+        own.requireUsage(Usage.CERTIFICATE_SIGNING);
+        own.requireUsage(Usage.CRL_SIGNING);
+        CertificatePath.verify(chain);
+        if (store.find(own.serial()).isPresent()) {
+            throw new ProblemException(
+                    ProblemCode.ALREADY_EXISTS,
+                    "this CA already has a " + own + "; have the request signed with another serial");
+        }
+    }
+
+    private void keepAncestor(Registration ancestor) {
+        Optional<Registration> known = store.registration(ancestor.ref());
+        if (known.isEmpty()) {
+            store.saveAndAnnounceOutside(ancestor);
+        } else if (!known.get().equals(ancestor)) {
+            throw new ProblemException(
+                    ProblemCode.ALREADY_EXISTS,
+                    "another " + ancestor.certificate() + " of "
+                            + ancestor.certificate().issuer() + " was imported earlier; give that one in the chain");
+        }
+    }
+}

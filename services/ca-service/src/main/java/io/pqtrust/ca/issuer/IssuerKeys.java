@@ -1,0 +1,110 @@
+package io.pqtrust.ca.issuer;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.CertificateDraft;
+import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.Name;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.springframework.stereotype.Component;
+
+/** Gives an issuer a key: self-signed, signed by another issuer, or waiting for an outside CA. */
+@Component
+final class IssuerKeys {
+    private static final int ROOT_DAYS = 7305;
+    private static final int INTERMEDIATE_DAYS = 3652;
+    private static final int MAX_DAYS = 36_525;
+
+    /** What the key is to be. No days means the usual number. */
+    record Wanted(String issuer, Name subject, Algorithm algorithm, int days) {
+        Wanted {
+            if (Integer.compareUnsigned(days, MAX_DAYS) > 0) {
+                throw new ProblemException(
+                        ProblemCode.INVALID_REQUEST, "an issuer may be valid for at most " + MAX_DAYS + " days");
+            }
+            algorithm.require(Algorithm.Kind.SIGNATURE);
+        }
+    }
+
+    private final Issuers issuers;
+    private final IssuerPolicies policies;
+    private final SigningKeys keys;
+    private final Signing signing;
+    private final Clock clock;
+
+    IssuerKeys(Issuers issuers, IssuerPolicies policies, SigningKeys keys, Signing signing, Clock clock) {
+        this.issuers = issuers;
+        this.policies = policies;
+        this.keys = keys;
+        this.signing = signing;
+        this.clock = clock;
+    }
+
+    Issuer root(Wanted wanted) {
+        SigningKeys.Made key = generate(wanted);
+        Certificate root = draft(wanted, key, OptionalInt.empty(), ROOT_DAYS)
+                .conforming(List.of())
+                .selfSign(key.signer());
+        return issuers.addKey(wanted.issuer(), Optional.empty(), Registration.root(root), key);
+    }
+
+    Issuer under(Issuer parent, Wanted wanted) {
+        Records.requireCertificateFits(
+                wanted.algorithm(), parent.key().publicKey().algorithm());
+        SigningKeys.Made key = generate(wanted);
+        // Where it can, one more CA may follow, so that a user's identity can sign that user's KEM certificate.
+        OptionalInt pathLength = OptionalInt.of(Math.clamp(parent.certificate().pathLength() - 1L, 0, 1));
+        Registration signed = signing.sign(parent, draft(wanted, key, pathLength, INTERMEDIATE_DAYS));
+        return issuers.addKey(wanted.issuer(), Optional.of(parent), signed, key);
+    }
+
+    void requestFromOutside(Wanted wanted) {
+        if (wanted.days() != 0) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST, "the outside CA chooses the validity, so give no days");
+        }
+        SigningKeys.Made key = generate(wanted);
+        issuers.await(
+                wanted.issuer(),
+                new Issuers.Waiting(
+                        CertificateRequest.createForAuthority(wanted.subject(), key.signer()), key.handle()));
+    }
+
+    /** Two keys of one name would leave a verifier to guess which of their CRLs covers a certificate. */
+    void requireUnused(Name subject) {
+        issuers.allKeys().stream()
+                .filter(key -> key.certificate().subject().matches(subject))
+                .findFirst()
+                .ifPresent(key -> {
+                    throw new ProblemException(
+                            ProblemCode.ALREADY_EXISTS,
+                            "the issuer " + key.name() + " has a key with the subject " + subject
+                                    + "; choose another subject");
+                });
+    }
+
+    private SigningKeys.Made generate(Wanted wanted) {
+        policies.requireOwnAlgorithm(wanted.issuer(), wanted.algorithm());
+        requireUnused(wanted.subject());
+        return keys.generate(wanted.algorithm());
+    }
+
+    private CertificateDraft draft(Wanted wanted, SigningKeys.Made key, OptionalInt pathLength, int usualDays) {
+        Instant start = clock.instant().minus(Issuer.BACKDATING);
+        return CertificateDraft.authority(
+                wanted.subject(),
+                key.signer().publicKey(),
+                pathLength,
+                start,
+                start.plus(Duration.ofDays(wanted.days() == 0 ? usualDays : wanted.days())));
+    }
+}

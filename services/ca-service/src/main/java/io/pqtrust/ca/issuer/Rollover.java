@@ -1,0 +1,124 @@
+package io.pqtrust.ca.issuer;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.RollOverIssuerRequest;
+import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.CertificateDraft;
+import io.pqtrust.pki.x509.Name;
+import java.time.Clock;
+import java.util.List;
+import java.util.OptionalInt;
+import org.springframework.stereotype.Component;
+
+/** Replaces an issuer's key. The old key keeps its certificate, its CRL and its heartbeats until it expires. */
+@Component
+final class Rollover {
+    private final Issuers issuers;
+    private final IssuerKeys keys;
+    private final Signing signing;
+    private final CertificateStore store;
+    private final CaRegistry registry;
+    private final Clock clock;
+
+    Rollover(
+            Issuers issuers,
+            IssuerKeys keys,
+            Signing signing,
+            CertificateStore store,
+            CaRegistry registry,
+            Clock clock) {
+        this.issuers = issuers;
+        this.keys = keys;
+        this.signing = signing;
+        this.store = store;
+        this.registry = registry;
+        this.clock = clock;
+    }
+
+    void rollOver(RollOverIssuerRequest request) {
+        if (request.getExternal() && !request.getParent().isEmpty()) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST, "a key that an outside CA signs has no parent here");
+        }
+        issuers.lock();
+        Issuer old = issuers.active(request.getName());
+        var wanted = new IssuerKeys.Wanted(
+                old.name(),
+                request.getSubject().isBlank() ? nextSubject(old) : Name.parse(request.getSubject()),
+                request.getAlgorithm().isEmpty()
+                        ? old.key().publicKey().algorithm()
+                        : Catalogue.named(request.getAlgorithm()),
+                request.getValidityDays());
+        Issuer signer = issuers.authorityOver(store.get(old.serial()));
+        boolean asBefore = request.getParent().isEmpty() && !request.getExternal();
+        if (asBefore && old.registration().isRoot()) {
+            certifyEachOther(old, keys.root(wanted));
+        } else if (request.getExternal() || (asBefore && signer.serial().equals(old.serial()))) {
+            keys.requestFromOutside(wanted);
+        } else {
+            Issuer parent = issuers.active(asBefore ? signer.name() : request.getParent());
+            requireStillAnchors(old, parent);
+            keys.under(parent, wanted);
+        }
+    }
+
+    /** The certificates by which a root's keys vouch for each other, as far as they are good now. */
+    List<Certificate> crossCertificates(String name) {
+        return issuers.row(name).keys().stream()
+                .flatMap(key -> store.line(store.get(key)).stream())
+                .filter(stored -> stored.filing().profile().equals(ProfileRules.CROSS) && isGood(stored.registration()))
+                .map(StoredCertificate::certificate)
+                .toList();
+    }
+
+    /** A root that is revoked or has expired neither gives nor gets a word. */
+    private void certifyEachOther(Issuer old, Issuer fresh) {
+        if (isGood(old.registration())) {
+            crossCertify(old, fresh);
+            crossCertify(fresh, old);
+        }
+    }
+
+    /** It is filed in the line of the key that it certifies, so that it is revoked with that key. */
+    private void crossCertify(Issuer signer, Issuer subject) {
+        Certificate root = subject.certificate();
+        var draft = CertificateDraft.authority(
+                root.subject(),
+                root.publicKey(),
+                OptionalInt.empty(),
+                clock.instant().minus(Issuer.BACKDATING),
+                root.notAfter());
+        store.saveAndAnnounce(
+                signing.signOffLedger(signer, draft),
+                signer.filing(ProfileRules.CROSS, subject.serial(), root.subject(), true));
+    }
+
+    /** Otherwise every new certificate would wait, unanchored, until the members had signed a trust list. */
+    private void requireStillAnchors(Issuer old, Issuer parent) {
+        if (registry.isListed(old.registration()) && !registry.isListed(parent.registration())) {
+            throw new ProblemException(
+                    ProblemCode.UNTRUSTED,
+                    "the trust list does not name the root of "
+                            + parent.certificate().subject()
+                            + " yet; add it with `pqtrust trust change --add-root` first");
+        }
+    }
+
+    private boolean isGood(Registration registration) {
+        return Problems.refusal(() -> registry.requireGood(registration)).isEmpty();
+    }
+
+    private static Name nextSubject(Issuer old) {
+        Name subject = old.certificate().subject();
+        String stem = subject.commonName().orElse(old.name()).replaceFirst(" G[0-9]+$", "");
+        return subject.withCommonName(stem + " G" + (old.generation() + 1));
+    }
+}

@@ -1,0 +1,51 @@
+package io.pqtrust.ca.profile;
+
+import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.ListProfilesResponse;
+import io.pqtrust.api.ca.v1.Profile;
+import io.pqtrust.api.ca.v1.ProfileServiceGrpc;
+import io.pqtrust.api.ca.v1.SetProfileRequest;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.serving.Operation;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+@Component
+final class ProfileApi implements Api {
+    private final Profiles profiles;
+
+    ProfileApi(Profiles profiles) {
+        this.profiles = profiles;
+    }
+
+    @Override
+    public ServiceDescriptor service() {
+        return ProfileServiceGrpc.getServiceDescriptor();
+    }
+
+    @Override
+    public List<Operation<?, ?>> operations() {
+        return List.of(
+                Operation.of(
+                        ProfileServiceGrpc.getListProfilesMethod(),
+                        (request, caller) -> ListProfilesResponse.newBuilder()
+                                .addAllProfiles(profiles.all().values())
+                                .build()),
+                Operation.of(
+                        ProfileServiceGrpc.getGetProfileMethod(),
+                        (request, caller) -> profiles.named(request.getName()).toProto()),
+                Operation.of(ProfileServiceGrpc.getSetProfileMethod(), this::set));
+    }
+
+    private Profile set(SetProfileRequest request, Caller caller) {
+        caller.scope().requireEverything("change a profile, which every issuer uses");
+        if (!request.hasProfile()) {
+            throw new ProblemException(ProblemCode.INVALID_REQUEST, "the profile is missing");
+        }
+        return profiles.set(
+                request.getProfile().toBuilder().setName(request.getName()).build());
+    }
+}

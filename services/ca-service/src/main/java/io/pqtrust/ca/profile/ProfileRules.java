@@ -1,0 +1,238 @@
+package io.pqtrust.ca.profile;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.Anchoring;
+import io.pqtrust.api.ca.v1.Profile;
+import io.pqtrust.api.ca.v1.ProfileKind;
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.pki.x509.AltName;
+import io.pqtrust.pki.x509.CertificateDraft;
+import io.pqtrust.pki.x509.KeyPurpose;
+import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.NamePatterns;
+import io.pqtrust.pki.x509.Usage;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import javax.crypto.KEM;
+
+/** A profile that has been checked, and what it makes of a request. */
+public final class ProfileRules {
+    public static final String DEFAULT = "identity";
+    public static final String KEM = "kem";
+
+    /** What issuers' certificates, and those by which two roots vouch for each other, are listed under. */
+    public static final String AUTHORITY = "ca";
+
+    public static final String CROSS = "cross";
+
+    private static final Duration LONGEST = Duration.ofDays(36_525);
+    private static final int MAX_ALT_NAMES = 100;
+    private static final Map<String, Usage> USAGES = Map.of(
+            "digitalSignature", Usage.DIGITAL_SIGNATURE,
+            "nonRepudiation", Usage.NON_REPUDIATION,
+            "keyEncipherment", Usage.KEY_ENCIPHERMENT);
+
+    private final Profile profile;
+    private final Duration validity;
+    private final List<KeyPurpose> purposes;
+    private final Set<AltName.Kind> altNameKinds;
+    private final NamePatterns names;
+
+    /** Fills in the defaults, and gives each value its own spelling. */
+    ProfileRules(Profile given) {
+        validity = Spans.parse("validity", given.getValidity(), LONGEST);
+        purposes = given.getExtendedKeyUsagesList().stream()
+                .map(KeyPurpose::parse)
+                .distinct()
+                .toList();
+        altNameKinds = given.getAltNameKindsList().stream()
+                .map(ProfileRules::altNameKind)
+                .collect(Collectors.toUnmodifiableSet());
+        names = NamePatterns.of(given.getPermittedNamesList());
+        List<String> usages = given.getKeyUsagesCount() > 0
+                ? given.getKeyUsagesList().stream()
+                        .map(ProfileRules::usage)
+                        .distinct()
+                        .toList()
+                : List.of(given.getKind() == ProfileKind.PROFILE_KIND_KEM ? "keyEncipherment" : "digitalSignature");
+        profile = given.toBuilder()
+                .setValidity(Spans.text(validity))
+                .setAnchoringValue(
+                        given.getAnchoringValue() == 0 ? Anchoring.ANCHORING_FULL_VALUE : given.getAnchoringValue())
+                .clearKeyUsages()
+                .addAllKeyUsages(usages)
+                .clearExtendedKeyUsages()
+                .addAllExtendedKeyUsages(
+                        purposes.stream().map(KeyPurpose::toString).toList())
+                .clearAltNameKinds()
+                .addAllAltNameKinds(altNameKinds.stream()
+                        .sorted()
+                        .map(kind -> kind.name().toLowerCase(Locale.ROOT))
+                        .toList())
+                .clearAlgorithms()
+                .addAllAlgorithms(given.getAlgorithmsList().stream()
+                        .map(name ->
+                                Catalogue.named(name).require(keyKind(given)).name())
+                        .distinct()
+                        .toList())
+                .build();
+        requireCoherent();
+    }
+
+    private void requireCoherent() {
+        boolean kem = profile.getKind() == ProfileKind.PROFILE_KIND_KEM;
+        require(
+                name().matches("[a-z0-9][a-z0-9-]{0,62}"),
+                "a profile's name has 1 to 63 lower-case letters, digits and dashes");
+        require(
+                !Set.of(AUTHORITY, CROSS).contains(name()),
+                "the name " + name() + " is kept for issuers' certificates");
+        require(
+                profile.getKindValue() != 0 && profile.getKind() != ProfileKind.UNRECOGNIZED,
+                "the kind must be identity or plain");
+        require(profile.getAnchoring() != Anchoring.UNRECOGNIZED, "the anchoring must be full or digest");
+        require(kem == name().equals(KEM), "the profile kem has the kind kem, and no other does");
+        require(
+                kem
+                        ? profile.getKeyUsagesList().equals(List.of("keyEncipherment"))
+                        : !profile.getKeyUsagesList().contains("keyEncipherment"),
+                "keyEncipherment is the one usage of a KEM key, and of no other");
+        require(
+                !kem
+                        || (purposes.isEmpty()
+                                && altNameKinds.isEmpty()
+                                && names.texts().isEmpty()
+                                && !isDigest()),
+                "a KEM certificate has its identity's names and anchoring, and no extended usage");
+        require(
+                !isIdentity() || profile.getKeyUsagesList().contains("digitalSignature"),
+                "an identity needs digitalSignature");
+        require(
+                isIdentity() || !(isDelegated() || isPseudonymous()),
+                "only an identity can be delegated or pseudonymous");
+        require(
+                !isDelegated() || (!isDigest() && purposes.isEmpty()),
+                "a delegated identity anchors in full, and has no extended usage");
+        require(!isPseudonymous() || altNameKinds.isEmpty(), "an alternative name would give a pseudonymous user away");
+        // Whoever held one could vouch for any certificate of the issuer.
+        require(
+                !purposes.contains(KeyPurpose.OCSP_SIGNING) && !purposes.contains(KeyPurpose.ANY),
+                "no profile may give OCSPSigning or anyExtendedKeyUsage");
+    }
+
+    public Profile toProto() {
+        return profile;
+    }
+
+    public String name() {
+        return profile.getName();
+    }
+
+    public boolean isIdentity() {
+        return profile.getKind() == ProfileKind.PROFILE_KIND_IDENTITY;
+    }
+
+    public boolean isDelegated() {
+        return profile.getDelegated();
+    }
+
+    public boolean isPseudonymous() {
+        return profile.getPseudonymous();
+    }
+
+    public boolean isDigest() {
+        return profile.getAnchoring() == Anchoring.ANCHORING_DIGEST;
+    }
+
+    public boolean isForServers() {
+        return purposes.contains(KeyPurpose.SERVER);
+    }
+
+    public Set<AltName.Kind> altNameKinds() {
+        return altNameKinds;
+    }
+
+    public Duration validity() {
+        return validity;
+    }
+
+    /** What was asked for, or if that is empty the profile's own. */
+    public Duration validity(String asked) {
+        return asked.isEmpty() ? validity : Spans.parse("validity under the profile " + name(), asked, validity);
+    }
+
+    public void requirePermitted(Name subject, List<AltName> others) {
+        if (others.size() > MAX_ALT_NAMES) {
+            throw violation("allows " + MAX_ALT_NAMES + " alternative names, and the request has " + others.size());
+        }
+        others.stream()
+                .filter(name -> !altNameKinds.contains(name.kind()))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw violation("takes no alternative name such as " + name);
+                });
+        if (isForServers() && others.isEmpty()) {
+            throw violation(
+                    "needs a host's name or address; give one as the CN, or as an alternative name such as DNS:www.example.com");
+        }
+        names.firstRefused(subject, others).ifPresent(name -> {
+            throw violation("permits the names " + names + ", not " + name);
+        });
+    }
+
+    public void requirePermitted(Algorithm key) {
+        key.require(keyKind(profile));
+        if (profile.getAlgorithmsCount() > 0 && !profile.getAlgorithmsList().contains(key.name())) {
+            throw violation("allows only " + profile.getAlgorithmsList() + ", not " + key);
+        }
+    }
+
+    /** Gives a draft this profile's usages. */
+    public CertificateDraft shape(CertificateDraft draft) {
+        draft.allowing(profile.getKeyUsagesList().stream().map(USAGES::get).toArray(Usage[]::new))
+                .forPurposes(purposes);
+        return isDelegated() ? draft.delegating() : draft;
+    }
+
+    private static Algorithm.Kind keyKind(Profile profile) {
+        return profile.getKind() == ProfileKind.PROFILE_KIND_KEM ? Algorithm.Kind.KEM : Algorithm.Kind.SIGNATURE;
+    }
+
+    private static String usage(String text) {
+        return USAGES.keySet().stream()
+                .filter(text::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() ->
+                        invalid("\"" + text + "\" is not one of the key usages " + new TreeSet<>(USAGES.keySet())));
+    }
+
+    private static AltName.Kind altNameKind(String text) {
+        return Arrays.stream(AltName.Kind.values())
+                .filter(kind -> kind.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() ->
+                        invalid("\"" + text + "\" is not a kind of alternative name; give dns, ip, email or uri"));
+    }
+
+    private static void require(boolean holds, String rule) {
+        if (!holds) {
+            throw invalid(rule);
+        }
+    }
+
+    private static ProblemException invalid(String detail) {
+        return new ProblemException(ProblemCode.INVALID_REQUEST, detail);
+    }
+
+    private ProblemException violation(String rule) {
+        return new ProblemException(ProblemCode.POLICY_VIOLATION, "the profile " + name() + " " + rule);
+    }
+}

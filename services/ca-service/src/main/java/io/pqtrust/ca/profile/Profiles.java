@@ -1,0 +1,100 @@
+package io.pqtrust.ca.profile;
+
+import io.pqtrust.api.Json;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.ListProfilesResponse;
+import io.pqtrust.api.ca.v1.Profile;
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.kit.Sql;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** The built-in profiles, under whatever the operator has set. Each request reads them, so all replicas agree at once. */
+@Component
+public final class Profiles {
+    private static final int MAX_PROFILES = 500;
+
+    private final JdbcClient jdbc;
+    private final Map<String, ProfileRules> builtIn = new TreeMap<>();
+
+    Profiles(JdbcClient jdbc) throws IOException {
+        this.jdbc = jdbc;
+        var listed = ListProfilesResponse.newBuilder();
+        Json.merge(
+                new ClassPathResource("built-in.json", Profiles.class).getContentAsByteArray(),
+                listed,
+                Json.Unknown.REFUSE);
+        listed.getProfilesList().forEach(profile -> builtIn.put(profile.getName(), new ProfileRules(profile)));
+    }
+
+    /** An empty name picks the default. */
+    public ProfileRules named(String name) {
+        return find(name.isEmpty() ? ProfileRules.DEFAULT : name)
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.UNKNOWN_PROFILE,
+                        "there is no profile \"" + name + "\"; the profiles are " + all().keySet()));
+    }
+
+    /** Refuses a key for a certificate of this profile; or if it is a KEM key, for the KEM certificate of that one's holder. */
+    public void requirePermitted(String name, Algorithm key) {
+        ProfileRules profile = named(name);
+        if (key.kind() == Algorithm.Kind.SIGNATURE) {
+            profile.requirePermitted(key);
+        } else if (profile.isIdentity() || name.equals(ProfileRules.KEM)) {
+            named(ProfileRules.KEM).requirePermitted(key);
+        } else {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    "the profile " + name
+                            + " is not for users, so its holder gets no KEM certificate; use `pqtrust cert issue`");
+        }
+    }
+
+    SortedMap<String, Profile> all() {
+        SortedMap<String, Profile> all = new TreeMap<>();
+        builtIn.forEach((name, rules) -> all.put(name, rules.toProto()));
+        jdbc.sql("SELECT profile FROM profiles")
+                .query(Sql.message(Profile.parser()))
+                .list()
+                .forEach(profile -> all.put(profile.getName(), profile));
+        return all;
+    }
+
+    Profile set(Profile given) {
+        Profile profile = new ProfileRules(given).toProto();
+        Optional<Profile> earlier = find(profile.getName()).map(ProfileRules::toProto);
+        // A renewal keeps its certificate's names and its profile, which must then still fit each other.
+        if (earlier.filter(
+                        old -> old.getKind() != profile.getKind() || old.getPseudonymous() != profile.getPseudonymous())
+                .isPresent()) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    "a profile's kind, and whether it is pseudonymous, cannot change; make a new profile");
+        }
+        if (earlier.isEmpty() && all().size() >= MAX_PROFILES) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION, "there may be at most " + MAX_PROFILES + " profiles");
+        }
+        jdbc.sql(
+                        "INSERT INTO profiles (name, profile) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET profile = excluded.profile")
+                .params(profile.getName(), profile.toByteArray())
+                .update();
+        return profile;
+    }
+
+    private Optional<ProfileRules> find(String name) {
+        return jdbc.sql("SELECT profile FROM profiles WHERE name = ?")
+                .param(name)
+                .query(Sql.message(Profile.parser()))
+                .optional()
+                .map(ProfileRules::new)
+                .or(() -> Optional.ofNullable(builtIn.get(name)));
+    }
+}

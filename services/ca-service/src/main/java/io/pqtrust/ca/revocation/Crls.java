@@ -1,0 +1,143 @@
+package io.pqtrust.ca.revocation;
+
+import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.StartupException;
+import io.pqtrust.kit.Worker;
+import io.pqtrust.pki.x509.RevocationListDraft;
+import io.pqtrust.pki.x509.Serial;
+import java.math.BigInteger;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Builds each key's CRL in the background, so that a revocation costs the same however many came before. */
+@Component
+final class Crls extends Worker {
+    /** Bounds how often a run of revocations has a long list built again. */
+    private static final Duration MIN_GAP = Duration.ofSeconds(1);
+
+    /** A list is replaced after this part of its lifetime, so that a verifier's copy outlasts an outage here. */
+    private static final int REFRESHES = 4;
+
+    private static final String DUE = """
+            SELECT authority FROM crls JOIN issuer_keys ON serial = authority
+            WHERE (der IS NULL OR (not_after > made_at AND made_at <= :stale)
+                   OR (crls.status_count < issuer_keys.status_count AND made_at <= :rested))
+            """;
+
+    /** What is held or revoked itself, and the KEM certificates of that. Its own revocation dates an entry first. */
+    private static final String ENTRIES = """
+            SELECT DISTINCT ON (serial) serial, reason, time FROM (
+                SELECT c.serial, b.state, b.reason, b.time, c.issuer_ref, c.not_after, true AS own
+                FROM blocked b JOIN certificates c ON c.serial = b.serial WHERE b.authority = :authority
+                UNION ALL
+                SELECT c.serial, b.state, b.reason, b.time, c.issuer_ref, c.not_after, false
+                FROM blocked b JOIN certificates c ON c.identity_ref = b.certificate WHERE b.authority = :authority
+            ) entries WHERE issuer_ref = :ref AND not_after > :expired
+            ORDER BY serial, state = 'revoked' DESC, own DESC""";
+
+    private final Issuers issuers;
+    private final JdbcClient jdbc;
+    private final TransactionTemplate transactions;
+    private final Clock clock;
+    private final Duration lifetime;
+
+    Crls(
+            Issuers issuers,
+            JdbcClient jdbc,
+            TransactionTemplate transactions,
+            Clock clock,
+            @Value("${pqtrust.ca.crl-lifetime:24h}") Duration lifetime) {
+        super("crls", Duration.ofMillis(300));
+        if (lifetime.compareTo(Duration.ofMinutes(1)) < 0) {
+            throw new StartupException(
+                    "A CRL's lifetime is under a minute.", "Set PQTRUST_CA_CRL_LIFETIME to a value such as 24h.");
+        }
+        this.issuers = issuers;
+        this.jdbc = jdbc;
+        this.transactions = transactions;
+        this.clock = clock;
+        this.lifetime = lifetime;
+    }
+
+    /** The newest list. A key that has none yet gets its first now. */
+    byte[] of(Issuer issuer) {
+        return stored(issuer).orElseGet(() -> {
+            buildIfDue(issuer.serial(), "");
+            return stored(issuer).orElseThrow();
+        });
+    }
+
+    @Override
+    protected boolean step() {
+        due("").query((row, index) -> Serial.parse(row.getString("authority")))
+                .list()
+                .forEach(key -> buildIfDue(key, " SKIP LOCKED"));
+        return false;
+    }
+
+    private Optional<byte[]> stored(Issuer issuer) {
+        return jdbc.sql("SELECT der FROM crls WHERE authority = ? AND der IS NOT NULL")
+                .param(issuer.serial().toString())
+                .query(byte[].class)
+                .optional();
+    }
+
+    /** The row stays locked until the list is stored, so no two replicas give out one number. */
+    private void buildIfDue(Serial key, String waiting) {
+        transactions.executeWithoutResult(transaction -> {
+            if (!due("AND authority = :key FOR UPDATE OF crls" + waiting)
+                    .param("key", key.toString())
+                    .query()
+                    .listOfRows()
+                    .isEmpty()) {
+                build(issuers.withSerial(key));
+            }
+        });
+    }
+
+    private JdbcClient.StatementSpec due(String ending) {
+        Instant now = clock.instant();
+        return jdbc.sql(DUE + ending)
+                .param("stale", Sql.time(now.minus(lifetime.dividedBy(REFRESHES))))
+                .param("rested", Sql.time(now.minus(MIN_GAP)));
+    }
+
+    private void build(Issuer issuer) {
+        record Last(long number, Instant madeAt, long statusCount) {}
+        String key = issuer.serial().toString();
+        Instant now = clock.instant();
+        // The count is read before the entries, so a revocation in between makes the list due again.
+        Last last = jdbc.sql(
+                        "SELECT number, made_at, issuer_keys.status_count FROM crls JOIN issuer_keys ON serial = authority WHERE authority = ?")
+                .param(key)
+                .query((row, index) ->
+                        new Last(row.getLong("number"), Sql.instant(row, "made_at"), row.getLong("status_count")))
+                .single();
+        var draft = new RevocationListDraft();
+        jdbc.sql(ENTRIES)
+                .withFetchSize(5000)
+                .param("authority", key)
+                .param("ref", issuer.registration().ref().toString())
+                // RFC 5280 keeps an entry until one list after its certificate has expired.
+                .param("expired", Sql.time(last.madeAt().minus(lifetime)))
+                .query(row -> {
+                    draft.add(
+                            new Serial(new BigInteger(row.getString("serial"), 16)),
+                            Sql.instant(row, "time"),
+                            RevocationReason.forNumber(row.getInt("reason")));
+                });
+        byte[] der = draft.sign(issuer.certificate(), issuer.key(), last.number() + 1, now, now.plus(lifetime));
+        jdbc.sql("UPDATE crls SET number = ?, status_count = ?, made_at = ?, der = ? WHERE authority = ?")
+                .params(last.number() + 1, last.statusCount(), Sql.time(now), der, key)
+                .update();
+    }
+}

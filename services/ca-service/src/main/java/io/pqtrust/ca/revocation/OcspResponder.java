@@ -1,0 +1,73 @@
+package io.pqtrust.ca.revocation;
+
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.ca.store.StoredStatus;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.OcspRequest;
+import io.pqtrust.pki.x509.OcspResponseDraft;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import org.springframework.stereotype.Component;
+
+/** Answers from the database, so an answer is never behind a revocation that was acknowledged. */
+@Component
+final class OcspResponder {
+    private static final Duration LIFETIME = Duration.ofMinutes(5);
+
+    private final Issuers issuers;
+    private final CertificateStore certificates;
+    private final CaRegistry registry;
+    private final Clock clock;
+
+    OcspResponder(Issuers issuers, CertificateStore certificates, CaRegistry registry, Clock clock) {
+        this.issuers = issuers;
+        this.certificates = certificates;
+        this.registry = registry;
+        this.clock = clock;
+    }
+
+    /** OCSP has its own way to refuse, which clients expect with the HTTP status 200. */
+    byte[] answer(byte[] der) {
+        OcspRequest request;
+        try {
+            request = OcspRequest.decode(der);
+        } catch (ProblemException e) {
+            return OcspResponseDraft.malformed();
+        }
+        return issuers.allKeys().stream()
+                .filter(key -> request.questions().getFirst().names(key.certificate()))
+                .findFirst()
+                .map(issuer -> answer(request, issuer))
+                .orElseGet(OcspResponseDraft::unauthorized);
+    }
+
+    private byte[] answer(OcspRequest request, Issuer issuer) {
+        Instant now = clock.instant();
+        var response = new OcspResponseDraft(request, now, now.plus(LIFETIME));
+        for (OcspRequest.Question question : request.questions()) {
+            question.serial()
+                    .filter(serial -> question.names(issuer.certificate()))
+                    .flatMap(certificates::find)
+                    .map(StoredCertificate::registration)
+                    .filter(found -> found.issuer().equals(issuer.registration().ref()))
+                    .ifPresentOrElse(found -> describe(found, question, response), () -> response.unknown(question));
+        }
+        return response.sign(issuer.certificate(), issuer.key());
+    }
+
+    private void describe(Registration certificate, OcspRequest.Question question, OcspResponseDraft response) {
+        registry.worstStatus(certificate)
+                .map(StoredStatus::status)
+                .ifPresentOrElse(
+                        status ->
+                                response.revoked(question, Timestamps.toInstant(status.getTime()), status.getReason()),
+                        () -> response.good(question));
+    }
+}

@@ -1,0 +1,56 @@
+package io.pqtrust.ca.revocation;
+
+import com.google.protobuf.ByteString;
+import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.ca.v1.Crl;
+import io.pqtrust.api.ca.v1.OcspAnswer;
+import io.pqtrust.api.ca.v1.RevocationServiceGrpc;
+import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.serving.Operation;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+@Component
+final class RevocationApi implements Api {
+    private final Issuers issuers;
+    private final Crls crls;
+    private final OcspResponder responder;
+
+    RevocationApi(Issuers issuers, Crls crls, OcspResponder responder) {
+        this.issuers = issuers;
+        this.crls = crls;
+        this.responder = responder;
+    }
+
+    @Override
+    public ServiceDescriptor service() {
+        return RevocationServiceGrpc.getServiceDescriptor();
+    }
+
+    @Override
+    public List<Operation<?, ?>> operations() {
+        return List.of(
+                Operation.of(
+                        RevocationServiceGrpc.getGetCrlMethod(),
+                        (request, caller) -> crl(issuers.named(request.getName()))),
+                Operation.of(
+                        RevocationServiceGrpc.getGetKeyCrlMethod(),
+                        (request, caller) -> crl(issuers.generation(request.getName(), request.getGeneration()))),
+                Operation.of(
+                        RevocationServiceGrpc.getPostOcspMethod(), (request, caller) -> answer(request.getRequest())),
+                Operation.of(
+                        RevocationServiceGrpc.getGetOcspMethod(), (request, caller) -> answer(request.getRequest())));
+    }
+
+    private Crl crl(Issuer issuer) {
+        return Crl.newBuilder().setCrl(ByteString.copyFrom(crls.of(issuer))).build();
+    }
+
+    private OcspAnswer answer(ByteString request) {
+        return OcspAnswer.newBuilder()
+                .setResponse(ByteString.copyFrom(responder.answer(request.toByteArray())))
+                .build();
+    }
+}

@@ -1,0 +1,199 @@
+package io.pqtrust.ca.store;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.ca.v1.CertificateStatus;
+import io.pqtrust.api.ca.v1.ListCertificatesRequest;
+import io.pqtrust.api.record.v1.State;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.serving.Page;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.Serial;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Finds certificates by their names, their status and their expiry. */
+@Component
+public final class CertificateSearch {
+    /** The number counts this CA's certificates in the order they were stored. */
+    public record Listed(long number, Serial serial) {}
+
+    private static final int MAX_TEXT = 1024;
+    private static final List<Duration> SOON = List.of(Duration.ofDays(7), Duration.ofDays(30));
+
+    /** Whether a certificate, its identity or the chain of its issuer's key is in a state. */
+    private static final String IN_STATE = """
+            (EXISTS (SELECT FROM blocked WHERE certificate IN (c.ref, c.identity_ref) AND state = '%1$s')
+             OR c.authority = ANY (:%1$s))""";
+
+    private static final String REVOKED = IN_STATE.formatted("revoked");
+    private static final String HELD = IN_STATE.formatted("held");
+    private static final String UNBLOCKED = "NOT " + REVOKED + " AND NOT " + HELD;
+
+    private final JdbcClient jdbc;
+    private final CaRegistry registry;
+    private final Clock clock;
+
+    CertificateSearch(JdbcClient jdbc, CaRegistry registry, Clock clock, MeterRegistry meters) {
+        this.jdbc = jdbc;
+        this.registry = registry;
+        this.clock = clock;
+        for (Duration within : SOON) {
+            Gauge.builder("pqtrust.certificates.expiring", () -> expiring(within))
+                    .description("Active certificates that expire soon and have not been renewed")
+                    .tag("within", within.toDays() + "d")
+                    .register(meters);
+        }
+    }
+
+    /** What a certificate is found by. */
+    static String names(Certificate certificate, Name holder) {
+        return Stream.of(
+                        certificate.subject().searchTerms(),
+                        holder.searchTerms(),
+                        certificate.altNames().stream()
+                                .map(name -> Name.folded(name.toString()))
+                                .toList())
+                .flatMap(List::stream)
+                .distinct()
+                .collect(Collectors.joining("\n", "\n", "\n"));
+    }
+
+    /** Gives serials, since a page of the largest certificates would not fit in memory at once. */
+    public List<Listed> newestFirst(ListCertificatesRequest filter, Set<String> issuers, Page page) {
+        var query = new Query().where("number < :after", page.after().orElse(Long.MAX_VALUE));
+        likePatterns(filter.getSubject())
+                .forEach(pattern -> query.where("names LIKE :name" + query.conditions.size(), pattern));
+        if (!issuers.isEmpty()) {
+            query.where("issuer IN (:scope)", issuers);
+        }
+        if (!filter.getIssuer().isEmpty()) {
+            query.where("issuer = :issuer", filter.getIssuer());
+        }
+        if (!filter.getProfile().isEmpty()) {
+            query.where("profile = :profile", filter.getProfile());
+        }
+        if (!filter.getAlgorithm().isEmpty()) {
+            query.where(
+                    "algorithm = :algorithm",
+                    Catalogue.named(filter.getAlgorithm()).name());
+        }
+        if (!filter.getUserId().isEmpty()) {
+            query.where("user_id = :user", userId(filter.getUserId()));
+        }
+        if (filter.hasExpiresBefore()) {
+            query.where("not_after < :before", Sql.time(Timestamps.toInstant(filter.getExpiresBefore())));
+        }
+        if (filter.hasExpiresAfter()) {
+            query.where("not_after > :later", Sql.time(Timestamps.toInstant(filter.getExpiresAfter())));
+        }
+        return query.withStatus(filter.getStatus())
+                .select("number, serial", " ORDER BY number DESC LIMIT " + page.fetch())
+                .query((row, index) -> new Listed(row.getLong("number"), Serial.parse(row.getString("serial"))))
+                .list();
+    }
+
+    /** A KEM certificate is renewed with its identity, so it is not counted. */
+    private long expiring(Duration within) {
+        return new Query()
+                .where(
+                        "renewed_by IS NULL AND identity_ref IS NULL AND not_after < :before",
+                        Sql.time(clock.instant().plus(within)))
+                .withStatus(CertificateStatus.CERTIFICATE_STATUS_ACTIVE)
+                .select("count(*)", "")
+                .query(Long.class)
+                .single();
+    }
+
+    private static List<String> likePatterns(String subject) {
+        if (subject.length() > MAX_TEXT) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST, "the subject to search for may have " + MAX_TEXT + " characters");
+        }
+        Stream<String> wanted = subject.contains("=")
+                        && Problems.refusal(() -> Name.parse(subject)).isEmpty()
+                ? Name.parse(subject).searchTerms().stream().map(term -> "\n" + term + "\n")
+                : Stream.of(Name.folded(subject)).filter(text -> !text.isEmpty());
+        return wanted.map(text -> "%" + text.replaceAll("[\\\\%_]", "\\\\$0") + "%")
+                .toList();
+    }
+
+    private static UUID userId(String text) {
+        try {
+            return UUID.fromString(text.strip());
+        } catch (IllegalArgumentException e) {
+            throw new ProblemException(ProblemCode.INVALID_REQUEST, "a user id is a UUID", e);
+        }
+    }
+
+    private final class Query {
+        private final List<String> conditions = new ArrayList<>();
+        private final Map<String, Object> values = new HashMap<>();
+
+        /** The condition ends in its one parameter. */
+        Query where(String condition, Object value) {
+            conditions.add(condition);
+            values.put(condition.substring(condition.lastIndexOf(':') + 1).replace(")", ""), value);
+            return this;
+        }
+
+        Query withStatus(CertificateStatus status) {
+            if (status == CertificateStatus.CERTIFICATE_STATUS_UNSPECIFIED) {
+                return this;
+            }
+            conditions.add(
+                    switch (status) {
+                        case CERTIFICATE_STATUS_REVOKED -> REVOKED;
+                        case CERTIFICATE_STATUS_HELD -> HELD + " AND NOT " + REVOKED;
+                        case CERTIFICATE_STATUS_EXPIRED -> "not_after < :now AND " + UNBLOCKED;
+                        case CERTIFICATE_STATUS_ACTIVE -> "not_after >= :now AND " + UNBLOCKED;
+                        default ->
+                            throw new ProblemException(
+                                    ProblemCode.INVALID_REQUEST, "the status must be active, held, revoked or expired");
+                    });
+            Map<State, List<String>> keys = jdbc
+                    .sql("SELECT ref FROM issuer_keys JOIN certificates USING (serial)")
+                    .query((row, index) -> CertificateRef.parse(row.getString("ref")))
+                    .list()
+                    .stream()
+                    .collect(Collectors.groupingBy(
+                            this::stateOf,
+                            Collectors.mapping(ref -> ref.serial().toString(), Collectors.toList())));
+            values.put(
+                    "revoked", keys.getOrDefault(State.STATE_REVOKED, List.of()).toArray(String[]::new));
+            values.put("held", keys.getOrDefault(State.STATE_HELD, List.of()).toArray(String[]::new));
+            values.put("now", Sql.time(clock.instant()));
+            return this;
+        }
+
+        private State stateOf(CertificateRef key) {
+            return registry.certificate(key)
+                    .flatMap(registry::worstStatus)
+                    .map(stored -> stored.status().getState())
+                    .orElse(State.STATE_ACTIVE);
+        }
+
+        JdbcClient.StatementSpec select(String columns, String ending) {
+            return jdbc.sql("SELECT " + columns + " FROM certificates c WHERE " + String.join(" AND ", conditions)
+                            + ending)
+                    .params(values);
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package io.pqtrust.ca.store;
+
+import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.Serial;
+
+/**
+ * What the CA notes beside a certificate.
+ *
+ * @param authority the issuer's key that states its status
+ * @param line the first of the certificates that renew each other
+ * @param holder the name that it was asked for, which is its subject unless that is a pseudonym
+ * @param digest whether it anchors only as a digest
+ */
+public record Filing(String issuer, Serial authority, String profile, Serial line, Name holder, boolean digest) {}
