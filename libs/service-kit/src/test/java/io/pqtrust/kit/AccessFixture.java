@@ -26,7 +26,7 @@ final class AccessFixture {
         return CreateTokenRequest.newBuilder().setName(name).setRole(role);
     }
 
-    static OperatorToken create(TestService service, CreateTokenRequest.Builder request, String as) {
+    static OperatorToken mint(TestService service, CreateTokenRequest.Builder request, String as) {
         return service.call(TokenServiceGrpc.getCreateTokenMethod(), request.build(), as);
     }
 

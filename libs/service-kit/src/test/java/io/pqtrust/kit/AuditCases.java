@@ -10,8 +10,8 @@ import static io.pqtrust.api.ProblemCode.POLICY_VIOLATION;
 import static io.pqtrust.api.ProblemCode.UNKNOWN_TOKEN;
 import static io.pqtrust.api.access.v1.Role.ROLE_ADMIN;
 import static io.pqtrust.api.access.v1.Role.ROLE_AUDITOR;
-import static io.pqtrust.kit.AccessFixture.create;
 import static io.pqtrust.kit.AccessFixture.list;
+import static io.pqtrust.kit.AccessFixture.mint;
 import static io.pqtrust.kit.AccessFixture.revoke;
 import static io.pqtrust.kit.AccessFixture.token;
 import static io.pqtrust.pki.Refusals.assertRefused;
@@ -57,7 +57,7 @@ abstract class AuditCases {
 
     @Test
     void acts_and_refusals_are_logged_and_reads_and_secrets_are_not() {
-        String secret = create(service, token("watcher", ROLE_AUDITOR).addNames("O=Bank A"), admin)
+        String secret = mint(service, token("watcher", ROLE_AUDITOR).addNames("O=Bank A"), admin)
                 .getToken();
         list(service, secret);
         assertRefused(FORBIDDEN, "role", () -> revoke(service, "watcher", secret));
@@ -68,7 +68,7 @@ abstract class AuditCases {
                         AuditServiceGrpc.getListAuditEntriesMethod(),
                         ListAuditEntriesRequest.getDefaultInstance(),
                         secret));
-        assertRefused(ALREADY_EXISTS, "watcher", () -> create(service, token("watcher", ROLE_ADMIN), admin));
+        assertRefused(ALREADY_EXISTS, "watcher", () -> mint(service, token("watcher", ROLE_ADMIN), admin));
         assertRefused(INVALID_REQUEST, "name", () -> revoke(service, secret, admin));
         assertRefused(INVALID_TOKEN, "unknown", () -> list(service, secret + "x"));
 
@@ -96,7 +96,7 @@ abstract class AuditCases {
         service.jdbc()
                 .sql("ALTER TABLE kit.audit_queue ADD CONSTRAINT jammed CHECK (detail NOT LIKE 'name=unlogged%')")
                 .update();
-        assertRefused(INTERNAL, "incident", () -> create(service, token("unlogged", ROLE_ADMIN), admin));
+        assertRefused(INTERNAL, "incident", () -> mint(service, token("unlogged", ROLE_ADMIN), admin));
         service.jdbc().sql("ALTER TABLE kit.audit_queue DROP CONSTRAINT jammed").update();
 
         assertThat(list(service, admin)).extracting(OperatorToken::getName).doesNotContain("unlogged");
@@ -132,7 +132,8 @@ abstract class AuditCases {
         assertThat(entries(ListAuditEntriesRequest.newBuilder().setActor("anonymous")))
                 .hasSize(REFUSALS_PER_HOUR);
         assertThat(entries(ListAuditEntriesRequest.newBuilder().setActor("bootstrap")))
-                .hasSize(1);
+                .extracting(AuditEntry::getOutcome, AuditEntry::getDetail)
+                .containsExactly(tuple("unknown-token", ""));
         // The minute's own summary may have fallen inside the flood.
         assertThat(entries(ListAuditEntriesRequest.newBuilder().setAction("CountRefusals")).stream()
                         .mapToInt(entry -> Integer.parseInt(
@@ -146,7 +147,7 @@ abstract class AuditCases {
         try (var threads = Executors.newFixedThreadPool(8)) {
             IntStream.range(0, 40)
                     .forEach(i -> threads.execute(() -> {
-                        create(service, token("busy-" + i, ROLE_AUDITOR), admin);
+                        mint(service, token("busy-" + i, ROLE_AUDITOR), admin);
                         service.bean(AuditLog.class).chain();
                     }));
         }
@@ -160,7 +161,7 @@ abstract class AuditCases {
 
     @Test
     void an_entry_altered_in_the_database_is_found() {
-        create(service, token("culprit", ROLE_ADMIN), admin);
+        mint(service, token("culprit", ROLE_ADMIN), admin);
         assertThat(verify().getValid()).isTrue();
 
         blame("someone");

@@ -15,6 +15,7 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.UUID;
@@ -27,7 +28,7 @@ final class MockProvider implements AutoCloseable {
     private volatile boolean up;
 
     MockProvider() throws IOException {
-        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
         serve(
                 "/realm/.well-known/openid-configuration",
                 () -> Map.of("issuer", issuer(), "jwks_uri", issuer() + "/keys"));

@@ -5,8 +5,8 @@ import static io.pqtrust.api.ProblemCode.INVALID_TOKEN;
 import static io.pqtrust.api.ProblemCode.UNAVAILABLE;
 import static io.pqtrust.api.access.v1.Role.ROLE_ADMIN;
 import static io.pqtrust.api.access.v1.Role.ROLE_REGISTRAR;
-import static io.pqtrust.kit.AccessFixture.create;
 import static io.pqtrust.kit.AccessFixture.list;
+import static io.pqtrust.kit.AccessFixture.mint;
 import static io.pqtrust.kit.AccessFixture.token;
 import static io.pqtrust.pki.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -73,11 +73,8 @@ abstract class OidcCases {
         assertRefused(
                 FORBIDDEN,
                 "the issuers [a] and the names O=Bank C",
-                () -> create(service, token("w", ROLE_ADMIN), confined));
-        assertThat(create(
-                                service,
-                                token("carols", ROLE_REGISTRAR).addIssuers("a").addNames("O=Bank C"),
-                                confined)
+                () -> mint(service, token("w", ROLE_ADMIN), confined));
+        assertThat(mint(service, token("carols", ROLE_REGISTRAR).addIssuers("a").addNames("O=Bank C"), confined)
                         .getCreatedBy())
                 .isEqualTo("oidc:carol");
     }

@@ -6,8 +6,8 @@ import static io.pqtrust.api.access.v1.MasterKeyStatus.MASTER_KEY_STATUS_IN_USE;
 import static io.pqtrust.api.access.v1.MasterKeyStatus.MASTER_KEY_STATUS_RETIRED;
 import static io.pqtrust.api.access.v1.MasterKeyStatus.MASTER_KEY_STATUS_UNUSED;
 import static io.pqtrust.api.access.v1.Role.ROLE_ADMIN;
-import static io.pqtrust.kit.AccessFixture.create;
 import static io.pqtrust.kit.AccessFixture.list;
+import static io.pqtrust.kit.AccessFixture.mint;
 import static io.pqtrust.kit.AccessFixture.revoke;
 import static io.pqtrust.kit.AccessFixture.service;
 import static io.pqtrust.kit.AccessFixture.token;
@@ -90,7 +90,7 @@ class ReplicasTest {
     void the_first_token_stays_revoked_on_every_replica_until_the_setting_changes() {
         try (TestService first = service().start();
                 TestService second = first.replica()) {
-            String successor = create(first, token("successor", ROLE_ADMIN), first.adminToken())
+            String successor = mint(first, token("successor", ROLE_ADMIN), first.adminToken())
                     .getToken();
             revoke(first, "bootstrap", successor);
 

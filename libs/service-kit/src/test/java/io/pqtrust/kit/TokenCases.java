@@ -9,8 +9,8 @@ import static io.pqtrust.api.access.v1.Role.ROLE_ADMIN;
 import static io.pqtrust.api.access.v1.Role.ROLE_AUDITOR;
 import static io.pqtrust.api.access.v1.Role.ROLE_REGISTRAR;
 import static io.pqtrust.api.access.v1.Role.ROLE_UNSPECIFIED;
-import static io.pqtrust.kit.AccessFixture.create;
 import static io.pqtrust.kit.AccessFixture.list;
+import static io.pqtrust.kit.AccessFixture.mint;
 import static io.pqtrust.kit.AccessFixture.revoke;
 import static io.pqtrust.kit.AccessFixture.token;
 import static io.pqtrust.pki.Refusals.assertRefused;
@@ -36,7 +36,7 @@ abstract class TokenCases {
 
     @Test
     void a_token_is_shown_once_and_stored_as_a_hash() {
-        String secret = create(service, token("once", ROLE_AUDITOR), admin).getToken();
+        String secret = mint(service, token("once", ROLE_AUDITOR), admin).getToken();
 
         assertThat(list(service, secret))
                 .noneMatch(OperatorToken::hasToken)
@@ -49,28 +49,28 @@ abstract class TokenCases {
                 .noneMatch(row ->
                         row.contains(secret) || row.contains(HexFormat.of().formatHex(secret.getBytes(UTF_8))));
         assertRefused(
-                FORBIDDEN, "yours has the role auditor", () -> create(service, token("more", ROLE_AUDITOR), secret));
+                FORBIDDEN, "yours has the role auditor", () -> mint(service, token("more", ROLE_AUDITOR), secret));
     }
 
     @Test
     void an_ended_token_is_told_why() {
-        String brief = create(service, token("brief", ROLE_AUDITOR).setLifetimeSeconds(600), admin)
+        String brief = mint(service, token("brief", ROLE_AUDITOR).setLifetimeSeconds(600), admin)
                 .getToken();
-        String lost = create(service, token("lost", ROLE_ADMIN), admin).getToken();
+        String lost = mint(service, token("lost", ROLE_ADMIN), admin).getToken();
         assertThat(list(service, brief)).isEqualTo(list(service, lost));
 
         OperatorToken revoked = revoke(service, "lost", admin);
-        service.clock().advance(Duration.ofSeconds(600));
+        service.clock().advance(Duration.ofMinutes(10));
 
         assertRefused(INVALID_TOKEN, "brief expired at", () -> list(service, brief));
         assertRefused(INVALID_TOKEN, "lost was revoked at", () -> list(service, lost));
         assertThat(revoke(service, "lost", admin)).isEqualTo(revoked);
-        assertRefused(ALREADY_EXISTS, "choose another", () -> create(service, token("lost", ROLE_ADMIN), admin));
+        assertRefused(ALREADY_EXISTS, "choose another", () -> mint(service, token("lost", ROLE_ADMIN), admin));
     }
 
     @Test
     void a_confined_admin_reaches_no_wider_token() {
-        OperatorToken branch = create(
+        OperatorToken branch = mint(
                 service,
                 token("branch", ROLE_ADMIN)
                         .addIssuers("a")
@@ -90,11 +90,11 @@ abstract class TokenCases {
                 token("w", ROLE_AUDITOR).addIssuers("a").addNames("O=Bank A,O=Bank B"),
                 token("w", ROLE_AUDITOR).addIssuers("a").addNames("CN=www.a.example"),
                 token("w", ROLE_AUDITOR).addIssuers("a").addNames("DNS:*a.example"))) {
-            assertRefused(FORBIDDEN, "wider", () -> create(service, wider, as));
+            assertRefused(FORBIDDEN, "wider", () -> mint(service, wider, as));
         }
         assertRefused(FORBIDDEN, "wider", () -> revoke(service, "bootstrap", as));
 
-        OperatorToken desk = create(
+        OperatorToken desk = mint(
                 service,
                 token("desk", ROLE_REGISTRAR)
                         .addIssuers("a")
@@ -108,20 +108,20 @@ abstract class TokenCases {
 
     @Test
     void a_bad_request_names_its_fault() {
-        assertRefused(INVALID_REQUEST, "needs a role", () -> create(service, token("x", ROLE_UNSPECIFIED), admin));
-        assertRefused(INVALID_REQUEST, "1 to 31", () -> create(service, token("oidc:x", ROLE_ADMIN), admin));
+        assertRefused(INVALID_REQUEST, "needs a role", () -> mint(service, token("x", ROLE_UNSPECIFIED), admin));
+        assertRefused(INVALID_REQUEST, "1 to 31", () -> mint(service, token("oidc:x", ROLE_ADMIN), admin));
         assertRefused(
                 INVALID_REQUEST,
                 "366 days",
-                () -> create(service, token("x", ROLE_ADMIN).setLifetimeSeconds(-1), admin));
+                () -> mint(service, token("x", ROLE_ADMIN).setLifetimeSeconds(-1), admin));
         assertRefused(
                 INVALID_REQUEST,
                 "name pattern",
-                () -> create(service, token("x", ROLE_ADMIN).addNames(" "), admin));
+                () -> mint(service, token("x", ROLE_ADMIN).addNames(" "), admin));
         assertRefused(
                 INVALID_REQUEST,
                 "issuers",
-                () -> create(service, token("x", ROLE_ADMIN).addIssuers(""), admin));
+                () -> mint(service, token("x", ROLE_ADMIN).addIssuers(""), admin));
         assertRefused(UNKNOWN_TOKEN, "no token x", () -> revoke(service, "x", admin));
     }
 }

@@ -72,8 +72,8 @@ public final class Act {
     }
 
     void refused(ProblemException problem) {
-        // Malformed input may be anything, such as a secret in the wrong field, and its refusal may quote it.
-        if (problem.code().httpStatus() == 400) {
+        // Input that is malformed or names nothing may be a secret in the wrong field, and its refusal may quote it.
+        if (problem.code().httpStatus() == 400 || problem.code().httpStatus() == 404) {
             enter(problem.code().text(), particulars.toString());
             return;
         }
