@@ -26,10 +26,12 @@ import java.util.Optional;
 final class CaRegistrar {
     private final WorldState transaction;
     private final CaState state;
+    private final AuditHeadStore auditHeads;
 
     CaRegistrar(WorldState transaction, CaState state) {
         this.transaction = transaction;
         this.state = state;
+        this.auditHeads = new AuditHeadStore(transaction);
     }
 
     Verdict admit(LedgerRecord record) {
@@ -37,6 +39,7 @@ final class CaRegistrar {
             case TRUST_LIST -> trustList(record.getTrustList());
             case CERTIFICATE -> certificate(record.getCertificate());
             case STATUS -> status(record.getStatus());
+            case AUDIT_HEAD -> auditHead(record.getAuditHead());
             case HEARTBEAT -> heartbeat(record.getHeartbeat());
             case ENVELOPE, PREKEYS, CONFIRMATION, KIND_NOT_SET -> throw Submission.misrouted(PqCa.NAME);
         };
@@ -125,6 +128,11 @@ final class CaRegistrar {
         }
         state.putHeartbeat(signer, signed);
         return Verdict.VERDICT_ACCEPTED;
+    }
+
+    private Verdict auditHead(Signed signed) {
+        fromItsOrganisation(rules().auditHead(signed, transaction.time()));
+        return auditHeads.add(signed);
     }
 
     private static Instant time(Signed heartbeat) {

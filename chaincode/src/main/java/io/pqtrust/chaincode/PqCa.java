@@ -30,6 +30,9 @@ public final class PqCa implements Contract {
     /** Gives a {@code Verification} of the certificate and all it depends on, at the transaction's time. */
     public static final String VERIFY_CERTIFICATE = "VerifyCertificate";
 
+    /** Takes an organisation's MSP id, and gives its {@code AuditHeads}. */
+    public static final String QUERY_AUDIT_HEADS = "QueryAuditHeads";
+
     @Override
     public String name() {
         return NAME;
@@ -41,6 +44,10 @@ public final class PqCa implements Contract {
         return switch (function) {
             case SUBMIT -> Submission.run(transaction, arguments, new CaRegistrar(transaction, state)::admit);
             case QUERY_TRUST_LIST -> trustList(state, Arguments.text(arguments)).toByteString();
+            case QUERY_AUDIT_HEADS ->
+                new AuditHeadStore(transaction)
+                        .of(Arguments.text(arguments), state.consortium().id())
+                        .toByteString();
             case QUERY_CERTIFICATE ->
                 withStatus(state, state.named(Arguments.text(arguments))).toByteString();
             case QUERY_LINEAGE ->

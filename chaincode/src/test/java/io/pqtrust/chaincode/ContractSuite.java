@@ -70,6 +70,13 @@ public abstract class ContractSuite {
     }
 
     @Nested
+    class Auditing extends AuditHeadCases {
+        Auditing() {
+            super(channel());
+        }
+    }
+
+    @Nested
     class Governing extends TrustListCases {
         Governing() {
             super(channel());

@@ -54,6 +54,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             IssuerCommands.class,
             ProfileCommands.class,
             TokenCommands.class,
+            MasterKeyCommands.class,
+            AuditCommands.class,
             TrustCommands.class,
             AlgorithmsCommand.class,
             LedgerCommands.class

@@ -1,5 +1,7 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.ledger.v1.AuditHeadServiceGrpc;
+import io.pqtrust.api.ledger.v1.GetAuditHeadsRequest;
 import io.pqtrust.api.ledger.v1.GetLedgerCertificateRequest;
 import io.pqtrust.api.ledger.v1.GetLedgerEnvelopeRequest;
 import io.pqtrust.api.ledger.v1.GetLedgerRequest;
@@ -7,6 +9,7 @@ import io.pqtrust.api.ledger.v1.LedgerCertificate;
 import io.pqtrust.api.ledger.v1.LedgerServiceGrpc;
 import io.pqtrust.api.ledger.v1.LedgerSummary;
 import io.pqtrust.api.ledger.v1.VerifyLedgerCertificateRequest;
+import io.pqtrust.api.record.v1.AuditHeads;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.v1.Verification;
 import io.pqtrust.pki.envelope.EnvelopeId;
@@ -40,6 +43,12 @@ public final class Ledger {
                 VerifyLedgerCertificateRequest.newBuilder()
                         .setSerial(serial.toString())
                         .build());
+    }
+
+    /** The heads that the CA's audit log must agree with, for {@link AuditTrail#verify}. */
+    public AuditHeads auditHeads() {
+        return adapter.callAsOperator(
+                AuditHeadServiceGrpc.getGetAuditHeadsMethod(), GetAuditHeadsRequest.getDefaultInstance());
     }
 
     public Signed envelope(EnvelopeId id) {

@@ -75,6 +75,14 @@ public final class PqTrust implements AutoCloseable {
         return new Ledger(connection(Service.LEDGER));
     }
 
+    public AuditTrail auditLog(Service service) {
+        return new AuditTrail(connection(service));
+    }
+
+    public MasterKeys masterKeys(Service service) {
+        return new MasterKeys(connection(service));
+    }
+
     public Tokens tokens(Service service) {
         return new Tokens(connection(service));
     }

@@ -69,7 +69,7 @@ record Snapshot(List<Item> items) {
                         Records.stored(RecordEvent.parser(), sent.value()).getRecord();
                 String id = Records.hex(Records.id(record));
                 items.add(new Item(Kafka.RECORDS, "", id, Instant.MAX));
-                if (record.hasHeartbeat()) {
+                if (record.hasHeartbeat() || record.hasAuditHead()) {
                     heartbeats.add(id);
                 }
             }

@@ -5,6 +5,7 @@ import com.google.protobuf.Timestamp;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.record.v1.AuditHead;
 import io.pqtrust.api.record.v1.CertificateId;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.api.record.v1.EnvelopeEntry;
@@ -128,6 +129,23 @@ public record RecordRules(Consortium consortium, Registry registry) {
         signer.certificate().requireUsage(Usage.CRL_SIGNING);
         purpose.verify(consortium.id(), signed, signer.certificate());
         return signer;
+    }
+
+    /** Returns the signer's chain. */
+    public Chain auditHead(Signed signed, Instant now) {
+        AuditHead head = Purpose.AUDIT_HEAD.peek(signed, AuditHead.parser());
+        if (head.getPosition().getSequence() < 1
+                || head.getPosition().getHash().size() != Sha256.BYTES
+                || Long.compareUnsigned(
+                                head.getPrevious().getSequence(),
+                                head.getPosition().getSequence())
+                        >= 0) {
+            throw new ProblemException(
+                    ProblemCode.MALFORMED_RECORD,
+                    "an audit head needs a hash, and a sequence beyond the previous head's");
+        }
+        requireNotAhead("audit head", head.getTime(), now);
+        return authority(head.getSigner(), Purpose.AUDIT_HEAD, signed);
     }
 
     static void requireNotAhead(String what, Timestamp stated, Instant now) {

@@ -12,6 +12,7 @@ import io.pqtrust.pki.x509.Certificate;
 
 /** Why something is signed. Every signature outside X.509 covers its purpose, its version and the consortium's id. */
 public enum Purpose {
+    AUDIT_HEAD("audit head"),
     TRUST_LIST("trust list"),
     STATUS("status"),
     HEARTBEAT("heartbeat"),

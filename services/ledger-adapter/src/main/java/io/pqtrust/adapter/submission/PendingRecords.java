@@ -74,12 +74,12 @@ public final class PendingRecords {
     }
 
     /**
-     * Tries the record again after 100 ms, then ever later, up to 13 s. A heartbeat is dropped by then, since a CA that
+     * Tries the record again after 100 ms, then ever later, up to 13 s. A heartbeat or an audit head is dropped by then, since a CA that
      * the ledger does not know would otherwise add one here every minute, for ever.
      */
     void defer(String channel, LedgerRecord record) {
         ByteString recordId = Records.id(record);
-        if (record.hasHeartbeat()) {
+        if (record.hasHeartbeat() || record.hasAuditHead()) {
             jdbc.sql("DELETE FROM pending WHERE channel = ? AND record_id = ? AND deferrals >= 7")
                     .params(channel, recordId.toByteArray())
                     .update();

@@ -1,0 +1,67 @@
+package io.pqtrust.chaincode;
+
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.contract.v1.Verdict;
+import io.pqtrust.api.record.v1.AuditHead;
+import io.pqtrust.api.record.v1.AuditHeads;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Purpose;
+import io.pqtrust.pki.record.Records;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * The heads of audit logs. A head replaces only the one that it continues. Any other stays, so a CA whose log was
+ * rewritten, or restored from a backup, can go on anchoring but cannot bury what it said before.
+ */
+final class AuditHeadStore {
+    private final WorldState state;
+    private final Overlay values;
+
+    AuditHeadStore(WorldState state) {
+        this.state = state;
+        this.values = new Overlay(state);
+    }
+
+    /** Takes a head whose signature and organisation have been checked. */
+    Verdict add(Signed signed) {
+        AuditHead head = read(signed);
+        String key = prefix(state.caller()) + CertificateRef.of(head.getSigner());
+        Optional<Signed> stored = values.get(key, Signed.parser());
+        if (stored.isPresent()) {
+            AuditHead last = read(stored.get());
+            if (!time(head).isAfter(time(last))) {
+                return stored.get().getPayload().equals(signed.getPayload())
+                        ? Verdict.VERDICT_DUPLICATE
+                        : Verdict.VERDICT_SUPERSEDED;
+            }
+            if (!head.getPrevious().equals(last.getPosition())) {
+                values.put(key + "/" + time(last), stored.get());
+            }
+        }
+        values.put(key, signed);
+        return Verdict.VERDICT_ACCEPTED;
+    }
+
+    AuditHeads of(String organisation, String consortium) {
+        var heads = AuditHeads.newBuilder().setConsortium(consortium);
+        // Each key goes on with a serial in hex.
+        state.range(prefix(organisation), prefix(organisation) + "g")
+                .values()
+                .forEach(value -> heads.addHeads(Records.stored(Signed.parser(), value.toByteArray())));
+        return heads.build();
+    }
+
+    private static String prefix(String organisation) {
+        return "audit/" + organisation + "/";
+    }
+
+    private static AuditHead read(Signed signed) {
+        return Purpose.AUDIT_HEAD.peek(signed, AuditHead.parser());
+    }
+
+    private static Instant time(AuditHead head) {
+        return Timestamps.toInstant(head.getTime());
+    }
+}

@@ -1,0 +1,115 @@
+package io.pqtrust.ca.audit;
+
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.record.v1.AuditHead;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.ca.issuer.ConsortiumId;
+import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.audit.AuditLog;
+import io.pqtrust.kit.outbox.Outbox;
+import io.pqtrust.pki.audit.AuditChain;
+import io.pqtrust.pki.record.Purpose;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Signs the audit log's head at intervals, while the log grows. */
+@Component
+final class AuditAnchorer extends Worker {
+    private static final Logger LOG = LoggerFactory.getLogger(AuditAnchorer.class);
+
+    private final AuditLog log;
+    private final Issuers issuers;
+    private final ConsortiumId consortium;
+    private final Outbox outbox;
+    private final JdbcClient jdbc;
+    private final TransactionTemplate transactions;
+    private final Clock clock;
+    private final Duration interval;
+
+    AuditAnchorer(
+            AuditLog log,
+            Issuers issuers,
+            ConsortiumId consortium,
+            Outbox outbox,
+            JdbcClient jdbc,
+            TransactionTemplate transactions,
+            Clock clock,
+            @Value("${pqtrust.ca.audit-anchor-interval:60s}") Duration interval) {
+        super("audit-anchorer", Duration.ofSeconds(1));
+        this.log = log;
+        this.issuers = issuers;
+        this.consortium = consortium;
+        this.outbox = outbox;
+        this.jdbc = jdbc;
+        this.transactions = transactions;
+        this.clock = clock;
+        this.interval = interval;
+    }
+
+    @Override
+    protected boolean step() {
+        Instant now = clock.instant();
+        transactions.executeWithoutResult(transaction -> jdbc.sql(
+                        "SELECT sequence, hash FROM audit_head WHERE signed_at <= ? FOR UPDATE SKIP LOCKED")
+                .param(Sql.time(now.minus(interval)))
+                .query((row, index) ->
+                        new AuditChain(row.getLong("sequence"), HexFormat.of().formatHex(row.getBytes("hash"))))
+                .optional()
+                .ifPresent(last -> anchor(last, now)));
+        return false;
+    }
+
+    private void anchor(AuditChain last, Instant now) {
+        AuditChain newest = log.head();
+        if (newest.equals(last) || newest.equals(AuditChain.START)) {
+            return;
+        }
+        Optional<Issuer> signer = signer();
+        if (signer.isEmpty()) {
+            return;
+        }
+        var head = AuditHead.newBuilder()
+                .setSigner(signer.get().registration().ref().toId())
+                .setTime(Timestamps.of(now))
+                .setPosition(newest.toProto());
+        // Naming the last head lets the ledger drop it, so the claim is checked and not taken from the table.
+        if (log.verify(last, newest.sequence()).end().equals(newest)) {
+            head.setPrevious(last.toProto());
+        } else {
+            LOG.error(
+                    "The audit log has been altered: it no longer leads from entry {} to entry {}",
+                    last.sequence(),
+                    newest.sequence());
+        }
+        outbox.replace(
+                "audit head",
+                LedgerRecord.newBuilder()
+                        .setAuditHead(Purpose.AUDIT_HEAD.sign(
+                                consortium.value(), head.build(), signer.get().key()))
+                        .build());
+        jdbc.sql("UPDATE audit_head SET sequence = ?, hash = ?, signed_at = ?")
+                .params(newest.sequence(), HexFormat.of().parseHex(newest.hash()), Sql.time(now))
+                .update();
+    }
+
+    private Optional<Issuer> signer() {
+        List<String> names = issuers.names();
+        return (names.contains(Issuer.DEFAULT)
+                        ? Optional.of(Issuer.DEFAULT)
+                        : names.stream().findFirst())
+                .map(issuers::named);
+    }
+}
