@@ -9,6 +9,7 @@ import java.util.Optional;
 /** Takes passwords from the environment, else from the keyboard. */
 record Passwords(Map<String, String> environment, Prompt prompt) implements WalletPasswords {
     private static final String WALLET = "PQTRUST_WALLET_PASSWORD";
+    private static final String HOSTED = "PQTRUST_HOSTED_PASSWORD";
     static final String KEY = "PQTRUST_KEY_PASSWORD";
 
     @Override
@@ -52,6 +53,14 @@ record Passwords(Map<String, String> environment, Prompt prompt) implements Wall
                 .or(() -> choose("Password for the exported key: "))
                 .orElseThrow(() -> Failure.usage(
                         "an exported key needs a password; set " + KEY + ", or give --no-password to do without"));
+    }
+
+    /** The password under which kex-service hosts a user's keys. A new one is typed twice. */
+    char[] forHostedKeys(boolean isNew) {
+        String question = "Password of the hosted keys: ";
+        return variable(HOSTED)
+                .or(() -> isNew ? choose(question) : prompt.password(question))
+                .orElseThrow(() -> Failure.usage("hosted keys need their password; set " + HOSTED));
     }
 
     private Optional<char[]> choose(String question) {

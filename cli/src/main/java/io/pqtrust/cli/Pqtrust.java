@@ -48,6 +48,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ExchangeCommands.class,
             SealCommands.Seal.class,
             SealCommands.Open.class,
+            HostedCommands.class,
             KeyCommands.class,
             CertCommands.class,
             InspectCommand.class,

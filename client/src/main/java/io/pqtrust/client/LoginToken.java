@@ -1,9 +1,20 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.kex.v1.UserToken;
 import java.time.Instant;
 
 /** A short-lived bearer token that stands for a user. It is never printed. */
 public record LoginToken(String value, Instant expiresAt) {
+    static LoginToken of(UserToken answer) {
+        if (!Connection.fitsHeader(answer.getToken())) {
+            throw new RefusedException(ProblemCode.INVALID_TOKEN, "kex-service gave a malformed token");
+        }
+        return new LoginToken(
+                answer.getToken(), RefusedException.checking(() -> Timestamps.toInstant(answer.getExpiresAt())));
+    }
+
     @Override
     public String toString() {
         return "token until " + expiresAt;

@@ -87,6 +87,11 @@ public final class PqTrust implements AutoCloseable {
         return new Tokens(connection(service));
     }
 
+    /** For users who leave their keys with kex-service, and so trust it with everything. */
+    public HostedKeys hostedKeys() {
+        return new HostedKeys(connection(Service.KEX), wallets, settings);
+    }
+
     /** Looks users up, and checks their tokens, with the operator's token. */
     public Directory directory() {
         return new Directory(connection(Service.KEX)::callAsOperator, () -> PinnedTrust.read(settings));

@@ -4,7 +4,6 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
 import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.kex.v1.AnswerLoginRequest;
 import io.pqtrust.api.kex.v1.CreateLoginRequest;
 import io.pqtrust.api.kex.v1.GetUserRequest;
@@ -70,11 +69,7 @@ final class UserConnection {
                         .setSignature(
                                 ByteString.copyFrom(user.identityKey().sign(LoginProof.message(challenge, identity))))
                         .build());
-        if (!Connection.fitsHeader(answer.getToken())) {
-            throw new RefusedException(ProblemCode.INVALID_TOKEN, "kex-service gave a malformed token");
-        }
-        var token = new LoginToken(
-                answer.getToken(), RefusedException.checking(() -> Timestamps.toInstant(answer.getExpiresAt())));
+        LoginToken token = LoginToken.of(answer);
         if (audience.equals(settings.audience())) {
             consortium = challenge.getConsortium();
             held = token;

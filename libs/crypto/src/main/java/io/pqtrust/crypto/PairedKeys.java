@@ -8,8 +8,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.bouncycastle.asn1.ASN1Encodable;
+import org.bouncycastle.asn1.ASN1Integer;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1Sequence;
+import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.DERSequence;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
@@ -33,6 +35,17 @@ public final class PairedKeys {
                 .map(row -> PublicKey.of(new SubjectPublicKeyInfo(
                         Asn1.identifier(row.oid()),
                         concatenate(alternative.getPublicKeyData().getBytes(), raw(primary)))));
+    }
+
+    /** The same for the private halves, which files hold apart. */
+    public static Optional<PrivateKey> join(PrivateKey primary, PrivateKey alternative) {
+        return join(primary.publicKey(), alternative.publicKey().info()).map(pair -> {
+            var halves = new DERSequence(
+                    ASN1Sequence.getInstance(primary.encoded().reveal()),
+                    ASN1Sequence.getInstance(alternative.encoded().reveal()));
+            ASN1Encodable[] pkcs8 = {new ASN1Integer(0), pair.identifier(), new DEROctetString(Asn1.der(halves))};
+            return PrivateKey.decode(Secret.of(Asn1.der(new DERSequence(pkcs8))));
+        });
     }
 
     static List<Algorithm> rows(List<Algorithm> classical) {

@@ -3,32 +3,60 @@ package io.pqtrust.kex;
 import static io.pqtrust.pki.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.kex.v1.Candidate;
+import io.pqtrust.api.kex.v1.DecapsulateRequest;
+import io.pqtrust.api.kex.v1.Deposit;
+import io.pqtrust.api.kex.v1.DepositKeysRequest;
 import io.pqtrust.api.kex.v1.FindUsersRequest;
 import io.pqtrust.api.kex.v1.FindUsersResponse;
 import io.pqtrust.api.kex.v1.GetUserRequest;
+import io.pqtrust.api.kex.v1.KeyServiceGrpc;
+import io.pqtrust.api.kex.v1.LoginByPasswordRequest;
 import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.kex.v1.UserServiceGrpc;
+import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
 import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.outbox.Projection;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.TestAuthority;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
+import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.CertificateDraft;
+import io.pqtrust.pki.x509.PrivateKeyFile;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
+import org.bouncycastle.asn1.DEROctetString;
+import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
+import org.bouncycastle.asn1.pkcs.EncryptedPrivateKeyInfo;
+import org.bouncycastle.asn1.pkcs.EncryptionScheme;
+import org.bouncycastle.asn1.pkcs.KeyDerivationFunc;
+import org.bouncycastle.asn1.pkcs.PBES2Parameters;
+import org.bouncycastle.asn1.pkcs.PBKDF2Params;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Finding users by name and across renewals, in a consortium with two members' CAs. */
+/** Finding users by name and across renewals, and hosting their keys, in a consortium with two members' CAs. */
 class UsersTest {
+    private static final String PASSWORD = "correct horse";
+
     private static TestService service;
     private static TestConsortium consortium;
     private static TestAuthority issuer;
@@ -81,6 +109,10 @@ class UsersTest {
         assertThat(named("Renate")).containsExactly(serial(renewed));
         assertThat(get(old).getRenewedAs()).isEqualTo(serial(renewed));
         assertThat(get(renewed).hasRenewedAs()).isFalse();
+
+        commit(issuer.revoke(old.identity()));
+        assertRefused(
+                ProblemCode.CERTIFICATE_REVOKED, "current identity is certificate " + serial(renewed), () -> get(old));
     }
 
     @Test
@@ -112,6 +144,162 @@ class UsersTest {
 
         assertThat(find("O=Crowd").getUsersList()).hasSize(20);
         assertThat(find("O=Crowd").getMore()).isTrue();
+    }
+
+    @Test
+    void only_the_holder_of_both_keys_can_deposit_them() {
+        TestUser user = anchored(issuer.user("Depositor"));
+        TestUser other = issuer.user("Other");
+
+        assertRefused(
+                ProblemCode.CHALLENGE_FAILED,
+                "identityKey is not the key",
+                () -> deposit(files(user).setIdentityKey(files(other).getIdentityKey())));
+        assertRefused(
+                ProblemCode.CHALLENGE_FAILED,
+                "kemKey is not the key",
+                () -> deposit(files(user).setKemKey(files(other).getKemKey())));
+        assertRefused(
+                ProblemCode.INVALID_REQUEST,
+                "8 to 1024",
+                () -> deposit(files(user).setPassword("short")));
+        assertRefused(ProblemCode.UNKNOWN_KEY, "no keys are hosted", () -> login(user, PASSWORD));
+    }
+
+    @Test
+    void a_stranger_can_ask_for_little_password_hashing_and_only_five_times() throws IOException {
+        TestUser user = anchored(issuer.user("Target"));
+        var scheme = new PBES2Parameters(
+                new KeyDerivationFunc(PKCSObjectIdentifiers.id_PBKDF2, new PBKDF2Params(new byte[16], 5_000_000)),
+                new EncryptionScheme(NISTObjectIdentifiers.id_aes256_CBC, new DEROctetString(new byte[16])));
+        var costly = new EncryptedPrivateKeyInfo(
+                new AlgorithmIdentifier(PKCSObjectIdentifiers.id_PBES2, scheme), new byte[64]);
+        DepositKeysRequest.Builder request = files(user).setIdentityKey(ByteString.copyFrom(costly.getEncoded()));
+
+        for (int attempt = 0; attempt < 5; attempt++) {
+            assertRefused(ProblemCode.TOO_LARGE, "more than 1200000 rounds", () -> deposit(request));
+        }
+
+        assertRefused(ProblemCode.RATE_LIMITED, "try again at", () -> deposit(request));
+        assertThat(deposit(files(user)).getSerial()).isEqualTo(serial(user));
+    }
+
+    @Test
+    void the_two_halves_of_a_paired_key_are_deposited_as_the_command_exports_them() {
+        PrivateKey pair = PrivateKey.generate(Catalogue.named("Alt-Ed25519-ML-DSA-65"));
+        TestUser like = issuer.user("Paired");
+        var old = like.identity().certificate();
+        Registration identity = issuer.issue(CertificateDraft.identity(
+                old.subject(), pair.publicKey(), UUID.randomUUID(), old.notBefore(), old.notAfter()));
+        Registration kem = issuer.issue(CertificateDraft.kem(
+                        identity.certificate(), like.kemKey().publicKey(), old.notBefore(), old.notAfter()))
+                .boundTo(identity);
+        TestUser user = anchored(new TestUser(issuer, identity, pair, kem, like.kemKey()));
+        String halves = PrivateKeyFile.unencrypted(pair.primary())
+                + PrivateKeyFile.unencrypted(pair.alternative().orElseThrow());
+
+        deposit(files(user).setIdentityKey(ByteString.copyFromUtf8(halves)));
+
+        assertUnlocks(login(user, PASSWORD));
+    }
+
+    @Test
+    void five_wrong_passwords_bar_the_right_one_for_a_while_but_end_no_session() {
+        TestUser user = anchored(issuer.user("Guessed"));
+        deposit(files(user));
+        String token = login(user, PASSWORD);
+
+        for (int attempt = 0; attempt < 5; attempt++) {
+            assertRefused(ProblemCode.CHALLENGE_FAILED, "password is wrong", () -> login(user, "a bad guess"));
+        }
+
+        assertRefused(ProblemCode.RATE_LIMITED, "5 wrong passwords", () -> login(user, PASSWORD));
+        assertUnlocks(token);
+        service.clock().advance(Duration.ofMinutes(16));
+        beat();
+        assertUnlocks(login(user, PASSWORD));
+    }
+
+    @Test
+    void a_new_password_a_withdrawal_and_a_revocation_each_end_the_tokens() {
+        TestUser user = anchored(issuer.user("Leaver"));
+        TestUser other = anchored(issuer.user("Stayer"));
+        var withdrawal =
+                WithdrawKeysRequest.newBuilder().setSerial(serial(user)).build();
+        deposit(files(user));
+        deposit(files(other));
+        String first = login(user, PASSWORD);
+        String others = login(other, PASSWORD);
+
+        deposit(files(user).setPassword("another password"));
+        assertRefused(ProblemCode.INVALID_TOKEN, "unknown", () -> decapsulate(first));
+
+        String second = login(user, "another password");
+        assertRefused(
+                ProblemCode.FORBIDDEN,
+                "another user's",
+                () -> service.call(KeyServiceGrpc.getWithdrawKeysMethod(), withdrawal, others));
+        service.call(KeyServiceGrpc.getWithdrawKeysMethod(), withdrawal, second);
+        assertRefused(ProblemCode.INVALID_TOKEN, "unknown", () -> decapsulate(second));
+        assertRefused(ProblemCode.UNKNOWN_KEY, "no keys are hosted", () -> login(user, "another password"));
+
+        commit(issuer.revoke(other.identity()));
+        assertRefused(ProblemCode.INVALID_TOKEN, "revoked", () -> decapsulate(others));
+        assertRefused(ProblemCode.CERTIFICATE_REVOKED, "key compromise", () -> login(other, PASSWORD));
+    }
+
+    @Test
+    void a_token_that_an_application_is_shown_has_no_keys_sealed_under_it() {
+        TestUser user = anchored(issuer.user("Shopper"));
+        deposit(files(user));
+        var request = LoginByPasswordRequest.newBuilder()
+                .setSerial(serial(user))
+                .setPassword(PASSWORD)
+                .setAudience("shop");
+
+        String token = service.call(KeyServiceGrpc.getLoginByPasswordMethod(), request.build(), null)
+                .getToken();
+
+        assertThat(service.jdbc()
+                        .sql("SELECT sealed IS NULL FROM deposit_tokens WHERE hash = ?")
+                        .param(new BearerToken(token).hash())
+                        .query(Boolean.class)
+                        .single())
+                .isTrue();
+        assertRefused(ProblemCode.INVALID_TOKEN, "audience shop", () -> decapsulate(token));
+    }
+
+    private static DepositKeysRequest.Builder files(TestUser user) {
+        return DepositKeysRequest.newBuilder()
+                .setSerial(serial(user))
+                .setIdentityKey(ByteString.copyFromUtf8(PrivateKeyFile.unencrypted(user.identityKey())))
+                .setKemKey(ByteString.copyFromUtf8(PrivateKeyFile.unencrypted(user.kemKey())))
+                .setPassword(PASSWORD);
+    }
+
+    private static Deposit deposit(DepositKeysRequest.Builder request) {
+        return service.call(KeyServiceGrpc.getDepositKeysMethod(), request.build(), null);
+    }
+
+    private static String login(TestUser user, String password) {
+        var request =
+                LoginByPasswordRequest.newBuilder().setSerial(serial(user)).setPassword(password);
+        return service.call(KeyServiceGrpc.getLoginByPasswordMethod(), request.build(), null)
+                .getToken();
+    }
+
+    private static void decapsulate(String token) {
+        service.call(
+                KeyServiceGrpc.getDecapsulateMethod(),
+                DecapsulateRequest.newBuilder()
+                        .setId(EnvelopeId.random().toString())
+                        .build(),
+                token);
+    }
+
+    /** The envelope is looked for only once the keys are open. */
+    private static void assertUnlocks(String token) {
+        assertRefused(ProblemCode.UNKNOWN_ENVELOPE, "no envelope", () -> decapsulate(token));
     }
 
     private static TestUser anchored(TestUser user) {

@@ -18,8 +18,7 @@ import org.bouncycastle.crypto.util.DigestFactory;
 
 /** The password hashes, each charged to the file's allowance before it runs. */
 final class KeyDerivation {
-    /** In scrypt's blocks of 128 bytes: 256 MiB. */
-    private static final BigInteger MAX_SCRYPT_BLOCKS = BigInteger.valueOf(1 << 21);
+    private static final long SCRYPT_BLOCKS_PER_MEBIBYTE = 1 << 13;
 
     private KeyDerivation() {}
 
@@ -60,10 +59,14 @@ final class KeyDerivation {
         BigInteger cost = parameters.getCostParameter();
         BigInteger size = parameters.getBlockSize();
         BigInteger lanes = parameters.getParallelizationParameter();
-        if (cost.max(lanes).multiply(size).compareTo(MAX_SCRYPT_BLOCKS) > 0) {
+        if (cost.max(lanes)
+                        .multiply(size)
+                        .compareTo(BigInteger.valueOf(unlocking.maxMebibytes() * SCRYPT_BLOCKS_PER_MEBIBYTE))
+                > 0) {
             throw new ProblemException(
                     ProblemCode.TOO_LARGE,
-                    "the file demands more than 256 MiB for password hashing; export it again with less");
+                    "the file demands more than " + unlocking.maxMebibytes()
+                            + " MiB for password hashing; export it again with less");
         }
         unlocking.spend(cost.multiply(size).multiply(lanes));
         return SCrypt.generate(

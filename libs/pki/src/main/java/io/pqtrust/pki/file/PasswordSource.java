@@ -7,4 +7,14 @@ import java.util.Optional;
 public interface PasswordSource {
     /** Empty if there is no password to be had. */
     Optional<char[]> password();
+
+    /** How many rounds of password hashing the file may demand in all. */
+    default long maxRounds() {
+        return 10_000_000;
+    }
+
+    /** How much memory its password hashing may take. */
+    default int maxMebibytes() {
+        return 256;
+    }
 }

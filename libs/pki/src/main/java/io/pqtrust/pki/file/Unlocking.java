@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One file's password, and the hashing that the file may still demand. Its author chooses the work factors. */
 final class Unlocking {
-    private static final long MAX_ROUNDS = 10_000_000;
 
     private final PasswordSource source;
     private @Nullable Password password;
@@ -34,15 +33,19 @@ final class Unlocking {
         return password;
     }
 
+    int maxMebibytes() {
+        return source.maxMebibytes();
+    }
+
     /** Returns the rounds, if the file may have that many more. */
     int spend(BigInteger rounds) {
         if (rounds.signum() <= 0) {
             throw Faults.malformed("file", "has a work factor that is not positive");
         }
-        if (rounds.compareTo(BigInteger.valueOf(MAX_ROUNDS - spent)) > 0) {
+        if (rounds.compareTo(BigInteger.valueOf(source.maxRounds() - spent)) > 0) {
             throw new ProblemException(
                     ProblemCode.TOO_LARGE,
-                    "the file demands more than " + MAX_ROUNDS
+                    "the file demands more than " + source.maxRounds()
                             + " rounds of password hashing; export it again with fewer");
         }
         spent += rounds.longValue();

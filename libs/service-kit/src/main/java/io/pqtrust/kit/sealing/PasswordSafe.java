@@ -84,21 +84,29 @@ public final class PasswordSafe {
 
     /** Must run outside a transaction, whose rollback would take a wrong guess off the count. */
     public Secret open(String context, String password, byte[] sealed) {
-        if (TransactionSynchronizationManager.isActualTransactionActive()) {
-            throw new IllegalStateException("a password is tried outside any transaction");
-        }
         byte[] content = sealer.open(context, sealed).reveal();
         if (content[0] != VERSION) {
             throw new IllegalStateException("the sealed " + context + " was written by a later release");
         }
-        Secret key = inTurn(() -> {
+        byte[] box = Arrays.copyOfRange(content, HEADER_BYTES, content.length);
+        return guess(
+                context,
+                () -> SealedBox.open(stretch(password, content), context, box)
+                        .orElseThrow(
+                                () -> new ProblemException(ProblemCode.CHALLENGE_FAILED, "the password is wrong")));
+    }
+
+    /** Runs any costly trial of a password in its turn, and counts it as a wrong guess unless it returns. */
+    public <T> T guess(String context, Supplier<T> trial) {
+        if (TransactionSynchronizationManager.isActualTransactionActive()) {
+            throw new IllegalStateException("a password is tried outside any transaction");
+        }
+        T result = inTurn(() -> {
             countGuess(context);
-            return stretch(password, content);
+            return trial.get();
         });
-        Secret value = SealedBox.open(key, context, Arrays.copyOfRange(content, HEADER_BYTES, content.length))
-                .orElseThrow(() -> new ProblemException(ProblemCode.CHALLENGE_FAILED, "the password is wrong"));
         jdbc.sql("DELETE FROM kit.guesses WHERE context = ?").param(context).update();
-        return value;
+        return result;
     }
 
     /** Counts before the password is tried, so guesses made at the same time get no more tries. */
@@ -123,7 +131,7 @@ public final class PasswordSafe {
         }
     }
 
-    private Secret inTurn(Supplier<Secret> hash) {
+    private <T> T inTurn(Supplier<T> hash) {
         try {
             if (!turns.tryAcquire(QUEUE.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw new ProblemException(ProblemCode.UNAVAILABLE, "too many passwords are being checked; try again");

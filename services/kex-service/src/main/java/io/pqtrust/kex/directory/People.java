@@ -1,6 +1,7 @@
 package io.pqtrust.kex.directory;
 
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.Candidate;
 import io.pqtrust.api.kex.v1.FindUsersResponse;
 import io.pqtrust.pki.Candidates;
@@ -39,7 +40,26 @@ public final class People {
         Serial serial = NameQuery.asSerial(text)
                 .orElseGet(() -> Candidates.only(NameQuery.parse(text), named(NameQuery.parse(text))));
         return directory.vouch(
-                current(directory.vouch(certificates.withSerial(serial))).leaf().ref());
+                current(vouch(certificates.withSerial(serial))).leaf().ref());
+    }
+
+    /** Vouches for an identity. If it has ended and its holder has a later one, the refusal names that. */
+    Chain vouch(CertificateRef identity) {
+        try {
+            return directory.vouch(identity).requireIdentity();
+        } catch (ProblemException e) {
+            if (e.code() != ProblemCode.CERTIFICATE_REVOKED && e.code() != ProblemCode.CERTIFICATE_EXPIRED) {
+                throw e;
+            }
+            RecordRules rules = directory.current();
+            Chain ended =
+                    Chain.verify(identity, rules.registry(), rules.consortium().trust());
+            Chain current = ended.certificate().isIdentity() ? current(ended) : ended;
+            throw current.leaf().equals(ended.leaf())
+                    ? e
+                    : new ProblemException(
+                            e.code(), e.detail() + "; its holder's current identity is " + current.certificate(), e);
+        }
     }
 
     /** A hold or a stale view removes nobody, or it would make the name mean a namesake for a while. */
@@ -89,7 +109,7 @@ public final class People {
                 .orElse(identity);
     }
 
-    private static Candidate describe(Chain identity) {
+    public static Candidate describe(Chain identity) {
         Person person = Person.of(identity);
         return Candidate.newBuilder()
                 .setSerial(identity.certificate().serial().toString())

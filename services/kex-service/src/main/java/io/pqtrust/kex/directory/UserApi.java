@@ -42,9 +42,7 @@ final class UserApi implements Api {
     }
 
     private User get(GetUserRequest request, Caller caller) {
-        Chain identity = directory
-                .vouch(certificates.withSerial(Serial.parse(request.getSerial())))
-                .requireIdentity();
+        Chain identity = people.vouch(certificates.withSerial(Serial.parse(request.getSerial())));
         Optional<Chain> kem = directory.currentKem(identity);
         var user = User.newBuilder()
                 .setUserId(identity.certificate().userId().orElseThrow().toString())

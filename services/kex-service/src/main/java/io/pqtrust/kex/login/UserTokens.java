@@ -63,9 +63,14 @@ public final class UserTokens implements Authenticator {
                 .build();
     }
 
+    /** Ends a token early, by its hash. */
+    public void end(byte[] hash) {
+        jdbc.sql("DELETE FROM user_tokens WHERE hash = ?").param(hash).update();
+    }
+
     @Override
     public Optional<Caller> authenticate(BearerToken token) {
-        return grant(token).map(this::holder);
+        return grant(token).map(grant -> holder(grant).presenting(token));
     }
 
     /** A stale view is refused, not reported as inactive, so that an application does not log a good user out. */

@@ -1,0 +1,224 @@
+package io.pqtrust.cli;
+
+import io.pqtrust.api.kex.v1.EncapsulateRequest;
+import io.pqtrust.client.HostedKeys;
+import io.pqtrust.client.HostedSession;
+import io.pqtrust.client.LoginToken;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.x509.NameQuery;
+import io.pqtrust.pki.x509.Serial;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "hosted",
+        description = {
+            "Use keys that kex-service keeps for a user, under PQTRUST_HOSTED_PASSWORD or a typed password.",
+            HostedCommands.CAVEAT
+        },
+        subcommands = {
+            HostedCommands.DepositKeys.class,
+            HostedCommands.LogIn.class,
+            HostedCommands.Encapsulate.class,
+            HostedCommands.Decapsulate.class,
+            HostedCommands.Withdraw.class
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class HostedCommands {
+    static final String CAVEAT =
+            "kex-service can act as a hosted user and sees every key exchanged. Keys sent to the user are not forward secret.";
+
+    private static final String USER = "The user's identity serial, or a wallet here.";
+
+    @Command(
+            name = "deposit",
+            description = {"Hand a copy of a user's private keys to kex-service.", CAVEAT})
+    static final class DepositKeys implements Action {
+        @Parameters(paramLabel = "NAME|SERIAL", description = "The wallet; or with key files, the identity's serial.")
+        String user;
+
+        @ArgGroup(exclusive = false)
+        @Nullable
+        KeyFiles files;
+
+        static final class KeyFiles {
+            @Option(
+                    names = "--identity-key",
+                    required = true,
+                    paramLabel = "FILE",
+                    description = "PKCS#8, as it is or under the same password.")
+            Path identity;
+
+            @Option(
+                    names = "--kem-key",
+                    required = true,
+                    paramLabel = "FILE",
+                    description = "The same for the KEM key.")
+            Path kem;
+        }
+
+        @Override
+        public Exit run(Context context) {
+            HostedKeys hosted = context.client().hostedKeys();
+            KeyFiles given = files;
+            var deposit = given == null
+                    ? hosted.deposit(
+                            context.wallets().read(user).name(),
+                            context.passwords().forHostedKeys(true))
+                    : hosted.deposit(
+                            serial(user, context),
+                            InputFile.read(given.identity),
+                            InputFile.read(given.kem),
+                            context.passwords().forHostedKeys(true));
+            context.output().warn(CAVEAT);
+            context.output()
+                    .result(
+                            deposit,
+                            "The keys of " + deposit.getSerial() + " are hosted until "
+                                    + Text.of(deposit.getExpiresAt()));
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(name = "login", description = "Log in by password, and print the token.")
+    static final class LogIn implements Action {
+        @Parameters(paramLabel = "SERIAL|NAME", description = USER)
+        String user;
+
+        @Option(
+                names = "--audience",
+                paramLabel = "APP",
+                description = "The application that the token is for (default: kex-service itself).")
+        @Nullable
+        String audience;
+
+        @Override
+        public Exit run(Context context) {
+            LoginToken token = audience == null
+                    ? session(user, context).token()
+                    : context.client()
+                            .hostedKeys()
+                            .login(serial(user, context), context.passwords().forHostedKeys(false), audience);
+            context.output()
+                    .result(Fields.of("token", token.value()).and("expiresAt", token.expiresAt()), token.value());
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(name = "encapsulate", description = "Have kex-service send a new key, and write it once it is anchored.")
+    static final class Encapsulate implements Action {
+        @Option(names = "--from", required = true, paramLabel = "SERIAL|NAME", description = "Required. " + USER)
+        String from;
+
+        @Option(
+                names = "--to",
+                required = true,
+                paramLabel = "SERIAL|NAME",
+                description = "Required, and repeatable. A recipient: " + Addressee.MEANING)
+        List<String> to;
+
+        @Option(
+                names = "--key-out",
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. Gets the key's 32 bytes.")
+        Path keyOut;
+
+        @Option(
+                names = "--context",
+                paramLabel = "TEXT",
+                description = "What the key is for. Every member can read it, for good.")
+        String purpose = "";
+
+        @Option(names = "--require-forward-secrecy", description = "Send nothing if a recipient has no prekey.")
+        boolean forwardSecret;
+
+        @Override
+        public Exit run(Context context) {
+            OutputFile file = OutputFile.check(keyOut, context.wallets());
+            var request = EncapsulateRequest.newBuilder().setContext(purpose).setRequireForwardSecrecy(forwardSecret);
+            to.forEach(who ->
+                    request.addTo(isWallet(who, context) ? serial(who, context).toString() : who));
+            return deliver(session(from, context).encapsulate(request.build()), "to", file, context.output());
+        }
+    }
+
+    @Command(name = "decapsulate", description = "Have kex-service open an envelope, and write its key.")
+    static final class Decapsulate implements Action {
+        @Parameters(paramLabel = "ID", description = "The envelope's id.")
+        EnvelopeId id;
+
+        @Option(names = "--as", required = true, paramLabel = "SERIAL|NAME", description = "Required. " + USER)
+        String as;
+
+        @Option(
+                names = "--key-out",
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. Gets the key's 32 bytes.")
+        Path keyOut;
+
+        @Override
+        public Exit run(Context context) {
+            OutputFile file = OutputFile.check(keyOut, context.wallets());
+            return deliver(session(as, context).decapsulate(id), "from", file, context.output());
+        }
+    }
+
+    @Command(name = "withdraw", description = "Delete a deposit. The keys are not given back.")
+    static final class Withdraw implements Action {
+        @Parameters(paramLabel = "SERIAL|NAME", description = USER)
+        String user;
+
+        @Option(names = "--as-operator", description = "Use the operator's token in place of the password.")
+        boolean operator;
+
+        @Override
+        public Exit run(Context context) {
+            Serial serial = serial(user, context);
+            if (operator) {
+                context.client().hostedKeys().withdraw(serial);
+            } else {
+                session(user, context).withdraw();
+            }
+            context.output().result(Fields.of("serial", serial), "The hosted keys of " + serial + " are deleted");
+            return Exit.SUCCESS;
+        }
+    }
+
+    private static boolean isWallet(String text, Context context) {
+        return NameQuery.asSerial(text).isEmpty() && context.wallets().contains(text);
+    }
+
+    private static Serial serial(String user, Context context) {
+        return isWallet(user, context) ? context.wallets().read(user).identity().serial() : Serial.parse(user);
+    }
+
+    private static HostedSession session(String user, Context context) {
+        return context.client()
+                .hostedKeys()
+                .login(serial(user, context), context.passwords().forHostedKeys(false));
+    }
+
+    private static Exit deliver(HostedSession.Key shared, String direction, OutputFile file, Output output) {
+        file.writeSecret(shared.key().reveal());
+        List<String> lines = new ArrayList<>(List.of(Text.labelled("envelope", shared.id())));
+        shared.peers()
+                .forEach(
+                        peer -> lines.add(Text.labelled(direction, peer.getSubject() + " (" + peer.getSerial() + ")")));
+        lines.add(Text.labelled("key", file + (shared.forwardSecret() ? "" : ", not forward secret")));
+        output.result(
+                Fields.of("id", shared.id())
+                        .and("peers", shared.peers())
+                        .and("context", shared.context())
+                        .and("forwardSecret", shared.forwardSecret()),
+                lines);
+        return Exit.SUCCESS;
+    }
+}

@@ -1,0 +1,91 @@
+package io.pqtrust.client;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.kex.v1.Deposit;
+import io.pqtrust.api.kex.v1.DepositKeysRequest;
+import io.pqtrust.api.kex.v1.KeyServiceGrpc;
+import io.pqtrust.api.kex.v1.LoginByPasswordRequest;
+import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.pki.x509.PrivateKeyFile;
+import io.pqtrust.pki.x509.Serial;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Keys that kex-service keeps for a user. <b>This trusts the service</b>, which sees the password, the private keys and
+ * every key exchanged. A {@link Session} trusts it with none of these.
+ */
+public final class HostedKeys {
+    /** The service takes no more, and envelopes expire long before so many renewals. */
+    private static final int MAX_KEM_KEYS = 16;
+
+    private final Connection kex;
+    private final Wallets wallets;
+    private final Settings settings;
+
+    HostedKeys(Connection kex, Wallets wallets, Settings settings) {
+        this.kex = kex;
+        this.wallets = wallets;
+        this.settings = settings;
+    }
+
+    /** Deposits a copy of a wallet's keys. The wallet stops offering prekeys, so keys sent to it are no longer forward secret. */
+    public Deposit deposit(String wallet, char[] password) {
+        UnlockedWallet user = wallets.unlock(wallet);
+        List<Credential> kems = user.wallet().kems();
+        Deposit deposit = deposit(
+                user.wallet().identity().serial(),
+                pem(Stream.of(user.identityKey())),
+                pem(kems.stream().skip(Math.max(0, kems.size() - MAX_KEM_KEYS)).map(user::keyOf)),
+                password);
+        new Session(user, kex, settings).topUpPrekeys(0);
+        return deposit;
+    }
+
+    /** Deposits two PKCS#8 files, as the CA's custody gives them. An encrypted one must be under this password. */
+    public Deposit deposit(Serial identity, byte[] identityKey, byte[] kemKey, char[] password) {
+        kex.requireConfidential();
+        return kex.callAsAnyone(
+                KeyServiceGrpc.getDepositKeysMethod(),
+                DepositKeysRequest.newBuilder()
+                        .setSerial(identity.toString())
+                        .setIdentityKey(ByteString.copyFrom(identityKey))
+                        .setKemKey(ByteString.copyFrom(kemKey))
+                        .setPassword(new String(password))
+                        .build());
+    }
+
+    /** Logs in to kex-service itself. The password is not kept, so log in again once the token has expired. */
+    public HostedSession login(Serial identity, char[] password) {
+        return new HostedSession(kex, identity, login(identity, password, settings.audience()));
+    }
+
+    /** Gets a token that is good only for the application of that name. */
+    public LoginToken login(Serial identity, char[] password, String audience) {
+        kex.requireConfidential();
+        return LoginToken.of(kex.callAsAnyone(
+                KeyServiceGrpc.getLoginByPasswordMethod(),
+                LoginByPasswordRequest.newBuilder()
+                        .setSerial(identity.toString())
+                        .setPassword(new String(password))
+                        .setAudience(audience)
+                        .build()));
+    }
+
+    /** Deletes any user's deposit, with the operator's token. */
+    public void withdraw(Serial identity) {
+        kex.callAsOperator(
+                KeyServiceGrpc.getWithdrawKeysMethod(),
+                WithdrawKeysRequest.newBuilder().setSerial(identity.toString()).build());
+    }
+
+    private static byte[] pem(Stream<PrivateKey> keys) {
+        return keys.map(PrivateKeyFile::unencrypted)
+                .collect(Collectors.joining())
+                .getBytes(US_ASCII);
+    }
+}

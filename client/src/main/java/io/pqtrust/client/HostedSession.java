@@ -1,0 +1,78 @@
+package io.pqtrust.client;
+
+import com.google.protobuf.Message;
+import io.grpc.MethodDescriptor;
+import io.pqtrust.api.kex.v1.Candidate;
+import io.pqtrust.api.kex.v1.DecapsulateRequest;
+import io.pqtrust.api.kex.v1.EncapsulateRequest;
+import io.pqtrust.api.kex.v1.HostedKey;
+import io.pqtrust.api.kex.v1.KeyServiceGrpc;
+import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.x509.Serial;
+import java.util.List;
+
+/** What a user with {@link HostedKeys} does while one token lasts. Every answer is kex-service's word. */
+public final class HostedSession {
+    /**
+     * An exchanged key, which kex-service has seen too.
+     *
+     * @param peers the recipients of a key that was sent, or the sender of one that was received
+     */
+    public record Key(EnvelopeId id, Secret key, List<Candidate> peers, String context, boolean forwardSecret) {}
+
+    private final Connection kex;
+    private final Serial identity;
+    private final LoginToken token;
+
+    HostedSession(Connection kex, Serial identity, LoginToken token) {
+        this.kex = kex;
+        this.identity = identity;
+        this.token = token;
+    }
+
+    public LoginToken token() {
+        return token;
+    }
+
+    /** Sends a new key to one user, by serial or name, and returns once it is anchored. */
+    public Key encapsulate(String recipient, String context) {
+        return encapsulate(EncapsulateRequest.newBuilder()
+                .addTo(recipient)
+                .setContext(context)
+                .build());
+    }
+
+    /** The same for a group, or with forward secrecy required. */
+    public Key encapsulate(EncapsulateRequest request) {
+        return key(call(KeyServiceGrpc.getEncapsulateMethod(), request));
+    }
+
+    /** Opens an envelope, and confirms it to its sender. Check who the peer is before use. */
+    public Key decapsulate(EnvelopeId id) {
+        return key(call(
+                KeyServiceGrpc.getDecapsulateMethod(),
+                DecapsulateRequest.newBuilder().setId(id.toString()).build()));
+    }
+
+    /** Deletes the deposit, which ends this session. The keys are not given back. */
+    public void withdraw() {
+        call(
+                KeyServiceGrpc.getWithdrawKeysMethod(),
+                WithdrawKeysRequest.newBuilder().setSerial(identity.toString()).build());
+    }
+
+    private <Q extends Message, R extends Message> R call(MethodDescriptor<Q, R> method, Q request) {
+        return kex.call(method, request, token.value(), Connection.newIdempotencyKey());
+    }
+
+    private static Key key(HostedKey answer) {
+        return new Key(
+                RefusedException.checking(() -> EnvelopeId.parse(answer.getId())),
+                Secret.of(answer.getKey().toByteArray()),
+                answer.getPeersList(),
+                answer.getContext(),
+                answer.getForwardSecret());
+    }
+}

@@ -1,0 +1,174 @@
+package io.pqtrust.kex.hosted;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.kex.v1.EncapsulateRequest;
+import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.HostedKey;
+import io.pqtrust.api.record.v1.EnvelopeEntry;
+import io.pqtrust.api.v1.Anchor;
+import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kex.directory.People;
+import io.pqtrust.kex.inbox.Exchanges;
+import io.pqtrust.kex.prekey.PrekeyAgent;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Person;
+import io.pqtrust.pki.chain.RecordRules;
+import io.pqtrust.pki.envelope.EnvelopeDraft;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.envelope.KeyConfirmation;
+import io.pqtrust.pki.envelope.Prekey;
+import io.pqtrust.pki.envelope.PrekeyId;
+import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.record.Registration;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Xu's Encap and Decap. They make and open ordinary envelopes, so the other user's keys may be anywhere. */
+@Component
+final class HostedExchanges {
+    /** Another sender may take the same prekey first. */
+    private static final int ATTEMPTS = 3;
+
+    private final Directory directory;
+    private final People people;
+    private final Exchanges exchanges;
+    private final PrekeyAgent prekeys;
+    private final LedgerWait ledger;
+    private final TransactionTemplate transactions;
+    private final Clock clock;
+
+    HostedExchanges(
+            Directory directory,
+            People people,
+            Exchanges exchanges,
+            PrekeyAgent prekeys,
+            LedgerWait ledger,
+            TransactionTemplate transactions,
+            Clock clock) {
+        this.directory = directory;
+        this.people = people;
+        this.exchanges = exchanges;
+        this.prekeys = prekeys;
+        this.ledger = ledger;
+        this.transactions = transactions;
+        this.clock = clock;
+    }
+
+    HostedKey encapsulate(CertificateRef user, UserKeys keys, EncapsulateRequest request) {
+        if (request.getToCount() == 0 || request.getToCount() > SealedEnvelope.MAX_RECIPIENTS) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST, "to names from 1 to " + SealedEnvelope.MAX_RECIPIENTS + " users");
+        }
+        Chain sender = directory.vouch(user);
+        List<Chain> recipients =
+                request.getToList().stream().map(people::resolve).toList();
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return send(sender, keys, recipients, request);
+            } catch (ProblemException e) {
+                if (e.code() != ProblemCode.PREKEY_SPENT || attempt == ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    HostedKey decapsulate(CertificateRef user, UserKeys keys, EnvelopeId id) {
+        Exchange exchange = exchanges.fetch(id, user);
+        SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
+        if (exchange.getAnchor().getState() != AnchorState.ANCHOR_STATE_ANCHORED) {
+            throw new ProblemException(
+                    ProblemCode.NOT_A_PARTY, "envelope " + id + " is not in your inbox, since it is not anchored");
+        }
+        // Refuses a sender who has been revoked since, as the SDK does.
+        exchanges.signer(id, envelope.sender().serial(), user);
+        RecordRules rules = directory.current();
+        Chain sender = Chain.verify(
+                envelope.sender(), rules.registry(), rules.consortium().trust());
+        Secret key = open(envelope, sender, keys, rules);
+        KeyConfirmation confirmation = KeyConfirmation.sign(
+                rules.consortium().id(), id, key, directory.vouch(user).leaf(), keys.identity(), clock.instant());
+        transactions.executeWithoutResult(transaction -> exchanges.confirm(confirmation, user));
+        return describe(envelope, key, List.of(sender), exchange.getAnchor());
+    }
+
+    private HostedKey send(Chain sender, UserKeys keys, List<Chain> recipients, EncapsulateRequest request) {
+        Secret key = Secret.random();
+        var draft = new EnvelopeDraft(
+                directory.consortium().id(),
+                sender.leaf(),
+                key,
+                request.getContext(),
+                clock.instant(),
+                SealedEnvelope.MAX_LIFETIME);
+        for (Chain recipient : recipients) {
+            Registration kem = directory
+                    .currentKem(recipient)
+                    .orElseThrow(() -> lacks(ProblemCode.UNKNOWN_CERTIFICATE, recipient, "valid KEM certificate"))
+                    .leaf();
+            Optional<Prekey> prekey = prekeys.offer(kem.ref(), Person.of(sender));
+            if (prekey.isEmpty() && request.getRequireForwardSecrecy()) {
+                throw lacks(ProblemCode.NO_PREKEY, recipient, "prekey left for you, so nothing was sent");
+            }
+            draft.add(kem, prekey);
+        }
+        SealedEnvelope envelope = draft.sign(keys.identity());
+        transactions.executeWithoutResult(
+                transaction -> exchanges.send(envelope, sender.leaf().ref()));
+        Anchor anchor =
+                ledger.await(Records.id(envelope.toRecord()), "the key is withheld, because envelope " + envelope.id());
+        if (anchor.getState() == AnchorState.ANCHOR_STATE_REJECTED) {
+            // The ledger's reason has no code. If it was not a lost prekey, the next attempt's own checks will name it.
+            throw new ProblemException(
+                    ProblemCode.PREKEY_SPENT,
+                    "the ledger rejected envelope " + envelope.id() + ": " + anchor.getReason());
+        }
+        return describe(envelope, key, recipients, anchor);
+    }
+
+    private static Secret open(SealedEnvelope envelope, Chain sender, UserKeys keys, RecordRules rules) {
+        for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
+            var kem = rules.registry()
+                    .certificate(CertificateRef.of(entry.getRecipient()))
+                    .orElseThrow()
+                    .certificate();
+            var key = keys.kemFor(kem);
+            if (key.isPresent() && PrekeyId.in(entry).isPresent()) {
+                throw new ProblemException(
+                        ProblemCode.UNKNOWN_KEY,
+                        "envelope " + envelope.id()
+                                + " spent a prekey, which only your wallet holds; receive it there");
+            } else if (key.isPresent()) {
+                return envelope.open(rules.consortium().id(), sender.certificate(), kem, key.get());
+            }
+        }
+        throw new ProblemException(
+                ProblemCode.NOT_A_PARTY,
+                "envelope " + envelope.id() + " is addressed to none of the KEM keys that you deposited");
+    }
+
+    private static ProblemException lacks(ProblemCode code, Chain user, String what) {
+        return new ProblemException(
+                code, user.certificate().subject() + " (" + user.certificate().serial() + ") has no " + what);
+    }
+
+    private static HostedKey describe(SealedEnvelope envelope, Secret key, List<Chain> peers, Anchor anchor) {
+        return HostedKey.newBuilder()
+                .setId(envelope.id().toString())
+                .setKey(ByteString.copyFrom(key.reveal()))
+                .addAllPeers(peers.stream().map(People::describe).toList())
+                .setContext(envelope.content().getContext())
+                .setForwardSecret(envelope.isForwardSecret())
+                .setAnchor(anchor)
+                .build();
+    }
+}

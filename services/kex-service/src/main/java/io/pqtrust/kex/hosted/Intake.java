@@ -1,0 +1,102 @@
+package io.pqtrust.kex.hosted;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.kex.v1.Deposit;
+import io.pqtrust.api.kex.v1.DepositKeysRequest;
+import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kex.prekey.PrekeyAgent;
+import io.pqtrust.kit.sealing.PasswordSafe;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.file.PasswordSource;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.x509.PkiFile;
+import java.util.Optional;
+import java.util.function.Function;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Takes a deposit from a caller who has no token, and so does nothing costly that is not counted. */
+@Component
+final class Intake {
+    private final Directory directory;
+    private final PasswordSafe passwords;
+    private final Deposits deposits;
+    private final PrekeyAgent prekeys;
+    private final LedgerWait ledger;
+    private final TransactionTemplate transactions;
+
+    Intake(
+            Directory directory,
+            PasswordSafe passwords,
+            Deposits deposits,
+            PrekeyAgent prekeys,
+            LedgerWait ledger,
+            TransactionTemplate transactions) {
+        this.directory = directory;
+        this.passwords = passwords;
+        this.deposits = deposits;
+        this.prekeys = prekeys;
+        this.ledger = ledger;
+        this.transactions = transactions;
+    }
+
+    Deposit deposit(CertificateRef user, DepositKeysRequest request) {
+        PasswordSafe.requireAcceptable(request.getPassword());
+        Chain identity = directory.vouch(user).requireIdentity();
+        Chain kem = directory
+                .currentKem(identity)
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.UNKNOWN_CERTIFICATE,
+                        identity.certificate() + " has no valid KEM certificate on the ledger yet"));
+        Function<Function<byte[], PkiFile>, UserKeys> read = opener -> UserKeys.read(
+                opener.apply(request.getIdentityKey().toByteArray()),
+                opener.apply(request.getKemKey().toByteArray()),
+                identity.certificate(),
+                kem.certificate());
+        UserKeys keys;
+        try {
+            keys = read.apply(PkiFile::of);
+        } catch (ProblemException e) {
+            if (e.code() != ProblemCode.PASSWORD_NEEDED) {
+                throw e;
+            }
+            keys = passwords.guess(
+                    "deposit for " + user, () -> read.apply(file -> PkiFile.of(file, new Bounded(request))));
+        }
+        Deposit deposit = deposits.put(identity.leaf(), keys, request.getPassword());
+        withdrawPrekeys(kem, keys);
+        return deposit;
+    }
+
+    /** Their private halves are in a wallet, so this service could not open an envelope that spent one. */
+    private void withdrawPrekeys(Chain kem, UserKeys keys) {
+        requireNonNull(transactions.execute(transaction -> prekeys.withdraw(kem.leaf(), keys.identity())))
+                .ifPresent(batch -> ledger.await(batch, "the keys are deposited, but the withdrawal of their prekeys"));
+    }
+
+    /** Enough for the two halves of a paired key, as the CA and the command encrypt them. */
+    private record Bounded(DepositKeysRequest request) implements PasswordSource {
+        @Override
+        public Optional<char[]> password() {
+            return Optional.of(request.getPassword().toCharArray());
+        }
+
+        @Override
+        public long maxRounds() {
+            return 1_200_000;
+        }
+
+        @Override
+        public int maxMebibytes() {
+            return 32;
+        }
+
+        @Override
+        public String toString() {
+            return "a deposit's password";
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package io.pqtrust.kex.hosted;
+
+import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.kex.v1.Deposit;
+import io.pqtrust.api.kex.v1.KeyServiceGrpc;
+import io.pqtrust.api.kex.v1.LoginByPasswordRequest;
+import io.pqtrust.api.kex.v1.UserToken;
+import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
+import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kex.directory.DirectoryCertificates;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Person;
+import io.pqtrust.pki.chain.RecordRules;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.x509.Serial;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+@Component
+final class KeyApi implements Api {
+    private final Directory directory;
+    private final DirectoryCertificates certificates;
+    private final Intake intake;
+    private final Deposits deposits;
+    private final HostedExchanges exchanges;
+
+    KeyApi(
+            Directory directory,
+            DirectoryCertificates certificates,
+            Intake intake,
+            Deposits deposits,
+            HostedExchanges exchanges) {
+        this.directory = directory;
+        this.certificates = certificates;
+        this.intake = intake;
+        this.deposits = deposits;
+        this.exchanges = exchanges;
+    }
+
+    @Override
+    public ServiceDescriptor service() {
+        return KeyServiceGrpc.getServiceDescriptor();
+    }
+
+    @Override
+    public List<Operation<?, ?>> operations() {
+        return List.of(
+                Operation.of(
+                        KeyServiceGrpc.getDepositKeysMethod(),
+                        (request, caller) -> intake.deposit(identity(request.getSerial()), request)),
+                Operation.of(KeyServiceGrpc.getLoginByPasswordMethod(), (request, caller) -> login(request)),
+                Operation.of(
+                        KeyServiceGrpc.getEncapsulateMethod(),
+                        (request, caller) ->
+                                exchanges.encapsulate(CertificateRef.parse(caller.id()), keys(caller), request)),
+                Operation.of(
+                        KeyServiceGrpc.getDecapsulateMethod(),
+                        (request, caller) -> exchanges.decapsulate(
+                                CertificateRef.parse(caller.id()), keys(caller), EnvelopeId.parse(request.getId()))),
+                Operation.of(KeyServiceGrpc.getWithdrawKeysMethod(), this::withdraw));
+    }
+
+    private UserToken login(LoginByPasswordRequest request) {
+        CertificateRef identity = identity(request.getSerial());
+        directory.vouch(identity).requireIdentity();
+        return deposits.login(identity, request.getPassword(), request.getAudience());
+    }
+
+    /** A user's later identity may withdraw an earlier one's keys, as after a renewal. */
+    private Deposit withdraw(WithdrawKeysRequest request, Caller caller) {
+        CertificateRef identity = identity(request.getSerial());
+        if (!caller.isOperator() && !holder(identity).equals(holder(CertificateRef.parse(caller.id())))) {
+            throw new ProblemException(
+                    ProblemCode.FORBIDDEN,
+                    "certificate " + identity.serial() + " is another user's, and so are its keys");
+        }
+        return deposits.withdraw(identity);
+    }
+
+    private Person holder(CertificateRef identity) {
+        RecordRules rules = directory.current();
+        return Person.of(
+                Chain.verify(identity, rules.registry(), rules.consortium().trust()));
+    }
+
+    private CertificateRef identity(String serial) {
+        return certificates.withSerial(Serial.parse(serial));
+    }
+
+    private UserKeys keys(Caller user) {
+        return deposits.unlock(user.token().orElseThrow());
+    }
+}

@@ -1,0 +1,44 @@
+package io.pqtrust.kex.hosted;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.v1.Anchor;
+import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.kit.outbox.Anchors;
+import java.time.Duration;
+import org.springframework.stereotype.Component;
+
+/** Waits for the ledger on behalf of a client that makes one call. It holds no transaction or connection meanwhile. */
+@Component
+final class LedgerWait {
+    /** Less than the usual client's or proxy's patience. */
+    private static final Duration LIMIT = Duration.ofSeconds(25);
+
+    private static final Duration PAUSE = Duration.ofMillis(50);
+
+    private final Anchors anchors;
+
+    LedgerWait(Anchors anchors) {
+        this.anchors = anchors;
+    }
+
+    /** Returns once the record is anchored or rejected. */
+    Anchor await(ByteString recordId, String what) {
+        long start = System.nanoTime();
+        try {
+            while (System.nanoTime() - start < LIMIT.toNanos()) {
+                Anchor anchor = anchors.of(recordId);
+                if (anchor.getState() != AnchorState.ANCHOR_STATE_PENDING) {
+                    return anchor;
+                }
+                Thread.sleep(PAUSE);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        throw new ProblemException(
+                ProblemCode.UNAVAILABLE,
+                what + " has not reached the ledger in " + LIMIT.toSeconds() + " s; try again");
+    }
+}
