@@ -36,6 +36,7 @@
     <module>services/kex-service</module>
     <module>services/ledger-adapter</module>
     <module>cli</module>
+    <module>examples/hand-over</module>
     <module>lab</module>
     <module>e2e/gateway-bridge</module>
     <module>e2e</module>

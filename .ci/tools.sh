@@ -25,16 +25,45 @@ need_checkers() {
   export PATH=$cache/checkers/bin:$PATH
 }
 
-need_pkilint() {
-  export PKILINT=$cache/pkilint/bin/lint_pkix_cert
-  local pinned=pkilint==0.13.3
-  [[ $(cat "$cache/pkilint/.installed" 2>/dev/null) == "$pinned" ]] && return
-  if ! python3 -m venv --clear "$cache/pkilint" >/dev/null 2>&1; then
+# from_pypi NAME REQUIREMENT...: installs the requirements into the environment $cache/NAME, unless the same ones are there.
+from_pypi() {
+  local prefix=$cache/$1
+  shift
+  [[ $(cat "$prefix/.installed" 2>/dev/null) == "$*" ]] && return
+  if ! python3 -m venv --clear "$prefix" >/dev/null 2>&1; then
     from_conda_forge python python
-    "$cache/python/bin/python" -m venv --clear "$cache/pkilint"
+    "$cache/python/bin/python" -m venv --clear "$prefix"
   fi
-  "$cache/pkilint/bin/pip" install --quiet "$pinned"
-  echo "$pinned" >"$cache/pkilint/.installed"
+  "$prefix/bin/pip" install --quiet "$@"
+  echo "$*" >"$prefix/.installed"
+}
+
+need_pkilint() {
+  from_pypi pkilint pkilint==0.13.3
+  export PKILINT=$cache/pkilint/bin/lint_pkix_cert
+}
+
+# The Python example's library, and its checkers.
+need_python() {
+  local requirements
+  mapfile -t requirements <examples/python/requirements.txt
+  from_pypi example "${requirements[@]}" ruff==0.17.5 mypy==2.4.1
+  export PYTHON=$cache/example/bin/python
+}
+
+# What the other examples run on: Java 17, the oldest that the SDK supports, and curl with jq.
+need_examples() {
+  local release
+  release=$(grep -ls '^JAVA_VERSION="17[."]' /usr/lib/jvm/*/release | head -n 1) || true
+  if [[ -z $release ]]; then
+    from_conda_forge jdk17 openjdk=17
+    release=$cache/jdk17/lib/jvm/release
+  fi
+  export JAVA_17=${release%/release}/bin/java
+  if ! command -v curl >/dev/null || ! command -v jq >/dev/null; then
+    from_conda_forge curl curl jq
+    export PATH=$PATH:$cache/curl/bin
+  fi
 }
 
 # Maven itself must run on JDK 25, for Spotless.

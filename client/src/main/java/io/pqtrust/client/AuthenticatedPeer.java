@@ -8,4 +8,14 @@ import io.pqtrust.crypto.Secret;
  * @param key 32 bytes that only the two users know. Protect what follows with it: anyone can relay a handshake, so it
  *     proves who holds this key, not who is at the other end of a connection
  */
-public record AuthenticatedPeer(VerifiedUser user, Secret key) {}
+public record AuthenticatedPeer(VerifiedUser user, Secret key) {
+    /** Encrypts and authenticates data, which the other user can decrypt. It adds 49 bytes. Order and repeats are yours to check. */
+    public byte[] encrypt(byte[] data) {
+        return DataCipher.encrypt(key, data);
+    }
+
+    /** Refuses whatever {@link #encrypt} did not make under this key, at either end. */
+    public byte[] decrypt(byte[] encrypted) {
+        return DataCipher.decrypt(key, encrypted);
+    }
+}

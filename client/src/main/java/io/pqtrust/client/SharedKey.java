@@ -85,6 +85,16 @@ public final class SharedKey {
         return anchor;
     }
 
+    /** Encrypts and authenticates data, which every holder of the key can decrypt. It adds 49 bytes. Order and repeats are yours to check. */
+    public byte[] encrypt(byte[] data) {
+        return DataCipher.encrypt(key, data);
+    }
+
+    /** Refuses whatever {@link #encrypt} did not make under this key, at either end. */
+    public byte[] decrypt(byte[] encrypted) {
+        return DataCipher.decrypt(key, encrypted);
+    }
+
     /** Hex digits by which two people can compare keys without giving them away. */
     public String fingerprint() {
         return HexFormat.of().formatHex(key.mac(Transcript.of("key fingerprint").bytes()), 0, FINGERPRINT_BYTES);

@@ -1,0 +1,102 @@
+package io.pqtrust.e2e;
+
+import static io.pqtrust.e2e.Patience.await;
+import static io.pqtrust.e2e.Stack.serial;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ListExchangesRequest;
+import io.pqtrust.client.Session;
+import io.pqtrust.client.SharedKey;
+import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The programs in examples/, as a reader runs them. They need the programs in JAVA_17 and PYTHON, and curl and jq. */
+@StackTest
+@Tag("openssl")
+class ExamplesIT {
+    private static final Path EXAMPLES = Stack.CHECKOUT.resolve("examples");
+
+    private final Stack stack;
+
+    @TempDir
+    Path dir;
+
+    ExamplesIT(Stack stack) {
+        this.stack = stack;
+    }
+
+    @Test
+    void one_bank_hands_a_record_to_another_on_java_17() {
+        Path archive = dir.resolve("record.json");
+
+        Finished example = run(
+                program("JAVA_17"),
+                "-showversion",
+                "-jar",
+                EXAMPLES.resolve("hand-over/target/hand-over.jar"),
+                archive);
+
+        assertThat(example.exited(0).err()).contains("version \"17");
+        assertThat(archive).content().contains("\"customer\": 1047");
+    }
+
+    @Test
+    void curl_goes_from_enrolment_to_a_shared_key() {
+        assertThat(run(EXAMPLES.resolve("curl/walkthrough.sh")).exited(0).out())
+                .contains("from CN=Alice Curl,O=Bank A, for customer file 1047", "Both hold the same 32-byte key");
+    }
+
+    @Test
+    void python_exchanges_keys_both_ways_with_a_user_of_the_sdk() {
+        UnlockedWallet user = stack.enroll("bob");
+        Session bob = stack.session(user);
+        CompletableFuture<Finished> python = CompletableFuture.supplyAsync(
+                () -> run(
+                                program("PYTHON"),
+                                "-B",
+                                EXAMPLES.resolve("python/exchange.py"),
+                                "CN=Pythia,O=Bank C",
+                                serial(user))
+                        .exited(0),
+                Thread::startVirtualThread);
+
+        List<Exchange> inbox = await("Python's envelope")
+                .failFast(() -> python.getNow(null) != null)
+                .until(
+                        () -> bob.inbox(ListExchangesRequest.getDefaultInstance())
+                                .getExchangesList(),
+                        found -> !found.isEmpty());
+        SharedKey received = bob.receive(EnvelopeId.parse(inbox.getFirst().getId()));
+        SharedKey sent = bob.send(received.peer().serial());
+
+        assertThat(python.join().out())
+                .contains(
+                        "Sent the key with the fingerprint " + received.fingerprint(),
+                        "Received the key with the fingerprint " + sent.fingerprint());
+        assertThat(List.of(received, sent)).allMatch(SharedKey::isForwardSecret);
+        await("Python's confirmation")
+                .until(() -> bob.confirmedBy(sent.id(), sent.key()).size() == 1);
+    }
+
+    private static String program(String variable) {
+        String program = System.getProperty(variable, System.getenv(variable));
+        assertThat(program)
+                .as("the variable or property %s must name a program; .ci/run openssl sets it", variable)
+                .isNotBlank();
+        return program;
+    }
+
+    private Finished run(Object... command) {
+        return Finished.run(
+                Stream.of(command).map(String::valueOf).toList(),
+                stack.cli().with("PATH", System.getenv("PATH")).environment());
+    }
+}
