@@ -49,6 +49,13 @@ public abstract class ContractSuite {
     }
 
     @Nested
+    class Spending extends PrekeyCases {
+        Spending() {
+            super(channel());
+        }
+    }
+
+    @Nested
     class Revoking extends StatusCases {
         Revoking() {
             super(channel());

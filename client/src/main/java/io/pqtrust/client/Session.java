@@ -102,9 +102,17 @@ public final class Session {
      * and then {@link #acknowledge} it. Until then this can be repeated.
      */
     public SharedKey receive(EnvelopeId id) {
-        SharedKey received = receiver().receive(id, Optional.empty());
-        prekeys.afterReceiving();
-        return received;
+        try {
+            SharedKey received = receiver().receive(id, Optional.empty());
+            prekeys.afterReceiving();
+            return received;
+        } catch (RefusedException e) {
+            // If the other prekeys are lost too, they must be replaced before more envelopes are lost with them.
+            if (e.is(ProblemCode.PREKEY_DELETED)) {
+                prekeys.afterReceiving();
+            }
+            throw e;
+        }
     }
 
     /** The same checks for a key that is stored already, as after a crash. It needs no prekey, so it works after acknowledging too. */

@@ -154,7 +154,7 @@ final class ScriptedServices implements Transport {
     }
 
     /** Offers only from a holder's last batch. */
-    private PrekeyOffer offer(Serial kem) {
+    PrekeyOffer offer(Serial kem) {
         List<PrekeyId> last = batches.containsKey(kem) ? batches.get(kem).ids() : List.of();
         return last.stream()
                 .filter(id -> unspent.get(kem).contains(id))

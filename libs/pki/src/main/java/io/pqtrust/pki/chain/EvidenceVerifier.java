@@ -99,7 +99,7 @@ public final class EvidenceVerifier {
             Purpose.STATUS.verify(
                     evidence.getConsortium(),
                     evidence.getSupersession(),
-                    certificates.get(chain.leaf().issuer()).certificate());
+                    registry.certificate(chain.leaf().issuer()).orElseThrow().certificate());
             if (!Supersession.excuses(status, signer, signed)) {
                 throw new ProblemException(
                         ProblemCode.UNTRUSTED,

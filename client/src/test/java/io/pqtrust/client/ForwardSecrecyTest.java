@@ -1,0 +1,269 @@
+package io.pqtrust.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ExchangeRecipient;
+import io.pqtrust.api.kex.v1.PrekeyOffer;
+import io.pqtrust.api.kex.v1.PrekeyStock;
+import io.pqtrust.api.record.v1.PrekeyBatch;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.envelope.KeyConfirmation;
+import io.pqtrust.pki.envelope.PrekeyId;
+import io.pqtrust.pki.envelope.SignedPrekeys;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Prekeys and confirmations, against a service that fails or lies. */
+class ForwardSecrecyTest extends ScriptedTest {
+    private static final SendOptions REQUIRED = SendOptions.of("").requiringForwardSecrecy();
+
+    private Session alice;
+    private Session bob;
+
+    @Override
+    PqTrustBuilder settings() {
+        return super.settings().trust(home.resolve("trust.pem"));
+    }
+
+    @BeforeEach
+    void enrol() throws IOException {
+        Files.writeString(home.resolve("trust.pem"), services.consortium.trustListFile());
+        alice = client().session(client().enroll("alice", ALICE).wallet().name());
+        bob = client().session(client().enroll("bob", EnrollmentOptions.of("CN=Bob"))
+                .wallet()
+                .name());
+        services.calls.clear();
+    }
+
+    @Test
+    void an_envelope_opens_until_it_is_acknowledged_and_then_only_recognises_its_key() throws IOException {
+        SharedKey sent = send();
+        bob.receive(sent.id());
+        SharedKey received = bob.receive(sent.id());
+        assertThat(prekeyFiles()).hasSize(32);
+
+        bob.acknowledge(received);
+        bob.acknowledge(received);
+
+        assertThat(prekeyFiles()).hasSize(31);
+        assertFails(() -> bob.receive(sent.id()), "prekey-deleted", "use the key that was stored");
+        assertThat(bob.receive(sent.id(), sent.key()).peer().serial())
+                .isEqualTo(alice.wallet().identity().serial());
+        assertFails(() -> bob.receive(sent.id(), Secret.random()), "unknown-key", "not the key");
+        assertFails(() -> alice.acknowledge(sent), "not-a-party", "not addressed to alice");
+    }
+
+    @Test
+    void the_prekey_is_deleted_even_if_the_confirmation_cannot_be_sent() {
+        SharedKey received = bob.receive(send().id());
+        services.refuse("ConfirmExchange", () -> new RefusedException(ProblemCode.STALE_STATUS, "stale"));
+
+        assertFails(() -> bob.acknowledge(received), "stale-status", "stale");
+
+        assertFails(() -> bob.receive(received.id()), "prekey-deleted", "deleted");
+    }
+
+    @Test
+    void a_lost_race_is_run_again_with_a_new_envelope_but_not_for_ever() {
+        List<String> rejected = new ArrayList<>();
+        services.alter(
+                "GetExchange",
+                Exchange.class,
+                exchange -> rejected.size() < 2 && rejected.add(exchange.getId())
+                        ? exchange.toBuilder().setAnchor(REJECTED).build()
+                        : exchange);
+
+        SharedKey sent = send();
+
+        assertThat(rejected)
+                .hasSize(2)
+                .doesNotHaveDuplicates()
+                .doesNotContain(sent.id().toString());
+        assertThat(bob.receive(sent.id()).key()).isEqualTo(sent.key());
+        services.calls.clear();
+        services.refuse("CreateExchange", () -> new RefusedException(ProblemCode.PREKEY_SPENT, "spent"));
+        assertFails(this::send, "prekey-spent", "spent");
+        assertThat(services.callsTo("CreateExchange")).hasSize(Sender.ATTEMPTS);
+    }
+
+    @Test
+    void a_service_cannot_substitute_a_prekey() {
+        SignedPrekeys alices =
+                SignedPrekeys.of(services.offer(alice.wallet().kem().serial()).getBatch());
+        services.alter(
+                "GetPrekey",
+                PrekeyOffer.class,
+                offer -> services.offer(alice.wallet().kem().serial()));
+        assertFails(this::send, "malformed-record", "another certificate");
+
+        services.alter("GetPrekey", PrekeyOffer.class, offer -> {
+            PrekeyBatch own = SignedPrekeys.of(offer.getBatch()).content().toBuilder()
+                    .setPublicKeys(0, alices.content().getPublicKeys(0))
+                    .build();
+            SignedPrekeys forged = SignedPrekeys.of(
+                    offer.getBatch().toBuilder().setPayload(own.toByteString()).build());
+            return offer.toBuilder()
+                    .setBatch(forged.signed())
+                    .setId(forged.ids().get(0).bytes())
+                    .build();
+        });
+        assertFails(this::send, "bad-signature", "prekey batch");
+        assertThat(services.callsTo("CreateExchange")).isEmpty();
+    }
+
+    @Test
+    void without_a_prekey_both_ends_are_told_or_nothing_is_sent() {
+        assertThat(bob.topUpPrekeys(0).getAvailableList()).isEmpty();
+
+        assertFails(this::send, "no-prekey", "CN=Bob");
+        assertThat(services.callsTo("CreateExchange")).isEmpty();
+        SharedKey sent = alice.send(bob.wallet().identity().serial());
+        assertThat(sent.isForwardSecret()).isFalse();
+        assertThat(sent.peersWithoutPrekey())
+                .extracting(VerifiedUser::serial)
+                .containsExactly(bob.wallet().identity().serial());
+        assertThat(bob.receive(sent.id()).isForwardSecret()).isFalse();
+        assertThat(bobsStock()).as("a withdrawal outlasts receiving").isEmpty();
+    }
+
+    @Test
+    void receiving_tops_up_to_the_chosen_size_and_survives_a_failure_to() {
+        assertFails(() -> bob.topUpPrekeys(5), "invalid-settings", "multiple of 4");
+        bob.topUpPrekeys(0);
+        bob.topUpPrekeys(4);
+        send();
+        SharedKey sent = send();
+
+        services.refuse("PublishPrekeys", () -> new RefusedException(ProblemCode.STALE_STATUS, "stale"));
+        assertThat(bob.receive(sent.id()).key()).isEqualTo(sent.key());
+        assertThat(bobsStock()).hasSize(2);
+        services.behave();
+        bob.receive(sent.id());
+        assertThat(bobsStock()).hasSize(4);
+    }
+
+    @Test
+    void prekeys_whose_publication_is_in_doubt_are_kept() {
+        services.alter("PublishPrekeys", PrekeyStock.class, stock -> {
+            throw ScriptedServices.lost();
+        });
+        assertFails(
+                () -> services.client(settings().callTimeout(Duration.ofMillis(50)))
+                        .session("bob")
+                        .topUpPrekeys(36),
+                "unreachable",
+                "broke");
+
+        SharedKey sent = send();
+
+        assertThat(bob.receive(sent.id()).key()).isEqualTo(sent.key());
+    }
+
+    @Test
+    void a_wallet_restored_without_its_prekeys_replaces_them_once_it_fails_to_receive() throws IOException {
+        List<PrekeyId> before = List.copyOf(bobsStock());
+        for (Path file : prekeyFiles()) {
+            Files.delete(file);
+        }
+        bob.send(alice.wallet().identity().serial());
+        assertThat(bobsStock()).containsExactlyElementsOf(before);
+
+        assertFails(() -> bob.receive(send().id()), "prekey-deleted", "another copy of the wallet");
+
+        assertThat(bobsStock()).hasSize(32).doesNotContainAnyElementsOf(before);
+        SharedKey sent = send();
+        assertThat(bob.receive(sent.id()).key()).isEqualTo(sent.key());
+    }
+
+    @Test
+    void a_prekey_is_private_opens_under_its_own_wallet_only_and_goes_when_it_expires() throws IOException {
+        var files = new PrekeyFiles(client().wallets().unlock("bob"));
+        PrekeyId id = bobsStock().getFirst();
+        Path file = files.directory().resolve(id + ".prekey");
+        var alices = new PrekeyFiles(client().wallets().unlock("alice"));
+        Files.copy(file, alices.directory().resolve(file.getFileName()));
+
+        assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        assertThat(files.read(id, bob.wallet().kem())).isPresent();
+        assertFails(() -> alices.read(id, alice.wallet().kem()), "wallet-unreadable", "damaged");
+        files.deleteExpired(Instant.now().plus(PrekeyKeeper.LIFETIME).minusSeconds(3600));
+        assertThat(prekeyFiles()).hasSize(32);
+        files.deleteExpired(Instant.now().plus(PrekeyKeeper.LIFETIME).plusSeconds(3600));
+        assertThat(prekeyFiles()).isEmpty();
+    }
+
+    @Test
+    void an_expired_envelope_is_refused_whatever_the_service_says() {
+        SharedKey sent = alice.send(
+                List.of(alice.find(bob.wallet().identity().serial())), REQUIRED.withLifetime(Duration.ofMinutes(1)));
+        Session later = services.client(settings().clock(Clock.offset(Clock.systemUTC(), Duration.ofMinutes(2))))
+                .session("bob");
+
+        assertFails(() -> later.receive(sent.id()), "envelope-expired", "send a new one");
+    }
+
+    @Test
+    void only_a_signed_proof_of_this_key_is_a_confirmation() {
+        SharedKey sent = send();
+        SharedKey other = send();
+        assertThat(alice.confirmedBy(sent.id(), sent.key())).isEmpty();
+        bob.acknowledge(bob.receive(sent.id()));
+        assertThat(alice.confirmedBy(sent.id(), sent.key()))
+                .extracting(VerifiedUser::serial)
+                .containsExactly(bob.wallet().identity().serial());
+
+        show(confirmation(other.id(), other.key(), "bob"));
+        assertThat(alice.confirmedBy(sent.id(), sent.key())).isEmpty();
+        show(confirmation(sent.id(), other.key(), "bob"));
+        assertThat(alice.confirmedBy(sent.id(), sent.key())).isEmpty();
+        show(confirmation(sent.id(), sent.key(), "alice"));
+        assertFails(() -> alice.confirmedBy(sent.id(), sent.key()), "bad-signature", "confirmation");
+    }
+
+    private SharedKey send() {
+        return alice.send(List.of(alice.find(bob.wallet().identity().serial())), REQUIRED);
+    }
+
+    private Deque<PrekeyId> bobsStock() {
+        return services.unspent.get(bob.wallet().kem().serial());
+    }
+
+    private List<Path> prekeyFiles() throws IOException {
+        try (Stream<Path> files = Files.list(home.resolve("wallets/bob.prekeys"))) {
+            return files.toList();
+        }
+    }
+
+    private KeyConfirmation confirmation(EnvelopeId id, Secret key, String signer) {
+        return KeyConfirmation.sign(
+                services.consortium.id(),
+                id,
+                key,
+                bob.wallet().identity().registration(),
+                client().wallets().unlock(signer).identityKey(),
+                Instant.now());
+    }
+
+    private void show(KeyConfirmation confirmation) {
+        services.alter(
+                "GetExchange",
+                Exchange.class,
+                exchange -> exchange.toBuilder()
+                        .setRecipients(0, ExchangeRecipient.newBuilder().setConfirmation(confirmation.signed()))
+                        .build());
+    }
+}

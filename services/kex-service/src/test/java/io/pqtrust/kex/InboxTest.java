@@ -1,0 +1,333 @@
+package io.pqtrust.kex;
+
+import static io.pqtrust.api.ProblemCode.ALREADY_EXISTS;
+import static io.pqtrust.api.ProblemCode.CERTIFICATE_EXPIRED;
+import static io.pqtrust.api.ProblemCode.CERTIFICATE_REVOKED;
+import static io.pqtrust.api.ProblemCode.ENVELOPE_EXPIRED;
+import static io.pqtrust.api.ProblemCode.NOT_A_PARTY;
+import static io.pqtrust.api.ProblemCode.PREKEY_SPENT;
+import static io.pqtrust.pki.Refusals.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
+import io.pqtrust.api.kex.v1.CreateExchangeRequest;
+import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ExchangeRecipient;
+import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
+import io.pqtrust.api.kex.v1.GetExchangeRequest;
+import io.pqtrust.api.kex.v1.GetExchangeSignerRequest;
+import io.pqtrust.api.kex.v1.GetPrekeyRequest;
+import io.pqtrust.api.kex.v1.GetPrekeyStockRequest;
+import io.pqtrust.api.kex.v1.ListExchangesRequest;
+import io.pqtrust.api.kex.v1.ListExchangesResponse;
+import io.pqtrust.api.kex.v1.PrekeyOffer;
+import io.pqtrust.api.kex.v1.PrekeyServiceGrpc;
+import io.pqtrust.api.kex.v1.PublishPrekeysRequest;
+import io.pqtrust.api.record.v1.Evidence;
+import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.api.record.v1.State;
+import io.pqtrust.api.v1.Anchor;
+import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.kit.TestService;
+import io.pqtrust.pki.TestAuthority;
+import io.pqtrust.pki.TestConsortium;
+import io.pqtrust.pki.TestPrekeys;
+import io.pqtrust.pki.TestUser;
+import io.pqtrust.pki.chain.EvidenceVerifier;
+import io.pqtrust.pki.envelope.KeyConfirmation;
+import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.status.Heartbeats;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Inboxes and prekeys at a member that knows the other party only from the ledger. */
+class InboxTest {
+    private static final TestService SERVICE =
+            new TestService(KexService.class).with("pqtrust.kex.token-lifetime", "2m");
+    private static final TestConsortium CONSORTIUM = new TestConsortium(SERVICE.clock());
+    private static final TestAuthority ISSUER = CONSORTIUM.issuer();
+    private static final TestAuthority RIVAL = CONSORTIUM.newRoot("CN=Rival Root");
+    private static final TestLedger LEDGER = new TestLedger(SERVICE, CONSORTIUM);
+
+    private TestUser alice;
+    private TestUser bob;
+
+    @BeforeAll
+    static void start() {
+        CONSORTIUM.adopt(CONSORTIUM.nextList().addRoots(TestConsortium.trusted(RIVAL, TestConsortium.ORG2)));
+        LEDGER.found();
+        LEDGER.commit(RIVAL.record());
+    }
+
+    @AfterAll
+    static void stop() {
+        SERVICE.close();
+    }
+
+    @BeforeEach
+    void enrol() {
+        pass(Duration.ZERO);
+        alice = LEDGER.anchored(RIVAL.user("Alice"));
+        bob = LEDGER.anchored(ISSUER.user("Bob"));
+    }
+
+    @Test
+    void an_inbox_is_paged_and_outlasts_a_renewal_but_is_not_shared_with_a_copied_user_id() {
+        TestUser renewed = LEDGER.anchored(ISSUER.again(bob));
+        TestUser copy = LEDGER.anchored(RIVAL.again(bob));
+        List<String> sent = List.of(deliver(bob), deliver(renewed), deliver(bob, renewed));
+
+        ListExchangesResponse first =
+                list(renewed, ListExchangesRequest.newBuilder().setLimit(2));
+        ListExchangesResponse rest = list(bob, ListExchangesRequest.newBuilder().setCursor(first.getNextCursor()));
+
+        assertThat(ids(first)).isEqualTo(sent.subList(0, 2));
+        assertThat(ids(rest)).containsExactly(sent.get(2));
+        assertThat(rest.hasNextCursor()).isFalse();
+        assertThat(ids(list(copy, ListExchangesRequest.newBuilder()))).isEmpty();
+        assertRefused(NOT_A_PARTY, "someone else's", () -> get(copy, sent.get(0)));
+    }
+
+    @Test
+    void an_expired_envelope_leaves_the_inbox_and_stays_with_its_sender() {
+        String id = deliver(bob);
+
+        pass(SealedEnvelope.MAX_LIFETIME);
+
+        assertThat(ids(list(bob, ListExchangesRequest.newBuilder()))).isEmpty();
+        assertRefused(ENVELOPE_EXPIRED, "expired at", () -> get(bob, id));
+        assertThat(get(alice, id).getRecipientsList())
+                .extracting(ExchangeRecipient::getSubject)
+                .containsExactly("CN=Bob");
+    }
+
+    @Test
+    void a_confirmation_is_sent_once_and_reaches_the_sender_only_by_the_ledger() {
+        Secret key = Secret.random();
+        SealedEnvelope envelope = CONSORTIUM.envelope(key, "", alice, bob);
+        String id = envelope.id().toString();
+        LEDGER.commit(envelope.toRecord());
+        KeyConfirmation confirmation = confirmation(envelope, key, bob);
+
+        assertRefused(NOT_A_PARTY, "not in your inbox", () -> confirm(alice, confirmation(envelope, key, alice)));
+        assertThat(confirm(bob, confirmation).getState()).isEqualTo(AnchorState.ANCHOR_STATE_PENDING);
+        assertThat(ids(list(bob, ListExchangesRequest.newBuilder().setWaiting(true))))
+                .isEmpty();
+        assertThat(get(alice, id).getRecipients(0).hasConfirmation()).isFalse();
+
+        LEDGER.commit(confirmation.toRecord());
+
+        assertThat(get(alice, id).getRecipients(0).getConfirmation()).isEqualTo(confirmation.signed());
+        assertThat(confirm(bob, confirmation(envelope, Secret.random(), bob)).getState())
+                .isEqualTo(AnchorState.ANCHOR_STATE_ANCHORED);
+    }
+
+    @Test
+    void prekeys_from_the_ledger_are_offered_in_turn_within_a_share_and_while_they_outlive_an_envelope() {
+        var prekeys = new TestPrekeys(CONSORTIUM, bob, 3, 1);
+        TestUser carol = LEDGER.anchored(ISSUER.user("Carol"));
+        LEDGER.commit(prekeys.record());
+        assertThat(List.of(offer(alice), offer(alice), offer(alice)))
+                .doesNotHaveDuplicates()
+                .allMatch(PrekeyOffer::hasBatch);
+
+        SealedEnvelope spending = prekeys.envelope(alice, 0);
+        LEDGER.commit(spending.toRecord(), spending.toRecord(), prekeys.record());
+
+        assertThat(offer(alice).hasBatch()).isFalse();
+        assertThat(List.of(offer(carol), offer(carol), offer(carol)))
+                .extracting(PrekeyOffer::getId)
+                .containsOnly(
+                        prekeys.prekey(1).id().bytes(), prekeys.prekey(2).id().bytes());
+        assertRefused(ALREADY_EXISTS, "sent already", () -> send(alice, spending));
+        assertRefused(PREKEY_SPENT, "its share", () -> send(alice, prekeys.envelope(alice, 1)));
+        assertRefused(PREKEY_SPENT, "is spent", () -> send(carol, prekeys.envelope(carol, 0)));
+        LEDGER.commit(prekeys.envelope(carol, 0).toRecord());
+        assertThat(ids(list(bob, ListExchangesRequest.newBuilder())))
+                .as("with one planted by the endorsers")
+                .containsExactly(spending.id().toString());
+        pass(Duration.ofDays(90));
+        assertThat(offer(carol).hasBatch()).isFalse();
+    }
+
+    @Test
+    void nobody_publishes_or_counts_another_users_prekeys() {
+        Signed batch = new TestPrekeys(CONSORTIUM, bob, 1, 1).record().getPrekeys();
+
+        assertRefused(
+                NOT_A_PARTY,
+                "another user's",
+                () -> SERVICE.call(
+                        PrekeyServiceGrpc.getPublishPrekeysMethod(),
+                        PublishPrekeysRequest.newBuilder().setBatch(batch).build(),
+                        LEDGER.login(alice)));
+        assertRefused(
+                NOT_A_PARTY,
+                "another user's",
+                () -> SERVICE.call(
+                        PrekeyServiceGrpc.getGetPrekeyStockMethod(),
+                        GetPrekeyStockRequest.newBuilder()
+                                .setSerial(bob.kem().ref().serial().toString())
+                                .build(),
+                        LEDGER.login(alice)));
+    }
+
+    @Test
+    void a_sender_who_has_expired_or_been_superseded_is_vouched_for_and_a_compromised_one_is_not() {
+        TestUser brief = LEDGER.anchored(RIVAL.user(
+                "Brief", CONSORTIUM.now().minusSeconds(60), CONSORTIUM.now().plusSeconds(600)));
+        TestUser robbed = LEDGER.anchored(RIVAL.user("Robbed"));
+        List<SealedEnvelope> envelopes = Stream.of(alice, brief, robbed)
+                .map(sender -> CONSORTIUM.envelope(sender, bob))
+                .toList();
+        envelopes.forEach(envelope -> LEDGER.commit(envelope.toRecord()));
+        LEDGER.commit(
+                RIVAL.status(alice.identity(), State.STATE_REVOKED, RevocationReason.REVOCATION_REASON_SUPERSEDED),
+                RIVAL.revoke(robbed.identity()));
+
+        pass(Duration.ofHours(1));
+
+        assertThat(sender(envelopes.get(0))).isEqualTo(alice.identity());
+        assertThat(sender(envelopes.get(1))).isEqualTo(brief.identity());
+        assertRefused(CERTIFICATE_REVOKED, "key compromise", () -> sender(envelopes.get(2)));
+        assertRefused(CERTIFICATE_EXPIRED, "expired at", () -> send(bob, CONSORTIUM.envelope(bob, brief)));
+        assertRefused(CERTIFICATE_REVOKED, "superseded", () -> send(bob, CONSORTIUM.envelope(bob, alice)));
+    }
+
+    @Test
+    void a_stream_resumes_after_its_last_event_goes_on_live_and_ends_with_its_token() throws Exception {
+        deliver(bob);
+        String second = deliver(bob);
+        String cursor =
+                list(bob, ListExchangesRequest.newBuilder()).getExchanges(0).getCursor();
+
+        try (Stream<String> body = stream(SERVICE, cursor).body()) {
+            Iterator<String> data =
+                    body.filter(line -> line.startsWith("data: ")).iterator();
+            assertThat(data.next()).contains(second);
+            String live = deliver(bob);
+            assertThat(data.next()).contains(live);
+
+            pass(Duration.ofMinutes(3));
+
+            assertThat(data.next()).contains("invalid-token");
+            assertThat(data.hasNext()).isFalse();
+        }
+        assertThat(stream(SERVICE, "nonsense").statusCode()).isEqualTo(400);
+    }
+
+    @Test
+    @Tag("slow")
+    void a_stream_hears_what_another_replica_applies_and_ends_when_its_own_stops() throws Exception {
+        try (TestService replica = SERVICE.replica()) {
+            replica.clock().advance(Duration.between(Instant.now(), CONSORTIUM.now()));
+            try (Stream<String> body = stream(replica.start(), "").body()) {
+                Iterator<String> data =
+                        body.filter(line -> line.startsWith("data: ")).iterator();
+                String live = deliver(bob);
+                assertThat(data.next()).contains(live);
+
+                replica.close();
+
+                assertThat(data.next()).contains("unavailable", "stopping");
+            }
+        }
+    }
+
+    private HttpResponse<Stream<String>> stream(TestService replica, String lastEventId) throws Exception {
+        return HttpClient.newHttpClient()
+                .send(
+                        HttpRequest.newBuilder(replica.url("/v1/exchanges/stream"))
+                                .header("Authorization", "Bearer " + LEDGER.login(bob))
+                                .header("Last-Event-ID", lastEventId)
+                                .build(),
+                        HttpResponse.BodyHandlers.ofLines());
+    }
+
+    private static void pass(Duration time) {
+        SERVICE.clock().advance(time);
+        LEDGER.commit(CONSORTIUM.root().heartbeat(), ISSUER.heartbeat(), RIVAL.heartbeat());
+    }
+
+    private String deliver(TestUser... recipients) {
+        SealedEnvelope envelope = CONSORTIUM.envelope(alice, recipients);
+        LEDGER.commit(envelope.toRecord());
+        return envelope.id().toString();
+    }
+
+    private Registration sender(SealedEnvelope envelope) {
+        Evidence evidence = SERVICE.call(
+                ExchangeServiceGrpc.getGetExchangeSignerMethod(),
+                GetExchangeSignerRequest.newBuilder()
+                        .setId(envelope.id().toString())
+                        .setSerial(envelope.sender().serial().toString())
+                        .build(),
+                LEDGER.login(bob));
+        return EvidenceVerifier.of(evidence, CONSORTIUM.trustList())
+                .verifyPastSigner(envelope.sender(), envelope.time(), CONSORTIUM.now(), Heartbeats.DEFAULT_MAX_AGE)
+                .leaf();
+    }
+
+    private PrekeyOffer offer(TestUser sender) {
+        return SERVICE.call(
+                PrekeyServiceGrpc.getGetPrekeyMethod(),
+                GetPrekeyRequest.newBuilder()
+                        .setSerial(bob.kem().ref().serial().toString())
+                        .build(),
+                LEDGER.login(sender));
+    }
+
+    private static KeyConfirmation confirmation(SealedEnvelope envelope, Secret key, TestUser user) {
+        return KeyConfirmation.sign(
+                CONSORTIUM.id(), envelope.id(), key, user.identity(), user.identityKey(), CONSORTIUM.now());
+    }
+
+    private static Anchor confirm(TestUser user, KeyConfirmation confirmation) {
+        return SERVICE.call(
+                        ExchangeServiceGrpc.getConfirmExchangeMethod(),
+                        ConfirmExchangeRequest.newBuilder()
+                                .setId(confirmation.envelope().toString())
+                                .setConfirmation(confirmation.signed())
+                                .build(),
+                        LEDGER.login(user))
+                .getAnchor();
+    }
+
+    private static void send(TestUser user, SealedEnvelope envelope) {
+        SERVICE.call(
+                ExchangeServiceGrpc.getCreateExchangeMethod(),
+                CreateExchangeRequest.newBuilder()
+                        .setEnvelope(envelope.signed())
+                        .build(),
+                LEDGER.login(user));
+    }
+
+    private static Exchange get(TestUser user, String id) {
+        return SERVICE.call(
+                ExchangeServiceGrpc.getGetExchangeMethod(),
+                GetExchangeRequest.newBuilder().setId(id).build(),
+                LEDGER.login(user));
+    }
+
+    private static ListExchangesResponse list(TestUser user, ListExchangesRequest.Builder request) {
+        return SERVICE.call(ExchangeServiceGrpc.getListExchangesMethod(), request.build(), LEDGER.login(user));
+    }
+
+    private static List<String> ids(ListExchangesResponse page) {
+        return page.getExchangesList().stream().map(Exchange::getId).toList();
+    }
+}
