@@ -1,5 +1,8 @@
 package io.pqtrust.e2e;
 
+import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.client.RekeyOptions;
+import io.pqtrust.client.Wallet;
 import static io.pqtrust.e2e.Patience.await;
 import static io.pqtrust.e2e.Stack.serial;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -112,6 +115,35 @@ class ExchangeIT {
                     .extracting(RefusedException::code)
                     .isEqualTo("certificate-revoked");
         }
+    }
+
+    @Test
+    void an_envelope_opens_after_both_parties_rekey_but_not_once_its_sender_is_compromised() {
+        UnlockedWallet alice = stack.enroll("alice");
+        UnlockedWallet bob = stack.enroll("bob");
+        SharedKey before = stack.session(alice).send(serial(bob));
+
+        stack.client().rekey(alice.wallet().name(), RekeyOptions.defaults());
+        Wallet rekeyed = stack.client().rekey(bob.wallet().name(), RekeyOptions.defaults().withKem(Catalogue.ML_KEM_1024)).wallet();
+        stack.awaitSettled();
+
+        Session sender = stack.session(alice);
+        Session recipient = stack.session(bob);
+        assertThat(stack.client().ledger().verify(serial(alice)).getReason()).contains("superseded");
+        SharedKey after = sender.send(rekeyed.identity().serial());
+        assertThat(after.isForwardSecret()).isTrue();
+        assertThat(recipient.inbox()).extracting(Exchange::getId).containsExactly(before.id().toString(), after.id().toString());
+        SharedKey received = recipient.receive(before.id());
+        assertThat(received.key()).isEqualTo(before.key());
+        recipient.acknowledge(received);
+        await("the confirmation").untilAsserted(() -> assertThat(sender.confirmedBy(before.id(), before.key()))
+                .extracting(VerifiedUser::serial)
+                .containsExactly(rekeyed.identity().serial()));
+
+        stack.revoke(stack.client().wallets().unlock(alice.wallet().name()));
+        assertThatExceptionOfType(RefusedException.class)
+                .isThrownBy(() -> recipient.receive(after.id()))
+                .withMessageContaining("key compromise");
     }
 
     @Test

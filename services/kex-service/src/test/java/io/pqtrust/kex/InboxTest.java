@@ -234,7 +234,7 @@ class InboxTest {
     @Tag("slow")
     void a_stream_hears_what_another_replica_applies_and_ends_when_its_own_stops() throws Exception {
         try (TestService replica = SERVICE.replica()) {
-            replica.clock().advance(Duration.between(Instant.now(), CONSORTIUM.now()));
+            
             try (Stream<String> body = stream(replica.start(), "").body()) {
                 Iterator<String> data =
                         body.filter(line -> line.startsWith("data: ")).iterator();
