@@ -38,6 +38,7 @@
     <module>cli</module>
     <module>examples/hand-over</module>
     <module>lab</module>
+    <module>examples/chaincode</module>
     <module>e2e/gateway-bridge</module>
     <module>e2e</module>
   </modules>

@@ -28,15 +28,30 @@ final class DevCommand implements Action {
             description = "The local single-node ledger (default), or a Fabric network.")
     LedgerChoice ledger = LedgerChoice.LOCAL;
 
+    @Option(
+            names = "--channel",
+            paramLabel = "NAME",
+            description = "Have the CA anchor to this channel too. Repeatable.")
+    List<String> channels = List.of();
+
+    @Option(names = "--org2", description = "On Fabric, also run Org2's own kex-service and ledger-adapter.")
+    boolean secondMember;
+
+    @Option(names = "--move", description = "Move a stack from the local ledger to Fabric, for good.")
+    boolean move;
+
     @Override
     public Exit run(Context context) {
         if (port < 1 || port > HIGHEST_FIRST_PORT) {
             throw Failure.usage("--port must be from 1 to " + HIGHEST_FIRST_PORT);
         }
+        if ((secondMember || move) && ledger != LedgerChoice.FABRIC) {
+            throw Failure.usage("--org2 and --move need --ledger fabric");
+        }
         Path usual = context.devDirectory().toAbsolutePath().normalize();
         Path state = dir == null ? usual : dir.toAbsolutePath().normalize();
         Output output = context.output();
-        DevStack stack = ledger.start(state, port, output);
+        DevStack stack = ledger.start(state, port, new LedgerChoice.Extras(channels, secondMember, move), output);
         Runnable closeStack = stack::close;
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(closeStack, output), "stop-dev"));
 
@@ -51,6 +66,11 @@ final class DevCommand implements Action {
         lines.add(Text.labelled("logs", stack.logs()));
         lines.add(
                 Text.labelled("settings", env + (state.equals(usual) ? "" : " (give it to commands with --env-file)")));
+        if (secondMember) {
+            Path org2 = state.resolve("org2/env");
+            json.and("org2Env", org2);
+            lines.add(Text.labelled("Org2", org2 + " (give it to commands with --env-file)"));
+        }
         output.result(json, lines);
         output.note(
                 "This stack is for development: it has no TLS, and keeps its secrets beside its data. Ctrl-C stops it.");

@@ -5,21 +5,35 @@ import io.pqtrust.api.FieldText;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ledger.v1.LedgerKind;
 import io.pqtrust.api.v1.Anchor;
+import io.pqtrust.api.v1.ChannelAnchor;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** The wording that commands share. */
 final class Text {
     private Text() {}
 
     static String of(Anchor anchor) {
+        if (anchor.getChannelsCount() > 1) {
+            return anchor.getChannelsList().stream().map(Text::of).collect(Collectors.joining("; "));
+        }
         return switch (anchor.getState()) {
             case ANCHOR_STATE_ANCHORED -> "block " + anchor.getBlock() + ", transaction " + anchor.getTxId();
             case ANCHOR_STATE_REJECTED -> "rejected: " + anchor.getReason();
             default -> FieldText.of(anchor.getState());
         };
+    }
+
+    private static String of(ChannelAnchor anchor) {
+        Anchor.Builder alone = Anchor.newBuilder()
+                .setState(anchor.getState())
+                .setBlock(anchor.getBlock())
+                .setTxId(anchor.getTxId())
+                .setReason(anchor.getReason());
+        return anchor.getChannel() + ": " + of(alone.build());
     }
 
     static String of(LedgerKind kind) {

@@ -2,10 +2,13 @@ package io.pqtrust.client;
 
 import io.pqtrust.api.ledger.v1.AuditHeadServiceGrpc;
 import io.pqtrust.api.ledger.v1.GetAuditHeadsRequest;
+import io.pqtrust.api.ledger.v1.CheckLedgerRequest;
+import io.pqtrust.api.ledger.v1.CopyChannelRequest;
 import io.pqtrust.api.ledger.v1.GetLedgerCertificateRequest;
 import io.pqtrust.api.ledger.v1.GetLedgerEnvelopeRequest;
 import io.pqtrust.api.ledger.v1.GetLedgerRequest;
 import io.pqtrust.api.ledger.v1.LedgerCertificate;
+import io.pqtrust.api.ledger.v1.LedgerCheck;
 import io.pqtrust.api.ledger.v1.LedgerServiceGrpc;
 import io.pqtrust.api.ledger.v1.LedgerSummary;
 import io.pqtrust.api.ledger.v1.VerifyLedgerCertificateRequest;
@@ -26,6 +29,19 @@ public final class Ledger {
     /** Which ledger this is, and how far it has been read. */
     public LedgerSummary status() {
         return adapter.callAsOperator(LedgerServiceGrpc.getGetLedgerMethod(), GetLedgerRequest.getDefaultInstance());
+    }
+
+    /** Has the adapter try each peer, channel and chaincode. Nothing is written. */
+    public LedgerCheck check() {
+        return adapter.callAsOperator(
+                LedgerServiceGrpc.getCheckLedgerMethod(), CheckLedgerRequest.getDefaultInstance());
+    }
+
+    /** Starts to copy what this organisation's CA has anchored on one channel to another. {@link #status} shows when that has ended. */
+    public LedgerSummary copy(String from, String to) {
+        return adapter.callAsOperator(
+                LedgerServiceGrpc.getCopyChannelMethod(),
+                CopyChannelRequest.newBuilder().setFrom(from).setTo(to).build());
     }
 
     public LedgerCertificate certificate(Serial serial) {

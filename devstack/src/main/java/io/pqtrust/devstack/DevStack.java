@@ -8,9 +8,9 @@ import io.pqtrust.devstack.process.Supervisor;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * PostgreSQL, Kafka, a ledger and the three services, as child processes on loopback. A service is named {@code
@@ -29,15 +29,49 @@ public final class DevStack implements AutoCloseable {
      *
      * @param dir holds all state, and is created if need be
      * @param port the first of {@value FreePorts#RUN}
+     * @param moreChannels where the CA anchors besides {@value FabricNetwork#CHANNEL}
+     * @param secondMember whether Org2 runs its own services, named {@code org2-kex-service} and {@code org2-ledger-adapter}
+     * @param move whether a directory made for the local ledger may move to Fabric
      */
-    public record Options(Path dir, int port, Ledger ledger) {}
+    public record Options(
+            Path dir, int port, Ledger ledger, List<String> moreChannels, boolean secondMember, boolean move) {
+        public Options {
+            for (String channel : moreChannels) {
+                if (!channel.matches("[a-z][a-z0-9.-]{0,99}")) {
+                    throw new DevStackException(
+                            "a channel's name is a lower-case letter, then up to 99 letters, digits, dots and dashes, not '"
+                                    + channel + "'");
+                }
+            }
+            if (secondMember && ledger != Ledger.FABRIC) {
+                throw new DevStackException("a second member needs Fabric, since the local ledger has one node");
+            }
+        }
 
+        public Options(Path dir, int port, Ledger ledger) {
+            this(dir, port, ledger, List.of(), false, false);
+        }
+
+        List<String> channels() {
+            return Stream.concat(Stream.of(FabricNetwork.CHANNEL), moreChannels.stream())
+                    .distinct()
+                    .toList();
+        }
+    }
+
+    private final StackDirectory dir;
     private final Ports ports;
     private final Lifetime lifetime;
     private final Startup.Running running;
     private final Map<String, String> environment;
 
-    private DevStack(Ports ports, Lifetime lifetime, Startup.Running running, Map<String, String> environment) {
+    private DevStack(
+            StackDirectory dir,
+            Ports ports,
+            Lifetime lifetime,
+            Startup.Running running,
+            Map<String, String> environment) {
+        this.dir = dir;
         this.ports = ports;
         this.lifetime = lifetime;
         this.running = running;
@@ -53,14 +87,19 @@ public final class DevStack implements AutoCloseable {
     public static DevStack start(Options options, Consumer<String> progress) {
         Ports ports = new Ports(options.port());
         StackDirectory dir = StackDirectory.claim(options.dir());
-        Lifetime lifetime = Lifetime.begin(new Supervisor(dir.path(), progress), dir.env());
+        Lifetime lifetime = Lifetime.begin(
+                new Supervisor(dir.path(), progress),
+                List.of(dir.env(), dir.secondMember().env()));
         try {
-            dir.requireCompatible(options.ledger());
+            dir.requireCompatible(options.ledger(), options.move());
             ports.requireFree();
-            Startup.Running running = new Startup(dir, ports, options.ledger(), lifetime.supervisor(), progress).run();
+            Startup.Running running = new Startup(dir, ports, options, lifetime.supervisor(), progress).run();
             Map<String, String> environment = new Wiring(dir, ports).forClients();
-            lifetime.announce(environment);
-            return new DevStack(ports, lifetime, running, environment);
+            if (options.secondMember()) {
+                lifetime.announce(dir.secondMember().env(), new SecondMember(dir, ports).forClients());
+            }
+            lifetime.announce(dir.env(), environment);
+            return new DevStack(dir, ports, lifetime, running, environment);
         } catch (RuntimeException | Error e) {
             lifetime.end();
             throw e;
@@ -70,6 +109,11 @@ public final class DevStack implements AutoCloseable {
     /** What {@code DIR/env} holds. */
     public Map<String, String> environment() {
         return environment;
+    }
+
+    /** What {@code DIR/org2/env} holds, in a stack with a second member. */
+    public Map<String, String> secondMemberEnvironment() {
+        return new SecondMember(dir, ports).forClients();
     }
 
     public Database database(String service) {
@@ -111,6 +155,11 @@ public final class DevStack implements AutoCloseable {
     }
 
     private Startup.RunningService running(String service) {
-        return Objects.requireNonNull(running.services().get(Service.named(service)));
+        Startup.RunningService found = running.services().get(service);
+        if (found == null) {
+            throw new IllegalArgumentException(
+                    "the services are " + running.services().keySet() + ", not " + service);
+        }
+        return found;
     }
 }

@@ -2,26 +2,27 @@ package io.pqtrust.devstack;
 
 import io.pqtrust.devstack.process.Supervisor;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
-/** Makes sure that a stack ends once, at the latest with this JVM, and that its env file exists only while it is up. */
+/** Makes sure that a stack ends once, at the latest with this JVM, and that its env files exist only while it is up. */
 final class Lifetime {
     private final Supervisor supervisor;
-    private final Path envFile;
+    private final List<Path> envFiles;
     private final Thread stopAtExit = new Thread(this::end, "stop-stack");
     private boolean announced;
     private boolean ended;
 
-    private Lifetime(Supervisor supervisor, Path envFile) {
+    private Lifetime(Supervisor supervisor, List<Path> envFiles) {
         this.supervisor = supervisor;
-        this.envFile = envFile;
+        this.envFiles = envFiles;
     }
 
-    static Lifetime begin(Supervisor supervisor, Path envFile) {
-        Lifetime lifetime = new Lifetime(supervisor, envFile);
+    static Lifetime begin(Supervisor supervisor, List<Path> envFiles) {
+        Lifetime lifetime = new Lifetime(supervisor, envFiles);
         try {
             // A killed stack leaves its file behind.
-            PrivateFiles.delete(envFile);
+            envFiles.forEach(PrivateFiles::delete);
             Runtime.getRuntime().addShutdownHook(lifetime.stopAtExit);
             return lifetime;
         } catch (RuntimeException e) {
@@ -34,7 +35,7 @@ final class Lifetime {
         return supervisor;
     }
 
-    synchronized void announce(Map<String, String> environment) {
+    synchronized void announce(Path envFile, Map<String, String> environment) {
         if (ended) {
             throw new DevStackException("the stack was stopped while starting");
         }
@@ -49,7 +50,7 @@ final class Lifetime {
         ended = true;
         try (supervisor) {
             if (announced) {
-                PrivateFiles.delete(envFile);
+                envFiles.forEach(PrivateFiles::delete);
             }
         }
         try {

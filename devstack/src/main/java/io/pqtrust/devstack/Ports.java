@@ -40,6 +40,11 @@ record Ports(int first) {
         return first + 12;
     }
 
+    /** Its two services fall on the ports from 13 to 17. */
+    Ports ofSecondMember() {
+        return new Ports(first + 12);
+    }
+
     int firstOfFabric() {
         return first + 20;
     }

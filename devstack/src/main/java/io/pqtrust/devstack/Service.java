@@ -1,6 +1,5 @@
 package io.pqtrust.devstack;
 
-import java.util.Arrays;
 import java.util.List;
 
 /** The three services. */
@@ -15,14 +14,6 @@ enum Service {
 
     Service(String program) {
         this.program = program;
-    }
-
-    static Service named(String program) {
-        return Arrays.stream(values())
-                .filter(service -> service.program.equals(program))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "the services are ca-service, kex-service and ledger-adapter, not " + program));
     }
 
     String program() {

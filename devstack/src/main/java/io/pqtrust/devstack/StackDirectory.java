@@ -13,7 +13,7 @@ import java.util.Locale;
 record StackDirectory(Path path) {
     private static final String MARKER = ".pqtrust-stack";
     private static final List<String> OVERWRITTEN =
-            List.of("env", "run", "lock", "secrets", "postgres", "postgres.new", "kafka", "fabric", "root.pem");
+            List.of("env", "run", "lock", "secrets", "postgres", "postgres.new", "kafka", "fabric", "org2", "root.pem");
 
     /** Makes the directory a stack's, unless that would overwrite someone's files. */
     static StackDirectory claim(Path dir) {
@@ -38,16 +38,26 @@ record StackDirectory(Path path) {
     }
 
     /** What one kind of ledger has anchored, the other has never seen. */
-    void requireCompatible(Ledger wanted) {
+    void requireCompatible(Ledger wanted, boolean move) {
         String recorded = Files.exists(ledgerKind()) ? PrivateFiles.read(ledgerKind()) : name(wanted);
-        if (!recorded.equals(name(wanted))) {
+        if (!recorded.equals(name(wanted)) && !(move && wanted == Ledger.FABRIC)) {
             throw new DevStackException(path + " was made for the " + recorded + " ledger; start it with --ledger "
-                    + recorded + ", or choose another directory with --dir");
+                    + recorded + (wanted == Ledger.FABRIC ? ", add --move to take it to Fabric for good" : "")
+                    + ", or choose another directory with --dir");
         }
     }
 
     void commitTo(Ledger ledger) {
-        PrivateFiles.readOrCreate(ledgerKind(), () -> name(ledger));
+        PrivateFiles.write(ledgerKind(), name(ledger) + "\n");
+    }
+
+    /** Holds Org2's own secrets, trust list and env file. */
+    StackDirectory secondMember() {
+        return new StackDirectory(path.resolve("org2"));
+    }
+
+    Path consortiumFile() {
+        return path.resolve("consortium");
     }
 
     static String name(Ledger ledger) {
@@ -55,7 +65,7 @@ record StackDirectory(Path path) {
     }
 
     String consortium() {
-        return PrivateFiles.readOrCreate(path.resolve("consortium"), () -> "dev-" + PrivateFiles.randomHex(4));
+        return PrivateFiles.readOrCreate(consortiumFile(), () -> "dev-" + PrivateFiles.randomHex(4));
     }
 
     String adminToken() {

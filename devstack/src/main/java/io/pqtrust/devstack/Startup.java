@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -30,19 +31,24 @@ final class Startup {
 
     record RunningService(Child child, ChildSpec spec, Database database) {}
 
-    record Running(Map<Service, RunningService> services, Postgres postgres, Optional<FabricNetwork> fabric) {}
+    record Running(Map<String, RunningService> services, Postgres postgres, Optional<FabricNetwork> fabric) {}
 
     private final StackDirectory dir;
     private final Ports ports;
-    private final Ledger ledger;
+    private final DevStack.Options options;
     private final Supervisor supervisor;
     private final Consumer<String> progress;
     private final AtomicReference<@Nullable RuntimeException> firstFailure = new AtomicReference<>();
 
-    Startup(StackDirectory dir, Ports ports, Ledger ledger, Supervisor supervisor, Consumer<String> progress) {
+    Startup(
+            StackDirectory dir,
+            Ports ports,
+            DevStack.Options options,
+            Supervisor supervisor,
+            Consumer<String> progress) {
         this.dir = dir;
         this.ports = ports;
-        this.ledger = ledger;
+        this.options = options;
         this.supervisor = supervisor;
         this.progress = progress;
     }
@@ -68,10 +74,10 @@ final class Startup {
 
         progress.accept("Starting ca-service, kex-service and ledger-adapter");
         Map<Service, RunningService> services = new EnumMap<>(Service.class);
-        services.put(Service.CA, start(Service.CA, postgres, Map.of()));
+        services.put(Service.CA, start(Service.CA, postgres, Map.of("PQTRUST_CHANNELS", channels())));
         services.put(Service.KEX, start(Service.KEX, postgres, Map.of()));
         Optional<FabricNetwork> fabric = network.join();
-        dir.commitTo(ledger);
+        dir.commitTo(options.ledger());
         services.put(Service.LEDGER, start(Service.LEDGER, postgres, ledgerSettings(fabric)));
 
         supervisor.await("ca-service", PATIENCE, () -> answers(Service.CA, "/actuator/health/readiness"));
@@ -81,7 +87,13 @@ final class Startup {
             Child child = Objects.requireNonNull(services.get(service)).child();
             supervisor.awaitReady(child, PATIENCE, () -> answers(service, "/actuator/health"));
         }
-        return new Running(services, postgres, fabric);
+        Map<String, RunningService> named = new TreeMap<>();
+        services.forEach((service, running) -> named.put(service.program(), running));
+        if (options.secondMember()) {
+            progress.accept("Starting Org2's kex-service and ledger-adapter");
+            named.putAll(new SecondMember(dir, ports).start(postgres, fabric.orElseThrow(), supervisor));
+        }
+        return new Running(named, postgres, fabric);
     }
 
     private Child startKafka() {
@@ -89,17 +101,25 @@ final class Startup {
     }
 
     private Optional<FabricNetwork> startFabric() {
-        return ledger == Ledger.FABRIC
-                ? Optional.of(FabricNetwork.start(dir.fabric(), ports.firstOfFabric(), supervisor, progress))
+        return options.ledger() == Ledger.FABRIC
+                ? Optional.of(FabricNetwork.start(
+                        dir.fabric(), ports.firstOfFabric(), options.channels(), supervisor, progress))
                 : Optional.empty();
     }
 
     private Map<String, String> ledgerSettings(Optional<FabricNetwork> fabric) {
         Map<String, String> settings = new HashMap<>();
-        settings.put("PQTRUST_LEDGER_KIND", StackDirectory.name(ledger));
+        settings.put("PQTRUST_LEDGER_KIND", StackDirectory.name(options.ledger()));
+        settings.put("PQTRUST_CHANNELS", channels());
+        // The directory has allowed any move by now, and one that was interrupted must carry on.
+        settings.put("PQTRUST_LEDGER_MOVE_FROM_LOCAL", "true");
         settings.put("PQTRUST_LEDGER_ORGANISATION", Wiring.ORGANISATION);
         fabric.ifPresent(network -> settings.putAll(network.adapterEnvironment(Wiring.ORGANISATION)));
         return settings;
+    }
+
+    private String channels() {
+        return String.join(",", options.channels());
     }
 
     private RunningService start(Service service, Postgres postgres, Map<String, String> own) {

@@ -14,9 +14,7 @@ import io.pqtrust.client.SharedKey;
 import io.pqtrust.client.UnlockedWallet;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.x509.Serial;
-import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -113,21 +111,6 @@ class RestartIT {
     }
 
     private List<ProcessHandle> children() {
-        return CHILDREN.stream().map(this::child).toList();
-    }
-
-    /** Looks among this JVM's descendants, so that a stale pid file cannot name a stranger. */
-    private ProcessHandle child(String name) {
-        try {
-            long pid = Long.parseLong(Files.readString(stack.dir().resolve("run/" + name + ".pid"))
-                    .strip());
-            return ProcessHandle.current()
-                    .descendants()
-                    .filter(process -> process.pid() == pid)
-                    .findFirst()
-                    .orElseThrow();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return CHILDREN.stream().map(stack::child).toList();
     }
 }

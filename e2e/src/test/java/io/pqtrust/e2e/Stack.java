@@ -32,16 +32,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A running stack and the ways to reach it. Its state and logs stay in {@code e2e/target/stack-LEDGER} after a run. */
 final class Stack implements AutoCloseable {
     static final Path CHECKOUT = Path.of(System.getProperty("pqtrust.checkout"));
 
-    private final DevStack.Options options;
     private final Map<Protocol, PqTrust> clients = new EnumMap<>(Protocol.class);
     private final AtomicInteger names = new AtomicInteger();
     private final List<String> userTokens = new ArrayList<>();
+    private DevStack.Options options;
     private DevStack running;
 
     private Stack(DevStack.Options options) {
@@ -52,10 +53,19 @@ final class Stack implements AutoCloseable {
     /** An empty stack, on the ledger that the system property {@code pqtrust.ledger} names. */
     static Stack fresh() {
         String ledger = System.getProperty("pqtrust.ledger", "local");
-        Path dir = CHECKOUT.resolve("e2e/target/stack-" + ledger);
+        return fresh(ledger, DevStack.Ledger.valueOf(ledger.toUpperCase(Locale.ROOT)));
+    }
+
+    static Stack fresh(String name, DevStack.Ledger ledger) {
+        Path dir = CHECKOUT.resolve("e2e/target/stack-" + name);
         delete(dir);
-        return new Stack(
-                new DevStack.Options(dir, FreePorts.find(), DevStack.Ledger.valueOf(ledger.toUpperCase(Locale.ROOT))));
+        return new Stack(new DevStack.Options(dir, FreePorts.find(), ledger));
+    }
+
+    void restart(UnaryOperator<DevStack.Options> change) {
+        close();
+        options = change.apply(options);
+        start();
     }
 
     /** Starts again after {@link #close}, with the same state and ports. Earlier clients and sessions stay closed. */
@@ -69,6 +79,21 @@ final class Stack implements AutoCloseable {
 
     Path dir() {
         return options.dir();
+    }
+
+    /** Looks among this JVM's descendants, so that a stale pid file cannot name a stranger. */
+    ProcessHandle child(String name) {
+        try {
+            long pid = Long.parseLong(
+                    Files.readString(dir().resolve("run/" + name + ".pid")).strip());
+            return ProcessHandle.current()
+                    .descendants()
+                    .filter(process -> process.pid() == pid)
+                    .findFirst()
+                    .orElseThrow();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     boolean isOnFabric() {

@@ -35,13 +35,10 @@ public final class ChaincodeMain {
     }
 
     private static List<Server> start(ServerSettings settings) throws IOException {
-        if (settings.tls().isEmpty()) {
-            System.err.println("INSECURE: TLS is off, so anyone who reaches this port can pose as the peer");
-        }
         List<Server> servers = new ArrayList<>();
         for (ServerSettings.Endpoint endpoint : settings.endpoints()) {
             ContractChaincode chaincode = new ContractChaincode(endpoint.contract(), Clock.systemUTC());
-            servers.add(ContractServer.start(endpoint, settings.tls(), chaincode));
+            servers.add(ContractServer.start(endpoint.id(), endpoint.address(), settings.tls(), chaincode));
             System.out.println(
                     "Serving " + endpoint.contract().name() + " as " + endpoint.id() + " on " + endpoint.address());
         }

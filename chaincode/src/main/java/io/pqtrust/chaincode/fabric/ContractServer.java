@@ -28,10 +28,10 @@ final class ContractServer extends ChaincodeGrpc.ChaincodeImplBase {
         this.chaincode = chaincode;
     }
 
-    static Server start(ServerSettings.Endpoint endpoint, Optional<ServerSettings.Tls> tls, Chaincode chaincode)
+    static Server start(String id, InetSocketAddress address, Optional<ServerSettings.Tls> tls, Chaincode chaincode)
             throws IOException {
-        return listener(endpoint.address(), tls)
-                .addService(new ContractServer(endpoint.id(), chaincode))
+        return listener(address, tls)
+                .addService(new ContractServer(id, chaincode))
                 .maxInboundMessageSize(MAX_MESSAGE_BYTES)
                 // gRPC's default would hang up on a peer for pinging more often than every five minutes.
                 .permitKeepAliveTime(5, TimeUnit.SECONDS)
@@ -43,6 +43,7 @@ final class ContractServer extends ChaincodeGrpc.ChaincodeImplBase {
     private static NettyServerBuilder listener(InetSocketAddress address, Optional<ServerSettings.Tls> tls)
             throws IOException {
         if (tls.isEmpty()) {
+            System.err.println("INSECURE: TLS is off, so anyone who reaches this port can pose as the peer");
             return NettyServerBuilder.forAddress(address, InsecureServerCredentials.create());
         }
         try {

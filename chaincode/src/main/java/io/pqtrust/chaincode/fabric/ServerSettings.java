@@ -29,9 +29,7 @@ record ServerSettings(List<Endpoint> endpoints, Optional<Tls> tls) {
     static ServerSettings read(Map<String, String> environment, List<Contract> contracts) {
         List<Endpoint> endpoints = new ArrayList<>();
         if (environment.containsKey("CHAINCODE_SERVER_ADDRESS")) {
-            String id = value(environment, "CHAINCODE_ID")
-                    .or(() -> value(environment, "CORE_CHAINCODE_ID_NAME"))
-                    .orElseThrow(() -> missingId("CHAINCODE_ID"));
+            String id = id(environment);
             endpoints.add(new Endpoint(
                     contract(environment, id, contracts), id, address(environment, "CHAINCODE_SERVER_ADDRESS")));
         }
@@ -49,6 +47,12 @@ record ServerSettings(List<Endpoint> endpoints, Optional<Tls> tls) {
         return new ServerSettings(List.copyOf(endpoints), tls(environment));
     }
 
+    static String id(Map<String, String> environment) {
+        return value(environment, "CHAINCODE_ID")
+                .or(() -> value(environment, "CORE_CHAINCODE_ID_NAME"))
+                .orElseThrow(() -> missingId("CHAINCODE_ID"));
+    }
+
     private static Contract contract(Map<String, String> environment, String id, List<Contract> contracts) {
         Optional<String> named = value(environment, "PQTRUST_CONTRACT");
         return contracts.stream()
@@ -59,7 +63,7 @@ record ServerSettings(List<Endpoint> endpoints, Optional<Tls> tls) {
                                 + contracts.stream().map(Contract::name).collect(Collectors.joining(" or "))));
     }
 
-    private static InetSocketAddress address(Map<String, String> environment, String variable) {
+    static InetSocketAddress address(Map<String, String> environment, String variable) {
         String text = value(environment, variable).orElse("");
         String complaint = variable + " must be HOST:PORT on this machine, not '" + text + "'";
         try {
@@ -74,7 +78,7 @@ record ServerSettings(List<Endpoint> endpoints, Optional<Tls> tls) {
         }
     }
 
-    private static Optional<Tls> tls(Map<String, String> environment) {
+    static Optional<Tls> tls(Map<String, String> environment) {
         if (Boolean.parseBoolean(environment.get("CHAINCODE_TLS_DISABLED"))) {
             return Optional.empty();
         }

@@ -1,7 +1,5 @@
 package io.pqtrust.devstack.fabric;
 
-import static io.pqtrust.devstack.fabric.FabricNetwork.CHANNEL;
-
 import io.pqtrust.devstack.DevStackException;
 import io.pqtrust.devstack.process.Supervisor;
 import java.time.Duration;
@@ -9,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -17,47 +17,57 @@ import java.util.stream.Collectors;
  */
 final class ChannelSetup {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Pattern SEQUENCE = Pattern.compile("[Ss]equence: (\\d{1,9})");
 
+    private final String channel;
     private final Layout layout;
     private final FabricPrograms programs;
     private final Supervisor supervisor;
 
-    ChannelSetup(Layout layout, FabricPrograms programs, Supervisor supervisor) {
+    ChannelSetup(String channel, Layout layout, FabricPrograms programs, Supervisor supervisor) {
+        this.channel = channel;
         this.layout = layout;
         this.programs = programs;
         this.supervisor = supervisor;
     }
 
     void joinNodes() {
+        Material.ensureChannel(layout, channel, programs);
         // osnadmin's long flag for the channel is spelt differently from release to release.
         ensure(
-                "the orderer to join the channel",
-                () -> osnadmin("list", "-c", CHANNEL).startsWith("Status: 200"),
+                "the orderer to join " + channel,
+                () -> osnadmin("list", "-c", channel).startsWith("Status: 200"),
                 this::joinOrderer);
         for (Organisation member : layout.organisations()) {
             ensure(
-                    member.mspId() + "'s peer to join the channel",
-                    () -> peer(member, List.of("channel", "list")).lines().anyMatch(CHANNEL::equals),
-                    () -> peer(member, List.of("channel", "join", "--blockpath=" + layout.genesisBlock())));
+                    member.mspId() + "'s peer to join " + channel,
+                    () -> peer(member, List.of("channel", "list")).lines().anyMatch(channel::equals),
+                    () -> peer(member, List.of("channel", "join", "--blockpath=" + layout.genesisBlock(channel))));
         }
     }
 
-    void define(String chaincode) {
+    /** Its version is its sequence. */
+    void define(String chaincode, int sequence) {
         List<Organisation> members = layout.organisations();
-        if (isCommitted(chaincode)) {
+        if (isCommitted(chaincode, sequence)) {
             return;
         }
         for (Organisation member : members) {
-            ChaincodePackage service = new ChaincodePackage(member, chaincode);
+            String packageId = member.packageId(chaincode);
             ensure(
                     member.mspId() + " to install " + chaincode,
-                    () -> lifecycle(member, "queryinstalled", List.of()).contains(service.id()),
-                    () -> lifecycle(member, "install", List.of(service.file().toString())));
+                    () -> lifecycle(member, "queryinstalled", List.of()).contains(packageId),
+                    () -> lifecycle(
+                            member,
+                            "install",
+                            List.of(member.chaincodePackage(chaincode).toString())));
             ensure(
                     member.mspId() + " to approve " + chaincode,
-                    () -> knows(member, "queryapproved", chaincode),
+                    () -> sequence(member, "queryapproved", chaincode) >= sequence,
                     () -> lifecycle(
-                            member, "approveformyorg", definition(chaincode, List.of("--package-id=" + service.id()))));
+                            member,
+                            "approveformyorg",
+                            definition(chaincode, sequence, List.of("--package-id=" + packageId))));
         }
         List<String> endorsers = new ArrayList<>();
         for (Organisation member : members) {
@@ -68,41 +78,44 @@ final class ChannelSetup {
         }
         ensure(
                 chaincode + " to be committed",
-                () -> isCommitted(chaincode),
-                () -> lifecycle(members.getFirst(), "commit", definition(chaincode, endorsers)));
+                () -> isCommitted(chaincode, sequence),
+                () -> lifecycle(members.getFirst(), "commit", definition(chaincode, sequence, endorsers)));
     }
 
     private void joinOrderer() {
-        String answer =
-                osnadmin("join", "-c", CHANNEL, "-b", layout.genesisBlock().toString());
+        String answer = osnadmin(
+                "join", "-c", channel, "-b", layout.genesisBlock(channel).toString());
         // It exits with 0 whatever the orderer answers.
         if (!answer.startsWith("Status: 201")) {
             throw new DevStackException("the orderer answered: " + answer);
         }
     }
 
-    private boolean isCommitted(String chaincode) {
-        return layout.organisations().stream().allMatch(member -> knows(member, "querycommitted", chaincode));
+    private boolean isCommitted(String chaincode, int sequence) {
+        return layout.organisations().stream()
+                .allMatch(member -> sequence(member, "querycommitted", chaincode) >= sequence);
     }
 
-    private boolean knows(Organisation member, String query, String chaincode) {
+    /** Zero while there is no definition. */
+    private int sequence(Organisation member, String query, String chaincode) {
         try {
-            lifecycle(member, query, List.of("--channelID=" + CHANNEL, "--name=" + chaincode));
-            return true;
+            Matcher stated = SEQUENCE.matcher(
+                    lifecycle(member, query, List.of("--channelID=" + channel, "--name=" + chaincode)));
+            return stated.find() ? Integer.parseInt(stated.group(1)) : 0;
         } catch (DevStackException notYet) {
-            return false;
+            return 0;
         }
     }
 
-    private List<String> definition(String chaincode, List<String> more) {
+    private List<String> definition(String chaincode, int sequence, List<String> more) {
         String everyMember = layout.organisations().stream()
                 .map(member -> "'" + member.mspId() + ".peer'")
                 .collect(Collectors.joining(",", "AND(", ")"));
         List<String> arguments = new ArrayList<>(List.of(
-                "--channelID=" + CHANNEL,
+                "--channelID=" + channel,
                 "--name=" + chaincode,
-                "--version=1",
-                "--sequence=1",
+                "--version=" + sequence,
+                "--sequence=" + sequence,
                 "--signature-policy=" + everyMember,
                 "--orderer=" + Layout.address(layout.ordererPort()),
                 "--tls",

@@ -7,6 +7,8 @@ import io.pqtrust.devstack.process.Child;
 import io.pqtrust.devstack.process.ChildSpec;
 import io.pqtrust.devstack.process.Probes;
 import io.pqtrust.devstack.process.Supervisor;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,12 +28,33 @@ public final class FabricNetwork {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final int HEAP_MEGABYTES = 384;
 
+    /** Where a member's peer looks for a chaincode, with which TLS files, and where its package is kept. */
+    public record Site(String address, Path serverRoot, Path peerCertificate, Path peerKey, Path packageFile) {
+        ChaincodePackage packaged(String label) throws IOException {
+            return new ChaincodePackage(
+                    label,
+                    address,
+                    Files.readString(serverRoot),
+                    Files.readString(peerCertificate),
+                    Files.readString(peerKey));
+        }
+    }
+
     private final Layout layout;
     private final Release release;
+    private final FabricPrograms programs;
+    private final Supervisor supervisor;
 
-    private FabricNetwork(Layout layout, Release release) {
+    private FabricNetwork(Layout layout, Release release, FabricPrograms programs, Supervisor supervisor) {
         this.layout = layout;
         this.release = release;
+        this.programs = programs;
+        this.supervisor = supervisor;
+    }
+
+    /** Starts a network with the one channel {@value #CHANNEL}. */
+    public static FabricNetwork start(Path dir, int firstPort, Supervisor supervisor, Consumer<String> progress) {
+        return start(dir, firstPort, List.of(CHANNEL), supervisor, progress);
     }
 
     /**
@@ -39,7 +62,8 @@ public final class FabricNetwork {
      *
      * @param firstPort the first of {@link #PORTS} ports; a network keeps those it was created with
      */
-    public static FabricNetwork start(Path dir, int firstPort, Supervisor supervisor, Consumer<String> progress) {
+    public static FabricNetwork start(
+            Path dir, int firstPort, List<String> channels, Supervisor supervisor, Consumer<String> progress) {
         Map<String, Path> found = FabricPrograms.find(System.getenv());
         Layout layout = new Layout(PrivateFiles.directory(dir.toAbsolutePath().normalize()), firstPort);
         FabricPrograms programs = new FabricPrograms(found, supervisor, layout.dir());
@@ -54,14 +78,38 @@ public final class FabricNetwork {
         IntStream.range(firstPort, firstPort + PORTS).forEach(port -> FreePorts.require(port, "Fabric"));
         Material.ensure(layout, release, programs);
 
-        FabricNetwork network = new FabricNetwork(layout, release);
-        network.launch(programs, supervisor);
-        ChannelSetup setup = new ChannelSetup(layout, programs, supervisor);
-        setup.joinNodes();
-        Layout.CHAINCODES.forEach(setup::define);
-        progress.accept(
-                "Fabric is ready: channel " + CHANNEL + ", chaincodes " + String.join(" and ", Layout.CHAINCODES));
+        FabricNetwork network = new FabricNetwork(layout, release, programs, supervisor);
+        network.launch();
+        for (String channel : channels) {
+            network.setup(channel).joinNodes();
+            Layout.CHAINCODES.forEach(chaincode -> network.define(channel, chaincode, 1));
+        }
+        progress.accept("Fabric is ready: " + String.join(" and ", Layout.CHAINCODES) + " run on "
+                + String.join(", ", channels));
         return network;
+    }
+
+    /** Has both members approve and commit a definition, whose version is its sequence. */
+    public void define(String channel, String chaincode, int sequence) {
+        setup(channel).define(chaincode, sequence);
+    }
+
+    /** There is room for one chaincode besides pqtrust's. */
+    public Site site(String organisation, String chaincode) {
+        return organisation(organisation).site(chaincode);
+    }
+
+    /** Runs a guest chaincode for each member and defines it on {@value #CHANNEL}. Each {@link #site} must have its package. */
+    public void host(String chaincode, Path jar) {
+        for (Organisation member : layout.organisations()) {
+            Child child = supervisor.start(new ChildSpec(
+                    "fabric-" + chaincode + "-" + member.name(),
+                    Programs.command(jar, HEAP_MEGABYTES),
+                    NodeSettings.guestChaincode(member, chaincode),
+                    member.home()));
+            supervisor.awaitReady(child, PATIENCE, () -> Probes.listens(member.chaincodePort(chaincode)));
+        }
+        define(CHANNEL, chaincode, 1);
     }
 
     /** The settings with which ledger-adapter works for {@link #ORG1} or {@link #ORG2}. */
@@ -83,7 +131,11 @@ public final class FabricNetwork {
                         "the organisations are " + ORG1 + " and " + ORG2 + ", not " + mspId));
     }
 
-    private void launch(FabricPrograms programs, Supervisor supervisor) {
+    private ChannelSetup setup(String channel) {
+        return new ChannelSetup(channel, layout, programs, supervisor);
+    }
+
+    private void launch() {
         record Starting(Child child, int port) {}
         List<Starting> starting = new ArrayList<>();
         Path ordererHome = layout.ordererHome();

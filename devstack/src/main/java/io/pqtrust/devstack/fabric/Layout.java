@@ -18,8 +18,8 @@ record Layout(Path dir, int firstPort) {
         return dir.resolve("material");
     }
 
-    Path genesisBlock() {
-        return material().resolve("genesis.block");
+    Path genesisBlock(String channel) {
+        return material().resolve(channel + ".block");
     }
 
     Path builder() {

@@ -9,7 +9,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 
-/** What a network generates once and keeps for good: identities, the channel's first block, chaincode packages. */
+/** What a network generates once and keeps for good: identities, each channel's first block, chaincode packages. */
 final class Material {
     private static final String FIRST_PORT = "first-port";
     private static final String CAPABILITY = "capability";
@@ -30,6 +30,25 @@ final class Material {
             PrivateFiles.delete(draft.dir());
         }
         check(layout, release);
+    }
+
+    /** Makes a channel's first block, unless it has one. */
+    static void ensureChannel(Layout layout, String channel, FabricPrograms programs) {
+        if (Files.exists(layout.genesisBlock(channel))) {
+            return;
+        }
+        Path draft = layout.material().resolve("draft");
+        programs.run(
+                Map.of("FABRIC_CFG_PATH", layout.material().toString()),
+                "configtxgen",
+                "-profile=Consortium",
+                "-channelID=" + channel,
+                "-outputBlock=" + draft);
+        try {
+            Files.move(draft, layout.genesisBlock(channel), StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new DevStackException("cannot create channel " + channel + ": " + e, e);
+        }
     }
 
     static void check(Layout layout, Release release) {
@@ -68,16 +87,11 @@ final class Material {
                         "org1Port", members.getFirst().peerPort(),
                         "org2Port", members.getLast().peerPort(),
                         "capability", release.capability()));
-        programs.run(
-                Map.of("FABRIC_CFG_PATH", dir.toString()),
-                "configtxgen",
-                "-profile=Consortium",
-                "-channelID=" + FabricNetwork.CHANNEL,
-                "-outputBlock=" + layout.genesisBlock());
-
         for (Organisation member : members) {
             for (String chaincode : Layout.CHAINCODES) {
-                new ChaincodePackage(member, chaincode).write();
+                Files.write(
+                        member.chaincodePackage(chaincode),
+                        member.site(chaincode).packaged(chaincode).archive());
             }
         }
         PrivateFiles.write(dir.resolve(FIRST_PORT), layout.firstPort() + "\n");

@@ -36,7 +36,7 @@ final class NodeSettings {
         return Map.of(
                 "FABRIC_CFG_PATH", home.toString(),
                 // A line for each gRPC call would bury the rest.
-                "FABRIC_LOGGING_SPEC", "info:comm.grpc.server,endorser,gateway=warn",
+                "FABRIC_LOGGING_SPEC", "info:comm.grpc.server,endorser,gateway,lifecycle=warn",
                 "FABRIC_LOGGING_FORMAT", "%{time:2006-01-02 15:04:05.000} %{level:.4s} [%{module}] %{message}");
     }
 
@@ -48,16 +48,19 @@ final class NodeSettings {
         return environment;
     }
 
+    static Map<String, String> guestChaincode(Organisation organisation, String chaincode) {
+        Map<String, String> environment = chaincodeTls(organisation);
+        environment.put("CHAINCODE_SERVER_ADDRESS", organisation.site(chaincode).address());
+        environment.put("CHAINCODE_ID", organisation.packageId(chaincode));
+        return environment;
+    }
+
     static Map<String, String> chaincode(Organisation organisation) {
-        Layout.Identity server = organisation.chaincodeServer();
-        Map<String, String> environment = new HashMap<>(Map.of(
-                "CHAINCODE_TLS_CERT", server.tlsCertificate().toString(),
-                "CHAINCODE_TLS_KEY", server.tlsKey().toString(),
-                "CHAINCODE_CLIENT_CA_CERT", server.tlsRoot().toString()));
+        Map<String, String> environment = chaincodeTls(organisation);
         for (String chaincode : Layout.CHAINCODES) {
             String prefix = chaincode.toUpperCase(Locale.ROOT);
             environment.put(prefix + "_SERVER_ADDRESS", Layout.address(organisation.chaincodePort(chaincode)));
-            environment.put(prefix + "_ID", new ChaincodePackage(organisation, chaincode).id());
+            environment.put(prefix + "_ID", organisation.packageId(chaincode));
         }
         return environment;
     }
@@ -84,6 +87,17 @@ final class NodeSettings {
         Path file = layout.dir().resolve("gateway-bridge.properties");
         PrivateFiles.write(file, text.toString());
         return file;
+    }
+
+    private static Map<String, String> chaincodeTls(Organisation organisation) {
+        Layout.Identity server = organisation.chaincodeServer();
+        return new HashMap<>(Map.of(
+                "CHAINCODE_TLS_CERT",
+                server.tlsCertificate().toString(),
+                "CHAINCODE_TLS_KEY",
+                server.tlsKey().toString(),
+                "CHAINCODE_CLIENT_CA_CERT",
+                server.tlsRoot().toString()));
     }
 
     private static void writeOrderer(Layout layout) {

@@ -1,6 +1,9 @@
 package io.pqtrust.devstack.fabric;
 
+import io.pqtrust.devstack.DevStackException;
 import io.pqtrust.devstack.fabric.Layout.Identity;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** One member's part of the {@link Layout}: a peer, its chaincode, and ten ports. */
@@ -42,6 +45,24 @@ record Organisation(Layout layout, int number) {
         return layout.material().resolve(name() + "-" + chaincode + ".tar.gz");
     }
 
+    String packageId(String chaincode) {
+        try {
+            return ChaincodePackage.id(chaincode, Files.readAllBytes(chaincodePackage(chaincode)));
+        } catch (IOException e) {
+            throw new DevStackException("cannot read " + chaincodePackage(chaincode) + ": " + e, e);
+        }
+    }
+
+    FabricNetwork.Site site(String chaincode) {
+        Identity caller = chaincodeCaller();
+        return new FabricNetwork.Site(
+                Layout.address(chaincodePort(chaincode)),
+                caller.tlsRoot(),
+                caller.tlsCertificate(),
+                caller.tlsKey(),
+                chaincodePackage(chaincode));
+    }
+
     int peerPort() {
         return layout.firstPort() + 10 * number;
     }
@@ -59,8 +80,13 @@ record Organisation(Layout layout, int number) {
         return peerPort() + 3;
     }
 
+    /** The contracts have one each, and a guest the next. */
     int chaincodePort(String chaincode) {
-        return peerPort() + 4 + Layout.CHAINCODES.indexOf(chaincode);
+        return peerPort()
+                + 4
+                + (Layout.CHAINCODES.contains(chaincode)
+                        ? Layout.CHAINCODES.indexOf(chaincode)
+                        : Layout.CHAINCODES.size());
     }
 
     private Identity member(String path) {

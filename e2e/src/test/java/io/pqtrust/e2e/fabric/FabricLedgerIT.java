@@ -32,6 +32,7 @@ import org.hyperledger.fabric.client.Proposal;
 import org.hyperledger.fabric.protos.peer.TxValidationCode;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -170,6 +171,13 @@ class FabricLedgerIT {
 
             assertThatThrownBy(blocks::next).isInstanceOf(LedgerException.class).hasMessageContaining("interrupted");
             assertThat(Thread.interrupted()).isTrue();
+        }
+    }
+
+    @Nested
+    class WhenAGatewayFails extends GatewayCases {
+        WhenAGatewayFails() {
+            super(network, consortium);
         }
     }
 

@@ -14,26 +14,25 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.chaincode.Contract;
 import io.pqtrust.devstack.fabric.FabricNetwork;
 import io.pqtrust.devstack.process.Supervisor;
-import io.pqtrust.pki.record.Records;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.hyperledger.fabric.client.Gateway;
-import org.hyperledger.fabric.protos.common.BlockchainInfo;
 
 /** A running Fabric network, and the adapter's own connection to it for each organisation. */
 final class TestNetwork implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Supervisor supervisor;
+    private final FabricNetwork network;
     private final Map<String, FabricConnection> connections = new HashMap<>();
 
     TestNetwork(Path dir, int firstPort) {
         supervisor = new Supervisor(dir, IO::println);
         try {
-            FabricNetwork network = FabricNetwork.start(dir.resolve("fabric"), firstPort, supervisor, IO::println);
+            network = FabricNetwork.start(dir.resolve("fabric"), firstPort, supervisor, IO::println);
             for (String organisation : List.of(ORG1, ORG2)) {
                 connections.put(
                         organisation,
@@ -56,6 +55,10 @@ final class TestNetwork implements AutoCloseable {
 
     Ledger ledger(String organisation, String channel) {
         return connections.get(organisation).ledger(channel);
+    }
+
+    Map<String, String> settings(String organisation) {
+        return network.adapterEnvironment(organisation);
     }
 
     Gateway gateway(String organisation) {
@@ -88,9 +91,7 @@ final class TestNetwork implements AutoCloseable {
     }
 
     private long height(String organisation) {
-        ByteString info =
-                ledger(organisation).evaluate("qscc", "GetChainInfo", List.of(ByteString.copyFromUtf8(CHANNEL)));
-        return Records.stored(BlockchainInfo.parser(), info.toByteArray()).getHeight();
+        return ledger(organisation).height();
     }
 
     private boolean endorses(String organisation) {

@@ -1,13 +1,20 @@
 package io.pqtrust.adapter;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.adapter.ledger.LedgerException;
+import io.pqtrust.adapter.ledger.Ledgers;
+import io.pqtrust.adapter.local.LocalLedgers;
 import io.pqtrust.api.contract.v1.Outcome;
 import io.pqtrust.api.contract.v1.Verdict;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.RecordEvent;
+import io.pqtrust.api.event.v1.ReplayEvent;
+import io.pqtrust.api.ledger.v1.CopyChannelRequest;
+import io.pqtrust.api.ledger.v1.LedgerServiceGrpc;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.devstack.kafka.KafkaBroker;
 import io.pqtrust.kit.TestDatabases;
@@ -19,14 +26,25 @@ import io.pqtrust.pki.TestAuthority;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.record.Registration;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Primary;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** From the records topic, through the local ledger, to the committed topic. */
@@ -34,13 +52,28 @@ class PipelineTest {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final TestConsortium CONSORTIUM = new TestConsortium();
     private static final List<CommittedEvent> COMMITTED = new CopyOnWriteArrayList<>();
+    private static final List<CommittedEvent> ELSEWHERE = new CopyOnWriteArrayList<>();
+    private static TroubledLedger main;
+    private static TroubledLedger other;
     private static TestService service;
     private static KafkaBroker kafka;
     private static Subscription<CommittedEvent> listener;
 
+    @Import(LedgerAdapter.class)
+    static class Application {
+        @Bean
+        @Primary
+        Ledgers troubled(LocalLedgers local) {
+            main = new TroubledLedger(local.open("main"));
+            other = new TroubledLedger(local.open("other"));
+            return new Ledgers(List.of(main, other));
+        }
+    }
+
     @BeforeAll
     static void start() {
-        service = new TestService(LedgerAdapter.class)
+        service = new TestService(Application.class)
+                .with("pqtrust.channels", "main, other")
                 .with("pqtrust.ledger.organisation", TestConsortium.ORG1)
                 .pin(CONSORTIUM.trustListFile());
         kafka = KafkaBroker.start(TestDatabases.scratch("kafka"), service.kafkaPort(), service.kafkaPort() + 1);
@@ -53,12 +86,17 @@ class PipelineTest {
                         service.bean(TransactionTemplate.class)) {
                     @Override
                     protected void handle(CommittedEvent event) {
-                        COMMITTED.add(event);
+                        (event.getChannel().equals("main") ? COMMITTED : ELSEWHERE).add(event);
                     }
                 };
         listener.start();
         send(CONSORTIUM.root().record(), CONSORTIUM.issuer().record());
         answers(CONSORTIUM.issuer().record(), 1);
+    }
+
+    @AfterEach
+    void calm() {
+        Stream.of(main, other).forEach(ledger -> ledger.onSubmit = (records, commit) -> commit.run());
     }
 
     @AfterAll
@@ -87,9 +125,9 @@ class PipelineTest {
     @Test
     void a_record_waits_for_what_it_depends_on_and_holds_up_no_other() {
         List<LedgerRecord> alice = CONSORTIUM.user("Alice").records();
-        LedgerRecord other = CONSORTIUM.user("Bob").records().getFirst();
-        send(alice.getLast(), other);
-        answers(other, 1);
+        LedgerRecord unrelated = CONSORTIUM.user("Bob").records().getFirst();
+        send(alice.getLast(), unrelated);
+        answers(unrelated, 1);
         assertThat(answers(alice.getLast(), 0)).isEmpty();
 
         send(alice.getFirst());
@@ -141,6 +179,111 @@ class PipelineTest {
         assertThat(isPending(outsider.record())).isTrue();
     }
 
+    @Test
+    void a_transaction_in_flight_holds_back_its_dependants_and_nothing_else() {
+        TestUser alice = CONSORTIUM.user("Alice");
+        LedgerRecord identity = alice.identity().toRecord();
+        LedgerRecord kem = alice.kem().toRecord();
+        LedgerRecord unrelated = CONSORTIUM.user("Bob").identity().toRecord();
+        var letThrough = new CompletableFuture<Void>();
+        main.onSubmit = (records, commit) -> {
+            if (records.contains(identity)) {
+                letThrough.join();
+            }
+            commit.run();
+        };
+        send(identity);
+        await().atMost(PATIENCE).until(() -> timesEndorsed(main, identity) > 0);
+
+        send(kem, unrelated);
+        answers(unrelated, 1);
+        assertThat(timesEndorsed(main, kem)).isZero();
+
+        letThrough.complete(null);
+        assertThat(answers(kem, 1).getFirst().hasPlacement()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"CONFLICT, false", "INVALID, false", "SUBMIT, false", "SUBMIT, true", "COMMIT_STATUS, true"})
+    void whichever_stage_fails_the_record_is_in_exactly_one_block(LedgerException.Stage stage, boolean committed) {
+        Registration certificate = CONSORTIUM.user("Alice").identity();
+        var failed = new AtomicBoolean();
+        main.onSubmit = (records, commit) -> {
+            boolean fails = records.contains(certificate.toRecord()) && !failed.getAndSet(true);
+            if (committed || !fails) {
+                commit.run();
+            }
+            if (fails) {
+                throw new LedgerException(stage, "as the test wishes", null);
+            }
+        };
+
+        send(certificate.toRecord());
+
+        assertThat(answers(certificate.toRecord(), 1).getFirst().hasPlacement()).isTrue();
+        await().atMost(PATIENCE).until(() -> !isPending(certificate.toRecord()));
+        assertThat(failed).isTrue();
+        assertThat(blocksHolding(certificate.toProto().getDer())).isOne();
+    }
+
+    @Test
+    void a_channel_that_hangs_stalls_no_other_and_catches_up_later() {
+        var revived = new CompletableFuture<Void>();
+        other.onSubmit = (records, commit) -> {
+            revived.join();
+            commit.run();
+        };
+        TestAuthority issuer = CONSORTIUM.root().subordinate("CN=On two channels");
+        sendTo("other", CONSORTIUM.root().record(), issuer.record());
+        await().atMost(PATIENCE).until(() -> timesEndorsed(other, issuer.record()) > 0);
+
+        send(issuer.record());
+        answers(issuer.record(), 1);
+        assertThat(ELSEWHERE).noneMatch(event -> event.getRecord().equals(issuer.record()));
+
+        revived.complete(null);
+        await().atMost(PATIENCE)
+                .until(() ->
+                        ELSEWHERE.stream().anyMatch(event -> event.getRecord().equals(issuer.record())));
+    }
+
+    @Test
+    void a_replay_announces_the_same_events_again_from_the_position_asked_for() {
+        LedgerRecord first = CONSORTIUM.user("Alice").identity().toRecord();
+        LedgerRecord second = CONSORTIUM.user("Bob").identity().toRecord();
+        send(first);
+        long position = answers(first, 1).getFirst().getPlacement().getPosition();
+        send(second);
+        answers(second, 1);
+
+        service.bean(Topics.class)
+                .publish(
+                        Topic.REPLAYS,
+                        "main",
+                        List.of(ReplayEvent.newBuilder()
+                                .setChannel("main")
+                                .setLocal(true)
+                                .setPosition(position)
+                                .build()));
+
+        assertThat(Set.copyOf(answers(second, 2))).hasSize(1);
+        assertThat(answers(first, 2)).hasSize(2);
+        assertThat(answers(CONSORTIUM.issuer().record(), 1)).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"main, main, copied to itself", "main, absent, not absent", "'', other, needs both channels"})
+    void a_copy_needs_two_of_the_adapters_channels(String from, String to, String complaint) {
+        assertThatThrownBy(() -> service.call(
+                        LedgerServiceGrpc.getCopyChannelMethod(),
+                        CopyChannelRequest.newBuilder().setFrom(from).setTo(to).build()))
+                .hasMessageContaining(complaint);
+    }
+
+    private static long timesEndorsed(TroubledLedger ledger, LedgerRecord record) {
+        return ledger.endorsed.stream().filter(batch -> batch.contains(record)).count();
+    }
+
     private static boolean isPending(LedgerRecord record) {
         return service.jdbc()
                 .sql("SELECT count(*) > 0 FROM pending WHERE record_id = ?")
@@ -158,8 +301,15 @@ class PipelineTest {
     }
 
     private static void send(LedgerRecord... records) {
+        sendTo("main", records);
+    }
+
+    private static void sendTo(String channel, LedgerRecord... records) {
         List<RecordEvent> events = Arrays.stream(records)
-                .map(record -> RecordEvent.newBuilder().setRecord(record).build())
+                .map(record -> RecordEvent.newBuilder()
+                        .setChannel(channel)
+                        .setRecord(record)
+                        .build())
                 .toList();
         await().atMost(PATIENCE)
                 .ignoreExceptions()

@@ -9,6 +9,7 @@ import io.pqtrust.api.contract.v1.Verdict;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Placement;
 import io.pqtrust.api.event.v1.RecordEvent;
+import io.pqtrust.api.event.v1.ReplayEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
@@ -27,6 +28,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -39,6 +41,8 @@ class OutboxTest {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final TestConsortium CONSORTIUM = new TestConsortium();
     private static final List<LedgerRecord> SENT = new CopyOnWriteArrayList<>();
+    private static final List<Placement> PROJECTED = new CopyOnWriteArrayList<>();
+    private static final List<ReplayEvent> ASKED = new CopyOnWriteArrayList<>();
     private static TestService service;
     private static KafkaBroker kafka;
     private static LedgerRecord addedWhileKafkaWasDown;
@@ -46,6 +50,21 @@ class OutboxTest {
     @EnableAutoConfiguration
     @Import({ServiceKit.class, OutboxKit.class})
     static class Application {
+        @Bean
+        Projection projection() {
+            return event -> PROJECTED.add(event.getPlacement());
+        }
+
+        @Bean
+        Subscription<ReplayEvent> adapter(Topics topics, TransactionTemplate transactions) {
+            return new Subscription<>(topics, Topic.REPLAYS, ReplayEvent.parser(), transactions) {
+                @Override
+                protected void handle(ReplayEvent event) {
+                    ASKED.add(event);
+                }
+            };
+        }
+
         @Bean
         Subscription<RecordEvent> listener(Topics topics, TransactionTemplate transactions) {
             var failedOnce = new AtomicBoolean();
@@ -55,7 +74,9 @@ class OutboxTest {
                     if (!failedOnce.getAndSet(true)) {
                         throw new IllegalStateException("the first delivery fails");
                     }
-                    SENT.add(event.getRecord());
+                    if (event.getChannel().equals("main")) {
+                        SENT.add(event.getRecord());
+                    }
                 }
             };
         }
@@ -65,7 +86,7 @@ class OutboxTest {
     static void start() {
         service = new TestService(Application.class)
                 .with("spring.application.name", "test")
-                .with("pqtrust.channels", "main")
+                .with("pqtrust.channels", "main,other")
                 .pin(CONSORTIUM.trustListFile())
                 .start();
         addedWhileKafkaWasDown = add();
@@ -113,7 +134,11 @@ class OutboxTest {
                 Verdict.VERDICT_ACCEPTED,
                 CommittedEvent.newBuilder()
                         .setRecord(record)
-                        .setPlacement(Placement.newBuilder().setBlock(7).setTxId("ab")));
+                        .setChannel("main")
+                        .setPlacement(Placement.newBuilder()
+                                .setLocal(true)
+                                .setBlock(7)
+                                .setTxId("ab")));
         assertThat(anchor(record))
                 .isEqualTo(Anchor.newBuilder()
                         .setState(AnchorState.ANCHOR_STATE_ANCHORED)
@@ -125,25 +150,56 @@ class OutboxTest {
                                 .setState(AnchorState.ANCHOR_STATE_ANCHORED)
                                 .setBlock(7)
                                 .setTxId("ab"))
+                        .addChannels(ChannelAnchor.newBuilder()
+                                .setChannel("other")
+                                .setState(AnchorState.ANCHOR_STATE_PENDING))
                         .build());
+        assertThat(waits("other", record)).isTrue();
     }
 
     @Test
-    void a_rejected_record_leaves_its_reason() {
+    void a_record_is_rejected_once_every_channel_has_refused_it() {
         LedgerRecord record = add();
+
         answer(
                 record,
                 Verdict.VERDICT_REJECTED,
-                CommittedEvent.newBuilder().setOutcome(Outcome.newBuilder().setReason("not yours")));
-        assertThat(anchor(record))
-                .isEqualTo(Anchor.newBuilder()
-                        .setState(AnchorState.ANCHOR_STATE_REJECTED)
-                        .setReason("not yours")
-                        .addChannels(ChannelAnchor.newBuilder()
-                                .setChannel("main")
-                                .setState(AnchorState.ANCHOR_STATE_REJECTED)
-                                .setReason("not yours"))
-                        .build());
+                CommittedEvent.newBuilder()
+                        .setChannel("main")
+                        .setOutcome(Outcome.newBuilder().setReason("not yours")));
+        assertThat(anchor(record).getState()).isEqualTo(AnchorState.ANCHOR_STATE_PENDING);
+        answer(
+                record,
+                Verdict.VERDICT_REJECTED,
+                CommittedEvent.newBuilder()
+                        .setChannel("other")
+                        .setOutcome(Outcome.newBuilder().setReason("too weak")));
+
+        assertThat(anchor(record).getState()).isEqualTo(AnchorState.ANCHOR_STATE_REJECTED);
+        assertThat(anchor(record).getReason()).isEqualTo("not yours");
+        assertThat(anchor(record).getChannelsList())
+                .extracting(ChannelAnchor::getReason)
+                .containsExactly("not yours", "too weak");
+    }
+
+    @Test
+    void a_projection_gets_its_channel_once_and_in_order_across_a_gap_and_a_move_to_fabric() {
+        announce("other", true, 1, 2, 3);
+        announce("main", true, 1, 1, 3);
+        await().atMost(PATIENCE)
+                .until(() -> ASKED.contains(ReplayEvent.newBuilder()
+                        .setChannel("main")
+                        .setLocal(true)
+                        .setPosition(2)
+                        .build()));
+        announce("main", true, 2, 3);
+        announce("main", false, 1, 2);
+
+        await().atMost(PATIENCE).until(() -> PROJECTED.size() >= 5);
+        assertThat(PROJECTED).extracting(Placement::getPosition).containsExactly(1L, 2L, 3L, 4L, 5L);
+        assertThat(PROJECTED)
+                .extracting(Placement::getTxId)
+                .containsExactly("main 1", "main 2", "main 3", "main 1", "main 2");
     }
 
     @Test
@@ -167,13 +223,10 @@ class OutboxTest {
     }
 
     private static void answer(LedgerRecord record, Verdict verdict, CommittedEvent.Builder event) {
-        event.setChannel("main")
-                .getOutcomeBuilder()
-                .setRecordId(Records.id(record))
-                .setVerdict(verdict);
+        event.getOutcomeBuilder().setRecordId(Records.id(record)).setVerdict(verdict);
         await().atMost(PATIENCE).ignoreExceptions().until(() -> {
             service.bean(Topics.class).publish(Topic.COMMITTED, "main", List.of(event.build()));
-            return !waits(record);
+            return !waits(event.getChannel(), record);
         });
     }
 
@@ -181,10 +234,29 @@ class OutboxTest {
         return service.bean(Anchors.class).of(Records.id(record));
     }
 
+    private static void announce(String channel, boolean local, long... positions) {
+        List<CommittedEvent> events = LongStream.of(positions)
+                .mapToObj(position -> CommittedEvent.newBuilder()
+                        .setChannel(channel)
+                        .setPlacement(Placement.newBuilder()
+                                .setLocal(local)
+                                .setPosition(position)
+                                .setTxId(channel + " " + position))
+                        .build())
+                .toList();
+        await().atMost(PATIENCE)
+                .ignoreExceptions()
+                .untilAsserted(() -> service.bean(Topics.class).publish(Topic.COMMITTED, channel, events));
+    }
+
     private static boolean waits(LedgerRecord record) {
+        return waits("main", record);
+    }
+
+    private static boolean waits(String channel, LedgerRecord record) {
         return service.jdbc()
-                .sql("SELECT count(*) > 0 FROM kit.outbox WHERE record_id = ?")
-                .param(Records.id(record).toByteArray())
+                .sql("SELECT count(*) > 0 FROM kit.outbox WHERE record_id = ? AND channel = ?")
+                .params(Records.id(record).toByteArray(), channel)
                 .query(Boolean.class)
                 .single();
     }

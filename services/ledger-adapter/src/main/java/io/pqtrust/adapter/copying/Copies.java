@@ -42,6 +42,10 @@ public final class Copies {
         return to(channel).isPresent();
     }
 
+    public boolean isMoving(String channel) {
+        return to(channel).filter(copy -> copy.source().isEmpty()).isPresent();
+    }
+
     Optional<Copy> to(String channel) {
         return jdbc.sql("SELECT source, next_block FROM copies WHERE channel = ?")
                 .param(channel)

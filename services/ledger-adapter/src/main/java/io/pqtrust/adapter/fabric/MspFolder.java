@@ -1,20 +1,21 @@
 package io.pqtrust.adapter.fabric;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.CryptoException;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
+import java.security.InvalidKeyException;
 import java.security.PrivateKey;
-import java.security.Signature;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.hyperledger.fabric.client.identity.Identities;
-import org.jspecify.annotations.Nullable;
 
 /** The Fabric identity in an MSP folder. */
 final class MspFolder {
@@ -30,21 +31,23 @@ final class MspFolder {
     static MspFolder read(Path dir) {
         try {
             Path file = files(dir, "signcerts").getFirst();
-            X509Certificate certificate = Identities.readX509Certificate(Files.readString(file, ISO_8859_1));
-            if (!certificate.getPublicKey().getAlgorithm().equals("EC")) {
+            Certificate certificate =
+                    PkiFile.of(Files.readAllBytes(file)).chain().getFirst();
+            X509Certificate platform = Identities.readX509Certificate(certificate.pem());
+            if (!platform.getPublicKey().getAlgorithm().equals("EC")) {
                 throw unusable(dir, "its certificate must hold an ECDSA key");
             }
             // Enrolling again leaves the earlier keys in the key store.
             for (Path candidate : files(dir, "keystore")) {
-                PrivateKey key = keyOf(certificate, Files.readString(candidate, ISO_8859_1));
-                if (key != null) {
-                    return new MspFolder(certificate, key);
+                Optional<String> key = keyOf(certificate, Files.readAllBytes(candidate));
+                if (key.isPresent()) {
+                    return new MspFolder(platform, Identities.readPrivateKey(key.get()));
                 }
             }
             throw unusable(dir, "keystore holds no unencrypted key that belongs to " + file.getFileName());
-        } catch (CertificateException | UncheckedIOException e) {
-            throw unusable(dir, "signcerts must hold a PEM certificate");
-        } catch (IOException e) {
+        } catch (CertificateException | ProblemException | CryptoException e) {
+            throw unusable(dir, "signcerts must hold a PEM certificate: " + e.getMessage());
+        } catch (IOException | InvalidKeyException e) {
             throw unusable(dir, e.toString());
         }
     }
@@ -57,16 +60,15 @@ final class MspFolder {
         return key;
     }
 
-    private static @Nullable PrivateKey keyOf(X509Certificate certificate, String pem) {
+    /** As PKCS#8, the one form that Fabric's client reads. */
+    private static Optional<String> keyOf(Certificate certificate, byte[] file) {
         try {
-            PrivateKey key = Identities.readPrivateKey(pem);
-            Signature proof = Signature.getInstance("SHA256withECDSA");
-            proof.initSign(key);
-            byte[] signature = proof.sign();
-            proof.initVerify(certificate.getPublicKey());
-            return proof.verify(signature) ? key : null;
-        } catch (GeneralSecurityException | UncheckedIOException notSuchAKey) {
-            return null;
+            return PkiFile.of(file).privateKeys().stream()
+                    .filter(key -> key.publicKey().equals(certificate.publicKey()))
+                    .findFirst()
+                    .map(PrivateKeyFile::unencrypted);
+        } catch (ProblemException | CryptoException notAKey) {
+            return Optional.empty();
         }
     }
 

@@ -21,13 +21,16 @@ import org.springframework.stereotype.Component;
 /** Looks at a channel every few seconds, so that health and metrics answer at once even while it hangs. */
 final class ChannelWatch extends Worker {
     private static final Logger LOG = LoggerFactory.getLogger(ChannelWatch.class);
-    private static final Duration WHILE_WELL = Duration.ofSeconds(5);
+    private static final Duration INTERVAL = Duration.ofSeconds(5);
+/** For this long after start-up, a channel that is not well yet is looked at twice a second. */
+private static final Duration STARTING = Duration.ofMinutes(1);
 
     private final Ledger ledger;
     private final Diagnosis diagnosis;
     private final Map<String, Boolean> pinned = new ConcurrentHashMap<>();
     private volatile List<String> problems = List.of("it has not been tried yet");
-    private long lookAt = System.nanoTime();
+    private final long started = System.nanoTime();
+private long lookAt = started;
 
     private ChannelWatch(Ledger ledger, Diagnosis diagnosis, MeterRegistry meters) {
         super(ledger.channel() + "-watch", Duration.ofMillis(500));
@@ -58,13 +61,14 @@ final class ChannelWatch extends Worker {
 
     @Override
     protected boolean step() {
-        if (!problems().isEmpty() || System.nanoTime() - lookAt >= 0) {
+        boolean awaited = !problems.isEmpty() && System.nanoTime() - started < STARTING.toNanos();
+if (awaited || System.nanoTime() - lookAt >= 0) {
             problems = look().stream()
                     .filter(finding -> !finding.ok())
                     .map(Finding::detail)
                     .distinct()
                     .toList();
-            lookAt = System.nanoTime() + WHILE_WELL.toNanos();
+            lookAt = System.nanoTime() + INTERVAL.toNanos();
         }
         return false;
     }

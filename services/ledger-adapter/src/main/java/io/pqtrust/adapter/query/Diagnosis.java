@@ -2,6 +2,7 @@ package io.pqtrust.adapter.query;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.copying.Copier;
+import io.pqtrust.adapter.copying.Copies;
 import io.pqtrust.adapter.ledger.Finding;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
@@ -29,6 +30,7 @@ final class Diagnosis {
     private final LedgerIndex index;
     private final BlockReader.Readers readers;
     private final Lanes lanes;
+    private final Copies copies;
     private final Copier.Copiers copiers;
 
     Diagnosis(
@@ -36,11 +38,13 @@ final class Diagnosis {
             LedgerIndex index,
             BlockReader.Readers readers,
             Lanes lanes,
+            Copies copies,
             Copier.Copiers copiers) {
         this.pinned = pinned;
         this.index = index;
         this.readers = readers;
         this.lanes = lanes;
+        this.copies = copies;
         this.copiers = copiers;
     }
 
@@ -94,7 +98,11 @@ final class Diagnosis {
             }
             return "has read " + read + " of " + Math.max(read, height) + " blocks";
         });
-        Optional<String> writing = copiers.of(ledger).failure().or(() -> lanes.problem(ledger));
+        Optional<String> writing = copiers.of(ledger)
+                .failure()
+                .or(() -> copies.isMoving(ledger.channel())
+                        ? Optional.of("new records wait until the local ledger has been copied")
+                        : lanes.problem(ledger));
         return List.of(reading, new Finding("writing", writing.isEmpty(), writing.orElse("no transaction is failing")));
     }
 

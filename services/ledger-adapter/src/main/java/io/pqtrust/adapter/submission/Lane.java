@@ -53,9 +53,12 @@ final class Lane extends Worker {
         this.lease = new Lease(parts.jdbc(), ledger.channel(), contract);
     }
 
-    /** Why the last transaction failed, unless one has succeeded since. */
+    /** Why transactions keep failing, if they do. One or two failures are usual, as when a peer is a block behind. */
     Optional<String> problem() {
-        return failure().or(() -> Optional.ofNullable(setback).map(Setback::cause));
+        return failure()
+                .or(() -> Optional.ofNullable(setback)
+                        .filter(last -> last.pause().compareTo(FIRST_PAUSE.multipliedBy(2)) > 0)
+                        .map(Setback::cause));
     }
 
     @Override

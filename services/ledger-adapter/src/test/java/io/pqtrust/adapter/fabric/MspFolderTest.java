@@ -1,5 +1,6 @@
 package io.pqtrust.adapter.fabric;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,8 @@ import java.security.KeyPairGenerator;
 import java.security.interfaces.ECPrivateKey;
 import java.time.Instant;
 import java.util.Date;
+import java.util.List;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
@@ -34,6 +37,8 @@ class MspFolderTest {
         X500Name name = new X500Name("CN=user");
         Date date = Date.from(Instant.EPOCH);
         var certificate = new JcaX509v3CertificateBuilder(name, BigInteger.ONE, date, date, name, user.getPublic())
+                // Fabric CA puts its attributes there as bare JSON.
+                .addExtension(new ASN1ObjectIdentifier("1.2.3.4.5.6.7.8.1"), false, "{\"attrs\":{}}".getBytes(UTF_8))
                 .build(new JcaContentSignerBuilder("SHA256withECDSA").build(user.getPrivate()));
         write(
                 "signcerts/cert.pem",
@@ -45,6 +50,24 @@ class MspFolderTest {
         write("keystore/a_sk", Identities.toPemString(newKeys().getPrivate()));
         write("keystore/b.txt", "not a key");
         write("keystore/c_sk", Identities.toPemString(user.getPrivate()));
+
+        assertThat(((ECPrivateKey) MspFolder.read(msp).key()).getS())
+                .isEqualTo(((ECPrivateKey) user.getPrivate()).getS());
+    }
+
+    @Test
+    void the_folder_of_fabric_ca_client_is_read_through_links_and_after_a_trip_through_windows() throws Exception {
+        for (String name : List.of(
+                "IssuerPublicKey", "IssuerRevocationPublicKey", "config.yaml", "cacerts/ca-7054.pem", "user/.keep")) {
+            write(name, "unused");
+        }
+        write(
+                "signcerts/cert.pem",
+                "\ufeff" + Files.readString(msp.resolve("signcerts/cert.pem")).replace("\n", "\r\n"));
+        write(
+                "keystore/..data/key",
+                "\ufeff" + Identities.toPemString(user.getPrivate()).replace("\n", "\r\n"));
+        Files.createSymbolicLink(msp.resolve("keystore/" + "5f".repeat(32) + "_sk"), Path.of("..data/key"));
 
         assertThat(((ECPrivateKey) MspFolder.read(msp).key()).getS())
                 .isEqualTo(((ECPrivateKey) user.getPrivate()).getS());

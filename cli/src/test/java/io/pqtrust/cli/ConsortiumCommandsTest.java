@@ -1,0 +1,122 @@
+package io.pqtrust.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.record.v1.TrustList;
+import io.pqtrust.api.record.v1.TrustedRoot;
+import io.pqtrust.crypto.Sha256;
+import io.pqtrust.pki.TestAuthority;
+import io.pqtrust.pki.TestConsortium;
+import io.pqtrust.pki.trust.TrustListDraft;
+import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.x509.PrivateKeyFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ConsortiumCommandsTest extends CliTest {
+    private static final TestConsortium CONSORTIUM = new TestConsortium();
+    private static final TestAuthority OTHER = CONSORTIUM.newRoot("CN=Other");
+
+    static {
+        CONSORTIUM.adopt(CONSORTIUM.nextList().addRoots(TestConsortium.trusted(OTHER, TestConsortium.ORG2)));
+    }
+
+    @BeforeEach
+    void pin() throws IOException {
+        environment.put("PQTRUST_TRUST_LIST", saved("pinned", CONSORTIUM.trustListFile()));
+        answer(200, Fields.json(Fields.of("pem", CONSORTIUM.trustListFile())));
+    }
+
+    @Test
+    void a_root_is_removed_by_its_file_and_a_lost_key_by_its_hash() throws IOException {
+        byte[] lost = CONSORTIUM.governanceKeys().getLast().publicKey().encoded();
+        String hash = HexFormat.ofDelimiter(":").withUpperCase().formatHex(Sha256.of(lost));
+
+        Result result = run(
+                "trust",
+                "change",
+                "--remove-root",
+                saved("other", OTHER.certificate().pem()),
+                "--remove-governor",
+                hash,
+                "-o",
+                file("change"));
+
+        assertThat(result.status()).as(result.err()).isZero();
+        TrustList next = TrustListDraft.read(PkiFile.of(Files.readAllBytes(home.resolve("change"))))
+                .content()
+                .list();
+        assertThat(next.getRootsList()).extracting(TrustedRoot::getOrganisation).containsExactly(TestConsortium.ORG1);
+        assertThat(next.getGovernanceKeysList()).hasSize(2).doesNotContain(ByteString.copyFrom(lost));
+    }
+
+    @Test
+    void removing_what_the_list_lacks_or_too_many_keys_is_refused() {
+        List<String> keys = CONSORTIUM.governanceKeys().stream()
+                .map(key -> Sha256.hex(key.publicKey().encoded()))
+                .toList();
+
+        assertThat(run("trust", "change", "--remove-root", keys.getFirst(), "-o", file("change"))
+                        .err())
+                .contains("is no root of the trust list");
+        assertThat(run(
+                                "trust",
+                                "change",
+                                "--remove-governor",
+                                keys.get(0),
+                                "--remove-governor",
+                                keys.get(1),
+                                "-o",
+                                file("change"))
+                        .err())
+                .contains("a threshold from 1 to the number of its governance keys");
+        assertThat(home.resolve("change")).doesNotExist();
+    }
+
+    @Test
+    void a_package_has_the_same_id_however_its_files_were_saved() throws IOException {
+        String certificate = OTHER.certificate().pem();
+        String key = PrivateKeyFile.unencrypted(OTHER.key());
+
+        Result clean = packaged(certificate, key);
+        Result windows = packaged("\ufeff" + certificate.replace("\n", "\r\n"), key.replace("\n", "\r\n"));
+
+        assertThat(windows.out())
+                .isEqualTo(clean.out())
+                .isEqualTo("pqca_1:" + Sha256.hex(Files.readAllBytes(home.resolve("pqca.tar.gz"))) + "\n");
+        assertThat(Files.getPosixFilePermissions(home.resolve("pqca.tar.gz")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        assertThat(packaged(
+                                certificate,
+                                PrivateKeyFile.unencrypted(CONSORTIUM.root().key()))
+                        .err())
+                .contains("is not the key of");
+    }
+
+    private Result packaged(String certificate, String key) throws IOException {
+        return run(
+                "ledger",
+                "package",
+                "pqca_1",
+                "--address",
+                "chaincode.example:9999",
+                "--server-ca",
+                saved("ca", certificate),
+                "--peer-cert",
+                saved("cert", certificate),
+                "--peer-key",
+                saved("key", key),
+                "-o",
+                file("pqca.tar.gz"));
+    }
+
+    private String saved(String name, String content) throws IOException {
+        return Files.writeString(home.resolve(name), content).toString();
+    }
+}
