@@ -177,8 +177,8 @@ class ConsortiumIT {
         Rest adapter = stack.anonymous(Service.LEDGER);
         await("the refusal to show").untilAsserted(() -> {
             Rest.Answer health = adapter.get("/actuator/health");
-assertThat(health.status()).isEqualTo(503);
-assertThat(health.body()).contains(mismatch, "\"pqtrust\":\"up\"");
+            assertThat(health.status()).isEqualTo(503);
+            assertThat(health.body()).contains(mismatch, "\"pqtrust\":\"up\"");
             assertThat(adapter.get("/actuator/prometheus").body())
                     .contains(
                             "pqtrust_ledger_chaincode_mismatch{chaincode=\"pqca\",channel=\"second\"} 1",

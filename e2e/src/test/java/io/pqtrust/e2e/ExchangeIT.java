@@ -1,13 +1,11 @@
 package io.pqtrust.e2e;
 
-import io.pqtrust.api.kex.v1.Exchange;
-import io.pqtrust.client.RekeyOptions;
-import io.pqtrust.client.Wallet;
 import static io.pqtrust.e2e.Patience.await;
 import static io.pqtrust.e2e.Stack.serial;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.WatchExchangesRequest;
 import io.pqtrust.api.record.v1.Envelope;
 import io.pqtrust.api.record.v1.RevocationReason;
@@ -15,11 +13,13 @@ import io.pqtrust.client.InboxWatch;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Protocol;
 import io.pqtrust.client.RefusedException;
+import io.pqtrust.client.RekeyOptions;
 import io.pqtrust.client.SendOptions;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
 import io.pqtrust.client.UnlockedWallet;
 import io.pqtrust.client.VerifiedUser;
+import io.pqtrust.client.Wallet;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
@@ -124,7 +124,9 @@ class ExchangeIT {
         SharedKey before = stack.session(alice).send(serial(bob));
 
         stack.client().rekey(alice.wallet().name(), RekeyOptions.defaults());
-        Wallet rekeyed = stack.client().rekey(bob.wallet().name(), RekeyOptions.defaults().withKem(Catalogue.ML_KEM_1024)).wallet();
+        Wallet rekeyed = stack.client()
+                .rekey(bob.wallet().name(), RekeyOptions.defaults().withKem(Catalogue.ML_KEM_1024))
+                .wallet();
         stack.awaitSettled();
 
         Session sender = stack.session(alice);
@@ -132,13 +134,16 @@ class ExchangeIT {
         assertThat(stack.client().ledger().verify(serial(alice)).getReason()).contains("superseded");
         SharedKey after = sender.send(rekeyed.identity().serial());
         assertThat(after.isForwardSecret()).isTrue();
-        assertThat(recipient.inbox()).extracting(Exchange::getId).containsExactly(before.id().toString(), after.id().toString());
+        assertThat(recipient.inbox())
+                .extracting(Exchange::getId)
+                .containsExactly(before.id().toString(), after.id().toString());
         SharedKey received = recipient.receive(before.id());
         assertThat(received.key()).isEqualTo(before.key());
         recipient.acknowledge(received);
-        await("the confirmation").untilAsserted(() -> assertThat(sender.confirmedBy(before.id(), before.key()))
-                .extracting(VerifiedUser::serial)
-                .containsExactly(rekeyed.identity().serial()));
+        await("the confirmation")
+                .untilAsserted(() -> assertThat(sender.confirmedBy(before.id(), before.key()))
+                        .extracting(VerifiedUser::serial)
+                        .containsExactly(rekeyed.identity().serial()));
 
         stack.revoke(stack.client().wallets().unlock(alice.wallet().name()));
         assertThatExceptionOfType(RefusedException.class)

@@ -22,15 +22,15 @@ import org.springframework.stereotype.Component;
 final class ChannelWatch extends Worker {
     private static final Logger LOG = LoggerFactory.getLogger(ChannelWatch.class);
     private static final Duration INTERVAL = Duration.ofSeconds(5);
-/** For this long after start-up, a channel that is not well yet is looked at twice a second. */
-private static final Duration STARTING = Duration.ofMinutes(1);
+    /** For this long after start-up, a channel that is not well yet is looked at twice a second. */
+    private static final Duration STARTING = Duration.ofMinutes(1);
 
     private final Ledger ledger;
     private final Diagnosis diagnosis;
     private final Map<String, Boolean> pinned = new ConcurrentHashMap<>();
     private volatile List<String> problems = List.of("it has not been tried yet");
     private final long started = System.nanoTime();
-private long lookAt = started;
+    private long lookAt = started;
 
     private ChannelWatch(Ledger ledger, Diagnosis diagnosis, MeterRegistry meters) {
         super(ledger.channel() + "-watch", Duration.ofMillis(500));
@@ -62,7 +62,7 @@ private long lookAt = started;
     @Override
     protected boolean step() {
         boolean awaited = !problems.isEmpty() && System.nanoTime() - started < STARTING.toNanos();
-if (awaited || System.nanoTime() - lookAt >= 0) {
+        if (awaited || System.nanoTime() - lookAt >= 0) {
             problems = look().stream()
                     .filter(finding -> !finding.ok())
                     .map(Finding::detail)
