@@ -15,9 +15,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Plain HTTP to one service, with none of the SDK's knowledge, as a user of curl has it. */
-record Rest(String base, Map<String, String> headers) {
+record Rest(String base, Map<String, String> headers, HttpClient http) {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    Rest(String base, Map<String, String> headers) {
+        this(base, headers, HTTP);
+    }
 
     record Answer(int status, HttpHeaders headers, String body) {
         String header(String name) {
@@ -46,7 +50,7 @@ record Rest(String base, Map<String, String> headers) {
     Rest with(String header, String value) {
         Map<String, String> more = new HashMap<>(headers);
         more.put(header, value);
-        return new Rest(base, more);
+        return new Rest(base, more, http);
     }
 
     Rest withToken(String token) {
@@ -77,9 +81,9 @@ record Rest(String base, Map<String, String> headers) {
         return request;
     }
 
-    private static Answer send(HttpRequest.Builder request) {
+    private Answer send(HttpRequest.Builder request) {
         try {
-            HttpResponse<String> response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+            HttpResponse<String> response = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
             return new Answer(response.statusCode(), response.headers(), response.body());
         } catch (IOException e) {
             throw new UncheckedIOException(e);

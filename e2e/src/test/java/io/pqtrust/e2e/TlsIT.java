@@ -2,27 +2,38 @@ package io.pqtrust.e2e;
 
 import static io.pqtrust.client.Service.CA;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.pqtrust.api.ca.v1.CreateIssuerRequest;
+import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.PqTrustBuilder;
 import io.pqtrust.client.Protocol;
+import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.UnreachableException;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.tls.PostQuantum;
 import io.pqtrust.tls.TestCa;
+import io.pqtrust.tls.Tls;
 import io.pqtrust.tls.TlsIdentity;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A replica of ca-service that speaks nothing but post-quantum TLS, and its clients. */
@@ -42,6 +53,9 @@ class TlsIT {
     @BeforeAll
     void start() throws IOException {
         ca = new TestCa(dir, "ML-DSA-65");
+        Path clients = Files.writeString(
+                dir.resolve("clients.pem"),
+                Files.readString(ca.root()) + Files.readString(Path.of(stack.setting("PQTRUST_TRUST"))));
         replica = new Replica(
                 stack,
                 CA,
@@ -49,7 +63,7 @@ class TlsIT {
                 Map.of(
                         "PQTRUST_SERVER_TLS_POST_QUANTUM", "required",
                         "PQTRUST_SERVER_TLS_CLIENT_CERTIFICATES", "required",
-                        "PQTRUST_SERVER_TLS_CLIENT_TRUST", ca.root().toString(),
+                        "PQTRUST_SERVER_TLS_CLIENT_TRUST", clients.toString(),
                         "PQTRUST_SERVER_CLEARTEXT", "management"));
         replica.awaitStarted();
     }
@@ -117,6 +131,69 @@ class TlsIT {
                             .body())
                     .contains("UP");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"REST, false", "GRPC, false", "REST, true", "GRPC, true"})
+    void a_client_certificate_is_refused_once_it_or_its_issuer_is_revoked(Protocol protocol, boolean cascade)
+            throws Exception {
+        String name = stack.name("clients");
+        stack.client()
+                .issuers()
+                .create(CreateIssuerRequest.newBuilder().setName(name).build());
+        Certificate issuer = stack.client().certificates().issuerCertificate(name);
+        EstDevice device = EstDevice.named(stack.name("device"));
+        Certificate own = device.get(stack.admin(CA), name + "/simpleenroll");
+        try (PqTrust client = replica.client(protocol)
+                .tlsTrust(ca.root())
+                .tlsCertificate(device.save(dir, own, issuer).certificate())
+                .build()) {
+            assertThat(client.issuers().get("default").getName()).isEqualTo("default");
+            stack.client()
+                    .certificates()
+                    .revoke((cascade ? issuer : own).serial(), RevocationReason.REVOCATION_REASON_KEY_COMPROMISE);
+            assertThatThrownBy(() -> client.issuers().get("default"))
+                    .isInstanceOf(RefusedException.class)
+                    .hasMessageContainingAll("TLS client certificate is refused", "revoked");
+        }
+    }
+
+    @Test
+    void a_device_enrols_again_with_its_certificate_and_only_for_its_names() throws Exception {
+        EstDevice device = EstDevice.named(stack.name("device"));
+        Certificate first = device.get(stack.admin(CA), "simpleenroll");
+        Certificate issuer = stack.client().certificates().issuerCertificate("default");
+        Rest holder = presenting(device.save(dir, first, issuer));
+
+        new EstDevice("CN=another", device.host(), device.key())
+                .post(holder, "simplereenroll")
+                .isProblem(422, "policy-violation", "CN=another");
+        new EstDevice(device.subject(), "another.example", device.key())
+                .post(holder, "simplereenroll")
+                .isProblem(422, "policy-violation", "another.example");
+        device.post(holder, "tls-server/simplereenroll").isProblem(422, "policy-violation", "default.tls-client");
+        device.post(holder, "simpleenroll").isProblem(401, "missing-token", "token");
+        device.post(presenting(ca.client("ML-DSA-65")), "simplereenroll")
+                .isProblem(401, "missing-client-certificate", "TLS client certificate");
+
+        EstDevice rekeyed = device.rekeyed();
+        Certificate second = rekeyed.get(holder, "simplereenroll");
+        assertThat(second.subject()).isEqualTo(first.subject());
+        assertThat(second.altNames()).isEqualTo(first.altNames());
+        assertThat(rekeyed.get(holder, "simplereenroll")).isEqualTo(second);
+
+        Rest renewed = presenting(rekeyed.save(dir, second, issuer));
+        assertThat(rekeyed.get(renewed, "simplereenroll").serial()).isNotEqualTo(second.serial());
+        stack.client().certificates().revoke(second.serial(), RevocationReason.REVOCATION_REASON_KEY_COMPROMISE);
+        rekeyed.post(renewed, "simplereenroll").isProblem(403, "client-certificate-refused", "revoked");
+    }
+
+    private Rest presenting(TlsIdentity own) {
+        SSLContext tls = Tls.client(Optional.of(ca.root()), Optional.of(own), PostQuantum.REQUIRED);
+        return new Rest(
+                replica.url(Protocol.REST),
+                Map.of(),
+                HttpClient.newBuilder().sslContext(tls).build());
     }
 
     private static String failure(PqTrustBuilder settings) {

@@ -3,18 +3,28 @@ package io.pqtrust.e2e;
 import static io.pqtrust.client.Service.CA;
 import static io.pqtrust.client.Service.KEX;
 import static io.pqtrust.client.Service.LEDGER;
+import static io.pqtrust.e2e.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pqtrust.api.ca.v1.CreateIssuerRequest;
+import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Protocol;
 import io.pqtrust.client.Service;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Pem;
 import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.x509.RevocationList;
 import io.pqtrust.tls.TestCa;
 import io.pqtrust.tls.TlsIdentity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +35,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** {@code openssl s_client} against each service. ca-service admits classical clients, and the other two forbid them. */
@@ -40,6 +51,7 @@ class TlsOpenSslIT {
     private final Map<Service, Replica> replicas = new EnumMap<>(Service.class);
     private TestCa ca;
     private TestCa classicalCa;
+    private TlsIdentity served;
 
     TlsOpenSslIT(Stack stack) {
         this.stack = stack;
@@ -50,18 +62,23 @@ class TlsOpenSslIT {
         OpenSslIT.requireOpenSsl();
         ca = new TestCa(dir, "ML-DSA-65");
         classicalCa = new TestCa(dir, "ECDSA-P256");
+        served = ca.server("ML-DSA-65");
+        // With the issuing CA in this file, a client need send only its own certificate.
+        List<Certificate> chain =
+                PkiFile.of(Files.readAllBytes(served.certificate())).chain();
+        Path clients = Files.writeString(dir.resolve("clients.pem"), Pem.encode(chain.subList(1, chain.size())));
         for (Service service : Service.values()) {
             replicas.put(
                     service,
                     new Replica(
                             stack,
                             service,
-                            List.of(ca.server("ML-DSA-65"), classicalCa.server("ECDSA-P256")),
+                            List.of(served, classicalCa.server("ECDSA-P256")),
                             Map.of(
                                     "PQTRUST_SERVER_TLS_POST_QUANTUM",
                                     service == CA ? "preferred" : "key-exchange",
                                     "PQTRUST_SERVER_TLS_CLIENT_TRUST",
-                                    ca.root().toString())));
+                                    clients.toString())));
         }
         replicas.values().forEach(Replica::awaitStarted);
     }
@@ -119,11 +136,64 @@ class TlsOpenSslIT {
         }
     }
 
+    /** The replicas go on running, and take up each certificate from their files. */
+    @ParameterizedTest
+    @CsvSource({"good, ", "revoked, depth=0", "cascaded, depth=1"})
+    void with_crls_it_agrees_with_the_ca_and_the_sdk(String fate, String depth) throws Exception {
+        PqTrust operator = stack.client();
+        String name = stack.name("servers");
+        operator.issuers().create(CreateIssuerRequest.newBuilder().setName(name).build());
+        Certificate issuer = operator.certificates().issuerCertificate(name);
+        var server = new EstDevice("CN=localhost", "localhost", PrivateKey.generate(Catalogue.ML_DSA_65));
+        Certificate own = server.get(stack.admin(CA), name + ".tls-server/simpleenroll");
+        boolean good = fate.equals("good");
+        if (!good) {
+            Certificate revoked = fate.equals("cascaded") ? issuer : own;
+            operator.certificates().revoke(revoked.serial(), RevocationReason.REVOCATION_REASON_KEY_COMPROMISE);
+            await("the CRL to list it")
+                    .until(() -> Problems.refusal(() -> RevocationList.decode(
+                                            operator.issuers().crl(fate.equals("cascaded") ? "root" : name))
+                                    .requireGood(revoked, Instant.now()))
+                            .isPresent());
+        }
+        Path trust = Files.writeString(
+                dir.resolve("trust.pem"),
+                operator.certificates().issuerCertificate("root").pem()
+                        + Pem.encode("X509 CRL", operator.issuers().crl("root"))
+                        + Pem.encode("X509 CRL", operator.issuers().crl(name)));
+        assertThat(operator.certificates().verify(own.serial()).getValid()).isEqualTo(good);
+
+        serve(server.save(dir, own, issuer));
+        try {
+            for (Protocol protocol : Protocol.values()) {
+                Finished judged = connect(replicas.get(CA).port(protocol), trust, List.of("-crl_check_all"));
+                try (PqTrust client =
+                        replicas.get(CA).client(protocol).tlsTrust(trust).build()) {
+                    if (good) {
+                        assertThat(judged.exited(0).err()).contains(HYBRID, "Verification: OK");
+                        assertThat(client.issuers().get(name).getName()).isEqualTo(name);
+                    } else {
+                        assertThat(judged.exited(1).err()).contains("certificate revoked", depth);
+                        assertThatThrownBy(() -> client.issuers().get(name))
+                                .hasMessageContainingAll("not accepted", "revocation");
+                    }
+                }
+            }
+        } finally {
+            serve(ca.server("ML-DSA-65"));
+        }
+    }
+
+    private void serve(TlsIdentity identity) throws IOException {
+        Files.write(served.certificate(), Files.readAllBytes(identity.certificate()));
+        Files.write(served.key(), Files.readAllBytes(identity.key()));
+    }
+
     private Finished get(String request, TlsIdentity own) throws IOException {
         List<Certificate> chain =
                 PkiFile.of(Files.readAllBytes(own.certificate())).chain();
-        Path file = Files.writeString(dir.resolve("own.pem"), Pem.encode(chain));
-        Path issuer = Files.writeString(dir.resolve("issuer.pem"), chain.get(1).pem());
+        Path file = Files.writeString(dir.resolve("own.pem"), chain.getFirst().pem());
+
         return Finished.run(
                 command(
                         replicas.get(CA).port(Protocol.REST),
@@ -132,8 +202,6 @@ class TlsOpenSslIT {
                                 "-ign_eof",
                                 "-cert",
                                 file.toString(),
-                                "-cert_chain",
-                                issuer.toString(),
                                 "-key",
                                 own.key().toString())),
                 Map.of(),

@@ -24,6 +24,8 @@ public final class Tls {
     private Tls() {}
 
     /**
+     * A context for a service's ports.
+     *
      * @param identities each client gets one whose algorithms it knows
      * @param clientTrust the CAs of clients' certificates, needed if any are asked for
      * @throws TlsFileException if a file cannot be used

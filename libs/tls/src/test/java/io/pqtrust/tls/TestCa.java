@@ -23,8 +23,8 @@ import org.bouncycastle.asn1.x509.KeyPurposeId;
 
 /** A root and an issuing CA that write TLS certificates to files. */
 public final class TestCa {
-    private static final Instant START = Instant.now().minus(Duration.ofDays(2));
-    private static final Instant END = START.plus(Duration.ofDays(30));
+    private final Instant start = Instant.now().minus(Duration.ofDays(2));
+    private final Instant expiry = start.plus(Duration.ofDays(30));
 
     private final Path dir;
     private final PrivateKey key;
@@ -49,21 +49,21 @@ public final class TestCa {
 
     /** For {@code localhost} and 127.0.0.1. */
     public TlsIdentity server(String algorithm) {
-        return issue(algorithm, KeyPurposeId.id_kp_serverAuth, END);
+        return issue(algorithm, KeyPurposeId.id_kp_serverAuth, expiry);
     }
 
     public TlsIdentity client(String algorithm) {
-        return issue(algorithm, KeyPurposeId.id_kp_clientAuth, END);
+        return issue(algorithm, KeyPurposeId.id_kp_clientAuth, expiry);
     }
 
     public TlsIdentity expiredServer(String algorithm) {
-        return issue(algorithm, KeyPurposeId.id_kp_serverAuth, START.plusSeconds(1));
+        return issue(algorithm, KeyPurposeId.id_kp_serverAuth, start.plusSeconds(1));
     }
 
     private TlsIdentity issue(String algorithm, KeyPurposeId purpose, Instant end) {
         PrivateKey own = generate(algorithm);
         Certificate leaf = CertificateDraft.identity(
-                        Name.parse("CN=Test"), own.publicKey(), UUID.randomUUID(), START, end)
+                        Name.parse("CN=Test"), own.publicKey(), UUID.randomUUID(), start, end)
                 .with(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purpose))
                 .with(Extension.subjectAlternativeName, false, new GeneralNames(new GeneralName[] {
                     new GeneralName(GeneralName.dNSName, "localhost"),
@@ -78,9 +78,9 @@ public final class TestCa {
         return PrivateKey.generate(Catalogue.named(algorithm));
     }
 
-    private static CertificateDraft authority(PrivateKey key) {
+    private CertificateDraft authority(PrivateKey key) {
         return CertificateDraft.authority(
-                Name.parse("CN=" + UUID.randomUUID()), key.publicKey(), OptionalInt.empty(), START, END);
+                Name.parse("CN=" + UUID.randomUUID()), key.publicKey(), OptionalInt.empty(), start, expiry);
     }
 
     private Path write(String content) {

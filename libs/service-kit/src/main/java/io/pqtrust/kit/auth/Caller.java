@@ -35,6 +35,6 @@ public record Caller(Access access, String id, Scope scope, Instant expiry, Opti
     }
 
     public boolean isOperator() {
-        return !isAnonymous() && access != Access.ACCESS_USER;
+        return access == Access.ACCESS_ADMIN || access == Access.ACCESS_REGISTRAR || access == Access.ACCESS_AUDITOR;
     }
 }

@@ -25,11 +25,9 @@ final class OpenApi {
         document.putObject("info").put("title", "pqtrust " + service).put("version", "v1");
         ObjectNode paths = document.putObject("paths");
         ObjectNode components = document.putObject("components");
-        components
-                .putObject("securitySchemes")
-                .putObject("token")
-                .put("type", "http")
-                .put("scheme", "bearer");
+        ObjectNode schemes = components.putObject("securitySchemes");
+        schemes.putObject("token").put("type", "http").put("scheme", "bearer");
+        schemes.putObject("certificate").put("type", "mutualTLS");
         schemas = new OpenApiSchemas(components.putObject("schemas"), comments);
         for (Operation<?, ?> operation : operations) {
             Route route = operation.route();
@@ -51,7 +49,9 @@ final class OpenApi {
         ArrayNode security = operation.putArray("security");
         for (Access access : route.getAccessList()) {
             ObjectNode requirement = security.addObject();
-            if (access != Access.ACCESS_ANYONE) {
+            if (access == Access.ACCESS_CERTIFICATE) {
+                requirement.putArray("certificate");
+            } else if (access != Access.ACCESS_ANYONE) {
                 requirement.putArray("token").add(FieldText.of(access));
             }
         }
