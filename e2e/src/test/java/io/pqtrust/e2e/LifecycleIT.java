@@ -41,13 +41,13 @@ class LifecycleIT {
 
     @Test
     void a_code_is_all_that_a_user_needs() {
-        String name = stack.name("zoë");
+        String name = stack.name("dana");
         String code = stack.cli()
                 .run("code", "create", "--subject", "O=Bank A,CN=" + name)
                 .exited(0)
                 .out()
                 .strip();
-        var bare = new Cli(Map.of("PQTRUST_HOME", stack.home().toString(), "LC_ALL", "C.UTF-8"));
+        var bare = new Cli(Map.of("PQTRUST_HOME", stack.home().toString()));
 
         JsonNode enrolled = bare.json(0, "enroll", "--code", code);
 

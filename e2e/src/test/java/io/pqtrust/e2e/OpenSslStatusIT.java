@@ -98,8 +98,7 @@ class OpenSslStatusIT {
                         "900",
                         "-subj",
                         "/CN=Offline " + issuer,
-                        "-addext",
-                        "basicConstraints=critical,CA:TRUE",
+                        "-addext", "subjectKeyIdentifier=hash", "-addext", "basicConstraints=critical,CA:TRUE",
                         "-addext",
                         "keyUsage=critical,keyCertSign,cRLSign")
                 .exited(0);

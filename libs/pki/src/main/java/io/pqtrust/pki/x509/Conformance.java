@@ -19,7 +19,9 @@ import org.bouncycastle.asn1.x509.KeyUsage;
 
 /** The rules of RFC 5280 that a request, a profile or an outside CA could make a draft break. */
 record Conformance(Name subject, PublicKey key, Instant notBefore, Instant notAfter, Extensions extensions) {
-    /** The upper bounds of its appendix A, in characters. */
+    private static final char UNDECODABLE = 0xFFFD;
+
+/** The upper bounds of its appendix A, in characters. */
     private static final Map<ASN1ObjectIdentifier, Integer> LONGEST = Map.of(
             BCStyle.CN, 64,
             BCStyle.O, 64,
@@ -82,7 +84,10 @@ record Conformance(Name subject, PublicKey key, Instant notBefore, Instant notAf
         if (value.isBlank() || value.chars().anyMatch(Character::isISOControl)) {
             throw badName("the " + type + " of " + subject + " is empty, or holds a control character");
         }
-        if (length > longest) {
+        if (value.indexOf(UNDECODABLE) >= 0) {
+throw badName("the " + type + " of " + subject + " has letters that were read in the wrong encoding; use a UTF-8 locale, such as LC_ALL=C.UTF-8");
+}
+if (length > longest) {
             throw badName(
                     "RFC 5280 allows a subject's " + type + " " + longest + " characters, and this one has " + length);
         }

@@ -25,7 +25,7 @@ public final class Sealer {
                         () -> new IllegalStateException("the sealed " + context + " has been altered in the database"));
     }
 
-    /** A hash that cannot be tried against guesses without the master key, for input that may hold a password. */
+    /** A hash that cannot be tried against guesses without the master key. */
     public byte[] fingerprint(byte[] input) {
         return dataKey.derive(Transcript.of("fingerprint")).mac(input);
     }

@@ -54,7 +54,7 @@ final class Idempotency {
                 .add(operation.method().getFullMethodName())
                 .add(key)
                 .hash();
-        byte[] fingerprint = sealer.fingerprint(request.toByteArray());
+        byte[] fingerprint = sealer.fingerprint(withoutPasswords(request).toByteArray());
         String context = "answer " + HexFormat.of().formatHex(id);
         return requireNonNull(transactions.execute(transaction -> {
             // A retry that overtakes the first attempt waits here for it to commit or fail.
@@ -90,7 +90,14 @@ final class Idempotency {
         }));
     }
 
-    @Scheduled(initialDelayString = "1m", fixedDelayString = "10m")
+    /** With the master key, a fingerprint would test a guess at a password far faster than its Argon2id allows. */
+private static Message withoutPasswords(Message request) {
+Message.Builder rest = request.toBuilder();
+request.getAllFields().keySet().stream().filter(field -> field.getName().endsWith("password")).forEach(rest::clearField);
+return rest.build();
+}
+
+@Scheduled(initialDelayString = "1m", fixedDelayString = "10m")
     void forgetOldAnswers() {
         jdbc.sql("DELETE FROM kit.answers WHERE created_at < ?")
                 .param(Sql.time(clock.instant().minus(KEPT)))
