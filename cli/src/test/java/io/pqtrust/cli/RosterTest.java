@@ -1,17 +1,18 @@
 package io.pqtrust.cli;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RosterTest {
     private static final List<String> SUBJECTS = List.of("O=Müller\\, GmbH,CN=Zoë A/B", "O=Bank,CN=Bo");
@@ -20,14 +21,20 @@ class RosterTest {
     Path dir;
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "CN,O\nZoë A/B,\"Müller, GmbH\"\nBo,Bank\n",
-        "Name;Organisation\r\nZoë A/B;Müller, GmbH\r\n;\r\nBo;Bank;;\r\n",
-        "sep=;\nStaff, December\n\n\"Common Name\";\"Company\";Notes\n Zoë\u00a0A/B ;\"Müller,\nGmbH\";x\nBo;Bank",
-        "O\tcn\rMüller, GmbH\tZoë A/B\rO\tcn\rBank\tBo\r",
-        "subject\n\"O=Müller\\, GmbH,CN=Zoë A/B\"\n/O=Bank/CN=Bo\n"})
+    @ValueSource(
+            strings = {
+                "CN,O\nZoë A/B,\"Müller, GmbH\"\nBo,Bank\n",
+                "Name;Organisation\r\nZoë A/B;Müller, GmbH\r\n;\r\nBo;Bank;;\r\n",
+                "sep=;\nStaff, December\n\n\"Common Name\";\"Company\";Notes\n Zoë\u00a0A/B ;\"Müller,\nGmbH\";x\nBo;Bank",
+                "O\tcn\rMüller, GmbH\tZoë A/B\rO\tcn\rBank\tBo\r",
+                "subject\n\"O=Müller\\, GmbH,CN=Zoë A/B\"\n/O=Bank/CN=Bo\n"
+            })
     void a_sheet_gives_the_same_subjects_however_it_was_saved(String text) throws IOException {
-        for (byte[] saved : List.of(text.getBytes(UTF_8), ("\ufeff" + text).getBytes(UTF_8), ("\ufeff" + text).getBytes(StandardCharsets.UTF_16LE), text.getBytes("windows-1252"))) {
+        for (byte[] saved : List.of(
+                text.getBytes(UTF_8),
+                ("\ufeff" + text).getBytes(UTF_8),
+                ("\ufeff" + text).getBytes(StandardCharsets.UTF_16LE),
+                text.getBytes("windows-1252"))) {
             Roster roster = Roster.parse(InputFile.text(Files.write(dir.resolve("sheet.csv"), saved)));
 
             assertThat(roster.rows()).map(row -> row.subject().toString()).isEqualTo(SUBJECTS);
@@ -37,12 +44,18 @@ class RosterTest {
 
     @Test
     void a_cell_cannot_add_an_attribute() {
-        assertThat(Roster.parse("CN\n\"x/O=Other,OU=Admins\"").rows().getFirst().subject().searchTerms()).containsExactly("cn=x/o=other,ou=admins");
+        assertThat(Roster.parse("CN\n\"x/O=Other,OU=Admins\"")
+                        .rows()
+                        .getFirst()
+                        .subject()
+                        .searchTerms())
+                .containsExactly("cn=x/o=other,ou=admins");
     }
 
     @Test
     void a_row_that_is_cut_in_the_wrong_place_is_refused_under_its_number() {
-        Roster.Row row = Roster.parse("Title\nCN,O\nAnn,Bank\nBo,Müller, GmbH").rows().getLast();
+        Roster.Row row =
+                Roster.parse("Title\nCN,O\nAnn,Bank\nBo,Müller, GmbH").rows().getLast();
 
         assertThat(row.number()).isEqualTo(4);
         assertThatThrownBy(row::subject).hasMessageContaining("more cells than there are headings");
@@ -57,7 +70,8 @@ class RosterTest {
 
     @Test
     void no_cell_of_a_report_is_a_formula() {
-        String report = new String(BulkOutcome.csv(List.of(new BulkOutcome(2, "failed", "", "", "", "", "=HYPERLINK(\"x\")"))), UTF_8);
+        String report = new String(
+                BulkOutcome.csv(List.of(new BulkOutcome(2, "failed", "", "", "", "", "=HYPERLINK(\"x\")"))), UTF_8);
 
         assertThat(report).endsWith(",\"'=HYPERLINK(\"\"x\"\")\"\r\n");
     }

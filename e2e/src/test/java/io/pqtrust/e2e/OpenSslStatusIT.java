@@ -98,7 +98,10 @@ class OpenSslStatusIT {
                         "900",
                         "-subj",
                         "/CN=Offline " + issuer,
-                        "-addext", "subjectKeyIdentifier=hash", "-addext", "basicConstraints=critical,CA:TRUE",
+                        "-addext",
+                        "subjectKeyIdentifier=hash",
+                        "-addext",
+                        "basicConstraints=critical,CA:TRUE",
                         "-addext",
                         "keyUsage=critical,keyCertSign,cRLSign")
                 .exited(0);

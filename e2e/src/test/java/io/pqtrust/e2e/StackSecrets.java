@@ -93,9 +93,11 @@ final class StackSecrets {
 
     private void addIssuers() throws Exception {
         for (Map<String, ByteString> row : Tables.rows(
-                stack.database(CA), "SELECT k.issuer || CASE generation WHEN 1 THEN '' ELSE ' G' || generation END AS name, der, handle FROM issuer_keys k JOIN certificates USING (serial)")) {
+                stack.database(CA),
+                "SELECT k.issuer || CASE generation WHEN 1 THEN '' ELSE ' G' || generation END AS name, der, handle FROM issuer_keys k JOIN certificates USING (serial)")) {
             String name = row.get("name").toStringUtf8();
-PublicKey certified = Certificate.decode(row.get("der").toByteArray()).publicKey();
+            PublicKey certified =
+                    Certificate.decode(row.get("der").toByteArray()).publicKey();
             PrivateKey key = PrivateKey.decode(
                     unseal(dataKey(CA), "issuer key " + HexFormat.of().formatHex(certified.hash()), row.get("handle")));
             assertThat(key.publicKey()).isEqualTo(certified);

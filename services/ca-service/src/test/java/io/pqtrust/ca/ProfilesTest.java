@@ -162,7 +162,7 @@ class ProfilesTest {
                 ProblemCode.INVALID_NAME, "64 characters", () -> user("", "", "O=test,CN=a,OU=" + "x".repeat(65)));
         assertRefused(ProblemCode.INVALID_NAME, "control character", () -> user("", "", "O=test,CN=a\u0007b"));
         assertRefused(ProblemCode.INVALID_NAME, "wrong encoding", () -> user("", "", "O=test,CN=Zo" + (char) 0xFFFD));
-assertRefused(ProblemCode.INVALID_NAME, "two letters", () -> user("", "", "C=12,O=test,CN=a"));
+        assertRefused(ProblemCode.INVALID_NAME, "two letters", () -> user("", "", "C=12,O=test,CN=a"));
         assertThat(user("", "", "O=test,CN=" + "ü".repeat(64)).view().getSubject())
                 .endsWith("ü");
     }

@@ -21,7 +21,7 @@ import org.bouncycastle.asn1.x509.KeyUsage;
 record Conformance(Name subject, PublicKey key, Instant notBefore, Instant notAfter, Extensions extensions) {
     private static final char UNDECODABLE = 0xFFFD;
 
-/** The upper bounds of its appendix A, in characters. */
+    /** The upper bounds of its appendix A, in characters. */
     private static final Map<ASN1ObjectIdentifier, Integer> LONGEST = Map.of(
             BCStyle.CN, 64,
             BCStyle.O, 64,
@@ -85,9 +85,10 @@ record Conformance(Name subject, PublicKey key, Instant notBefore, Instant notAf
             throw badName("the " + type + " of " + subject + " is empty, or holds a control character");
         }
         if (value.indexOf(UNDECODABLE) >= 0) {
-throw badName("the " + type + " of " + subject + " has letters that were read in the wrong encoding; use a UTF-8 locale, such as LC_ALL=C.UTF-8");
-}
-if (length > longest) {
+            throw badName("the " + type + " of " + subject
+                    + " has letters that were read in the wrong encoding; use a UTF-8 locale, such as LC_ALL=C.UTF-8");
+        }
+        if (length > longest) {
             throw badName(
                     "RFC 5280 allows a subject's " + type + " " + longest + " characters, and this one has " + length);
         }

@@ -91,13 +91,15 @@ final class Idempotency {
     }
 
     /** With the master key, a fingerprint would test a guess at a password far faster than its Argon2id allows. */
-private static Message withoutPasswords(Message request) {
-Message.Builder rest = request.toBuilder();
-request.getAllFields().keySet().stream().filter(field -> field.getName().endsWith("password")).forEach(rest::clearField);
-return rest.build();
-}
+    private static Message withoutPasswords(Message request) {
+        Message.Builder rest = request.toBuilder();
+        request.getAllFields().keySet().stream()
+                .filter(field -> field.getName().endsWith("password"))
+                .forEach(rest::clearField);
+        return rest.build();
+    }
 
-@Scheduled(initialDelayString = "1m", fixedDelayString = "10m")
+    @Scheduled(initialDelayString = "1m", fixedDelayString = "10m")
     void forgetOldAnswers() {
         jdbc.sql("DELETE FROM kit.answers WHERE created_at < ?")
                 .param(Sql.time(clock.instant().minus(KEPT)))

@@ -93,7 +93,10 @@ final class IssuerKeys {
     }
 
     private SigningKeys.Made generate(Wanted wanted) {
-        policies.requireOwnAlgorithm(wanted.issuer(), wanted.algorithm(), issuers.row(wanted.issuer()).keys().isEmpty());
+        policies.requireOwnAlgorithm(
+                wanted.issuer(),
+                wanted.algorithm(),
+                issuers.row(wanted.issuer()).keys().isEmpty());
         requireUnused(wanted.subject());
         return keys.generate(wanted.algorithm());
     }

@@ -49,7 +49,10 @@ public final class IssuerPolicies {
 
     /** Refuses an algorithm for a key of the issuer's own. */
     void requireOwnAlgorithm(String issuer, Algorithm algorithm, boolean isNew) {
-        rules(of(issuer), "the policy of the issuer " + issuer, isNew ? "pqtrust issuer create" : "pqtrust issuer policy " + issuer)
+        rules(
+                        of(issuer),
+                        "the policy of the issuer " + issuer,
+                        isNew ? "pqtrust issuer create" : "pqtrust issuer policy " + issuer)
                 .requireAllowance(algorithm);
         trustLists.newest().ifPresent(list -> list.trust().requireAllowed(algorithm));
     }

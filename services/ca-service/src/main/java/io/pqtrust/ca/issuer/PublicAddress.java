@@ -20,10 +20,10 @@ public final class PublicAddress {
             @Value("${pqtrust.ca.public-url:}") String publicUrl,
             @Value("${pqtrust.ca.status-url:}") String statusUrl,
             @Value("${pqtrust.server.tls.certificate:}") String tlsCertificate,
-@Value("${server.address}") InetAddress bound,
+            @Value("${server.address}") InetAddress bound,
             @Value("${server.port}") int port) {
         String own = (tlsCertificate.isBlank() ? "http" : "https") + "://127.0.0.1:" + port;
-base = checked("PQTRUST_CA_PUBLIC_URL", publicUrl.isBlank() ? own : publicUrl);
+        base = checked("PQTRUST_CA_PUBLIC_URL", publicUrl.isBlank() ? own : publicUrl);
         status = checked("PQTRUST_CA_STATUS_URL", statusUrl.isBlank() ? base : statusUrl);
         if (publicUrl.isBlank() && !bound.isLoopbackAddress()) {
             LOG.warn("PQTRUST_CA_PUBLIC_URL is not set, so certificates and enrolment codes will point to {}", base);
