@@ -1,6 +1,8 @@
 package io.pqtrust.cli;
 
+import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.CertificateStatus;
 import io.pqtrust.api.ca.v1.CreateCodeRequest;
 import io.pqtrust.api.ca.v1.EnrollmentCode;
 import io.pqtrust.client.EnrollmentOptions;
@@ -198,6 +200,10 @@ final class BulkCommand implements Action {
             if (!Name.parse(held.hasHolder() ? held.getHolder() : held.getSubject())
                     .matches(subject)) {
                 throw Failure.usage("the " + wallet + " is another user's; add a column named wallet");
+            }
+            if (held.getStatus() != CertificateStatus.CERTIFICATE_STATUS_ACTIVE) {
+                throw Failure.usage("the certificate in the " + wallet + " is " + FieldText.of(held.getStatus())
+                        + "; to enrol again, move " + wallet.path() + " away");
             }
         }
         return new BulkOutcome(

@@ -71,6 +71,9 @@ final class IssuerKeyCommands {
         @Nullable
         Path external;
 
+        @Option(names = "--replace-waiting", description = "Give up a key that still waits for an outside CA.")
+        boolean replaceWaiting;
+
         @Option(names = "--days", paramLabel = "N", description = "Its validity (default 3652; for a root 7305).")
         @Nullable
         Integer days;
@@ -85,6 +88,7 @@ final class IssuerKeyCommands {
                     .setSubject(subject)
                     .setParent(parent)
                     .setExternal(csr.isPresent())
+                    .setReplaceWaiting(replaceWaiting)
                     .setValidityDays(IssuerCommands.validityDays(days))
                     .build();
             return IssuerText.showNewKey(context.client().issuers().rollOver(request), csr, context);

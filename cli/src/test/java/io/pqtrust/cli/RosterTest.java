@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +35,7 @@ class RosterTest {
                 text.getBytes(UTF_8),
                 ("\ufeff" + text).getBytes(UTF_8),
                 ("\ufeff" + text).getBytes(StandardCharsets.UTF_16LE),
-                text.getBytes("windows-1252"))) {
+                text.getBytes(Charset.forName("windows-1252")))) {
             Roster roster = Roster.parse(InputFile.text(Files.write(dir.resolve("sheet.csv"), saved)));
 
             assertThat(roster.rows()).map(row -> row.subject().toString()).isEqualTo(SUBJECTS);

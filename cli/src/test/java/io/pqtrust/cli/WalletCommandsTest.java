@@ -49,7 +49,7 @@ class WalletCommandsTest extends CliTest {
         }
 
         assertThat(requests)
-                .map(request -> request.split(" ")[0])
+                .map(request -> request.split(" ", 2)[0])
                 .containsExactly(
                         "/v1/users/" + ADA.identity().ref().serial(),
                         "/v1/users/" + other,

@@ -4,6 +4,7 @@ import static io.pqtrust.api.ca.v1.Anchoring.ANCHORING_DIGEST;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.AlgorithmServiceGrpc;
 import io.pqtrust.api.ca.v1.AnswerEnrollmentRequest;
 import io.pqtrust.api.ca.v1.Certificate;
@@ -177,8 +178,7 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
                         .build());
         byte[] ciphertext = challenge.getCiphertext().toByteArray();
         ByteString answer = ByteString.copyFrom(request.challengeAnswer(key.decapsulate(ciphertext), ciphertext));
-        ByteString child =
-                challenge.hasSerial() ? signChild(draft, Serial.parse(challenge.getSerial())) : ByteString.EMPTY;
+        ByteString child = challenge.hasSerial() ? signChild(draft, challenge) : ByteString.EMPTY;
         draft.save(stored -> stored.getPendingBuilder()
                 .setChallengeCertificate(child)
                 .setIdempotencyKey(Connection.newIdempotencyKey())
@@ -199,14 +199,17 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
                 pending.getIdempotencyKey());
     }
 
-    /** A delegated identity certifies its own KEM key, for as long as it is valid itself. */
-    private static ByteString signChild(WalletDraft draft, Serial serial) {
+    /** A delegated identity certifies its own KEM key. */
+    private static ByteString signChild(WalletDraft draft, Enrollment challenge) {
         var identity = draft.identity().certificate();
-        return ByteString.copyFrom(
-                CertificateDraft.kem(identity, draft.kemKey().publicKey(), identity.notBefore(), identity.notAfter())
-                        .numbered(serial)
-                        .sign(identity, draft.identityKey())
-                        .der());
+        return ByteString.copyFrom(CertificateDraft.kem(
+                        identity,
+                        draft.kemKey().publicKey(),
+                        identity.notBefore(),
+                        Timestamps.toInstant(challenge.getNotAfter()))
+                .numbered(Serial.parse(challenge.getSerial()))
+                .sign(identity, draft.identityKey())
+                .der());
     }
 
     /** kex-service reads the ledger by itself, so it may learn of a certificate a little later than the CA does. */

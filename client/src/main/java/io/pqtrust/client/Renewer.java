@@ -35,8 +35,8 @@ record Renewer(Enroller enroller) {
         UnlockedWallet user = draft.unlocked();
         PrivateKey identity = rekey.map(options -> replacing(user.identityKey(), options.signature))
                 .orElseGet(user::identityKey);
-        PrivateKey kem =
-                rekey.map(options -> replacing(user.kemKey(), options.kem)).orElseGet(user::kemKey);
+        PrivateKey kem = rekey.map(options -> replacing(user.kemKey(), options.kem))
+                .orElseGet(() -> isWithdrawn(user.wallet().kem()) ? replacing(user.kemKey(), null) : user.kemKey());
         String issuer = Certificates.status(
                         enroller.ca(), user.wallet().identity().serial())
                 .getCertificate()
@@ -59,6 +59,11 @@ record Renewer(Enroller enroller) {
             draft.save(StoredWallet.Builder::clearPending);
             throw e;
         }
+    }
+
+    /** The CA does not certify a revoked KEM key again. */
+    private boolean isWithdrawn(Credential kem) {
+        return Certificates.status(enroller.ca(), kem.serial()).getCertificate().hasRevocation();
     }
 
     private static PrivateKey replacing(PrivateKey old, @Nullable Algorithm algorithm) {

@@ -68,6 +68,44 @@ class EnrollmentTest extends ScriptedTest {
                 .containsOnlyKeys(wallet.identity().serial(), wallet.kem().serial());
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"RenewCertificate", "AnswerEnrollment", "SurrenderCertificate"})
+    void a_rekey_that_loses_an_answer_is_finished_by_the_next(String operation) {
+        Wallet before = client().enroll("alice", ALICE).wallet();
+        services.alter(operation, Message.class, answer -> {
+            throw ScriptedServices.lost();
+        });
+        assertFails(() -> impatient().rekey("alice", RekeyOptions.defaults()), "unreachable", "broke");
+        services.behave();
+
+        Wallet after = client().rekey("alice", RekeyOptions.defaults()).wallet();
+
+        assertThat(services.issued)
+                .containsOnlyKeys(
+                        before.identity().serial(),
+                        before.kem().serial(),
+                        after.identity().serial(),
+                        after.kem().serial());
+        assertThat(services.callsTo("SurrenderCertificate")).isNotEmpty();
+        assertThat(client().wallets().unlock("alice").keyOf(before.kem()).publicKey())
+                .isNotEqualTo(after.kem().certificate().publicKey());
+    }
+
+    @Test
+    void a_rekey_keeps_a_wallet_encrypted_and_a_refused_one_leaves_it_usable() {
+        PqTrust client = services.client(settings().walletPasswords(WalletPasswords.of("a password".toCharArray())));
+        Wallet before = client.enroll("alice", ALICE).wallet();
+        services.refuse(
+                "RenewCertificate", () -> new RefusedException(ProblemCode.POLICY_VIOLATION, "forbids renewal"));
+
+        assertFails(() -> client.rekey("alice", RekeyOptions.defaults()), "policy-violation", "forbids");
+
+        assertThat(client.wallets().unlock("alice").wallet()).satisfies(after -> {
+            assertThat(after.isEncrypted()).isTrue();
+            assertThat(after.identity()).isEqualTo(before.identity());
+        });
+    }
+
     @Test
     void a_plain_refusal_leaves_no_wallet() {
         services.refuse("IssueCertificate", () -> new RefusedException(ProblemCode.UNKNOWN_PROFILE, "no such profile"));

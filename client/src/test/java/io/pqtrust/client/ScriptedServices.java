@@ -15,6 +15,8 @@ import io.pqtrust.api.ca.v1.GetCertificateRequest;
 import io.pqtrust.api.ca.v1.GetCertificateStatusRequest;
 import io.pqtrust.api.ca.v1.GetCertificateStatusResponse;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
+import io.pqtrust.api.ca.v1.RenewCertificateRequest;
+import io.pqtrust.api.ca.v1.SurrenderCertificateRequest;
 import io.pqtrust.api.kex.v1.AnswerLoginRequest;
 import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
 import io.pqtrust.api.kex.v1.ConfirmExchangeResponse;
@@ -76,6 +78,7 @@ final class ScriptedServices implements Transport {
     Anchor anchor = ANCHORED;
 
     private final Map<String, UnaryOperator<Supplier<Message>>> scripts = new HashMap<>();
+    private final Map<ByteString, Message> renewals = new HashMap<>();
     private final Map<String, Message> replies = new HashMap<>();
     private final Map<String, Challenge> challenges = new HashMap<>();
     private final Map<Serial, Registration> kemOf = new HashMap<>();
@@ -189,6 +192,17 @@ final class ScriptedServices implements Transport {
             return show(consortium
                     .issuer()
                     .issue(CertificateDraft.identity(csr.subject(), csr.publicKey(), UUID.randomUUID(), from, until)));
+        } else if (message instanceof RenewCertificateRequest request) {
+            var old = issued.get(Serial.parse(request.getSerial())).certificate();
+            var key = CertificateRequest.decode(request.getCsr().toByteArray()).publicKey();
+            return renewals.computeIfAbsent(
+                    request.getCsr(),
+                    first -> show(consortium
+                            .issuer()
+                            .issue(CertificateDraft.identity(
+                                    old.subject(), key, old.userId().orElseThrow(), from, until))));
+        } else if (message instanceof SurrenderCertificateRequest request) {
+            return show(issued.get(Serial.parse(request.getSerial())));
         } else if (message instanceof CreateEnrollmentRequest request) {
             return challenge(CertificateRequest.decode(request.getCsr().toByteArray()));
         } else if (message instanceof AnswerEnrollmentRequest request) {

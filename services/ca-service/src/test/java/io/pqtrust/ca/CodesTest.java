@@ -15,6 +15,7 @@ import io.pqtrust.api.ca.v1.CreateCodeRequest;
 import io.pqtrust.api.ca.v1.EnrollmentCode;
 import io.pqtrust.api.ca.v1.ListCodesRequest;
 import io.pqtrust.api.ca.v1.RedeemCodeRequest;
+import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.kit.TestService;
 import java.time.Duration;
 import java.util.Locale;
@@ -82,6 +83,8 @@ class CodesTest {
             assertThat(again.getSerial()).isEqualTo(serial);
             assertThat(again.hasCode()).isFalse();
         });
+        TestCa.revoke(serial, RevocationReason.REVOCATION_REASON_CA_COMPROMISE);
+        assertThat(code(request).getCode()).isNotEmpty().isNotEqualTo(first.getCode());
     }
 
     static EnrollmentCode code(CreateCodeRequest.Builder request) {

@@ -89,6 +89,10 @@ class HoldersTest {
         revoke(alice.serial(), REVOCATION_REASON_KEY_COMPROMISE);
 
         assertThat(status(thiefs)).isEqualTo("revoked");
+        assertThat(revoke(alice.serial(), REVOCATION_REASON_SUPERSEDED)
+                        .getRevocation()
+                        .getReason())
+                .isEqualTo(REVOCATION_REASON_KEY_COMPROMISE);
     }
 
     @Test
@@ -100,6 +104,20 @@ class HoldersTest {
 
         assertThat(Stream.of(alice, sameKey, newKey).map(TestCa::status))
                 .containsExactly("revoked", "revoked", "active");
+    }
+
+    @Test
+    void a_stolen_kem_key_is_revoked_under_every_identity_and_not_certified_again() {
+        Held first = kem(alice);
+        Held renewed = renew(alice, alice.key());
+        Held twin = TestCa.kem(renewed, first.key());
+        Held another = kem(renewed);
+
+        revoke(first.serial(), REVOCATION_REASON_KEY_COMPROMISE);
+
+        assertThat(Stream.of(twin, another, renewed).map(TestCa::status))
+                .containsExactly("revoked", "active", "active");
+        assertRefused(ProblemCode.CERTIFICATE_REVOKED, "this key's earlier", () -> TestCa.kem(renewed, first.key()));
     }
 
     private static void surrender(Held revoked, Held signer, RevocationReason reason) {

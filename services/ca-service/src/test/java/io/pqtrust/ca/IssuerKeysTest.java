@@ -3,7 +3,7 @@ package io.pqtrust.ca;
 import static io.pqtrust.ca.TestCa.SERVICE;
 import static io.pqtrust.ca.TestCa.anyone;
 import static io.pqtrust.ca.TestCa.awaitListed;
-import static io.pqtrust.ca.TestCa.create;
+import static io.pqtrust.ca.TestCa.createIssuer;
 import static io.pqtrust.ca.TestCa.crlOf;
 import static io.pqtrust.ca.TestCa.kem;
 import static io.pqtrust.ca.TestCa.key;
@@ -24,6 +24,7 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.CreateIssuerRequest;
 import io.pqtrust.api.ca.v1.GetCrossCertificatesRequest;
+import io.pqtrust.api.ca.v1.GetIssuerRequest;
 import io.pqtrust.api.ca.v1.ImportIssuerChainRequest;
 import io.pqtrust.api.ca.v1.IssuerDetails;
 import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
@@ -62,7 +63,7 @@ class IssuerKeysTest {
 
     @Test
     void an_outside_root_signs_the_request_and_the_issuer_then_works() {
-        IssuerDetails waiting = create(CreateIssuerRequest.newBuilder().setExternal(true));
+        IssuerDetails waiting = createIssuer(CreateIssuerRequest.newBuilder().setExternal(true));
         String name = waiting.getName();
         assertRefused(ProblemCode.MISSING_DEPENDENCY, "waits for its certificate", () -> user(name));
         Certificate signed = draftFor(waiting).sign(offline, offlineKey);
@@ -96,6 +97,12 @@ class IssuerKeysTest {
 
         IssuerDetails rolling = rollOver(RollOverIssuerRequest.newBuilder().setName(name));
         assertThat(user(name).chain()).contains(signed);
+        assertThat(rollOver(RollOverIssuerRequest.newBuilder().setName(name)).getCsr())
+                .isEqualTo(rolling.getCsr());
+        assertRefused(
+                ProblemCode.ALREADY_EXISTS,
+                "--replace-waiting",
+                () -> rollOver(RollOverIssuerRequest.newBuilder().setName(name).setParent("root")));
         Certificate second = draftFor(rolling).sign(offline, offlineKey);
         install(name, second, offline);
         assertThat(user(name).chain()).endsWith(second, offline);
@@ -105,8 +112,40 @@ class IssuerKeysTest {
     }
 
     @Test
+    void an_import_that_was_refused_late_can_be_repeated() {
+        IssuerDetails waiting = createIssuer(CreateIssuerRequest.newBuilder().setExternal(true));
+        CertificateRequest request =
+                PkiFile.of(waiting.getCsr().getBytes(UTF_8)).request();
+        Certificate early = CertificateDraft.authority(
+                        request.subject(),
+                        request.publicKey(),
+                        OptionalInt.empty(),
+                        now.plusSeconds(3600),
+                        offline.notAfter())
+                .sign(offline, offlineKey);
+        assertRefused(
+                ProblemCode.CERTIFICATE_NOT_YET_VALID,
+                "not valid before",
+                () -> install(waiting.getName(), early, offline));
+        SERVICE.clock().advance(Duration.ofHours(2));
+
+        install(waiting.getName(), early, offline);
+
+        assertThat(TestCa.replicas()
+                        .getLast()
+                        .call(
+                                IssuerServiceGrpc.getGetIssuerMethod(),
+                                GetIssuerRequest.newBuilder()
+                                        .setName(waiting.getName())
+                                        .build())
+                        .getCertificate()
+                        .getPem())
+                .endsWith(offline.pem());
+    }
+
+    @Test
     void an_outside_cas_name_constraints_hold_before_anything_is_signed() {
-        IssuerDetails waiting = create(CreateIssuerRequest.newBuilder().setExternal(true));
+        IssuerDetails waiting = createIssuer(CreateIssuerRequest.newBuilder().setExternal(true));
         install(
                 waiting.getName(),
                 offline,
@@ -151,7 +190,8 @@ class IssuerKeysTest {
 
     @Test
     void two_keys_of_a_root_vouch_for_each_other_until_one_is_revoked() {
-        String root = create(CreateIssuerRequest.newBuilder().setRoot(true)).getName();
+        String root =
+                createIssuer(CreateIssuerRequest.newBuilder().setRoot(true)).getName();
         Held before = user(root);
         rollOver(RollOverIssuerRequest.newBuilder().setName(root));
         Held after = user(root);
@@ -169,7 +209,8 @@ class IssuerKeysTest {
 
     @Test
     void an_issuer_does_not_move_under_a_root_that_the_trust_list_lacks() {
-        String root = create(CreateIssuerRequest.newBuilder().setRoot(true)).getName();
+        String root =
+                createIssuer(CreateIssuerRequest.newBuilder().setRoot(true)).getName();
         assertRefused(
                 ProblemCode.UNTRUSTED,
                 "--add-root",

@@ -2,7 +2,7 @@ package io.pqtrust.ca;
 
 import static io.pqtrust.ca.TestCa.SERVICE;
 import static io.pqtrust.ca.TestCa.chainOf;
-import static io.pqtrust.ca.TestCa.create;
+import static io.pqtrust.ca.TestCa.createIssuer;
 import static io.pqtrust.ca.TestCa.csr;
 import static io.pqtrust.ca.TestCa.issue;
 import static io.pqtrust.ca.TestCa.jdk;
@@ -35,6 +35,7 @@ import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.pki.x509.CertificateDraft;
+import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Serial;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -42,6 +43,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.DERBitString;
 import org.bouncycastle.asn1.DERSet;
 import org.bouncycastle.asn1.pkcs.Attribute;
@@ -100,6 +102,19 @@ class ProfilesTest {
                 ProblemCode.POLICY_VIOLATION,
                 "needs a host's name",
                 () -> user("", "tls-server", "O=test,CN=My Server"));
+    }
+
+    @Test
+    void a_cn_that_looks_like_a_host_is_checked_as_one_or_cannot_serve() throws Exception {
+        assertThat(jdk(user("", "", "O=test,CN=www.bank.example").certificate()).getExtendedKeyUsage())
+                .isNotEmpty()
+                .doesNotContain("1.3.6.1.5.5.7.3.1");
+        assertThat(issue(IssueCertificateRequest.newBuilder()
+                                .setProfile("tls-server")
+                                .addAltNames("IP:192.0.2.1")
+                                .setCsr(csr("O=test,CN=db.example", key())))
+                        .getAltNamesList())
+                .containsExactly("IP:192.0.2.1", "DNS:db.example");
     }
 
     @Test
@@ -162,6 +177,9 @@ class ProfilesTest {
                 ProblemCode.INVALID_NAME, "64 characters", () -> user("", "", "O=test,CN=a,OU=" + "x".repeat(65)));
         assertRefused(ProblemCode.INVALID_NAME, "control character", () -> user("", "", "O=test,CN=a\u0007b"));
         assertRefused(ProblemCode.INVALID_NAME, "wrong encoding", () -> user("", "", "O=test,CN=Zo" + (char) 0xFFFD));
+        Stream.of("O=test,E=Łukasz@bank.example", "/O=test/DC=Łódź")
+                .forEach(subject ->
+                        assertRefused(ProblemCode.INVALID_NAME, "does not allow there", () -> Name.parse(subject)));
         assertRefused(ProblemCode.INVALID_NAME, "two letters", () -> user("", "", "C=12,O=test,CN=a"));
         assertThat(user("", "", "O=test,CN=" + "ü".repeat(64)).view().getSubject())
                 .endsWith("ü");
@@ -169,7 +187,7 @@ class ProfilesTest {
 
     @Test
     void a_certificate_never_outlives_its_issuer() {
-        IssuerDetails brief = create(CreateIssuerRequest.newBuilder().setValidityDays(10));
+        IssuerDetails brief = createIssuer(CreateIssuerRequest.newBuilder().setValidityDays(10));
         Held identity = user(brief.getName());
 
         assertThat(List.of(identity, kem(identity)))

@@ -5,11 +5,11 @@ import static io.pqtrust.api.record.v1.RevocationReason.REVOCATION_REASON_KEY_CO
 import static io.pqtrust.ca.TestCa.SERVICE;
 import static io.pqtrust.ca.TestCa.anyone;
 import static io.pqtrust.ca.TestCa.awaitListed;
-import static io.pqtrust.ca.TestCa.create;
+import static io.pqtrust.ca.TestCa.createIssuer;
 import static io.pqtrust.ca.TestCa.crlOf;
 import static io.pqtrust.ca.TestCa.csr;
 import static io.pqtrust.ca.TestCa.details;
-import static io.pqtrust.ca.TestCa.get;
+import static io.pqtrust.ca.TestCa.fetch;
 import static io.pqtrust.ca.TestCa.issue;
 import static io.pqtrust.ca.TestCa.jdk;
 import static io.pqtrust.ca.TestCa.kem;
@@ -145,7 +145,7 @@ class RevocationTest {
                 .orElseThrow();
 
         for (String spelling : List.of(base64(query), URLEncoder.encode(base64(query), UTF_8))) {
-            var answer = get(SERVICE.url("/v1/ocsp/" + spelling));
+            var answer = fetch(SERVICE.url("/v1/ocsp/" + spelling));
             assertThat(answer.headers().firstValue("Content-Type")).contains("application/ocsp-response");
             query.requireGood(answer.body());
         }
@@ -177,10 +177,10 @@ class RevocationTest {
 
     @Test
     void a_paired_keys_crl_carries_both_signatures() {
-        IssuerDetails paired = create(CreateIssuerRequest.newBuilder().setAlgorithm("Alt-ECDSA-P256-ML-DSA-65"));
+        IssuerDetails paired = createIssuer(CreateIssuerRequest.newBuilder().setAlgorithm("Alt-ECDSA-P256-ML-DSA-65"));
         Held user = user(paired.getName());
 
-        assertThat(RevocationList.decode(get(SERVICE.url("/v1/issuers/" + paired.getName() + "/crl"))
+        assertThat(RevocationList.decode(fetch(SERVICE.url("/v1/issuers/" + paired.getName() + "/crl"))
                                 .body())
                         .isSignedBy(user.chain().get(1).publicKey()))
                 .isTrue();

@@ -166,12 +166,19 @@ final class TestCa {
     }
 
     static Held kem(Held identity) {
-        return kem(identity, (key, challenge) -> ByteString.EMPTY);
+        return kem(identity, PrivateKey.generate(Catalogue.ML_KEM_768));
+    }
+
+    static Held kem(Held identity, PrivateKey key) {
+        return kem(identity, key, (_, _) -> ByteString.EMPTY);
     }
 
     /** Answers the challenge rightly, and sends with it whatever certificate the function makes. */
     static Held kem(Held identity, BiFunction<PublicKey, Enrollment, ByteString> child) {
-        PrivateKey key = PrivateKey.generate(Catalogue.ML_KEM_768);
+        return kem(identity, PrivateKey.generate(Catalogue.ML_KEM_768), child);
+    }
+
+    private static Held kem(Held identity, PrivateKey key, BiFunction<PublicKey, Enrollment, ByteString> child) {
         CertificateRequest request =
                 CertificateRequest.createForKem(key.publicKey(), identity.certificate(), identity.key());
         Enrollment challenge = anyone(
@@ -211,10 +218,10 @@ final class TestCa {
     }
 
     static String newIssuer() {
-        return create(CreateIssuerRequest.newBuilder()).getName();
+        return createIssuer(CreateIssuerRequest.newBuilder()).getName();
     }
 
-    static IssuerDetails create(CreateIssuerRequest.Builder request) {
+    static IssuerDetails createIssuer(CreateIssuerRequest.Builder request) {
         return SERVICE.call(
                 IssuerServiceGrpc.getCreateIssuerMethod(),
                 request.setName(name("issuer")).build());
@@ -257,7 +264,7 @@ final class TestCa {
                 .getStatus());
     }
 
-    static HttpResponse<byte[]> get(URI address) {
+    static HttpResponse<byte[]> fetch(URI address) {
         try {
             return HTTP.send(HttpRequest.newBuilder(address).build(), HttpResponse.BodyHandlers.ofByteArray());
         } catch (IOException | InterruptedException e) {
@@ -289,7 +296,7 @@ final class TestCa {
         try {
             var crl = (X509CRL) CertificateFactory.getInstance("X.509")
                     .generateCRL(
-                            new ByteArrayInputStream(get(URI.create(address)).body()));
+                            new ByteArrayInputStream(fetch(URI.create(address)).body()));
             crl.verify(jdk(held.chain().get(1)).getPublicKey());
             return crl;
         } catch (GeneralSecurityException e) {

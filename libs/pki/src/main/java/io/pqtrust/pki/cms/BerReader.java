@@ -59,7 +59,12 @@ final class BerReader {
     }
 
     void leave(Element element) throws IOException {
-        require(element.end() == INDEFINITE ? next() == 0 && next() == 0 : position == element.end());
+        if (element.end() == INDEFINITE) {
+            require(next() == 0);
+            require(next() == 0);
+        } else {
+            require(position == element.end());
+        }
     }
 
     /** Parses the next element, which must be small. */

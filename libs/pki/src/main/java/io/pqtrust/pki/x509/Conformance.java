@@ -88,6 +88,9 @@ record Conformance(Name subject, PublicKey key, Instant notBefore, Instant notAf
             throw badName("the " + type + " of " + subject
                     + " has letters that were read in the wrong encoding; use a UTF-8 locale, such as LC_ALL=C.UTF-8");
         }
+        if (!Name.canHold(attribute.getValue(), value)) {
+            throw badName("the " + type + " of " + subject + " has a character that its kind of string does not allow");
+        }
         if (length > longest) {
             throw badName(
                     "RFC 5280 allows a subject's " + type + " " + longest + " characters, and this one has " + length);

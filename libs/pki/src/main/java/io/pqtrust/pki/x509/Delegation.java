@@ -35,7 +35,7 @@ final class Delegation {
 
     /** A kind of name that constraints leave out is free, so each kind gets one. */
     static NameConstraints confining(Name subject) {
-        if (subject.values(BCStyle.CN).anyMatch(name -> name.contains(".") && AltName.isHost(name))) {
+        if (subject.namesHost()) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
                     "verifiers would take the CN of " + subject

@@ -14,7 +14,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.ASN1Encodable;
+import org.bouncycastle.asn1.ASN1IA5String;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.ASN1PrintableString;
 import org.bouncycastle.asn1.ASN1String;
 import org.bouncycastle.asn1.DERUTF8String;
 import org.bouncycastle.asn1.x500.AttributeTypeAndValue;
@@ -33,7 +35,7 @@ public final class Name {
     public static final Name EMPTY = new Name(new X500Name(new RDN[0]));
 
     /** Bouncy Castle takes any backslash at the start of a value for the escape of a #, and drops it. */
-    private static final BCStyle COMMA_STYLE = new BCStyle() {
+    private static final BCStyle COMMA_STYLE = new CheckedStyle() {
         @Override
         public ASN1Encodable stringToValue(ASN1ObjectIdentifier type, String value) {
             return super.stringToValue(type, value.startsWith("\\") && !value.startsWith("\\#") ? "\\" + value : value);
@@ -99,7 +101,7 @@ public final class Name {
     }
 
     private static X500Name slashed(String text) {
-        var builder = new X500NameBuilder(BCStyle.INSTANCE);
+        var builder = new X500NameBuilder(new CheckedStyle());
         for (String attribute : text.substring(1).split("(?<!\\\\)/", 0)) {
             int equals = attribute.indexOf('=');
             if (equals < 0) {
@@ -140,6 +142,11 @@ public final class Name {
     /** The value of its last CN. */
     public Optional<String> commonName() {
         return values(BCStyle.CN).reduce((earlier, later) -> later);
+    }
+
+    /** Whether a CN could be taken for a host on the internet. */
+    public boolean namesHost() {
+        return values(BCStyle.CN).anyMatch(common -> common.contains(".") && common.matches("[\\w*.-]+"));
     }
 
     /** This name with one CN, which comes last, in place of any that it has. */
@@ -227,5 +234,25 @@ public final class Name {
     @Override
     public String toString() {
         return Printable.of(name.toString());
+    }
+
+    /** Bouncy Castle cuts each letter of an email address or the like down to one byte, and so makes it another. */
+    private static class CheckedStyle extends BCStyle {
+        @Override
+        protected ASN1Encodable encodeStringValue(ASN1ObjectIdentifier type, String value) {
+            ASN1Encodable encoded = super.encodeStringValue(type, value);
+            if (!canHold(encoded, value)) {
+                throw new IllegalArgumentException(
+                        "its " + oidToDisplayName(type) + " has a character that X.509 does not allow there");
+            }
+            return encoded;
+        }
+    }
+
+    /** Whether the text is in the alphabet of that value's kind of string. */
+    static boolean canHold(ASN1Encodable value, String text) {
+        return value instanceof ASN1PrintableString
+                ? ASN1PrintableString.isPrintableString(text)
+                : !(value instanceof ASN1IA5String) || ASN1IA5String.isIA5String(text);
     }
 }

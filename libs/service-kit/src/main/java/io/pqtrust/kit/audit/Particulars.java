@@ -24,6 +24,12 @@ final class Particulars {
             "issuers",
             "names",
             "alt_names",
+            "validity",
+            "lifetime",
+            "key_usages",
+            "extended_key_usages",
+            "alt_name_kinds",
+            "permitted_names",
             "id");
     private static final Set<String> PUBLIC_PARTS = Set.of("certificate", "identity", "kem", "policy");
     private static final int MAX_VALUE = 300;

@@ -9,6 +9,7 @@ import io.pqtrust.ca.issuance.Issuance;
 import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.ca.revocation.Revocations;
 import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.Lines;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.audit.Act;
 import io.pqtrust.pki.record.HolderProof;
@@ -21,12 +22,14 @@ import org.springframework.stereotype.Component;
 @Component
 final class Holders {
     private final CertificateStore store;
+    private final Lines lines;
     private final Issuance issuance;
     private final Revocations revocations;
     private final ConsortiumId consortium;
 
-    Holders(CertificateStore store, Issuance issuance, Revocations revocations, ConsortiumId consortium) {
+    Holders(CertificateStore store, Lines lines, Issuance issuance, Revocations revocations, ConsortiumId consortium) {
         this.store = store;
+        this.lines = lines;
         this.issuance = issuance;
         this.revocations = revocations;
         this.consortium = consortium;
@@ -52,10 +55,7 @@ final class Holders {
     }
 
     private void requireSigned(StoredCertificate about, byte[] message, ByteString signature) {
-        StoredCertificate signer = about.registration()
-                .identity()
-                .map(identity -> store.get(identity.serial()))
-                .orElse(about);
+        StoredCertificate signer = lines.signerOf(about);
         if (!signer.certificate().publicKey().verifies(message, signature.toByteArray())) {
             throw new ProblemException(
                     ProblemCode.CHALLENGE_FAILED,

@@ -17,6 +17,7 @@ import io.pqtrust.ca.issuer.PublicAddress;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.profile.Spans;
 import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Secret;
@@ -27,11 +28,13 @@ import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.Scope;
 import io.pqtrust.kit.sealing.Sealer;
 import io.pqtrust.kit.serving.Page;
+import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.record.CodeText;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.x509.AltName;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.Serial;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -70,6 +73,7 @@ public final class Codes {
     private final Profiles profiles;
     private final Issuers issuers;
     private final Issuance issuance;
+    private final CertificateStore store;
     private final CaRegistry registry;
     private final PublicAddress address;
     private final Clock clock;
@@ -80,6 +84,7 @@ public final class Codes {
             Profiles profiles,
             Issuers issuers,
             Issuance issuance,
+            CertificateStore store,
             CaRegistry registry,
             PublicAddress address,
             Clock clock) {
@@ -88,6 +93,7 @@ public final class Codes {
         this.profiles = profiles;
         this.issuers = issuers;
         this.issuance = issuance;
+        this.store = store;
         this.registry = registry;
         this.address = address;
         this.clock = clock;
@@ -177,19 +183,29 @@ public final class Codes {
                 .param(ByteBuffer.wrap(hash).getLong())
                 .query()
                 .listOfRows();
-        return select(
-                        "WHERE terms_hash = ? AND (serial IS NOT NULL OR (NOT cancelled AND expires_at > ?)) ORDER BY serial IS NULL, number DESC LIMIT 1",
-                        hash,
-                        Sql.time(clock.instant()))
-                .stream()
-                .findFirst()
-                .map(stored -> stored.secret()
-                        .map(box -> new String(
-                                sealer.open("code " + stored.view().getId(), box.toByteArray())
-                                        .reveal(),
-                                US_ASCII))
-                        .map(secret -> stored.view().toBuilder().setCode(secret).build())
-                        .orElse(stored.view()));
+        return select("WHERE terms_hash = ? ORDER BY serial IS NULL, number DESC", (Object) hash).stream()
+                .flatMap(stored -> stillOfUse(stored).stream())
+                .findFirst();
+    }
+
+    /** A code that would be accepted now, with its secret; or a spent one whose holder still has a good certificate. */
+    private Optional<EnrollmentCode> stillOfUse(Stored stored) {
+        EnrollmentCode view = stored.view();
+        if (view.hasSerial()) {
+            StoredCertificate newest =
+                    store.line(store.get(Serial.parse(view.getSerial()))).getLast();
+            // A hold is no reason to enrol its holder again.
+            return Optional.of(view)
+                    .filter(spent -> Problems.refusal(() -> registry.requireGood(newest.registration()))
+                            .filter(problem -> problem.code() != ProblemCode.CERTIFICATE_HELD)
+                            .isEmpty());
+        }
+        return stored.secret()
+                .filter(box -> view.getState() == CodeState.CODE_STATE_OPEN)
+                .map(box -> new String(
+                        sealer.open("code " + view.getId(), box.toByteArray()).reveal(), US_ASCII))
+                .filter(secret -> CodeText.parse(secret).names(root(view.getIssuer())))
+                .map(secret -> view.toBuilder().setCode(secret).build());
     }
 
     private EnrollmentCode insert(Terms terms, Duration lifetime, Caller caller) {

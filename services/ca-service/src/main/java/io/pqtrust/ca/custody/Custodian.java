@@ -13,6 +13,7 @@ import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.CertificateViews;
+import io.pqtrust.ca.store.Lines;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
@@ -39,6 +40,7 @@ final class Custodian {
     private final Codes codes;
     private final KeptKeys kept;
     private final CertificateStore store;
+    private final Lines lines;
     private final CertificateViews views;
 
     Custodian(
@@ -49,6 +51,7 @@ final class Custodian {
             Codes codes,
             KeptKeys kept,
             CertificateStore store,
+            Lines lines,
             CertificateViews views) {
         this.issuance = issuance;
         this.kems = kems;
@@ -57,6 +60,7 @@ final class Custodian {
         this.codes = codes;
         this.kept = kept;
         this.store = store;
+        this.lines = lines;
         this.views = views;
     }
 
@@ -130,12 +134,7 @@ final class Custodian {
     }
 
     private StoredCertificate first(Serial serial) {
-        StoredCertificate named = store.get(serial);
-        StoredCertificate signing = named.registration()
-                .identity()
-                .map(identity -> store.get(identity.serial()))
-                .orElse(named);
-        return store.get(signing.filing().line());
+        return store.get(lines.signerOf(store.get(serial)).filing().line());
     }
 
     private Terms operatorsTerms(CreateCustodyRequest request, Caller caller) {

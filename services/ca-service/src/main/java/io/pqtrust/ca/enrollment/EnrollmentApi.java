@@ -3,6 +3,7 @@ package io.pqtrust.ca.enrollment;
 import io.grpc.ServiceDescriptor;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.AnswerEnrollmentRequest;
 import io.pqtrust.api.ca.v1.CreateEnrollmentRequest;
 import io.pqtrust.api.ca.v1.Enrollment;
@@ -48,9 +49,13 @@ final class EnrollmentApi implements Api {
     private Enrollment create(CreateEnrollmentRequest request, Caller caller) {
         CertificateRequest csr = PkiFile.of(request.getCsr().toByteArray()).request();
         StoredCertificate identity = issuance.requireStatedPossession(csr);
+        if (!identity.certificate().isDelegated()) {
+            return challenges.pose(csr, Optional.empty());
+        }
         // A user who chose the serial could choose that of someone else's certificate.
-        return challenges.pose(
-                csr, identity.certificate().isDelegated() ? Optional.of(Serial.random()) : Optional.empty());
+        return challenges.pose(csr, Optional.of(Serial.random())).toBuilder()
+                .setNotAfter(Timestamps.of(issuance.latestEnd(identity)))
+                .build();
     }
 
     private io.pqtrust.api.ca.v1.Certificate answer(AnswerEnrollmentRequest request, Caller caller) {

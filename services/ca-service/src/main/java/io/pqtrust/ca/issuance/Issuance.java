@@ -20,6 +20,7 @@ import io.pqtrust.pki.x509.AltName;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.KeyPurpose;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.Serial;
@@ -158,11 +159,16 @@ public final class Issuance {
         Name subject = profile.isPseudonymous()
                 ? registry.scopeOf(issuer.registration(), terms.subject()).withCommonName(user.toString())
                 : terms.subject();
-        return profile.shape(
+        CertificateDraft draft = profile.shape(
                         profile.isIdentity()
                                 ? CertificateDraft.identity(subject, key, user, start, end)
                                 : CertificateDraft.signing(subject, key, start, end))
                 .naming(terms.altNames());
+        // With no purpose stated, TLS clients would accept a user called www.bank.example as that server.
+        boolean passesForServer = profile.toProto().getExtendedKeyUsagesCount() == 0 && subject.namesHost();
+        return passesForServer
+                ? draft.forPurposes(List.of(KeyPurpose.parse("clientAuth"), KeyPurpose.parse("emailProtection")))
+                : draft;
     }
 
     private ProfileRules renewableProfile(StoredCertificate renewed) {

@@ -11,16 +11,21 @@ import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.Filing;
+import io.pqtrust.ca.store.Lines;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.kit.audit.Act;
+import io.pqtrust.pki.chain.Supersession;
 import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.CertificateRequest;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
 /** Certifies a user's KEM key, under the issuer's key that certified the identity, so that one CRL covers both. */
@@ -29,6 +34,7 @@ public final class KemIssuance {
     private final Issuers issuers;
     private final Signing signing;
     private final CertificateStore store;
+    private final Lines lines;
     private final CaRegistry registry;
     private final IssuerPolicies policies;
     private final Profiles profiles;
@@ -38,6 +44,7 @@ public final class KemIssuance {
             Issuers issuers,
             Signing signing,
             CertificateStore store,
+            Lines lines,
             CaRegistry registry,
             IssuerPolicies policies,
             Profiles profiles,
@@ -45,6 +52,7 @@ public final class KemIssuance {
         this.issuers = issuers;
         this.signing = signing;
         this.store = store;
+        this.lines = lines;
         this.registry = registry;
         this.policies = policies;
         this.profiles = profiles;
@@ -68,7 +76,7 @@ public final class KemIssuance {
         }
         request.requireSignedBy(identity.certificate().publicKey());
         Act.by("holder of " + identity.serial());
-        requireMayHave(identity, request.publicKey().algorithm());
+        requireMayHave(identity, request.publicKey());
         if (!request.subject().matches(identity.certificate().subject())) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
@@ -86,18 +94,23 @@ public final class KemIssuance {
 
     /** Signs for a key that the identity's holder has shown possession of. */
     public StoredCertificate issue(StoredCertificate identity, PublicKey key) {
-        Issuer issuer = requireMayHave(store.lockLine(identity), key.algorithm());
+        Issuer issuer = requireMayHave(store.lockLine(identity), key);
         return save(signing.sign(issuer, draft(identity, key)), identity);
     }
 
     /** What a KEM certificate for this identity is to say. */
     public CertificateDraft draft(StoredCertificate identity, PublicKey key) {
-        Instant start = clock.instant().minus(Issuer.BACKDATING);
         return CertificateDraft.kem(
-                identity.certificate(),
-                key,
-                start,
-                start.plus(profiles.named(ProfileRules.KEM).validity()));
+                identity.certificate(), key, clock.instant().minus(Issuer.BACKDATING), latestEnd(identity));
+    }
+
+    /** When a KEM certificate for this identity, made now, must end. */
+    public Instant latestEnd(StoredCertificate identity) {
+        return Collections.min(List.of(
+                identity.certificate().notAfter(),
+                clock.instant()
+                        .minus(Issuer.BACKDATING)
+                        .plus(profiles.named(ProfileRules.KEM).validity())));
     }
 
     /** Takes a certificate that a delegated identity signed for a key that its holder has shown possession of. */
@@ -105,19 +118,26 @@ public final class KemIssuance {
         Registration registration = identity.registration().child(child).boundTo(identity.registration());
         store.lockLine(identity);
         registry.requireGood(registration).requireKem();
-        requireMayHave(identity, child.publicKey().algorithm());
-        if (child.notAfter().isAfter(identity.certificate().notAfter())) {
+        requireMayHave(identity, child.publicKey());
+        if (child.notAfter().isAfter(latestEnd(identity).plus(Issuer.BACKDATING))
+                || child.notAfter().isAfter(identity.certificate().notAfter())) {
             throw new ProblemException(
-                    ProblemCode.POLICY_VIOLATION, child + " would outlive the identity that signed it");
+                    ProblemCode.POLICY_VIOLATION,
+                    child + " would outlive its identity, or the validity of the profile kem");
         }
         return save(registration, identity);
     }
 
-    private Issuer requireMayHave(StoredCertificate identity, Algorithm kem) {
+    private Issuer requireMayHave(StoredCertificate identity, PublicKey key) {
         registry.requireGood(identity.registration()).requireIdentity();
         issuers.active(identity.issuer());
         Issuer issuer = issuers.authorityOver(identity);
-        requireIssuable(issuer, kem);
+        requireIssuable(issuer, key.algorithm());
+        for (StoredCertificate earlier : lines.certifying(identity, key)) {
+            registry.status(earlier.registration().ref())
+                    .filter(status -> !Supersession.isStatedBy(status))
+                    .ifPresent(status -> Statuses.requireActive(status, "this key's earlier " + earlier.certificate()));
+        }
         return issuer;
     }
 

@@ -9,6 +9,7 @@ import io.pqtrust.pki.x509.AltName;
 import io.pqtrust.pki.x509.Name;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What a certificate is to say, apart from its key. Terms that exist are within their profile. */
 public record Terms(ProfileRules profile, String issuer, Name subject, List<AltName> altNames, Duration validity) {
@@ -22,7 +23,11 @@ public record Terms(ProfileRules profile, String issuer, Name subject, List<AltN
             subject = subject.isEmpty() && !altNames.isEmpty()
                     ? subject.withCommonName(altNames.getFirst().value())
                     : subject;
-            altNames = altNames.isEmpty() ? hostOf(subject) : altNames;
+            // Some fall back on the CN where there is no DNS name, so it must then pass the same checks as one.
+            if (altNames.stream().noneMatch(name -> name.kind() == AltName.Kind.DNS)) {
+                altNames = Stream.concat(altNames.stream(), hostOf(subject).stream())
+                        .toList();
+            }
         }
         if (subject.isEmpty()) {
             throw new ProblemException(

@@ -92,10 +92,13 @@ final class ChainImport {
     }
 
     private void keepAncestor(Registration ancestor) {
-        Optional<Registration> known = store.registration(ancestor.ref());
-        if (known.isEmpty()) {
+        // The store may remember an ancestor from an import that was then refused, so its knowing one proves no row.
+        if (store.find(ancestor.ref().serial())
+                .filter(own -> own.registration().equals(ancestor))
+                .isEmpty()) {
             store.saveAndAnnounceOutside(ancestor);
-        } else if (!known.get().equals(ancestor)) {
+        }
+        if (!store.registration(ancestor.ref()).orElseThrow().equals(ancestor)) {
             throw new ProblemException(
                     ProblemCode.ALREADY_EXISTS,
                     "another " + ancestor.certificate() + " of "

@@ -150,8 +150,9 @@ public final class Issuers {
 
     /** Makes a certified key the issuer's current one. Without a parent here, it answers for its own status. */
     Issuer addKey(String name, Optional<Issuer> parent, Registration registration, SigningKeys.Made key) {
-        var issuer = new Issuer(name, row(name).keys().size() + 1, registration, key.signer());
-        certificates.saveAndAnnounce(
+        Row before = row(name);
+        var issuer = new Issuer(name, before.keys().size() + 1, registration, key.signer());
+        StoredCertificate stored = certificates.saveAndAnnounce(
                 registration,
                 parent.orElse(issuer)
                         .filing(
@@ -159,6 +160,7 @@ public final class Issuers {
                                 issuer.serial(),
                                 issuer.certificate().subject(),
                                 false));
+        before.current().ifPresent(old -> certificates.noteRenewal(certificates.get(old), stored));
         jdbc.sql("INSERT INTO issuer_keys (serial, issuer, generation, handle, not_after) VALUES (?, ?, ?, ?, ?)")
                 .params(
                         issuer.serial().toString(),

@@ -12,9 +12,11 @@ import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateDraft;
+import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Name;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.springframework.stereotype.Component;
 
@@ -59,9 +61,15 @@ final class Rollover {
                 request.getValidityDays());
         Issuer signer = issuers.authorityOver(store.get(old.serial()));
         boolean asBefore = request.getParent().isEmpty() && !request.getExternal();
-        if (asBefore && old.registration().isRoot()) {
+        boolean external = request.getExternal()
+                || (asBefore && !old.registration().isRoot() && signer.serial().equals(old.serial()));
+        Optional<Issuers.Waiting> waiting =
+                issuers.row(old.name()).waiting().filter(key -> !request.getReplaceWaiting());
+        if (waiting.isPresent()) {
+            requireSame(waiting.get().request(), wanted, external);
+        } else if (asBefore && old.registration().isRoot()) {
             certifyEachOther(old, keys.root(wanted));
-        } else if (request.getExternal() || (asBefore && signer.serial().equals(old.serial()))) {
+        } else if (external) {
             keys.requestFromOutside(wanted);
         } else {
             Issuer parent = issuers.active(asBefore ? signer.name() : request.getParent());
@@ -77,6 +85,18 @@ final class Rollover {
                 .filter(stored -> stored.filing().profile().equals(ProfileRules.CROSS) && isGood(stored.registration()))
                 .map(StoredCertificate::certificate)
                 .toList();
+    }
+
+    /** The outside CA may have signed for the waiting key already, perhaps at a ceremony that is hard to repeat. */
+    private static void requireSame(CertificateRequest waiting, IssuerKeys.Wanted wanted, boolean external) {
+        if (!external
+                || !waiting.subject().equals(wanted.subject())
+                || !waiting.publicKey().algorithm().equals(wanted.algorithm())) {
+            throw new ProblemException(
+                    ProblemCode.ALREADY_EXISTS,
+                    "a key of the issuer " + wanted.issuer()
+                            + " waits for its certificate; import that, or give the key up with --replace-waiting");
+        }
     }
 
     /** A root that is revoked or has expired neither gives nor gets a word. */

@@ -31,6 +31,9 @@ final class HeartbeatSender extends Worker {
     /** Bounds how often a run of revocations has the status tree built again. */
     private static final Duration MIN_GAP = Duration.ofSeconds(2);
 
+    private static final String DUE =
+            "((heartbeat_at <= :stale AND heartbeat_at < not_after) OR (heartbeat_count < status_count AND heartbeat_at <= :rested))";
+
     private record Due(Serial key, long statusCount) {}
 
     private record Root(long statusCount, ByteString hash) {}
@@ -73,14 +76,26 @@ final class HeartbeatSender extends Worker {
         return false;
     }
 
+    /** Claims one key at a time, since a revocation may be locking two of them in another order. */
     private List<Due> claim(Instant now) {
-        return jdbc.sql("""
-                        UPDATE issuer_keys SET heartbeat_at = ?, heartbeat_count = status_count
-                        WHERE (heartbeat_at <= ? AND heartbeat_at < not_after) OR (heartbeat_count < status_count AND heartbeat_at <= ?)
-                        RETURNING serial, status_count""")
-                .params(Sql.time(now), Sql.time(now.minus(interval)), Sql.time(now.minus(MIN_GAP)))
-                .query((row, index) -> new Due(Serial.parse(row.getString("serial")), row.getLong("status_count")))
-                .list();
+        Map<String, Object> times = Map.of(
+                "now", Sql.time(now), "stale", Sql.time(now.minus(interval)), "rested", Sql.time(now.minus(MIN_GAP)));
+        return jdbc
+                .sql("SELECT serial FROM issuer_keys WHERE " + DUE)
+                .params(times)
+                .query((row, index) -> row.getString("serial"))
+                .list()
+                .stream()
+                .flatMap(key -> jdbc
+                        .sql(
+                                "UPDATE issuer_keys SET heartbeat_at = :now, heartbeat_count = status_count WHERE serial = :key AND "
+                                        + DUE + " RETURNING status_count")
+                        .params(times)
+                        .param("key", key)
+                        .query((row, index) -> new Due(Serial.parse(key), row.getLong("status_count")))
+                        .list()
+                        .stream())
+                .toList();
     }
 
     private void send(Due due, Instant now) {

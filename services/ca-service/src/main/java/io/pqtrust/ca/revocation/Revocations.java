@@ -13,10 +13,12 @@ import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.profile.ProfileRules;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.Lines;
 import io.pqtrust.ca.store.StatusStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
 import io.pqtrust.crypto.PublicKey;
+import io.pqtrust.pki.chain.Supersession;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Purpose;
 import java.time.Clock;
@@ -37,8 +39,12 @@ public final class Revocations {
             RevocationReason.REVOCATION_REASON_CA_COMPROMISE,
             RevocationReason.REVOCATION_REASON_PRIVILEGE_WITHDRAWN);
 
+    private static final Set<RevocationReason> COMPROMISES = EnumSet.of(
+            RevocationReason.REVOCATION_REASON_KEY_COMPROMISE, RevocationReason.REVOCATION_REASON_CA_COMPROMISE);
+
     private final Issuers issuers;
     private final CertificateStore certificates;
+    private final Lines lines;
     private final StatusStore statuses;
     private final CaRegistry registry;
     private final ConsortiumId consortium;
@@ -48,6 +54,7 @@ public final class Revocations {
     Revocations(
             Issuers issuers,
             CertificateStore certificates,
+            Lines lines,
             StatusStore statuses,
             CaRegistry registry,
             ConsortiumId consortium,
@@ -55,6 +62,7 @@ public final class Revocations {
             Clock clock) {
         this.issuers = issuers;
         this.certificates = certificates;
+        this.lines = lines;
         this.statuses = statuses;
         this.registry = registry;
         this.consortium = consortium;
@@ -62,7 +70,7 @@ public final class Revocations {
         this.clock = clock;
     }
 
-    /** Revoking twice changes nothing: the first reason and time stand. */
+    /** Revoking twice changes nothing: the first reason and time stand, unless a superseded key proves compromised. */
     public void revoke(StoredCertificate certificate, RevocationReason reason) {
         requireKnown(reason);
         boolean hold = reason == RevocationReason.REVOCATION_REASON_CERTIFICATE_HOLD;
@@ -73,21 +81,21 @@ public final class Revocations {
                     ProblemCode.POLICY_VIOLATION,
                     "only the outside CA that signed " + certificate.certificate() + " can hold it");
         }
-        certificates.lockLine(certificate);
+        certificates.lockLine(lines.signerOf(certificate));
         boolean alone = reason == RevocationReason.REVOCATION_REASON_SUPERSEDED && !certificate.isAuthority();
         (alone ? List.of(certificate) : withRenewals(certificate))
                 .forEach(member -> state(member, hold ? State.STATE_HELD : State.STATE_REVOKED, reason));
     }
 
     /** Revokes for the holder. A key that has been replaced has no say over its successor. */
-    public void surrender(StoredCertificate named, RevocationReason reason) {
+    public void surrender(StoredCertificate certificate, RevocationReason reason) {
         if (NOT_FOR_HOLDERS.contains(reason)) {
             throw new ProblemException(
                     ProblemCode.FORBIDDEN, "only an operator may give the reason " + FieldText.of(reason));
         }
-        StoredCertificate certificate = certificates.lockLine(named);
+        certificates.lockLine(lines.signerOf(certificate));
         PublicKey key = certificate.certificate().publicKey();
-        List<StoredCertificate> line = certificates.line(certificate);
+        List<StoredCertificate> line = lines.of(certificate);
         boolean holdsNewestKey = line.getLast().certificate().publicKey().equals(key);
         if (holdsNewestKey) {
             revoke(certificate, reason);
@@ -99,7 +107,7 @@ public final class Revocations {
     }
 
     public void release(StoredCertificate certificate) {
-        certificates.lockLine(certificate);
+        certificates.lockLine(lines.signerOf(certificate));
         withRenewals(certificate)
                 .forEach(member -> state(member, State.STATE_ACTIVE, RevocationReason.REVOCATION_REASON_UNSPECIFIED));
         registry.worstStatus(certificate.registration())
@@ -127,7 +135,7 @@ public final class Revocations {
         Instant now = clock.instant();
         return certificate.filing().profile().equals(ProfileRules.CROSS)
                 ? List.of(certificate)
-                : certificates.line(certificate).stream()
+                : lines.of(certificate).stream()
                         .filter(member -> member.serial().equals(certificate.serial())
                                 || member.certificate().notAfter().isAfter(now))
                         .sorted(Comparator.comparing(
@@ -140,7 +148,9 @@ public final class Revocations {
         Status current = statuses.inForce(subject)
                 .map(StoredStatus::status)
                 .orElse(Status.newBuilder().setState(State.STATE_ACTIVE).build());
-        if (current.getState() == State.STATE_REVOKED || current.getState() == state) {
+        // What a superseded key signed earlier is still believed, so a thief could otherwise hide behind that reason.
+        boolean worse = Supersession.isStatedBy(current) && COMPROMISES.contains(reason);
+        if (!worse && (current.getState() == State.STATE_REVOKED || current.getState() == state)) {
             return;
         }
         Issuer issuer = issuers.authorityOver(certificate);
@@ -155,7 +165,10 @@ public final class Revocations {
                 .setSequence(current.getSequence() + 1)
                 .setState(state)
                 .setReason(reason)
-                .setTime(Timestamps.of(clock.instant().truncatedTo(ChronoUnit.SECONDS)))
+                .setTime(
+                        worse
+                                ? current.getTime()
+                                : Timestamps.of(clock.instant().truncatedTo(ChronoUnit.SECONDS)))
                 .setSigner(issuer.registration().ref().toId())
                 .setNumber(number)
                 .build();
