@@ -44,7 +44,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -234,7 +233,7 @@ class InboxTest {
     @Tag("slow")
     void a_stream_hears_what_another_replica_applies_and_ends_when_its_own_stops() throws Exception {
         try (TestService replica = SERVICE.replica()) {
-            
+
             try (Stream<String> body = stream(replica.start(), "").body()) {
                 Iterator<String> data =
                         body.filter(line -> line.startsWith("data: ")).iterator();

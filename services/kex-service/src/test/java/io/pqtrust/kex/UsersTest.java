@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.Timestamps;
-import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.kex.v1.Candidate;
 import io.pqtrust.api.kex.v1.DecapsulateRequest;
 import io.pqtrust.api.kex.v1.Deposit;
@@ -19,18 +17,14 @@ import io.pqtrust.api.kex.v1.LoginByPasswordRequest;
 import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.kex.v1.UserServiceGrpc;
 import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
-import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.TestService;
 import io.pqtrust.kit.auth.BearerToken;
-import io.pqtrust.kit.outbox.Projection;
-import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.TestAuthority;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.envelope.EnvelopeId;
-import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.PrivateKeyFile;
@@ -61,7 +55,7 @@ class UsersTest {
     private static TestConsortium consortium;
     private static TestAuthority issuer;
     private static TestAuthority rival;
-    private static long position;
+    private static TestLedger ledger;
 
     @BeforeAll
     static void start() {
@@ -70,9 +64,9 @@ class UsersTest {
         issuer = consortium.issuer();
         rival = consortium.newRoot("CN=Rival Root");
         consortium.adopt(consortium.nextList().addRoots(TestConsortium.trusted(rival, TestConsortium.ORG2)));
-        service.pin(consortium.trustListFile()).start();
-        consortium.trustLists().forEach(list -> service.bean(TrustLists.class).follow(list.signed()));
-        commit(consortium.root().record(), issuer.record(), rival.record());
+        ledger = new TestLedger(service, consortium);
+        ledger.found();
+        ledger.commit(rival.record());
     }
 
     @AfterAll
@@ -82,12 +76,12 @@ class UsersTest {
 
     @BeforeEach
     void beat() {
-        commit(consortium.root().heartbeat(), issuer.heartbeat(), rival.heartbeat());
+        ledger.commit(consortium.root().heartbeat(), issuer.heartbeat(), rival.heartbeat());
     }
 
     @Test
     void a_name_matches_in_any_case_and_order_and_stays_text() {
-        TestUser zoe = anchored(issuer.user("/CN=Zoë O'Neil \\/ {50%},_/O=Bank A"));
+        TestUser zoe = ledger.anchored(issuer.user("/CN=Zoë O'Neil \\/ {50%},_/O=Bank A"));
 
         assertThat(named("ZOË  o'neil / {50%},_")).containsExactly(serial(zoe));
         assertThat(named("/O=bank a/CN=Zoë O'Neil \\/ {50%},_")).containsExactly(serial(zoe));
@@ -98,27 +92,27 @@ class UsersTest {
 
     @Test
     void a_renewed_user_is_one_candidate_and_current_only_once_keys_can_be_sent() {
-        TestUser old = anchored(issuer.user("CN=Renate"));
+        TestUser old = ledger.anchored(issuer.user("CN=Renate"));
         TestUser renewed = issuer.again(old);
 
-        commit(renewed.identity().toRecord());
+        ledger.commit(renewed.identity().toRecord());
         assertThat(named("Renate")).containsExactly(serial(old));
         assertThat(get(old).hasRenewedAs()).isFalse();
 
-        commit(renewed.kem().toRecord());
+        ledger.commit(renewed.kem().toRecord());
         assertThat(named("Renate")).containsExactly(serial(renewed));
         assertThat(get(old).getRenewedAs()).isEqualTo(serial(renewed));
         assertThat(get(renewed).hasRenewedAs()).isFalse();
 
-        commit(issuer.revoke(old.identity()));
+        ledger.commit(issuer.revoke(old.identity()));
         assertRefused(
                 ProblemCode.CERTIFICATE_REVOKED, "current identity is certificate " + serial(renewed), () -> get(old));
     }
 
     @Test
     void another_members_copy_of_a_user_id_is_another_user() {
-        TestUser real = anchored(issuer.user("CN=Copied"));
-        TestUser copy = anchored(rival.again(real));
+        TestUser real = ledger.anchored(issuer.user("CN=Copied"));
+        TestUser copy = ledger.anchored(rival.again(real));
 
         assertThat(named("Copied")).containsExactly(serial(copy), serial(real));
         assertThat(get(real).hasRenewedAs()).isFalse();
@@ -126,20 +120,20 @@ class UsersTest {
 
     @Test
     void a_hold_does_not_hand_a_name_to_a_namesake_but_a_revocation_frees_it() {
-        TestUser first = anchored(issuer.user("CN=Kim,O=Bank A"));
-        TestUser second = anchored(issuer.user("CN=Kim,O=Bank B"));
+        TestUser first = ledger.anchored(issuer.user("CN=Kim,O=Bank A"));
+        TestUser second = ledger.anchored(issuer.user("CN=Kim,O=Bank B"));
 
-        commit(issuer.hold(first.identity()));
+        ledger.commit(issuer.hold(first.identity()));
         assertThat(named("Kim")).containsExactly(serial(second), serial(first));
 
-        commit(issuer.revoke(first.identity()));
+        ledger.commit(issuer.revoke(first.identity()));
         assertThat(named("Kim")).containsExactly(serial(second));
     }
 
     @Test
     void a_broad_name_gives_twenty_and_says_that_there_are_more() {
         IntStream.range(0, 21)
-                .forEach(n -> commit(
+                .forEach(n -> ledger.commit(
                         issuer.user("CN=Clerk " + n + ",O=Crowd").identity().toRecord()));
 
         assertThat(find("O=Crowd").getUsersList()).hasSize(20);
@@ -148,7 +142,7 @@ class UsersTest {
 
     @Test
     void only_the_holder_of_both_keys_can_deposit_them() {
-        TestUser user = anchored(issuer.user("Depositor"));
+        TestUser user = ledger.anchored(issuer.user("Depositor"));
         TestUser other = issuer.user("Other");
 
         assertRefused(
@@ -168,7 +162,7 @@ class UsersTest {
 
     @Test
     void a_stranger_can_ask_for_little_password_hashing_and_only_five_times() throws IOException {
-        TestUser user = anchored(issuer.user("Target"));
+        TestUser user = ledger.anchored(issuer.user("Target"));
         var scheme = new PBES2Parameters(
                 new KeyDerivationFunc(PKCSObjectIdentifiers.id_PBKDF2, new PBKDF2Params(new byte[16], 5_000_000)),
                 new EncryptionScheme(NISTObjectIdentifiers.id_aes256_CBC, new DEROctetString(new byte[16])));
@@ -194,7 +188,7 @@ class UsersTest {
         Registration kem = issuer.issue(CertificateDraft.kem(
                         identity.certificate(), like.kemKey().publicKey(), old.notBefore(), old.notAfter()))
                 .boundTo(identity);
-        TestUser user = anchored(new TestUser(issuer, identity, pair, kem, like.kemKey()));
+        TestUser user = ledger.anchored(new TestUser(issuer, identity, pair, kem, like.kemKey()));
         String halves = PrivateKeyFile.unencrypted(pair.primary())
                 + PrivateKeyFile.unencrypted(pair.alternative().orElseThrow());
 
@@ -205,7 +199,7 @@ class UsersTest {
 
     @Test
     void five_wrong_passwords_bar_the_right_one_for_a_while_but_end_no_session() {
-        TestUser user = anchored(issuer.user("Guessed"));
+        TestUser user = ledger.anchored(issuer.user("Guessed"));
         deposit(files(user));
         String token = login(user, PASSWORD);
 
@@ -222,8 +216,8 @@ class UsersTest {
 
     @Test
     void a_new_password_a_withdrawal_and_a_revocation_each_end_the_tokens() {
-        TestUser user = anchored(issuer.user("Leaver"));
-        TestUser other = anchored(issuer.user("Stayer"));
+        TestUser user = ledger.anchored(issuer.user("Leaver"));
+        TestUser other = ledger.anchored(issuer.user("Stayer"));
         var withdrawal =
                 WithdrawKeysRequest.newBuilder().setSerial(serial(user)).build();
         deposit(files(user));
@@ -243,14 +237,14 @@ class UsersTest {
         assertRefused(ProblemCode.INVALID_TOKEN, "unknown", () -> decapsulate(second));
         assertRefused(ProblemCode.UNKNOWN_KEY, "no keys are hosted", () -> login(user, "another password"));
 
-        commit(issuer.revoke(other.identity()));
+        ledger.commit(issuer.revoke(other.identity()));
         assertRefused(ProblemCode.INVALID_TOKEN, "revoked", () -> decapsulate(others));
         assertRefused(ProblemCode.CERTIFICATE_REVOKED, "key compromise", () -> login(other, PASSWORD));
     }
 
     @Test
     void a_token_that_an_application_is_shown_has_no_keys_sealed_under_it() {
-        TestUser user = anchored(issuer.user("Shopper"));
+        TestUser user = ledger.anchored(issuer.user("Shopper"));
         deposit(files(user));
         var request = LoginByPasswordRequest.newBuilder()
                 .setSerial(serial(user))
@@ -300,21 +294,6 @@ class UsersTest {
     /** The envelope is looked for only once the keys are open. */
     private static void assertUnlocks(String token) {
         assertRefused(ProblemCode.UNKNOWN_ENVELOPE, "no envelope", () -> decapsulate(token));
-    }
-
-    private static TestUser anchored(TestUser user) {
-        user.records().forEach(UsersTest::commit);
-        return user;
-    }
-
-    private static void commit(LedgerRecord... records) {
-        for (LedgerRecord record : records) {
-            CommittedEvent.Builder event =
-                    CommittedEvent.newBuilder().setChannel("main").setRecord(record);
-            event.getOutcomeBuilder().setRecordId(Records.id(record));
-            event.getPlacementBuilder().setPosition(++position).setTime(Timestamps.of(consortium.now()));
-            service.inTransaction(() -> service.bean(Projection.class).apply(event.build()));
-        }
     }
 
     private static String serial(TestUser user) {
