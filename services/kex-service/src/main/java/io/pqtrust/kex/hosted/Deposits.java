@@ -72,7 +72,9 @@ final class Deposits {
                 passwords.open(context(deposit.id()), password, deposit.sealed().toByteArray());
         return requireNonNull(transactions.execute(transaction -> {
             lock(identity);
-            find(identity).filter(still -> still.id().equals(deposit.id())).orElseThrow(() -> none(identity));
+            if (find(identity).filter(still -> still.id().equals(deposit.id())).isEmpty()) {
+                throw none(identity);
+            }
             UserToken token = tokens.issue(identity, audience);
             jdbc.sql("INSERT INTO deposit_tokens (hash, deposit, sealed) VALUES (?, ?, ?)")
                     .params(new BearerToken(token.getToken()).hash(), deposit.id())

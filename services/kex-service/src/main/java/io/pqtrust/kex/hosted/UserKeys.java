@@ -32,7 +32,9 @@ record UserKeys(PrivateKey identity, List<PrivateKey> kems) {
         if (keys.kems.size() > MAX_KEM_KEYS) {
             throw new ProblemException(ProblemCode.TOO_LARGE, "kemKey may hold " + MAX_KEM_KEYS + " keys");
         }
-        keys.kemFor(kem).orElseThrow(() -> mismatch("kemKey", kem));
+        if (keys.kemFor(kem).isEmpty()) {
+            throw mismatch("kemKey", kem);
+        }
         return keys;
     }
 

@@ -86,7 +86,9 @@ public final class Exchanges {
         Optional<Inboxes.Slot> own =
                 slots.stream().filter(slot -> slot.recipient().equals(user)).findFirst();
         if (!stored.sender().equals(user)) {
-            own.orElseThrow(() -> someoneElses(id));
+            if (own.isEmpty()) {
+                throw someoneElses(id);
+            }
             stored.envelope().requireUnexpired(clock.instant());
         }
         return stored.summary().toBuilder()
