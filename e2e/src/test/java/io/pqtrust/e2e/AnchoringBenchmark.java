@@ -1,7 +1,9 @@
 package io.pqtrust.e2e;
 
 import static io.pqtrust.e2e.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.errorprone.annotations.FormatMethod;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.event.v1.RecordEvent;
@@ -36,12 +38,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.hyperledger.fabric.client.CommitException;
 import org.hyperledger.fabric.client.GatewayException;
@@ -211,9 +215,13 @@ class AnchoringBenchmark {
                 "enable.metrics.push",
                 false);
         try (var producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
-            records.forEach(record -> producer.send(new ProducerRecord<>(
-                    Kafka.RECORDS,
-                    RecordEvent.newBuilder().setRecord(record).build().toByteArray())));
+            List<Future<RecordMetadata>> sends = records.stream()
+                    .map(record -> producer.send(new ProducerRecord<>(
+                            Kafka.RECORDS,
+                            RecordEvent.newBuilder().setRecord(record).build().toByteArray())))
+                    .toList();
+            producer.flush();
+            assertThat(sends).allMatch(send -> send.state() == Future.State.SUCCESS);
         }
     }
 
@@ -249,6 +257,7 @@ class AnchoringBenchmark {
         return stack.client().ledger().status().getChannels(0);
     }
 
+    @FormatMethod
     private void say(String format, Object... values) {
         report.add(String.format(Locale.ROOT, format, values));
     }
