@@ -12,6 +12,7 @@ import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.RecordRules;
+import io.pqtrust.pki.receipt.DigestBatches;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Heartbeats;
@@ -27,11 +28,13 @@ final class CaRegistrar {
     private final WorldState transaction;
     private final CaState state;
     private final AuditHeadStore auditHeads;
+    private final DigestStore digests;
 
     CaRegistrar(WorldState transaction, CaState state) {
         this.transaction = transaction;
         this.state = state;
         this.auditHeads = new AuditHeadStore(transaction);
+        this.digests = new DigestStore(transaction);
     }
 
     Verdict admit(LedgerRecord record) {
@@ -39,6 +42,7 @@ final class CaRegistrar {
             case TRUST_LIST -> trustList(record.getTrustList());
             case CERTIFICATE -> certificate(record.getCertificate());
             case STATUS -> status(record.getStatus());
+            case DIGEST_BATCH -> digestBatch(record);
             case AUDIT_HEAD -> auditHead(record.getAuditHead());
             case HEARTBEAT -> heartbeat(record.getHeartbeat());
             case ENVELOPE, PREKEYS, CONFIRMATION, KIND_NOT_SET -> throw Submission.misrouted(PqCa.NAME);
@@ -128,6 +132,11 @@ final class CaRegistrar {
         }
         state.putHeartbeat(signer, signed);
         return Verdict.VERDICT_ACCEPTED;
+    }
+
+    private Verdict digestBatch(LedgerRecord record) {
+        fromItsOrganisation(DigestBatches.verify(record.getDigestBatch(), state.consortium(), state));
+        return digests.add(record);
     }
 
     private Verdict auditHead(Signed signed) {

@@ -61,6 +61,7 @@ final class Submission {
             // CA's certificate, which may have been made before the list that would admit it.
             case POLICY_VIOLATION ->
                 record.hasStatus()
+                        || record.hasDigestBatch()
                         || (record.hasCertificate()
                                 && Registration.of(record.getCertificate())
                                         .certificate()

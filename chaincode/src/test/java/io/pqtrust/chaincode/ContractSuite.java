@@ -89,4 +89,11 @@ public abstract class ContractSuite {
             super(channel());
         }
     }
+
+    @Nested
+    class Digesting extends DigestCases {
+        Digesting() {
+            super(channel());
+        }
+    }
 }

@@ -1,6 +1,121 @@
 package io.pqtrust.cli;
 
-import picocli.CommandLine.Command;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-@Command(name = "audit", description = "Examine what the services have done.", subcommands = AuditLogCommand.class)
-final class AuditCommands {}
+import io.pqtrust.client.AuditListener;
+import io.pqtrust.client.AuditReport;
+import io.pqtrust.client.Auditor;
+import io.pqtrust.client.Discrepancy;
+import io.pqtrust.client.PqTrust;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "audit",
+        description = "Compare the CA's database with the ledger, and check both hash chains.",
+        subcommands = AuditLogCommand.class)
+final class AuditCommands implements Action {
+    @Option(names = "--channel", paramLabel = "NAME", description = "The channel, if there are several.")
+    String channel = "";
+
+    @Option(
+            names = "--ledger-token-file",
+            paramLabel = "FILE",
+            description = "Holds a token for ledger-adapter, if it needs another.")
+    @Nullable
+    Path ledgerToken;
+
+    @Option(
+            names = "--heads-since",
+            paramLabel = "TIME",
+            description = "Leave out the audit log's older heads, as after a restore.")
+    Instant since = Instant.EPOCH;
+
+    @Override
+    public Exit run(Context context) {
+        AuditReport report = audit(context);
+        context.output()
+                .result(
+                        Fields.of("valid", report.isClean())
+                                .and("channel", report.channel())
+                                .and("blocks", report.blocks())
+                                .and("certificates", report.certificates())
+                                .and("statuses", report.statuses())
+                                .and("logEntries", report.logEntries())
+                                .and("pending", report.pending())
+                                .and("rejected", report.rejected())
+                                .and("discrepancyCount", report.discrepancyCount())
+                                .and(
+                                        "discrepancies",
+                                        report.discrepancies().stream()
+                                                .map(found -> Fields.of("kind", found.kind())
+                                                        .and("subject", found.subject())
+                                                        .and("detail", found.detail()))
+                                                .toList()),
+                        "Checked %s certificates, %s statuses and %s log entries against %s blocks of %s; %s records are on their way."
+                                .formatted(
+                                        report.certificates(),
+                                        report.statuses(),
+                                        report.logEntries(),
+                                        report.blocks(),
+                                        report.channel(),
+                                        report.pending()),
+                        "Discrepancies: " + (report.isClean() ? "none" : report.discrepancyCount()));
+        return report.isClean() ? Exit.SUCCESS : Exit.REFUSED;
+    }
+
+    private AuditReport audit(Context context) {
+        Auditor auditor = context.client().auditor().onChannel(channel).withHeadsSince(since);
+        try (var terminal = new Terminal(context.output())) {
+            if (ledgerToken == null) {
+                return auditor.run(terminal);
+            }
+            try (PqTrust other = context.settings()
+                    .token(new String(InputFile.read(ledgerToken), UTF_8))
+                    .build()) {
+                return auditor.through(other.ledger()).run(terminal);
+            }
+        }
+    }
+
+    /** Draws a bar for each stage, and takes it away before a line is printed. */
+    private static final class Terminal implements AuditListener, AutoCloseable {
+        private final Output output;
+        private Progress bar;
+
+        Terminal(Output output) {
+            this.output = output;
+            this.bar = Progress.of(output, "Issuers", 0);
+        }
+
+        @Override
+        public void stage(String name, long total) {
+            bar = Progress.of(output, name, total);
+        }
+
+        @Override
+        public void advance(long amount) {
+            bar.advance(amount);
+        }
+
+        @Override
+        public void found(Discrepancy discrepancy) {
+            bar.close();
+            output.narrate(discrepancy.toString());
+        }
+
+        @Override
+        public void remark(String remark) {
+            bar.close();
+            output.warn(remark);
+        }
+
+        @Override
+        public void close() {
+            bar.close();
+        }
+    }
+}

@@ -51,6 +51,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             HostedCommands.class,
             KeyCommands.class,
             CertCommands.class,
+            ReceiptCommands.class,
             InspectCommand.class,
             IssuerCommands.class,
             ProfileCommands.class,

@@ -3,6 +3,7 @@ package io.pqtrust.client;
 import io.pqtrust.api.ledger.v1.AuditHeadServiceGrpc;
 import io.pqtrust.api.ledger.v1.CheckLedgerRequest;
 import io.pqtrust.api.ledger.v1.CopyChannelRequest;
+import io.pqtrust.api.ledger.v1.BlockServiceGrpc;
 import io.pqtrust.api.ledger.v1.GetAuditHeadsRequest;
 import io.pqtrust.api.ledger.v1.GetLedgerCertificateRequest;
 import io.pqtrust.api.ledger.v1.GetLedgerEnvelopeRequest;
@@ -11,6 +12,8 @@ import io.pqtrust.api.ledger.v1.LedgerCertificate;
 import io.pqtrust.api.ledger.v1.LedgerCheck;
 import io.pqtrust.api.ledger.v1.LedgerServiceGrpc;
 import io.pqtrust.api.ledger.v1.LedgerSummary;
+import io.pqtrust.api.ledger.v1.ListBlocksRequest;
+import io.pqtrust.api.ledger.v1.ListBlocksResponse;
 import io.pqtrust.api.ledger.v1.VerifyLedgerCertificateRequest;
 import io.pqtrust.api.record.v1.AuditHeads;
 import io.pqtrust.api.record.v1.Signed;
@@ -63,8 +66,18 @@ public final class Ledger {
 
     /** The heads that the CA's audit log must agree with, for {@link AuditTrail#verify}. */
     public AuditHeads auditHeads() {
+        return auditHeads("");
+    }
+
+    AuditHeads auditHeads(String channel) {
         return adapter.callAsOperator(
-                AuditHeadServiceGrpc.getGetAuditHeadsMethod(), GetAuditHeadsRequest.getDefaultInstance());
+                AuditHeadServiceGrpc.getGetAuditHeadsMethod(),
+                GetAuditHeadsRequest.newBuilder().setChannel(channel).build());
+    }
+
+    /** One page of blocks, with their hashes and the CAs' records in them, as this organisation's peer has them. */
+    public ListBlocksResponse blocks(ListBlocksRequest page) {
+        return adapter.callAsOperator(BlockServiceGrpc.getListBlocksMethod(), page);
     }
 
     public Signed envelope(EnvelopeId id) {

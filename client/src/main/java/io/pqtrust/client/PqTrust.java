@@ -4,6 +4,7 @@ import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.pki.x509.Serial;
+import java.time.Instant;
 import java.util.Optional;
 
 /**
@@ -81,6 +82,14 @@ public final class PqTrust implements AutoCloseable {
 
     public MasterKeys masterKeys(Service service) {
         return new MasterKeys(connection(service));
+    }
+
+    public Receipts receipts() {
+        return new Receipts(connection(Service.CA), ledger(), settings);
+    }
+
+    public Auditor auditor() {
+        return new Auditor(connection(Service.CA), ledger(), "", Instant.EPOCH);
     }
 
     public Tokens tokens(Service service) {

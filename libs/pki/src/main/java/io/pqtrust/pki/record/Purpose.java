@@ -13,6 +13,8 @@ import io.pqtrust.pki.x509.Certificate;
 /** Why something is signed. Every signature outside X.509 covers its purpose, its version and the consortium's id. */
 public enum Purpose {
     AUDIT_HEAD("audit head"),
+    DIGEST_BATCH("digest batch"),
+    RECEIPT("receipt"),
     TRUST_LIST("trust list"),
     STATUS("status"),
     HEARTBEAT("heartbeat"),

@@ -27,6 +27,7 @@ public final class Records {
             case TRUST_LIST -> record.getTrustList().getPayload();
             case CERTIFICATE -> record.getCertificate().getDer();
             case STATUS -> record.getStatus().getPayload();
+            case DIGEST_BATCH -> record.getDigestBatch().getPayload();
             case AUDIT_HEAD -> record.getAuditHead().getPayload();
             case HEARTBEAT -> record.getHeartbeat().getPayload();
             case ENVELOPE -> record.getEnvelope().getPayload();

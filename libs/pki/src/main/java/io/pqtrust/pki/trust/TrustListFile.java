@@ -25,7 +25,11 @@ public final class TrustListFile {
 
     /** Whether the file holds a trust list, and not, say, a root's certificate. */
     public static boolean isTrustList(byte[] content) {
-        return !PkiFile.of(content).labelled(LABEL).isEmpty();
+        return isTrustList(PkiFile.of(content));
+    }
+
+    public static boolean isTrustList(PkiFile file) {
+        return !file.labelled(LABEL).isEmpty();
     }
 
     /** What a file tells a verifier to trust: its newest trust list, or else its certificates. */

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1OctetString;
@@ -33,6 +34,7 @@ import org.bouncycastle.asn1.DERBitString;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.KeyUsage;
@@ -314,5 +316,15 @@ public final class Certificate {
     /** Whether this is a user's identity that signs its own KEM certificates. */
     public boolean isDelegated() {
         return userId != null && isCa();
+    }
+
+    /** Its extended key usages. */
+    public List<KeyPurpose> purposes() {
+        return Der.reading(
+                "certificate",
+                () -> Stream.ofNullable(ExtendedKeyUsage.fromExtensions(extensions()))
+                        .flatMap(all -> Arrays.stream(all.getUsages()))
+                        .map(id -> new KeyPurpose(id.getId()))
+                        .toList());
     }
 }

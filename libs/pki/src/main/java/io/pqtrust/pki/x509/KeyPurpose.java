@@ -13,7 +13,12 @@ public record KeyPurpose(String oid) {
     public static final KeyPurpose OCSP_SIGNING = new KeyPurpose("1.3.6.1.5.5.7.3.9");
     public static final KeyPurpose ANY = new KeyPurpose("2.5.29.37.0");
 
+    /** Signing digest batches and receipts. The OID is made from a UUID, so it needs no registry. */
+    public static final KeyPurpose RECEIPTS = new KeyPurpose("2.25.267660874755108997242888366727297511822");
+
     private static final Map<String, String> NAMES = Map.of(
+            RECEIPTS.oid,
+            "receiptSigning",
             SERVER.oid,
             "serverAuth",
             "1.3.6.1.5.5.7.3.2",

@@ -23,7 +23,7 @@ public final class Signing {
     }
 
     /** For a certificate that no ledger chain passes through, and that the trust list's names therefore do not bind. */
-    Registration signOffLedger(Issuer issuer, CertificateDraft draft) {
+    public Registration signOffLedger(Issuer issuer, CertificateDraft draft) {
         Certificate signed = draft.checkedAt(address.crl(issuer), address.ocsp())
                 .conforming(registry.path(issuer.registration()))
                 .sign(issuer.certificate(), issuer.key());

@@ -33,6 +33,9 @@ public final class ProfileRules {
 
     public static final String CROSS = "cross";
 
+    /** What receipt keys' certificates are listed under. */
+    public static final String RECEIPTS = "receipts";
+
     private static final Duration LONGEST = Duration.ofDays(36_525);
     private static final int MAX_ALT_NAMES = 100;
     private static final Map<String, Usage> USAGES = Map.of(
@@ -93,7 +96,7 @@ public final class ProfileRules {
                 name().matches("[a-z0-9][a-z0-9-]{0,62}"),
                 "a profile's name has 1 to 63 lower-case letters, digits and dashes");
         require(
-                !Set.of(AUTHORITY, CROSS).contains(name()),
+                !Set.of(AUTHORITY, CROSS, RECEIPTS).contains(name()),
                 "the name " + name() + " is kept for issuers' certificates");
         require(
                 profile.getKindValue() != 0 && profile.getKind() != ProfileKind.UNRECOGNIZED,
@@ -126,6 +129,7 @@ public final class ProfileRules {
         require(
                 !purposes.contains(KeyPurpose.OCSP_SIGNING) && !purposes.contains(KeyPurpose.ANY),
                 "no profile may give OCSPSigning or anyExtendedKeyUsage");
+        require(!purposes.contains(KeyPurpose.RECEIPTS), "no profile may give receiptSigning");
     }
 
     public Profile toProto() {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -32,11 +33,13 @@ public final class CertificateStore {
     private final JdbcClient jdbc;
     private final Outbox outbox;
     private final MeterRegistry meters;
+    private final ApplicationEventPublisher events;
 
     /** Every chain passes through the same few CAs, whose certificates never change. */
     private final Map<CertificateRef, Registration> authorities = new ConcurrentHashMap<>();
 
-    CertificateStore(JdbcClient jdbc, Outbox outbox, MeterRegistry meters) {
+    CertificateStore(JdbcClient jdbc, Outbox outbox, MeterRegistry meters, ApplicationEventPublisher events) {
+        this.events = events;
         this.meters = meters;
         this.jdbc = jdbc;
         this.outbox = outbox;
@@ -74,6 +77,9 @@ public final class CertificateStore {
                 .update();
         meters.counter("pqtrust.certificates.signed", "algorithm", algorithm, "profile", filing.profile())
                 .increment();
+        if (filing.digest()) {
+            events.publishEvent(new DigestStored());
+        }
         return new StoredCertificate(registration, filing, recordId, Optional.empty());
     }
 

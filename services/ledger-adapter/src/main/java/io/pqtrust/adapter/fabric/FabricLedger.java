@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.pqtrust.adapter.ledger.Block;
 import io.pqtrust.adapter.ledger.Finding;
+import io.pqtrust.adapter.ledger.HashedBlock;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.adapter.ledger.LedgerException.Stage;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.hyperledger.fabric.client.CloseableIterator;
 import org.hyperledger.fabric.client.GatewayException;
 import org.hyperledger.fabric.client.GatewayRuntimeException;
@@ -74,6 +76,21 @@ final class FabricLedger implements Ledger {
 
     @Override
     public Blocks blocks(long from) {
+        return stream(from);
+    }
+
+    @Override
+    public void examine(long from, long to, Predicate<HashedBlock> reader) {
+        try (BlockStream stream = stream(from)) {
+            for (long number = from; number < to; number++) {
+                if (!reader.test(stream.receive(BlockHashes::of))) {
+                    return;
+                }
+            }
+        }
+    }
+
+    private BlockStream stream(long from) {
         Peer peer = peers.current();
         try {
             var stream = new BlockStream(
@@ -153,6 +170,10 @@ final class FabricLedger implements Ledger {
                 .addArguments(arguments.stream().map(ByteString::toByteArray).toArray(byte[][]::new));
     }
 
+    private interface Reading<T> {
+        T of(org.hyperledger.fabric.protos.common.Block block) throws InvalidProtocolBufferException;
+    }
+
     private final class BlockStream implements Blocks {
         private final Peer peer;
         private final CloseableIterator<org.hyperledger.fabric.protos.common.Block> stream;
@@ -165,7 +186,7 @@ final class FabricLedger implements Ledger {
         @Override
         public Block next() {
             try {
-                return receive();
+                return receive(BlockParser::parse);
             } catch (LedgerException e) {
                 if (!Thread.currentThread().isInterrupted()) {
                     peers.leave(peer);
@@ -180,14 +201,14 @@ final class FabricLedger implements Ledger {
             stream.close();
         }
 
-        private Block receive() {
+        private <T> T receive(Reading<T> reading) {
             String failure = "cannot read the blocks of " + channel;
             try {
                 if (!stream.hasNext()) {
                     String why = Thread.currentThread().isInterrupted() ? "interrupted" : "the stream has ended";
                     throw new LedgerException(Stage.BLOCKS, failure + ": " + why, null);
                 }
-                return BlockParser.parse(stream.next());
+                return reading.of(stream.next());
             } catch (GatewayRuntimeException e) {
                 throw peer.failures().of(Stage.BLOCKS, failure, e);
             } catch (InvalidProtocolBufferException e) {

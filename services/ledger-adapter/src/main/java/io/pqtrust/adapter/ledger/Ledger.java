@@ -3,6 +3,7 @@ package io.pqtrust.adapter.ledger;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemException;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * One channel of a ledger. A contract's refusal arrives as its {@link ProblemException}, and every other failure as a
@@ -19,6 +20,9 @@ public interface Ledger {
 
     /** Every block from that number on, in order, waiting for new ones. The first block is number 0. */
     Blocks blocks(long from);
+
+    /** Gives the reader the blocks in this range, which lies below the height, with their hashes, until it returns false. */
+    void examine(long from, long to, Predicate<HashedBlock> reader);
 
     /** How many blocks there are now. */
     long height();

@@ -2,6 +2,7 @@ package io.pqtrust.adapter.local;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.ledger.Block;
+import io.pqtrust.adapter.ledger.HashedBlock;
 import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ledger.v1.LocalTransaction;
@@ -83,6 +84,19 @@ final class LocalChain {
 
     /** Reads a block, and checks it against the hash chain. */
     Optional<Block> block(long number) {
+        return hashed(number).map(hashed -> {
+            if (!hashed.intact()) {
+                throw new LedgerException(
+                        LedgerException.Stage.BLOCKS,
+                        "block " + number + " of the local ledger does not match its hash",
+                        null);
+            }
+            return hashed.block();
+        });
+    }
+
+    /** A block that does not match its hash is given without its transaction. */
+    Optional<HashedBlock> hashed(long number) {
         return jdbc.sql("""
                         SELECT block.hash, block.data, coalesce(previous.hash, '') AS previous FROM local_blocks block
                         LEFT JOIN local_blocks previous ON previous.channel = block.channel AND previous.number = block.number - 1
@@ -90,17 +104,17 @@ final class LocalChain {
                 .params(channel, number)
                 .query((row, index) -> {
                     byte[] data = row.getBytes("data");
-                    if (!Arrays.equals(row.getBytes("hash"), hash(number, row.getBytes("previous"), data))) {
-                        throw new LedgerException(
-                                LedgerException.Stage.BLOCKS,
-                                "block " + number + " of the local ledger does not match its hash",
-                                null);
-                    }
-                    return new Block(
-                            number,
-                            number == 0
-                                    ? List.of()
-                                    : List.of(transaction(Records.stored(LocalTransaction.parser(), data))));
+                    byte[] hash = row.getBytes("hash");
+                    byte[] previous = row.getBytes("previous");
+                    boolean intact = Arrays.equals(hash, hash(number, previous, data));
+                    List<Block.Transaction> transactions = number == 0 || !intact
+                            ? List.of()
+                            : List.of(transaction(Records.stored(LocalTransaction.parser(), data)));
+                    return new HashedBlock(
+                            new Block(number, transactions),
+                            ByteString.copyFrom(hash),
+                            ByteString.copyFrom(previous),
+                            intact);
                 })
                 .optional();
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.ledger.Block;
 import io.pqtrust.adapter.ledger.Finding;
+import io.pqtrust.adapter.ledger.HashedBlock;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.api.Timestamps;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
@@ -89,6 +91,15 @@ final class LocalLedger implements Ledger {
             @Override
             public void close() {}
         };
+    }
+
+    @Override
+    public void examine(long from, long to, Predicate<HashedBlock> reader) {
+        for (long number = from; number < to; number++) {
+            if (!chain.hashed(number).map(reader::test).orElse(true)) {
+                return;
+            }
+        }
     }
 
     @Override

@@ -1,0 +1,168 @@
+package io.pqtrust.cli;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.GetReceiptRequest;
+import io.pqtrust.api.ca.v1.GetReceiptResponse;
+import io.pqtrust.api.ledger.v1.ListBlocksResponse;
+import io.pqtrust.api.record.v1.Receipt;
+import io.pqtrust.client.RefusedException;
+import io.pqtrust.crypto.CryptoException;
+import io.pqtrust.crypto.Sha256;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.receipt.ReceiptFile;
+import io.pqtrust.pki.receipt.ReceiptVerifier;
+import io.pqtrust.pki.receipt.VerifiedReceipt;
+import io.pqtrust.pki.x509.Serial;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "receipt",
+        description = "Get and verify signed proof of a record's place on the ledger.",
+        subcommands = {ReceiptCommands.Get.class, ReceiptCommands.Verify.class})
+final class ReceiptCommands {
+    @Command(name = "get", description = "Get the receipt of an anchored certificate, or of its revocation.")
+    @SuppressWarnings("NullAway.Init") // picocli sets what is required.
+    static final class Get implements Action {
+        @Parameters(paramLabel = "SERIAL", description = "The certificate's serial.")
+        Serial serial;
+
+        @Option(
+                names = {"-o", "--out"},
+                paramLabel = "FILE",
+                required = true,
+                description = "Where to write it.")
+        Path out;
+
+        @Option(names = "--revocation", description = "For the revocation or hold in force.")
+        boolean revocation;
+
+        @Option(names = "--channel", paramLabel = "NAME", description = "For this channel, if there are several.")
+        String channel = "";
+
+        @Override
+        public Exit run(Context context) {
+            OutputFile file = OutputFile.check(out, context.wallets());
+            GetReceiptResponse receipt = context.client()
+                    .receipts()
+                    .get(GetReceiptRequest.newBuilder()
+                            .setSerial(serial.toString())
+                            .setRevocation(revocation)
+                            .setChannel(channel)
+                            .build());
+            file.writePublic(receipt.getPem());
+            context.output()
+                    .result(
+                            Fields.of("serial", serial)
+                                    .and("file", file)
+                                    .and("channel", receipt.getChannel())
+                                    .and("txId", receipt.getTxId())
+                                    .and("block", receipt.getBlock()),
+                            "Wrote " + file + ", for block " + receipt.getBlock() + " of " + receipt.getChannel());
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(name = "verify", description = "Verify a receipt against --trust. No service is asked without --online.")
+    @SuppressWarnings("NullAway.Init") // picocli sets what is required.
+    static final class Verify implements Action {
+        @Parameters(paramLabel = "FILE", description = "The receipt.")
+        Path file;
+
+        @Option(names = "--online", description = "Also find the record through your own ledger-adapter.")
+        boolean online;
+
+        @Override
+        public Exit run(Context context) {
+            Path trust = context.trustFile()
+                    .orElseThrow(() ->
+                            Failure.usage("a receipt needs a trust list or root certificates; give --trust FILE"));
+            ReceiptVerifier verifier = InputFile.read(trust, ReceiptVerifier::trusting);
+            ByteString encoded = InputFile.read(file, ReceiptFile::read);
+            VerifiedReceipt receipt;
+            try {
+                receipt = verifier.verify(encoded);
+            } catch (ProblemException e) {
+                return invalid(context, e.code().text(), e.detail());
+            } catch (CryptoException e) {
+                return invalid(context, Problems.of(e).code().text(), e.getMessage());
+            }
+            if (!online) {
+                return valid(
+                        context,
+                        receipt,
+                        "That place is the CA's signed word; --online checks it against your own peer.");
+            }
+            try {
+                ListBlocksResponse seen = context.client().receipts().confirm(receipt);
+                return valid(
+                        context,
+                        receipt,
+                        seen.getOrganisation() + " finds it there in " + Text.of(seen.getKind()) + ".");
+            } catch (RefusedException e) {
+                if (e.is(ProblemCode.UNTRUSTED)
+                        || e.is(ProblemCode.MISSING_DEPENDENCY)
+                        || e.is(ProblemCode.INVALID_CHAIN)) {
+                    return invalid(context, e.code(), e.getMessage());
+                }
+                throw e;
+            }
+        }
+
+        private Exit valid(Context context, VerifiedReceipt receipt, String reach) {
+            Receipt content = receipt.content();
+            Optional<String> state = receipt.status().map(status -> FieldText.of(status.getState()));
+            String what = state.map(stated -> "the status \"" + stated + "\" of certificate " + receipt.serial())
+                    .orElse("certificate " + receipt.serial() + " ("
+                            + receipt.chain().getFirst().subject() + ")");
+            context.output()
+                    .result(
+                            Fields.of("valid", true)
+                                    .and("reason", null)
+                                    .and("code", null)
+                                    .and("online", online)
+                                    .and(
+                                            "record",
+                                            state.isPresent()
+                                                    ? "status"
+                                                    : receipt.isDigest() ? "digest" : "certificate")
+                                    .and("serial", receipt.serial())
+                                    .and(
+                                            "subject",
+                                            receipt.certificate()
+                                                    .map(certificate -> certificate.subject())
+                                                    .orElse(null))
+                                    .and(
+                                            "sha256",
+                                            receipt.certificate()
+                                                    .map(certificate -> Sha256.hex(certificate.der()))
+                                                    .orElse(null))
+                                    .and("state", state.orElse(null))
+                                    .and("root", receipt.chain().getLast().subject())
+                                    .and("consortium", content.getConsortium())
+                                    .and("channel", content.getChannel())
+                                    .and("txId", content.getTxId())
+                                    .and("block", content.getBlock())
+                                    .and("signedAt", content.getTime()),
+                            "valid: " + what + " is anchored" + (receipt.isDigest() ? " as a digest" : ""),
+                            "in block " + content.getBlock() + " of " + content.getChannel() + ", transaction "
+                                    + content.getTxId(),
+                            "under " + receipt.chain().getLast().subject(),
+                            reach);
+            return Exit.SUCCESS;
+        }
+
+        private static Exit invalid(Context context, String code, @Nullable String reason) {
+            context.output()
+                    .result(Fields.of("valid", false).and("reason", reason).and("code", code), "invalid: " + reason);
+            return Exit.REFUSED;
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package io.pqtrust.client;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pqtrust.api.ca.v1.InventoryKind;
+import io.pqtrust.api.ca.v1.InventoryRow;
+import io.pqtrust.api.ca.v1.InventoryServiceGrpc;
+import io.pqtrust.api.ca.v1.ListInventoryRequest;
+import io.pqtrust.api.ca.v1.ListInventoryResponse;
+import io.pqtrust.api.ledger.v1.ListBlocksRequest;
+import io.pqtrust.api.ledger.v1.ListBlocksResponse;
+import io.pqtrust.api.record.v1.AuditHeads;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+
+/**
+ * Compares a CA's database with one channel, in both directions, and checks the chains of the blocks and of the audit
+ * log. It needs an admin's or auditor's token that is not confined, and room for temporary files.
+ */
+public final class Auditor {
+    private static final int PAGE = 500;
+    private static final int FACTS_IN_MEMORY = 50_000;
+
+    private final Connection ca;
+    private final Ledger ledger;
+    private final String channel;
+    private final Instant headsSince;
+
+    Auditor(Connection ca, Ledger ledger, String channel, Instant headsSince) {
+        this.ca = ca;
+        this.ledger = ledger;
+        this.channel = channel;
+        this.headsSince = headsSince;
+    }
+
+    /** Reads the ledger through another client, for an adapter that needs a token of its own. */
+    public Auditor through(Ledger other) {
+        return new Auditor(ca, other, channel, headsSince);
+    }
+
+    /** The default is the adapter's first. */
+    public Auditor onChannel(String name) {
+        return new Auditor(ca, ledger, name, headsSince);
+    }
+
+    /** Leaves out the audit log's older heads, as after a restore from backup. */
+    public Auditor withHeadsSince(Instant since) {
+        return new Auditor(ca, ledger, channel, since);
+    }
+
+    /**
+     * The services go on working meanwhile, so the order matters. What is on the ledger before the database is read must
+     * be in the database, and what the database has settled must be on the ledger when that is read a second time.
+     */
+    public AuditReport run(AuditListener listener) {
+        ListBlocksResponse start = ledger.blocks(
+                ListBlocksRequest.newBuilder().setChannel(channel).setLimit(1).build());
+        String name = start.getChannel();
+        var findings = new AuditFindings(listener);
+        var keys = new AuditedKeys(() -> rows(InventoryKind.INVENTORY_KIND_ISSUERS, name, page -> {}));
+        try (var facts = new FactSorter(FACTS_IN_MEMORY)) {
+            var blocks = new BlockWalk(ledger, name, keys, facts::add, findings);
+            listener.stage("Blocks", start.getHeight());
+            blocks.readOn(true, listener);
+            long certificates =
+                    read(InventoryKind.INVENTORY_KIND_CERTIFICATES, "Certificates", name, keys, facts, listener);
+            long statuses = read(InventoryKind.INVENTORY_KIND_STATUSES, "Statuses", name, keys, facts, listener);
+            read(InventoryKind.INVENTORY_KIND_BATCHES, "Digest batches", name, keys, facts, listener);
+            blocks.readOn(false, AuditListener.NONE);
+
+            listener.stage("Comparing", facts.size());
+            facts.forEachGroup(group -> {
+                new FactGroup(group, findings).judge();
+                listener.advance(group.size());
+            });
+            listener.stage("Audit log", 0);
+            long entries = checkLog(ledger.auditHeads(name), findings);
+            return findings.report(name, blocks.height(), certificates, statuses, entries);
+        } catch (UncheckedIOException e) {
+            throw new SettingsException(
+                    "an audit needs room in " + System.getProperty("java.io.tmpdir") + ": "
+                            + PrivateFile.reason(e.getCause()),
+                    e);
+        }
+    }
+
+    private long read(
+            InventoryKind kind, String stage, String name, AuditedKeys keys, FactSorter facts, AuditListener listener) {
+        var reader = new AtomicReference<StoredFacts>();
+        long count = 0;
+        for (InventoryRow row : rows(kind, name, first -> {
+            listener.stage(stage, first.getTotal());
+            reader.set(new StoredFacts(first.getConsortium(), keys));
+        })) {
+            requireNonNull(reader.get()).of(row).forEach(facts::add);
+            listener.advance(1);
+            count++;
+        }
+        return count;
+    }
+
+    private Iterable<InventoryRow> rows(InventoryKind kind, String name, Consumer<ListInventoryResponse> onFirstPage) {
+        return Pages.of(
+                cursor -> {
+                    ListInventoryResponse page = ca.callAsOperator(
+                            InventoryServiceGrpc.getListInventoryMethod(),
+                            ListInventoryRequest.newBuilder()
+                                    .setKind(kind)
+                                    .setChannel(name)
+                                    .setLimit(PAGE)
+                                    .setCursor(cursor)
+                                    .build());
+                    if (cursor.isEmpty()) {
+                        onFirstPage.accept(page);
+                    }
+                    return page;
+                },
+                ListInventoryResponse::getRowsList,
+                ListInventoryResponse::getNextCursor);
+    }
+
+    private long checkLog(AuditHeads heads, AuditFindings findings) {
+        AuditTrail.Report log = new AuditTrail(ca).verify(heads, headsSince);
+        log.verdict()
+                .fault()
+                .ifPresent(fault -> findings.add(Discrepancy.Kind.BROKEN, "audit log", "is not intact: " + fault));
+        if (log.verdict().isValid() && log.verdict().anchored() == 0) {
+            findings.remark(
+                    "no head on the ledger vouches for the audit log, so a rewrite of all of it would not show");
+        }
+        if (log.foreignHeads() > 0) {
+            findings.remark(
+                    log.foreignHeads() + " of the organisation's audit heads have a signer that this CA does not know");
+        }
+        return log.verdict().end().sequence();
+    }
+}

@@ -1,0 +1,43 @@
+package io.pqtrust.pki.receipt;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.record.v1.Receipt;
+import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.status.Statuses;
+import io.pqtrust.pki.x509.Certificate;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A receipt whose signatures and path hold. That the record is where it says is still only the CA's word.
+ *
+ * @param chain from the certificate, or from a status's signer, to the trusted root
+ */
+public record VerifiedReceipt(Receipt content, List<Certificate> chain) {
+    /** How the ledger names the record. */
+    public ByteString recordId() {
+        return Records.id(content.getRecord());
+    }
+
+    public boolean isDigest() {
+        return content.getRecord().hasDigestBatch();
+    }
+
+    /** The revocation, hold or release, if the receipt is for one. */
+    public Optional<Status> status() {
+        return content.getRecord().hasStatus()
+                ? Optional.of(Statuses.read(content.getRecord().getStatus()))
+                : Optional.empty();
+    }
+
+    /** The certificate, if the receipt is for one. */
+    public Optional<Certificate> certificate() {
+        return content.getRecord().hasStatus() ? Optional.empty() : Optional.of(chain.get(0));
+    }
+
+    /** Of the certificate that is anchored, or whose status is. */
+    public String serial() {
+        return status().map(status -> status.getCertificate().getSerial()).orElseGet(chain.get(0)::serialText);
+    }
+}

@@ -1,0 +1,98 @@
+package io.pqtrust.ca.digest;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.Signing;
+import io.pqtrust.ca.issuer.SigningKeys;
+import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.crypto.Signer;
+import io.pqtrust.pki.receipt.ReceiptKey;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Serial;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Each issuer key's receipt key. It is made when it is first needed, and again once it is held or revoked. */
+@Component
+public final class ReceiptKeys {
+    /** A receipt key, with its certificate. */
+    public record Key(Certificate certificate, Signer signer) {}
+
+    private final JdbcClient jdbc;
+    private final TransactionTemplate transactions;
+    private final SigningKeys keys;
+    private final Signing signing;
+    private final CertificateStore store;
+    private final Map<Serial, Key> opened = new ConcurrentHashMap<>();
+
+    ReceiptKeys(
+            JdbcClient jdbc,
+            TransactionTemplate transactions,
+            SigningKeys keys,
+            Signing signing,
+            CertificateStore store) {
+        this.jdbc = jdbc;
+        this.transactions = transactions;
+        this.keys = keys;
+        this.signing = signing;
+        this.store = store;
+    }
+
+    /** An issuer that is retired or revoked has one too, since it still answers for what it signed. */
+    public Key of(Issuer issuer) {
+        Serial serial = current(issuer)
+                .orElseGet(() -> requireNonNull(transactions.execute(transaction -> {
+                    jdbc.sql("SELECT pg_advisory_xact_lock(hashtext('receipt keys'))")
+                            .query()
+                            .listOfRows();
+                    return current(issuer).orElseGet(() -> make(issuer));
+                })));
+        return opened.computeIfAbsent(serial, this::open);
+    }
+
+    private Optional<Serial> current(Issuer issuer) {
+        return jdbc.sql("""
+                SELECT k.serial FROM receipt_keys k JOIN certificates c USING (serial)
+                WHERE k.authority = ? AND NOT EXISTS (SELECT FROM blocked WHERE certificate = c.ref)
+                ORDER BY c.number DESC LIMIT 1""")
+                .param(issuer.serial().toString())
+                .query((row, index) -> Serial.parse(row.getString("serial")))
+                .optional();
+    }
+
+    /** Every batch carries its certificate, so that is itself anchored as a digest. */
+    private Serial make(Issuer issuer) {
+        SigningKeys.Made key = keys.generate(ReceiptKey.ALGORITHM);
+        Registration signed = signing.signOffLedger(
+                issuer, ReceiptKey.draft(issuer.certificate(), key.signer().publicKey()));
+        Serial serial = signed.ref().serial();
+        store.saveAndAnnounce(
+                signed,
+                issuer.filing(
+                        ProfileRules.RECEIPTS, serial, signed.certificate().subject(), true));
+        jdbc.sql("INSERT INTO receipt_keys (serial, authority, handle) VALUES (?, ?, ?)")
+                .params(
+                        serial.toString(),
+                        issuer.serial().toString(),
+                        key.handle().toByteArray())
+                .update();
+        return serial;
+    }
+
+    private Key open(Serial serial) {
+        Certificate certificate = store.get(serial).certificate();
+        byte[] handle = jdbc.sql("SELECT handle FROM receipt_keys WHERE serial = ?")
+                .param(serial.toString())
+                .query(byte[].class)
+                .single();
+        return new Key(certificate, keys.open(certificate.publicKey(), ByteString.copyFrom(handle)));
+    }
+}

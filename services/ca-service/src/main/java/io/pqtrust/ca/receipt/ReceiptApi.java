@@ -1,0 +1,43 @@
+package io.pqtrust.ca.receipt;
+
+import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.ca.v1.*;
+import io.pqtrust.api.ca.v1.GetReceiptRequest;
+import io.pqtrust.api.ca.v1.GetReceiptResponse;
+import io.pqtrust.api.ca.v1.ReceiptServiceGrpc;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.pki.x509.Serial;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+@Component
+final class ReceiptApi implements Api {
+    private final CertificateStore store;
+    private final Receipts receipts;
+
+    ReceiptApi(CertificateStore store, Receipts receipts) {
+        this.store = store;
+        this.receipts = receipts;
+    }
+
+    @Override
+    public ServiceDescriptor service() {
+        return ReceiptServiceGrpc.getServiceDescriptor();
+    }
+
+    @Override
+    public List<Operation<?, ?>> operations() {
+        return List.of(Operation.of(ReceiptServiceGrpc.getGetReceiptMethod(), this::get));
+    }
+
+    private GetReceiptResponse get(GetReceiptRequest request, Caller caller) {
+        StoredCertificate stored = store.get(Serial.parse(request.getSerial())).requireWithin(caller.scope());
+        return request.getRevocation()
+                ? receipts.forStatus(stored, request.getChannel())
+                : receipts.forCertificate(stored, request.getChannel());
+    }
+}

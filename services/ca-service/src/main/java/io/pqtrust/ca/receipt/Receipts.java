@@ -1,0 +1,167 @@
+package io.pqtrust.ca.receipt;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.ca.v1.GetReceiptResponse;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.api.record.v1.Receipt;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.api.v1.ChannelAnchor;
+import io.pqtrust.ca.digest.BatchStore;
+import io.pqtrust.ca.digest.ReceiptKeys;
+import io.pqtrust.ca.issuer.ConsortiumId;
+import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.StatusStore;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.ca.store.StoredStatus;
+import io.pqtrust.kit.outbox.Anchors;
+import io.pqtrust.pki.receipt.DigestBatches;
+import io.pqtrust.pki.receipt.ReceiptFile;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Purpose;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.record.Registration;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Builds a receipt when it is asked for, so that it names the record's place as it is now. An empty channel stands for any. */
+@Component
+final class Receipts {
+    private final Issuers issuers;
+    private final ReceiptKeys keys;
+    private final BatchStore batches;
+    private final CaRegistry registry;
+    private final StatusStore statuses;
+    private final Anchors anchors;
+    private final ConsortiumId consortium;
+    private final JdbcClient jdbc;
+    private final Clock clock;
+
+    Receipts(
+            Issuers issuers,
+            ReceiptKeys keys,
+            BatchStore batches,
+            CaRegistry registry,
+            StatusStore statuses,
+            Anchors anchors,
+            ConsortiumId consortium,
+            JdbcClient jdbc,
+            Clock clock) {
+        this.issuers = issuers;
+        this.keys = keys;
+        this.batches = batches;
+        this.registry = registry;
+        this.statuses = statuses;
+        this.anchors = anchors;
+        this.consortium = consortium;
+        this.jdbc = jdbc;
+        this.clock = clock;
+    }
+
+    GetReceiptResponse forCertificate(StoredCertificate stored, String channel) {
+        String what = stored.certificate().toString();
+        ByteString recordId = stored.recordId().orElseThrow(() -> pending(what));
+        Receipt.Builder receipt = placed(what, recordId, channel);
+        if (stored.filing().digest()) {
+            ByteString leaf = ByteString.copyFrom(stored.certificate().hash());
+            BatchStore.Stored batch = batches.find(recordId)
+                    .filter(found -> found.leaves().contains(leaf))
+                    .orElseThrow(() -> altered(what));
+            int index = batch.leaves().indexOf(leaf);
+            receipt.setRecord(batch.record())
+                    .setIndex(index)
+                    .addAllPath(DigestBatches.tree(batch.leaves()).path(index));
+        } else {
+            receipt.setRecord(stored.registration().toRecord());
+        }
+        if (!Records.id(receipt.getRecord()).equals(recordId)) {
+            throw altered(what);
+        }
+        return sign(receipt, stored.registration(), issuers.authorityOver(stored));
+    }
+
+    GetReceiptResponse forStatus(StoredCertificate certificate, String channel) {
+        StoredStatus stored = registry.worstStatus(certificate.registration())
+                .or(() -> statuses.inForce(certificate.registration().ref()))
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.INVALID_REQUEST, certificate.certificate() + " has never been revoked or held"));
+        Status status = stored.status();
+        String what = "the status of " + certificate.certificate();
+        Signed signed = jdbc.sql("SELECT payload, signature FROM statuses WHERE certificate = ? AND sequence = ?")
+                .params(CertificateRef.of(status.getCertificate()).toString(), status.getSequence())
+                .query((row, index) -> Signed.newBuilder()
+                        .setVersion(Purpose.VERSION)
+                        .setPayload(ByteString.copyFrom(row.getBytes("payload")))
+                        .setSignature(ByteString.copyFrom(row.getBytes("signature")))
+                        .build())
+                .optional()
+                .orElseThrow(() -> altered(what));
+        LedgerRecord record = LedgerRecord.newBuilder().setStatus(signed).build();
+        Issuer signer = issuers.withSerial(CertificateRef.of(status.getSigner()).serial());
+        return sign(placed(what, Records.id(record), channel).setRecord(record), signer.registration(), signer);
+    }
+
+    private Receipt.Builder placed(String what, ByteString recordId, String channel) {
+        List<ChannelAnchor> all = anchors.of(recordId).getChannelsList();
+        List<ChannelAnchor> wanted = all.stream()
+                .filter(anchor -> channel.isEmpty() || anchor.getChannel().equals(channel))
+                .toList();
+        if (wanted.isEmpty()) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST,
+                    "this CA anchors to "
+                            + all.stream().map(ChannelAnchor::getChannel).toList() + ", not to " + channel);
+        }
+        if (wanted.stream().allMatch(ChannelAnchor::hasReason)) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    what + " has no receipt, since the ledger rejected it: "
+                            + wanted.getFirst().getReason());
+        }
+        ChannelAnchor anchor =
+                wanted.stream().filter(ChannelAnchor::hasTxId).findFirst().orElseThrow(() -> pending(what));
+        return Receipt.newBuilder()
+                .setChannel(anchor.getChannel())
+                .setTxId(anchor.getTxId())
+                .setBlock(anchor.getBlock());
+    }
+
+    private GetReceiptResponse sign(Receipt.Builder receipt, Registration first, Issuer authority) {
+        Instant now = clock.instant();
+        if (now.isAfter(authority.certificate().notAfter())) {
+            throw new ProblemException(
+                    ProblemCode.CERTIFICATE_EXPIRED,
+                    "the key of " + authority.certificate().subject()
+                            + " has expired, and its receipt key with it; earlier receipts stay good");
+        }
+        ReceiptKeys.Key key = keys.of(authority);
+        registry.path(first).forEach(link -> receipt.addChain(ByteString.copyFrom(link.der())));
+        receipt.setConsortium(consortium.value())
+                .setSigner(ByteString.copyFrom(key.certificate().der()))
+                .setTime(Timestamps.of(now));
+        return GetReceiptResponse.newBuilder()
+                .setPem(ReceiptFile.write(Purpose.RECEIPT.sign(consortium.value(), receipt.build(), key.signer())))
+                .setChannel(receipt.getChannel())
+                .setTxId(receipt.getTxId())
+                .setBlock(receipt.getBlock())
+                .build();
+    }
+
+    private static ProblemException pending(String what) {
+        return new ProblemException(
+                ProblemCode.MISSING_DEPENDENCY, what + " is not anchored yet, so it has no receipt; ask again later");
+    }
+
+    private static ProblemException altered(String what) {
+        return new ProblemException(
+                ProblemCode.INTERNAL, what + " is not stored as it was anchored; run `pqtrust audit`");
+    }
+}
