@@ -1,5 +1,7 @@
 package io.pqtrust.adapter;
 
+import io.pqtrust.adapter.ledger.HashedBlock;
+import java.util.function.Predicate;
 import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.ledger.Finding;
 import io.pqtrust.adapter.ledger.Ledger;
@@ -72,5 +74,10 @@ final class TroubledLedger implements Ledger {
     @Override
     public List<Finding> definitions() {
         return real.definitions();
+    }
+
+    @Override
+    public void examine(long from, long to, Predicate<HashedBlock> reader) {
+        real.examine(from, to, reader);
     }
 }
