@@ -1,9 +1,9 @@
 package io.pqtrust.client;
 
 import io.pqtrust.api.ledger.v1.AuditHeadServiceGrpc;
+import io.pqtrust.api.ledger.v1.BlockServiceGrpc;
 import io.pqtrust.api.ledger.v1.CheckLedgerRequest;
 import io.pqtrust.api.ledger.v1.CopyChannelRequest;
-import io.pqtrust.api.ledger.v1.BlockServiceGrpc;
 import io.pqtrust.api.ledger.v1.GetAuditHeadsRequest;
 import io.pqtrust.api.ledger.v1.GetLedgerCertificateRequest;
 import io.pqtrust.api.ledger.v1.GetLedgerEnvelopeRequest;

@@ -1,9 +1,8 @@
 package io.pqtrust.adapter;
 
-import io.pqtrust.adapter.ledger.HashedBlock;
-import java.util.function.Predicate;
 import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.ledger.Finding;
+import io.pqtrust.adapter.ledger.HashedBlock;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.api.contract.v1.Batch;
 import io.pqtrust.api.record.v1.LedgerRecord;
@@ -11,6 +10,7 @@ import io.pqtrust.pki.record.Records;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 /** A real channel, with a test's hand between each endorsement and its commit. */
 final class TroubledLedger implements Ledger {
