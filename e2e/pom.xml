@@ -155,10 +155,11 @@
   </build>
 
   <profiles>
-    <!-- The stack tests on Fabric, and the tests of Fabric alone. Needs its programs in FABRIC_BIN or on PATH. -->
+    <!-- The stack tests that depend on the ledger, on Fabric, and the tests of Fabric alone. Needs its programs in FABRIC_BIN or on PATH. -->
     <profile>
       <id>fabric</id>
       <properties>
+        <groups>fabric | ledger</groups>
         <excludedGroups>openssl</excludedGroups>
         <pqtrust.ledger>fabric</pqtrust.ledger>
       </properties>
@@ -171,7 +172,7 @@
         <excludedGroups>fabric</excludedGroups>
       </properties>
     </profile>
-    <!-- Also the slow stack tests, which the fabric profile includes too. -->
+    <!-- Also the slow stack tests. -->
     <profile>
       <id>slow</id>
       <properties>

@@ -37,6 +37,9 @@ final class TrustEdits {
     @Option(names = "--name", paramLabel = "DN", description = "Confine it to subjects within this name. Repeatable.")
     List<Name> names = List.of();
 
+    @Option(names = "--offline", description = "It is kept offline, so expect no heartbeats from it.")
+    boolean offline;
+
     @Option(names = "--add-governor", paramLabel = "FILE", description = "Add a member's public key. Repeatable.")
     List<Path> governors = List.of();
 
@@ -77,16 +80,18 @@ final class TrustEdits {
         if (root != null) {
             ByteString der = ByteString.copyFrom(
                     InputFile.read(root, PkiFile::chain).getLast().der());
-            TrustedRoot.Builder added =
-                    TrustedRoot.newBuilder().setCertificate(der).setOrganisation(organisation(current));
+            TrustedRoot.Builder added = TrustedRoot.newBuilder()
+                    .setCertificate(der)
+                    .setOrganisation(organisation(current))
+                    .setOffline(offline);
             names.forEach(name -> added.addNames(ByteString.copyFrom(name.der())));
             changed.clearRoots()
                     .addAllRoots(list.getRootsList().stream()
                             .filter(other -> !other.getCertificate().equals(der))
                             .toList())
                     .addRoots(added);
-        } else if (organisation != null || !names.isEmpty()) {
-            throw Failure.usage("--organisation and --name go with --add-root");
+        } else if (organisation != null || !names.isEmpty() || offline) {
+            throw Failure.usage("--organisation, --name and --offline go with --add-root");
         }
         Stream<ByteString> added = governors.stream()
                 .map(file -> ByteString.copyFrom(

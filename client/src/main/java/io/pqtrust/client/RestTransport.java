@@ -24,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
@@ -110,10 +109,24 @@ final class RestTransport implements Transport {
 
     /** The client's own timeout ends with the headers, so the wait is bounded here, body included. */
     private int exchange(Endpoint endpoint, HttpRequest request, ByteArrayOutputStream body, Duration timeout) {
-        Future<HttpResponse<Void>> response =
-                http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk -> collect(chunk, body)));
+        // The client's own future completes in the common pool, which the application may have filled with calls like
+        // this.
+        var status = new CompletableFuture<Integer>();
+        CompletableFuture<HttpResponse<Void>> response = http.sendAsync(
+                request,
+                head -> HttpResponse.BodySubscribers.ofByteArrayConsumer(chunk -> {
+                    collect(chunk, body);
+                    if (chunk.isEmpty()) {
+                        status.complete(head.statusCode());
+                    }
+                }));
+        var unused = response.whenComplete((ended, broken) -> {
+            if (broken != null) {
+                status.completeExceptionally(broken);
+            }
+        });
         try {
-            return response.get(timeout.toNanos(), TimeUnit.NANOSECONDS).statusCode();
+            return status.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
         } catch (TimeoutException e) {
             throw new UnreachableException(endpoint + " did not answer in time", e).inDoubt(true);
         } catch (InterruptedException e) {
@@ -121,7 +134,9 @@ final class RestTransport implements Transport {
         } catch (ExecutionException e) {
             throw failure(endpoint, requireNonNull(e.getCause()));
         } finally {
-            response.cancel(true);
+            if (!status.isDone()) {
+                response.cancel(true);
+            }
         }
     }
 

@@ -22,6 +22,9 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -81,6 +84,27 @@ class RestTransportTest {
         assertThat(seen.get(0).body).isEqualTo("request");
         assertThat(seen.get(0).headers.getFirst("Content-Type")).isEqualTo("application/pkcs10");
         assertThat(seen.get(0).headers.getFirst("Authorization")).isEqualTo("Bearer secret");
+    }
+
+    @Test
+    void a_call_returns_while_the_application_has_filled_the_common_pool() throws InterruptedException {
+        int workers = ForkJoinPool.getCommonPoolParallelism();
+        var started = new CountDownLatch(workers);
+        var end = new Semaphore(0);
+        for (int i = 0; i < workers; i++) {
+            ForkJoinPool.commonPool().execute(() -> {
+                started.countDown();
+                end.acquireUninterruptibly();
+            });
+        }
+        try {
+            started.await();
+            answer(200, "{\"serial\":\"01\"}");
+
+            assertThat(certificates.get(SERIAL).getSerial()).isEqualTo("01");
+        } finally {
+            end.release(workers);
+        }
     }
 
     @Test

@@ -45,6 +45,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Forward secrecy, groups, streams and confirmations, on a whole stack. */
 @StackTest
+@Tag("ledger")
 class ExchangeIT {
     private final Stack stack;
 

@@ -25,12 +25,8 @@ record Governor(Stack stack) {
     }
 
     void admit(Certificate root) {
-        admit(root, false);
-    }
 
-    void admit(Certificate root, boolean offline) {
         change(list -> list.addRootsBuilder()
-                .setOffline(offline)
                 .setCertificate(ByteString.copyFrom(root.der()))
                 .setOrganisation(list.getRoots(0).getOrganisation()));
     }

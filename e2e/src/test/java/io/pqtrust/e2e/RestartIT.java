@@ -19,10 +19,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Nothing that the run has stored is lost when the stack stops, or when its processes are killed. */
 @StackTest
+@Tag("ledger")
 @Order(Integer.MAX_VALUE - 1)
 class RestartIT {
     private static final List<String> CHILDREN =

@@ -23,10 +23,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Searches all that the whole run left behind for all its secrets. Users' wallets and the stack's own files aside. */
 @StackTest
+@Tag("ledger")
 @Order(Integer.MAX_VALUE)
 class SecretsIT {
     private final Stack stack;

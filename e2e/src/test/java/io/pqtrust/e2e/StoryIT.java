@@ -23,6 +23,7 @@ import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Enrol, anchor, log in, exchange a key and revoke, through the SDK. */
 @StackTest
+@Tag("ledger")
 class StoryIT {
     private final Stack stack;
 

@@ -137,6 +137,31 @@ class PipelineTest {
     }
 
     @Test
+    void a_record_on_which_the_chaincode_fails_holds_up_no_other_and_is_not_lost() {
+        List<LedgerRecord> records = Stream.generate(
+                        () -> CONSORTIUM.user("Someone").records().getFirst())
+                .limit(4)
+                .toList();
+        LedgerRecord poison = records.getFirst();
+        main.onEndorse = batch -> {
+            if (batch.contains(poison)) {
+                throw new LedgerException(LedgerException.Stage.ENDORSE, "the chaincode timed out", null);
+            }
+        };
+
+        send(records.toArray(LedgerRecord[]::new));
+
+        records.stream()
+                .skip(1)
+                .forEach(record ->
+                        assertThat(answers(record, 1).getFirst().hasPlacement()).isTrue());
+        assertThat(isPending(poison)).isTrue();
+        main.onEndorse = batch -> {};
+        service.clock().advance(Duration.ofSeconds(31));
+        assertThat(answers(poison, 1).getFirst().hasPlacement()).isTrue();
+    }
+
+    @Test
     void a_repeat_is_answered_with_its_first_placement() {
         LedgerRecord record = CONSORTIUM.user("Alice").records().getFirst();
         send(record);

@@ -10,12 +10,16 @@ import io.pqtrust.pki.record.Records;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** A real channel, with a test's hand between each endorsement and its commit. */
 final class TroubledLedger implements Ledger {
     /** Is given a transaction's records, and the act of committing it. */
     volatile BiConsumer<List<LedgerRecord>, Runnable> onSubmit = (records, commit) -> commit.run();
+
+    /** Is given a batch before the contract is. */
+    volatile Consumer<List<LedgerRecord>> onEndorse = records -> {};
 
     /** The batches that were put to the contracts, in order. */
     final List<List<LedgerRecord>> endorsed = new CopyOnWriteArrayList<>();
@@ -31,6 +35,7 @@ final class TroubledLedger implements Ledger {
         List<LedgerRecord> records = Records.stored(
                         Batch.parser(), arguments.getFirst().toByteArray())
                 .getRecordsList();
+        onEndorse.accept(records);
         Endorsed transaction = real.endorse(contract, function, arguments);
         endorsed.add(records);
         return new Endorsed() {

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.pqtrust.adapter.ledger.Block;
 import io.pqtrust.chaincode.Contract;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,9 +26,12 @@ import org.hyperledger.fabric.protos.peer.ChaincodeProposalPayload;
 import org.hyperledger.fabric.protos.peer.ProposalResponsePayload;
 import org.hyperledger.fabric.protos.peer.Transaction;
 import org.hyperledger.fabric.protos.peer.TxValidationCode;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Picks the valid calls of pqtrust's contracts out of a Fabric block. */
 final class BlockParser {
+    private static final Logger LOG = LoggerFactory.getLogger(BlockParser.class);
     private static final List<String> CONTRACTS =
             Contract.all().stream().map(Contract::name).toList();
 
@@ -43,7 +47,16 @@ final class BlockParser {
         for (int i = 0; i < envelopes.size(); i++) {
             // An invalid transaction can hold any bytes at all, so it is not even parsed.
             if (validity.byteAt(i) == TxValidationCode.VALID_VALUE) {
-                call(envelopes.get(i)).ifPresent(transactions::add);
+                try {
+                    call(envelopes.get(i)).ifPresent(transactions::add);
+                } catch (InvalidProtocolBufferException | DateTimeException | IndexOutOfBoundsException e) {
+                    // Peers do not read all of a transaction. Failing here would let one member stop every reader for
+                    // good.
+                    LOG.warn(
+                            "Skipped transaction {} of block {}, which is valid but not well-formed",
+                            i,
+                            block.getHeader().getNumber());
+                }
             }
         }
         return new Block(block.getHeader().getNumber(), List.copyOf(transactions));

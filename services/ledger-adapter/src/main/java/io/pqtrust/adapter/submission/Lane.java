@@ -3,7 +3,9 @@ package io.pqtrust.adapter.submission;
 import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
+import io.pqtrust.api.contract.v1.Batch;
 import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.chaincode.Contract;
 import io.pqtrust.kit.Worker;
 import io.pqtrust.pki.record.Records;
 import java.time.Duration;
@@ -44,6 +46,9 @@ final class Lane extends Worker {
     private final Map<Thread, Flight> flights = new ConcurrentHashMap<>();
     private volatile @Nullable Setback setback;
     private boolean delayed;
+
+    /** Halves while batches keep failing, and doubles as they succeed, so that one which is too much is split. */
+    private volatile int room = Integer.MAX_VALUE;
 
     Lane(Ledger ledger, String contract, Parts parts) {
         super(ledger.channel() + "-" + contract + "-lane", Duration.ofMillis(200));
@@ -88,10 +93,13 @@ final class Lane extends Worker {
         }
         List<LedgerRecord> batch = parts.settings()
                 .fitting(Footprint.ready(
-                        due,
-                        flying.stream()
-                                .flatMap(flight -> flight.writes().stream())
-                                .collect(Collectors.toSet())));
+                                due,
+                                flying.stream()
+                                        .flatMap(flight -> flight.writes().stream())
+                                        .collect(Collectors.toSet()))
+                        .stream()
+                        .limit(room)
+                        .toList());
         if (batch.isEmpty()) {
             return false;
         }
@@ -128,17 +136,43 @@ final class Lane extends Worker {
     private void fly(List<LedgerRecord> batch) {
         try {
             parts.settlement().settle(ledger.channel(), parts.courier().deliver(ledger, contract, batch));
+            room = (int) Math.min(2L * room, Integer.MAX_VALUE);
             if (setback != null) {
                 LOG.info("{} on {} takes records again", contract, ledger.channel());
                 setback = null;
             }
         } catch (RuntimeException e) {
             if (isRunning()) {
+                if (setback != null) {
+                    narrow(batch, e);
+                }
                 pauseAfter(e);
             }
         } finally {
             flights.remove(Thread.currentThread());
             wake();
+        }
+    }
+
+    /** A lone record that cannot be endorsed, by peers that endorse an empty batch, goes behind the others. */
+    private void narrow(List<LedgerRecord> batch, RuntimeException failure) {
+        room = Math.max(1, batch.size() / 2);
+        if (batch.size() == 1
+                && failure instanceof LedgerException cause
+                && cause.stage() == LedgerException.Stage.ENDORSE) {
+            try {
+                ledger.endorse(
+                        contract,
+                        Contract.SUBMIT,
+                        List.of(Batch.getDefaultInstance().toByteString()));
+                parts.pending().setAside(ledger.channel(), batch.getFirst());
+                LOG.warn(
+                        "Record {} fails on {} by itself, and is set aside for now",
+                        Records.hex(Records.id(batch.getFirst())),
+                        ledger.channel());
+            } catch (RuntimeException e) {
+                LOG.debug("The failure on {} is not one record's", ledger.channel(), e);
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.pki.record.Records;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -16,6 +17,8 @@ import org.springframework.stereotype.Component;
 /** Records that wait to be submitted. Keeping them here lets one wait for its dependency or its channel without holding up Kafka. */
 @Component
 public final class PendingRecords {
+    private static final Duration SET_ASIDE = Duration.ofSeconds(30);
+
     private final JdbcClient jdbc;
     private final Clock clock;
     private final BatchSettings settings;
@@ -88,6 +91,16 @@ public final class PendingRecords {
                         UPDATE pending SET deferrals = deferrals + 1, due_at = ? + interval '100 ms' * power(2, least(deferrals, 7))
                         WHERE channel = ? AND record_id = ?""")
                 .params(Sql.time(clock.instant()), channel, recordId.toByteArray())
+                .update();
+    }
+
+    /** For long enough that finding it again, among those that came since, costs them little. */
+    void setAside(String channel, LedgerRecord record) {
+        jdbc.sql("UPDATE pending SET due_at = ? WHERE channel = ? AND record_id = ?")
+                .params(
+                        Sql.time(clock.instant().plus(SET_ASIDE)),
+                        channel,
+                        Records.id(record).toByteArray())
                 .update();
     }
 

@@ -11,6 +11,8 @@ import org.hyperledger.fabric.protos.common.BlockHeader;
 import org.hyperledger.fabric.protos.common.BlockMetadata;
 import org.hyperledger.fabric.protos.peer.TxValidationCode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Blocks that an honest network does not make on demand. The end-to-end tests parse real ones. */
 class BlockParserTest {
@@ -18,12 +20,13 @@ class BlockParserTest {
             .setHeader(BlockHeader.newBuilder().setNumber(7))
             .setData(BlockData.newBuilder().addData(ByteString.fromHex("ffffff")));
 
-    @Test
-    void an_invalid_transaction_that_cannot_be_parsed_does_not_stop_the_stream() throws Exception {
+    @ParameterizedTest
+    @ValueSource(bytes = {TxValidationCode.BAD_PAYLOAD_VALUE, TxValidationCode.VALID_VALUE})
+    void a_transaction_that_cannot_be_parsed_does_not_stop_the_stream(byte validity) throws Exception {
         block.setMetadata(BlockMetadata.newBuilder()
                 .addMetadata(ByteString.EMPTY)
                 .addMetadata(ByteString.EMPTY)
-                .addMetadata(ByteString.copyFrom(new byte[] {TxValidationCode.BAD_PAYLOAD_VALUE})));
+                .addMetadata(ByteString.copyFrom(new byte[] {validity})));
 
         var parsed = BlockParser.parse(block.build());
 
