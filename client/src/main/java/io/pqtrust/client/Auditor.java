@@ -81,7 +81,7 @@ public final class Auditor {
         } catch (UncheckedIOException e) {
             throw new SettingsException(
                     "an audit needs room in " + System.getProperty("java.io.tmpdir") + ": "
-                            + PrivateFile.reason(e.getCause()),
+                            + PrivateFile.reason(requireNonNull(e.getCause())),
                     e);
         }
     }
