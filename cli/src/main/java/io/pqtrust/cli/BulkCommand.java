@@ -74,7 +74,7 @@ final class BulkCommand implements Action {
         if (!roster.ignoredColumns().isEmpty()) {
             context.output().warn("these columns are not used: " + String.join(", ", roster.ignoredColumns()));
         }
-        Optional<OutputFile> report = Optional.ofNullable(out).map(path -> OutputFile.check(path, context.wallets()));
+        Optional<OutputFile> report = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
         if (out != null && InputFile.isSame(file, out)) {
             throw Failure.usage("the report would replace " + file + "; choose another --out");
         }

@@ -81,7 +81,7 @@ final class CertCommands {
         @Override
         public Exit run(Context context) {
             CertificateRequest request = InputFile.read(csr, PkiFile::request);
-            OutputFile file = OutputFile.check(out, context.wallets());
+            OutputFile file = OutputFile.check(out, context);
             if (code != null && !(altNames.isEmpty() && (profile + issuer + validity).isEmpty())) {
                 throw Failure.usage(
                         "a code fixes the names, the profile, the issuer and the validity, so give none of them");
@@ -115,7 +115,7 @@ final class CertCommands {
 
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context.wallets()));
+            Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
             Certificate certificate = context.client().certificates().get(serial);
             file.ifPresent(chain -> chain.writePublic(certificate.getPem()));
             return CertificateText.show(certificate, context.output());
@@ -191,7 +191,7 @@ final class CertCommands {
         public Exit run(Context context) {
             Wallet wallet = context.wallets().read(name);
             Credential credential = which.identity ? wallet.identity() : wallet.kem();
-            OutputFile.check(out, context.wallets()).writePublic(credential.pem());
+            OutputFile.check(out, context).writePublic(credential.pem());
             context.output().note("Wrote the chain of " + credential.certificate() + " to " + out);
             context.output().result(Fields.of("serial", credential.serial()).and("file", out));
             return Exit.SUCCESS;

@@ -42,7 +42,7 @@ final class CertRenewCommand implements Action {
         }
         CertificateRequest request =
                 csr == null ? CertificateRequest.create(renewed.subject(), own) : InputFile.read(csr, PkiFile::request);
-        OutputFile file = OutputFile.check(out, context.wallets());
+        OutputFile file = OutputFile.check(out, context);
         return CertCommands.deliver(context.client().holder(own).renew(renewed, request), file, wait, context);
     }
 }

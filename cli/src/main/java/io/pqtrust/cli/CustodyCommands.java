@@ -42,7 +42,7 @@ final class CustodyCommands {
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(out, context.wallets());
+            OutputFile file = OutputFile.check(out, context);
             return write(
                     file,
                     context,
@@ -84,7 +84,7 @@ final class CustodyCommands {
             }
             KeyCustody custody = context.client().custody();
             if (name == null) {
-                OutputFile file = OutputFile.check(requireNonNull(out), context.wallets());
+                OutputFile file = OutputFile.check(requireNonNull(out), context);
                 return write(
                         file,
                         context,

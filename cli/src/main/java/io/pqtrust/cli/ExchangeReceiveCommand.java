@@ -8,8 +8,8 @@ import io.pqtrust.client.SharedKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -24,28 +24,25 @@ final class ExchangeReceiveCommand implements Action {
     @Option(names = "--as", required = true, paramLabel = "NAME", description = "Required. The recipient's wallet.")
     String as;
 
-    @Option(
-            names = "--key-out",
-            required = true,
-            paramLabel = "FILE",
-            description = "Required. Gets the key's 32 bytes.")
-    Path keyOut;
+    @Mixin
+    final KeyOut keyOut = new KeyOut();
 
     @Option(
             names = "--keep",
-            description = "Keep the prekey and confirm nothing, so that the envelope can be opened again.")
+            description =
+                    "Keep the prekey and confirm nothing, so that the envelope can be opened again. Implied if FILE is a stream.")
     boolean keep;
 
     @Override
     public Exit run(Context context) {
-        OutputFile file = OutputFile.check(keyOut, context.wallets());
+        OutputFile file = OutputFile.check(keyOut.path, context);
         Session session = context.client().session(as);
-        SharedKey received = receive(session);
+        SharedKey received = file.isStream() ? session.receive(id) : receive(session);
         var report = KeyReport.saving(received, file);
         if (!received.isForwardSecret()) {
             context.output().warn("the sender had no prekey for some recipient, so this key has no forward secrecy");
         }
-        if (!keep) {
+        if (acknowledges(file, context.output())) {
             try {
                 session.acknowledge(received);
             } catch (PqTrustException e) {
@@ -58,18 +55,28 @@ final class ExchangeReceiveCommand implements Action {
         return Exit.SUCCESS;
     }
 
+    /** Acknowledging leaves the written key as the only copy, and a stream's reader may never store it. */
+    boolean acknowledges(OutputFile file, Output output) {
+        if (!keep && file.isStream()) {
+            output.warn(file + " is a stream, so --keep is implied: the prekey stays and nothing is confirmed"
+                    + " until you receive this envelope into a file");
+            return false;
+        }
+        return !keep;
+    }
+
     /** A second run finds the prekey gone, and the first run's key in the file. */
     private SharedKey receive(Session session) {
         try {
             return session.receive(id);
         } catch (RefusedException gone) {
             if (!gone.is(ProblemCode.PREKEY_DELETED)
-                    || !Files.isRegularFile(keyOut)
-                    || keyOut.toFile().length() != Secret.KEY_BYTES) {
+                    || !Files.isRegularFile(keyOut.path)
+                    || keyOut.path.toFile().length() != Secret.KEY_BYTES) {
                 throw gone;
             }
             try {
-                return session.receive(id, Secret.of(InputFile.read(keyOut)));
+                return session.receive(id, Secret.of(InputFile.read(keyOut.path)));
             } catch (RefusedException e) {
                 throw e.is(ProblemCode.UNKNOWN_KEY) ? gone : e;
             }

@@ -4,7 +4,6 @@ import io.pqtrust.client.SendOptions;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
 import io.pqtrust.client.VerifiedUser;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -12,6 +11,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "send", description = "Verify the recipients, send a new key, and write it once it is anchored.")
@@ -22,25 +22,11 @@ final class ExchangeSendCommand implements Action {
     @Option(names = "--from", required = true, paramLabel = "NAME", description = "Required. The sender's wallet.")
     String from;
 
-    @Option(
-            names = "--to",
-            required = true,
-            paramLabel = "SERIAL|NAME",
-            description = "Required, and repeated for a group. A recipient: " + Addressee.MEANING)
-    List<String> to;
+    @Mixin
+    final SendTerms terms = new SendTerms();
 
-    @Option(
-            names = "--key-out",
-            required = true,
-            paramLabel = "FILE",
-            description = "Required. Gets the key's 32 bytes.")
-    Path keyOut;
-
-    @Option(
-            names = "--context",
-            paramLabel = "TEXT",
-            description = "What the key is for. Every member can read it, for good.")
-    String purpose = "";
+    @Mixin
+    final KeyOut keyOut = new KeyOut();
 
     @Option(
             names = "--expires-in",
@@ -48,20 +34,16 @@ final class ExchangeSendCommand implements Action {
             description = "How long it can be received, such as 90s, 15m, 12h or 7d (default and most: 30d).")
     String lifetime = "30d";
 
-    @Option(
-            names = "--require-forward-secrecy",
-            description = "Send nothing if a recipient has no prekey, in place of a warning.")
-    boolean forwardSecrecyRequired;
-
     @Override
     public Exit run(Context context) {
-        SendOptions options = SendOptions.of(purpose).withLifetime(lifetime());
-        OutputFile file = OutputFile.check(keyOut, context.wallets());
+        SendOptions options = SendOptions.of(terms.purpose).withLifetime(lifetime());
+        OutputFile file = OutputFile.check(keyOut.path, context);
         Session sender = context.client().session(from);
-        List<VerifiedUser> recipients = to.stream()
+        List<VerifiedUser> recipients = terms.to.stream()
                 .map(text -> Addressee.find(text, context.wallets(), sender.directory()))
                 .toList();
-        SharedKey sent = sender.send(recipients, forwardSecrecyRequired ? options.requiringForwardSecrecy() : options);
+        SharedKey sent =
+                sender.send(recipients, terms.forwardSecrecyRequired ? options.requiringForwardSecrecy() : options);
         var report = KeyReport.saving(sent, file);
         sent.peersWithoutPrekey()
                 .forEach(

@@ -13,6 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -116,34 +117,19 @@ final class HostedCommands {
         @Option(names = "--from", required = true, paramLabel = "SERIAL|NAME", description = "Required. " + USER)
         String from;
 
-        @Option(
-                names = "--to",
-                required = true,
-                paramLabel = "SERIAL|NAME",
-                description = "Required, and repeatable. A recipient: " + Addressee.MEANING)
-        List<String> to;
+        @Mixin
+        final SendTerms terms = new SendTerms();
 
-        @Option(
-                names = "--key-out",
-                required = true,
-                paramLabel = "FILE",
-                description = "Required. Gets the key's 32 bytes.")
-        Path keyOut;
-
-        @Option(
-                names = "--context",
-                paramLabel = "TEXT",
-                description = "What the key is for. Every member can read it, for good.")
-        String purpose = "";
-
-        @Option(names = "--require-forward-secrecy", description = "Send nothing if a recipient has no prekey.")
-        boolean forwardSecret;
+        @Mixin
+        final KeyOut keyOut = new KeyOut();
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(keyOut, context.wallets());
-            var request = EncapsulateRequest.newBuilder().setContext(purpose).setRequireForwardSecrecy(forwardSecret);
-            to.forEach(who ->
+            OutputFile file = OutputFile.check(keyOut.path, context);
+            var request = EncapsulateRequest.newBuilder()
+                    .setContext(terms.purpose)
+                    .setRequireForwardSecrecy(terms.forwardSecrecyRequired);
+            terms.to.forEach(who ->
                     request.addTo(isWallet(who, context) ? serial(who, context).toString() : who));
             return deliver(session(from, context).encapsulate(request.build()), "to", file, context.output());
         }
@@ -157,16 +143,12 @@ final class HostedCommands {
         @Option(names = "--as", required = true, paramLabel = "SERIAL|NAME", description = "Required. " + USER)
         String as;
 
-        @Option(
-                names = "--key-out",
-                required = true,
-                paramLabel = "FILE",
-                description = "Required. Gets the key's 32 bytes.")
-        Path keyOut;
+        @Mixin
+        final KeyOut keyOut = new KeyOut();
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(keyOut, context.wallets());
+            OutputFile file = OutputFile.check(keyOut.path, context);
             return deliver(session(as, context).decapsulate(id), "from", file, context.output());
         }
     }
@@ -188,6 +170,9 @@ final class HostedCommands {
                 session(user, context).withdraw();
             }
             context.output().result(Fields.of("serial", serial), "The hosted keys of " + serial + " are deleted");
+            context.output()
+                    .note(
+                            "The deposit withdrew the user's prekeys. For forward secrecy again, run `pqtrust exchange prekeys --stock 32 --as NAME` with the wallet.");
             return Exit.SUCCESS;
         }
     }

@@ -70,8 +70,7 @@ final class IssuerCommands {
         @Override
         public Exit run(Context context) {
 
-            Optional<OutputFile> csr =
-                    Optional.ofNullable(external).map(path -> OutputFile.check(path, context.wallets()));
+            Optional<OutputFile> csr = Optional.ofNullable(external).map(path -> OutputFile.check(path, context));
             IssuerDetails issuer = context.client()
                     .issuers()
                     .create(CreateIssuerRequest.newBuilder()
@@ -102,7 +101,7 @@ final class IssuerCommands {
 
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context.wallets()));
+            Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
             IssuerDetails issuer = context.client().issuers().get(name);
             file.ifPresent(chain -> chain.writePublic(
                     issuer.hasCsr() ? issuer.getCsr() : issuer.getCertificate().getPem()));

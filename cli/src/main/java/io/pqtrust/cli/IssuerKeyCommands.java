@@ -80,8 +80,7 @@ final class IssuerKeyCommands {
 
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> csr =
-                    Optional.ofNullable(external).map(path -> OutputFile.check(path, context.wallets()));
+            Optional<OutputFile> csr = Optional.ofNullable(external).map(path -> OutputFile.check(path, context));
             var request = RollOverIssuerRequest.newBuilder()
                     .setName(name)
                     .setAlgorithm(algorithm)
@@ -120,7 +119,7 @@ final class IssuerKeyCommands {
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(out, context.wallets());
+            OutputFile file = OutputFile.check(out, context);
             List<Certificate> cross = context.client().issuers().crossCertificates(name);
             file.writePublic(Pem.encode(cross));
             context.output()
@@ -157,7 +156,7 @@ final class IssuerKeyCommands {
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(out, context.wallets());
+            OutputFile file = OutputFile.check(out, context);
             Issuers issuers = context.client().issuers();
             byte[] crl = generation == null ? issuers.crl(name) : issuers.crl(name, generation);
             RevocationList list = RevocationList.decode(crl);

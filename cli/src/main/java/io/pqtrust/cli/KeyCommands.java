@@ -50,7 +50,7 @@ final class KeyCommands {
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(out, context.wallets());
+            OutputFile file = OutputFile.check(out, context);
             UnlockedWallet wallet = context.wallets().unlock(name);
             PrivateKey key = which.identity ? wallet.identityKey() : wallet.kemKey();
             Optional<char[]> password = noPassword

@@ -63,7 +63,7 @@ final class LedgerPackageCommand implements Action {
         if (!address.matches("([\\w.-]{1,253}|\\[[0-9a-fA-F:]{2,39}]):\\d{1,5}")) {
             throw Failure.usage("--address must be HOST:PORT, not '" + address + "'");
         }
-        OutputFile file = OutputFile.check(out, context.wallets());
+        OutputFile file = OutputFile.check(out, context);
         List<Certificate> shown = InputFile.read(peerCertificate, PkiFile::chain);
         PrivateKey key = InputFile.read(peerKey, context.passwords(), PkiFile::privateKey);
         if (!key.publicKey().equals(shown.getFirst().publicKey())) {

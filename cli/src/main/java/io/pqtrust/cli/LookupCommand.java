@@ -28,7 +28,7 @@ final class LookupCommand implements Action {
 
     @Override
     public Exit run(Context context) {
-        Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context.wallets()));
+        Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
         VerifiedUser user = Addressee.find(who, context.wallets(), Addressee.directory(context, as));
         file.ifPresent(target -> target.writePublic(
                 user.kem().map(Certificate::pem).orElse("") + user.identity().pem()));

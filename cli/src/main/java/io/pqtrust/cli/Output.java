@@ -1,6 +1,7 @@
 package io.pqtrust.cli;
 
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
@@ -16,16 +17,32 @@ final class Output {
             Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u061c\\u200e\\u200f\\u202a-\\u202e\\u2066-\\u2069]");
 
     private final boolean json;
-    private final PrintWriter out;
+
     private final PrintWriter err;
     private final BooleanSupplier watched;
+    private PrintWriter out;
+    private PrintWriter notes;
     private int drawn;
 
     Output(boolean json, PrintWriter out, PrintWriter err, BooleanSupplier watched) {
         this.json = json;
         this.out = out;
         this.err = err;
+        this.notes = err;
         this.watched = watched;
+    }
+
+    /**
+     * Leaves these streams to a file that the command writes, which a report would spoil. Results move to standard error.
+     * If that is taken, and is no terminal, it gets only a failure.
+     */
+    void keepOff(boolean standardOutput, boolean standardError) {
+        if (standardError && !isWatched()) {
+            notes = new PrintWriter(Writer.nullWriter());
+        }
+        if (standardOutput) {
+            out = notes;
+        }
     }
 
     /** A command's result, in both its forms. */
@@ -44,11 +61,11 @@ final class Output {
 
     /** Part of a result that is told as it happens. With JSON it is only progress. */
     void narrate(String line) {
-        print(json ? err : out, line);
+        print(json ? notes : out, line);
     }
 
     void note(String line) {
-        print(err, line);
+        print(notes, line);
     }
 
     /** Whether standard error is a terminal. */
@@ -70,8 +87,9 @@ final class Output {
 
     /** Reports the failure, and returns its exit status. */
     int fail(Failure failure) {
-        note("pqtrust: " + failure.getMessage());
-        failure.fault().ifPresent(fault -> List.of(fault.getStackTrace()).forEach(frame -> note("    at " + frame)));
+        print(err, "pqtrust: " + failure.getMessage());
+        failure.fault()
+                .ifPresent(fault -> List.of(fault.getStackTrace()).forEach(frame -> print(err, "    at " + frame)));
         Fields error = Fields.of("error", failure.getMessage()).and("code", failure.code());
         failure.id().ifPresent(id -> error.and("id", id));
         failure.candidates().ifPresent(candidates -> error.and("candidates", candidates));

@@ -4,24 +4,29 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.pqtrust.client.PrivateFile;
+import io.pqtrust.client.StreamFile;
 import io.pqtrust.client.Wallets;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 
 /** A file that a command will write. It is tried before anything is sent, and touched only once there is a result. */
 final class OutputFile {
     private final Path named;
     private final Path target;
+    private final boolean stream;
 
-    private OutputFile(Path named, Path target) {
+    private OutputFile(Path named, Path target, boolean stream) {
         this.named = named;
         this.target = target;
+        this.stream = stream;
     }
 
-    static OutputFile check(Path file, Wallets wallets) {
+    /** If the file is one of the command's own standard streams, the command says nothing more on it. */
+    static OutputFile check(Path file, Context context) {
+        Wallets wallets = context.wallets();
         if (Files.isDirectory(file)) {
             throw unwritable(file, "it is a directory");
         }
@@ -29,8 +34,10 @@ final class OutputFile {
             if (Files.exists(file) && !Files.isWritable(file)) {
                 throw new AccessDeniedException(file.toString());
             }
-            if (isStream(file)) {
-                return new OutputFile(file, file);
+            if (StreamFile.is(file)) {
+                StreamFile.requireWritable(file);
+                context.output().keepOff(isSame(file, "/dev/stdout"), isSame(file, "/dev/stderr"));
+                return new OutputFile(file, file, true);
             }
             Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
             Path directory = requireNonNull(target.getParent());
@@ -46,17 +53,22 @@ final class OutputFile {
             } finally {
                 Files.delete(trial);
             }
-            return new OutputFile(file, target);
+            return new OutputFile(file, target, false);
         } catch (IOException e) {
             throw unwritable(file, PrivateFile.reason(e));
         }
     }
 
-    /** Writes with mode 0600, whatever mode an earlier file had. */
+    /** Whether what is written is only passed on, with no promise that it is stored. */
+    boolean isStream() {
+        return stream;
+    }
+
+    /** Writes with mode 0600, whatever mode an earlier file had. A stream keeps its own. */
     void writeSecret(byte[] content) {
         try {
-            if (isStream(target)) {
-                Files.write(target, content, StandardOpenOption.WRITE);
+            if (stream) {
+                append(content);
             } else {
                 PrivateFile.replace(target, content);
             }
@@ -71,15 +83,24 @@ final class OutputFile {
 
     void writePublic(byte[] content) {
         try {
-            Files.write(target, content);
+            if (stream) {
+                append(content);
+            } else {
+                Files.write(target, content);
+            }
         } catch (IOException e) {
             throw unwritable(named, PrivateFile.reason(e));
         }
     }
 
-    /** A pipe or a device, which is written to and never replaced. */
-    private static boolean isStream(Path file) {
-        return Files.exists(file) && !Files.isRegularFile(file);
+    private void append(byte[] content) throws IOException {
+        try (OutputStream out = StreamFile.open(target)) {
+            out.write(content);
+        }
+    }
+
+    private static boolean isSame(Path file, String standard) throws IOException {
+        return Files.exists(Path.of(standard)) && Files.isSameFile(file, Path.of(standard));
     }
 
     private static Failure unwritable(Path file, String reason) {

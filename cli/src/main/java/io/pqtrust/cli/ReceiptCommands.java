@@ -49,7 +49,7 @@ final class ReceiptCommands {
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(out, context.wallets());
+            OutputFile file = OutputFile.check(out, context);
             GetReceiptResponse receipt = context.client()
                     .receipts()
                     .get(GetReceiptRequest.newBuilder()

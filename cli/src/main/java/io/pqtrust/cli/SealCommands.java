@@ -120,7 +120,7 @@ final class SealCommands {
         }
         try {
             file.getFileSystem().provider().checkAccess(file, AccessMode.READ);
-            OutputFile.check(out, context.wallets());
+            OutputFile.check(out, context);
             return Files.size(file);
         } catch (IOException e) {
             throw InputFile.unreadable(file, PrivateFile.reason(e));

@@ -65,7 +65,7 @@ final class TokenCommands {
                     .addAllNames(names)
                     .setLifetimeSeconds(seconds())
                     .build();
-            Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context.wallets()));
+            Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
             OperatorToken token = context.client().tokens(which.service).create(request);
             context.output()
                     .note("The token %s (%s, for %s) works at %s until %s."

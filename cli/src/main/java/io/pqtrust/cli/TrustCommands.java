@@ -44,7 +44,7 @@ final class TrustCommands {
 
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> copy = Optional.ofNullable(out).map(path -> OutputFile.check(path, context.wallets()));
+            Optional<OutputFile> copy = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
             TrustListDraft list = file == null
                     ? TrustListDraft.of(context.client().governance().history())
                     : read(file);
@@ -73,7 +73,7 @@ final class TrustCommands {
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(out, context.wallets());
+            OutputFile file = OutputFile.check(out, context);
             List<PrivateKey> signers = keys.given(context);
             TrustList.Builder first = TrustList.newBuilder()
                     .setConsortium(consortium)
@@ -108,7 +108,7 @@ final class TrustCommands {
 
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context.wallets()));
+            Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
             List<Consortium> history = context.client().governance().history(pinned(context));
             TrustList content = edits.applyTo(history.getLast().list());
             if (content.equals(history.getLast().list())) {
@@ -135,7 +135,7 @@ final class TrustCommands {
             if (signers.isEmpty()) {
                 throw Failure.usage("give your governance key with --key");
             }
-            return save(context, OutputFile.check(file, context.wallets()), signed(draft, signers));
+            return save(context, OutputFile.check(file, context), signed(draft, signers));
         }
     }
 

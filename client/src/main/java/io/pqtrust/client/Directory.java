@@ -110,7 +110,20 @@ public final class Directory {
         }
         VerifiedUser renewed = holder(RefusedException.checking(() -> Serial.parse(answer.getRenewedAs())));
         // Bare roots do not say which of them are one organisation's, so an honest service can fail this too.
-        return renewed.isSameUserAs(named) ? renewed : named;
+        return renewed.isSameUserAs(named) && mayFollow(renewed, named) ? renewed : named;
+    }
+
+    /**
+     * Keeps a service from leading a sender back to keys that the user has left, or on to another name. Certificates are
+     * dated to the second, so a prompt renewal can tie. A pseudonym gains any attribute that the trust list has come to demand.
+     */
+    private static boolean mayFollow(VerifiedUser renewed, VerifiedUser named) {
+        boolean pseudonym =
+                named.subject().commonName().equals(Optional.of(named.userId().toString()));
+        return !renewed.identity().notBefore().isBefore(named.identity().notBefore())
+                && (pseudonym
+                        ? renewed.subject().isWithin(named.subject())
+                        : renewed.subject().matches(named.subject()));
     }
 
     private User ask(Serial identity) {

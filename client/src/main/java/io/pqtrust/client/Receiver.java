@@ -20,10 +20,23 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Opens envelopes, confirms them, and checks the confirmations of others. */
 record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Settings settings) {
+    /** The ways in which one signer, or its CA, can have lost its standing. */
+    private static final Set<ProblemCode> UNVOUCHED = Set.of(
+            ProblemCode.CERTIFICATE_REVOKED,
+            ProblemCode.CERTIFICATE_HELD,
+            ProblemCode.CERTIFICATE_EXPIRED,
+            ProblemCode.CERTIFICATE_NOT_YET_VALID,
+            ProblemCode.STALE_STATUS,
+            ProblemCode.UNTRUSTED,
+            ProblemCode.INVALID_CHAIN,
+            ProblemCode.POLICY_VIOLATION,
+            ProblemCode.UNKNOWN_CERTIFICATE);
+
     private record Fetched(Exchange exchange, SealedEnvelope envelope) {}
 
     /** Recovers the key or, given one that was stored earlier, checks that it is the envelope's. */
@@ -83,7 +96,7 @@ record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Sett
         return List.copyOf(confirmers);
     }
 
-    /** One recipient's wrong tag or lost certificate says nothing about the others, so it only fails to count. */
+    /** One recipient's wrong tag, lost certificate or silent CA says nothing about the others, so it only fails to count. */
     private Optional<VerifiedUser> confirmer(EnvelopeId id, Secret key, Signed signed) {
         try {
             return RefusedException.checking(() -> {
@@ -94,8 +107,8 @@ record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Sett
                         .filter(found ->
                                 confirmation.envelope().equals(id) && confirmation.proves(key, found.identity()));
             });
-        } catch (RefusedException e) {
-            if (e.is(ProblemCode.CERTIFICATE_REVOKED) || e.is(ProblemCode.CERTIFICATE_HELD)) {
+        } catch (PqTrustException e) {
+            if (ProblemCode.parse(e.code()).filter(UNVOUCHED::contains).isPresent()) {
                 return Optional.empty();
             }
             throw e;

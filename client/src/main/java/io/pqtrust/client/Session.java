@@ -128,7 +128,7 @@ public final class Session {
         receiver().acknowledge(received);
     }
 
-    /** The recipients who have proved by now that they hold an envelope's key. One who has since been revoked does not count. */
+    /** The recipients who have proved by now that they hold an envelope's key. One who cannot be verified now, being revoked or under a CA that is stale, expired or expelled, is left out. */
     public List<VerifiedUser> confirmedBy(EnvelopeId id, Secret key) {
         return receiver().confirmedBy(id, key);
     }

@@ -30,10 +30,10 @@ final class Withheld {
 
     private Withheld() {}
 
-    /** Creates or replaces a file, with mode 0600. A pipe or a device is written to instead. */
+    /** Creates or replaces a file, with mode 0600. A {@link StreamFile} is added to instead. */
     static void toFile(Path file, Writer writer) throws IOException {
-        if (Files.exists(file) && !Files.isRegularFile(file)) {
-            try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.WRITE)) {
+        if (StreamFile.is(file)) {
+            try (OutputStream out = StreamFile.open(file)) {
                 toStream(out, writer);
             }
             return;

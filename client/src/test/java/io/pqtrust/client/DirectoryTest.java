@@ -6,10 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import io.pqtrust.api.kex.v1.Candidate;
 import io.pqtrust.api.kex.v1.FindUsersResponse;
 import io.pqtrust.api.kex.v1.User;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.CertificateDraft;
+import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -77,5 +82,52 @@ class DirectoryTest extends ScriptedTest {
                 user -> user.toBuilder().setRenewedAs(namesake.toString()).build());
 
         assertThat(directory.find(bob).serial()).isEqualTo(bob);
+    }
+
+    @Test
+    void a_renewal_is_followed_forwards_or_within_a_second_but_never_back() {
+        UUID user = UUID.randomUUID();
+        Serial older = identity("CN=Eve", user, 60);
+        Serial newer = identity("CN=Eve", user, 59);
+        Serial prompt = identity("CN=Eve", user, 59);
+
+        assertThat(foundIfRenewed(older, newer)).isEqualTo(newer);
+        assertThat(foundIfRenewed(newer, prompt)).isEqualTo(prompt);
+        assertThat(foundIfRenewed(newer, older)).isEqualTo(newer);
+    }
+
+    @Test
+    void a_renewal_keeps_its_subject_and_only_a_pseudonym_may_gain_attributes() {
+        UUID user = UUID.randomUUID();
+        Serial named = identity("CN=Eve", user, 60);
+        Serial pseudonym = identity("CN=" + user, user, 60);
+        Serial scoped = identity("CN=" + user + ",O=Bank B", user, 30);
+
+        assertThat(foundIfRenewed(named, identity("CN=Eve,O=Bank B", user, 30))).isEqualTo(named);
+        assertThat(foundIfRenewed(pseudonym, scoped)).isEqualTo(scoped);
+        assertThat(foundIfRenewed(scoped, identity("CN=" + user + ",O=Bank C", user, 10)))
+                .isEqualTo(scoped);
+    }
+
+    private Serial foundIfRenewed(Serial asked, Serial claimed) {
+        services.alter(
+                "GetUser",
+                User.class,
+                user -> user.toBuilder().setRenewedAs(claimed.toString()).build());
+        return directory.find(asked).serial();
+    }
+
+    /** Another identity over Bob's public keys. Its age is in seconds before his own began. */
+    private Serial identity(String subject, UUID user, int age) {
+        var model = services.issued.get(bob).certificate();
+        var issuer = services.consortium.issuer();
+        Instant from = model.notBefore().minusSeconds(age);
+        Registration identity = issuer.issue(
+                CertificateDraft.identity(Name.parse(subject), model.publicKey(), user, from, model.notAfter()));
+        Registration kem = issuer.issue(CertificateDraft.kem(
+                identity.certificate(), services.kemOf.get(bob).certificate().publicKey(), from, model.notAfter()));
+        services.show(identity);
+        services.kemOf.put(identity.ref().serial(), kem.boundTo(identity));
+        return identity.ref().serial();
     }
 }

@@ -7,12 +7,14 @@ import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.kex.v1.PrekeyStock;
+import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.PrekeyBatch;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SignedPrekeys;
+import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -232,6 +234,34 @@ class ForwardSecrecyTest extends ScriptedTest {
         assertThat(alice.confirmedBy(sent.id(), sent.key())).isEmpty();
         show(confirmation(sent.id(), sent.key(), "alice"));
         assertFails(() -> alice.confirmedBy(sent.id(), sent.key()), "bad-signature", "confirmation");
+    }
+
+    @Test
+    void a_recipient_whom_nobody_vouches_for_is_left_out_and_the_others_still_count() {
+        Session carol = client().session(client().enroll("carol", EnrollmentOptions.of("CN=Carol"))
+                .wallet()
+                .name());
+        Serial carols = carol.wallet().identity().serial();
+        SharedKey sent =
+                alice.send(List.of(alice.find(bob.wallet().identity().serial()), alice.find(carols)), REQUIRED);
+        bob.acknowledge(bob.receive(sent.id()));
+        carol.acknowledge(carol.receive(sent.id()));
+        Evidence honest = services.user(carols).getEvidence();
+
+        for (ProblemCode code :
+                List.of(ProblemCode.STALE_STATUS, ProblemCode.UNTRUSTED, ProblemCode.CERTIFICATE_EXPIRED)) {
+            services.alter("GetExchangeSigner", Evidence.class, evidence -> {
+                if (!evidence.getCertificatesList().equals(honest.getCertificatesList())) {
+                    throw new RefusedException(code, "Bob's CA");
+                }
+                return evidence;
+            });
+            assertThat(alice.confirmedBy(sent.id(), sent.key()))
+                    .extracting(VerifiedUser::serial)
+                    .containsExactly(carols);
+        }
+        services.refuse("GetExchangeSigner", () -> new RefusedException(ProblemCode.NOT_A_PARTY, "not yours"));
+        assertFails(() -> alice.confirmedBy(sent.id(), sent.key()), "not-a-party", "not yours");
     }
 
     private SharedKey send() {

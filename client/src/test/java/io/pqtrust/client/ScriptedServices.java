@@ -81,7 +81,7 @@ final class ScriptedServices implements Transport {
     private final Map<ByteString, Message> renewals = new HashMap<>();
     private final Map<String, Message> replies = new HashMap<>();
     private final Map<String, Challenge> challenges = new HashMap<>();
-    private final Map<Serial, Registration> kemOf = new HashMap<>();
+    final Map<Serial, Registration> kemOf = new HashMap<>();
     private final Map<String, Exchange> exchanges = new HashMap<>();
 
     private final Map<Serial, SignedPrekeys> batches = new HashMap<>();

@@ -1,21 +1,15 @@
 package io.pqtrust.kex;
 
-import com.google.protobuf.ByteString;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.contract.v1.Outcome;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Placement;
-import io.pqtrust.api.kex.v1.AnswerLoginRequest;
-import io.pqtrust.api.kex.v1.CreateLoginRequest;
-import io.pqtrust.api.kex.v1.Login;
-import io.pqtrust.api.kex.v1.LoginServiceGrpc;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.TestService;
 import io.pqtrust.kit.outbox.Projection;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
-import io.pqtrust.pki.record.LoginProof;
 import io.pqtrust.pki.record.Records;
 
 /** Plays the ledger to a kex-service: whatever a test commits is announced, valid or not. */
@@ -58,21 +52,6 @@ final class TestLedger {
     }
 
     String login(TestUser user) {
-        Login challenge = service.call(
-                LoginServiceGrpc.getCreateLoginMethod(),
-                CreateLoginRequest.newBuilder()
-                        .setSerial(user.identity().ref().serial().toString())
-                        .build(),
-                null);
-        byte[] signature = user.identityKey()
-                .sign(LoginProof.message(challenge, user.identity().certificate()));
-        return service.call(
-                        LoginServiceGrpc.getAnswerLoginMethod(),
-                        AnswerLoginRequest.newBuilder()
-                                .setId(challenge.getId())
-                                .setSignature(ByteString.copyFrom(signature))
-                                .build(),
-                        null)
-                .getToken();
+        return new TestLogins(service).login(user, "");
     }
 }

@@ -37,6 +37,11 @@ public final class PkiFile {
         return !contents.all(kind).isEmpty();
     }
 
+    /** Decodes none of them, so a limit can come before that cost. What is encrypted is opened. */
+    public int count(FileKind kind) {
+        return contents.all(kind).size();
+    }
+
     public boolean hasEncryptedKey() {
         return contents.hasEncryptedKey();
     }

@@ -7,31 +7,35 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.PairedKeys;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
+import io.pqtrust.pki.file.FileKind;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The private keys of one deposit. */
 record UserKeys(PrivateKey identity, List<PrivateKey> kems) {
+    /** The halves of a paired key. */
+    private static final int MAX_IDENTITY_KEYS = 2;
+
     private static final int MAX_KEM_KEYS = 16;
 
     /** Reads a user's two files, and accepts them only if they hold the keys of both current certificates. */
     static UserKeys read(PkiFile identityFile, PkiFile kemFile, Certificate identity, Certificate kem) {
-        List<PrivateKey> halves = keys("identityKey", identityFile);
+        requireAtMost(MAX_IDENTITY_KEYS, "identityKey", identityFile);
+        requireAtMost(MAX_KEM_KEYS, "kemKey", kemFile);
+        List<PrivateKey> halves = inField("identityKey", identityFile::privateKeys);
         PrivateKey signing = Optional.of(halves)
                 .flatMap(found -> found.size() == 2
                         ? PairedKeys.join(found.get(0), found.get(1))
                         : found.stream().findFirst())
                 .filter(key -> key.publicKey().equals(identity.publicKey()))
                 .orElseThrow(() -> mismatch("identityKey", identity));
-        var keys = new UserKeys(signing, keys("kemKey", kemFile));
-        if (keys.kems.size() > MAX_KEM_KEYS) {
-            throw new ProblemException(ProblemCode.TOO_LARGE, "kemKey may hold " + MAX_KEM_KEYS + " keys");
-        }
+        var keys = new UserKeys(signing, inField("kemKey", kemFile::privateKeys));
         if (keys.kemFor(kem).isEmpty()) {
             throw mismatch("kemKey", kem);
         }
@@ -57,9 +61,16 @@ record UserKeys(PrivateKey identity, List<PrivateKey> kems) {
                 .findFirst();
     }
 
-    private static List<PrivateKey> keys(String field, PkiFile file) {
+    /** Decoding a key derives its public half, which is too costly to do as often as an anonymous caller likes. */
+    private static void requireAtMost(int limit, String field, PkiFile file) {
+        if (inField(field, () -> file.count(FileKind.PRIVATE_KEY)) > limit) {
+            throw new ProblemException(ProblemCode.TOO_LARGE, field + " may hold " + limit + " keys");
+        }
+    }
+
+    private static <T> T inField(String field, Supplier<T> reading) {
         try {
-            return file.privateKeys();
+            return reading.get();
         } catch (ProblemException e) {
             throw new ProblemException(e.code(), field + ": " + e.detail(), e);
         }

@@ -3,25 +3,22 @@ package io.pqtrust.kex.projection;
 import static io.pqtrust.pki.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.contract.v1.Outcome;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Placement;
 import io.pqtrust.api.event.v1.RecordEvent;
-import io.pqtrust.api.kex.v1.AnswerLoginRequest;
-import io.pqtrust.api.kex.v1.CreateLoginRequest;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
 import io.pqtrust.api.kex.v1.GetUserRequest;
 import io.pqtrust.api.kex.v1.ListExchangesRequest;
 import io.pqtrust.api.kex.v1.Login;
-import io.pqtrust.api.kex.v1.LoginServiceGrpc;
 import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.kex.v1.UserServiceGrpc;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kex.KexService;
+import io.pqtrust.kex.TestLogins;
 import io.pqtrust.kit.TestService;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.TestAuthority;
@@ -30,7 +27,6 @@ import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.EvidenceVerifier;
 import io.pqtrust.pki.envelope.SealedEnvelope;
-import io.pqtrust.pki.record.LoginProof;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.status.Heartbeats;
 import java.time.Duration;
@@ -44,6 +40,7 @@ import org.junit.jupiter.api.Test;
 class ProjectionTest {
     private static TestService service;
     private static TestConsortium consortium;
+    private static TestLogins logins;
     private static long position;
 
     /** Each test has a CA of its own, so that one's missing record leaves the others fresh. */
@@ -55,6 +52,7 @@ class ProjectionTest {
     @BeforeAll
     static void start() {
         service = new TestService(KexService.class);
+        logins = new TestLogins(service);
         consortium = new TestConsortium(service.clock());
         service.pin(consortium.trustListFile()).start();
         service.bean(TrustLists.class).follow(consortium.trustList().signed());
@@ -85,10 +83,10 @@ class ProjectionTest {
 
     @Test
     void a_view_past_its_bound_vouches_for_nobody_until_the_next_heartbeat() {
-        String token = login(alice, "");
+        String token = logins.login(alice, "");
         service.clock().advance(Duration.ofMinutes(6));
         assertRefused(ProblemCode.STALE_STATUS, "a revocation may be missing", () -> lookUp(bob));
-        assertRefused(ProblemCode.STALE_STATUS, "a revocation may be missing", () -> login(alice, ""));
+        assertRefused(ProblemCode.STALE_STATUS, "a revocation may be missing", () -> logins.login(alice, ""));
         assertRefused(ProblemCode.STALE_STATUS, "a revocation may be missing", () -> inbox(token));
 
         commit(consortium.root().heartbeat(), issuer.heartbeat());
@@ -110,7 +108,7 @@ class ProjectionTest {
 
     @Test
     void the_own_cas_revocation_holds_before_it_is_on_the_ledger() {
-        String token = login(bob, "");
+        String token = logins.login(bob, "");
         ahead(issuer.revoke(bob.identity()));
         assertRefused(ProblemCode.CERTIFICATE_REVOKED, "key compromise", () -> lookUp(bob));
         assertRefused(ProblemCode.INVALID_TOKEN, "was revoked", () -> inbox(token));
@@ -121,7 +119,7 @@ class ProjectionTest {
         SealedEnvelope envelope = consortium.envelope(alice, bob);
         ahead(issuer.revoke(alice.identity()));
         commit(envelope.toRecord(), envelope.toRecord());
-        assertThat(inbox(login(bob, ""))).containsExactly(envelope.id().toString());
+        assertThat(inbox(logins.login(bob, ""))).containsExactly(envelope.id().toString());
     }
 
     @Test
@@ -147,22 +145,22 @@ class ProjectionTest {
 
         assertRefused(ProblemCode.UNKNOWN_CERTIFICATE, "is not on the ledger", () -> lookUp(mallory));
         assertThat(lookUp(alice).hasKem()).isTrue();
-        assertThat(inbox(login(bob, ""))).isEmpty();
+        assertThat(inbox(logins.login(bob, ""))).isEmpty();
     }
 
     @Test
     void tokens_and_challenges_expire() {
-        String token = login(alice, "");
-        Login challenge = challenge(alice, "");
+        String token = logins.login(alice, "");
+        Login challenge = logins.challenge(alice, "");
         service.clock().advance(Duration.ofMinutes(16));
         commit(consortium.root().heartbeat(), issuer.heartbeat());
         assertRefused(ProblemCode.INVALID_TOKEN, "has expired", () -> inbox(token));
-        assertRefused(ProblemCode.UNKNOWN_CHALLENGE, "expired", () -> answer(alice, challenge));
+        assertRefused(ProblemCode.UNKNOWN_CHALLENGE, "expired", () -> logins.answer(alice, challenge));
     }
 
     @Test
     void a_token_for_another_audience_opens_nothing_here() {
-        String token = login(alice, "payroll");
+        String token = logins.login(alice, "payroll");
         assertRefused(ProblemCode.INVALID_TOKEN, "for the audience payroll", () -> inbox(token));
     }
 
@@ -194,33 +192,6 @@ class ProjectionTest {
                 GetUserRequest.newBuilder()
                         .setSerial(user.identity().ref().serial().toString())
                         .build());
-    }
-
-    private static Login challenge(TestUser user, String audience) {
-        return service.call(
-                LoginServiceGrpc.getCreateLoginMethod(),
-                CreateLoginRequest.newBuilder()
-                        .setSerial(user.identity().ref().serial().toString())
-                        .setAudience(audience)
-                        .build(),
-                null);
-    }
-
-    private static String answer(TestUser user, Login challenge) {
-        byte[] signature = user.identityKey()
-                .sign(LoginProof.message(challenge, user.identity().certificate()));
-        return service.call(
-                        LoginServiceGrpc.getAnswerLoginMethod(),
-                        AnswerLoginRequest.newBuilder()
-                                .setId(challenge.getId())
-                                .setSignature(ByteString.copyFrom(signature))
-                                .build(),
-                        null)
-                .getToken();
-    }
-
-    private static String login(TestUser user, String audience) {
-        return answer(user, challenge(user, audience));
     }
 
     private static List<String> inbox(String token) {

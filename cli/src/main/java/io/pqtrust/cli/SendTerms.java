@@ -1,0 +1,24 @@
+package io.pqtrust.cli;
+
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** Whom a new key is for, and what for. */
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class SendTerms {
+    @Option(
+            names = "--to",
+            required = true,
+            paramLabel = "SERIAL|NAME",
+            description = "Required, and repeated for a group. A recipient: " + Addressee.MEANING)
+    List<String> to;
+
+    @Option(
+            names = "--context",
+            paramLabel = "TEXT",
+            description = "What the key is for. Every member can read it, for good.")
+    String purpose = "";
+
+    @Option(names = "--require-forward-secrecy", description = "Send nothing if a recipient has no prekey.")
+    boolean forwardSecrecyRequired;
+}
