@@ -38,7 +38,7 @@ final class Inventory {
 
     /** One statement reads a row, the outbox and the anchor, so a record is never seen between the last two. */
     private static final String PAGE = """
-            WITH next AS (SELECT * FROM (%s) source WHERE key >= :from ORDER BY key LIMIT :fetch),
+            WITH next AS (SELECT * FROM (ROWS) source WHERE key >= :from ORDER BY key LIMIT :fetch),
             sized AS (SELECT *, sum(size) OVER (ORDER BY key) - size AS before, lead(key) OVER (ORDER BY key) AS following FROM next)
             SELECT sized.*, a.tx_id, a.block, a.reason AS rejection,
                 EXISTS (SELECT FROM kit.outbox o WHERE o.record_id = sized.record_id AND o.channel = :channel) AS queued
@@ -61,7 +61,7 @@ final class Inventory {
     ListInventoryResponse.Builder page(InventoryKind kind, String channel, Page page) {
         Source source = source(kind);
         var answer = ListInventoryResponse.newBuilder();
-        jdbc.sql(PAGE.formatted(source.query()))
+        jdbc.sql(PAGE.replace("ROWS", source.query()))
                 // Not from 0, or a row that was given a negative number would hide.
                 .param("from", page.after().orElse(Long.MIN_VALUE))
                 .param("fetch", page.fetch())
