@@ -26,6 +26,7 @@ import io.pqtrust.api.ca.v1.CreateIssuerRequest;
 import io.pqtrust.api.ca.v1.GetCrossCertificatesRequest;
 import io.pqtrust.api.ca.v1.GetIssuerRequest;
 import io.pqtrust.api.ca.v1.ImportIssuerChainRequest;
+import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.ca.v1.IssuerDetails;
 import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
 import io.pqtrust.api.ca.v1.RetireIssuerRequest;
@@ -186,6 +187,26 @@ class IssuerKeysTest {
         awaitListed(before, true);
         awaitListed(renewed, true);
         assertThat(crlOf(before).getRevokedCertificates()).hasSize(1);
+    }
+
+    @Test
+    void a_renewal_that_the_issuer_cut_short_does_not_lengthen_the_next() {
+        String name = createIssuer(CreateIssuerRequest.newBuilder().setValidityDays(3))
+                .getName();
+        PrivateKey key = key();
+        var first = new Held(
+                TestCa.issue(IssueCertificateRequest.newBuilder()
+                        .setIssuer(name)
+                        .setValidity("2d")
+                        .setCsr(TestCa.csr(subject(), key))),
+                key);
+        SERVICE.clock().advance(Duration.ofHours(36));
+        Held cut = renew(first, key);
+        rollOver(RollOverIssuerRequest.newBuilder().setName(name));
+
+        Certificate next = renew(cut, key).certificate();
+
+        assertThat(Duration.between(next.notBefore(), next.notAfter())).isEqualTo(Duration.ofDays(2));
     }
 
     @Test

@@ -118,6 +118,16 @@ class ProfilesTest {
     }
 
     @Test
+    void an_address_in_the_subject_is_an_alternative_name_too_and_survives_a_renewal() throws Exception {
+        Held ann = user("", "", "O=test,CN=Ann,E=ann@bank.example");
+
+        for (Held held : List.of(ann, kem(ann), renew(ann, ann.key()))) {
+            assertThat(jdk(held.certificate()).getSubjectAlternativeNames()).contains(List.of(1, "ann@bank.example"));
+        }
+        assertRefused(ProblemCode.INVALID_NAME, "not an email address", () -> user("", "", "O=test,CN=Ann,E=ann"));
+    }
+
+    @Test
     void a_configured_profile_confines_names_algorithms_and_validity() {
         String name = set(Profile.newBuilder()
                         .setKind(ProfileKind.PROFILE_KIND_PLAIN)

@@ -72,6 +72,10 @@ public record AltName(Kind kind, String value) {
         return normalised(Kind.DNS, text).isPresent();
     }
 
+    static boolean isMailbox(String text) {
+        return normalised(Kind.EMAIL, text).isPresent();
+    }
+
     /** Those of these kinds among the extensions. Any other kind of name is left out. */
     static List<AltName> in(@Nullable Extensions extensions, Set<Kind> kinds) {
         GeneralNames names = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);

@@ -308,9 +308,11 @@ public final class Certificate {
         return "certificate " + serialText();
     }
 
-    /** The hosts, addresses, mailboxes and URIs that it names. */
+    /** The hosts, addresses, mailboxes and URIs that it names, beyond those in its subject. */
     public List<AltName> altNames() {
-        return AltName.in(extensions(), EnumSet.allOf(AltName.Kind.class));
+        return AltName.in(extensions(), EnumSet.allOf(AltName.Kind.class)).stream()
+                .filter(name -> !subject.mailboxes().contains(name))
+                .toList();
     }
 
     /** Whether this is a user's identity that signs its own KEM certificates. */

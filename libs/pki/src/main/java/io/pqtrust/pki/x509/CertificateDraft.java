@@ -57,6 +57,8 @@ public final class CertificateDraft {
         this.key = key;
         this.notBefore = notBefore;
         this.notAfter = notAfter;
+        // RFC 5280 allows an address in the subject only beside the same alternative name.
+        naming(subject.mailboxes());
     }
 
     /** A CA, which also signs status records and heartbeats. */
@@ -211,7 +213,9 @@ public final class CertificateDraft {
     }
 
     private CertificateDraft add(GeneralName name) {
-        altNames.add(name);
+        if (!altNames.contains(name)) {
+            altNames.add(name);
+        }
         return with(Extension.subjectAlternativeName, false, new GeneralNames(altNames.toArray(GeneralName[]::new)));
     }
 

@@ -91,6 +91,9 @@ record Conformance(Name subject, PublicKey key, Instant notBefore, Instant notAf
         if (!Name.canHold(attribute.getValue(), value)) {
             throw badName("the " + type + " of " + subject + " has a character that its kind of string does not allow");
         }
+        if (attribute.getType().equals(BCStyle.EmailAddress) && !AltName.isMailbox(value)) {
+            throw badName("\"" + value + "\" is not an email address");
+        }
         if (length > longest) {
             throw badName(
                     "RFC 5280 allows a subject's " + type + " " + longest + " characters, and this one has " + length);

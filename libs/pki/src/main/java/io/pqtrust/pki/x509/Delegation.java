@@ -76,7 +76,8 @@ final class Delegation {
                 || GeneralNames.fromExtensions(stated, Extension.subjectAlternativeName)
                                 .getNames()
                                 .length
-                        > 1
+                        > 1 + child.subject().mailboxes().size()
+                || !child.altNames().isEmpty()
                 || !CHILD_EXTENSIONS.containsAll(List.of(stated.getExtensionOIDs()))) {
             throw invalid(child, "and has names or extensions that a KEM certificate does not");
         }

@@ -144,6 +144,15 @@ public final class Name {
         return values(BCStyle.CN).reduce((earlier, later) -> later);
     }
 
+    /** The addresses in its emailAddress attributes, as far as they are well-formed. */
+    public List<AltName> mailboxes() {
+        return values(BCStyle.EmailAddress)
+                .filter(AltName::isMailbox)
+                .map(address -> new AltName(AltName.Kind.EMAIL, address))
+                .distinct()
+                .toList();
+    }
+
     /** Whether a CN could be taken for a host on the internet. */
     public boolean namesHost() {
         return values(BCStyle.CN).anyMatch(common -> common.contains(".") && common.matches("[\\w*.-]+"));

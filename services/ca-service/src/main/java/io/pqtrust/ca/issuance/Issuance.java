@@ -27,10 +27,11 @@ import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BinaryOperator;
 import org.springframework.stereotype.Component;
 
 /** Certifies signing keys. */
@@ -106,12 +107,15 @@ public final class Issuance {
         registry.requireGood(renewed.registration());
         ProfileRules profile = renewableProfile(renewed);
         Certificate old = renewed.certificate();
-        // A holder who was given less than the profile's validity gets no more by renewing.
-        boolean cutByIssuer = old.notAfter()
-                .equals(issuers.authorityOver(renewed).certificate().notAfter());
-        Duration validity = cutByIssuer
-                ? profile.validity()
-                : Collections.min(List.of(profile.validity(), Duration.between(old.notBefore(), old.notAfter())));
+        // A holder who was given less than the profile's validity gets no more by renewing. What an issuer
+        // cut short shows nothing of that.
+        Duration validity = store.line(renewed).stream()
+                .filter(member -> member.certificate()
+                        .notAfter()
+                        .isBefore(issuers.authorityOver(member).certificate().notAfter()))
+                .map(member -> Duration.between(
+                        member.certificate().notBefore(), member.certificate().notAfter()))
+                .reduce(profile.validity(), BinaryOperator.minBy(Comparator.naturalOrder()));
         StoredCertificate next = issue(
                 new Terms(profile, renewed.issuer(), renewed.filing().holder(), old.altNames(), validity),
                 key,

@@ -9,6 +9,7 @@ import io.pqtrust.pki.x509.AltName;
 import io.pqtrust.pki.x509.Name;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What a certificate is to say, apart from its key. Terms that exist are within their profile. */
@@ -33,7 +34,10 @@ public record Terms(ProfileRules profile, String issuer, Name subject, List<AltN
             throw new ProblemException(
                     ProblemCode.INVALID_NAME, "the request has no subject; give it one, such as CN=Alice,O=Example");
         }
-        altNames = altNames.stream().distinct().toList();
+        altNames = altNames.stream()
+                .distinct()
+                .filter(Predicate.not(subject.mailboxes()::contains))
+                .toList();
         profile.requirePermitted(subject, altNames);
     }
 

@@ -37,11 +37,12 @@ public final class Deliveries {
         LedgerRecord record = event.getRecord();
         Instant time = Timestamps.toInstant(event.getPlacement().getTime());
         if (record.hasEnvelope()) {
-            deliver(
-                    SealedEnvelope.of(record.getEnvelope()),
-                    rules,
-                    time,
-                    event.getPlacement().getPosition());
+            SealedEnvelope envelope = SealedEnvelope.of(record.getEnvelope());
+            // A repeat has its anchor already, and a planted overwrite must not get one.
+            if (envelopes.isAnchored(envelope.id())) {
+                return;
+            }
+            deliver(envelope, rules, time, event.getPlacement().getPosition());
         } else if (record.hasPrekeys()) {
             stock(SignedPrekeys.of(record.getPrekeys()), rules, time);
         } else {
@@ -54,9 +55,6 @@ public final class Deliveries {
     }
 
     private void deliver(SealedEnvelope envelope, ExchangeRules rules, Instant time, long position) {
-        if (envelopes.isAnchored(envelope.id())) {
-            return;
-        }
         rules.envelope(envelope, time);
         envelopes.anchor(envelope, rules.identity(envelope.sender()));
         prekeys.spend(envelope, rules.user(envelope.sender()));

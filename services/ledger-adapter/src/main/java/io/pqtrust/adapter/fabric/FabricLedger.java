@@ -144,6 +144,11 @@ final class FabricLedger implements Ledger {
                 .toList();
     }
 
+    @Override
+    public void leaveStalledPeer() {
+        peers.leaveIfStalled(peer -> height(peer, PROBE));
+    }
+
     private long height(Peer peer, Duration patience) {
         ByteString answer = evaluate(peer, patience, "qscc", "GetChainInfo", List.of(ByteString.copyFromUtf8(channel)));
         return Records.parse(BlockchainInfo.parser(), answer, "peer's height").getHeight();

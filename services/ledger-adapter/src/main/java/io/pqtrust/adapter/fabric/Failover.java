@@ -1,10 +1,14 @@
 package io.pqtrust.adapter.fabric;
 
 import io.pqtrust.adapter.ledger.LedgerException;
+import io.pqtrust.api.ProblemException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /** Chooses among this organisation's peers for one channel. It stays with the last that worked. */
@@ -12,6 +16,9 @@ final class Failover {
     private final List<Peer> peers;
     private final Consumer<Peer> onChange;
     private volatile Peer current;
+
+    /** The most blocks that any peer had at the last look. */
+    private volatile long reached;
 
     Failover(List<Peer> peers, Consumer<Peer> onChange) {
         this.peers = peers;
@@ -54,6 +61,27 @@ final class Failover {
         if (current.equals(failed)) {
             choose(peers.get((peers.indexOf(failed) + 1) % peers.size()));
         }
+    }
+
+    /** Moves to the peer that is furthest ahead, if the current one still lacks a block that one had at the last look. */
+    void leaveIfStalled(ToLongFunction<Peer> height) {
+        if (peers.size() == 1) {
+            return;
+        }
+        Map<Peer, Long> heights = new HashMap<>();
+        for (Peer peer : peers) {
+            try {
+                heights.put(peer, height.applyAsLong(peer));
+            } catch (LedgerException | ProblemException e) {
+                // One that does not answer is left by the calls that fail on it.
+            }
+        }
+        heights.entrySet().stream().max(Map.Entry.comparingByValue()).ifPresent(ahead -> {
+            if (heights.getOrDefault(current, Long.MAX_VALUE) < Math.min(reached, ahead.getValue())) {
+                choose(ahead.getKey());
+            }
+            reached = ahead.getValue();
+        });
     }
 
     private synchronized void choose(Peer peer) {

@@ -27,6 +27,9 @@ public interface Ledger {
     /** How many blocks there are now. */
     long height();
 
+    /** Is called every few seconds, to leave a node that answers but gets no blocks. With one node there is no choice. */
+    default void leaveStalledPeer() {}
+
     /** Tries each node through which the channel is reached. */
     List<Finding> peers();
 

@@ -74,6 +74,7 @@ final class ChannelWatch extends Worker {
     }
 
     private List<Finding> look() {
+        ledger.leaveStalledPeer();
         List<Finding> findings = new ArrayList<>(ledger.definitions());
         for (Finding definition : findings) {
             Boolean before = pinned.put(definition.subject(), definition.ok());
