@@ -59,7 +59,7 @@ class ReceiptsIT {
         Receipt receipt = receipts.verify(
                         receipts.get(Serial.parse(serial)).getPem().getBytes(UTF_8))
                 .content();
-        assertThat(receipt.getRecord().toByteString().toStringUtf8()).doesNotContain(name);
+        assertThat(new String(receipt.getRecord().toByteArray(), UTF_8)).doesNotContain(name);
     }
 
     @Test
