@@ -9,6 +9,7 @@ import io.pqtrust.client.Discrepancy;
 import io.pqtrust.client.PqTrust;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -47,6 +48,12 @@ final class AuditCommands implements Action {
                                 .and("logEntries", report.logEntries())
                                 .and("pending", report.pending())
                                 .and("rejected", report.rejected())
+                                .and(
+                                        "unlistedRoots",
+                                        report.unlistedRoots().stream()
+                                                .map(root -> Fields.of("root", root.root())
+                                                        .and("records", root.records()))
+                                                .toList())
                                 .and("discrepancyCount", report.discrepancyCount())
                                 .and(
                                         "discrepancies",
@@ -63,6 +70,12 @@ final class AuditCommands implements Action {
                                         report.blocks(),
                                         report.channel(),
                                         report.pending()),
+                        "Roots that are neither anchored nor pinned: "
+                                + (report.unlistedRoots().isEmpty()
+                                        ? "none"
+                                        : report.unlistedRoots().stream()
+                                                .map(AuditReport.UnlistedRoot::root)
+                                                .collect(Collectors.joining("; "))),
                         "Discrepancies: " + (report.isClean() ? "none" : report.discrepancyCount()));
         return report.isClean() ? Exit.SUCCESS : Exit.REFUSED;
     }

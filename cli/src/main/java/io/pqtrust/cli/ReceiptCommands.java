@@ -134,6 +134,7 @@ final class ReceiptCommands {
                                                     ? "status"
                                                     : receipt.isDigest() ? "digest" : "certificate")
                                     .and("serial", receipt.serial())
+                                    .and("issuer", receipt.issuer())
                                     .and(
                                             "subject",
                                             receipt.certificate()
@@ -151,7 +152,8 @@ final class ReceiptCommands {
                                     .and("txId", content.getTxId())
                                     .and("block", content.getBlock())
                                     .and("signedAt", content.getTime()),
-                            "valid: " + what + " is anchored" + (receipt.isDigest() ? " as a digest" : ""),
+                            "valid: " + what + ", issued by " + receipt.issuer() + ", is anchored"
+                                    + (receipt.isDigest() ? " as a digest" : ""),
                             "in block " + content.getBlock() + " of " + content.getChannel() + ", transaction "
                                     + content.getTxId(),
                             "under " + receipt.chain().getLast().subject(),

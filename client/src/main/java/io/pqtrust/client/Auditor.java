@@ -12,8 +12,7 @@ import io.pqtrust.api.ledger.v1.ListBlocksResponse;
 import io.pqtrust.api.record.v1.AuditHeads;
 import java.io.UncheckedIOException;
 import java.time.Instant;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
+import java.util.List;
 
 /**
  * Compares a CA's database with one channel, in both directions, and checks the chains of the blocks and of the audit
@@ -25,10 +24,12 @@ public final class Auditor {
 
     private final Connection ca;
     private final Ledger ledger;
+    private final Settings settings;
     private final String channel;
     private final Instant headsSince;
 
-    Auditor(Connection ca, Ledger ledger, String channel, Instant headsSince) {
+    Auditor(Connection ca, Ledger ledger, Settings settings, String channel, Instant headsSince) {
+        this.settings = settings;
         this.ca = ca;
         this.ledger = ledger;
         this.channel = channel;
@@ -37,17 +38,17 @@ public final class Auditor {
 
     /** Reads the ledger through another client, for an adapter that needs a token of its own. */
     public Auditor through(Ledger other) {
-        return new Auditor(ca, other, channel, headsSince);
+        return new Auditor(ca, other, settings, channel, headsSince);
     }
 
     /** The default is the adapter's first. */
     public Auditor onChannel(String name) {
-        return new Auditor(ca, ledger, name, headsSince);
+        return new Auditor(ca, ledger, settings, name, headsSince);
     }
 
     /** Leaves out the audit log's older heads, as after a restore from backup. */
     public Auditor withHeadsSince(Instant since) {
-        return new Auditor(ca, ledger, channel, since);
+        return new Auditor(ca, ledger, settings, channel, since);
     }
 
     /**
@@ -59,7 +60,9 @@ public final class Auditor {
                 ListBlocksRequest.newBuilder().setChannel(channel).setLimit(1).build());
         String name = start.getChannel();
         var findings = new AuditFindings(listener);
-        var keys = new AuditedKeys(() -> rows(InventoryKind.INVENTORY_KIND_ISSUERS, name, page -> {}));
+        var keys = new AuditedKeys(
+                () -> pages(InventoryKind.INVENTORY_KIND_ISSUERS, name),
+                settings.trust().isPresent() ? PinnedTrust.read(settings).roots() : List.of());
         try (var facts = new FactSorter(FACTS_IN_MEMORY)) {
             var blocks = new BlockWalk(ledger, name, keys, facts::add, findings);
             listener.stage("Blocks", start.getHeight());
@@ -88,36 +91,32 @@ public final class Auditor {
 
     private long read(
             InventoryKind kind, String stage, String name, AuditedKeys keys, FactSorter facts, AuditListener listener) {
-        var reader = new AtomicReference<StoredFacts>();
         long count = 0;
-        for (InventoryRow row : rows(kind, name, first -> {
-            listener.stage(stage, first.getTotal());
-            reader.set(new StoredFacts(first.getConsortium(), keys));
-        })) {
-            requireNonNull(reader.get()).of(row).forEach(facts::add);
-            listener.advance(1);
-            count++;
+        for (ListInventoryResponse page : pages(kind, name)) {
+            if (count == 0) {
+                listener.stage(stage, page.getTotal());
+            }
+            var reader = new StoredFacts(page.getConsortium(), keys);
+            for (InventoryRow row : page.getRowsList()) {
+                reader.of(row).forEach(facts::add);
+                listener.advance(1);
+                count++;
+            }
         }
         return count;
     }
 
-    private Iterable<InventoryRow> rows(InventoryKind kind, String name, Consumer<ListInventoryResponse> onFirstPage) {
-        return Pages.of(
-                cursor -> {
-                    ListInventoryResponse page = ca.callAsOperator(
-                            InventoryServiceGrpc.getListInventoryMethod(),
-                            ListInventoryRequest.newBuilder()
-                                    .setKind(kind)
-                                    .setChannel(name)
-                                    .setLimit(PAGE)
-                                    .setCursor(cursor)
-                                    .build());
-                    if (cursor.isEmpty()) {
-                        onFirstPage.accept(page);
-                    }
-                    return page;
-                },
-                ListInventoryResponse::getRowsList,
+    private Iterable<ListInventoryResponse> pages(InventoryKind kind, String name) {
+        return Pages.<ListInventoryResponse, ListInventoryResponse>of(
+                cursor -> ca.callAsOperator(
+                        InventoryServiceGrpc.getListInventoryMethod(),
+                        ListInventoryRequest.newBuilder()
+                                .setKind(kind)
+                                .setChannel(name)
+                                .setLimit(PAGE)
+                                .setCursor(cursor)
+                                .build()),
+                List::of,
                 ListInventoryResponse::getNextCursor);
     }
 

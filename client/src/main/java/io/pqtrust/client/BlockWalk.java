@@ -46,6 +46,7 @@ final class BlockWalk {
             for (BlockSummary block : page.getBlocksList()) {
                 follow(block);
                 for (RecordSummary record : block.getRecordsList()) {
+                    keys.noteAnchored(record.getRecordId());
                     boolean own = isOwn(record);
                     facts.accept(fact(
                             record, own && binding ? Fact.Side.LEDGER : Fact.Side.LEDGER_ALONE, block.getNumber()));

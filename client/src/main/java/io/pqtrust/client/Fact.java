@@ -1,12 +1,18 @@
 package io.pqtrust.client;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.CertificateId;
+import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.record.Records;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 
 /**
  * What one side of an audit says of one record. Facts with the same key are judged together.
@@ -15,8 +21,9 @@ import java.util.List;
  * @param content equal on both sides unless it was altered
  * @param place its block and transaction, or why it was rejected
  * @param fault what is wrong with a row by itself, or empty
+ * @param unlistedRoot the root that a row rests on, if that is neither anchored nor pinned; else empty
  */
-record Fact(String key, Side side, String subject, String content, String place, String fault) {
+record Fact(String key, Side side, String subject, String content, String place, String fault, String unlistedRoot) {
     /** Who says it, and in which state. */
     enum Side {
         /** On the ledger, and so it must be in the database. */
@@ -41,6 +48,11 @@ record Fact(String key, Side side, String subject, String content, String place,
         content = cut(content);
         place = cut(place);
         fault = cut(fault);
+        unlistedRoot = cut(unlistedRoot);
+    }
+
+    Fact(String key, Side side, String subject, String content, String place, String fault) {
+        this(key, side, subject, content, place, fault, "");
     }
 
     static String ref(CertificateId id) {
@@ -67,13 +79,28 @@ record Fact(String key, Side side, String subject, String content, String place,
         return "block " + block + ", transaction " + transaction;
     }
 
+    /** Adds the outcome of a row's own check, which refuses or gives the key that answers for the row. */
+    Fact checkedBy(Supplier<AuditedKeys.Key> check) {
+        var root = new AtomicReference<>("");
+        String found = Problems.refusal(() -> root.set(check.get().unlistedRoot()))
+                .map(ProblemException::detail)
+                .orElse("");
+        return new Fact(key, side, subject, content, place, found, requireNonNull(root.get()));
+    }
+
     static Fact read(DataInput in) throws IOException {
         return new Fact(
-                in.readUTF(), Side.valueOf(in.readUTF()), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF());
+                in.readUTF(),
+                Side.valueOf(in.readUTF()),
+                in.readUTF(),
+                in.readUTF(),
+                in.readUTF(),
+                in.readUTF(),
+                in.readUTF());
     }
 
     void write(DataOutput out) throws IOException {
-        for (String field : List.of(key, side.name(), subject, content, place, fault)) {
+        for (String field : List.of(key, side.name(), subject, content, place, fault, unlistedRoot)) {
             out.writeUTF(field);
         }
     }

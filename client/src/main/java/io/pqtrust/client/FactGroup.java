@@ -36,6 +36,8 @@ record FactGroup(List<Fact> facts, AuditFindings findings) {
     private void judgeAbsent(Fact row) {
         if (!row.fault().isEmpty()) {
             findings.add(INSERTED, row.subject(), "is not on the ledger, and " + row.fault());
+        } else if (row.side() != Side.STORED && !row.unlistedRoot().isEmpty()) {
+            findings.underUnlistedRoot(row.unlistedRoot());
         } else if (row.side() == Side.STORED_PENDING) {
             findings.pending();
         } else if (row.side() == Side.STORED_REJECTED) {
@@ -75,6 +77,8 @@ record FactGroup(List<Fact> facts, AuditFindings findings) {
                 findings.add(ALTERED, filed.subject(), "differs from the one that " + filed.key() + " covers");
             } else if (!filed.fault().isEmpty()) {
                 findings.add(ALTERED, filed.subject(), "is covered by " + filed.key() + ", but " + filed.fault());
+            } else if (!filed.unlistedRoot().isEmpty()) {
+                findings.underUnlistedRoot(filed.unlistedRoot());
             }
         }
         // A later batch may cover certificates that were issued after the database was read.

@@ -12,6 +12,7 @@ import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.Trust;
 import io.pqtrust.pki.trust.TrustListFile;
+import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
@@ -25,9 +26,11 @@ import java.util.function.Function;
 /** The trust list or the roots that the user pinned: the only thing that a service's word is checked against. */
 final class PinnedTrust {
     private final Function<Evidence, EvidenceVerifier> verifiers;
+    private final Trust trust;
     private final Settings settings;
 
-    private PinnedTrust(Function<Evidence, EvidenceVerifier> verifiers, Settings settings) {
+    private PinnedTrust(Function<Evidence, EvidenceVerifier> verifiers, Trust trust, Settings settings) {
+        this.trust = trust;
         this.verifiers = verifiers;
         this.settings = settings;
     }
@@ -41,15 +44,19 @@ final class PinnedTrust {
             if (TrustListFile.isTrustList(content)) {
                 List<Consortium> history = TrustListFile.read(content);
                 Consortium newest = history.get(history.size() - 1);
-                return new PinnedTrust(evidence -> EvidenceVerifier.of(evidence, newest), settings);
+                return new PinnedTrust(evidence -> EvidenceVerifier.of(evidence, newest), newest.trust(), settings);
             }
             Trust roots = Trust.ofRoots(PkiFile.of(content).certificates());
-            return new PinnedTrust(evidence -> EvidenceVerifier.of(evidence, roots), settings);
+            return new PinnedTrust(evidence -> EvidenceVerifier.of(evidence, roots), roots, settings);
         } catch (IOException e) {
             throw new SettingsException("cannot read the pinned trust in " + file + ": " + PrivateFile.reason(e), e);
         } catch (ProblemException | CryptoException e) {
             throw new SettingsException(file + " is not a trust list or a root certificate: " + e.getMessage(), e);
         }
+    }
+
+    List<Certificate> roots() {
+        return trust.roots().stream().map(Trust.Root::certificate).toList();
     }
 
     /** Accepts the answer only as far as its evidence proves that it is the user who was asked for, and is good now. */

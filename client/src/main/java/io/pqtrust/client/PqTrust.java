@@ -89,7 +89,7 @@ public final class PqTrust implements AutoCloseable {
     }
 
     public Auditor auditor() {
-        return new Auditor(connection(Service.CA), ledger(), "", Instant.EPOCH);
+        return new Auditor(connection(Service.CA), ledger(), settings, "", Instant.EPOCH);
     }
 
     public Tokens tokens(Service service) {

@@ -2,8 +2,6 @@ package io.pqtrust.client;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.FieldText;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.BatchRow;
 import io.pqtrust.api.ca.v1.CertificateRow;
@@ -11,19 +9,21 @@ import io.pqtrust.api.ca.v1.InventoryRow;
 import io.pqtrust.api.ca.v1.StatusRow;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.api.v1.ChannelAnchor;
 import io.pqtrust.crypto.Sha256;
-import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.chain.StatusAuthority;
+import io.pqtrust.pki.chain.Supersession;
 import io.pqtrust.pki.receipt.DigestBatches;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.CertificatePath;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * The database's side of an audit. Every hash is computed here, and the columns that CRLs and OCSP are built from are
@@ -44,47 +44,59 @@ record StoredFacts(String consortium, AuditedKeys keys) {
         String subject = Fact.certificate(stored.getSerial());
         if (stored.getDigest()) {
             String leaf = Sha256.hex(stored.getDer().toByteArray());
-            String fault = faultOf(() -> check(stored));
-            return row.getRecordId().isEmpty()
-                    ? new Fact("unbatched " + subject, Fact.Side.STORED_PENDING, subject, leaf, "", fault)
-                    : new Fact(Fact.batch(row.getRecordId()), Fact.Side.FILED, subject, leaf, "", fault);
+            Fact fact = row.getRecordId().isEmpty()
+                    ? new Fact("unbatched " + subject, Fact.Side.STORED_PENDING, subject, leaf, "", "")
+                    : new Fact(Fact.batch(row.getRecordId()), Fact.Side.FILED, subject, leaf, "", "");
+            return fact.checkedBy(() -> check(stored));
         }
         ByteString id = Records.id(LedgerRecord.newBuilder()
                 .setCertificate(CertificateRecord.newBuilder().setDer(stored.getDer()))
                 .build());
-        String fault = faultOf(() -> {
-            check(stored);
-            requireColumn("record_id", row.getRecordId(), id);
-        });
         return stored(
-                row,
-                Fact.certificate(stored.getRef()),
-                subject,
-                Fact.content(id, stored.getIssuerRef(), stored.getIdentityRef()),
-                fault);
+                        row,
+                        Fact.certificate(stored.getRef()),
+                        subject,
+                        Fact.content(id, stored.getIssuerRef(), stored.getIdentityRef()),
+                        "")
+                .checkedBy(() -> {
+                    AuditedKeys.Key authority = check(stored);
+                    requireColumn("record_id", row.getRecordId(), id);
+                    return authority;
+                });
     }
 
-    private void check(CertificateRow row) {
-        Certificate certificate = Certificate.decode(row.getDer().toByteArray());
+    /** Returns the key that answers for the certificate. */
+    private AuditedKeys.Key check(CertificateRow row) {
+        Certificate certificate = decode(row.getDer());
         requireColumn("serial", row.getSerial(), certificate.serialText());
         requireColumn("not_after", row.getNotAfter(), Timestamps.of(certificate.notAfter()));
         requireColumn("identity_ref", !row.getIdentityRef().isEmpty(), certificate.isBound());
-        if (certificate.isCa() && !row.getDigest() && row.getAuthority().equals(row.getSerial())) {
-            // A root's, or one that an outside CA signed. The ledger has checked its signature.
-            return;
+        Records.require(!keys.isMisfiled(row.getSerial()), "it is filed as a key of the CA, and is not a CA's");
+        if (row.getAuthority().equals(row.getSerial())) {
+            // A root's, or one that an outside CA signed. It is a key only if its chain holds.
+            AuditedKeys.Key own = keys.withRef(row.getRef());
+            requireColumn("der", certificate, own.certificate());
+            return own;
         }
-        Optional<Certificate> identity = Optional.of(row.getIdentityDer())
-                .filter(der -> !der.isEmpty())
-                .map(der -> Certificate.decode(der.toByteArray()));
-        // An identity that is gone is reported itself.
-        identity.ifPresent(holder -> requireColumn("identity_ref", certificate.isBoundTo(holder), true));
-        if (row.getIssuerRef().equals(row.getIdentityRef())) {
-            identity.ifPresent(holder -> requireIssuedBy(row, certificate, holder));
-        } else {
-            Certificate issuer = key(row.getIssuerRef());
-            requireIssuedBy(row, certificate, issuer);
-            requireColumn("authority", row.getAuthority(), issuer.serialText());
+        boolean delegated = certificate.isBound() && row.getIssuerRef().equals(row.getIdentityRef());
+        AuditedKeys.Key authority = delegated ? keys.withSerial(row.getAuthority()) : keys.withRef(row.getIssuerRef());
+        requireColumn("authority", row.getAuthority(), authority.certificate().serialText());
+        Certificate issuer = authority.certificate();
+        if (certificate.isBound()) {
+            Records.require(!row.getIdentityDer().isEmpty(), "its identity is not in the database");
+            Certificate identity = decode(row.getIdentityDer());
+            requireColumn("identity_ref", certificate.isBoundTo(identity), true);
+            requireColumn(
+                    "identity_ref",
+                    row.getIdentityRef(),
+                    CertificateRef.of(identity, issuer).toString());
+            if (delegated) {
+                CertificatePath.verify(List.of(certificate, identity, issuer));
+                issuer = identity;
+            }
         }
+        requireIssuedBy(row, certificate, issuer);
+        return authority;
     }
 
     private static void requireIssuedBy(CertificateRow row, Certificate certificate, Certificate issuer) {
@@ -97,26 +109,44 @@ record StoredFacts(String consortium, AuditedKeys keys) {
         StatusRow stored = row.getStatus();
         ByteString id = Records.id(
                 LedgerRecord.newBuilder().setStatus(stored.getSigned()).build());
-        String fault = faultOf(() -> {
-            Status status = Statuses.read(stored.getSigned());
-            Purpose.STATUS.verify(consortium, stored.getSigned(), key(Fact.ref(status.getSigner())));
-            requireColumn("certificate", stored.getRef(), Fact.ref(status.getCertificate()));
-            requireColumn("sequence", stored.getSequence(), status.getSequence());
-            requireColumn("authority", stored.getAuthority(), status.getSigner().getSerial());
-            requireColumn("number", stored.getNumber(), status.getNumber());
-            requireColumn("serial", stored.getSerial(), status.getCertificate().getSerial());
-            requireColumn("state", stored.getState(), FieldText.of(status.getState()));
-            requireColumn("reason", stored.getReason(), status.getReasonValue());
-            requireColumn("time", stored.getTime(), status.getTime());
-            requireColumn("record_id", row.getRecordId(), id);
-        });
         String serial = stored.getRef().replaceFirst("/.*", "");
         return stored(
-                row,
-                Fact.status(stored.getSequence(), stored.getRef()),
-                Fact.status(stored.getSequence(), serial),
-                Fact.content(id),
-                fault);
+                        row,
+                        Fact.status(stored.getSequence(), stored.getRef()),
+                        Fact.status(stored.getSequence(), serial),
+                        Fact.content(id),
+                        "")
+                .checkedBy(() -> {
+                    AuditedKeys.Key signer = check(stored);
+                    requireColumn("record_id", row.getRecordId(), id);
+                    return signer;
+                });
+    }
+
+    /** Returns the key that signed the status. */
+    private AuditedKeys.Key check(StatusRow row) {
+        Status status = Statuses.read(row.getSigned());
+        AuditedKeys.Key signer = keys.withRef(Fact.ref(status.getSigner()));
+        Purpose.STATUS.verify(consortium, row.getSigned(), signer.certificate());
+        requireColumn("certificate", row.getRef(), Fact.ref(status.getCertificate()));
+        requireColumn("sequence", row.getSequence(), status.getSequence());
+        requireColumn("authority", row.getAuthority(), status.getSigner().getSerial());
+        requireColumn("number", row.getNumber(), status.getNumber());
+        requireColumn("serial", row.getSerial(), status.getCertificate().getSerial());
+        requireColumn("state", row.getState(), FieldText.of(status.getState()));
+        requireColumn("reason", row.getReason(), status.getReasonValue());
+        requireColumn("time", row.getTime(), status.getTime());
+        StatusAuthority.require(
+                signer.registration(),
+                status,
+                row.getDelegationList().stream().map(StoredFacts::decode).toList());
+        Status previous = Records.parse(Status.parser(), row.getPreviousPayload(), "status before it");
+        Records.require(
+                previous.getState() != State.STATE_REVOKED
+                        || (status.getState() == State.STATE_REVOKED
+                                && Supersession.givesWayTo(previous, status.getReason())),
+                "it follows a revocation, which is final");
+        return signer;
     }
 
     private static List<Fact> batch(InventoryRow row) {
@@ -155,16 +185,11 @@ record StoredFacts(String consortium, AuditedKeys keys) {
         return new Fact(key, side, subject, content, place, fault);
     }
 
-    private Certificate key(String ref) {
-        return keys.find(ref)
-                .orElseThrow(() -> new ProblemException(ProblemCode.UNKNOWN_ISSUER, "its signer is no key of this CA"));
+    private static Certificate decode(ByteString der) {
+        return Certificate.decode(der.toByteArray());
     }
 
     private static void requireColumn(String column, Object stored, Object signed) {
         Records.require(stored.equals(signed), "its column " + column + " is not what was signed");
-    }
-
-    private static String faultOf(Runnable check) {
-        return Problems.refusal(check).map(ProblemException::detail).orElse("");
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqtrust.api.ca.v1.GetReceiptRequest;
 import io.pqtrust.api.record.v1.Receipt;
+import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.client.EnrollmentOptions;
@@ -92,6 +93,17 @@ class ReceiptsIT {
                 .getBytes(UTF_8));
         assertThat(revocation.status().orElseThrow().getState()).isEqualTo(State.STATE_REVOKED);
         receipts.confirm(revocation);
+
+        Serial child = delegated.kem().serial();
+        client.certificates().revoke(child, RevocationReason.REVOCATION_REASON_KEY_COMPROMISE);
+        client.certificates().awaitRevocationAnchored(child);
+        String pem = receipts.get(GetReceiptRequest.newBuilder()
+                        .setSerial(child.toString())
+                        .setRevocation(true)
+                        .build())
+                .getPem();
+        assertThat(receipts.verify(pem.getBytes(UTF_8)).issuer())
+                .isEqualTo(delegated.identity().certificate().subject());
 
         Receipt honest = revocation.content();
         for (Receipt.Builder lie : List.of(

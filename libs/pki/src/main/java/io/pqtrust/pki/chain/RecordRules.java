@@ -50,24 +50,11 @@ public record RecordRules(Consortium consortium, Registry registry) {
                     "a status needs a known state and reason, and a sequence and number from 1");
         }
         Chain signer = authority(status.getSigner(), Purpose.STATUS, signed);
-        CertificateRef subject = CertificateRef.of(status.getCertificate());
-        if (!answersFor(signer.leaf(), subject, status)) {
-            throw new ProblemException(
-                    ProblemCode.FORBIDDEN,
-                    signer.certificate().subject() + " did not issue certificate " + subject.serial()
-                            + ", so it has no say in its status");
-        }
+        StatusAuthority.require(signer.leaf(), status, subject -> isSignedByUserOf(signer.leaf(), subject));
         return signer;
     }
 
-    /** A CA answers for what it issued and for what its users did. It may also revoke itself, as its root may be offline. */
-    private boolean answersFor(Registration authority, CertificateRef subject, Status status) {
-        if (subject.isIssuedBy(authority.certificate())) {
-            return true;
-        }
-        if (subject.equals(authority.ref())) {
-            return status.getState() == State.STATE_REVOKED;
-        }
+    private boolean isSignedByUserOf(Registration authority, CertificateRef subject) {
         Registration registered = registry.certificate(subject)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.MISSING_DEPENDENCY, "certificate " + subject.serial() + " is not on the ledger"));

@@ -36,4 +36,11 @@ public final class Supersession {
     public static Instant judgedAt(Chain signer, Instant signed, Instant now) {
         return now.isAfter(signer.certificate().notAfter()) ? signed : now;
     }
+
+    /** What a superseded key signed earlier is still believed, so a thief could hide behind that reason if it were final. */
+    public static boolean givesWayTo(Status status, RevocationReason later) {
+        return isStatedBy(status)
+                && (later == RevocationReason.REVOCATION_REASON_KEY_COMPROMISE
+                        || later == RevocationReason.REVOCATION_REASON_CA_COMPROMISE);
+    }
 }

@@ -10,6 +10,7 @@ import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.CertificatePath;
 import io.pqtrust.pki.x509.KeyPurpose;
+import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Usage;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,19 +28,13 @@ public final class ReceiptKey {
 
     /** It is named after its issuer, so it holds no personal data, and it lasts as long as its issuer does. */
     public static CertificateDraft draft(Certificate issuer, PublicKey key) {
-        return CertificateDraft.signing(
-                        issuer.subject().withCommonName("Receipt key of " + issuer.serialText()),
-                        key,
-                        issuer.notBefore(),
-                        issuer.notAfter())
+        return CertificateDraft.signing(nameUnder(issuer), key, issuer.notBefore(), issuer.notAfter())
                 .forPurposes(List.of(KeyPurpose.RECEIPTS));
     }
 
     /** Refuses any but a receipt key of the first of these issuers, which the caller has verified up to a trusted root. */
     public static void require(Certificate key, List<Certificate> issuers, Trust trust) {
-        if (!key.purposes().equals(List.of(KeyPurpose.RECEIPTS))
-                || key.isCa()
-                || key.userId().isPresent()) {
+        if (!hasNoOtherRole(key)) {
             throw new ProblemException(
                     ProblemCode.WRONG_KEY_USAGE,
                     key + " is not a receipt key's: it must have that extended key usage and no other role");
@@ -60,5 +55,20 @@ public final class ReceiptKey {
                             + " as its issuer");
         }
         CertificatePath.verify(Stream.concat(Stream.of(key), issuers.stream()).toList());
+    }
+
+    /** Whether it has the one role and the name that {@link #draft} gives. */
+    static boolean isAsDrafted(Certificate key, Certificate issuer) {
+        return hasNoOtherRole(key) && key.subject().equals(nameUnder(issuer));
+    }
+
+    private static boolean hasNoOtherRole(Certificate key) {
+        return key.purposes().equals(List.of(KeyPurpose.RECEIPTS))
+                && !key.isCa()
+                && key.userId().isEmpty();
+    }
+
+    private static Name nameUnder(Certificate issuer) {
+        return issuer.subject().withCommonName("Receipt key of " + issuer.serialText());
     }
 }

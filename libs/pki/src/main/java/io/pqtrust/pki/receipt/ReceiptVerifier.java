@@ -8,18 +8,23 @@ import io.pqtrust.api.record.v1.DigestBatch;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Receipt;
 import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.pki.chain.StatusAuthority;
 import io.pqtrust.pki.merkle.MerkleTree;
+import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.Trust;
 import io.pqtrust.pki.trust.TrustListFile;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificatePath;
-import io.pqtrust.pki.x509.KeyPurpose;
 import io.pqtrust.pki.x509.PkiFile;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Checks receipts against pinned trust, with no service and no clock. Each refusal is a {@link ProblemException}. */
 public final class ReceiptVerifier {
@@ -68,18 +73,38 @@ public final class ReceiptVerifier {
         Records.require(
                 receipt.getChainCount() >= 1 && receipt.getChainCount() <= CertificatePath.MAX_LENGTH,
                 "a receipt's chain has 1 to " + CertificatePath.MAX_LENGTH + " certificates");
-        List<Certificate> chain = receipt.getChainList().stream()
+        List<Certificate> chain = decode(receipt.getChainList());
+        requireTrusted(chain);
+        return chain;
+    }
+
+    private static List<Certificate> decode(List<ByteString> certificates) {
+        return certificates.stream()
                 .map(der -> Certificate.decode(der.toByteArray()))
                 .toList();
+    }
+
+    /** The ledger never sees a digest's chain, so every name in it is checked here. */
+    private void requireTrusted(List<Certificate> chain) {
         Trust.Root root = trust.rootOf(chain.get(chain.size() - 1));
         CertificatePath.verify(chain);
         chain.forEach(link -> trust.requireAllowed(link.publicKey().algorithm()));
-        // Cross-certificates and receipt keys bear their CA's name, which need not be among those that it certifies.
-        Certificate first = chain.get(0);
-        if (!isAuthority(first) && !first.purposes().contains(KeyPurpose.RECEIPTS)) {
-            root.requirePermitted(first.subject());
+        for (int depth = 0; depth < chain.size() - 1; depth++) {
+            Certificate link = chain.get(depth);
+            // These two bear a root's name, which need not be among those that it certifies.
+            if (!isCrossCertificate(link, root) && !ReceiptKey.isAsDrafted(link, chain.get(depth + 1))) {
+                root.requirePermitted(link.subject());
+            }
         }
-        return chain;
+    }
+
+    private boolean isCrossCertificate(Certificate link, Trust.Root signer) {
+        return isAuthority(link)
+                && trust.roots().stream()
+                        .filter(root -> root.organisation().equals(signer.organisation()))
+                        .map(Trust.Root::certificate)
+                        .anyMatch(root -> root.subject().equals(link.subject())
+                                && root.publicKey().equals(link.publicKey()));
     }
 
     /**
@@ -107,7 +132,7 @@ public final class ReceiptVerifier {
                 Records.require(
                         record.getCertificate().getDer().equals(receipt.getChain(0)),
                         "the receipt's record holds another certificate than " + first);
-            case STATUS -> Purpose.STATUS.verify(receipt.getConsortium(), record.getStatus(), first);
+            case STATUS -> requireStated(receipt, issuers);
             case DIGEST_BATCH -> {
                 DigestBatch batch =
                         DigestBatches.verify(record.getDigestBatch(), receipt.getConsortium(), issuers, trust);
@@ -123,6 +148,27 @@ public final class ReceiptVerifier {
             default ->
                 throw new ProblemException(
                         ProblemCode.MALFORMED_RECORD, "a receipt is for a certificate, a status or a digest batch");
+        }
+    }
+
+    private void requireStated(Receipt receipt, List<Certificate> issuers) {
+        Signed signed = receipt.getRecord().getStatus();
+        Purpose.STATUS.verify(receipt.getConsortium(), signed, issuers.get(0));
+        Registration signer = Registration.root(issuers.get(issuers.size() - 1));
+        for (int depth = issuers.size() - 2; depth >= 0; depth--) {
+            signer = signer.child(issuers.get(depth));
+        }
+        Status status = Statuses.read(signed);
+        Records.require(
+                CertificateRef.of(status.getSigner()).equals(signer.ref()),
+                "the receipt's status names another signer than " + signer.certificate());
+        Records.require(
+                receipt.getDelegationCount() == 0 || receipt.getDelegationCount() == 2,
+                "a receipt's delegation has two certificates or none");
+        List<Certificate> delegation = decode(receipt.getDelegationList());
+        StatusAuthority.require(signer, status, delegation);
+        if (!delegation.isEmpty()) {
+            requireTrusted(Stream.concat(delegation.stream(), issuers.stream()).toList());
         }
     }
 }

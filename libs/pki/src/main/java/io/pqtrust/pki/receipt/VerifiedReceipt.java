@@ -3,9 +3,11 @@ package io.pqtrust.pki.receipt;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.record.v1.Receipt;
 import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Name;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,5 +41,22 @@ public record VerifiedReceipt(Receipt content, List<Certificate> chain) {
     /** Of the certificate that is anchored, or whose status is. */
     public String serial() {
         return status().map(status -> status.getCertificate().getSerial()).orElseGet(chain.get(0)::serialText);
+    }
+
+    /** Who issued the certificate with that serial. A serial alone names none, since another CA may pick the same. */
+    public Name issuer() {
+        Certificate first = chain.get(0);
+        return status().map(status -> issuerOf(CertificateRef.of(status.getCertificate()), first))
+                .orElseGet(first::issuer);
+    }
+
+    private Name issuerOf(CertificateRef subject, Certificate signer) {
+        if (subject.isIssuedBy(signer)) {
+            return signer.subject();
+        }
+        boolean revokesItself = chain.size() > 1 && subject.equals(CertificateRef.of(signer, chain.get(1)));
+        return revokesItself
+                ? signer.issuer()
+                : Certificate.decode(content.getDelegation(0).toByteArray()).issuer();
     }
 }

@@ -12,6 +12,7 @@ import io.pqtrust.api.record.v1.Receipt;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.TestAuthority;
 import io.pqtrust.pki.TestConsortium;
@@ -22,10 +23,12 @@ import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.KeyPurpose;
+import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.PkiFile;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -35,13 +38,19 @@ class ReceiptVerifierTest {
     private static final TestConsortium CONSORTIUM = new TestConsortium();
     private static final TestAuthority ISSUER = CONSORTIUM.issuer();
     private static final TestAuthority OTHER_ROOT = CONSORTIUM.newRoot("CN=Root,O=Org2");
+    private static final TestAuthority BANK_B = CONSORTIUM.newRoot("CN=Root,O=Holding B");
+    private static final TestAuthority BANK_B_NEXT = CONSORTIUM.newRoot("CN=Root G2,O=Holding B");
     private static final PrivateKey KEY = PrivateKey.generate(Catalogue.ML_DSA_65);
     private static final Certificate SIGNER = receiptKeyOf(ISSUER);
     private static final TestUser ALICE = CONSORTIUM.user("Alice");
     private static final ReceiptVerifier VERIFIER = verifier();
 
     private static ReceiptVerifier verifier() {
-        CONSORTIUM.adopt(CONSORTIUM.nextList().addRoots(TestConsortium.trusted(OTHER_ROOT, TestConsortium.ORG2)));
+        CONSORTIUM.adopt(CONSORTIUM
+                .nextList()
+                .addRoots(TestConsortium.trusted(OTHER_ROOT, TestConsortium.ORG2))
+                .addRoots(TestConsortium.trusted(BANK_B, "BankB", "O=Bank B"))
+                .addRoots(TestConsortium.trusted(BANK_B_NEXT, "BankB", "O=Bank B")));
         return ReceiptVerifier.trusting(PkiFile.of(CONSORTIUM.trustListFile().getBytes(UTF_8)));
     }
 
@@ -140,6 +149,103 @@ class ReceiptVerifierTest {
                 ProblemCode.MALFORMED_RECORD,
                 "version 2",
                 () -> VERIFIER.verify(signed.toBuilder().setVersion(2).build().toByteString()));
+    }
+
+    @Test
+    void a_confined_root_has_receipts_for_its_names_its_receipt_key_and_its_cross_certificates() {
+        for (CertificateDraft draft : List.of(
+                signing(Name.parse("CN=Bob,O=Bank B")),
+                ReceiptKey.draft(BANK_B.certificate(), KEY.publicKey()),
+                authority(
+                        BANK_B_NEXT.certificate().subject(),
+                        BANK_B_NEXT.certificate().publicKey()))) {
+            assertThat(verifyDigest(BANK_B, draft).issuer())
+                    .isEqualTo(BANK_B.certificate().subject());
+        }
+    }
+
+    @Test
+    void no_role_frees_a_certificate_from_its_roots_names() {
+        Name alice = Name.parse("CN=Alice,O=Bank A");
+        Certificate foreign = OTHER_ROOT.certificate();
+        for (CertificateDraft draft : List.of(
+                signing(alice),
+                signing(alice).forPurposes(List.of(KeyPurpose.RECEIPTS)),
+                ReceiptKey.draft(BANK_B.certificate(), KEY.publicKey())
+                        .forPurposes(List.of(KeyPurpose.RECEIPTS, KeyPurpose.SERVER)),
+                authority(alice, KEY.publicKey()),
+                authority(BANK_B_NEXT.certificate().subject(), KEY.publicKey()),
+                authority(foreign.subject(), foreign.publicKey()))) {
+            assertRefused(ProblemCode.POLICY_VIOLATION, "may not certify", () -> verifyDigest(BANK_B, draft));
+        }
+        TestAuthority posing = BANK_B.subordinate("CN=CA,O=Bank A");
+        assertRefused(
+                ProblemCode.POLICY_VIOLATION,
+                "may not certify",
+                () -> verifyDigest(posing, ReceiptKey.draft(posing.certificate(), KEY.publicKey())));
+    }
+
+    @Test
+    void a_status_has_a_receipt_only_from_the_ca_that_answers_for_it() {
+        Registration own = ISSUER.registration();
+        assertThat(verify(receipt(ISSUER.revoke(ALICE.kem()), own)).issuer())
+                .isEqualTo(ISSUER.certificate().subject());
+        assertThat(verify(receipt(ISSUER.revoke(own), own)).issuer())
+                .isEqualTo(CONSORTIUM.root().certificate().subject());
+        assertRefused(ProblemCode.FORBIDDEN, "no say", () -> verify(receipt(ISSUER.release(own), own)));
+        assertRefused(ProblemCode.FORBIDDEN, "no say", () -> verifyOthers(ALICE.identity()));
+    }
+
+    @Test
+    void a_users_own_certificate_is_answered_for_by_that_users_ca_alone() {
+        Registration dora = ISSUER.issue(delegated(KEY.publicKey()));
+        Certificate identity = dora.certificate();
+        Registration child = dora.child(
+                CertificateDraft.kem(identity, ALICE.kemKey().publicKey(), identity.notBefore(), identity.notAfter())
+                        .sign(identity, KEY));
+        Receipt.Builder revocation = receipt(ISSUER.revoke(child), ISSUER.registration());
+
+        assertRefused(ProblemCode.FORBIDDEN, "no say", () -> verify(revocation));
+        assertThat(verify(revocation.addDelegation(der(child.certificate())).addDelegation(der(identity)))
+                        .issuer())
+                .isEqualTo(identity.subject());
+        assertRefused(ProblemCode.FORBIDDEN, "no say", () -> verifyOthers(child, child, dora));
+        Registration withOurKey =
+                OTHER_ROOT.issue(delegated(ISSUER.certificate().publicKey()));
+        assertRefused(ProblemCode.FORBIDDEN, "no say", () -> verifyOthers(ALICE.kem(), ALICE.kem(), withOurKey));
+    }
+
+    private static void verifyOthers(Registration revoked, Registration... delegation) {
+        Receipt.Builder receipt = receipt(OTHER_ROOT.revoke(revoked), OTHER_ROOT.registration());
+        Stream.of(delegation).forEach(link -> receipt.addDelegation(der(link.certificate())));
+        verify(receipt.setTime(Timestamps.of(CONSORTIUM.now())), receiptKeyOf(OTHER_ROOT), KEY);
+    }
+
+    private static VerifiedReceipt verifyDigest(TestAuthority authority, CertificateDraft draft) {
+        Registration issued = authority.issue(draft);
+        Certificate signer = receiptKeyOf(authority);
+        LedgerRecord batch = DigestBatches.sign(
+                CONSORTIUM.id(),
+                authority.registration().ref(),
+                signer,
+                KEY,
+                List.of(ByteString.copyFrom(issued.certificate().hash())),
+                signer.notBefore());
+        return verify(receipt(batch, issued).setTime(Timestamps.of(CONSORTIUM.now())), signer, KEY);
+    }
+
+    private static CertificateDraft signing(Name subject) {
+        return CertificateDraft.signing(subject, KEY.publicKey(), SIGNER.notBefore(), SIGNER.notAfter());
+    }
+
+    private static CertificateDraft authority(Name subject, PublicKey key) {
+        return CertificateDraft.authority(subject, key, OptionalInt.empty(), SIGNER.notBefore(), SIGNER.notAfter());
+    }
+
+    private static CertificateDraft delegated(PublicKey key) {
+        return CertificateDraft.identity(
+                        Name.parse("CN=Dora"), key, UUID.randomUUID(), SIGNER.notBefore(), SIGNER.notAfter())
+                .delegating();
     }
 
     private static void assertEachFlipFails(IntStream bits) {

@@ -50,6 +50,15 @@ final class Inventory {
                 c.identity_ref, c.der, i.der AS identity_der, c.authority, c.digest, c.not_after
             FROM certificates c LEFT JOIN certificates i ON i.serial = split_part(c.identity_ref, '/', 1)""";
 
+    private static final String STATUSES = """
+            SELECT s.position AS key, s.*, c.der, i.der AS identity_der,
+                   length(s.payload) + length(s.signature) + coalesce(length(c.der) + length(i.der), 0) AS size,
+                   (SELECT p.payload FROM statuses p WHERE p.certificate = s.certificate AND p.sequence < s.sequence
+                    ORDER BY p.sequence DESC LIMIT 1) AS previous_payload
+            FROM statuses s
+            LEFT JOIN certificates c ON c.serial = split_part(s.certificate, '/', 1) AND c.issuer_ref = c.identity_ref
+            LEFT JOIN certificates i ON i.serial = split_part(c.identity_ref, '/', 1)""";
+
     private record Source(String query, RowMapper<InventoryRow.Builder> reader) {}
 
     private final JdbcClient jdbc;
@@ -84,6 +93,11 @@ final class Inventory {
                     .query(Long.class)
                     .single());
         }
+        if (kind == InventoryKind.INVENTORY_KIND_ISSUERS) {
+            answer.addAllOutsideRecords(jdbc.sql("SELECT record FROM outside_certificates")
+                    .query((row, index) -> bytes(row, "record"))
+                    .list());
+        }
         return answer;
     }
 
@@ -95,10 +109,7 @@ final class Inventory {
                         CERTIFICATES + " WHERE c.profile = '" + ProfileRules.AUTHORITY
                                 + "' OR c.serial IN (SELECT serial FROM issuer_keys)",
                         (row, index) -> certificate(row));
-            case INVENTORY_KIND_STATUSES ->
-                new Source(
-                        "SELECT position AS key, length(payload) + length(signature) AS size, * FROM statuses",
-                        (row, index) -> status(row));
+            case INVENTORY_KIND_STATUSES -> new Source(STATUSES, (row, index) -> status(row));
             case INVENTORY_KIND_BATCHES ->
                 new Source(
                         "SELECT number AS key, 80 * cardinality(leaves) AS size, record_id, serials, leaves FROM digest_batches",
@@ -137,7 +148,11 @@ final class Inventory {
                         .setSerial(row.getString("serial"))
                         .setState(row.getString("state"))
                         .setReason(row.getInt("reason"))
-                        .setTime(time(row, "time")));
+                        .setTime(time(row, "time"))
+                        .setPreviousPayload(bytes(row, "previous_payload"))
+                        .addAllDelegation(Stream.of(bytes(row, "der"), bytes(row, "identity_der"))
+                                .filter(der -> !der.isEmpty())
+                                .toList()));
     }
 
     private static InventoryRow.Builder batch(ResultSet row) throws SQLException {

@@ -106,7 +106,13 @@ final class Receipts {
                 .orElseThrow(() -> altered(what));
         LedgerRecord record = LedgerRecord.newBuilder().setStatus(signed).build();
         Issuer signer = issuers.withSerial(CertificateRef.of(status.getSigner()).serial());
-        return sign(placed(what, Records.id(record), channel).setRecord(record), signer.registration(), signer);
+        Receipt.Builder receipt = placed(what, Records.id(record), channel).setRecord(record);
+        registry.certificate(CertificateRef.of(status.getCertificate()))
+                .filter(Registration::isDelegatedChild)
+                .ifPresent(child -> registry.path(child)
+                        .subList(0, 2)
+                        .forEach(link -> receipt.addDelegation(ByteString.copyFrom(link.der()))));
+        return sign(receipt, signer.registration(), signer);
     }
 
     private Receipt.Builder placed(String what, ByteString recordId, String channel) {

@@ -39,9 +39,6 @@ public final class Revocations {
             RevocationReason.REVOCATION_REASON_CA_COMPROMISE,
             RevocationReason.REVOCATION_REASON_PRIVILEGE_WITHDRAWN);
 
-    private static final Set<RevocationReason> COMPROMISES = EnumSet.of(
-            RevocationReason.REVOCATION_REASON_KEY_COMPROMISE, RevocationReason.REVOCATION_REASON_CA_COMPROMISE);
-
     private final Issuers issuers;
     private final CertificateStore certificates;
     private final Lines lines;
@@ -148,8 +145,7 @@ public final class Revocations {
         Status current = statuses.inForce(subject)
                 .map(StoredStatus::status)
                 .orElse(Status.newBuilder().setState(State.STATE_ACTIVE).build());
-        // What a superseded key signed earlier is still believed, so a thief could otherwise hide behind that reason.
-        boolean worse = Supersession.isStatedBy(current) && COMPROMISES.contains(reason);
+        boolean worse = Supersession.givesWayTo(current, reason);
         if (!worse && (current.getState() == State.STATE_REVOKED || current.getState() == state)) {
             return;
         }
