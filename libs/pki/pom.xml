@@ -14,7 +14,7 @@
 
   <properties>
     <java.version>17</java.version>
-    <excludedGroups>openssl</excludedGroups>
+    <excludedGroups>openssl,slow</excludedGroups>
   </properties>
 
   <dependencies>
@@ -63,6 +63,12 @@
       <id>openssl</id>
       <properties>
         <excludedGroups>fabric</excludedGroups>
+      </properties>
+    </profile>
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups>openssl</excludedGroups>
       </properties>
     </profile>
   </profiles>

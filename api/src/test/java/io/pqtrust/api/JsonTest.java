@@ -41,7 +41,7 @@ class JsonTest {
                 Anchor.newBuilder().setState(AnchorState.ANCHOR_STATE_ANCHORED).setBlock(5_000_000_000L);
 
         assertThat(new String(Json.print(anchor.build()), UTF_8))
-                .isEqualTo("{\"state\":\"anchored\",\"block\":5000000000}");
+                .isEqualTo("{\"state\":\"anchored\",\"block\":5000000000,\"channels\":[]}");
         assertThat(new String(Json.print(Verification.getDefaultInstance()), UTF_8))
                 .isEqualTo("{\"valid\":false}");
     }

@@ -20,11 +20,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Edits the stack's databases as an intruder would, and puts each row back. It runs late, to meet what others left. */
 @StackTest
+@Tag("sweep")
+@Tag("ledger")
 @Order(Integer.MAX_VALUE - 2)
 class AuditIT {
     private final Stack stack;

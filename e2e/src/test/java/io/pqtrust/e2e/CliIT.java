@@ -19,12 +19,14 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** The command as scripts use it: its JSON, its files and its exit status. */
 @StackTest
+@Tag("slow")
 class CliIT {
     private final Stack stack;
     private final Cli cli;

@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Issuers, their policies and the trust list's, as an operator sets them. */
 @StackTest
+@Tag("slow")
 class IssuersIT {
     private static final Algorithm P256 = Catalogue.named("P-256");
 

@@ -21,11 +21,13 @@ import io.pqtrust.pki.x509.Serial;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 @StackTest
+@Tag("ledger")
 class ReceiptsIT {
     private final Stack stack;
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
+import io.pqtrust.api.ca.v1.Anchoring;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.client.Ledger;
 import io.pqtrust.client.Service;
@@ -103,7 +104,9 @@ class RestartIT {
         for (Certificate certificate : stack.client().certificates().list()) {
             shown.put(
                     certificate.getSerial(),
-                    List.of(certificate, ledger.certificate(Serial.parse(certificate.getSerial()))));
+                    certificate.getAnchoring() == Anchoring.ANCHORING_DIGEST
+                            ? List.of(certificate)
+                            : List.of(certificate, ledger.certificate(Serial.parse(certificate.getSerial()))));
         }
         for (Map<String, ByteString> row : Tables.rows(stack.database(KEX), "SELECT id FROM envelopes")) {
             String id = row.get("id").toStringUtf8();

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 
 /** Searches all that the whole run left behind for all its secrets. Users' wallets and the stack's own files aside. */
 @StackTest
+@Tag("sweep")
 @Tag("ledger")
 @Order(Integer.MAX_VALUE)
 class SecretsIT {
