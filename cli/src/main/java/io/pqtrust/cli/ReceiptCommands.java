@@ -7,11 +7,15 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.GetReceiptRequest;
 import io.pqtrust.api.ca.v1.GetReceiptResponse;
 import io.pqtrust.api.ledger.v1.ListBlocksResponse;
+import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Receipt;
+import io.pqtrust.client.Receipts;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.receipt.ReceiptFile;
 import io.pqtrust.pki.receipt.ReceiptVerifier;
 import io.pqtrust.pki.receipt.VerifiedReceipt;
@@ -28,11 +32,21 @@ import picocli.CommandLine.Parameters;
         description = "Get and verify signed proof of a record's place on the ledger.",
         subcommands = {ReceiptCommands.Get.class, ReceiptCommands.Verify.class})
 final class ReceiptCommands {
-    @Command(name = "get", description = "Get the receipt of an anchored certificate, or of its revocation.")
+    @Command(
+            name = "get",
+            description = "Get the receipt of an anchored certificate, of its revocation, or of an envelope.")
     @SuppressWarnings("NullAway.Init") // picocli sets what is required.
     static final class Get implements Action {
-        @Parameters(paramLabel = "SERIAL", description = "The certificate's serial.")
+        @Parameters(paramLabel = "SERIAL", arity = "0..1", description = "The certificate's serial.")
+        @Nullable
         Serial serial;
+
+        @Option(
+                names = "--envelope",
+                paramLabel = "ID",
+                description = "For this envelope, which is read from the ledger, in place of a certificate.")
+        @Nullable
+        EnvelopeId envelope;
 
         @Option(
                 names = {"-o", "--out"},
@@ -49,18 +63,26 @@ final class ReceiptCommands {
 
         @Override
         public Exit run(Context context) {
+            if ((serial == null) == (envelope == null) || (envelope != null && revocation)) {
+                throw Failure.usage("give either a SERIAL, perhaps with --revocation, or --envelope");
+            }
             OutputFile file = OutputFile.check(out, context);
-            GetReceiptResponse receipt = context.client()
-                    .receipts()
-                    .get(GetReceiptRequest.newBuilder()
-                            .setSerial(serial.toString())
+            Receipts receipts = context.client().receipts();
+            GetReceiptResponse receipt = envelope != null
+                    ? receipts.get(
+                            LedgerRecord.newBuilder()
+                                    .setEnvelope(context.client().ledger().envelope(envelope))
+                                    .build(),
+                            channel)
+                    : receipts.get(GetReceiptRequest.newBuilder()
+                            .setSerial(String.valueOf(serial))
                             .setRevocation(revocation)
                             .setChannel(channel)
                             .build());
             file.writePublic(receipt.getPem());
             context.output()
                     .result(
-                            Fields.of("serial", serial)
+                            (envelope != null ? Fields.of("id", envelope) : Fields.of("serial", serial))
                                     .and("file", file)
                                     .and("channel", receipt.getChannel())
                                     .and("txId", receipt.getTxId())
@@ -120,7 +142,7 @@ final class ReceiptCommands {
             Receipt content = receipt.content();
             Optional<String> state = receipt.status().map(status -> FieldText.of(status.getState()));
             String what = state.map(stated -> "the status \"" + stated + "\" of certificate " + receipt.serial())
-                    .orElse("certificate " + receipt.serial() + " ("
+                    .orElse(lead(receipt) + "certificate " + receipt.serial() + " ("
                             + receipt.chain().getFirst().subject() + ")");
             context.output()
                     .result(
@@ -128,11 +150,8 @@ final class ReceiptCommands {
                                     .and("reason", null)
                                     .and("code", null)
                                     .and("online", online)
-                                    .and(
-                                            "record",
-                                            state.isPresent()
-                                                    ? "status"
-                                                    : receipt.isDigest() ? "digest" : "certificate")
+                                    .and("record", receipt.kind())
+                                    .and("id", envelopeId(receipt).orElse(null))
                                     .and("serial", receipt.serial())
                                     .and("issuer", receipt.issuer())
                                     .and(
@@ -159,6 +178,22 @@ final class ReceiptCommands {
                             "under " + receipt.chain().getLast().subject(),
                             reach);
             return Exit.SUCCESS;
+        }
+
+        private static String lead(VerifiedReceipt receipt) {
+            if (receipt.certificate().isPresent()) {
+                return "";
+            }
+            return receipt.content().getRecord().hasTrustList()
+                    ? "a trust list, by the word of "
+                    : "the " + receipt.kind()
+                            + envelopeId(receipt).map(id -> " " + id).orElse("") + " signed under ";
+        }
+
+        private static Optional<EnvelopeId> envelopeId(VerifiedReceipt receipt) {
+            return Optional.of(receipt.content().getRecord())
+                    .filter(LedgerRecord::hasEnvelope)
+                    .map(record -> SealedEnvelope.of(record.getEnvelope()).id());
         }
 
         private static Exit invalid(Context context, String code, @Nullable String reason) {

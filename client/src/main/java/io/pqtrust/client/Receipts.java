@@ -5,9 +5,11 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.GetReceiptRequest;
 import io.pqtrust.api.ca.v1.GetReceiptResponse;
+import io.pqtrust.api.ca.v1.GetRecordReceiptRequest;
 import io.pqtrust.api.ca.v1.ReceiptServiceGrpc;
 import io.pqtrust.api.ledger.v1.ListBlocksRequest;
 import io.pqtrust.api.ledger.v1.ListBlocksResponse;
+import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Receipt;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.pki.receipt.ReceiptFile;
@@ -18,6 +20,7 @@ import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** Gets and checks the CA's signed statements of where a record is on the ledger. */
 public final class Receipts {
@@ -39,6 +42,16 @@ public final class Receipts {
     /** The same for its revocation, or for a chosen channel. */
     public GetReceiptResponse get(GetReceiptRequest request) {
         return ca.callAsOperator(ReceiptServiceGrpc.getGetReceiptMethod(), request);
+    }
+
+    /** The receipt of a record in hand, such as {@link Ledger#envelope} gives. An empty channel stands for any. */
+    public GetReceiptResponse get(LedgerRecord record, String channel) {
+        return ca.callAsOperator(
+                ReceiptServiceGrpc.getGetRecordReceiptMethod(),
+                GetRecordReceiptRequest.newBuilder()
+                        .setRecord(record)
+                        .setChannel(channel)
+                        .build());
     }
 
     /**
@@ -74,7 +87,7 @@ public final class Receipts {
         if (!page.getBlocks(0).getIntact()) {
             throw new RefusedException(ProblemCode.INVALID_CHAIN, block + " does not match its hash");
         }
-        if (page.getBlocks(0).getRecordsList().stream()
+        if (Stream.concat(page.getBlocks(0).getRecordsList().stream(), page.getBlocks(0).getOthersList().stream())
                 .noneMatch(record ->
                         record.getRecordId().equals(id) && record.getTxId().equals(receipt.getTxId()))) {
             throw new RefusedException(

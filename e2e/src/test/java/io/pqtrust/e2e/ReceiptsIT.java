@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqtrust.api.ca.v1.GetReceiptRequest;
+import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Receipt;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.record.v1.State;
@@ -16,11 +17,13 @@ import io.pqtrust.client.Receipts;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.UnlockedWallet;
 import io.pqtrust.client.Wallet;
+import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.receipt.VerifiedReceipt;
 import io.pqtrust.pki.x509.Serial;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -116,5 +119,32 @@ class ReceiptsIT {
                     .isInstanceOf(RefusedException.class)
                     .hasMessageContaining("block");
         }
+    }
+
+    @Test
+    void an_envelope_and_a_trust_list_have_receipts_too(@TempDir Path dir) {
+        UnlockedWallet alice = stack.enroll("alice");
+        EnvelopeId id =
+                stack.session(alice).send(Stack.serial(stack.enroll("bob"))).id();
+        stack.awaitSettled();
+        Path file = dir.resolve("receipt.pem");
+        Receipts receipts = stack.client().receipts();
+
+        stack.cli().json(0, "receipt", "get", "--envelope", id, "-o", file);
+        JsonNode verified = stack.cli().json(0, "receipt", "verify", file, "--online");
+        VerifiedReceipt list = receipts.verify(
+                receipts.get(stack.client().governance().history().getFirst().toRecord(), "")
+                        .getPem()
+                        .getBytes(UTF_8));
+
+        assertThat(Stream.of("record", "id", "serial")
+                        .map(name -> verified.get(name).stringValue()))
+                .containsExactly("envelope", id.toString(), Stack.serial(alice).toString());
+        assertThat(list.kind()).isEqualTo("trust-list");
+        receipts.confirm(list);
+        var unsigned = LedgerRecord.newBuilder()
+                .setEnvelope(stack.client().ledger().envelope(id).toBuilder().clearSignature())
+                .build();
+        assertThatThrownBy(() -> receipts.get(unsigned, "")).hasMessageContaining("does not verify");
     }
 }

@@ -133,6 +133,13 @@ public final class ReceiptVerifier {
                         record.getCertificate().getDer().equals(receipt.getChain(0)),
                         "the receipt's record holds another certificate than " + first);
             case STATUS -> requireStated(receipt, issuers);
+            case ENVELOPE, PREKEYS, CONFIRMATION ->
+                UserRecords.requireSignedBy(record, decode(receipt.getChainList()), receipt.getConsortium());
+            // Whether the list holds is for its governance keys to show. The receipt says only where it is.
+            case TRUST_LIST ->
+                Records.require(
+                        Consortium.restored(record.getTrustList()).id().equals(receipt.getConsortium()),
+                        "the receipt's trust list is another consortium's");
             case DIGEST_BATCH -> {
                 DigestBatch batch =
                         DigestBatches.verify(record.getDigestBatch(), receipt.getConsortium(), issuers, trust);
@@ -146,8 +153,7 @@ public final class ReceiptVerifier {
                         "the receipt's path does not lead from " + first + " to its batch's root");
             }
             default ->
-                throw new ProblemException(
-                        ProblemCode.MALFORMED_RECORD, "a receipt is for a certificate, a status or a digest batch");
+                throw new ProblemException(ProblemCode.MALFORMED_RECORD, "there is no receipt for this kind of record");
         }
     }
 

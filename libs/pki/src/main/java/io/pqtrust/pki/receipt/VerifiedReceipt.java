@@ -9,17 +9,29 @@ import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Name;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
  * A receipt whose signatures and path hold. That the record is where it says is still only the CA's word.
  *
- * @param chain from the certificate, or from a status's signer, to the trusted root
+ * @param chain to the trusted root: from the certificate, from the record's signer or, for a trust list, from the CA
  */
 public record VerifiedReceipt(Receipt content, List<Certificate> chain) {
     /** How the ledger names the record. */
     public ByteString recordId() {
         return Records.id(content.getRecord());
+    }
+
+    /** One of certificate, digest, status, envelope, prekeys, confirmation and trust-list. */
+    public String kind() {
+        return isDigest()
+                ? "digest"
+                : content.getRecord()
+                        .getKindCase()
+                        .name()
+                        .toLowerCase(Locale.ROOT)
+                        .replace('_', '-');
     }
 
     public boolean isDigest() {
@@ -35,10 +47,10 @@ public record VerifiedReceipt(Receipt content, List<Certificate> chain) {
 
     /** The certificate, if the receipt is for one. */
     public Optional<Certificate> certificate() {
-        return content.getRecord().hasStatus() ? Optional.empty() : Optional.of(chain.get(0));
+        return content.getRecord().hasCertificate() || isDigest() ? Optional.of(chain.get(0)) : Optional.empty();
     }
 
-    /** Of the certificate that is anchored, or whose status is. */
+    /** Of the certificate that is anchored, or whose status is. For any other record, the chain's first. */
     public String serial() {
         return status().map(status -> status.getCertificate().getSerial()).orElseGet(chain.get(0)::serialText);
     }

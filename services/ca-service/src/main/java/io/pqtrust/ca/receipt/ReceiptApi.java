@@ -31,7 +31,12 @@ final class ReceiptApi implements Api {
 
     @Override
     public List<Operation<?, ?>> operations() {
-        return List.of(Operation.of(ReceiptServiceGrpc.getGetReceiptMethod(), this::get));
+        return List.of(
+                Operation.of(ReceiptServiceGrpc.getGetReceiptMethod(), this::get),
+                Operation.of(
+                        ReceiptServiceGrpc.getGetRecordReceiptMethod(),
+                        (request, caller) ->
+                                receipts.forRecord(request.getRecord(), request.getChannel(), caller.scope())));
     }
 
     private GetReceiptResponse get(GetReceiptRequest request, Caller caller) {

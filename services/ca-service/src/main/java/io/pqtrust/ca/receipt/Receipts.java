@@ -16,16 +16,22 @@ import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.ca.issuer.Issuer;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.Lines;
 import io.pqtrust.ca.store.StatusStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
+import io.pqtrust.kit.auth.Scope;
 import io.pqtrust.kit.outbox.Anchors;
+import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.receipt.DigestBatches;
 import io.pqtrust.pki.receipt.ReceiptFile;
+import io.pqtrust.pki.receipt.UserRecords;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.status.Statuses;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -39,6 +45,8 @@ final class Receipts {
     private final ReceiptKeys keys;
     private final BatchStore batches;
     private final CaRegistry registry;
+    private final CertificateStore store;
+    private final Lines lines;
     private final StatusStore statuses;
     private final Anchors anchors;
     private final ConsortiumId consortium;
@@ -50,6 +58,8 @@ final class Receipts {
             ReceiptKeys keys,
             BatchStore batches,
             CaRegistry registry,
+            CertificateStore store,
+            Lines lines,
             StatusStore statuses,
             Anchors anchors,
             ConsortiumId consortium,
@@ -59,6 +69,8 @@ final class Receipts {
         this.keys = keys;
         this.batches = batches;
         this.registry = registry;
+        this.store = store;
+        this.lines = lines;
         this.statuses = statuses;
         this.anchors = anchors;
         this.consortium = consortium;
@@ -104,6 +116,59 @@ final class Receipts {
                         .build())
                 .optional()
                 .orElseThrow(() -> altered(what));
+        return forStatus(what, signed, channel);
+    }
+
+    /** Only the record's id is kept here, and that leaves out its signature, so the signature is checked now. */
+    GetReceiptResponse forRecord(LedgerRecord record, String channel, Scope scope) {
+        if (record.hasTrustList()) {
+            Issuer issuer = issuers.allKeys().reversed().stream()
+                    .filter(key -> registry.isListed(key.registration())
+                            && Problems.refusal(() -> registry.requireGood(key.registration()))
+                                    .isEmpty())
+                    .findFirst()
+                    .orElseThrow(() ->
+                            new ProblemException(ProblemCode.UNTRUSTED, "this CA has no good key under a listed root"));
+            return sign(
+                    placed("the trust list", Records.id(record), channel).setRecord(record),
+                    issuer.registration(),
+                    issuer);
+        }
+        if (record.hasStatus()) {
+            StoredCertificate subject = own(CertificateRef.of(
+                            Statuses.read(record.getStatus()).getCertificate()))
+                    .requireWithin(scope);
+            Purpose.STATUS.verify(
+                    consortium.value(),
+                    record.getStatus(),
+                    issuers.authorityOver(subject).certificate());
+            return forStatus("this status of " + subject.certificate(), record.getStatus(), channel);
+        }
+        StoredCertificate signer = lines.signerOf(
+                        own(
+                                UserRecords.named(record)
+                                        .orElseThrow(
+                                                () -> new ProblemException(
+                                                        ProblemCode.INVALID_REQUEST,
+                                                        "give a trust list, a status, an envelope, prekeys or a confirmation; a certificate's receipt is got by its serial"))))
+                .requireWithin(scope);
+        UserRecords.requireSignedBy(record, registry.path(signer.registration()), consortium.value());
+        return sign(
+                placed("the record", Records.id(record), channel).setRecord(record),
+                signer.registration(),
+                issuers.authorityOver(signer));
+    }
+
+    private StoredCertificate own(CertificateRef ref) {
+        return store.find(ref.serial())
+                .filter(found -> found.registration().ref().equals(ref))
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.UNKNOWN_CERTIFICATE,
+                        "certificate " + ref.serial() + " is not this CA's; ask the CA that issued it"));
+    }
+
+    private GetReceiptResponse forStatus(String what, Signed signed, String channel) {
+        Status status = Statuses.read(signed);
         LedgerRecord record = LedgerRecord.newBuilder().setStatus(signed).build();
         Issuer signer = issuers.withSerial(CertificateRef.of(status.getSigner()).serial());
         Receipt.Builder receipt = placed(what, Records.id(record), channel).setRecord(record);

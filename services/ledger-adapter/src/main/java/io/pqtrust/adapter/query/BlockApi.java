@@ -79,7 +79,7 @@ final class BlockApi implements Api {
         ledger.examine(from, to, block -> {
             BlockSummary summary = summary(block);
             answer.addBlocks(summary);
-            return records.addAndGet(summary.getRecordsCount()) < PAGE_RECORDS;
+            return records.addAndGet(summary.getRecordsCount() + summary.getOthersCount()) < PAGE_RECORDS;
         });
         long next = records.get() < PAGE_RECORDS
                 ? to
@@ -100,10 +100,13 @@ final class BlockApi implements Api {
                 var entry = RecordSummary.newBuilder();
                 // Only colluding endorsers can have written what does not parse, and it is no record.
                 Problems.refusal(() -> describe(record, entry));
-                if (entry.getKindCase() != RecordSummary.KindCase.KIND_NOT_SET) {
-                    summary.addRecords(entry.setRecordId(Records.id(record))
-                            .setTxId(transaction.id())
-                            .setOrganisation(transaction.organisation()));
+                entry.setRecordId(Records.id(record))
+                        .setTxId(transaction.id())
+                        .setOrganisation(transaction.organisation());
+                if (entry.getKindCase() == RecordSummary.KindCase.KIND_NOT_SET) {
+                    summary.addOthers(entry);
+                } else {
+                    summary.addRecords(entry);
                 }
             }
         }
