@@ -108,7 +108,8 @@ class RestartIT {
                             ? List.of(certificate)
                             : List.of(certificate, ledger.certificate(Serial.parse(certificate.getSerial()))));
         }
-        for (Map<String, ByteString> row : Tables.rows(stack.database(KEX), "SELECT id FROM envelopes")) {
+        for (Map<String, ByteString> row :
+                Tables.rows(stack.database(KEX), "SELECT id FROM envelopes WHERE anchored")) {
             String id = row.get("id").toStringUtf8();
             shown.put(id, List.of(ledger.envelope(EnvelopeId.parse(id))));
         }
