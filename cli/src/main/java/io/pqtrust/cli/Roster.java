@@ -64,18 +64,17 @@ record Roster(List<Row> rows, List<String> ignoredColumns) {
      * One person.
      *
      * @param number as the spreadsheet shows it
-     * @param overflows whether it has more cells than there are headings
+     * @param fault why its cells do not fit the headings, or empty
      */
-    record Row(long number, Map<Column, String> cells, boolean overflows) {
+    record Row(long number, Map<Column, String> cells, String fault) {
         String get(Column column) {
             return cells.getOrDefault(column, "");
         }
 
         /** A column headed "name" is the CN if nothing else gives one, and otherwise the wallet's name. */
         Name subject() {
-            if (overflows) {
-                throw Failure.usage(
-                        "the row has more cells than there are headings; put a value that holds the separator in quotes");
+            if (!fault.isEmpty()) {
+                throw Failure.usage(fault);
             }
             if (cells.containsKey(Column.SUBJECT)) {
                 return Name.parse(get(Column.SUBJECT));
@@ -156,7 +155,17 @@ record Roster(List<Row> rows, List<String> ignoredColumns) {
     private static Row row(CSVRecord record, Map<Column, Integer> columns, int width) {
         Map<Column, String> cells = new EnumMap<>(Column.class);
         columns.forEach((column, index) -> cells.put(column, index < record.size() ? clean(record.get(index)) : ""));
-        return new Row(record.getRecordNumber(), cells, !isBlank(record, width));
+        return new Row(record.getRecordNumber(), cells, fault(record, width));
+    }
+
+    private static String fault(CSVRecord record, int width) {
+        if (!isBlank(record, width)) {
+            return "the row has more cells than there are headings; put a value that holds the separator in quotes";
+        }
+        // Such as a total or a note below the table, which must not become a user.
+        return record.size() == 1 && width > 1
+                ? "the row has one cell under " + width + " headings; add its separators, or remove it"
+                : "";
     }
 
     private static boolean isBlank(CSVRecord record, int from) {
@@ -165,7 +174,7 @@ record Roster(List<Row> rows, List<String> ignoredColumns) {
 
     private static String clean(String cell) {
         return Normalizer.normalize(cell, Normalizer.Form.NFC)
-                .replaceAll("[\\u200b\\ufeff\\x1a]", "")
+                .replaceAll("[\\u200b\\ufeff\\x00\\x1a]", "")
                 .replaceAll("[\\s\\h]+", " ")
                 .strip();
     }

@@ -60,6 +60,8 @@ class RosterTest {
 
         assertThat(row.number()).isEqualTo(4);
         assertThatThrownBy(row::subject).hasMessageContaining("more cells than there are headings");
+        assertThatThrownBy(Roster.parse("CN,O\nAnn,Bank\n1 person").rows().getLast()::subject)
+                .hasMessageContaining("one cell under 2 headings");
     }
 
     @Test
