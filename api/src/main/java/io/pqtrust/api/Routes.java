@@ -33,7 +33,7 @@ public final class Routes {
     }
 
     public static boolean writes(Route route) {
-        return !route.getMethod().equals("GET") && !route.getReadOnly();
+        return !route.getMethod().equals("GET") && !route.getNoTransaction();
     }
 
     public static int successStatus(Route route) {

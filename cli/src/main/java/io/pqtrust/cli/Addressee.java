@@ -8,20 +8,12 @@ import io.pqtrust.client.Wallets;
 import io.pqtrust.pki.x509.NameQuery;
 import io.pqtrust.pki.x509.Serial;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code SERIAL|NAME} by which a command is told of another user. */
 final class Addressee {
     static final String MEANING = "an identity's serial, a wallet here, a common name, or a subject.";
 
     private Addressee() {}
-
-    /** The directory as this wallet's user sees it, or else as the operator does. */
-    static Directory directory(Context context, @Nullable String wallet) {
-        return wallet == null
-                ? context.client().directory()
-                : context.client().session(wallet).directory();
-    }
 
     /** A wallet gives the very certificate, which says more than a name or a serial. */
     static VerifiedUser find(String text, Wallets wallets, Directory directory) {

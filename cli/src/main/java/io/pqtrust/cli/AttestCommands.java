@@ -49,7 +49,7 @@ final class AttestCommands {
         boolean listed;
 
         Attestations attestations(Context context) {
-            Attestations attestations = context.client().attestations().on(user.channel);
+            Attestations attestations = context.client().attestations().onChannel(user.channel);
             return listed ? attestations.listed() : attestations;
         }
 
@@ -172,7 +172,7 @@ final class AttestCommands {
 
         @Override
         public Exit run(Context context) {
-            Attestations attestations = context.client().attestations().on(where.channel);
+            Attestations attestations = context.client().attestations().onChannel(where.channel);
             if (document != null) {
                 return print(attestations.get(id, InputFile.digest(document)), context);
             }
@@ -195,7 +195,7 @@ final class AttestCommands {
             List<Attestation> found = new ArrayList<>();
             context.client()
                     .attestations()
-                    .on(where.channel)
+                    .onChannel(where.channel)
                     .find(InputFile.digest(file))
                     .forEach(one -> found.add(brief(one)));
             found.sort(Comparator.comparing(one -> Timestamps.toInstant(one.getTime())));

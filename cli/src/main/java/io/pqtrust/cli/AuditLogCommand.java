@@ -3,7 +3,7 @@ package io.pqtrust.cli;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.access.v1.AuditEntry;
 import io.pqtrust.api.access.v1.ListAuditEntriesRequest;
-import io.pqtrust.client.AuditTrail;
+import io.pqtrust.client.AuditLog;
 import io.pqtrust.client.Ledger;
 import io.pqtrust.client.Service;
 import io.pqtrust.pki.audit.AuditVerdict;
@@ -28,7 +28,7 @@ final class AuditLogCommand implements Action {
     @Option(
             names = "--since",
             paramLabel = "TIME",
-            description = "Only from this time on, such as 2027-01-31T00:00:00Z.")
+            description = "Only from this time on, such as 2027-01-31 or 2027-01-31T09:00:00Z.")
     Instant since = Instant.EPOCH;
 
     @Option(names = "--after", paramLabel = "N", description = "Only entries after entry N.")
@@ -95,9 +95,9 @@ final class AuditLogCommand implements Action {
 
         @Override
         public Exit run(Context context) {
-            AuditTrail log = context.client().auditLog(which.service);
-            AuditTrail.Report report = noLedger || which.service != Service.CA
-                    ? new AuditTrail.Report(log.verifyChain(), 0)
+            AuditLog log = context.client().auditLog(which.service);
+            AuditLog.Report report = noLedger || which.service != Service.CA
+                    ? new AuditLog.Report(log.verifyChain(), 0)
                     : log.verify(ledger.read(context, Ledger::auditHeads), ledger.headsSince);
             AuditVerdict verdict = report.verdict();
             if (report.foreignHeads() > 0) {

@@ -46,7 +46,7 @@ final class BulkCommand implements Action {
     @Option(names = "--codes", description = "Make one-time codes, so that users make their own keys.")
     boolean codes;
 
-    @Option(names = "--lifetime", paramLabel = "TIME", description = "Of the codes, such as 48h (default 7d).")
+    @Option(names = "--lifetime", paramLabel = "DURATION", description = "Of the codes, such as 48h (default 7d).")
     String lifetime = "";
 
     @Option(names = "--profile", paramLabel = "P", description = "For rows that name none.")
@@ -74,7 +74,7 @@ final class BulkCommand implements Action {
         if (!roster.ignoredColumns().isEmpty()) {
             context.output().warn("these columns are not used: " + String.join(", ", roster.ignoredColumns()));
         }
-        Optional<OutputFile> report = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
+        Optional<OutputFile> report = OutputFile.checkIfGiven(out, context);
         if (out != null && InputFile.isSame(file, out)) {
             throw Failure.usage("the report would replace " + file + "; choose another --out");
         }

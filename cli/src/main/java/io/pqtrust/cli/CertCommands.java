@@ -5,8 +5,8 @@ import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.v1.Anchor;
+import io.pqtrust.client.CertificateChain;
 import io.pqtrust.client.Certificates;
-import io.pqtrust.client.Credential;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Wallet;
 import io.pqtrust.pki.x509.CertificateRequest;
@@ -18,6 +18,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -53,13 +54,13 @@ final class CertCommands {
                 description = "Required. Gets the chain as PEM, leaf first.")
         Path out;
 
-        @Option(names = "--profile", paramLabel = "P", description = "The certificate's profile (default identity).")
-        String profile = "";
+        @Mixin
+        final Issuance issuance = new Issuance();
 
-        @Option(names = "--issuer", paramLabel = "I", description = "The issuer that signs it.")
-        String issuer = "";
-
-        @Option(names = "--validity", paramLabel = "TIME", description = "Such as 30d or 12h (default: the profile's).")
+        @Option(
+                names = "--validity",
+                paramLabel = "DURATION",
+                description = "Such as 30d or 12h (default: the profile's).")
         String validity = "";
 
         @Option(
@@ -82,7 +83,7 @@ final class CertCommands {
         public Exit run(Context context) {
             CertificateRequest request = InputFile.read(csr, PkiFile::request);
             OutputFile file = OutputFile.check(out, context);
-            if (code != null && !(altNames.isEmpty() && (profile + issuer + validity).isEmpty())) {
+            if (code != null && !(altNames.isEmpty() && (issuance.profile + issuance.issuer + validity).isEmpty())) {
                 throw Failure.usage(
                         "a code fixes the names, the profile, the issuer and the validity, so give none of them");
             }
@@ -92,8 +93,8 @@ final class CertCommands {
                     : client.certificates()
                             .issue(IssueCertificateRequest.newBuilder()
                                     .setCsr(ByteString.copyFrom(request.der()))
-                                    .setProfile(profile)
-                                    .setIssuer(issuer)
+                                    .setProfile(issuance.profile)
+                                    .setIssuer(issuance.issuer)
                                     .setValidity(validity)
                                     .addAllAltNames(altNames)
                                     .build());
@@ -115,7 +116,7 @@ final class CertCommands {
 
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
+            Optional<OutputFile> file = OutputFile.checkIfGiven(out, context);
             Certificate certificate = context.client().certificates().get(serial);
             file.ifPresent(chain -> chain.writePublic(certificate.getPem()));
             return CertificateText.show(certificate, context.output());
@@ -190,7 +191,7 @@ final class CertCommands {
         @Override
         public Exit run(Context context) {
             Wallet wallet = context.wallets().read(name);
-            Credential credential = which.identity ? wallet.identity() : wallet.kem();
+            CertificateChain credential = which.identity ? wallet.identity() : wallet.kem();
             OutputFile.check(out, context).writePublic(credential.pem());
             context.output().note("Wrote the chain of " + credential.certificate() + " to " + out);
             context.output().result(Fields.of("serial", credential.serial()).and("file", out));

@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 @Command(name = "list", description = "List or search certificates, newest first.")
 final class CertListCommand implements Action {
     private static final int PAGE = 200;
-    private static final int MOST_DAYS = 36_525;
+    private static final Duration LONGEST = Duration.ofDays(36_525);
 
     @Option(names = "--limit", paramLabel = "N", description = "Only the newest N (default: all).")
     int limit = Integer.MAX_VALUE;
@@ -44,10 +44,10 @@ final class CertListCommand implements Action {
 
     @Option(
             names = "--expires-within",
-            paramLabel = "DAYS",
-            description = "Only those that expire from now until then.")
+            paramLabel = "DURATION",
+            description = "Only those that expire within this time, such as 30d.")
     @Nullable
-    Integer days;
+    Duration expiresWithin;
 
     @Override
     public Exit run(Context context) {
@@ -79,12 +79,12 @@ final class CertListCommand implements Action {
                 .setIssuer(issuer)
                 .setProfile(profile)
                 .setUserId(user);
-        if (days != null) {
-            if (days < 1 || days > MOST_DAYS) {
-                throw Failure.usage("--expires-within takes 1 to " + MOST_DAYS + " days");
+        if (expiresWithin != null) {
+            if (expiresWithin.compareTo(LONGEST) > 0) {
+                throw Failure.usage("--expires-within takes at most " + LONGEST.toDays() + "d");
             }
             Instant now = Instant.now();
-            filter.setExpiresAfter(Timestamps.of(now)).setExpiresBefore(Timestamps.of(now.plus(Duration.ofDays(days))));
+            filter.setExpiresAfter(Timestamps.of(now)).setExpiresBefore(Timestamps.of(now.plus(expiresWithin)));
         }
         return filter.build();
     }

@@ -40,7 +40,7 @@ final class CertVerifyCommand implements Action {
             paramLabel = "TIME",
             description = "With --offline: an RFC 3339 time or a date, in place of now.")
     @Nullable
-    String at;
+    Instant at;
 
     @Option(
             names = "--crl",
@@ -69,7 +69,7 @@ final class CertVerifyCommand implements Action {
             throw Failure.usage("--offline asks no service, so it cannot go with --ledger");
         }
         Path file = file().orElseThrow(() -> Failure.usage("--offline needs a file, and \"" + what + "\" is none"));
-        return new OfflineCheck(file, crls, at == null ? Instant.now() : OfflineCheck.parseTime(at));
+        return new OfflineCheck(file, crls, at == null ? Instant.now() : at);
     }
 
     private Verification verdict(Context context) {

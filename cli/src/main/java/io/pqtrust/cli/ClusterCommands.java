@@ -64,7 +64,7 @@ final class ClusterCommands {
         public Exit run(Context context) {
             KubernetesApi api = KubernetesApi.ofThisPod(context);
             Certificate root =
-                    patiently(context, () -> context.client().certificates().issuerCertificate("root"));
+                    patiently(context, () -> context.client().issuers().certificate("root"));
             PrivateKey governor = PrivateKey.generate(Catalogue.ML_DSA_65);
             TrustList list = TrustList.newBuilder()
                     .setConsortium(consortium)

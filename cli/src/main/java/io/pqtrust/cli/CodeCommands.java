@@ -21,7 +21,7 @@ final class CodeCommands {
         @Mixin
         TermsOptions terms = new TermsOptions();
 
-        @Option(names = "--lifetime", paramLabel = "TIME", description = "Such as 48h (default 7d).")
+        @Option(names = "--lifetime", paramLabel = "DURATION", description = "Such as 48h (default 7d).")
         String lifetime = "";
 
         @Override
@@ -34,8 +34,8 @@ final class CodeCommands {
                     .create(CreateCodeRequest.newBuilder()
                             .setSubject(terms.subject)
                             .addAllAltNames(terms.altNames)
-                            .setProfile(terms.profile)
-                            .setIssuer(terms.issuer)
+                            .setProfile(terms.issuance.profile)
+                            .setIssuer(terms.issuance.issuer)
                             .setLifetime(lifetime)
                             .build());
             context.output()

@@ -3,11 +3,10 @@ package io.pqtrust.cli;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.VerifiedUser;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What the commands of the confidential contracts share. */
-@SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class ContractOptions {
     private ContractOptions() {}
 
@@ -19,16 +18,11 @@ final class ContractOptions {
 
     /** The same, and who signs the request. */
     static final class AsUser extends OnChannel {
-        @Option(names = "--as", required = true, paramLabel = "NAME", description = "Required. Your wallet.")
-        String wallet;
-
-        private @Nullable Session session;
+        @Mixin
+        final OwnWallet wallet = new OwnWallet();
 
         Session session(Context context) {
-            if (session == null) {
-                session = context.client().session(wallet);
-            }
-            return session;
+            return wallet.session(context);
         }
 
         List<VerifiedUser> find(List<String> users, Context context) {

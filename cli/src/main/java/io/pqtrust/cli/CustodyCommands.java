@@ -52,8 +52,8 @@ final class CustodyCommands {
                                     .setPassword(new String(context.passwords().toKeepKeys()))
                                     .setSubject(terms.subject)
                                     .addAllAltNames(terms.altNames)
-                                    .setProfile(terms.profile)
-                                    .setIssuer(terms.issuer)
+                                    .setProfile(terms.issuance.profile)
+                                    .setIssuer(terms.issuance.issuer)
                                     .setSignatureAlgorithm(signature)
                                     .build()));
         }
@@ -66,7 +66,7 @@ final class CustodyCommands {
         @Parameters(paramLabel = "SERIAL", description = "Any of their certificates.")
         Serial serial;
 
-        @Option(names = "--as", paramLabel = "NAME", description = "The new wallet that gets them.")
+        @Option(names = "--wallet", paramLabel = "NAME", description = "The new wallet that gets them.")
         @Nullable
         String name;
 
@@ -80,7 +80,7 @@ final class CustodyCommands {
         @Override
         public Exit run(Context context) {
             if ((name == null) == (out == null)) {
-                throw Failure.usage("give either --as or --out");
+                throw Failure.usage("give either --wallet or --out");
             }
             KeyCustody custody = context.client().custody();
             if (name == null) {
@@ -114,7 +114,7 @@ final class CustodyCommands {
 
         @Override
         public Exit run(Context context) {
-            context.client().custody().end(serial);
+            context.client().custody().destroy(serial);
             context.output()
                     .result(Fields.of("serial", serial), "The CA no longer keeps the keys of certificate " + serial);
             return Exit.SUCCESS;

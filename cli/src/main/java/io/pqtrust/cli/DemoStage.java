@@ -1,6 +1,6 @@
 package io.pqtrust.cli;
 
-import io.pqtrust.client.PrivateFile;
+import io.pqtrust.client.internal.FileFailures;
 import io.pqtrust.devstack.DevStack;
 import io.pqtrust.devstack.FreePorts;
 import io.pqtrust.devstack.PrivateFiles;
@@ -34,7 +34,7 @@ final class DemoStage implements AutoCloseable {
             return stage;
         } catch (IOException e) {
             throw new Failure(
-                    Exit.USAGE, "unwritable-file", "cannot make a temporary directory: " + PrivateFile.reason(e), e);
+                    Exit.USAGE, "unwritable-file", "cannot make a temporary directory: " + FileFailures.reason(e), e);
         }
     }
 
@@ -80,7 +80,7 @@ final class DemoStage implements AutoCloseable {
         try (Stream<Path> entries = Files.list(dir)) {
             entries.filter(entry -> !entry.endsWith(LOGS)).forEach(PrivateFiles::delete);
         } catch (IOException e) {
-            output.warn("cannot clear " + dir + ": " + PrivateFile.reason(e));
+            output.warn("cannot clear " + dir + ": " + FileFailures.reason(e));
         }
     }
 }

@@ -14,6 +14,7 @@ import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.pki.x509.Name;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -61,11 +62,8 @@ final class EnrollCommand implements Action {
             description = "The KEM key's algorithm (default ${DEFAULT-VALUE}).")
     Algorithm kem;
 
-    @Option(names = "--profile", paramLabel = "P", description = "The identity certificate's profile.")
-    String profile = "";
-
-    @Option(names = "--issuer", paramLabel = "I", description = "The issuer that signs it.")
-    String issuer = "";
+    @Mixin
+    final Issuance issuance = new Issuance();
 
     @Override
     public Exit run(Context context) {
@@ -90,8 +88,8 @@ final class EnrollCommand implements Action {
             return (subject != null ? EnrollmentOptions.of(subject) : EnrollmentOptions.ofCode(requireNonNull(code)))
                     .withSignature(signature)
                     .withKem(kem)
-                    .withProfile(profile)
-                    .withIssuer(issuer);
+                    .withProfile(issuance.profile)
+                    .withIssuer(issuance.issuer);
         } catch (RefusedException e) {
             throw new Failure(Exit.USAGE, e.code(), e.getMessage(), e);
         }

@@ -21,8 +21,8 @@ final class ExchangeReceiveCommand implements Action {
     @Parameters(paramLabel = "ID", description = "The envelope's id.")
     EnvelopeId id;
 
-    @Option(names = "--as", required = true, paramLabel = "NAME", description = "Required. The recipient's wallet.")
-    String as;
+    @Mixin
+    final OwnWallet wallet = new OwnWallet();
 
     @Mixin
     final KeyOut keyOut = new KeyOut();
@@ -36,7 +36,7 @@ final class ExchangeReceiveCommand implements Action {
     @Override
     public Exit run(Context context) {
         OutputFile file = OutputFile.check(keyOut.path, context);
-        Session session = context.client().session(as);
+        Session session = wallet.session(context);
         SharedKey received = file.isStream() ? session.receive(id) : receive(session);
         var report = KeyReport.saving(received, file);
         if (!received.isForwardSecret()) {

@@ -1,10 +1,10 @@
 package io.pqtrust.cli;
 
-import io.pqtrust.api.DurationText;
 import io.pqtrust.client.SendOptions;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
 import io.pqtrust.client.VerifiedUser;
+import io.pqtrust.pki.envelope.SealedEnvelope;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -24,14 +24,14 @@ final class ExchangeSendCommand implements Action {
     final KeyOut keyOut = new KeyOut();
 
     @Option(
-            names = "--expires-in",
-            paramLabel = "TIME",
+            names = "--lifetime",
+            paramLabel = "DURATION",
             description = "How long it can be received, such as 90s, 15m, 12h or 7d (default and most: 30d).")
-    String lifetime = "30d";
+    Duration lifetime = SealedEnvelope.MAX_LIFETIME;
 
     @Override
     public Exit run(Context context) {
-        SendOptions options = SendOptions.of(terms.purpose).withLifetime(lifetime());
+        SendOptions options = SendOptions.of(terms.purpose).withLifetime(lifetime);
         OutputFile file = OutputFile.check(keyOut.path, context);
         Session sender = context.client().session(from);
         List<VerifiedUser> recipients = terms.to.stream()
@@ -48,11 +48,5 @@ final class ExchangeSendCommand implements Action {
                                                 + " had no prekey for you, so this key has no forward secrecy; --require-forward-secrecy refuses that"));
         report.print("to", sent.peers().stream().map(KeyReport::of).toList(), context.output());
         return Exit.SUCCESS;
-    }
-
-    private Duration lifetime() {
-        return DurationText.parse(lifetime)
-                .orElseThrow(
-                        () -> Failure.usage("--expires-in takes a number and a unit, such as 90s, 15m, 12h or 7d"));
     }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -21,12 +22,8 @@ final class ExchangeStatusCommand implements Action {
     @Parameters(paramLabel = "ID", description = "The envelope's id.")
     EnvelopeId id;
 
-    @Option(
-            names = "--as",
-            required = true,
-            paramLabel = "NAME",
-            description = "Required. The wallet of the sender, or of a recipient.")
-    String as;
+    @Mixin
+    final OwnWallet wallet = new OwnWallet();
 
     @Option(
             names = "--key",
@@ -38,7 +35,7 @@ final class ExchangeStatusCommand implements Action {
     @Override
     public Exit run(Context context) {
         Optional<Secret> secret = Optional.ofNullable(key).map(InputFile::read).map(Secret::of);
-        Session session = context.client().session(as);
+        Session session = wallet.session(context);
         Optional<List<VerifiedUser>> confirmed = secret.map(held -> session.confirmedBy(id, held));
         Exchange exchange = session.exchange(id);
         List<String> lines = new ArrayList<>(List.of(

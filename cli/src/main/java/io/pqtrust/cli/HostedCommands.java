@@ -195,7 +195,11 @@ final class HostedCommands {
         lines.add(Text.labelled("key", file + (shared.forwardSecret() ? "" : ", not forward secret")));
         output.result(
                 Fields.of("id", shared.id())
-                        .and("peers", shared.peers())
+                        .and(
+                                direction,
+                                direction.equals("to")
+                                        ? shared.peers()
+                                        : shared.peers().getFirst())
                         .and("context", shared.context())
                         .and("forwardSecret", shared.forwardSecret()),
                 lines);

@@ -20,8 +20,8 @@ final class InboxCommands {
     private InboxCommands() {}
 
     static final class Selection {
-        @Option(names = "--as", required = true, paramLabel = "NAME", description = "Required. The recipient's wallet.")
-        String as;
+        @Mixin
+        final OwnWallet wallet = new OwnWallet();
 
         @Option(
                 names = "--cursor",
@@ -39,7 +39,7 @@ final class InboxCommands {
             if (limit < 1) {
                 throw Failure.usage("--limit is at least 1");
             }
-            return context.client().session(as);
+            return wallet.session(context);
         }
     }
 

@@ -2,7 +2,7 @@ package io.pqtrust.cli;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
-import io.pqtrust.client.PrivateFile;
+import io.pqtrust.client.internal.FileFailures;
 import io.pqtrust.pki.attest.DocumentDigest;
 import io.pqtrust.pki.file.Contents;
 import io.pqtrust.pki.file.FileText;
@@ -33,7 +33,7 @@ public final class InputFile {
             }
             return content;
         } catch (IOException e) {
-            throw unreadable(file, PrivateFile.reason(e));
+            throw unreadable(file, FileFailures.reason(e));
         }
     }
 
@@ -41,7 +41,7 @@ public final class InputFile {
         try (InputStream in = Files.newInputStream(file)) {
             return DocumentDigest.of(in);
         } catch (IOException e) {
-            throw unreadable(file, PrivateFile.reason(e));
+            throw unreadable(file, FileFailures.reason(e));
         }
     }
 
@@ -53,7 +53,7 @@ public final class InputFile {
             }
             return content;
         } catch (IOException e) {
-            throw unreadable(file, PrivateFile.reason(e));
+            throw unreadable(file, FileFailures.reason(e));
         }
     }
 
@@ -66,7 +66,7 @@ public final class InputFile {
         try {
             return Files.exists(other) && Files.isSameFile(file, other);
         } catch (IOException e) {
-            throw unreadable(file, PrivateFile.reason(e));
+            throw unreadable(file, FileFailures.reason(e));
         }
     }
 

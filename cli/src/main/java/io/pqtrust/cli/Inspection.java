@@ -112,7 +112,7 @@ final class Inspection {
                 .and("number", list.number().map(BigInteger::toString).orElse(null))
                 .and("thisUpdate", list.thisUpdate())
                 .and("nextUpdate", list.nextUpdate().orElse(null))
-                .and("revoked", list.size());
+                .and("entries", list.size());
     }
 
     private static Fields of(Consortium consortium) {
@@ -147,9 +147,9 @@ final class Inspection {
 
     private static Fields with(Details details, Fields fields) {
         return fields.and("signatureAlgorithm", details.signatureAlgorithm())
-                .and("alternativeNames", details.alternativeNames())
-                .and("keyUsage", details.keyUsage())
-                .and("extendedKeyUsage", details.extendedKeyUsage());
+                .and("altNames", details.alternativeNames())
+                .and("keyUsages", details.keyUsage())
+                .and("extendedKeyUsages", details.extendedKeyUsage());
     }
 
     private static Fields typed(FileKind kind, @Nullable String algorithm) {

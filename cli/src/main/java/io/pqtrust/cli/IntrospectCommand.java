@@ -6,8 +6,8 @@ import io.pqtrust.api.kex.v1.Introspection;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -24,15 +24,14 @@ final class IntrospectCommand implements Action {
             description = "Required. The application's name.")
     String audience;
 
-    @Option(names = "--as", paramLabel = "NAME", description = "The wallet to ask as (default: the operator's token).")
-    @Nullable
-    String as;
+    @Mixin
+    final Asker asker = new Asker();
 
     @Override
     public Exit run(Context context) {
         // A token is printable ASCII, so this drops line ends, a byte order mark and the zeros of UTF-16.
         String token = new String(InputFile.read(file), UTF_8).replaceAll("\\P{Graph}", "");
-        Optional<Introspection> answer = Addressee.directory(context, as).introspect(token, audience);
+        Optional<Introspection> answer = asker.directory(context).introspect(token, audience);
         context.output()
                 .result(
                         answer.orElseGet(Introspection::getDefaultInstance),

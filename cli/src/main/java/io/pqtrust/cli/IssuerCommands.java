@@ -37,32 +37,11 @@ final class IssuerCommands {
         @Parameters(paramLabel = "NAME", description = "Lower-case letters, digits and dashes.")
         String name;
 
-        @Option(
-                names = {"--algorithm", "--sig"},
-                paramLabel = "ALG",
-                description = "Its own algorithm (default ML-DSA-65; for a root ML-DSA-87).")
-        @Nullable
-        Algorithm algorithm;
-
-        @Option(names = "--subject", paramLabel = "DN", description = "Its subject (default O=CONSORTIUM,CN=NAME).")
-        String subject = "";
-
-        @Option(names = "--parent", paramLabel = "I", description = "The issuer that signs it (default root).")
-        String parent = "";
+        @Mixin
+        final NewIssuerKey key = new NewIssuerKey();
 
         @Option(names = "--root", description = "Make it self-signed. Nothing anchors until the trust list names it.")
         boolean root;
-
-        @Option(
-                names = "--external",
-                paramLabel = "FILE",
-                description = "Write a request here, for an offline or existing CA to sign.")
-        @Nullable
-        Path external;
-
-        @Option(names = "--days", paramLabel = "N", description = "Its validity (default 3652; for a root 7305).")
-        @Nullable
-        Integer days;
 
         @Mixin
         Rules rules = new Rules();
@@ -70,17 +49,17 @@ final class IssuerCommands {
         @Override
         public Exit run(Context context) {
 
-            Optional<OutputFile> csr = Optional.ofNullable(external).map(path -> OutputFile.check(path, context));
+            Optional<OutputFile> csr = key.requestFile(context);
             IssuerDetails issuer = context.client()
                     .issuers()
                     .create(CreateIssuerRequest.newBuilder()
                             .setName(name)
-                            .setAlgorithm(algorithm == null ? "" : algorithm.name())
-                            .setSubject(subject)
-                            .setParent(parent)
+                            .setAlgorithm(key.algorithm())
+                            .setSubject(key.subject)
+                            .setParent(key.parent)
                             .setRoot(root)
                             .setExternal(csr.isPresent())
-                            .setValidityDays(validityDays(days))
+                            .setValidity(key.validity)
                             .setPolicy(rules.applyTo(IssuerPolicy.getDefaultInstance()))
                             .build());
             return IssuerText.showNewKey(issuer, csr, context);
@@ -101,7 +80,7 @@ final class IssuerCommands {
 
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
+            Optional<OutputFile> file = OutputFile.checkIfGiven(out, context);
             IssuerDetails issuer = context.client().issuers().get(name);
             file.ifPresent(chain -> chain.writePublic(
                     issuer.hasCsr() ? issuer.getCsr() : issuer.getCertificate().getPem()));
@@ -187,13 +166,5 @@ final class IssuerCommands {
                     .setAllowExperimental(changed.getAllowExperimental())
                     .build();
         }
-    }
-
-    /** The API takes 0 for the default. */
-    static int validityDays(@Nullable Integer days) {
-        if (days != null && days < 1) {
-            throw Failure.usage("--days must be at least 1");
-        }
-        return days == null ? 0 : days;
     }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -49,46 +50,23 @@ final class IssuerKeyCommands {
         @Parameters(paramLabel = "NAME", description = "The issuer.")
         String name;
 
-        @Option(
-                names = {"--algorithm", "--sig"},
-                paramLabel = "ALG",
-                description = "The new key's algorithm (default: as before).")
-        String algorithm = "";
-
-        @Option(
-                names = "--subject",
-                paramLabel = "DN",
-                description = "The new key's subject (default: as before, with G2, G3... after the CN).")
-        String subject = "";
-
-        @Option(names = "--parent", paramLabel = "I", description = "The issuer that signs it (default: as before).")
-        String parent = "";
-
-        @Option(
-                names = "--external",
-                paramLabel = "FILE",
-                description = "Write a request here, for an outside CA to sign.")
-        @Nullable
-        Path external;
+        @Mixin
+        final NewIssuerKey key = new NewIssuerKey();
 
         @Option(names = "--replace-waiting", description = "Give up a key that still waits for an outside CA.")
         boolean replaceWaiting;
 
-        @Option(names = "--days", paramLabel = "N", description = "Its validity (default 3652; for a root 7305).")
-        @Nullable
-        Integer days;
-
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> csr = Optional.ofNullable(external).map(path -> OutputFile.check(path, context));
+            Optional<OutputFile> csr = key.requestFile(context);
             var request = RollOverIssuerRequest.newBuilder()
                     .setName(name)
-                    .setAlgorithm(algorithm)
-                    .setSubject(subject)
-                    .setParent(parent)
+                    .setAlgorithm(key.algorithm())
+                    .setSubject(key.subject)
+                    .setParent(key.parent)
                     .setExternal(csr.isPresent())
                     .setReplaceWaiting(replaceWaiting)
-                    .setValidityDays(IssuerCommands.validityDays(days))
+                    .setValidity(key.validity)
                     .build();
             return IssuerText.showNewKey(context.client().issuers().rollOver(request), csr, context);
         }
@@ -163,7 +141,11 @@ final class IssuerKeyCommands {
             file.writePublic(der ? crl : Pem.encode("X509 CRL", crl).getBytes(US_ASCII));
             context.output()
                     .result(
-                            Fields.of("number", list.number().orElse(null))
+                            Fields.of(
+                                            "number",
+                                            list.number()
+                                                    .map(BigInteger::toString)
+                                                    .orElse(null))
                                     .and("entries", list.size())
                                     .and("file", file),
                             "Wrote CRL " + list.number().orElse(BigInteger.ZERO) + " of " + list.issuer() + ", with "

@@ -37,7 +37,7 @@ final class LedgerPackageCommand implements Action {
     Path serverRoot;
 
     @Option(
-            names = "--peer-cert",
+            names = "--peer-certificate",
             required = true,
             paramLabel = "FILE",
             description = "Required. The certificate that the peer shows to it.")

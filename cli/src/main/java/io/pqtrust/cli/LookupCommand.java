@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -15,9 +16,8 @@ final class LookupCommand implements Action {
     @Parameters(paramLabel = "SERIAL|NAME", description = "The user: " + Addressee.MEANING)
     String who;
 
-    @Option(names = "--as", paramLabel = "NAME", description = "The wallet to ask as (default: the operator's token).")
-    @Nullable
-    String as;
+    @Mixin
+    final Asker asker = new Asker();
 
     @Option(
             names = {"-o", "--out"},
@@ -28,8 +28,8 @@ final class LookupCommand implements Action {
 
     @Override
     public Exit run(Context context) {
-        Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
-        VerifiedUser user = Addressee.find(who, context.wallets(), Addressee.directory(context, as));
+        Optional<OutputFile> file = OutputFile.checkIfGiven(out, context);
+        VerifiedUser user = Addressee.find(who, context.wallets(), asker.directory(context));
         file.ifPresent(target -> target.writePublic(
                 user.kem().map(Certificate::pem).orElse("") + user.identity().pem()));
         context.output()

@@ -12,29 +12,12 @@ import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.RevocationList;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What {@code cert verify --offline} does: reads the files, and reports the verdict and how far it goes. */
 record OfflineCheck(Path file, List<Path> crls, Instant time) {
-    /** A date means its first moment in UTC. A time without an offset would depend on the machine, so it is refused. */
-    static Instant parseTime(String text) {
-        String time = text.strip().replaceFirst(" ", "T");
-        try {
-            return time.contains(":")
-                    ? OffsetDateTime.parse(time).toInstant()
-                    : LocalDate.parse(time).atStartOfDay(ZoneOffset.UTC).toInstant();
-        } catch (DateTimeParseException e) {
-            throw Failure.usage("--at takes a date or a time with its offset, such as 2030-01-31 or"
-                    + " 2030-01-31T12:00:00Z, and not \"" + text + "\"");
-        }
-    }
-
     Exit run(Context context) {
         OfflineVerifier.Verdict verdict = verdict(context);
         Verification verification = verdict.verification();

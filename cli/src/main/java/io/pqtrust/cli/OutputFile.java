@@ -4,13 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.pqtrust.client.PrivateFile;
-import io.pqtrust.client.StreamFile;
 import io.pqtrust.client.Wallets;
+import io.pqtrust.client.internal.FileFailures;
+import io.pqtrust.client.internal.StreamFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A file that a command will write. It is tried before anything is sent, and touched only once there is a result. */
 public final class OutputFile {
@@ -55,8 +58,13 @@ public final class OutputFile {
             }
             return new OutputFile(file, target, false);
         } catch (IOException e) {
-            throw unwritable(file, PrivateFile.reason(e));
+            throw unwritable(file, FileFailures.reason(e));
         }
+    }
+
+    /** The same for an option that may be left out. */
+    public static Optional<OutputFile> checkIfGiven(@Nullable Path file, Context context) {
+        return Optional.ofNullable(file).map(path -> check(path, context));
     }
 
     /** Whether what is written is only passed on, with no promise that it is stored. */
@@ -73,7 +81,7 @@ public final class OutputFile {
                 PrivateFile.replace(target, content);
             }
         } catch (IOException e) {
-            throw unwritable(named, PrivateFile.reason(e));
+            throw unwritable(named, FileFailures.reason(e));
         }
     }
 
@@ -89,7 +97,7 @@ public final class OutputFile {
                 Files.write(target, content);
             }
         } catch (IOException e) {
-            throw unwritable(named, PrivateFile.reason(e));
+            throw unwritable(named, FileFailures.reason(e));
         }
     }
 

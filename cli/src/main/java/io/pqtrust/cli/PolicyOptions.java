@@ -10,7 +10,7 @@ final class PolicyOptions {
     private static final int HIGHEST_LEVEL = 5;
 
     @Option(
-            names = {"--minimum-level", "--min-level"},
+            names = "--minimum-level",
             paramLabel = "N",
             description = "The lowest NIST level of a post-quantum key, from 1 to 5.")
     @Nullable

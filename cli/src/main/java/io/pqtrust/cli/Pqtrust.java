@@ -14,6 +14,8 @@ import io.pqtrust.pki.x509.Serial;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -133,6 +135,8 @@ public final class Pqtrust {
                 .registerConverter(EnvelopeId.class, converter(EnvelopeId::parse))
                 .registerConverter(VaultId.class, converter(VaultId::parse))
                 .registerConverter(AttestationId.class, converter(AttestationId::parse))
+                .registerConverter(Instant.class, TimeOptions::time)
+                .registerConverter(Duration.class, TimeOptions::duration)
                 .registerConverter(Name.class, converter(Name::parse))
                 .registerConverter(Algorithm.class, converter(Catalogue::named));
     }

@@ -4,6 +4,7 @@ import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.client.Session;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -11,8 +12,8 @@ import picocli.CommandLine.Option;
         description = "Top up a user's one-time prekeys now, as enroll, send and receive do unasked.")
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class PrekeysCommand implements Action {
-    @Option(names = "--as", required = true, paramLabel = "NAME", description = "Required. The user's wallet.")
-    String as;
+    @Mixin
+    final OwnWallet wallet = new OwnWallet();
 
     @Option(
             names = "--stock",
@@ -24,15 +25,16 @@ final class PrekeysCommand implements Action {
 
     @Override
     public Exit run(Context context) {
-        Session session = context.client().session(as);
+        Session session = wallet.session(context);
         PrekeyStock stock = size == null ? session.topUpPrekeys() : session.topUpPrekeys(size);
         context.output()
                 .result(
                         Fields.of("available", stock.getAvailableCount()).and("share", stock.getShare()),
                         stock.getShare() == 0
-                                ? as + " has no prekeys, so keys sent to " + as + " have no forward secrecy"
+                                ? wallet.name + " has no prekeys, so keys sent to " + wallet.name
+                                        + " have no forward secrecy"
                                 : "%s has %d prekeys, of which one sender may spend %d before the next top-up"
-                                        .formatted(as, stock.getAvailableCount(), stock.getShare()));
+                                        .formatted(wallet.name, stock.getAvailableCount(), stock.getShare()));
         return Exit.SUCCESS;
     }
 }

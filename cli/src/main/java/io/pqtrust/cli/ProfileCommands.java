@@ -73,7 +73,7 @@ final class ProfileCommands {
         @Nullable
         Path file;
 
-        @Option(names = "--validity", paramLabel = "TIME", description = "Such as 90d or 12h.")
+        @Option(names = "--validity", paramLabel = "DURATION", description = "Such as 90d or 12h.")
         @Nullable
         String validity;
 
@@ -82,10 +82,10 @@ final class ProfileCommands {
         List<String> usages;
 
         @Option(
-                names = "--purpose",
+                names = "--extended-key-usage",
                 split = ",",
                 paramLabel = "EKU",
-                description = "Extended usages, such as serverAuth or an OID.")
+                description = "Such as serverAuth or an OID.")
         @Nullable
         List<String> purposes;
 
@@ -94,7 +94,7 @@ final class ProfileCommands {
         List<String> altNameKinds;
 
         @Option(
-                names = "--name",
+                names = "--permitted-name",
                 paramLabel = "PATTERN",
                 description = "Permit only names such as 'O=Bank A,CN=*' or 'DNS:*.bank-a.example'. May be repeated.")
         @Nullable

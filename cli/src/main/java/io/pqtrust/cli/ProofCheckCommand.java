@@ -44,12 +44,8 @@ final class ProofCheckCommand implements Action {
     @Nullable
     String threshold;
 
-    @Option(
-            names = "--as",
-            paramLabel = "NAME",
-            description = "The wallet that looks users up (default: the operator's token).")
-    @Nullable
-    String wallet;
+    @Mixin
+    final Asker asker = new Asker();
 
     @Mixin
     final ContractOptions.OnChannel where = new ContractOptions.OnChannel();
@@ -60,12 +56,13 @@ final class ProofCheckCommand implements Action {
             throw Failure.usage("a range proof means nothing without all of --issuer, --attribute and --at-least");
         }
         long atLeast = threshold == null ? 0 : ProofCommands.whole("--at-least", threshold);
-        ProofOutcome outcome = context.client().proofs().on(where.channel).outcome(asked.challenge());
+        ProofOutcome outcome =
+                context.client().proofs().onChannel(where.channel).outcome(asked.challenge());
         Proof proof = outcome.details();
         if (!proof.getValid()) {
             return ProofCommands.print(proof, context);
         }
-        Directory directory = Addressee.directory(context, wallet);
+        Directory directory = asker.directory(context);
         if (!outcome.isBy(Addressee.find(holder, context.wallets(), directory))) {
             return refuse(proof, ProblemCode.NOT_A_PARTY, "another user than " + holder + " answered", context);
         }

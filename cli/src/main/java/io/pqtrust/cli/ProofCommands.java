@@ -2,7 +2,6 @@ package io.pqtrust.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.pqtrust.api.DurationText;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.confidential.v1.Proof;
 import io.pqtrust.client.HeldCredential;
@@ -94,8 +93,8 @@ final class ProofCommands {
         @Nullable
         Path valueFile;
 
-        @Option(names = "--expires-in", paramLabel = "TIME", description = "Such as 15m, 12h or 30d (default: 7d).")
-        String lifetime = "7d";
+        @Option(names = "--lifetime", paramLabel = "DURATION", description = "Such as 15m, 12h or 30d (default: 7d).")
+        Duration lifetime = Duration.ofDays(7);
 
         @Option(
                 names = {"-o", "--out"},
@@ -112,15 +111,12 @@ final class ProofCommands {
             long number = value != null
                     ? whole("--value", value)
                     : whole("--value-file", InputFile.text(requireNonNull(valueFile)));
-            Duration length = DurationText.parse(lifetime)
-                    .orElseThrow(
-                            () -> Failure.usage("--expires-in takes a number and a unit, such as 15m, 12h or 30d"));
             OutputFile file = OutputFile.check(out, context);
             VerifiedUser found = user.find(List.of(holder), context).getFirst();
             file.writePublic(context.client()
                     .proofs()
-                    .on(user.channel)
-                    .grant(user.session(context), found, attribute, number, length));
+                    .onChannel(user.channel)
+                    .grant(user.session(context), found, attribute, number, lifetime));
             context.output().note(CAVEAT);
             context.output()
                     .result(
@@ -137,12 +133,12 @@ final class ProofCommands {
         @Parameters(paramLabel = "FILE", description = "The credential.")
         Path file;
 
-        @Option(names = "--as", required = true, paramLabel = "NAME", description = "Required. The holder's wallet.")
-        String wallet;
+        @Mixin
+        final OwnWallet wallet = new OwnWallet();
 
         @Override
         public Exit run(Context context) {
-            Session holder = context.client().session(wallet);
+            Session holder = wallet.session(context);
             HeldCredential credential = open(file, holder, context);
             Fields fields = Fields.of("attribute", credential.attribute())
                     .and("value", credential.value())
@@ -202,7 +198,8 @@ final class ProofCommands {
             long atLeast = whole("--at-least", threshold);
             Challenge challenge = asked.challenge();
             HeldCredential credential = open(file, user.session(context), context);
-            Proofs proofs = context.client().proofs().on(user.channel.isEmpty() ? credential.channel() : user.channel);
+            Proofs proofs =
+                    context.client().proofs().onChannel(user.channel.isEmpty() ? credential.channel() : user.channel);
             return print(
                     proofs.proveAtLeast(user.session(context), challenge, credential, atLeast)
                             .details(),
@@ -224,7 +221,7 @@ final class ProofCommands {
             return print(
                     context.client()
                             .proofs()
-                            .on(user.channel)
+                            .onChannel(user.channel)
                             .provePossession(user.session(context), challenge)
                             .details(),
                     context);

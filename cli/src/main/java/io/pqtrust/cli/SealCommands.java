@@ -2,18 +2,18 @@ package io.pqtrust.cli;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.client.Directory;
-import io.pqtrust.client.PrivateFile;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.SealedFiles;
 import io.pqtrust.client.UnlockedWallet;
 import io.pqtrust.client.VerifiedUser;
+import io.pqtrust.client.internal.FileFailures;
 import java.io.IOException;
 import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -38,12 +38,8 @@ final class SealCommands {
                 description = "Required, and repeatable. A recipient: " + Addressee.MEANING)
         List<String> to;
 
-        @Option(
-                names = "--as",
-                paramLabel = "NAME",
-                description = "The wallet that looks them up (default: the operator's token).")
-        @Nullable
-        String as;
+        @Mixin
+        final Asker asker = new Asker();
 
         @Option(
                 names = {"-o", "--out"},
@@ -55,7 +51,7 @@ final class SealCommands {
         @Override
         public Exit run(Context context) {
             long size = check(file, out, context);
-            Directory directory = Addressee.directory(context, as);
+            Directory directory = asker.directory(context);
             List<VerifiedUser> recipients = to.stream()
                     .map(who -> Addressee.find(who, context.wallets(), directory))
                     .toList();
@@ -85,8 +81,8 @@ final class SealCommands {
         @Parameters(paramLabel = "FILE", description = "CMS AuthEnvelopedData, in DER, BER, PEM or S/MIME.")
         Path file;
 
-        @Option(names = "--as", required = true, paramLabel = "NAME", description = "Required. The recipient's wallet.")
-        String as;
+        @Mixin
+        final OwnWallet wallet = new OwnWallet();
 
         @Option(
                 names = {"-o", "--out"},
@@ -98,7 +94,7 @@ final class SealCommands {
         @Override
         public Exit run(Context context) {
             long size = check(file, out, context);
-            UnlockedWallet recipient = context.wallets().unlock(as);
+            UnlockedWallet recipient = context.wallets().unlock(wallet.name);
             try (Progress progress = Progress.of(context.output(), "Opening", size)) {
                 SealedFiles.open(file, out, recipient, progress::advance);
             } catch (IOException e) {
@@ -123,7 +119,7 @@ final class SealCommands {
             OutputFile.check(out, context);
             return Files.size(file);
         } catch (IOException e) {
-            throw InputFile.unreadable(file, PrivateFile.reason(e));
+            throw InputFile.unreadable(file, FileFailures.reason(e));
         }
     }
 
@@ -131,7 +127,7 @@ final class SealCommands {
         return new Failure(
                 Exit.USAGE,
                 "unwritable-file",
-                "cannot " + verb + " " + file + " into " + out + ": " + PrivateFile.reason(cause),
+                "cannot " + verb + " " + file + " into " + out + ": " + FileFailures.reason(cause),
                 cause);
     }
 }

@@ -7,7 +7,7 @@ import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ledger.v1.LedgerSummary;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.v1.Verification;
-import io.pqtrust.client.Credential;
+import io.pqtrust.client.CertificateChain;
 import io.pqtrust.client.Enrolled;
 import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.LoginToken;
@@ -69,10 +69,10 @@ record Story(PqTrust client, Narrator narrator) {
     }
 
     private List<Serial> anchored(List<Wallet> wallets, List<String> told) {
-        List<Credential> credentials = wallets.stream()
+        List<CertificateChain> credentials = wallets.stream()
                 .flatMap(wallet -> Stream.of(wallet.identity(), wallet.kem()))
                 .toList();
-        for (Credential credential : credentials) {
+        for (CertificateChain credential : credentials) {
             check(
                     client.ledger()
                             .certificate(credential.serial())
@@ -83,7 +83,7 @@ record Story(PqTrust client, Narrator narrator) {
             check(verdict.getValid(), "the contracts refuse " + credential.certificate() + ": " + verdict.getReason());
         }
         told.add("all " + credentials.size() + " match the wallets' copies, and are valid up to the root");
-        return credentials.stream().map(Credential::serial).toList();
+        return credentials.stream().map(CertificateChain::serial).toList();
     }
 
     private Session login(Wallet user, List<String> told) {
@@ -95,7 +95,7 @@ record Story(PqTrust client, Narrator narrator) {
     }
 
     private VerifiedUser verify(Session session, Wallet bob, List<String> told) {
-        VerifiedUser found = session.find(bob.identity().serial());
+        VerifiedUser found = session.directory().find(bob.identity().serial());
         check(found.kem().equals(Optional.of(bob.kem().certificate())), "the directory gave another KEM certificate");
         told.add(bob.identity().chain().stream()
                 .map(link -> link.subject() + " (" + link.publicKey().algorithm() + ")")
@@ -161,7 +161,7 @@ record Story(PqTrust client, Narrator narrator) {
         Serial serial = bob.identity().serial();
         client.certificates().revoke(serial, RevocationReason.REVOCATION_REASON_KEY_COMPROMISE);
         Certificate revoked = client.certificates().awaitRevocationAnchored(serial);
-        for (Credential credential : List.of(bob.identity(), bob.kem())) {
+        for (CertificateChain credential : List.of(bob.identity(), bob.kem())) {
             check(
                     client.ledger()
                             .verify(credential.serial())
@@ -179,7 +179,8 @@ record Story(PqTrust client, Narrator narrator) {
         Serial serial = bob.identity().serial();
         // kex-service hears of the revocation through Kafka, which may be a moment after the CA has.
         for (int lookup = 0;
-                lookup < LOOKUPS && refusal(() -> session.find(serial)).isEmpty();
+                lookup < LOOKUPS
+                        && refusal(() -> session.directory().find(serial)).isEmpty();
                 lookup++) {
             LockSupport.parkNanos(LOOKUP_PAUSE.toNanos());
         }

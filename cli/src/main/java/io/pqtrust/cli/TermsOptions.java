@@ -1,6 +1,7 @@
 package io.pqtrust.cli;
 
 import java.util.List;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What a certificate is to say, where there is no request to take it from. */
@@ -11,9 +12,6 @@ final class TermsOptions {
     @Option(names = "--san", paramLabel = "NAME", description = "Such as DNS:www.example.com. May be repeated.")
     List<String> altNames = List.of();
 
-    @Option(names = "--profile", paramLabel = "P", description = "The certificate's profile (default identity).")
-    String profile = "";
-
-    @Option(names = "--issuer", paramLabel = "I", description = "The issuer that signs it.")
-    String issuer = "";
+    @Mixin
+    final Issuance issuance = new Issuance();
 }

@@ -2,13 +2,11 @@ package io.pqtrust.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pqtrust.api.DurationText;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.access.v1.CreateTokenRequest;
 import io.pqtrust.api.access.v1.OperatorToken;
 import io.pqtrust.api.access.v1.Role;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,13 +34,13 @@ final class TokenCommands {
         List<String> issuers = List.of();
 
         @Option(
-                names = "--name",
+                names = "--permitted-name",
                 paramLabel = "PATTERN",
                 description = "Confine it to names such as 'O=Bank A,CN=*'. May be repeated.")
         List<String> names = List.of();
 
-        @Option(names = "--lifetime", paramLabel = "TIME", description = "Such as 15m, 8h or 90d (default 30d).")
-        String lifetime = "30d";
+        @Option(names = "--lifetime", paramLabel = "DURATION", description = "Such as 15m, 8h or 90d (default 30d).")
+        String lifetime = "";
 
         @Option(
                 names = {"-o", "--out"},
@@ -61,9 +59,9 @@ final class TokenCommands {
                     .setRole(role())
                     .addAllIssuers(issuers)
                     .addAllNames(names)
-                    .setLifetimeSeconds(seconds())
+                    .setLifetime(lifetime)
                     .build();
-            Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
+            Optional<OutputFile> file = OutputFile.checkIfGiven(out, context);
             OperatorToken token = context.client().tokens(which.service).create(request);
             context.output()
                     .note("The token %s (%s, for %s) works at %s until %s."
@@ -83,15 +81,7 @@ final class TokenCommands {
         }
 
         private Role role() {
-            return FieldText.parse(Role.getDescriptor(), role)
-                    .map(Role::valueOf)
-                    .orElseThrow(() -> Failure.usage("--role must be admin, registrar or auditor"));
-        }
-
-        private int seconds() {
-            Duration length = DurationText.parse(lifetime)
-                    .orElseThrow(() -> Failure.usage("--lifetime must be a number and a unit, such as 15m, 8h or 90d"));
-            return Math.clamp(length.toSeconds(), 1, Integer.MAX_VALUE);
+            return Role.valueOf(Choices.parse(Role.getDescriptor(), "role", role));
         }
     }
 

@@ -44,7 +44,7 @@ final class TrustCommands {
 
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> copy = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
+            Optional<OutputFile> copy = OutputFile.checkIfGiven(out, context);
             TrustListDraft list = file == null
                     ? TrustListDraft.of(context.client().governance().history())
                     : read(file);
@@ -108,7 +108,7 @@ final class TrustCommands {
 
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> file = Optional.ofNullable(out).map(path -> OutputFile.check(path, context));
+            Optional<OutputFile> file = OutputFile.checkIfGiven(out, context);
             List<Consortium> history = context.client().governance().history(pinned(context));
             TrustList content = edits.applyTo(history.getLast().list());
             if (content.equals(history.getLast().list())) {

@@ -34,7 +34,10 @@ final class TrustEdits {
     @Nullable
     String organisation;
 
-    @Option(names = "--name", paramLabel = "DN", description = "Confine it to subjects within this name. Repeatable.")
+    @Option(
+            names = "--permitted-name",
+            paramLabel = "DN",
+            description = "Confine it to subjects within this name. Repeatable.")
     List<Name> names = List.of();
 
     @Option(names = "--offline", description = "It is kept offline, so expect no heartbeats from it.")
@@ -91,7 +94,7 @@ final class TrustEdits {
                             .toList())
                     .addRoots(added);
         } else if (organisation != null || !names.isEmpty() || offline) {
-            throw Failure.usage("--organisation, --name and --offline go with --add-root");
+            throw Failure.usage("--organisation, --permitted-name and --offline go with --add-root");
         }
         Stream<ByteString> added = governors.stream()
                 .map(file -> ByteString.copyFrom(

@@ -44,7 +44,7 @@ final class VaultCommands {
         final ContractOptions.AsUser user = new ContractOptions.AsUser();
 
         Vault vault(Context context) {
-            return context.client().vault(user.session(context)).on(user.channel);
+            return context.client().vault(user.session(context)).onChannel(user.channel);
         }
     }
 

@@ -108,7 +108,7 @@ class ConsortiumCommandsTest extends CliTest {
                 "chaincode.example:9999",
                 "--server-ca",
                 saved("ca", certificate),
-                "--peer-cert",
+                "--peer-certificate",
                 saved("cert", certificate),
                 "--peer-key",
                 saved("key", key),

@@ -46,7 +46,7 @@ class FileCommandsTest extends CliTest {
 
         assertThat(inspect(LEAF.pem()).out())
                 .startsWith(start("certificate"))
-                .contains("\"keyUsage\":[\"digitalSignature\"]")
+                .contains("\"keyUsages\":[\"digitalSignature\"]")
                 .doesNotContain("items");
         assertThat(inspect(request).out()).startsWith(start("request")).contains("CN=Zoë", "\"signatureValid\":true");
         assertThat(inspect(Pem.encode("PUBLIC KEY", LEAF.publicKey().encoded())).out())

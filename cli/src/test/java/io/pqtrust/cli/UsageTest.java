@@ -27,6 +27,10 @@ class UsageTest extends CliTest {
             cert issue --csr missing.csr -o c                | cannot read missing.csr: no such file
             cert verify missing.pem                          | neither a file nor a serial
             cert list --limit 0                              | at least 1
+            cert list --expires-within 30                    | a number and a unit
+            cert list --expires-within 99999d                | at most 36525d
+            audit log --since 2030-01-31T12:00:00            | a time with its offset
+            token create desk --role boss                    | admin, registrar, auditor
             cert list --timeout 0                            | more than zero
             cert list --ca-url nowhere                       | PQTRUST_CA_URL
             cert list --env-file missing.env                 | cannot read missing.env

@@ -45,7 +45,7 @@ public final class Attestations {
     }
 
     /** The same on another channel than the adapter's first. */
-    public Attestations on(String channel) {
+    public Attestations onChannel(String channel) {
         return new Attestations(contract.on(channel), listed);
     }
 

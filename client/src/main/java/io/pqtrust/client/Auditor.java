@@ -10,6 +10,7 @@ import io.pqtrust.api.ca.v1.ListInventoryResponse;
 import io.pqtrust.api.ledger.v1.ListBlocksRequest;
 import io.pqtrust.api.ledger.v1.ListBlocksResponse;
 import io.pqtrust.api.record.v1.AuditHeads;
+import io.pqtrust.client.internal.FileFailures;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
@@ -80,14 +81,14 @@ public final class Auditor {
             });
             listener.stage("Audit log", 0);
             if (!keys.unlistedRoots().isEmpty()) {
-                findings.judgeUnlistedRoots(keys.unlistedRoots(), RootOrigins.in(new AuditTrail(ca)::entries));
+                findings.judgeUnlistedRoots(keys.unlistedRoots(), RootOrigins.in(new AuditLog(ca)::entries));
             }
             long entries = checkLog(ledger.auditHeads(name), findings);
             return findings.report(name, blocks.height(), certificates, statuses, entries);
         } catch (UncheckedIOException e) {
             throw new SettingsException(
                     "an audit needs room in " + System.getProperty("java.io.tmpdir") + ": "
-                            + PrivateFile.reason(requireNonNull(e.getCause())),
+                            + FileFailures.reason(requireNonNull(e.getCause())),
                     e);
         }
     }
@@ -124,7 +125,7 @@ public final class Auditor {
     }
 
     private long checkLog(AuditHeads heads, AuditFindings findings) {
-        AuditTrail.Report log = new AuditTrail(ca).verify(heads, headsSince);
+        AuditLog.Report log = new AuditLog(ca).verify(heads, headsSince);
         log.verdict()
                 .fault()
                 .ifPresent(fault -> findings.add(Discrepancy.Kind.BROKEN, "audit log", "is not intact: " + fault));

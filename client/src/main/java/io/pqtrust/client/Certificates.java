@@ -7,9 +7,7 @@ import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
 import io.pqtrust.api.ca.v1.GetCertificateRequest;
 import io.pqtrust.api.ca.v1.GetCertificateStatusRequest;
 import io.pqtrust.api.ca.v1.GetCertificateStatusResponse;
-import io.pqtrust.api.ca.v1.GetIssuerCertificateRequest;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
-import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
 import io.pqtrust.api.ca.v1.ListCertificatesRequest;
 import io.pqtrust.api.ca.v1.ListCertificatesResponse;
 import io.pqtrust.api.ca.v1.PostOcspRequest;
@@ -23,10 +21,9 @@ import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.OcspQuery;
-import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.Serial;
 
-/** An operator's calls to ca-service. Verifying, status and what an issuer publishes need no token. */
+/** An operator's calls to ca-service. Verifying and status need no token. */
 public final class Certificates {
     private final Connection ca;
     private final Anchoring anchoring;
@@ -158,15 +155,5 @@ public final class Certificates {
             }
             return certificate.getRevocation().getAnchor();
         });
-    }
-
-    /** An issuer's certificate, as the service presents it. A root to be pinned must come by another way. */
-    public io.pqtrust.pki.x509.Certificate issuerCertificate(String name) {
-        ByteString pem = ca.callAsAnyone(
-                        IssuerServiceGrpc.getGetIssuerCertificateMethod(),
-                        GetIssuerCertificateRequest.newBuilder().setName(name).build())
-                .getPemBytes();
-        return RefusedException.checking(
-                () -> PkiFile.of(pem.toByteArray()).certificates().get(0));
     }
 }

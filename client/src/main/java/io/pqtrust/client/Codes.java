@@ -74,8 +74,8 @@ public final class Codes {
     }
 
     static Certificate requireUnderItsRoot(CodeText code, Certificate issued) {
-        var chain =
-                RefusedException.checking(() -> Credential.of(issued.getPem()).chain());
+        var chain = RefusedException.checking(
+                () -> CertificateChain.of(issued.getPem()).chain());
         if (!code.names(chain.get(chain.size() - 1))) {
             throw new RefusedException(
                             ProblemCode.UNTRUSTED, "the certificate comes from another root than the code names")

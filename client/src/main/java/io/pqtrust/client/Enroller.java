@@ -83,7 +83,7 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
         UnlockedWallet user = draft.unlocked();
         Enrolled enrolled = settle(user);
         if (draft.stored().getPending().getSupersede()) {
-            Credential old = draft.renewed();
+            CertificateChain old = draft.renewed();
             new Holder(ca, user.keyOf(old)).revoke(old.certificate(), RevocationReason.REVOCATION_REASON_SUPERSEDED);
         }
         draft.save(StoredWallet.Builder::clearPending);
@@ -107,11 +107,12 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
 
     private void certify(WalletDraft draft, Supplier<Certificate> certifyIdentity) {
         if (draft.stored().getPending().getIdentityChain().isEmpty()) {
-            Credential identity = Credential.of(certifyIdentity.get().getPem()).requireHolds(draft.identityKey());
+            CertificateChain identity =
+                    CertificateChain.of(certifyIdentity.get().getPem()).requireHolds(draft.identityKey());
             draft.save(stored -> stored.getPendingBuilder().setIdentityChain(identity.pem()));
         }
-        Credential identity = draft.identity();
-        Credential kem = Credential.of(certifyKem(draft).getPem()).requireHolds(draft.kemKey());
+        CertificateChain identity = draft.identity();
+        CertificateChain kem = CertificateChain.of(certifyKem(draft).getPem()).requireHolds(draft.kemKey());
         if (!kem.certificate().isBoundTo(identity.certificate())) {
             throw new RefusedException(
                     ProblemCode.INVALID_CHAIN,
@@ -125,7 +126,7 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
     }
 
     /** The CA's public answer has no names, so they come from the certificate. */
-    private Certificate anchored(Credential credential, Anchoring anchoring) {
+    private Certificate anchored(CertificateChain credential, Anchoring anchoring) {
         Certificate.Builder view = new Certificates(ca, anchoring)
                 .awaitAnchoredStatus(credential.serial()).toBuilder()
                         .setPem(credential.pem())

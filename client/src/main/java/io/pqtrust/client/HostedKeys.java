@@ -36,7 +36,7 @@ public final class HostedKeys {
     /** Deposits a copy of a wallet's keys. The wallet stops offering prekeys, so keys sent to it are no longer forward secret. */
     public Deposit deposit(String wallet, char[] password) {
         UnlockedWallet user = wallets.unlock(wallet);
-        List<Credential> kems = user.wallet().kems();
+        List<CertificateChain> kems = user.wallet().kems();
         Deposit deposit = deposit(
                 user.wallet().identity().serial(),
                 pem(Stream.of(user.identityKey())),

@@ -9,6 +9,7 @@ import io.pqtrust.api.ca.v1.CreateIssuerRequest;
 import io.pqtrust.api.ca.v1.GetAlgorithmRequest;
 import io.pqtrust.api.ca.v1.GetCrlRequest;
 import io.pqtrust.api.ca.v1.GetCrossCertificatesRequest;
+import io.pqtrust.api.ca.v1.GetIssuerCertificateRequest;
 import io.pqtrust.api.ca.v1.GetIssuerRequest;
 import io.pqtrust.api.ca.v1.GetKeyCrlRequest;
 import io.pqtrust.api.ca.v1.ImportIssuerChainRequest;
@@ -29,7 +30,7 @@ import io.pqtrust.pki.x509.Pem;
 import io.pqtrust.pki.x509.PkiFile;
 import java.util.List;
 
-/** An operator's calls about issuers. Algorithms, CRLs and cross-certificates need no token. */
+/** An operator's calls about issuers. Algorithms, certificates and CRLs need no token. */
 public final class Issuers {
     private final Connection ca;
 
@@ -88,6 +89,16 @@ public final class Issuers {
         return ca.callAsOperator(
                 IssuerServiceGrpc.getRetireIssuerMethod(),
                 RetireIssuerRequest.newBuilder().setName(name).build());
+    }
+
+    /** An issuer's certificate, as the service presents it. A root to be pinned must come by another way. */
+    public Certificate certificate(String name) {
+        ByteString pem = ca.callAsAnyone(
+                        IssuerServiceGrpc.getGetIssuerCertificateMethod(),
+                        GetIssuerCertificateRequest.newBuilder().setName(name).build())
+                .getPemBytes();
+        return RefusedException.checking(
+                () -> PkiFile.of(pem.toByteArray()).certificates().get(0));
     }
 
     /** The certificates by which a root's keys vouch for each other. */

@@ -56,7 +56,7 @@ public final class KeyCustody {
     }
 
     /** Destroys the CA's copy of the keys, with an admin's token. */
-    public void end(Serial serial) {
+    public void destroy(Serial serial) {
         ca.callAsOperator(
                 CustodyServiceGrpc.getEndCustodyMethod(),
                 EndCustodyRequest.newBuilder().setSerial(serial.toString()).build());
@@ -122,7 +122,7 @@ public final class KeyCustody {
                         custody.getEarlierChainsList().stream(),
                         Stream.of(
                                 custody.getIdentity().getPem(), custody.getKem().getPem()))
-                .map(Credential::of)
+                .map(CertificateChain::of)
                 .forEach(credential -> {
                     if (credential.certificate().isBound()) {
                         stored.addKemChains(credential.requireHolds(keys.get(1)).pem());

@@ -64,7 +64,7 @@ public final class Ledger {
                         .build());
     }
 
-    /** The heads that the CA's audit log must agree with, for {@link AuditTrail#verify}. */
+    /** The heads that the CA's audit log must agree with, for {@link AuditLog#verify}. */
     public AuditHeads auditHeads() {
         return auditHeads("");
     }

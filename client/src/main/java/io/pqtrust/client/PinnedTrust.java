@@ -7,6 +7,7 @@ import io.pqtrust.api.confidential.v1.Channel;
 import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.client.internal.FileFailures;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.EvidenceVerifier;
@@ -53,7 +54,7 @@ final class PinnedTrust {
             Trust roots = Trust.ofRoots(PkiFile.of(content).certificates());
             return new PinnedTrust(evidence -> EvidenceVerifier.of(evidence, roots), roots, settings);
         } catch (IOException e) {
-            throw new SettingsException("cannot read the pinned trust in " + file + ": " + PrivateFile.reason(e), e);
+            throw new SettingsException("cannot read the pinned trust in " + file + ": " + FileFailures.reason(e), e);
         } catch (ProblemException | CryptoException e) {
             throw new SettingsException(file + " is not a trust list or a root certificate: " + e.getMessage(), e);
         }

@@ -89,8 +89,8 @@ public final class PqTrust implements AutoCloseable {
         return new Proofs(contracts());
     }
 
-    public AuditTrail auditLog(Service service) {
-        return new AuditTrail(connection(service));
+    public AuditLog auditLog(Service service) {
+        return new AuditLog(connection(service));
     }
 
     public MasterKeys masterKeys(Service service) {
@@ -146,7 +146,7 @@ public final class PqTrust implements AutoCloseable {
     /** Revokes one of a wallet's certificates, on its identity key's signature. */
     public Certificate revokeOwn(String wallet, Serial serial, RevocationReason reason) {
         UnlockedWallet user = wallets.unlock(wallet);
-        Credential revoked = user.wallet().withSerial(serial);
+        CertificateChain revoked = user.wallet().withSerial(serial);
         return holder(user.keyOf(user.wallet().identityOf(revoked))).revoke(revoked.certificate(), reason);
     }
 

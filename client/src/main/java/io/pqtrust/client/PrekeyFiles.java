@@ -4,6 +4,7 @@ import io.pqtrust.api.Json;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.client.WalletException.Reason;
+import io.pqtrust.client.internal.FileFailures;
 import io.pqtrust.client.wallet.v1.PrekeyFile;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Transcript;
@@ -37,7 +38,7 @@ record PrekeyFiles(UnlockedWallet user) {
     }
 
     /** Returns once the key is on the disk. */
-    void write(PrekeyId id, PrivateKey key, Instant expiresAt, Credential holder) {
+    void write(PrekeyId id, PrivateKey key, Instant expiresAt, CertificateChain holder) {
         try {
             PrekeyFile content = PrekeyFile.newBuilder()
                     .setVersion(VERSION)
@@ -51,7 +52,7 @@ record PrekeyFiles(UnlockedWallet user) {
         }
     }
 
-    Optional<PrivateKey> read(PrekeyId id, Credential holder) {
+    Optional<PrivateKey> read(PrekeyId id, CertificateChain holder) {
         Path file = path(id);
         try {
             return Optional.of(PrivateKey.decode(new WalletWrap(user)
@@ -62,7 +63,7 @@ record PrekeyFiles(UnlockedWallet user) {
                 return Optional.empty();
             }
             String reason = e instanceof IOException failure
-                    ? PrivateFile.reason(failure)
+                    ? FileFailures.reason(failure)
                     : "it is damaged, or from a later release";
             throw new WalletException(Reason.UNREADABLE, "cannot read the prekey in " + file + ": " + reason, e);
         }

@@ -128,7 +128,7 @@ final class PrekeyKeeper {
 
     /** The private halves are on the disk before anyone can learn of the public ones. */
     private PrekeyStock publish(int count, int share, boolean replaces) {
-        Credential kem = user.wallet().kem();
+        CertificateChain kem = user.wallet().kem();
         int level = kem.certificate().publicKey().algorithm().level();
         Algorithm algorithm =
                 1 <= level && level <= Catalogue.ML_KEM_768.level() ? Catalogue.ML_KEM_768 : Catalogue.ML_KEM_1024;

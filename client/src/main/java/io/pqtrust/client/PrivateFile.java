@@ -4,11 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -30,18 +26,6 @@ public final class PrivateFile {
             Files.deleteIfExists(draft);
         }
         sync(directory);
-    }
-
-    /** Why a file could not be used, in words: Java's own message is often just the path. */
-    public static String reason(IOException failure) {
-        if (failure instanceof NoSuchFileException) {
-            return "no such file or directory";
-        } else if (failure instanceof AccessDeniedException) {
-            return "permission denied";
-        } else if (failure instanceof FileAlreadyExistsException taken) {
-            return taken.getFile() + " is in the way";
-        }
-        return String.valueOf(failure instanceof FileSystemException known ? known.getReason() : failure.getMessage());
     }
 
     /** Creates the directory and its missing parents, durably and with mode 0700. */

@@ -38,7 +38,7 @@ public final class Proofs {
     }
 
     /** The same on another channel than the adapter's first. */
-    public Proofs on(String channel) {
+    public Proofs onChannel(String channel) {
         return new Proofs(contract.on(channel));
     }
 

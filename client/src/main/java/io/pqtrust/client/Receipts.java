@@ -13,6 +13,7 @@ import io.pqtrust.api.ledger.v1.ListBlocksRequest;
 import io.pqtrust.api.ledger.v1.ListBlocksResponse;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Receipt;
+import io.pqtrust.client.internal.FileFailures;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.pki.receipt.ReceiptFile;
 import io.pqtrust.pki.receipt.ReceiptVerifier;
@@ -124,7 +125,7 @@ public final class Receipts {
         try {
             return ReceiptVerifier.trusting(PkiFile.of(Files.readAllBytes(file)));
         } catch (IOException e) {
-            throw new SettingsException("cannot read the pinned trust in " + file + ": " + PrivateFile.reason(e), e);
+            throw new SettingsException("cannot read the pinned trust in " + file + ": " + FileFailures.reason(e), e);
         } catch (ProblemException | CryptoException e) {
             throw new SettingsException(file + " is not a trust list or a root certificate: " + e.getMessage(), e);
         }

@@ -47,7 +47,7 @@ record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Sett
             VerifiedUser sender = signer(id, envelope.sender(), envelope.time());
             envelope.requireSignedBy(sender.identity(), sender.consortium());
             envelope.requireUnexpired(settings.clock().instant());
-            Credential own = addressee(envelope);
+            CertificateChain own = addressee(envelope);
             Secret key = stored.map(kept -> requireKeyOf(envelope, kept))
                     .orElseGet(() -> envelope.open(
                             sender.consortium(),
@@ -64,7 +64,7 @@ record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Sett
     void acknowledge(SharedKey received) {
         SealedEnvelope envelope = received.envelope();
         addressee(envelope);
-        for (Credential own : user.wallet().kems()) {
+        for (CertificateChain own : user.wallet().kems()) {
             envelope.entryFor(own.certificate()).flatMap(PrekeyId::in).ifPresent(new PrekeyFiles(user)::delete);
         }
         KeyConfirmation confirmation = KeyConfirmation.sign(
@@ -141,7 +141,7 @@ record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Sett
         return trust.verifyPastSigner(signer, signed, evidence);
     }
 
-    private Credential addressee(SealedEnvelope envelope) {
+    private CertificateChain addressee(SealedEnvelope envelope) {
         return user.wallet().kems().stream()
                 .filter(kem -> envelope.entryFor(kem.certificate()).isPresent())
                 .findFirst()

@@ -62,7 +62,7 @@ record Renewer(Enroller enroller) {
     }
 
     /** The CA does not certify a revoked KEM key again. */
-    private boolean isWithdrawn(Credential kem) {
+    private boolean isWithdrawn(CertificateChain kem) {
         return Certificates.status(enroller.ca(), kem.serial()).getCertificate().hasRevocation();
     }
 

@@ -52,12 +52,7 @@ public final class Session {
         return kex.login(audience);
     }
 
-    /** Looks a user up by identity serial, and verifies the chains, their binding and their status. */
-    public VerifiedUser find(Serial identity) {
-        return trust().verify(identity, kex.user(identity));
-    }
-
-    /** Looks users up by name, and checks their tokens, as this user. */
+    /** Looks users up and verifies them, and checks their tokens, as this user. */
     public Directory directory() {
         return new Directory(kex::call, this::trust);
     }

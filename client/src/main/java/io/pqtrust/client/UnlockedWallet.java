@@ -26,7 +26,7 @@ public final class UnlockedWallet {
         return keyOf(wallet.kem());
     }
 
-    PrivateKey keyOf(Credential credential) {
+    PrivateKey keyOf(CertificateChain credential) {
         return find(keys, credential.certificate().publicKey(), wallet.file());
     }
 

@@ -44,7 +44,7 @@ public final class Vault {
     }
 
     /** The same on another channel than the adapter's first. */
-    public Vault on(String channel) {
+    public Vault onChannel(String channel) {
         return new Vault(contract.on(channel), user);
     }
 

@@ -8,6 +8,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.confidential.v1.VaultEpoch;
 import io.pqtrust.api.confidential.v1.VaultEpochOrBuilder;
+import io.pqtrust.client.internal.FileFailures;
 import io.pqtrust.client.wallet.v1.VaultKeyFile;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Sha256;
@@ -125,7 +126,7 @@ record VaultKeys(Session user, NestedCipher cipher) {
             return Optional.empty();
         } catch (IOException e) {
             throw new WalletException(
-                    WalletException.Reason.UNREADABLE, "cannot read " + file(epoch) + ": " + PrivateFile.reason(e), e);
+                    WalletException.Reason.UNREADABLE, "cannot read " + file(epoch) + ": " + FileFailures.reason(e), e);
         }
         byte[] owner = content.getOwner().toByteArray();
         return wrap().unwrap(readerTerms(epoch, owner), content.getWrappedKey())

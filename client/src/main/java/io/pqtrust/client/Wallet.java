@@ -10,10 +10,10 @@ import java.util.stream.Stream;
 public final class Wallet {
     private final WalletFile file;
     private final boolean encrypted;
-    private final List<Credential> identities;
-    private final List<Credential> kems;
+    private final List<CertificateChain> identities;
+    private final List<CertificateChain> kems;
 
-    Wallet(WalletFile file, boolean encrypted, List<Credential> identities, List<Credential> kems) {
+    Wallet(WalletFile file, boolean encrypted, List<CertificateChain> identities, List<CertificateChain> kems) {
         this.file = file;
         this.encrypted = encrypted;
         this.identities = identities;
@@ -34,21 +34,21 @@ public final class Wallet {
     }
 
     /** The current identity certificate, whose serial is how others address this user. */
-    public Credential identity() {
+    public CertificateChain identity() {
         return identities.get(identities.size() - 1);
     }
 
     /** The current KEM certificate. */
-    public Credential kem() {
+    public CertificateChain kem() {
         return kems.get(kems.size() - 1);
     }
 
     /** Every KEM certificate that an envelope may have been sent to. */
-    List<Credential> kems() {
+    List<CertificateChain> kems() {
         return kems;
     }
 
-    Credential withSerial(Serial serial) {
+    CertificateChain withSerial(Serial serial) {
         return Stream.concat(identities.stream(), kems.stream())
                 .filter(held -> held.serial().equals(serial))
                 .findFirst()
@@ -57,7 +57,7 @@ public final class Wallet {
     }
 
     /** The identity that a KEM certificate is bound to, or an identity itself. */
-    Credential identityOf(Credential held) {
+    CertificateChain identityOf(CertificateChain held) {
         return identities.stream()
                 .filter(identity -> held.certificate().isBoundTo(identity.certificate()))
                 .findFirst()

@@ -107,7 +107,7 @@ final class WalletDraft {
     }
 
     /** The identity that a renewal starts from. */
-    Credential renewed() {
+    CertificateChain renewed() {
         return file.credential(stored.getIdentityChains(
                 stored.getIdentityChainsCount() - (stored.getPending().getCertified() ? 2 : 1)));
     }
@@ -146,7 +146,7 @@ final class WalletDraft {
         return UnlockedWallet.find(keys, kemPublicKey(file, stored.getPending()), file);
     }
 
-    Credential identity() {
+    CertificateChain identity() {
         return file.credential(stored.getPending().getIdentityChain());
     }
 

@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.client.internal.FileFailures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -41,6 +42,6 @@ public final class WalletException extends PqTrustException {
 
     static WalletException unwritable(Path file, IOException cause) {
         return new WalletException(
-                Reason.UNWRITABLE, "cannot change " + file + ": " + PrivateFile.reason(cause), cause);
+                Reason.UNWRITABLE, "cannot change " + file + ": " + FileFailures.reason(cause), cause);
     }
 }

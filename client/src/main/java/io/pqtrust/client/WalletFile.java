@@ -7,6 +7,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.pqtrust.api.Json;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.client.WalletException.Reason;
+import io.pqtrust.client.internal.FileFailures;
 import io.pqtrust.client.wallet.v1.EncryptedKeys;
 import io.pqtrust.client.wallet.v1.PrivateKeys;
 import io.pqtrust.client.wallet.v1.StoredWallet;
@@ -41,7 +42,7 @@ record WalletFile(String name, Path path) {
                     "there is no wallet named %s in %s; enroll first, or check PQTRUST_HOME"
                             .formatted(name, directory()));
         } catch (IOException e) {
-            throw new WalletException(Reason.UNREADABLE, "cannot read " + path + ": " + PrivateFile.reason(e), e);
+            throw new WalletException(Reason.UNREADABLE, "cannot read " + path + ": " + FileFailures.reason(e), e);
         } catch (ProblemException e) {
             throw damaged("it is not a wallet's JSON", e);
         }
@@ -105,8 +106,8 @@ record WalletFile(String name, Path path) {
                 stored.getKemChainsList().stream().map(this::credential).toList());
     }
 
-    Credential credential(String pem) {
-        return decoding(() -> Credential.of(pem));
+    CertificateChain credential(String pem) {
+        return decoding(() -> CertificateChain.of(pem));
     }
 
     <T> T decoding(Supplier<T> part) {
@@ -162,6 +163,7 @@ record WalletFile(String name, Path path) {
     }
 
     WalletException unwritable(IOException cause) {
-        return new WalletException(Reason.UNWRITABLE, "cannot write " + path + ": " + PrivateFile.reason(cause), cause);
+        return new WalletException(
+                Reason.UNWRITABLE, "cannot write " + path + ": " + FileFailures.reason(cause), cause);
     }
 }

@@ -10,7 +10,7 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** Encrypts a secret under a key derived from a wallet's KEM key, which puts it behind the wallet's password. */
 record WalletWrap(UnlockedWallet user) {
-    ByteString wrap(Credential kem, Transcript purpose, Secret secret) {
+    ByteString wrap(CertificateChain kem, Transcript purpose, Secret secret) {
         try {
             return ByteString.copyFrom(cipher(Cipher.ENCRYPT_MODE, kem, purpose).doFinal(secret.reveal()));
         } catch (GeneralSecurityException e) {
@@ -19,7 +19,7 @@ record WalletWrap(UnlockedWallet user) {
     }
 
     /** Empty if it was altered, or wrapped with another key or for another purpose. */
-    Optional<Secret> unwrap(Credential kem, Transcript purpose, ByteString wrapped) {
+    Optional<Secret> unwrap(CertificateChain kem, Transcript purpose, ByteString wrapped) {
         try {
             return Optional.of(
                     Secret.of(cipher(Cipher.DECRYPT_MODE, kem, purpose).doFinal(wrapped.toByteArray())));
@@ -35,7 +35,7 @@ record WalletWrap(UnlockedWallet user) {
                 .findFirst();
     }
 
-    private Cipher cipher(int mode, Credential kem, Transcript purpose) {
+    private Cipher cipher(int mode, CertificateChain kem, Transcript purpose) {
         try {
             Cipher cipher = Cipher.getInstance("AES/KWP/NoPadding");
             cipher.init(

@@ -2,6 +2,7 @@ package io.pqtrust.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pqtrust.client.internal.StreamFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;

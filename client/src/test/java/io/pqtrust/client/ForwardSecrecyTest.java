@@ -211,7 +211,8 @@ class ForwardSecrecyTest extends ScriptedTest {
     @Test
     void an_expired_envelope_is_refused_whatever_the_service_says() {
         SharedKey sent = alice.send(
-                List.of(alice.find(bob.wallet().identity().serial())), REQUIRED.withLifetime(Duration.ofMinutes(1)));
+                List.of(alice.directory().find(bob.wallet().identity().serial())),
+                REQUIRED.withLifetime(Duration.ofMinutes(1)));
         Session later = services.client(settings().clock(Clock.offset(Clock.systemUTC(), Duration.ofMinutes(2))))
                 .session("bob");
 
@@ -242,8 +243,11 @@ class ForwardSecrecyTest extends ScriptedTest {
                 .wallet()
                 .name());
         Serial carols = carol.wallet().identity().serial();
-        SharedKey sent =
-                alice.send(List.of(alice.find(bob.wallet().identity().serial()), alice.find(carols)), REQUIRED);
+        SharedKey sent = alice.send(
+                List.of(
+                        alice.directory().find(bob.wallet().identity().serial()),
+                        alice.directory().find(carols)),
+                REQUIRED);
         bob.acknowledge(bob.receive(sent.id()));
         carol.acknowledge(carol.receive(sent.id()));
         Evidence honest = services.user(carols).getEvidence();
@@ -265,7 +269,7 @@ class ForwardSecrecyTest extends ScriptedTest {
     }
 
     private SharedKey send() {
-        return alice.send(List.of(alice.find(bob.wallet().identity().serial())), REQUIRED);
+        return alice.send(List.of(alice.directory().find(bob.wallet().identity().serial())), REQUIRED);
     }
 
     private Deque<PrekeyId> bobsStock() {

@@ -122,8 +122,9 @@ class RestTransportTest {
         var root = new TestConsortium().root().certificate();
         answer(200, root.pem());
 
-        assertThat(certificates.issuerCertificate("../a b?#")).isEqualTo(root);
-        assertFails(() -> certificates.issuerCertificate(".."), "invalid-request", "not a valid name");
+        Issuers issuers = settings.build().issuers();
+        assertThat(issuers.certificate("../a b?#")).isEqualTo(root);
+        assertFails(() -> issuers.certificate(".."), "invalid-request", "not a valid name");
 
         assertThat(seen).extracting(Seen::line).containsExactly("GET /ca/v1/issuers/..%2Fa%20b%3F%23/certificate");
         assertThat(seen.get(0).headers).doesNotContainKeys("Authorization", "Idempotency-Key");

@@ -189,8 +189,8 @@ class SessionTest extends ScriptedTest {
     @Test
     void a_token_is_kept_until_the_service_refuses_it() {
         Session session = client().session("alice");
-        session.find(bob);
-        session.find(bob);
+        session.directory().find(bob);
+        session.directory().find(bob);
         assertThat(services.callsTo("AnswerLogin")).hasSize(1);
 
         var refused = new AtomicBoolean();
@@ -201,7 +201,7 @@ class SessionTest extends ScriptedTest {
             return user;
         });
 
-        assertThat(session.find(bob).serial()).isEqualTo(bob);
+        assertThat(session.directory().find(bob).serial()).isEqualTo(bob);
         assertThat(services.callsTo("AnswerLogin")).hasSize(2);
     }
 
@@ -210,7 +210,7 @@ class SessionTest extends ScriptedTest {
         Session session = client().session("alice");
         LoginToken token = session.login("payments");
 
-        session.find(bob);
+        session.directory().find(bob);
 
         assertThat(services.calls).noneMatch(call -> call.headers().containsValue("Bearer " + token.value()));
         assertThat(token.toString()).doesNotContain(token.value());

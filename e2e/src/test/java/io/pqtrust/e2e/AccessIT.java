@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.api.access.v1.ListAuditEntriesRequest;
 import io.pqtrust.api.record.v1.AuditHeads;
-import io.pqtrust.client.AuditTrail;
+import io.pqtrust.client.AuditLog;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Protocol;
 import io.pqtrust.client.Service;
@@ -30,7 +30,7 @@ class AccessIT {
     void an_issuance_is_in_the_log_and_the_ledger_vouches_for_the_log() {
         PqTrust client = stack.client(Protocol.GRPC);
         String serial = client.certificates().issue(stack.request("audited")).getSerial();
-        AuditTrail log = client.auditLog(Service.CA);
+        AuditLog log = client.auditLog(Service.CA);
 
         assertThat(log.entries(ListAuditEntriesRequest.newBuilder()
                         .setAction("IssueCertificate")

@@ -49,8 +49,8 @@ class EstIT {
             assertThat(filed.getAltNamesList()).containsExactly("DNS:" + device.host());
             assertThat(EstDevice.certificates(stack.anonymous(CA).get(BASE + label + "cacerts")))
                     .containsExactlyInAnyOrder(
-                            stack.client().certificates().issuerCertificate(filed.getIssuer()),
-                            stack.client().certificates().issuerCertificate("root"));
+                            stack.client().issuers().certificate(filed.getIssuer()),
+                            stack.client().issuers().certificate("root"));
         }
         stack.anonymous(CA).get(BASE + "a&label=root/cacerts").isProblem(404, "unknown-issuer", "a&label=root");
     }

@@ -84,7 +84,7 @@ class ExchangeIT {
                         .name()))
                 .toList();
         List<VerifiedUser> members = group.stream()
-                .map(member -> alice.find(member.wallet().identity().serial()))
+                .map(member -> alice.directory().find(member.wallet().identity().serial()))
                 .toList();
         SharedKey earlier = alice.send(members.getFirst().serial());
         String cursor = group.getFirst().inbox().iterator().next().getCursor();
@@ -224,7 +224,7 @@ class ExchangeIT {
                 carol,
                 "--key-out",
                 sent,
-                "--expires-in",
+                "--lifetime",
                 "2h",
                 "--json");
         String id = send.json(0).at("/id").stringValue();

@@ -188,6 +188,7 @@ class IssuersIT {
                             stack.name("user"), EnrollmentOptions.of("CN=User").withIssuer(root))
                     .wallet();
             assertThat(client.session(user.name())
+                            .directory()
                             .find(user.identity().serial())
                             .identity())
                     .isEqualTo(user.identity().certificate());

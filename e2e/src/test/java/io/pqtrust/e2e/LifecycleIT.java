@@ -118,11 +118,11 @@ class LifecycleIT {
         String again = stack.name("carol-again");
 
         assertThat(cli.with("PQTRUST_KEY_PASSWORD", "a wrong guess")
-                        .json(1, "key", "recover", serial, "--as", again)
+                        .json(1, "key", "recover", serial, "--wallet", again)
                         .get("error")
                         .stringValue())
                 .contains("password is wrong");
-        cli.with("PQTRUST_TOKEN", "").json(0, "key", "recover", serial, "--as", again);
+        cli.with("PQTRUST_TOKEN", "").json(0, "key", "recover", serial, "--wallet", again);
 
         exchange(stack.enroll("bob").wallet(), stack.client().wallets().read(again));
     }

@@ -88,7 +88,7 @@ abstract class NewcomerCases {
                     root,
                     "--organisation",
                     ORG2,
-                    "--name",
+                    "--permitted-name",
                     "O=Bank B",
                     "-o",
                     change);
@@ -145,7 +145,7 @@ abstract class NewcomerCases {
                             site.address(),
                             "--server-ca",
                             site.serverRoot(),
-                            "--peer-cert",
+                            "--peer-certificate",
                             site.peerCertificate(),
                             "--peer-key",
                             site.peerKey(),

@@ -2,7 +2,7 @@ package io.pqtrust.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqtrust.client.Credential;
+import io.pqtrust.client.CertificateChain;
 import io.pqtrust.client.Wallet;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Pem;
@@ -55,7 +55,7 @@ class OpenSslIT {
     void it_accepts_the_identity_and_kem_chains(Level level) throws IOException {
         Wallet wallet = stack.enroll("alice", level, stack.client()).wallet();
 
-        for (Credential credential : List.of(wallet.identity(), wallet.kem())) {
+        for (CertificateChain credential : List.of(wallet.identity(), wallet.kem())) {
             Path chain = Files.writeString(dir.resolve("chain.pem"), credential.pem());
             assertThat(verify(chain).exited(0).out()).contains("OK");
             assertThat(openssl("x509", "-in", chain, "-noout", "-text")

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
-import io.pqtrust.client.Credential;
+import io.pqtrust.client.CertificateChain;
 import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.SharedKey;
@@ -45,7 +45,7 @@ class OpenSslStatusIT {
         Wallet revoked = enroll(issuer, "identity");
         stack.cli().json(0, "cert", "revoke", revoked.identity().serial(), "--reason", "key-compromise");
 
-        for (Credential credential : List.of(revoked.identity(), revoked.kem())) {
+        for (CertificateChain credential : List.of(revoked.identity(), revoked.kem())) {
             assertThat(ocsp(credential)).contains(": revoked", "Reason: keyCompromise");
             awaitCrlCheck(credential, "error 23 at 0 depth lookup: certificate revoked");
             assertThat(stack.cli()
@@ -54,7 +54,7 @@ class OpenSslStatusIT {
                             .stringValue())
                     .isEqualTo("certificate-revoked");
         }
-        for (Credential credential : List.of(good.identity(), good.kem())) {
+        for (CertificateChain credential : List.of(good.identity(), good.kem())) {
             assertThat(ocsp(credential)).contains(": good");
             awaitCrlCheck(credential, ": OK");
         }
@@ -67,7 +67,7 @@ class OpenSslStatusIT {
 
     @Test
     void it_accepts_a_delegated_chain() throws IOException {
-        Credential kem = enroll("default", "delegated").kem();
+        CertificateChain kem = enroll("default", "delegated").kem();
         Path chain = write("chain.pem", kem.pem());
 
         assertThat(kem.chain()).hasSize(4);
@@ -187,7 +187,7 @@ class OpenSslStatusIT {
     }
 
     /** Asks at the address that the certificate gives. */
-    private String ocsp(Credential credential) throws IOException {
+    private String ocsp(CertificateChain credential) throws IOException {
         Path leaf = write("leaf.pem", credential.certificate().pem());
         String address = openssl("x509", "-in", leaf, "-noout", "-ocsp_uri")
                 .exited(0)
@@ -209,7 +209,7 @@ class OpenSslStatusIT {
         return answer.out();
     }
 
-    private void awaitCrlCheck(Credential credential, String verdict) throws IOException {
+    private void awaitCrlCheck(CertificateChain credential, String verdict) throws IOException {
         Path chain = write("chain.pem", credential.pem());
         String issuer = stack.client().certificates().get(credential.serial()).getIssuer();
         await("OpenSSL to say " + verdict).untilAsserted(() -> {

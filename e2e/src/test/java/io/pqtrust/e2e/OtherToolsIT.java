@@ -136,7 +136,7 @@ class OtherToolsIT {
     void openssl_accepts_an_alternative_signature_chain_as_a_classical_one() throws IOException {
         Algorithm paired = Catalogue.named("Alt-ECDSA-P256-ML-DSA-65");
         String root = governor.issuer(paired, CreateIssuerRequest.newBuilder().setRoot(true));
-        governor.admit(stack.client().certificates().issuerCertificate(root));
+        governor.admit(stack.client().issuers().certificate(root));
         Path csr = Files.writeString(
                 dir.resolve("request.pem"),
                 CertificateRequest.create(Name.parse("CN=Alice"), PrivateKey.generate(paired))

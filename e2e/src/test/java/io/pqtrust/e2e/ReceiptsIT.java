@@ -97,8 +97,8 @@ class ReceiptsIT {
         for (Serial serial : List.of(
                 Stack.serial(user),
                 delegated.kem().serial(),
-                client.certificates().issuerCertificate("root").serial(),
-                client.certificates().issuerCertificate("default").serial())) {
+                client.issuers().certificate("root").serial(),
+                client.issuers().certificate("default").serial())) {
             VerifiedReceipt receipt =
                     receipts.verify(receipts.get(serial).getPem().getBytes(UTF_8));
             assertThat(receipt.serial()).isEqualTo(serial.toString());
@@ -187,7 +187,7 @@ class ReceiptsIT {
                         .getHash())
                 .isEqualTo(verified.at("/stated/hash").stringValue());
         assertThat(heartbeat.kind()).isEqualTo("heartbeat");
-        assertThat(heartbeat.chain()).containsExactly(client.certificates().issuerCertificate("root"));
+        assertThat(heartbeat.chain()).containsExactly(client.issuers().certificate("root"));
         receipts.confirm(heartbeat);
         assertThatThrownBy(() -> receipts.get(
                         record.toBuilder()
@@ -249,7 +249,7 @@ class ReceiptsIT {
                 assertThat(unlisted.addedBy()).isEqualTo("bootstrap");
             });
         } finally {
-            new Governor(stack).admit(client.certificates().issuerCertificate(root));
+            new Governor(stack).admit(client.issuers().certificate(root));
         }
         client.certificates().awaitAnchored(waiting);
     }

@@ -10,7 +10,7 @@ import io.pqtrust.api.ledger.v1.LedgerKind;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
-import io.pqtrust.client.Credential;
+import io.pqtrust.client.CertificateChain;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Protocol;
 import io.pqtrust.client.RefusedException;
@@ -58,7 +58,8 @@ class StoryIT {
         Session sender = client.session(alice.wallet().name());
         Session recipient = client.session(bob.wallet().name());
         assertThat(sender.login().expiresAt()).isInTheFuture();
-        assertThat(sender.find(serial(bob)).kem()).contains(bob.wallet().kem().certificate());
+        assertThat(sender.directory().find(serial(bob)).kem())
+                .contains(bob.wallet().kem().certificate());
 
         SharedKey sent = sender.send(serial(bob), "payment run");
         SharedKey received = recipient.receive(sent.id());
@@ -106,7 +107,7 @@ class StoryIT {
                 .isEqualTo(stack.isOnFabric() ? LedgerKind.LEDGER_KIND_FABRIC : LedgerKind.LEDGER_KIND_LOCAL);
     }
 
-    private static void assertAnchored(PqTrust client, Credential credential, Algorithm algorithm) {
+    private static void assertAnchored(PqTrust client, CertificateChain credential, Algorithm algorithm) {
         Anchor anchor = client.certificates().get(credential.serial()).getAnchor();
         assertThat(anchor.getState()).isEqualTo(AnchorState.ANCHOR_STATE_ANCHORED);
         assertThat(anchor.getTxId()).isNotEmpty();

@@ -143,7 +143,7 @@ class TlsIT {
         stack.client()
                 .issuers()
                 .create(CreateIssuerRequest.newBuilder().setName(name).build());
-        Certificate issuer = stack.client().certificates().issuerCertificate(name);
+        Certificate issuer = stack.client().issuers().certificate(name);
         EstDevice device = EstDevice.named(stack.name("device"));
         Certificate own = device.get(stack.admin(CA), name + "/simpleenroll");
         try (PqTrust client = replica.client(protocol)
@@ -164,7 +164,7 @@ class TlsIT {
     void a_device_enrols_again_with_its_certificate_and_only_for_its_names() throws Exception {
         EstDevice device = EstDevice.named(stack.name("device"));
         Certificate first = device.get(stack.admin(CA), "simpleenroll");
-        Certificate issuer = stack.client().certificates().issuerCertificate("default");
+        Certificate issuer = stack.client().issuers().certificate("default");
         Rest holder = presenting(device.save(dir, first, issuer));
 
         new EstDevice("CN=another", device.host(), device.key())

@@ -143,7 +143,7 @@ class TlsOpenSslIT {
         PqTrust operator = stack.client();
         String name = stack.name("servers");
         operator.issuers().create(CreateIssuerRequest.newBuilder().setName(name).build());
-        Certificate issuer = operator.certificates().issuerCertificate(name);
+        Certificate issuer = operator.issuers().certificate(name);
         var server = new EstDevice("CN=localhost", "localhost", PrivateKey.generate(Catalogue.ML_DSA_65));
         Certificate own = server.get(stack.admin(CA), name + ".tls-server/simpleenroll");
         boolean good = fate.equals("good");
@@ -158,7 +158,7 @@ class TlsOpenSslIT {
         }
         Path trust = Files.writeString(
                 dir.resolve("trust.pem"),
-                operator.certificates().issuerCertificate("root").pem()
+                operator.issuers().certificate("root").pem()
                         + Pem.encode("X509 CRL", operator.issuers().crl("root"))
                         + Pem.encode("X509 CRL", operator.issuers().crl(name)));
         assertThat(operator.certificates().verify(own.serial()).getValid()).isEqualTo(good);

@@ -90,7 +90,7 @@ final class Cast {
                                 .build());
             }
         }
-        return new Signer(name, client.certificates().issuerCertificate(name).publicKey());
+        return new Signer(name, client.issuers().certificate(name).publicKey());
     }
 
     /** The same users each time, so that scenarios share them. */

@@ -54,7 +54,7 @@ abstract class TokenCases {
 
     @Test
     void an_ended_token_is_told_why() {
-        String brief = mint(service, token("brief", ROLE_AUDITOR).setLifetimeSeconds(600), admin)
+        String brief = mint(service, token("brief", ROLE_AUDITOR).setLifetime("10m"), admin)
                 .getToken();
         String lost = mint(service, token("lost", ROLE_ADMIN), admin).getToken();
         assertThat(list(service, brief)).isEqualTo(list(service, lost));
@@ -77,7 +77,7 @@ abstract class TokenCases {
                         .addIssuers("b")
                         .addNames("O=Bank A")
                         .addNames("DNS:*.a.example")
-                        .setLifetimeSeconds(86_400),
+                        .setLifetime("1d"),
                 admin);
         String as = branch.getToken();
 
@@ -113,7 +113,7 @@ abstract class TokenCases {
         assertRefused(
                 INVALID_REQUEST,
                 "366 days",
-                () -> mint(service, token("x", ROLE_ADMIN).setLifetimeSeconds(-1), admin));
+                () -> mint(service, token("x", ROLE_ADMIN).setLifetime("367d"), admin));
         assertRefused(
                 INVALID_REQUEST,
                 "name pattern",

@@ -191,8 +191,8 @@ class IssuerKeysTest {
 
     @Test
     void a_renewal_that_the_issuer_cut_short_does_not_lengthen_the_next() {
-        String name = createIssuer(CreateIssuerRequest.newBuilder().setValidityDays(3))
-                .getName();
+        String name =
+                createIssuer(CreateIssuerRequest.newBuilder().setValidity("3d")).getName();
         PrivateKey key = key();
         var first = new Held(
                 TestCa.issue(IssueCertificateRequest.newBuilder()

@@ -197,7 +197,7 @@ class ProfilesTest {
 
     @Test
     void a_certificate_never_outlives_its_issuer() {
-        IssuerDetails brief = createIssuer(CreateIssuerRequest.newBuilder().setValidityDays(10));
+        IssuerDetails brief = createIssuer(CreateIssuerRequest.newBuilder().setValidity("10d"));
         Held identity = user(brief.getName());
 
         assertThat(List.of(identity, kem(identity)))

@@ -1,6 +1,7 @@
 package io.pqtrust.kit.token;
 
 import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.DurationText;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.access.v1.CreateTokenRequest;
@@ -115,11 +116,14 @@ public final class TokenApi implements Api {
     }
 
     private static Duration lifetime(CreateTokenRequest request) {
-        Duration asked = Duration.ofSeconds(Integer.toUnsignedLong(request.getLifetimeSeconds()));
+        Duration asked = request.getLifetime().isEmpty()
+                ? DEFAULT_LIFETIME
+                : DurationText.parse(request.getLifetime())
+                        .orElseThrow(() -> invalid("the lifetime must be a number and a unit, such as 15m, 8h or 90d"));
         if (asked.compareTo(MAX_LIFETIME) > 0) {
             throw invalid("a token lasts at most " + MAX_LIFETIME.toDays() + " days");
         }
-        return asked.isZero() ? DEFAULT_LIFETIME : asked;
+        return asked;
     }
 
     private static ProblemException invalid(String detail) {

@@ -25,10 +25,10 @@ final class FirstIssuers implements InitializingBean {
             @DefaultValue("true") boolean firstIssuers,
             @DefaultValue("") String rootSubject,
             @DefaultValue("") String rootAlgorithm,
-            @DefaultValue("0") int rootDays,
+            @DefaultValue("") String rootValidity,
             @DefaultValue("") String issuerSubject,
             @DefaultValue("") String issuerAlgorithm,
-            @DefaultValue("0") int issuerDays) {}
+            @DefaultValue("") String issuerValidity) {}
 
     private final Settings settings;
     private final Issuers issuers;
@@ -70,13 +70,13 @@ final class FirstIssuers implements InitializingBean {
                 .setRoot(true)
                 .setSubject(subject(settings.rootSubject(), "Root CA"))
                 .setAlgorithm(settings.rootAlgorithm())
-                .setValidityDays(settings.rootDays())
+                .setValidity(settings.rootValidity())
                 .build());
         creation.create(CreateIssuerRequest.newBuilder()
                 .setName(Issuer.DEFAULT)
                 .setSubject(subject(settings.issuerSubject(), "Issuing CA"))
                 .setAlgorithm(settings.issuerAlgorithm())
-                .setValidityDays(settings.issuerDays())
+                .setValidity(settings.issuerValidity())
                 .build());
         Certificate root = issuers.named(IssuerCreation.ROOT).certificate();
         log.addOwn(

@@ -35,7 +35,7 @@ final class IssuerCreation {
                 request.getName(),
                 Name.parse(request.getSubject().isBlank() ? defaultSubject(request.getName()) : request.getSubject()),
                 algorithm(request),
-                request.getValidityDays());
+                request.getValidity());
         issuers.add(request.getName());
         policies.set(request.getName(), request.getPolicy());
         if (request.getRoot()) {

@@ -2,6 +2,7 @@ package io.pqtrust.ca.issuer;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.ca.profile.Spans;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.kit.audit.Act;
@@ -26,16 +27,20 @@ final class IssuerKeys {
 
     private static final int ROOT_DAYS = 7305;
     private static final int INTERMEDIATE_DAYS = 3652;
-    private static final int MAX_DAYS = 36_525;
+    private static final Duration LONGEST = Duration.ofDays(36_525);
 
-    /** What the key is to be. No days means the usual number. */
-    record Wanted(String issuer, Name subject, Algorithm algorithm, int days) {
+    /** What the key is to be. An empty validity means the usual one. */
+    record Wanted(String issuer, Name subject, Algorithm algorithm, Optional<Duration> validity) {
         Wanted {
-            if (Integer.compareUnsigned(days, MAX_DAYS) > 0) {
-                throw new ProblemException(
-                        ProblemCode.INVALID_REQUEST, "an issuer may be valid for at most " + MAX_DAYS + " days");
-            }
             algorithm.require(Algorithm.Kind.SIGNATURE);
+        }
+
+        Wanted(String issuer, Name subject, Algorithm algorithm, String validity) {
+            this(
+                    issuer,
+                    subject,
+                    algorithm,
+                    validity.isEmpty() ? Optional.empty() : Optional.of(Spans.parse("validity", validity, LONGEST)));
         }
     }
 
@@ -78,9 +83,9 @@ final class IssuerKeys {
     }
 
     void requestFromOutside(Wanted wanted) {
-        if (wanted.days() != 0) {
+        if (wanted.validity().isPresent()) {
             throw new ProblemException(
-                    ProblemCode.INVALID_REQUEST, "the outside CA chooses the validity, so give no days");
+                    ProblemCode.INVALID_REQUEST, "the outside CA chooses the validity, so give none");
         }
         SigningKeys.Made key = generate(wanted);
         issuers.await(
@@ -118,6 +123,6 @@ final class IssuerKeys {
                 key.signer().publicKey(),
                 pathLength,
                 start,
-                start.plus(Duration.ofDays(wanted.days() == 0 ? usualDays : wanted.days())));
+                start.plus(wanted.validity().orElse(Duration.ofDays(usualDays))));
     }
 }

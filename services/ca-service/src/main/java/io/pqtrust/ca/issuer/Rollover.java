@@ -58,7 +58,7 @@ final class Rollover {
                 request.getAlgorithm().isEmpty()
                         ? old.key().publicKey().algorithm()
                         : Catalogue.named(request.getAlgorithm()),
-                request.getValidityDays());
+                request.getValidity());
         Issuer signer = issuers.authorityOver(store.get(old.serial()));
         boolean asBefore = request.getParent().isEmpty() && !request.getExternal();
         boolean external = request.getExternal()

@@ -13,8 +13,8 @@ import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 
 /** One of a user's certificates, followed by its issuers up to the root. */
-public record Credential(List<Certificate> chain) {
-    public Credential {
+public record CertificateChain(List<Certificate> chain) {
+    public CertificateChain {
         chain = List.copyOf(chain);
     }
 
@@ -35,15 +35,17 @@ public record Credential(List<Certificate> chain) {
     Registration registration() {
         return chain.size() == 1
                 ? Registration.root(certificate())
-                : new Credential(chain.subList(1, chain.size())).registration().child(certificate());
+                : new CertificateChain(chain.subList(1, chain.size()))
+                        .registration()
+                        .child(certificate());
     }
 
-    static Credential of(String pem) {
-        return new Credential(PkiFile.of(pem.getBytes(UTF_8)).certificates());
+    static CertificateChain of(String pem) {
+        return new CertificateChain(PkiFile.of(pem.getBytes(UTF_8)).certificates());
     }
 
     /** Returns this, if it is a chain that certifies the key. */
-    Credential requireHolds(PrivateKey key) {
+    CertificateChain requireHolds(PrivateKey key) {
         if (!certificate().publicKey().equals(key.publicKey())) {
             throw new RefusedException(
                     ProblemCode.UNTRUSTED, "the CA's " + certificate() + " holds another key than ours");

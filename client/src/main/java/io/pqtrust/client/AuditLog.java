@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** One service's audit log. It needs an admin's or auditor's token that is not confined. */
-public final class AuditTrail {
+public final class AuditLog {
     private static final int PAGE = 500;
 
     /**
@@ -39,7 +39,7 @@ public final class AuditTrail {
 
     private final Connection service;
 
-    AuditTrail(Connection service) {
+    AuditLog(Connection service) {
         this.service = service;
     }
 

@@ -1,4 +1,4 @@
-package io.pqtrust.client;
+package io.pqtrust.client.internal;
 
 import java.io.IOException;
 import java.io.OutputStream;
