@@ -61,6 +61,7 @@ public final class PqProof implements Contract {
             return ByteString.EMPTY;
         }
         StoredProof outcome = StoredProof.newBuilder()
+                .setVersion(Records.VERSION)
                 .setPresentation(signed)
                 .setVerdict(
                         presentation.hasRange()

@@ -53,6 +53,7 @@ final class PrekeyState implements PrekeyRegistry {
         StoredStock before = stock(batch.holder());
         long number = before.getNewestBatch() + 1;
         StoredStock after = StoredStock.newBuilder()
+                .setVersion(Records.VERSION)
                 .setNewestBatch(number)
                 .setOldestBatch(batch.content().getReplaces() ? number : before.getOldestBatch())
                 .setShare(batch.content().getShare())
@@ -61,6 +62,7 @@ final class PrekeyState implements PrekeyRegistry {
             state.put(
                     key(prekey.id()),
                     StoredPrekey.newBuilder()
+                            .setVersion(Records.VERSION)
                             .setHolder(batch.holder().toId())
                             .setBatch(number)
                             .setCiphertextBytes(prekey.key().algorithm().outputBytes())
@@ -95,7 +97,10 @@ final class PrekeyState implements PrekeyRegistry {
         long batch = stock(holder).getNewestBatch();
         return state.get(key(holder, sender), StoredSpending.parser())
                 .filter(spending -> spending.getBatch() == batch)
-                .orElse(StoredSpending.newBuilder().setBatch(batch).build());
+                .orElse(StoredSpending.newBuilder()
+                        .setVersion(Records.VERSION)
+                        .setBatch(batch)
+                        .build());
     }
 
     private static String key(PrekeyId id) {

@@ -99,6 +99,7 @@ record SignatureCheck(Callers callers, AttestationClaim claim, AttestationInput 
 
     private static StoredAttestation.Builder result(PublicKey key, Runnable check) {
         return StoredAttestation.newBuilder()
+                .setVersion(Records.VERSION)
                 .setVerdict(Problems.verification(check))
                 .setAlgorithm(key.algorithm().name())
                 .setKeyHash(ByteString.copyFrom(key.hash()));

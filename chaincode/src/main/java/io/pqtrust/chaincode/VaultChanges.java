@@ -63,7 +63,12 @@ record VaultChanges(Callers callers, VaultState vault) {
         }
         requireEpoch(change, 0, 0);
         return store(
-                VaultRecord.newBuilder().setId(change.getId()).setOwner(owner).setCreatedAt(now()), change);
+                VaultRecord.newBuilder()
+                        .setVersion(Records.VERSION)
+                        .setId(change.getId())
+                        .setOwner(owner)
+                        .setCreatedAt(now()),
+                change);
     }
 
     private VaultRecord.Builder rotate(VaultRecord record, VaultChange change) {

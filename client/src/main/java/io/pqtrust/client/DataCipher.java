@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Formats;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Secret;
@@ -32,9 +33,13 @@ final class DataCipher {
     }
 
     static byte[] decrypt(Secret key, byte[] message) {
-        if (message.length < HEADER_BYTES + TAG_BYTES || message[0] != VERSION) {
+        if (message.length < HEADER_BYTES + TAG_BYTES || message[0] == 0) {
+            throw new RefusedException(ProblemCode.WRONG_KIND_OF_FILE, "this is not data that pqtrust encrypted");
+        }
+        if (message[0] != VERSION) {
             throw new RefusedException(
-                    ProblemCode.WRONG_KIND_OF_FILE, "this is not data that this release of pqtrust encrypted");
+                    ProblemCode.WRONG_KIND_OF_FILE,
+                    Formats.later("if pqtrust encrypted this data, it", message[0] & 0xff, VERSION));
         }
         try {
             return cipher(Cipher.DECRYPT_MODE, key, message)

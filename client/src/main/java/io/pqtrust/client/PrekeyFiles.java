@@ -62,9 +62,7 @@ record PrekeyFiles(UnlockedWallet user) {
             if (!has(id)) {
                 return Optional.empty();
             }
-            String reason = e instanceof IOException failure
-                    ? FileFailures.reason(failure)
-                    : "it is damaged, or from a later release";
+            String reason = e instanceof IOException failure ? FileFailures.reason(failure) : "it is damaged";
             throw new WalletException(Reason.UNREADABLE, "cannot read the prekey in " + file + ": " + reason, e);
         }
     }
@@ -91,7 +89,7 @@ record PrekeyFiles(UnlockedWallet user) {
     private static boolean hasExpired(Path file, Instant now) {
         try {
             return parse(file).getExpiresAt() < now.getEpochSecond();
-        } catch (IOException | ProblemException deletedMeanwhileOrNotOurs) {
+        } catch (IOException | ProblemException | WalletException deletedMeanwhileOrNotOurs) {
             return false;
         }
     }
@@ -99,8 +97,9 @@ record PrekeyFiles(UnlockedWallet user) {
     private static PrekeyFile parse(Path file) throws IOException {
         var content = PrekeyFile.newBuilder();
         Json.merge(Files.readAllBytes(file), content, Json.Unknown.SKIP);
+        WalletException.requireKnown(file, content.getVersion(), VERSION);
         if (content.getVersion() != VERSION) {
-            throw new ProblemException(ProblemCode.MALFORMED_FILE, "it has format " + content.getVersion());
+            throw new ProblemException(ProblemCode.MALFORMED_FILE, "it has no version");
         }
         return content.build();
     }

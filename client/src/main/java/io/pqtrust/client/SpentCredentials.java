@@ -50,9 +50,10 @@ record SpentCredentials(Wallet wallet) {
     private static void requireRepeat(Path file, SpentCredentialFile use) throws IOException {
         byte[] content = Files.readAllBytes(file);
         var earlier = SpentCredentialFile.newBuilder();
-        if (Problems.refusal(() -> Json.merge(content, earlier, Json.Unknown.SKIP))
-                        .isPresent()
-                || !earlier.build().equals(use)) {
+        boolean damaged = Problems.refusal(() -> Json.merge(content, earlier, Json.Unknown.SKIP))
+                .isPresent();
+        WalletException.requireKnown(file, earlier.getVersion(), VERSION);
+        if (damaged || !earlier.build().equals(use)) {
             throw new RefusedException(
                     ProblemCode.CREDENTIAL_SPENT,
                     "the credential has been used, and a second proof would leak its number; ask its issuer for another");

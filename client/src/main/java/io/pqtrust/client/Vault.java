@@ -1,6 +1,7 @@
 package io.pqtrust.client;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Formats;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.confidential.v1.VaultAction;
 import io.pqtrust.api.confidential.v1.VaultEpoch;
@@ -12,6 +13,7 @@ import io.pqtrust.api.confidential.v1.VaultRecord;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.vault.NestedCipher;
 import io.pqtrust.pki.vault.VaultId;
 import io.pqtrust.pki.x509.Serial;
@@ -210,6 +212,11 @@ public final class Vault {
     private Opened open(VaultId id, VaultReading reading, boolean previous) {
         VaultKeys keys = keys(id);
         VaultRecord record = reading.getRecord();
+        if (Formats.isLater(record.getVersion(), Records.VERSION)) {
+            throw new RefusedException(
+                    ProblemCode.MALFORMED_RECORD,
+                    Formats.later("vault record " + id, record.getVersion(), Records.VERSION));
+        }
         VaultMaterial material = reading.getMaterial();
         VaultEpoch epoch = previous ? record.getPrevious() : record.getCurrent();
         VaultKeys.Held held =

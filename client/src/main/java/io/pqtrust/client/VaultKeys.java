@@ -128,6 +128,7 @@ record VaultKeys(Session user, NestedCipher cipher) {
             throw new WalletException(
                     WalletException.Reason.UNREADABLE, "cannot read " + file(epoch) + ": " + FileFailures.reason(e), e);
         }
+        WalletException.requireKnown(file(epoch), content.getVersion(), VERSION);
         byte[] owner = content.getOwner().toByteArray();
         return wrap().unwrap(readerTerms(epoch, owner), content.getWrappedKey())
                 .map(key -> new Held(key, Name.decode(owner)));

@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Formats;
 import io.pqtrust.client.internal.FileFailures;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -38,6 +39,13 @@ public final class WalletException extends PqTrustException {
 
     public Reason reason() {
         return reason;
+    }
+
+    /** Refuses a wallet, or a file beside it, that a later release wrote. */
+    static void requireKnown(Path file, int version, int known) {
+        if (Formats.isLater(version, known)) {
+            throw new WalletException(Reason.UNREADABLE, Formats.later(file, version, known));
+        }
     }
 
     static WalletException unwritable(Path file, IOException cause) {

@@ -46,12 +46,7 @@ record WalletFile(String name, Path path) {
         } catch (ProblemException e) {
             throw damaged("it is not a wallet's JSON", e);
         }
-        if (stored.getVersion() > VERSION) {
-            throw new WalletException(
-                    Reason.UNREADABLE,
-                    "%s has format %d, and this release reads format %d; upgrade pqtrust"
-                            .formatted(path, stored.getVersion(), VERSION));
-        }
+        WalletException.requireKnown(path, stored.getVersion(), VERSION);
         if (stored.getVersion() != VERSION || stored.getKeysCase() == StoredWallet.KeysCase.KEYS_NOT_SET) {
             throw damaged("its version or its keys are missing", null);
         }

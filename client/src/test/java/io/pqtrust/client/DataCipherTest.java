@@ -28,5 +28,7 @@ class DataCipherTest {
             altered[at] ^= 1;
             assertFails(() -> DataCipher.decrypt(key, altered), "altered-file", "altered");
         }
+        message[0] = 2;
+        assertFails(() -> DataCipher.decrypt(key, message), "wrong-kind-of-file", "version 2, and this release reads");
     }
 }

@@ -1,5 +1,6 @@
 package io.pqtrust.devstack;
 
+import io.pqtrust.api.Formats;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.devstack.DevStack.Ledger;
 import java.nio.file.Files;
@@ -8,10 +9,14 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** What a stack keeps on disk. Each secret is generated on first use. */
 record StackDirectory(Path path) {
     private static final String MARKER = ".pqtrust-stack";
+    private static final int VERSION = 1;
+    private static final Pattern VERSION_LINE = Pattern.compile("(?m)^version ([0-9]{1,9})$");
     private static final List<String> OVERWRITTEN =
             List.of("env", "run", "lock", "secrets", "postgres", "postgres.new", "kafka", "fabric", "org2", "root.pem");
 
@@ -32,7 +37,14 @@ record StackDirectory(Path path) {
                             + name + "`; choose a new or empty directory with --dir");
                 }
             }
-            PrivateFiles.write(path.resolve(MARKER), "This directory holds the state of `pqtrust dev`.\n");
+            PrivateFiles.write(
+                    path.resolve(MARKER),
+                    "This directory holds the state of `pqtrust dev`.\nversion " + VERSION + "\n");
+        }
+        Matcher line = VERSION_LINE.matcher(PrivateFiles.read(path.resolve(MARKER)));
+        int version = line.find() ? Integer.parseInt(line.group(1)) : VERSION;
+        if (Formats.isLater(version, VERSION)) {
+            throw new DevStackException(Formats.later(path, version, VERSION));
         }
         return new StackDirectory(path);
     }

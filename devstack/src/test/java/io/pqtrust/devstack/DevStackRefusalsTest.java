@@ -49,6 +49,14 @@ class DevStackRefusalsTest {
     }
 
     @Test
+    void a_later_releases_directory_asks_for_an_upgrade() throws IOException {
+        Path marker = StackDirectory.claim(dir).path().resolve(".pqtrust-stack");
+        Files.writeString(marker, Files.readString(marker).replace("version 1", "version 2"));
+
+        refusal(dir, port).withMessageEndingWith("version 2, and this release reads version 1; upgrade pqtrust");
+    }
+
+    @Test
     void someone_elses_files_are_left_alone() throws IOException {
         Path theirs =
                 Files.writeString(Files.createDirectory(dir.resolve("env")).resolve("pyvenv.cfg"), "theirs");

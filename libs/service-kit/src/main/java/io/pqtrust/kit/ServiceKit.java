@@ -52,13 +52,12 @@ public class ServiceKit {
     @Bean
     FlywayMigrationStrategy migrations() {
         return service -> {
-            Flyway.configure()
+            Migrations.apply(Flyway.configure()
                     .configuration(service.getConfiguration())
                     .schemas("kit")
                     .locations("classpath:db/kit")
-                    .load()
-                    .migrate();
-            service.migrate();
+                    .load());
+            Migrations.apply(service);
         };
     }
 }

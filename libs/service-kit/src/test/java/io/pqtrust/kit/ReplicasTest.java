@@ -35,6 +35,28 @@ class ReplicasTest {
     private static final String PREVIOUS = "pqtrust.previous-master-key";
 
     @Test
+    void a_rollback_starts_after_a_minor_migration_and_not_after_a_major_one() {
+        try (TestService running = service().start();
+                TestService earlier = running.replica()) {
+            String newest = running.jdbc()
+                    .sql("SELECT version FROM kit.flyway_schema_history ORDER BY installed_rank DESC LIMIT 1")
+                    .query(String.class)
+                    .single();
+            String migrated = """
+                    INSERT INTO kit.flyway_schema_history
+                        (installed_rank, version, description, type, script, installed_by, execution_time, success)
+                    VALUES (?, ?, 'later', 'SQL', 'later.sql', 'a later release', 0, true)""";
+
+            running.jdbc().sql(migrated).params(1000, newest + ".1").update();
+            assertThat(keys(earlier.start())).hasSize(1);
+            earlier.close();
+
+            running.jdbc().sql(migrated).params(1001, "1000").update();
+            assertDoesNotStart(earlier, "The database has format version 1000");
+        }
+    }
+
+    @Test
     void the_master_key_rotates_while_a_replica_always_serves() {
         String old = newKey();
         String next = newKey();

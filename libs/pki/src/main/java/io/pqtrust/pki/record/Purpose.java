@@ -3,6 +3,7 @@ package io.pqtrust.pki.record;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
+import io.pqtrust.api.Formats;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.Signed;
@@ -81,7 +82,9 @@ public enum Purpose {
         if (version != VERSION) {
             throw new ProblemException(
                     ProblemCode.MALFORMED_RECORD,
-                    "the " + label + " has format version " + version + ", and this release reads version " + VERSION);
+                    Formats.isLater(version, VERSION)
+                            ? Formats.later("the " + label, version, VERSION)
+                            : "the " + label + " has no format version");
         }
     }
 }

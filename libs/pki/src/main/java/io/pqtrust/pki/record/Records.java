@@ -1,14 +1,17 @@
 package io.pqtrust.pki.record;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import com.google.protobuf.UnknownFieldSet;
+import io.pqtrust.api.Formats;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Transcript;
 import io.pqtrust.pki.x509.Name;
@@ -18,6 +21,9 @@ import java.util.HexFormat;
 public final class Records {
     /** The largest record. With its framing it fits a Kafka message and a Fabric transaction at their defaults. */
     public static final int MAX_BYTES = 900_000;
+
+    /** The format of the unsigned values that the contracts and the local ledger store. */
+    public static final int VERSION = 1;
 
     private Records() {}
 
@@ -67,13 +73,26 @@ public final class Records {
         }
     }
 
-    /** Reads a message that this program stored itself, where damage is its own failure and no caller's. */
+    /**
+     * Reads a message that this program stored itself, where damage is its own failure and no caller's. So is a later
+     * format: a verdict would be for good, and a failure lasts only until the upgrade.
+     */
     public static <T extends Message> T stored(Parser<T> parser, byte[] bytes) {
         try {
-            return parser.parseFrom(bytes);
+            return requireKnown(parser.parseFrom(bytes));
         } catch (InvalidProtocolBufferException e) {
             throw new IllegalStateException("a stored record is damaged", e);
         }
+    }
+
+    private static <T extends Message> T requireKnown(T stored) {
+        FieldDescriptor field = stored.getDescriptorForType().findFieldByName("version");
+        int known = stored instanceof Signed || stored instanceof SignedTrustList ? Purpose.VERSION : VERSION;
+        if (field != null && stored.getField(field) instanceof Integer version && Formats.isLater(version, known)) {
+            throw new IllegalStateException(
+                    Formats.later("a stored " + stored.getDescriptorForType().getName(), version, known));
+        }
+        return stored;
     }
 
     public static String hex(ByteString bytes) {

@@ -86,6 +86,12 @@ public abstract class Subscription<E extends Message> extends Worker {
     }
 
     private Optional<E> parse(ConsumerRecord<String, byte[]> record) {
+        // Nothing is lost by going on: an outbox sends a record again, and a gap in the announcements is asked for.
+        Optional<String> refusal = EventFormat.refusal(record.headers());
+        if (refusal.isPresent()) {
+            LOG.error("Skipped offset {} of {}: {}", record.offset(), record.topic(), refusal.get());
+            return Optional.empty();
+        }
         try {
             return record.value() == null ? Optional.empty() : Optional.of(parser.parseFrom(record.value()));
         } catch (InvalidProtocolBufferException e) {

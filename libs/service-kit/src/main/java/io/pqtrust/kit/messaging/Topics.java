@@ -104,6 +104,7 @@ public final class Topics {
 
     private Future<?> send(Topic topic, String key, Message event, @Nullable String traceparent) {
         var record = new ProducerRecord<>(name(topic), key, event.toByteArray());
+        EventFormat.mark(record.headers());
         if (traceparent != null) {
             String sent = tracing.pass(traceparent, "send " + name(topic), SpanKind.PRODUCER)
                     .orElse(traceparent);

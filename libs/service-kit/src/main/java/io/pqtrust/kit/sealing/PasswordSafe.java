@@ -1,5 +1,6 @@
 package io.pqtrust.kit.sealing;
 
+import io.pqtrust.api.Formats;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Argon2id;
@@ -85,7 +86,7 @@ public final class PasswordSafe {
     public Secret open(String context, String password, byte[] sealed) {
         byte[] content = sealer.open(context, sealed).reveal();
         if (content[0] != VERSION) {
-            throw new IllegalStateException("the sealed " + context + " was written by a later release");
+            throw new IllegalStateException(Formats.later("the sealed " + context, content[0] & 0xff, VERSION));
         }
         byte[] box = Arrays.copyOfRange(content, HEADER_BYTES, content.length);
         return guess(

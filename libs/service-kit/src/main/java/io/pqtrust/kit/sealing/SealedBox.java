@@ -1,5 +1,6 @@
 package io.pqtrust.kit.sealing;
 
+import io.pqtrust.api.Formats;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Transcript;
@@ -40,6 +41,9 @@ final class SealedBox {
 
     /** Empty if the key or the context is another, or the box was altered. */
     static Optional<Secret> open(Secret key, String context, byte[] box) {
+        if (box.length > 0 && Formats.isLater(box[0] & 0xff, VERSION)) {
+            throw new IllegalStateException(Formats.later("the sealed " + context, box[0] & 0xff, VERSION));
+        }
         if (box.length < HEADER_BYTES + TAG_BYTES || box[0] != VERSION) {
             return Optional.empty();
         }

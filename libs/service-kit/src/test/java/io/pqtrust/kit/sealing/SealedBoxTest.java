@@ -1,6 +1,7 @@
 package io.pqtrust.kit.sealing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqtrust.crypto.Secret;
 import java.util.Arrays;
@@ -26,6 +27,14 @@ class SealedBoxTest {
             assertThat(SealedBox.open(key, "row 1", altered)).isEmpty();
             assertThat(SealedBox.open(key, "row 1", Arrays.copyOf(box, at))).isEmpty();
         }
+    }
+
+    @Test
+    void a_later_format_is_not_taken_for_damage() {
+        box[0] = 2;
+
+        assertThatThrownBy(() -> SealedBox.open(key, "row 1", box))
+                .hasMessage("the sealed row 1 has format version 2, and this release reads version 1; upgrade pqtrust");
     }
 
     @Test

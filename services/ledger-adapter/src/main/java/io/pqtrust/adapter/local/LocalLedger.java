@@ -12,6 +12,7 @@ import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ledger.v1.LocalTransaction;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Sha256;
+import io.pqtrust.pki.record.Records;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HexFormat;
@@ -76,6 +77,7 @@ final class LocalLedger implements Ledger {
     public Endorsed endorse(
             String contract, String function, List<ByteString> arguments, Map<String, ByteString> transientFields) {
         LocalTransaction call = LocalTransaction.newBuilder()
+                .setVersion(Records.VERSION)
                 .setId(HexFormat.of().formatHex(Randomness.bytes(Sha256.BYTES)))
                 .setTime(Timestamps.of(clock.instant()))
                 .setCaller(organisation)
