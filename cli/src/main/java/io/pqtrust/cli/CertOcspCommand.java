@@ -1,8 +1,8 @@
 package io.pqtrust.cli;
 
 import io.pqtrust.api.v1.Verification;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
-import io.pqtrust.pki.x509.PkiFile;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;

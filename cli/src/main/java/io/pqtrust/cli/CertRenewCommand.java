@@ -1,9 +1,9 @@
 package io.pqtrust.cli;
 
 import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateRequest;
-import io.pqtrust.pki.x509.PkiFile;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

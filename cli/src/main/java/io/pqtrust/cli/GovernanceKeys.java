@@ -1,7 +1,7 @@
 package io.pqtrust.cli;
 
 import io.pqtrust.crypto.PrivateKey;
-import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.file.PkiFile;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Option;

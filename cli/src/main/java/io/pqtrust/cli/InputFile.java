@@ -4,9 +4,8 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.client.internal.FileFailures;
 import io.pqtrust.pki.attest.DocumentDigest;
-import io.pqtrust.pki.file.Contents;
 import io.pqtrust.pki.file.FileText;
-import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.file.PkiFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -16,7 +15,7 @@ import java.util.function.Supplier;
 
 /** Reads the small files that commands are given. A failure names the file. */
 public final class InputFile {
-    private static final int MAX_MEBIBYTES = Contents.MAX_BYTES >> 20;
+    private static final int MAX_MEBIBYTES = PkiFile.MAX_BYTES >> 20;
 
     private InputFile() {}
 

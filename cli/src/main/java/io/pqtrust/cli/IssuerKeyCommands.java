@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.pqtrust.api.ca.v1.RollOverIssuerRequest;
 import io.pqtrust.client.Issuers;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Pem;
-import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.RevocationList;
 import java.math.BigInteger;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package io.pqtrust.cli;
 
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.devstack.fabric.ChaincodePackage;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
-import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificatePath;
 import io.pqtrust.pki.x509.Pem;
-import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 

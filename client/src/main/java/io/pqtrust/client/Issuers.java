@@ -25,9 +25,9 @@ import io.pqtrust.api.ca.v1.RevocationServiceGrpc;
 import io.pqtrust.api.ca.v1.RollOverIssuerRequest;
 import io.pqtrust.api.ca.v1.SetIssuerPolicyRequest;
 import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Pem;
-import io.pqtrust.pki.x509.PkiFile;
 import java.util.List;
 
 /** An operator's calls about issuers. Algorithms, certificates and CRLs need no token. */

@@ -51,9 +51,9 @@ final class WalletCipher {
 
     /** Whether decrypting can be tried, in bounded time and memory, whatever has happened to the file. */
     static boolean isWellFormed(EncryptedKeys sealed) {
-        return within(sealed.getMemoryKib(), 8 * LANES, 4 * MEMORY_KIB)
-                && within(sealed.getIterations(), 1, 8 * ITERATIONS)
-                && within(sealed.getLanes(), 1, 4 * LANES)
+        return within(sealed.getLanes(), 1, Argon2id.MAX_LANES)
+                && within(sealed.getMemoryKib(), 8 * sealed.getLanes(), Argon2id.MAX_MEMORY_KIB)
+                && within(sealed.getIterations(), 1, Argon2id.MAX_ITERATIONS)
                 && sealed.getSalt().size() >= SALT_BYTES
                 && sealed.getNonce().size() == NONCE_BYTES
                 && sealed.getCiphertext().size() >= TAG_BYTES;

@@ -6,9 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateRequest;
-import io.pqtrust.pki.x509.PkiFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

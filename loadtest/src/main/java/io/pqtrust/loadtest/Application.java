@@ -9,9 +9,9 @@ import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.PublicKey;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Name;
-import io.pqtrust.pki.x509.PkiFile;
 
 /** A signed request for a new key, and what its certificate must say. */
 record Application(IssueCertificateRequest request, Name subject, ByteString keyHash, PublicKey issuer) {

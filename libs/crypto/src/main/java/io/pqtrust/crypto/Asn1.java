@@ -35,6 +35,12 @@ final class Asn1 {
         }
     }
 
+    static void requireWithinLimits(byte[] encoded, String what) {
+        Asn1Limits.breachIn(encoded).ifPresent(breach -> {
+            throw new MalformedKeyException("the " + what + " " + breach, null);
+        });
+    }
+
     static AlgorithmIdentifier identifier(String oid) {
         return new AlgorithmIdentifier(new ASN1ObjectIdentifier(oid));
     }

@@ -46,6 +46,7 @@ public final class PrivateKey implements Signer {
     }
 
     private static PrivateKey decode(Secret pkcs8, Function<Algorithm, Engine> engines) {
+        Asn1.requireWithinLimits(pkcs8.reveal(), "private key");
         try {
             PrivateKeyInfo info = PrivateKeyInfo.getInstance(pkcs8.reveal());
             Algorithm algorithm = Catalogue.identifiedBy(info.getPrivateKeyAlgorithm());

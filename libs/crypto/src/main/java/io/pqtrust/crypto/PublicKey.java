@@ -30,6 +30,7 @@ public final class PublicKey {
 
     /** Reads a DER SubjectPublicKeyInfo. */
     public static PublicKey decode(byte[] der) {
+        Asn1.requireWithinLimits(der, "public key");
         SubjectPublicKeyInfo info;
         try {
             info = requireNonNull(SubjectPublicKeyInfo.getInstance(der));

@@ -1,6 +1,7 @@
 package io.pqtrust.crypto;
 
 import java.math.BigInteger;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.pkcs.RSAPrivateKey;
 import org.bouncycastle.asn1.pkcs.RSAPublicKey;
 import org.bouncycastle.crypto.generators.RSAKeyPairGenerator;
@@ -44,7 +45,16 @@ record RsaKeys(int leastBits, int mostBits) {
     RSAPrivateCrtKeyParameters privateKey(byte[] encoded) {
         RSAPrivateKey key = RSAPrivateKey.getInstance(encoded);
         requireSize(key.getModulus());
-        if (!key.getPrime1().multiply(key.getPrime2()).equals(key.getModulus())) {
+        // A number longer than the modulus is no part of any key, and would take minutes to compute with.
+        if (Stream.of(
+                                key.getPrime1(),
+                                key.getPrime2(),
+                                key.getPrivateExponent(),
+                                key.getExponent1(),
+                                key.getExponent2(),
+                                key.getCoefficient())
+                        .anyMatch(part -> part.bitLength() > mostBits)
+                || !key.getPrime1().multiply(key.getPrime2()).equals(key.getModulus())) {
             throw new MalformedKeyException("the RSA private key is damaged, or has more than two primes", null);
         }
         return new RSAPrivateCrtKeyParameters(

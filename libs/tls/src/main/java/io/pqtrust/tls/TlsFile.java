@@ -3,8 +3,8 @@ package io.pqtrust.tls;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.pki.file.PasswordSource;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
-import io.pqtrust.pki.x509.PkiFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,7 +18,6 @@ import java.security.cert.X509Certificate;
 
 /** Reads one of the files that TLS is set up from. */
 final class TlsFile {
-    private static final int MAX_BYTES = 16 * 1024 * 1024;
 
     /** Takes what is wanted from a file. */
     interface Reader<T> {
@@ -29,9 +28,9 @@ final class TlsFile {
 
     static <T> T read(Path file, PasswordSource password, Reader<T> reader) {
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] content = in.readNBytes(MAX_BYTES + 1);
-            if (content.length > MAX_BYTES) {
-                throw new TlsFileException(file, "has more than " + MAX_BYTES + " bytes", null);
+            byte[] content = in.readNBytes(PkiFile.MAX_BYTES + 1);
+            if (content.length > PkiFile.MAX_BYTES) {
+                throw new TlsFileException(file, "has more than " + PkiFile.MAX_BYTES + " bytes", null);
             }
             return reader.read(PkiFile.of(content, password));
         } catch (NoSuchFileException e) {

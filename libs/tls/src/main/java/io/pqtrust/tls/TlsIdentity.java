@@ -2,9 +2,9 @@ package io.pqtrust.tls;
 
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.file.PasswordSource;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Bundle;
 import io.pqtrust.pki.x509.Certificate;
-import io.pqtrust.pki.x509.PkiFile;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;

@@ -1,9 +1,9 @@
 package io.pqtrust.tls;
 
 import io.pqtrust.pki.file.FileKind;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Bundle;
 import io.pqtrust.pki.x509.Certificate;
-import io.pqtrust.pki.x509.PkiFile;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;

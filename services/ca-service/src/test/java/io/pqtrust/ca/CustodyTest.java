@@ -20,7 +20,7 @@ import io.pqtrust.api.ca.v1.RecoverCustodyRequest;
 import io.pqtrust.ca.TestCa.Held;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.TestService;
-import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.file.PkiFile;
 import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

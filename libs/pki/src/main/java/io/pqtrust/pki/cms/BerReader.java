@@ -2,6 +2,7 @@ package io.pqtrust.pki.cms;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.Asn1Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,7 +26,6 @@ final class BerReader {
     static final int CHUNK_BYTES = 64 << 10;
 
     private static final int MAX_PART_BYTES = 256 << 10;
-    private static final int MAX_DEPTH = 24;
     private static final long INDEFINITE = -1;
 
     /** An element whose header has been read, and the position at which it ends. */
@@ -109,7 +109,9 @@ final class BerReader {
     }
 
     private void walk(Element element, int depth, boolean onlyOctets, Sink sink) throws IOException {
-        require(depth < MAX_DEPTH);
+        if (depth >= Asn1Limits.MAX_DEPTH) {
+            throw damaged("it nests more than " + Asn1Limits.MAX_DEPTH + " levels of ASN.1", null);
+        }
         if ((element.tag() & BERTags.CONSTRUCTED) != 0) {
             while (hasMore(element)) {
                 Element child = header();

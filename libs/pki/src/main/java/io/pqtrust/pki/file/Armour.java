@@ -23,6 +23,7 @@ final class Armour {
     /** Spacing, quotation and comment marks, the dashes of the markers, and a shell's line continuation. */
     private static final Pattern DECORATION = Pattern.compile("[\\s>|#\"'`,\\\\-]");
 
+    private static final Pattern UNPADDED = Pattern.compile("[^=]++");
     private static final Pattern PAYLOAD = Pattern.compile("[A-Za-z0-9+/]{40}");
     private static final Pattern BASE64_LINE = Pattern.compile("[A-Za-z0-9+/]++={0,2}");
 
@@ -98,7 +99,7 @@ final class Armour {
             // Prose may mention a marker, but data beside a lone marker is a block that lost its other one.
             if (label != null && !begins) {
                 blocks.add(block(label, body, noun));
-                Contents.requireFew(blocks);
+                Contents.requireFew(blocks.size());
             } else if (label != null
                     && !label.startsWith("PGP")
                     && PAYLOAD.matcher(body).find()) {
@@ -127,14 +128,14 @@ final class Armour {
 
     /** The lines of bare base64 among others: from the first long one, up to and including a shorter one. */
     private static String baseLines(String text) {
-        List<String> lines = text.lines()
+        var joined = new StringBuilder();
+        text.lines()
                 .map(line -> DECORATION.matcher(line).replaceAll(""))
                 .filter(line -> !line.isEmpty())
                 .dropWhile(
                         line -> !(line.startsWith("M") && PAYLOAD.matcher(line).lookingAt()))
                 .takeWhile(BASE64_LINE.asMatchPredicate())
-                .toList();
-        String joined = String.join("", lines);
+                .forEachOrdered(joined::append);
         // What the first DER object does not need is prose, unless another object starts there.
         long length = base64(joined.substring(0, Math.min(8, joined.length())))
                 .map(Shapes::declaredLength)
@@ -146,8 +147,8 @@ final class Armour {
     private static Optional<byte[]> base64(String text) {
         var bytes = new ByteArrayOutputStream();
         try {
-            for (String run : DECORATION.matcher(text).replaceAll("").split("=++", 0)) {
-                bytes.writeBytes(Base64.getDecoder().decode(run));
+            for (Matcher run = UNPADDED.matcher(DECORATION.matcher(text).replaceAll("")); run.find(); ) {
+                bytes.writeBytes(Base64.getDecoder().decode(run.group()));
             }
             return Optional.of(bytes.toByteArray());
         } catch (IllegalArgumentException e) {

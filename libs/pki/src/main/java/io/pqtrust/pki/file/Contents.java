@@ -3,6 +3,7 @@ package io.pqtrust.pki.file;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.Asn1Limits;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -11,9 +12,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The encoded items in a file, whatever wraps them. Not for use by several threads. */
-public final class Contents {
-    public static final int MAX_BYTES = 16 << 20;
-    public static final int MAX_ITEMS = 1000;
+final class Contents {
 
     private final byte[] content;
     private final @Nullable Unlocking unlocking;
@@ -21,21 +20,22 @@ public final class Contents {
     private @Nullable List<Part> parts;
 
     /** Without a source of passwords, no password hash is ever run. */
-    public Contents(byte[] content, @Nullable PasswordSource passwords) {
-        if (content.length > MAX_BYTES) {
-            throw new ProblemException(ProblemCode.TOO_LARGE, "the file is larger than " + (MAX_BYTES >> 20) + " MiB");
+    Contents(byte[] content, @Nullable PasswordSource passwords) {
+        if (content.length > PkiFile.MAX_BYTES) {
+            throw new ProblemException(
+                    ProblemCode.TOO_LARGE, "the file is larger than " + (PkiFile.MAX_BYTES >> 20) + " MiB");
         }
         this.content = content.clone();
         this.unlocking = passwords == null ? null : new Unlocking(passwords);
     }
 
     /** The items of that kind in the file's order. There may be none. */
-    public List<byte[]> all(FileKind kind) {
+    List<byte[]> all(FileKind kind) {
         return all(kind, "file");
     }
 
     /** The items of that kind. If there is none, the refusal says what the file is instead. */
-    public List<byte[]> some(FileKind kind) {
+    List<byte[]> some(FileKind kind) {
         List<byte[]> found = all(kind, kind.toString());
         if (found.isEmpty()) {
             throw wrongKind("a " + kind);
@@ -44,14 +44,14 @@ public final class Contents {
     }
 
     /** Whether a password guards any private key in the file. */
-    public boolean hasEncryptedKey() {
+    boolean hasEncryptedKey() {
         return parts("file").stream()
                 .anyMatch(part ->
                         part instanceof Part.Locked locked && locked.mayHold().equals(Set.of(FileKind.PRIVATE_KEY)));
     }
 
     /** The content of each PEM block with this label. */
-    public List<byte[]> labelled(String label) {
+    List<byte[]> labelled(String label) {
         return Armour.blocks(content, "file").stream()
                 .filter(block -> block.label().equals(label))
                 .map(block -> block.bytes().toByteArray())
@@ -59,15 +59,15 @@ public final class Contents {
     }
 
     /** Says what the file is, to someone who wanted something else. */
-    public ProblemException wrongKind(String wanted) {
+    ProblemException wrongKind(String wanted) {
         String found = parts("file").stream().map(Part::description).distinct().collect(Collectors.joining(" and "));
         return new ProblemException(ProblemCode.WRONG_KIND_OF_FILE, "this is " + found + ", not " + wanted);
     }
 
-    static void requireFew(List<?> items) {
-        if (items.size() > MAX_ITEMS) {
+    static void requireFew(int items) {
+        if (items > PkiFile.MAX_ITEMS) {
             throw new ProblemException(
-                    ProblemCode.TOO_LARGE, "the file holds more than " + MAX_ITEMS + " items; split it");
+                    ProblemCode.TOO_LARGE, "the file holds more than " + PkiFile.MAX_ITEMS + " items; split it");
         }
     }
 
@@ -81,7 +81,7 @@ public final class Contents {
         for (Part part : from) {
             if (part instanceof Part.Plain plain && plain.kind() == kind) {
                 found.add(plain.encoding());
-                requireFew(found);
+                requireFew(found.size());
             } else if (part instanceof Part.Locked locked && locked.mayHold().contains(kind)) {
                 collect(opened.computeIfAbsent(locked, same -> open(locked)), kind, found);
             }
@@ -99,9 +99,10 @@ public final class Contents {
     private List<Part> parts(String noun) {
         if (parts == null) {
             List<Part> found = new ArrayList<>();
+            var limits = new Asn1Limits();
             for (Block block : Armour.blocks(content, noun)) {
-                found.addAll(Shapes.parts(block, noun));
-                requireFew(found);
+                found.addAll(Shapes.parts(block, noun, limits));
+                requireFew(found.size());
             }
             parts = found;
         }

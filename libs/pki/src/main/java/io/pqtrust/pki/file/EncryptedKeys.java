@@ -1,6 +1,7 @@
 package io.pqtrust.pki.file;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.crypto.Asn1Limits;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
@@ -27,7 +28,9 @@ final class EncryptedKeys {
     }
 
     static List<Part> open(EncryptedPrivateKeyInfo info, Password password, Unlocking unlocking) {
-        return key(Decryption.decrypt(info.getEncryptionAlgorithm(), info.getEncryptedData(), password, unlocking));
+        return key(
+                Decryption.decrypt(info.getEncryptionAlgorithm(), info.getEncryptedData(), password, unlocking),
+                unlocking);
     }
 
     static Part traditional(String header, ByteString ciphertext) {
@@ -41,7 +44,9 @@ final class EncryptedKeys {
             char[] password =
                     Strings.asCharArray(unlocking.password(DESCRIPTION).utf8());
             try {
-                return key(new BcPEMDecryptorProvider(password).get(cipher).decrypt(ciphertext.toByteArray(), iv));
+                return key(
+                        new BcPEMDecryptorProvider(password).get(cipher).decrypt(ciphertext.toByteArray(), iv),
+                        unlocking);
             } catch (PEMException e) {
                 throw Faults.wrongPassword();
             }
@@ -49,9 +54,10 @@ final class EncryptedKeys {
     }
 
     /** One wrong password in 256 gives good padding, so the result must also be a key. */
-    private static List<Part> key(byte[] plaintext) {
+    private static List<Part> key(byte[] plaintext, Unlocking unlocking) {
+        unlocking.requireWithinLimits(plaintext);
         try {
-            List<Part> parts = Shapes.objects(plaintext, "private key");
+            List<Part> parts = Shapes.objects(plaintext, "private key", new Asn1Limits());
             if (parts.size() == 1 && parts.get(0) instanceof Part.Plain plain && plain.kind() == FileKind.PRIVATE_KEY) {
                 return parts;
             }

@@ -2,6 +2,7 @@ package io.pqtrust.pki.file;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.Asn1Limits;
 import java.util.concurrent.Callable;
 
 /** The refusals of a file. None quotes the file's content, which may be a private key. */
@@ -10,6 +11,12 @@ final class Faults {
 
     static ProblemException malformed(String noun, String fault) {
         return new ProblemException(ProblemCode.MALFORMED_FILE, "the " + noun + " " + fault);
+    }
+
+    static void requireWithin(Asn1Limits limits, byte[] encoding, int offset, String noun) {
+        limits.breachAt(encoding, offset).ifPresent(breach -> {
+            throw malformed(noun, breach);
+        });
     }
 
     static ProblemException wrongPassword() {

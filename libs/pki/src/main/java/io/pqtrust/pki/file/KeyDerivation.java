@@ -5,6 +5,7 @@ import static org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers.id_PBKDF2;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import java.math.BigInteger;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.misc.MiscObjectIdentifiers;
 import org.bouncycastle.asn1.misc.ScryptParams;
 import org.bouncycastle.asn1.pkcs.PBKDF2Params;
@@ -59,10 +60,12 @@ final class KeyDerivation {
         BigInteger cost = parameters.getCostParameter();
         BigInteger size = parameters.getBlockSize();
         BigInteger lanes = parameters.getParallelizationParameter();
-        if (cost.max(lanes)
-                        .multiply(size)
-                        .compareTo(BigInteger.valueOf(unlocking.maxMebibytes() * SCRYPT_BLOCKS_PER_MEBIBYTE))
-                > 0) {
+        // Each lane is held in several copies beside the table.
+        if (Stream.of(cost, size, lanes).anyMatch(factor -> factor.bitLength() >= Integer.SIZE)
+                || cost.max(lanes.shiftLeft(4))
+                                .multiply(size)
+                                .compareTo(BigInteger.valueOf(unlocking.maxMebibytes() * SCRYPT_BLOCKS_PER_MEBIBYTE))
+                        > 0) {
             throw new ProblemException(
                     ProblemCode.TOO_LARGE,
                     "the file demands more than " + unlocking.maxMebibytes()

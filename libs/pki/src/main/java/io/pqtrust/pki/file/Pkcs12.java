@@ -1,5 +1,6 @@
 package io.pqtrust.pki.file;
 
+import io.pqtrust.crypto.Asn1Limits;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.util.ArrayList;
@@ -62,7 +63,9 @@ final class Pkcs12 {
     private List<Part> open(EncryptedData data, Unlocking unlocking) {
         byte[] plaintext = Decryption.decrypt(
                 data.getEncryptionAlgorithm(), data.getContent().getOctets(), password(unlocking), unlocking);
+        unlocking.requireWithinLimits(plaintext);
         try {
+            Faults.requireWithin(new Asn1Limits(), plaintext, 0, "encrypted content");
             return bags(ASN1Sequence.getInstance(plaintext));
         } catch (IOException | RuntimeException e) {
             throw Faults.wrongPassword();

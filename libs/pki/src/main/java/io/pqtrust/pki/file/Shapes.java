@@ -1,5 +1,8 @@
 package io.pqtrust.pki.file;
 
+import com.google.protobuf.ByteString;
+import io.pqtrust.crypto.Asn1Limits;
+import io.pqtrust.pki.x509.RevocationList;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -7,16 +10,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.bouncycastle.asn1.ASN1BitString;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Enumerated;
-import org.bouncycastle.asn1.ASN1GeneralizedTime;
 import org.bouncycastle.asn1.ASN1InputStream;
 import org.bouncycastle.asn1.ASN1Integer;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.ASN1Sequence;
-import org.bouncycastle.asn1.ASN1UTCTime;
 import org.bouncycastle.asn1.BERTags;
 
 /** Tells what a block holds by its structure, since labels vary between tools and are often wrong. */
@@ -28,7 +30,7 @@ final class Shapes {
 
     private Shapes() {}
 
-    static List<Part> parts(Block block, String noun) {
+    static List<Part> parts(Block block, String noun, Asn1Limits limits) {
         if (block.label().equals(Block.TRUST_LIST)) {
             return List.of(new Part.Plain(FileKind.TRUST_LIST, block.bytes()));
         }
@@ -44,7 +46,7 @@ final class Shapes {
         if (foreign.isPresent()) {
             return List.of(new Part.Foreign(foreign.get()));
         }
-        return Faults.reading(noun, () -> objects(bytes, noun));
+        return Faults.reading(noun, () -> objects(bytes, noun, limits));
     }
 
     /** Text may start with the digit that is a sequence's tag, but does not go on like a length and another tag. */
@@ -76,22 +78,27 @@ final class Shapes {
     }
 
     /** Reads objects that stand end to end. OpenSSL's trusted certificate is one, followed by its settings. */
-    static List<Part> objects(byte[] bytes, String noun) throws IOException {
+    static List<Part> objects(byte[] bytes, String noun, Asn1Limits limits) throws IOException {
         List<Part> parts = new ArrayList<>();
         int start = 0;
+        int count = 0;
         do {
-            if (declaredLength(Arrays.copyOfRange(bytes, start, Math.min(bytes.length, start + 6)))
-                    > bytes.length - start) {
-                throw Faults.malformed(noun, "is cut short");
+            // A CRL may have more entries than other objects have elements, and is not parsed here.
+            OptionalInt crl = RevocationList.sizeAt(bytes, start);
+            int end = start + crl.orElse(0);
+            if (crl.isPresent()) {
+                parts.add(new Part.Plain(FileKind.CRL, ByteString.copyFrom(bytes, start, end - start)));
+            } else {
+                Faults.requireWithin(limits, bytes, start, noun);
+                var rest = new ByteArrayInputStream(bytes, start, bytes.length - start);
+                ASN1Sequence object = ASN1Sequence.getInstance(new ASN1InputStream(rest, bytes.length).readObject());
+                end = bytes.length - rest.available();
+                List<Part> found = classify(object, Arrays.copyOfRange(bytes, start, end));
+                if (parts.isEmpty() || !found.equals(List.of(UNKNOWN))) {
+                    parts.addAll(found);
+                }
             }
-            var rest = new ByteArrayInputStream(bytes, start, bytes.length - start);
-            ASN1Sequence object = ASN1Sequence.getInstance(new ASN1InputStream(rest, bytes.length).readObject());
-            int end = bytes.length - rest.available();
-            List<Part> found = classify(object, Arrays.copyOfRange(bytes, start, end));
-            if (parts.isEmpty() || !found.equals(List.of(UNKNOWN))) {
-                parts.addAll(found);
-            }
-            Contents.requireFew(parts);
+            Contents.requireFew(Math.max(++count, parts.size()));
             start = end;
             while (start < bytes.length && bytes[start] >= 0 && bytes[start] <= ' ') {
                 start++;
@@ -132,13 +139,8 @@ final class Shapes {
         return List.of(object.size() == 3 ? Part.Plain.of(signedKind(signed), encoding) : UNKNOWN);
     }
 
-    /** Only a CRL has a time among its own fields, and a certificate has more fields than a request. */
+    /** A certificate has more fields than a request. */
     private static FileKind signedKind(ASN1Sequence signed) {
-        for (ASN1Encodable field : signed) {
-            if (field instanceof ASN1UTCTime || field instanceof ASN1GeneralizedTime) {
-                return FileKind.CRL;
-            }
-        }
         return signed.size() <= MAX_REQUEST_FIELDS ? FileKind.REQUEST : FileKind.CERTIFICATE;
     }
 }

@@ -2,6 +2,7 @@ package io.pqtrust.pki.file;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.Asn1Limits;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Unlocking {
 
     private final PasswordSource source;
+    private final Asn1Limits limits = new Asn1Limits();
     private @Nullable Password password;
     private boolean asked;
     private long spent;
@@ -31,6 +33,14 @@ final class Unlocking {
             throw passwordNeeded(description);
         }
         return password;
+    }
+
+    /** Refuses decrypted ASN.1 that breaks a limit. What a wrong password gives is left for the parser to refuse. */
+    void requireWithinLimits(byte[] plaintext) {
+        if (Shapes.declaredLength(plaintext) == plaintext.length
+                || (Shapes.startsLikeDer(plaintext) && plaintext[1] == (byte) 0x80)) {
+            Faults.requireWithin(limits, plaintext, 0, "encrypted content");
+        }
     }
 
     int maxMebibytes() {

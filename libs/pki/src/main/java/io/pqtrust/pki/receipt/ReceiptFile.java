@@ -4,8 +4,8 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Pem;
-import io.pqtrust.pki.x509.PkiFile;
 import java.util.List;
 
 /** A receipt as text: one PEM block that holds a {@code Signed}, and with it the format's version. */

@@ -7,7 +7,7 @@ import io.pqtrust.api.record.v1.GovernanceSignature;
 import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.api.record.v1.TrustList;
 import io.pqtrust.crypto.Signer;
-import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.file.PkiFile;
 import java.util.List;
 
 /** A trust list that members pass around to sign. Once it has its threshold, its file is an ordinary trust list file. */

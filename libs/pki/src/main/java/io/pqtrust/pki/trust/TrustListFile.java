@@ -2,9 +2,9 @@ package io.pqtrust.pki.trust;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.record.v1.SignedTrustList;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.x509.Pem;
-import io.pqtrust.pki.x509.PkiFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

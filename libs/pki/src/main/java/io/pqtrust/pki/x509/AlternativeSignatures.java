@@ -24,7 +24,6 @@ import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
-import org.bouncycastle.asn1.x509.TBSCertList;
 import org.bouncycastle.asn1.x509.TBSCertificate;
 import org.jspecify.annotations.Nullable;
 
@@ -55,24 +54,21 @@ final class AlternativeSignatures {
 
     /** What the alternative signature covers: the signed part without the primary algorithm and without itself. */
     static byte[] covered(TBSCertificate certificate) {
-        // The version and the serial come before the algorithm.
-        return covered(certificate, 2, 3, certificate.getExtensions());
-    }
-
-    static byte[] covered(TBSCertList list) {
-        return covered(list, 1, 0, list.getExtensions());
-    }
-
-    private static byte[] covered(ASN1Object signedPart, int algorithmAt, int extensionsTag, Extensions extensions) {
         List<ASN1Encodable> fields = new ArrayList<>(
-                List.of(ASN1Sequence.getInstance(signedPart.toASN1Primitive()).toArray()));
+                List.of(ASN1Sequence.getInstance(certificate.toASN1Primitive()).toArray()));
+        fields.set(fields.size() - 1, unsigned(3, certificate.getExtensions()));
+        // The version and the serial come before the algorithm.
+        fields.remove(2);
+        return Der.of(new DLSequence(fields.toArray(ASN1Encodable[]::new)));
+    }
+
+    /** The field that holds the extensions, without the alternative signature. */
+    static ASN1Object unsigned(int tag, Extensions extensions) {
         ASN1Encodable[] others = Arrays.stream(extensions.getExtensionOIDs())
                 .filter(type -> !type.equals(Extension.altSignatureValue))
                 .map(extensions::getExtension)
                 .toArray(ASN1Encodable[]::new);
-        fields.set(fields.size() - 1, new DLTaggedObject(true, extensionsTag, new DLSequence(others)));
-        fields.remove(algorithmAt);
-        return Der.of(new DLSequence(fields.toArray(ASN1Encodable[]::new)));
+        return new DLTaggedObject(true, tag, new DLSequence(others));
     }
 
     static byte[] covered(CertificationRequestInfo request) {

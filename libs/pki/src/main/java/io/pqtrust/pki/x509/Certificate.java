@@ -1,7 +1,5 @@
 package io.pqtrust.pki.x509;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Algorithm;
@@ -10,16 +8,11 @@ import io.pqtrust.crypto.Sha256;
 import io.pqtrust.crypto.Signer;
 import java.math.BigInteger;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -29,7 +22,6 @@ import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.ASN1Sequence;
-import org.bouncycastle.asn1.BERTags;
 import org.bouncycastle.asn1.DERBitString;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
@@ -39,19 +31,21 @@ import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.asn1.x509.TBSCertificate;
-import org.bouncycastle.asn1.x509.Time;
 import org.jspecify.annotations.Nullable;
 
 /** An X.509 certificate for a key of a catalogued algorithm. All of it is read and checked at once. */
 public final class Certificate {
+    public static final int MAX_EXTENSIONS = 64;
+    public static final int MAX_ALT_NAMES = 1000;
+
+    /** The longest serial that is read from a file, and the longest number of a CRL. RFC 5280 allows each 20 bytes. */
+    public static final int MAX_NUMBER_BYTES = 64;
+
     /** RFC 9763's extension, by which a KEM certificate names its identity certificate. */
     static final ASN1ObjectIdentifier RELATED_CERTIFICATE = new ASN1ObjectIdentifier("1.3.6.1.5.5.7.1.36");
 
     private static final Set<ASN1ObjectIdentifier> UNDERSTOOD =
             Set.of(Extension.basicConstraints, Extension.keyUsage, Extension.subjectAlternativeName);
-
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("uuuuMMddHHmmss'Z'", Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
 
     private final byte[] der;
     private final org.bouncycastle.asn1.x509.Certificate structure;
@@ -83,16 +77,17 @@ public final class Certificate {
         this.subject = subject;
         this.issuer = issuer;
         this.publicKey = publicKey;
-        serialNumber = structure.getSerialNumber().getValue();
-        notBefore = readTime(structure.getStartDate());
-        notAfter = readTime(structure.getEndDate());
+        ExtensionLimits.checked("certificate", extensions());
+        serialNumber = Serial.bounded("certificate's serial", structure.getSerialNumber());
+        notBefore = Times.read(Der.of(structure.getStartDate()));
+        notAfter = Times.read(Der.of(structure.getEndDate()));
         constraints = BasicConstraints.fromExtensions(extensions());
         usage = KeyUsage.fromExtensions(extensions());
         userId = UserIds.read(extensions());
         identityHash = readIdentityHash(extensions());
     }
 
-    /** Reads exactly one DER certificate. {@link PkiFile} reads what people have in files. */
+    /** Reads exactly one DER certificate. {@code PkiFile} reads what people have in files. */
     public static Certificate decode(byte[] der) {
         Certificate certificate = decodeWithAnySerial(der);
         certificate.serial();
@@ -100,8 +95,8 @@ public final class Certificate {
     }
 
     /** RFC 5280 forbids negative and overlong serials, yet asks verifiers to bear them. No record may have one. */
-    static Certificate decodeWithAnySerial(byte[] der) {
-        return Der.reading("certificate", () -> read(der.clone()));
+    public static Certificate decodeWithAnySerial(byte[] der) {
+        return Der.decoding("certificate", der.clone(), Certificate::read);
     }
 
     /** Signs a body made from these names and this key, which were checked when they were read and need no parsing. */
@@ -111,13 +106,13 @@ public final class Certificate {
         byte[] der = Signatures.frame(signed, body.getSignature(), signature);
         var structure =
                 new org.bouncycastle.asn1.x509.Certificate(body, body.getSignature(), new DERBitString(signature));
-        return Der.reading("certificate", () -> new Certificate(der, structure, subject, issuer, key));
+        return Der.decoding("certificate", der, bounded -> new Certificate(bounded, structure, subject, issuer, key));
     }
 
     private static Certificate read(byte[] der) {
         var structure = org.bouncycastle.asn1.x509.Certificate.getInstance(der);
         if (!Arrays.equals(der, Der.of(structure))) {
-            throw new ProblemException(ProblemCode.MALFORMED_FILE, "the certificate is not encoded as DER");
+            throw Der.malformed("certificate", "is not encoded as DER");
         }
         return new Certificate(
                 der,
@@ -148,7 +143,7 @@ public final class Certificate {
         return Sha256.of(der);
     }
 
-    /** Refuses a negative or overlong serial, which only a certificate from a {@link PkiFile} can have. */
+    /** Refuses a negative or overlong serial, which only a certificate from {@link #decodeWithAnySerial} can have. */
     public Serial serial() {
         return new Serial(serialNumber);
     }
@@ -271,6 +266,10 @@ public final class Certificate {
                         .toList();
     }
 
+    AlgorithmIdentifier signatureAlgorithm() {
+        return structure.getSignatureAlgorithm();
+    }
+
     @Nullable
     Extensions extensions() {
         return structure.getTBSCertificate().getExtensions();
@@ -278,14 +277,6 @@ public final class Certificate {
 
     private @Nullable ASN1Encodable extension(ASN1ObjectIdentifier type) {
         return Extensions.getExtensionParsedValue(extensions(), type);
-    }
-
-    /** Only RFC 5280's two forms. Bouncy Castle also takes a time without a zone, and reads it in this machine's. */
-    private static Instant readTime(Time time) {
-        byte[] encoded = Der.of(time);
-        String text = new String(encoded, 2, encoded.length - 2, US_ASCII);
-        String century = encoded[0] != BERTags.UTC_TIME ? "" : text.charAt(0) < '5' ? "20" : "19";
-        return LocalDateTime.parse(century + text, TIME).toInstant(ZoneOffset.UTC);
     }
 
     private static @Nullable String readIdentityHash(@Nullable Extensions extensions) {

@@ -7,12 +7,13 @@ import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Signer;
 import java.net.URI;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.UUID;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Integer;
@@ -49,7 +50,7 @@ public final class CertificateDraft {
     private final Instant notAfter;
     private final Map<ASN1ObjectIdentifier, Extension> extensions = new LinkedHashMap<>();
 
-    private final List<GeneralName> altNames = new ArrayList<>();
+    private final Set<GeneralName> altNames = new LinkedHashSet<>();
     private @Nullable Serial serial;
 
     private CertificateDraft(Name subject, PublicKey key, Instant notBefore, Instant notAfter) {
@@ -124,8 +125,7 @@ public final class CertificateDraft {
 
     /** Adds alternative names. */
     public CertificateDraft naming(List<AltName> names) {
-        names.forEach(name -> add(name.asn1()));
-        return this;
+        return add(names.stream().map(AltName::asn1).toList());
     }
 
     /** Sets the extended key usages, if there are any. */
@@ -209,14 +209,15 @@ public final class CertificateDraft {
     }
 
     private CertificateDraft heldBy(UUID userId) {
-        return add(UserIds.name(userId));
+        return add(List.of(UserIds.name(userId)));
     }
 
-    private CertificateDraft add(GeneralName name) {
-        if (!altNames.contains(name)) {
-            altNames.add(name);
-        }
-        return with(Extension.subjectAlternativeName, false, new GeneralNames(altNames.toArray(GeneralName[]::new)));
+    private CertificateDraft add(List<GeneralName> names) {
+        altNames.addAll(names);
+        ExtensionLimits.requireFewNames("certificate", altNames.size());
+        return altNames.isEmpty()
+                ? this
+                : with(Extension.subjectAlternativeName, false, new GeneralNames(altNames.toArray(GeneralName[]::new)));
     }
 
     private static GeneralName location(URI address) {

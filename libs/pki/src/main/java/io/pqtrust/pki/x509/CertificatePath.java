@@ -39,6 +39,9 @@ public final class CertificatePath {
     }
 
     private static void verify(List<Certificate> leafFirst, boolean anyPurpose) {
+        if (leafFirst.size() > MAX_LENGTH) {
+            throw invalid("a chain may have " + MAX_LENGTH + " certificates, and this one has " + leafFirst.size());
+        }
         Set<ASN1ObjectIdentifier> understood = anyPurpose ? ENFORCED_OR_MOOT : ENFORCED;
         for (int depth = 0; depth < leafFirst.size(); depth++) {
             Certificate certificate = leafFirst.get(depth);

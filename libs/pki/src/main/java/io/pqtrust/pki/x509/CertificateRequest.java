@@ -24,6 +24,7 @@ import org.bouncycastle.asn1.pkcs.Attribute;
 import org.bouncycastle.asn1.pkcs.CertificationRequest;
 import org.bouncycastle.asn1.pkcs.CertificationRequestInfo;
 import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
@@ -60,7 +61,7 @@ public final class CertificateRequest {
 
     /** Reads exactly one DER request, without checking its signature. */
     public static CertificateRequest decode(byte[] der) {
-        return Der.reading("request", () -> new CertificateRequest(der.clone()));
+        return Der.decoding("request", der.clone(), CertificateRequest::new);
     }
 
     public static CertificateRequest create(Name subject, Signer key) {
@@ -163,10 +164,15 @@ public final class CertificateRequest {
 
     /** The alternative names of these kinds that it asks for. */
     public List<AltName> altNames(Set<AltName.Kind> kinds) {
-        return kinds.isEmpty()
-                ? List.of()
-                : Der.reading(
-                        "request",
-                        () -> AltName.in(new PKCS10CertificationRequest(structure).getRequestedExtensions(), kinds));
+        return kinds.isEmpty() ? List.of() : Der.reading("request", () -> AltName.in(requestedExtensions(), kinds));
+    }
+
+    AlgorithmIdentifier signatureAlgorithm() {
+        return structure.getSignatureAlgorithm();
+    }
+
+    @Nullable
+    Extensions requestedExtensions() {
+        return ExtensionLimits.checked("request", new PKCS10CertificationRequest(structure).getRequestedExtensions());
     }
 }

@@ -1,7 +1,9 @@
 package io.pqtrust.pki.x509;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.Asn1Limits;
 import io.pqtrust.crypto.CryptoException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -9,6 +11,8 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.ASN1Encoding;
 import org.bouncycastle.asn1.ASN1Object;
 
@@ -43,6 +47,51 @@ final class Der {
             out.put(part);
         }
         return out.array();
+    }
+
+    /** Cuts a definite-length element into those directly inside it, without parsing or copying them. */
+    static Stream<ByteString> children(ByteString element) {
+        ByteString content = content(element);
+        return Stream.iterate(content, rest -> !rest.isEmpty(), rest -> rest.substring(size(rest)))
+                .map(rest -> rest.substring(0, size(rest)));
+    }
+
+    /** What follows the header, whose length must be that of the bytes. */
+    static ByteString content(ByteString element) {
+        if (size(element) != element.size()) {
+            throw new IllegalArgumentException("something follows an element");
+        }
+        return element.substring(headerSize(element));
+    }
+
+    /** The size of the element that these bytes start with, by its header. */
+    static int size(ByteString bytes) {
+        int header = headerSize(bytes);
+        long length = header == 2 ? bytes.byteAt(1) : 0;
+        for (int at = 2; at < header; at++) {
+            length = length << Byte.SIZE | (bytes.byteAt(at) & 0xff);
+        }
+        return Math.toIntExact(header + length);
+    }
+
+    private static int headerSize(ByteString bytes) {
+        int form = bytes.byteAt(1) & 0xff;
+        if (form == 0x80 || form > 0x80 + Integer.BYTES) {
+            throw new IllegalArgumentException("a length is not DER");
+        }
+        return 2 + Math.max(0, form - 0x80);
+    }
+
+    /** Reads an encoding from outside, once it is known to be within {@link Asn1Limits}. */
+    static <T> T decoding(String what, byte[] der, Function<byte[], T> reader) {
+        Asn1Limits.breachIn(der).ifPresent(breach -> {
+            throw malformed(what, breach);
+        });
+        return reading(what, () -> reader.apply(der));
+    }
+
+    static ProblemException malformed(String what, String fault) {
+        return new ProblemException(ProblemCode.MALFORMED_FILE, "the " + what + " " + fault);
     }
 
     /** Bouncy Castle reports a malformed structure by almost any unchecked exception. */

@@ -9,7 +9,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.bouncycastle.asn1.ASN1OctetString;
-import org.bouncycastle.asn1.pkcs.CertificationRequest;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
@@ -19,7 +18,6 @@ import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.operator.DefaultAlgorithmNameFinder;
-import org.bouncycastle.pkcs.PKCS10CertificationRequest;
 import org.jspecify.annotations.Nullable;
 
 /** What a certificate states or a request asks for, beyond its subject and key, in words for people. */
@@ -40,19 +38,11 @@ public record Details(
             "decipherOnly");
 
     public static Details of(Certificate certificate) {
-        return Der.reading(
-                "certificate",
-                () -> of(
-                        org.bouncycastle.asn1.x509.Certificate.getInstance(certificate.der())
-                                .getSignatureAlgorithm(),
-                        certificate.extensions()));
+        return Der.reading("certificate", () -> of(certificate.signatureAlgorithm(), certificate.extensions()));
     }
 
     public static Details of(CertificateRequest request) {
-        return Der.reading("request", () -> {
-            var read = new PKCS10CertificationRequest(CertificationRequest.getInstance(request.der()));
-            return of(read.getSignatureAlgorithm(), read.getRequestedExtensions());
-        });
+        return Der.reading("request", () -> of(request.signatureAlgorithm(), request.requestedExtensions()));
     }
 
     private static Details of(AlgorithmIdentifier signature, @Nullable Extensions extensions) {

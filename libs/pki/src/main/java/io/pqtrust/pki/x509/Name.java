@@ -33,6 +33,11 @@ public final class Name {
     /** The longest encoding that is read. */
     public static final int MAX_BYTES = 4096;
 
+    public static final int MAX_ATTRIBUTES = 64;
+
+    /** The longest text that is parsed, which leaves room to escape every byte. */
+    public static final int MAX_TEXT = 4 * MAX_BYTES;
+
     public static final Name EMPTY = new Name(new X500Name(new RDN[0]));
 
     private static final Pattern SPACES = Pattern.compile("\\s+");
@@ -59,6 +64,11 @@ public final class Name {
                     ProblemCode.INVALID_NAME,
                     "a name may have %s bytes, and this one has %s".formatted(MAX_BYTES, der.length));
         }
+        if (attributes().count() > MAX_ATTRIBUTES) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_NAME,
+                    "a name may have " + MAX_ATTRIBUTES + " attributes, and this one has more");
+        }
     }
 
     /** Reads every attribute once, so that a name which exists can be printed and compared. */
@@ -71,11 +81,16 @@ public final class Name {
     }
 
     public static Name decode(byte[] der) {
-        return of(Der.reading("name", () -> X500Name.getInstance(der)));
+        return of(Der.decoding("name", der, X500Name::getInstance));
     }
 
     /** Reads {@code CN=Zoë, O="Müller, GmbH"} or OpenSSL's {@code /CN=Zoë/O=Müller, GmbH}. */
     public static Name parse(String text) {
+        if (text.length() > MAX_TEXT) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_NAME,
+                    "a name may be written in " + MAX_TEXT + " characters, and this one has " + text.length());
+        }
         String stripped = stripped(text);
         try {
             Name parsed =
@@ -84,7 +99,8 @@ public final class Name {
                     || parsed.attributes().anyMatch(attribute -> text(attribute).isBlank())) {
                 throw new IllegalArgumentException("an attribute has no value");
             }
-            return parsed;
+            // A value in hex may be any ASN.1, so the result must pass as an encoding too.
+            return decode(parsed.der);
         } catch (RuntimeException e) {
             throw new ProblemException(
                     ProblemCode.INVALID_NAME,

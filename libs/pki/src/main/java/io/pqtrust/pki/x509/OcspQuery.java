@@ -53,7 +53,7 @@ public final class OcspQuery {
 
     /** Refuses unless the answer is authentic, and says that the certificate is good. */
     public void requireGood(byte[] answer) {
-        CertStatus status = Der.reading("OCSP response", () -> status(OCSPResponse.getInstance(answer)));
+        CertStatus status = Der.decoding("OCSP response", answer, der -> status(OCSPResponse.getInstance(der)));
         if (status.getTagNo() == REVOKED) {
             RevokedInfo revoked = RevokedInfo.getInstance(status.getStatus());
             throw Der.reading(

@@ -1,7 +1,5 @@
 package io.pqtrust.pki.x509;
 
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.ProblemException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -9,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.BERTags;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
 import org.bouncycastle.asn1.ocsp.CertID;
 import org.bouncycastle.asn1.ocsp.OCSPObjectIdentifiers;
@@ -22,8 +21,17 @@ import org.jspecify.annotations.Nullable;
 
 /** An OCSP request (RFC 6960). A signature on it is not looked at. */
 public final class OcspRequest {
-    private static final int MAX_QUESTIONS = 16;
-    private static final int MAX_NONCE_BYTES = 128;
+    /** With room for a signer's post-quantum chain. */
+    public static final int MAX_BYTES = 64 << 10;
+
+    public static final int MAX_QUESTIONS = 16;
+    public static final int MAX_NONCE_BYTES = 128;
+
+    /** Two SHA-512 hashes and a serial. An answer repeats this and the nonce, and a caller must not choose much of what is signed. */
+    private static final int MAX_ID_BYTES = 256;
+
+    private static final String WHAT = "OCSP request";
+
     private static final Map<ASN1ObjectIdentifier, String> HASHES = Map.of(
             OIWObjectIdentifiers.idSHA1, "SHA-1",
             NISTObjectIdentifiers.id_sha224, "SHA-224",
@@ -38,8 +46,12 @@ public final class OcspRequest {
     public static final class Question {
         final CertID id;
 
-        private Question(CertID id) {
-            this.id = id;
+        private Question(Request request) {
+            id = request.getReqCert();
+            requireUnderstood(request.getSingleRequestExtensions());
+            if (Der.of(id).length > MAX_ID_BYTES) {
+                throw Der.malformed(WHAT, "names a certificate in more than " + MAX_ID_BYTES + " bytes");
+            }
         }
 
         /** Empty for a number that no certificate may have. */
@@ -60,22 +72,44 @@ public final class OcspRequest {
     private OcspRequest(byte[] der) {
         TBSRequest body = OCSPRequest.getInstance(der).getTbsRequest();
         questions = Arrays.stream(body.getRequestList().toArray())
-                .map(request -> new Question(Request.getInstance(request).getReqCert()))
+                .map(request -> new Question(Request.getInstance(request)))
                 .toList();
         nonce = Extensions.getExtension(body.getRequestExtensions(), OCSPObjectIdentifiers.id_pkix_ocsp_nonce);
-        // RFC 9654 bounds the nonce, so that a caller cannot choose much of what is signed. Its header has 3 bytes.
-        if (questions.isEmpty()
-                || questions.size() > MAX_QUESTIONS
-                || (nonce != null && nonce.getExtnValue().getOctetsLength() > MAX_NONCE_BYTES + 3)) {
-            throw new ProblemException(
-                    ProblemCode.MALFORMED_FILE,
-                    "an OCSP request has 1 to " + MAX_QUESTIONS + " certificates, and a nonce of at most "
-                            + MAX_NONCE_BYTES + " bytes");
+        requireUnderstood(body.getRequestExtensions());
+        if (questions.isEmpty() || questions.size() > MAX_QUESTIONS) {
+            throw Der.malformed(WHAT, "must ask about 1 to " + MAX_QUESTIONS + " certificates");
+        }
+        if (nonce != null && (nonceBytes(nonce) < 1 || nonceBytes(nonce) > MAX_NONCE_BYTES)) {
+            throw Der.malformed(WHAT, "must have a nonce of 1 to " + MAX_NONCE_BYTES + " bytes, or none");
         }
     }
 
     public static OcspRequest decode(byte[] der) {
-        return Der.reading("OCSP request", () -> new OcspRequest(der));
+        if (der.length > MAX_BYTES) {
+            throw Der.malformed(WHAT, "has more than " + MAX_BYTES + " bytes");
+        }
+        return Der.decoding(WHAT, der, OcspRequest::new);
+    }
+
+    /** RFC 9654 puts the nonce in an octet string of its own. Older clients send it bare. */
+    private static int nonceBytes(Extension nonce) {
+        byte[] value = nonce.getExtnValue().getOctets();
+        for (int header = 2; header <= 3 && header <= value.length; header++) {
+            if (Arrays.equals(
+                    value, Der.tagged(BERTags.OCTET_STRING, Arrays.copyOfRange(value, header, value.length)))) {
+                return value.length - header;
+            }
+        }
+        return value.length;
+    }
+
+    /** RFC 6960 lets a responder ignore only an extension that is not critical. */
+    private static void requireUnderstood(@Nullable Extensions extensions) {
+        if (extensions != null
+                && !Arrays.stream(extensions.getCriticalExtensionOIDs())
+                        .allMatch(OCSPObjectIdentifiers.id_pkix_ocsp_nonce::equals)) {
+            throw Der.malformed(WHAT, "has a critical extension that is not supported");
+        }
     }
 
     /** There is at least one. */

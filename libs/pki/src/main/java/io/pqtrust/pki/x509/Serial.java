@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.bouncycastle.asn1.ASN1Integer;
 
 /** A certificate's serial number. Accepts the spellings that tools print; always prints lower-case hex. */
 public record Serial(BigInteger value) {
@@ -41,6 +42,15 @@ public record Serial(BigInteger value) {
         Matcher hex =
                 HEX.matcher(SEPARATOR.matcher(text.toLowerCase(Locale.ROOT)).replaceAll(""));
         return hex.matches() ? Optional.of(new Serial(new BigInteger(hex.group(1), 16))) : Optional.empty();
+    }
+
+    /** A number that RFC 5280 would not allow is borne, but not one that would take minutes to print. */
+    static BigInteger bounded(String what, ASN1Integer number) {
+        BigInteger value = number.getValue();
+        if (value.bitLength() > Certificate.MAX_NUMBER_BYTES * Byte.SIZE) {
+            throw Der.malformed(what, "has more than " + Certificate.MAX_NUMBER_BYTES + " bytes");
+        }
+        return value;
     }
 
     @Override

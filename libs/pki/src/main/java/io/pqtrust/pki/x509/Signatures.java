@@ -28,6 +28,10 @@ final class Signatures {
 
     static boolean verify(
             PublicKey key, AlgorithmIdentifier algorithm, ASN1Object signedPart, ASN1BitString signature) {
-        return signature.getPadBits() == 0 && key.verifies(algorithm, Der.of(signedPart), signature.getOctets());
+        return verify(key, algorithm, Der.of(signedPart), signature);
+    }
+
+    static boolean verify(PublicKey key, AlgorithmIdentifier algorithm, byte[] signed, ASN1BitString signature) {
+        return signature.getPadBits() == 0 && key.verifies(algorithm, signed, signature.getOctets());
     }
 }

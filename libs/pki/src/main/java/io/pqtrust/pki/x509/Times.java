@@ -3,20 +3,37 @@ package io.pqtrust.pki.x509;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.ResolverStyle;
 import java.util.Locale;
 import org.bouncycastle.asn1.ASN1GeneralizedTime;
 import org.bouncycastle.asn1.ASN1Primitive;
 import org.bouncycastle.asn1.BERTags;
 import org.bouncycastle.asn1.x509.Time;
 
-/** Writes RFC 5280's two forms of time. Bouncy Castle builds several date formats for each, which is slow. */
+/** Reads and writes RFC 5280's two forms of time. Bouncy Castle builds several date formats for each, which is slow. */
 final class Times {
     private static final DateTimeFormatter SHORT = DateTimeFormatter.ofPattern("uuMMddHHmmss'Z'", Locale.ROOT);
-    private static final DateTimeFormatter LONG = DateTimeFormatter.ofPattern("uuuuMMddHHmmss'Z'", Locale.ROOT);
+    private static final DateTimeFormatter LONG =
+            DateTimeFormatter.ofPattern("uuuuMMddHHmmss'Z'", Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
 
     private Times() {}
+
+    /** No other form. Bouncy Castle also takes a time without a zone, and reads it in this machine's. */
+    static Instant read(byte[] encoded) {
+        String text = new String(encoded, 2, encoded.length - 2, US_ASCII);
+        String century = encoded[0] != BERTags.UTC_TIME ? "" : text.charAt(0) < '5' ? "20" : "19";
+        if (!isTime(encoded[0]) || !Character.isDigit(text.charAt(0))) {
+            throw new IllegalArgumentException("an element is not a time");
+        }
+        return LocalDateTime.parse(century + text, LONG).toInstant(ZoneOffset.UTC);
+    }
+
+    static boolean isTime(byte tag) {
+        return tag == BERTags.UTC_TIME || tag == BERTags.GENERALIZED_TIME;
+    }
 
     static Time of(Instant instant) {
         return Der.reading("time", () -> Time.getInstance(ASN1Primitive.fromByteArray(encoded(instant))));

@@ -1,4 +1,4 @@
-/** Certificates, requests, names, and the files that hold them. */
+/** Certificates, requests, names, CRLs and OCSP. */
 @NullMarked
 package io.pqtrust.pki.x509;
 

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.pqtrust.api.v1.Verification;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.trust.Trust;
 import io.pqtrust.pki.x509.Certificate;
-import io.pqtrust.pki.x509.PkiFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -13,7 +13,6 @@ import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Pem;
-import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -89,7 +88,7 @@ class EncryptedFilesTest {
         unlocking.spend(BigInteger.valueOf(6_000_000));
 
         assertRefused(TOO_LARGE, "rounds", open(slow, PASSWORD)::privateKey);
-        assertRefused(TOO_LARGE, "256 MiB", open(greedy, PASSWORD)::privateKey);
+        assertRefused(TOO_LARGE, "128 MiB", open(greedy, PASSWORD)::privateKey);
         assertRefused(TOO_LARGE, "rounds", () -> unlocking.spend(BigInteger.valueOf(6_000_000)));
     }
 

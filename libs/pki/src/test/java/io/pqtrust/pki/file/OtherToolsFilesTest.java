@@ -10,7 +10,6 @@ import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.pki.chain.OfflineVerifier;
 import io.pqtrust.pki.trust.TrustListFile;
 import io.pqtrust.pki.x509.Certificate;
-import io.pqtrust.pki.x509.PkiFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

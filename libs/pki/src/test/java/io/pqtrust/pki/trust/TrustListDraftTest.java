@@ -10,7 +10,7 @@ import io.pqtrust.api.record.v1.TrustList;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.TestConsortium;
-import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.file.PkiFile;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

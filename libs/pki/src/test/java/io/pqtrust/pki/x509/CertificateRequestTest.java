@@ -11,6 +11,7 @@ import io.pqtrust.pki.Mutations;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
+import io.pqtrust.pki.file.PkiFile;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;

@@ -17,6 +17,7 @@ import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.TestAuthority;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
+import io.pqtrust.pki.file.PkiFile;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
@@ -160,9 +161,9 @@ class CertificateTest {
     void endless_nesting_is_refused() {
         byte[] nested = HexFormat.of().parseHex("3080".repeat(100_000));
 
-        assertRefused(MALFORMED_FILE, "not well-formed", () -> Certificate.decode(nested));
+        assertRefused(MALFORMED_FILE, "more than 48 levels", () -> Certificate.decode(nested));
         assertRefused(
-                MALFORMED_FILE, "not well-formed", () -> PkiFile.of(nested).request());
+                MALFORMED_FILE, "more than 48 levels", () -> PkiFile.of(nested).request());
     }
 
     @Property(seed = "12", tries = 3000)

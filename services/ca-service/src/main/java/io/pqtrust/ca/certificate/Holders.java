@@ -12,9 +12,9 @@ import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.Lines;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.audit.Act;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.record.HolderProof;
 import io.pqtrust.pki.x509.CertificateRequest;
-import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.Serial;
 import org.springframework.stereotype.Component;
 

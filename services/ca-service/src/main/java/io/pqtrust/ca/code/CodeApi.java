@@ -9,7 +9,7 @@ import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.kit.serving.Page;
-import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.file.PkiFile;
 import java.util.List;
 import org.springframework.stereotype.Component;
 

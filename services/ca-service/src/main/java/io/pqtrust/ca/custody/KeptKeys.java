@@ -7,7 +7,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.kit.sealing.PasswordSafe;
-import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;

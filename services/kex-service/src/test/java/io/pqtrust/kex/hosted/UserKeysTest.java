@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
-import io.pqtrust.pki.x509.PkiFile;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.util.Base64;
 import java.util.HexFormat;

@@ -2,8 +2,8 @@ package io.pqtrust.adapter.fabric;
 
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.CryptoException;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
-import io.pqtrust.pki.x509.PkiFile;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.io.IOException;
 import java.nio.file.Files;

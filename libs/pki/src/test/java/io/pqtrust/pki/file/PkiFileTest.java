@@ -1,4 +1,4 @@
-package io.pqtrust.pki.x509;
+package io.pqtrust.pki.file;
 
 import static io.pqtrust.api.ProblemCode.BAD_SIGNATURE;
 import static io.pqtrust.api.ProblemCode.MALFORMED_FILE;
@@ -19,6 +19,11 @@ import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.trust.TrustListFile;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.Pem;
+import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package io.pqtrust.pki.x509;
+package io.pqtrust.pki.file;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -6,9 +6,10 @@ import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.Problems;
-import io.pqtrust.pki.file.Contents;
-import io.pqtrust.pki.file.FileKind;
-import io.pqtrust.pki.file.PasswordSource;
+import io.pqtrust.pki.x509.Bundle;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.RevocationList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -18,6 +19,9 @@ import java.util.function.Function;
  * with the name of what it does. Not for use by several threads.
  */
 public final class PkiFile {
+    public static final int MAX_BYTES = 16 << 20;
+    public static final int MAX_ITEMS = 1000;
+
     private final Contents contents;
 
     private PkiFile(Contents contents) {
