@@ -2,13 +2,17 @@
 server:
   address: 127.0.0.1
   shutdown: graceful
+  # In Kubernetes, Spring Boot would believe any private address's X-Forwarded-For. See PQTRUST_LIMIT_PROXIES.
+  forward-headers-strategy: none
 
 spring:
   autoconfigure:
-    # Requests times both protocols alike, for far less than these cost.
     exclude:
+      # Requests times both protocols alike, for far less than these two cost.
       - org.springframework.boot.webmvc.autoconfigure.WebMvcObservationAutoConfiguration
       - org.springframework.boot.grpc.server.autoconfigure.GrpcServerObservationAutoConfiguration
+      # TomcatLimits answers what no route does.
+      - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
   main:
     banner-mode: off
   threads:
@@ -101,6 +105,12 @@ logging:
     org.apache.kafka: warn
     org.apache.kafka.clients.NetworkClient: error
     org.flywaydb: warn
+    # These would log a caller's malformed or oversized request, some with its text, as often as it is sent.
+    org.apache.coyote.http11.Http11Processor: warn
+    org.apache.tomcat.util.http.parser.Cookie: warn
+    io.grpc.netty.NettyServerStream: error
+    io.grpc.netty.NettyServerHandler: error
+    io.grpc.netty.NettyServerTransport.connections: warn
     org.bouncycastle.jsse: warn
     # It lists the entries of the JDK's java.security that it does not know, all for SHA-1, which is never offered.
     org.bouncycastle.jsse.provider.DisabledAlgorithmConstraints: error

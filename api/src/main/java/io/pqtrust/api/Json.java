@@ -151,6 +151,9 @@ public final class Json {
             } else if (token == JsonToken.START_ARRAY) {
                 while (json.nextToken() != JsonToken.END_ARRAY) {
                     builder.addRepeatedField(field.get(), readValue(json, builder, field.get(), unknown));
+                    if (unknown == Unknown.REFUSE) {
+                        MessageLimits.requireFewItems(field.get(), builder.getRepeatedFieldCount(field.get()));
+                    }
                 }
             } else {
                 throw FieldText.mismatch(field.get());

@@ -18,12 +18,16 @@ public final class Timestamps {
 
     /** Refuses a time that PostgreSQL or RFC 3339 could not hold, since another party may have chosen it. */
     public static Instant toInstant(Timestamp time) {
-        if (time.getSeconds() < 0
-                || time.getSeconds() > LAST_SECOND_OF_9999
-                || time.getNanos() < 0
-                || time.getNanos() > 999_999_999) {
+        if (!isInRange(time)) {
             throw new ProblemException(ProblemCode.MALFORMED_RECORD, "a time lies outside the years 1970 to 9999");
         }
         return Instant.ofEpochSecond(time.getSeconds(), time.getNanos());
+    }
+
+    static boolean isInRange(Timestamp time) {
+        return time.getSeconds() >= 0
+                && time.getSeconds() <= LAST_SECOND_OF_9999
+                && time.getNanos() >= 0
+                && time.getNanos() <= 999_999_999;
     }
 }

@@ -26,7 +26,9 @@ interface Transport extends AutoCloseable {
 
     /** The failure for a problem that a service reported. */
     static PqTrustException problem(Endpoint endpoint, String code, String detail) {
-        return code.equals(ProblemCode.UNAVAILABLE.text()) || code.equals(ProblemCode.OVERLOADED.text())
+        return code.equals(ProblemCode.UNAVAILABLE.text())
+                        || code.equals(ProblemCode.OVERLOADED.text())
+                        || code.equals(ProblemCode.RATE_LIMITED.text())
                 ? new UnreachableException(endpoint + " is unavailable: " + detail, null)
                 : new RefusedException(code, detail, null);
     }

@@ -23,14 +23,14 @@ class InboxWatchTest extends ScriptedTest {
         client().enroll("alice", ALICE);
         script("c1", ScriptedServices.lost());
         script("c2", new RefusedException(ProblemCode.INVALID_TOKEN, "expired"));
-        script("c3", new RefusedException(ProblemCode.RATE_LIMITED, "too many streams"));
+        script("c3", new RefusedException(ProblemCode.TOO_MANY_STREAMS, "too many streams"));
         services.calls.clear();
 
         try (InboxWatch watch = client().session("alice").watch(WatchExchangesRequest.getDefaultInstance())) {
             assertThat(Stream.generate(() -> watch.next(PATIENCE).orElseThrow().getId())
                             .limit(3))
                     .containsExactly("c1", "c2", "c3");
-            assertFails(() -> watch.next(PATIENCE), "rate-limited", "too many streams");
+            assertFails(() -> watch.next(PATIENCE), "too-many-streams", "too many streams");
         }
 
         assertThat(services.streamRequests)

@@ -4,6 +4,7 @@ import io.pqtrust.kit.access.AuditApi;
 import io.pqtrust.kit.audit.Audit;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.database.Inserts;
+import io.pqtrust.kit.limit.Rates;
 import io.pqtrust.kit.messaging.Topics;
 import io.pqtrust.kit.oidc.OidcTokens;
 import io.pqtrust.kit.queue.Queues;
@@ -33,6 +34,7 @@ import org.springframework.scheduling.annotation.EnableScheduling;
             Inserts.class,
             OidcTokens.class,
             Queues.class,
+            Rates.class,
             Requests.class,
             Sealer.class,
             TokenApi.class,

@@ -11,31 +11,31 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Import;
 
 /** A service with nothing but the kit. */
-final class AccessFixture {
+public final class AccessFixture {
     @EnableAutoConfiguration
     @Import(ServiceKit.class)
     static class Application {}
 
     private AccessFixture() {}
 
-    static TestService service() {
+    public static TestService service() {
         return new TestService(Application.class).with("spring.application.name", "test");
     }
 
-    static CreateTokenRequest.Builder token(String name, Role role) {
+    public static CreateTokenRequest.Builder token(String name, Role role) {
         return CreateTokenRequest.newBuilder().setName(name).setRole(role);
     }
 
-    static OperatorToken mint(TestService service, CreateTokenRequest.Builder request, String as) {
+    public static OperatorToken mint(TestService service, CreateTokenRequest.Builder request, String as) {
         return service.call(TokenServiceGrpc.getCreateTokenMethod(), request.build(), as);
     }
 
-    static List<OperatorToken> list(TestService service, String as) {
+    public static List<OperatorToken> list(TestService service, String as) {
         return service.call(TokenServiceGrpc.getListTokensMethod(), ListTokensRequest.getDefaultInstance(), as)
                 .getTokensList();
     }
 
-    static OperatorToken revoke(TestService service, String name, String as) {
+    public static OperatorToken revoke(TestService service, String name, String as) {
         return service.call(
                 TokenServiceGrpc.getRevokeTokenMethod(),
                 RevokeTokenRequest.newBuilder().setName(name).build(),

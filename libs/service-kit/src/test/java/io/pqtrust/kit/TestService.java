@@ -100,7 +100,7 @@ public final class TestService implements AutoCloseable {
                 .run(settings.entrySet().stream()
                         .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
                         .toArray(String[]::new));
-        channel = Grpc.newChannelBuilderForAddress("127.0.0.1", port + 1, InsecureChannelCredentials.create())
+        channel = Grpc.newChannelBuilderForAddress("127.0.0.1", grpcPort(), InsecureChannelCredentials.create())
                 .build();
         return this;
     }
@@ -123,6 +123,10 @@ public final class TestService implements AutoCloseable {
 
     public URI url(String path) {
         return URI.create("http://127.0.0.1:" + port + path);
+    }
+
+    public int grpcPort() {
+        return port + 1;
     }
 
     /** The next port is free too, for the broker's controller. */

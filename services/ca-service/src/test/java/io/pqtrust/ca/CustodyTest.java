@@ -81,7 +81,7 @@ class CustodyTest {
 
         replicas()
                 .forEach(replica -> assertRefused(
-                        ProblemCode.RATE_LIMITED, "try again at", () -> recover(replica, serial, PASSWORD)));
+                        ProblemCode.TOO_MANY_GUESSES, "try again at", () -> recover(replica, serial, PASSWORD)));
         SERVICE.clock().advance(Duration.ofMinutes(16));
         assertThat(recover(SERVICE, serial, PASSWORD).getIdentity().getSerial()).isEqualTo(serial);
     }

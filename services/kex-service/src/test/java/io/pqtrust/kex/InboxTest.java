@@ -9,6 +9,7 @@ import static io.pqtrust.api.ProblemCode.PREKEY_SPENT;
 import static io.pqtrust.pki.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
 import io.pqtrust.api.kex.v1.CreateExchangeRequest;
 import io.pqtrust.api.kex.v1.Exchange;
@@ -23,6 +24,7 @@ import io.pqtrust.api.kex.v1.ListExchangesResponse;
 import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.kex.v1.PrekeyServiceGrpc;
 import io.pqtrust.api.kex.v1.PublishPrekeysRequest;
+import io.pqtrust.api.kex.v1.WatchExchangesRequest;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.record.v1.Signed;
@@ -44,6 +46,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -247,11 +250,54 @@ class InboxTest {
         }
     }
 
+    @Test
+    @Tag("slow")
+    void a_user_and_a_replica_have_only_so_many_streams_and_get_a_place_back_when_one_ends() throws Exception {
+        try (TestService replica = SERVICE.replica()
+                .with("pqtrust.limit.streams", "3")
+                .with("pqtrust.limit.user-streams", "2")
+                .start()) {
+            // A refused stream keeps no place.
+            for (int attempt = 0; attempt < 3; attempt++) {
+                assertThat(stream(replica, "nonsense").statusCode()).isEqualTo(400);
+            }
+            List<HttpResponse<Stream<String>>> open =
+                    new ArrayList<>(List.of(stream(replica, ""), stream(replica, "")));
+
+            assertTooMany(stream(replica, ""), "too-many-streams", "a user may have 2 streams");
+            assertRefused(
+                    ProblemCode.TOO_MANY_STREAMS,
+                    "a user may have 2 streams",
+                    () -> replica.call(
+                            ExchangeServiceGrpc.getWatchExchangesMethod(),
+                            WatchExchangesRequest.getDefaultInstance(),
+                            LEDGER.login(bob)));
+            open.add(stream(replica, "", alice));
+            assertTooMany(stream(replica, "", alice), "overloaded", "serves 3 streams");
+
+            pass(Duration.ofMinutes(3));
+            assertThat(open)
+                    .allSatisfy(ended -> assertThat(ended.body()).anyMatch(line -> line.contains("invalid-token")));
+            assertThat(List.of(stream(replica, ""), stream(replica, ""))).allMatch(again -> again.statusCode() == 200);
+        }
+    }
+
+    private static void assertTooMany(HttpResponse<Stream<String>> refused, String code, String limit) {
+        assertThat(refused.statusCode()).isEqualTo(429);
+        assertThat(refused.headers().firstValue("Retry-After")).isPresent();
+        assertThat(refused.body().findFirst().orElseThrow()).contains(code, limit);
+    }
+
     private HttpResponse<Stream<String>> stream(TestService replica, String lastEventId) throws Exception {
+        return stream(replica, lastEventId, bob);
+    }
+
+    private HttpResponse<Stream<String>> stream(TestService replica, String lastEventId, TestUser user)
+            throws Exception {
         return HttpClient.newHttpClient()
                 .send(
                         HttpRequest.newBuilder(replica.url("/v1/exchanges/stream"))
-                                .header("Authorization", "Bearer " + LEDGER.login(bob))
+                                .header("Authorization", "Bearer " + LEDGER.login(user))
                                 .header("Last-Event-ID", lastEventId)
                                 .build(),
                         HttpResponse.BodyHandlers.ofLines());

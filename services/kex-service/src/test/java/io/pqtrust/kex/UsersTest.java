@@ -31,7 +31,9 @@ import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
@@ -45,6 +47,7 @@ import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Finding users by name and across renewals, and hosting their keys, in a consortium with two members' CAs. */
@@ -174,7 +177,7 @@ class UsersTest {
             assertRefused(ProblemCode.TOO_LARGE, "more than 1200000 rounds", () -> deposit(request));
         }
 
-        assertRefused(ProblemCode.RATE_LIMITED, "try again at", () -> deposit(request));
+        assertRefused(ProblemCode.TOO_MANY_GUESSES, "try again at", () -> deposit(request));
         assertThat(deposit(files(user)).getSerial()).isEqualTo(serial(user));
     }
 
@@ -207,11 +210,53 @@ class UsersTest {
             assertRefused(ProblemCode.CHALLENGE_FAILED, "password is wrong", () -> login(user, "a bad guess"));
         }
 
-        assertRefused(ProblemCode.RATE_LIMITED, "5 wrong passwords", () -> login(user, PASSWORD));
+        assertRefused(ProblemCode.TOO_MANY_GUESSES, "5 wrong passwords", () -> login(user, PASSWORD));
         assertUnlocks(token);
         service.clock().advance(Duration.ofMinutes(16));
         beat();
         assertUnlocks(login(user, PASSWORD));
+    }
+
+    @Test
+    @Tag("slow")
+    void failed_logins_and_deposits_use_up_an_addresss_share_of_work_and_good_ones_do_not() {
+        TestUser user = ledger.anchored(issuer.user("Rationed"));
+        TestUser thief = new TestUser(
+                issuer, user.identity(), PrivateKey.generate(Catalogue.ML_DSA_65), user.kem(), user.kemKey());
+        var right = LoginByPasswordRequest.newBuilder()
+                .setSerial(serial(user))
+                .setPassword(PASSWORD)
+                .build();
+        var wrong = right.toBuilder().setPassword("a bad guess").build();
+        // One costly step then uses up the share.
+        try (TestService replica =
+                service.replica().with("pqtrust.limit.address-work", "1ns").start()) {
+            var logins = new TestLogins(replica);
+            Function<TestUser, String> bySignature =
+                    who -> logins.answer(who, new TestLogins(service).challenge(who, ""));
+            Map<String, Runnable> failures = Map.of(
+                    "does not verify", () -> bySignature.apply(thief),
+                    "is not the key",
+                            () -> replica.call(
+                                    KeyServiceGrpc.getDepositKeysMethod(),
+                                    files(thief).build(),
+                                    null),
+                    "password is wrong", () -> replica.call(KeyServiceGrpc.getLoginByPasswordMethod(), wrong, null));
+
+            failures.forEach((cause, failure) -> {
+                replica.call(KeyServiceGrpc.getDepositKeysMethod(), files(user).build(), null);
+                replica.call(KeyServiceGrpc.getLoginByPasswordMethod(), right, null);
+                bySignature.apply(user);
+                assertRefused(ProblemCode.CHALLENGE_FAILED, cause, failure::run);
+                // More than the five guesses, of which a refusal costs none.
+                for (int attempt = 0; attempt < 6; attempt++) {
+                    assertRefused(ProblemCode.RATE_LIMITED, "PQTRUST_LIMIT_ADDRESS_WORK", failure::run);
+                }
+                assertUnlocks(login(user, PASSWORD));
+                service.clock().advance(Duration.ofMinutes(1));
+                beat();
+            });
+        }
     }
 
     @Test

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import io.pqtrust.api.Formats;
+import io.pqtrust.api.MessageLimits;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.Signed;
@@ -62,6 +63,7 @@ public enum Purpose {
     /** Reads the payload, so that its signer can be found. Nothing in it is to be believed until {@link #verify}. */
     public <T extends Message> T peek(Signed signed, Parser<T> parser) {
         requireKnown(signed.getVersion());
+        MessageLimits.requireFewFields(Records.stored(parser, new byte[0]).getDescriptorForType(), signed.getPayload());
         return Records.parse(parser, signed.getPayload(), label);
     }
 

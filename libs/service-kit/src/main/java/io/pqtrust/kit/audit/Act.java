@@ -5,6 +5,7 @@ import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.queue.AnonymousWork;
 import org.jspecify.annotations.Nullable;
 
 /** One call, on its way to becoming an entry. A handler adds what only it knows through the static methods. */
@@ -29,6 +30,7 @@ public final class Act {
 
     /** Names whoever has proved a code, a password or a signature. The call is then logged, even if it only reads. */
     public static void by(String actor) {
+        AnonymousWork.proven();
         if (CURRENT.isBound()) {
             CURRENT.get().actor = actor;
         }

@@ -86,7 +86,7 @@ final class AlgorithmQueue {
     }
 
     <T> T runAtOnce(KeyOperation operation, Supplier<T> work) {
-        return Aside.run(() -> timed(operation, work));
+        return Aside.runCounted(() -> timed(operation, work));
     }
 
     /** A pause that strikes one quick operation must not make its queue look full, so the estimate at most doubles. */

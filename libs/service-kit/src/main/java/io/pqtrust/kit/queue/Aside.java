@@ -17,6 +17,11 @@ public final class Aside {
 
     /** The caller bounds how many run at once. */
     public static <T> T run(Supplier<T> work) {
+        return run(THREADS, AnonymousWork.counted(work));
+    }
+
+    /** For work that has been counted already. */
+    static <T> T runCounted(Supplier<T> work) {
         return run(THREADS, work);
     }
 

@@ -2,7 +2,6 @@ package io.pqtrust.kit.queue;
 
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.KeyOperation;
-import io.pqtrust.kit.telemetry.Activity;
 import io.pqtrust.kit.telemetry.CryptoMeters;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
@@ -17,7 +16,7 @@ public final class KeyTurns implements KeyOperation.Interceptor, AutoCloseable {
 
     @Override
     public <T> T around(Algorithm algorithm, KeyOperation operation, Supplier<T> work) {
-        return Queues.inTurn(algorithm, operation, Activity.carry(work));
+        return Queues.inTurn(algorithm, operation, AnonymousWork.counted(work));
     }
 
     @Override

@@ -7,14 +7,21 @@ import java.time.Duration;
 public final class OverloadedException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    private final ProblemCode code;
     private final Duration pause;
 
     public OverloadedException(String cause, Duration pause) {
+        this(ProblemCode.OVERLOADED, cause, pause);
+    }
+
+    /** For the lack of room in a caller's own share. */
+    public OverloadedException(ProblemCode code, String cause, Duration pause) {
         super(cause + "; try again", null, false, false);
+        this.code = code;
         this.pause = pause;
     }
 
     public RetryLaterException toProblem() {
-        return new RetryLaterException(ProblemCode.OVERLOADED, String.valueOf(getMessage()), pause);
+        return new RetryLaterException(code, String.valueOf(getMessage()), pause);
     }
 }

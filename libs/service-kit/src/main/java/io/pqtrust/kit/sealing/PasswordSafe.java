@@ -7,6 +7,7 @@ import io.pqtrust.crypto.Argon2id;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.queue.AnonymousWork;
 import io.pqtrust.kit.queue.Aside;
 import io.pqtrust.kit.queue.OverloadedException;
 import io.pqtrust.kit.queue.RetryLaterException;
@@ -101,6 +102,8 @@ public final class PasswordSafe {
         if (TransactionSynchronizationManager.isActualTransactionActive()) {
             throw new IllegalStateException("a password is tried outside any transaction");
         }
+        // An address that has had its share of work neither waits for a turn nor uses up a guess.
+        AnonymousWork.spend(Duration.ZERO);
         T result = inTurn(() -> {
             countGuess(context);
             try {
@@ -112,6 +115,7 @@ public final class PasswordSafe {
                 throw e;
             }
         });
+        AnonymousWork.proven();
         jdbc.sql("DELETE FROM kit.guesses WHERE context = ?").param(context).update();
         return result;
     }
@@ -134,7 +138,7 @@ public final class PasswordSafe {
                 .single();
         if (count.guesses() > GUESSES) {
             throw new RetryLaterException(
-                    ProblemCode.RATE_LIMITED,
+                    ProblemCode.TOO_MANY_GUESSES,
                     GUESSES + " wrong passwords were tried; try again at " + count.until(),
                     Duration.between(clock.instant(), count.until()));
         }
@@ -143,7 +147,7 @@ public final class PasswordSafe {
     private <T> T inTurn(Supplier<T> hash) {
         try {
             if (!turns.tryAcquire(QUEUE.toMillis(), TimeUnit.MILLISECONDS)) {
-                throw new ProblemException(ProblemCode.UNAVAILABLE, "too many passwords are being checked; try again");
+                throw new OverloadedException("this replica checks " + AT_A_TIME + " passwords at once", Duration.ZERO);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

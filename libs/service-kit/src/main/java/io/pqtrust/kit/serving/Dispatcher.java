@@ -3,29 +3,26 @@ package io.pqtrust.kit.serving;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Message;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.MessageLimits;
 import io.pqtrust.api.Routes;
 import io.pqtrust.kit.audit.Audit;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.Gate;
 import io.pqtrust.kit.database.Inserts;
 import io.pqtrust.kit.database.Revisions;
+import io.pqtrust.kit.limit.Rates;
 import io.pqtrust.kit.queue.Queues;
-import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Runs an operation, the same way for both protocols. */
 @Component
 final class Dispatcher {
-    /** The largest request: a record of the largest size, in base64, with room to spare. */
-    static final int MAX_REQUEST_BYTES = 2 * 1024 * 1024;
-
     private final Audit audit;
     private final Gate gate;
+    private final Rates rates;
     private final TransactionTemplate transactions;
     private final Inserts inserts;
     private final Revisions revisions;
@@ -34,6 +31,7 @@ final class Dispatcher {
 
     Dispatcher(
             Gate gate,
+            Rates rates,
             TransactionTemplate transactions,
             Inserts inserts,
             Revisions revisions,
@@ -45,53 +43,54 @@ final class Dispatcher {
         this.queues = queues;
         this.audit = audit;
         this.gate = gate;
+        this.rates = rates;
         this.transactions = transactions;
         this.idempotency = idempotency;
     }
 
-    /** The request is read only once the caller is admitted. */
+    /** The request is read only once the caller is admitted, and within its rate. */
     <Q extends Message, R extends Message> R call(
-            Operation<Q, R> operation,
-            Supplier<Q> reader,
-            @Nullable String authorization,
-            @Nullable String idempotencyKey) {
+            Operation<Q, R> operation, Origin origin, Function<Caller, Q> reader) {
+        return run(operation, origin, () -> rates.count(origin.address(), () -> admit(operation, origin)), reader);
+    }
+
+    /** A stream's later calls are the service's own doing, so they count against no rate. */
+    <Q extends Message, R extends Message> R resume(Operation<Q, R> operation, Origin origin, Q request) {
+        return run(operation, origin, () -> admit(operation, origin), _ -> request);
+    }
+
+    private Caller admit(Operation<?, ?> operation, Origin origin) {
+        return gate.admit(operation.route(), origin.authorization());
+    }
+
+    private <Q extends Message, R extends Message> R run(
+            Operation<Q, R> operation, Origin origin, Supplier<Caller> admission, Function<Caller, Q> reader) {
         boolean writes = Routes.writes(operation.route());
-        return revisions.during(() ->
-                audit.watch(requireNonNull(operation.method().getBareMethodName()), writes, act -> {
-                    Caller caller = act.admitted(gate.admit(operation.route(), authorization));
-                    Q request = reader.get();
-                    act.asked(request);
-                    requireStorable(request);
-                    Supplier<R> handler = () -> act.done(operation.handler().apply(request, caller));
-                    // A caller who is slow to send has held no place meanwhile.
-                    return queues.admit(() -> {
+        String idempotencyKey = origin.idempotencyKey();
+        return revisions.during(() -> audit.watch(operation.name(), writes, act -> {
+            Caller caller = act.admitted(admission.get());
+            Q request = reader.apply(caller);
+            act.asked(request);
+            MessageLimits.check(request);
+            Supplier<R> handler = () -> act.done(operation.handler().apply(request, caller));
+            // A caller who is slow to send has held no place meanwhile.
+            return rates.ration(
+                    caller,
+                    origin.address(),
+                    () -> queues.admit(() -> {
                         if (!writes) {
                             return handler.get();
                         }
                         return idempotencyKey == null
                                 ? write(operation, handler)
                                 : idempotency.once(operation, request, caller, idempotencyKey, handler);
-                    });
-                }));
+                    }));
+        }));
     }
 
     private <R> R write(Operation<?, ?> operation, Supplier<R> handler) {
         return operation.onlyInserts()
                 ? inserts.together(handler)
                 : requireNonNull(transactions.execute(transaction -> handler.get()));
-    }
-
-    /** PostgreSQL's text cannot hold the character zero. */
-    private static void requireStorable(Message message) {
-        message.getAllFields().forEach((field, value) -> {
-            for (Object item : value instanceof List<?> list ? list : List.of(value)) {
-                if (item instanceof Message nested) {
-                    requireStorable(nested);
-                } else if (item instanceof String text && text.indexOf(0) >= 0) {
-                    throw new ProblemException(
-                            ProblemCode.INVALID_REQUEST, field.getJsonName() + " holds the character zero");
-                }
-            }
-        });
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.protobuf.Message;
 import io.pqtrust.api.Json;
 import io.pqtrust.api.ProblemException;
+import jakarta.servlet.ServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.springframework.http.HttpHeaders;
@@ -22,11 +23,11 @@ final class EventStream {
                 .header("X-Accel-Buffering", "no")
                 .build((request, response) -> {
                     response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
-                    OutputStream body = response.getOutputStream();
+
                     try {
-                        stream.pump(event -> send(body, text(event)));
+                        stream.pump(event -> send(response, text(event)));
                     } catch (RuntimeException failure) {
-                        end(body, Failures.toProblem(operation, failure));
+                        end(response, Failures.toProblem(operation, failure));
                     }
                     return null;
                 });
@@ -37,15 +38,16 @@ final class EventStream {
         return cursor.isEmpty() ? ":" : "id: " + cursor + "\ndata: " + new String(Json.print(event), UTF_8);
     }
 
-    private static void end(OutputStream body, ProblemException problem) {
+    private static void end(ServletResponse response, ProblemException problem) {
         try {
-            send(body, "event: problem\ndata: " + new String(RestAnswers.document(problem), UTF_8));
+            send(response, "event: problem\ndata: " + new String(RestAnswers.document(problem), UTF_8));
         } catch (IOException readerHasGone) {
             // Nobody is left to tell.
         }
     }
 
-    private static void send(OutputStream body, String event) throws IOException {
+    private static void send(ServletResponse response, String event) throws IOException {
+        OutputStream body = response.getOutputStream();
         body.write((event + "\n\n").getBytes(UTF_8));
         body.flush();
     }

@@ -1,21 +1,27 @@
 package io.pqtrust.kit.serving;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import io.grpc.BindableService;
 import io.grpc.Metadata;
 import io.grpc.ServerBuilder;
 import io.grpc.ServerCallHandler;
+import io.grpc.ServerMethodDefinition;
 import io.grpc.ServerServiceDefinition;
+import io.grpc.ServiceDescriptor;
 import io.grpc.StatusRuntimeException;
+import io.grpc.netty.NettyServerBuilder;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
 import io.pqtrust.api.Headers;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.kit.limit.LimitSettings;
 import io.pqtrust.kit.queue.RetryLaterException;
 import io.pqtrust.kit.telemetry.Requests;
 import io.pqtrust.kit.telemetry.Traceparent;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
@@ -29,11 +35,16 @@ class GrpcFace {
     private static final Metadata.Key<String> TRACEPARENT =
             Metadata.Key.of(Traceparent.HEADER, Metadata.ASCII_STRING_MARSHALLER);
 
+    /** A client holds further calls back by itself. */
+    private static final int CALLS_PER_CONNECTION = 512;
+
     private final Dispatcher dispatcher;
     private final Streams streams;
     private final Requests requests;
+    private final GrpcUploads uploads;
 
-    GrpcFace(Streams streams, Dispatcher dispatcher, Requests requests) {
+    GrpcFace(Streams streams, Dispatcher dispatcher, Requests requests, GrpcUploads uploads) {
+        this.uploads = uploads;
         this.requests = requests;
         this.dispatcher = dispatcher;
         this.streams = streams;
@@ -46,44 +57,66 @@ class GrpcFace {
     }
 
     @Bean
-    <T extends ServerBuilder<T>> ServerBuilderCustomizer<T> grpcServices(List<Api> apis) {
+    <T extends ServerBuilder<T>> ServerBuilderCustomizer<T> grpcServices(List<Api> apis, LimitSettings limits) {
         return server -> {
             server.executor(Executors.newVirtualThreadPerTaskExecutor())
-                    .maxInboundMessageSize(Dispatcher.MAX_REQUEST_BYTES);
-            for (Api api : apis) {
-                ServerServiceDefinition.Builder service = ServerServiceDefinition.builder(api.service());
-                api.operations().forEach(operation -> bind(service, operation));
-                server.addService(service.build());
+                    .maxInboundMessageSize(LimitSettings.MAX_BODY_BYTES)
+                    .maxInboundMetadataSize(LimitSettings.MAX_HEADER_BYTES)
+                    .addTransportFilter(new GrpcConnections(limits.connections()))
+                    .addStreamTracerFactory(uploads)
+                    .intercept(uploads);
+            if (server instanceof NettyServerBuilder netty) {
+                netty.maxConcurrentCallsPerConnection(CALLS_PER_CONNECTION);
             }
+            apis.forEach(api -> server.addService(define(api)));
         };
     }
 
-    private <Q extends Message, R extends Message> void bind(
-            ServerServiceDefinition.Builder service, Operation<Q, R> operation) {
-        ServerCallHandler<Q, R> handler = (call, headers) -> {
-            ServerCallHandler<Q, R> calls = Streams.serves(operation)
+    private ServerServiceDefinition define(Api api) {
+        List<ServerMethodDefinition<ByteString, ?>> methods = new ArrayList<>();
+        api.operations().forEach(operation -> methods.add(bind(operation)));
+        ServiceDescriptor.Builder described = ServiceDescriptor.newBuilder(
+                        api.service().getName())
+                .setSchemaDescriptor(api.service().getSchemaDescriptor());
+        methods.forEach(method -> described.addMethod(method.getMethodDescriptor()));
+        if (methods.size() != api.service().getMethods().size()) {
+            throw new IllegalStateException(api.service().getName() + " has an operation without a handler");
+        }
+        ServerServiceDefinition.Builder service = ServerServiceDefinition.builder(described.build());
+        methods.forEach(service::addMethod);
+        return service.build();
+    }
+
+    private <Q extends Message, R extends Message> ServerMethodDefinition<ByteString, R> bind(
+            Operation<Q, R> operation) {
+        return ServerMethodDefinition.create(GrpcRequests.unparsed(operation), (call, headers) -> {
+            var origin = new Origin(
+                    uploads.address(call, headers),
+                    headers.get(Headers.AUTHORIZATION),
+                    headers.get(Headers.IDEMPOTENCY_KEY));
+            ServerCallHandler<ByteString, R> calls = Streams.serves(operation)
                     ? ServerCalls.asyncServerStreamingCall(
-                            (request, events) -> stream(operation, request, headers, events))
-                    : ServerCalls.asyncUnaryCall((request, answer) -> serve(operation, request, headers, answer));
+                            (request, events) -> stream(operation, request, origin, headers, events))
+                    : ServerCalls.asyncUnaryCall(
+                            (request, answer) -> serve(operation, request, origin, headers, answer));
             return calls.startCall(call, headers);
-        };
-        service.addMethod(operation.method(), handler);
+        });
     }
 
     private <Q extends Message, R extends Message> void serve(
-            Operation<Q, R> operation, Q request, Metadata headers, StreamObserver<R> observer) {
+            Operation<Q, R> operation,
+            ByteString request,
+            Origin origin,
+            Metadata headers,
+            StreamObserver<R> observer) {
         R answer;
         try {
             answer = watch(
                     operation,
                     headers,
-                    () -> dispatcher.call(
-                            operation,
-                            () -> request,
-                            headers.get(Headers.AUTHORIZATION),
-                            headers.get(Headers.IDEMPOTENCY_KEY)));
+                    () -> dispatcher.call(operation, origin, _ -> GrpcRequests.read(operation, request)));
         } catch (RuntimeException failure) {
-            observer.onError(status(operation, failure));
+            observer.onError(status(Failures.toProblem(operation, failure)));
             return;
         }
         observer.onNext(answer);
@@ -91,15 +124,22 @@ class GrpcFace {
     }
 
     private <Q extends Message, R extends Message> void stream(
-            Operation<Q, R> operation, Q request, Metadata headers, StreamObserver<R> observer) {
+            Operation<Q, R> operation,
+            ByteString request,
+            Origin origin,
+            Metadata headers,
+            StreamObserver<R> observer) {
         var events = (ServerCallStreamObserver<R>) observer;
         // With a handler, sending to a reader who has just gone is no error.
         events.setOnCancelHandler(() -> {});
         try {
-            watch(operation, headers, () -> streams.open(operation, () -> request, headers.get(Headers.AUTHORIZATION)))
+            watch(
+                            operation,
+                            headers,
+                            () -> streams.open(operation, origin, () -> GrpcRequests.read(operation, request)))
                     .pump(new GrpcSink<>(events));
         } catch (RuntimeException failure) {
-            observer.onError(status(operation, failure));
+            observer.onError(status(Failures.toProblem(operation, failure)));
         }
     }
 
@@ -111,8 +151,7 @@ class GrpcFace {
                 () -> Failures.asProblems(operation, call));
     }
 
-    private static StatusRuntimeException status(Operation<?, ?> operation, RuntimeException failure) {
-        ProblemException problem = Failures.toProblem(operation, failure);
+    static StatusRuntimeException status(ProblemException problem) {
         var trailers = new Metadata();
         trailers.put(Headers.PROBLEM_CODE, problem.code().text());
         RetryLaterException.retryAfter(problem).ifPresent(seconds -> trailers.put(Headers.RETRY_AFTER, seconds));

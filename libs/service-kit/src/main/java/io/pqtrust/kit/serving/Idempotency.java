@@ -29,7 +29,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 final class Idempotency {
     private static final Duration KEPT = Duration.ofHours(24);
-    private static final Pattern KEY = Pattern.compile("[\\x20-\\x7e]{1,255}");
+    static final Pattern KEY = Pattern.compile("[\\x20-\\x7e]{1,255}");
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;

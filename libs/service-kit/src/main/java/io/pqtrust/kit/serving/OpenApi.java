@@ -100,7 +100,7 @@ final class OpenApi {
                         .put("name", field.getName())
                         .put("in", "path")
                         .put("required", true)
-                        .set("schema", schemas.field(field));
+                        .set("schema", schemas.input(field));
                 continue;
             }
             body.add(field);
@@ -111,7 +111,7 @@ final class OpenApi {
                         .addObject()
                         .put("name", field.getJsonName())
                         .put("in", "query")
-                        .set("schema", schemas.field(field));
+                        .set("schema", schemas.input(field));
             }
         }
         if (Routes.writes(route)) {
@@ -121,14 +121,15 @@ final class OpenApi {
                     .put("in", "header")
                     .putObject("schema")
                     .put("type", "string")
-                    .put("maxLength", 255);
+                    .put("pattern", "^" + Idempotency.KEY.pattern() + "$");
         }
         if (hasBody) {
             ObjectNode content = operation.putObject("requestBody").putObject("content");
             content.putObject("application/json")
-                    .set("schema", schemas.object(body).put("additionalProperties", false));
+                    .set("schema", schemas.object(body, schemas::input).put("additionalProperties", false));
             if (route.getOauth()) {
-                content.putObject("application/x-www-form-urlencoded").set("schema", schemas.object(body));
+                content.putObject("application/x-www-form-urlencoded")
+                        .set("schema", schemas.object(body, schemas::input));
             }
             if (route.hasRawRequest()) {
                 content.putObject(route.getRawRequest().getMediaType());

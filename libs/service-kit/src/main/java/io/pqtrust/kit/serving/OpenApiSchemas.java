@@ -4,8 +4,10 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.Json;
+import io.pqtrust.api.MessageLimits;
 import io.pqtrust.api.v1.RouteProto;
 import java.util.List;
+import java.util.function.Function;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Describes messages as JSON Schema, in the form that {@link Json} gives them. */
@@ -21,15 +23,15 @@ final class OpenApiSchemas {
     ObjectNode reference(Descriptor type) {
         if (!schemas.has(type.getName())) {
             // The name is taken first, in case the message holds itself.
-            schemas.putObject(type.getName()).setAll(object(type.getFields()));
+            schemas.putObject(type.getName()).setAll(object(type.getFields(), this::field));
         }
         return reference(type.getName());
     }
 
-    ObjectNode object(List<FieldDescriptor> fields) {
+    ObjectNode object(List<FieldDescriptor> fields, Function<FieldDescriptor, ObjectNode> describe) {
         ObjectNode schema = schemas.objectNode().put("type", "object");
         ObjectNode properties = schema.putObject("properties");
-        fields.forEach(field -> properties.set(field.getJsonName(), field(field)));
+        fields.forEach(field -> properties.set(field.getJsonName(), describe.apply(field)));
         return schema;
     }
 
@@ -39,6 +41,19 @@ final class OpenApiSchemas {
                 : value(field);
         String comment = comments.of(field);
         return comment.isEmpty() ? schema : schema.put("description", comment);
+    }
+
+    /** The same with the bounds that hold for a request's field, and not for an answer's. */
+    ObjectNode input(FieldDescriptor field) {
+        ObjectNode schema = field(field);
+        if (field.isRepeated()) {
+            schema.put("maxItems", MessageLimits.MAX_ITEMS);
+        } else if (field.getJavaType() == FieldDescriptor.JavaType.STRING) {
+            schema.put("maxLength", MessageLimits.MAX_CHARACTERS);
+        } else if (field.getName().equals("limit")) {
+            schema.put("maximum", Page.MAX_LIMIT);
+        }
+        return schema;
     }
 
     ObjectNode problem() {

@@ -14,7 +14,7 @@ import java.util.function.Function;
  */
 public record Page(int limit, OptionalLong after) {
     private static final int DEFAULT_LIMIT = 50;
-    private static final int MAX_LIMIT = 500;
+    static final int MAX_LIMIT = 500;
 
     public static Page of(int limit, String cursor) {
         if (limit < 0 || limit > MAX_LIMIT) {

@@ -10,15 +10,17 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Routes;
 import io.pqtrust.api.v1.Route;
 import io.pqtrust.kit.queue.RetryLaterException;
+import java.util.Optional;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.web.servlet.function.ServerResponse;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Writes answers, and problems as in RFC 9457. */
 final class RestAnswers {
-    private record Problem(String type, String title, int status, String detail, String code) {}
+    private static final String REALM = "realm=\"pqtrust\"";
 
     private RestAnswers() {}
 
@@ -41,19 +43,29 @@ final class RestAnswers {
         return send(ServerResponse.status(status), MediaType.APPLICATION_JSON_VALUE, body);
     }
 
-    static ServerResponse problem(ProblemException problem) {
-        ServerResponse.BodyBuilder response =
-                ServerResponse.status(problem.code().httpStatus());
-        switch (problem.code().httpStatus()) {
-            case 401 ->
-                response.header(
-                        HttpHeaders.WWW_AUTHENTICATE,
-                        problem.code() == ProblemCode.INVALID_TOKEN ? "Bearer error=\"invalid_token\"" : "Bearer");
-            default ->
-                RetryLaterException.retryAfter(problem)
-                        .ifPresent(seconds -> response.header(HttpHeaders.RETRY_AFTER, seconds));
+    /** An OAuth client that sent HTTP Basic is refused in that scheme, and with the member that RFC 6749 gives it. */
+    static ServerResponse problem(ProblemException problem, boolean oauthClient) {
+        int status = problem.code().httpStatus();
+        ServerResponse.BodyBuilder response = ServerResponse.status(status);
+        if (oauthClient && status == 401) {
+            return send(
+                    response.header(HttpHeaders.WWW_AUTHENTICATE, "Basic " + REALM),
+                    MediaType.APPLICATION_PROBLEM_JSON_VALUE,
+                    JsonMapper.shared().writeValueAsBytes(members(problem).put("error", "invalid_client")));
         }
+        challenge(problem).ifPresent(challenge -> response.header(HttpHeaders.WWW_AUTHENTICATE, challenge));
+        RetryLaterException.retryAfter(problem).ifPresent(seconds -> response.header(HttpHeaders.RETRY_AFTER, seconds));
         return problem(response, problem);
+    }
+
+    /** RFC 6750 wants one with every refusal of a token, and a parameter in each. */
+    private static Optional<String> challenge(ProblemException problem) {
+        String bearer = "Bearer " + REALM;
+        return switch (problem.code()) {
+            case INVALID_TOKEN -> Optional.of(bearer + ", error=\"invalid_token\"");
+            case FORBIDDEN -> Optional.of(bearer + ", error=\"insufficient_scope\"");
+            default -> problem.code().httpStatus() == 401 ? Optional.of(bearer) : Optional.empty();
+        };
     }
 
     static ServerResponse wrongMethod(String allowed) {
@@ -66,14 +78,18 @@ final class RestAnswers {
     }
 
     static byte[] document(ProblemException problem) {
+        return JsonMapper.shared().writeValueAsBytes(members(problem));
+    }
+
+    private static ObjectNode members(ProblemException problem) {
         int status = problem.code().httpStatus();
-        var body = new Problem(
-                "about:blank",
-                HttpStatus.valueOf(status).getReasonPhrase(),
-                status,
-                Failures.detail(problem),
-                problem.code().text());
-        return JsonMapper.shared().writeValueAsBytes(body);
+        return JsonMapper.shared()
+                .createObjectNode()
+                .put("type", "about:blank")
+                .put("title", HttpStatus.valueOf(status).getReasonPhrase())
+                .put("status", status)
+                .put("detail", Failures.detail(problem))
+                .put("code", problem.code().text());
     }
 
     /** Writes the bytes as they are, whatever the caller said that it accepts. */

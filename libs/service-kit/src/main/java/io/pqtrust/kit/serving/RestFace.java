@@ -5,15 +5,19 @@ import io.pqtrust.api.Headers;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.v1.Route;
+import io.pqtrust.kit.limit.Addresses;
+import io.pqtrust.kit.limit.Uploads;
 import io.pqtrust.kit.telemetry.Requests;
 import io.pqtrust.kit.telemetry.Traceparent;
+import jakarta.servlet.http.HttpServletRequest;
+import java.net.InetAddress;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.servlet.function.RequestPredicates;
@@ -28,8 +32,12 @@ class RestFace {
     private final Dispatcher dispatcher;
     private final Streams streams;
     private final Requests requests;
+    private final Addresses addresses;
+    private final Uploads uploads;
 
-    RestFace(Streams streams, Dispatcher dispatcher, Requests requests) {
+    RestFace(Streams streams, Dispatcher dispatcher, Requests requests, Addresses addresses, Uploads uploads) {
+        this.addresses = addresses;
+        this.uploads = uploads;
         this.requests = requests;
         this.dispatcher = dispatcher;
         this.streams = streams;
@@ -47,6 +55,7 @@ class RestFace {
                             .and(RequestPredicates.path(route.getPath())),
                     request -> watch(
                             operation.name(),
+                            route,
                             request,
                             () -> Failures.asProblems(operation, () -> serve(operation, request))));
         }
@@ -60,7 +69,7 @@ class RestFace {
         return routes.GET("/v3/api-docs", request -> RestAnswers.json(200, document.obtain()))
                 .route(
                         RequestPredicates.all(),
-                        request -> watch(Requests.UNKNOWN, request, () -> {
+                        request -> watch(Requests.UNKNOWN, Route.getDefaultInstance(), request, () -> {
                             throw new ProblemException(
                                     ProblemCode.UNKNOWN_ROUTE,
                                     service + " has no such route; /v3/api-docs lists those it has");
@@ -68,32 +77,39 @@ class RestFace {
                 .build();
     }
 
-    private ServerResponse watch(String operation, ServerRequest request, Supplier<ServerResponse> answer) {
+    private ServerResponse watch(
+            String operation, Route route, ServerRequest request, Supplier<ServerResponse> answer) {
         try {
             return requests.watch(
                     operation, Requests.Protocol.REST, request.servletRequest().getHeader(Traceparent.HEADER), answer);
         } catch (ProblemException problem) {
-            return RestAnswers.problem(problem);
+            return RestAnswers.problem(
+                    problem, OAuthClient.of(route, request.servletRequest()).isPresent());
         }
     }
 
     private <Q extends Message, R extends Message> ServerResponse serve(
             Operation<Q, R> operation, ServerRequest request) {
-        ServerRequest.Headers headers = request.headers();
-        if (Streams.serves(operation)) {
-            return EventStream.of(
-                    operation,
-                    streams.open(
+        HttpServletRequest http = request.servletRequest();
+        var origin = new Origin(
+                addresses.of(peer(http), () -> Collections.list(http.getHeaders(Addresses.FORWARDED_FOR))),
+                OAuthClient.authorization(operation.route(), http),
+                http.getHeader(Headers.IDEMPOTENCY_KEY.name()));
+        try (Uploads.Upload upload = uploads.from(origin.address())) {
+            Supplier<Q> reader = () -> RestRequests.read(operation, request, RestBodies.read(http, uploads, upload));
+            return Streams.serves(operation)
+                    ? EventStream.of(
                             operation,
-                            () -> Streams.after(
-                                    RestRequests.read(operation, request), headers.firstHeader("Last-Event-ID")),
-                            headers.firstHeader(HttpHeaders.AUTHORIZATION)));
+                            streams.open(
+                                    operation,
+                                    origin,
+                                    () -> Streams.after(reader.get(), http.getHeader("Last-Event-ID"))))
+                    : RestAnswers.of(operation.route(), dispatcher.call(operation, origin, _ -> reader.get()));
         }
-        R answer = dispatcher.call(
-                operation,
-                () -> RestRequests.read(operation, request),
-                OAuthClient.authorization(operation.route(), request.servletRequest()),
-                headers.firstHeader(Headers.IDEMPOTENCY_KEY.name()));
-        return RestAnswers.of(operation.route(), answer);
+    }
+
+    private static InetAddress peer(HttpServletRequest request) {
+        // A link-local address ends in its interface.
+        return InetAddress.ofLiteral(request.getRemoteAddr().split("%", 2)[0]);
     }
 }

@@ -8,11 +8,11 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.Json;
+import io.pqtrust.api.MessageLimits;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.v1.Route;
 import jakarta.servlet.http.HttpServletRequest;
-import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +23,9 @@ final class RestRequests {
     private RestRequests() {}
 
     @SuppressWarnings("unchecked") // A message's builder builds that message's type.
-    static <Q extends Message> Q read(Operation<Q, ?> operation, ServerRequest request) {
+    static <Q extends Message> Q read(Operation<Q, ?> operation, ServerRequest request, byte[] body) {
         Message.Builder message = operation.emptyRequest().toBuilder();
-        readBody(operation.route(), request.servletRequest(), message);
+        readBody(operation.route(), request.servletRequest(), body, message);
         readQuery(request.servletRequest().getQueryString(), message);
         OAuthClient.of(operation.route(), request.servletRequest())
                 .ifPresent(client -> set(message, "client_id", client.id()));
@@ -33,8 +33,7 @@ final class RestRequests {
         return (Q) message.build();
     }
 
-    private static void readBody(Route route, HttpServletRequest request, Message.Builder message) {
-        byte[] body = body(request);
+    private static void readBody(Route route, HttpServletRequest request, byte[] body, Message.Builder message) {
         if (body.length == 0) {
             return;
         }
@@ -55,20 +54,6 @@ final class RestRequests {
         }
     }
 
-    private static byte[] body(HttpServletRequest request) {
-        try {
-            byte[] body = request.getInputStream().readNBytes(Dispatcher.MAX_REQUEST_BYTES + 1);
-            if (body.length > Dispatcher.MAX_REQUEST_BYTES) {
-                throw new ProblemException(
-                        ProblemCode.TOO_LARGE,
-                        "a request's body may have at most " + Dispatcher.MAX_REQUEST_BYTES + " bytes");
-            }
-            return body;
-        } catch (IOException e) {
-            throw new ProblemException(ProblemCode.INVALID_REQUEST, "the request's body was cut short", e);
-        }
-    }
-
     private static void readQuery(@Nullable String query, Message.Builder message) {
         for (String pair : query == null ? new String[0] : query.split("&", 0)) {
             String[] parts = pair.split("=", 2);
@@ -81,7 +66,12 @@ final class RestRequests {
 
     /** OAuth 2.0 has a server ignore the parameters that it does not know. */
     private static void readForm(String form, Message.Builder message) {
-        for (String pair : form.split("&", 0)) {
+        String[] pairs = form.split("&", MessageLimits.MAX_ITEMS + 1);
+        if (pairs.length > MessageLimits.MAX_ITEMS) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST, "a form may have at most " + MessageLimits.MAX_ITEMS + " parameters");
+        }
+        for (String pair : pairs) {
             if (Json.field(message.getDescriptorForType(), decode(pair.split("=", 2)[0]))
                     .isPresent()) {
                 readQuery(pair, message);

@@ -5,9 +5,10 @@ import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.kit.limit.StreamPlaces;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ import org.springframework.util.function.SingletonSupplier;
  */
 @Component
 final class Streams {
-    private static final int MAX_OPEN = 1000;
+
     private static final Duration SIGN_OF_LIFE = Duration.ofSeconds(10);
 
     /** Where events go. It throws once its reader has gone. */
@@ -35,17 +36,18 @@ final class Streams {
         }
     }
 
-    /** A stream whose first call has succeeded, so that a refusal can still be an ordinary answer. */
+    /** A stream whose first call has succeeded, so that a refusal can still be an ordinary answer. It must be pumped. */
     interface Opened<R> {
         /** Returns when the reader has gone, and throws the problem that ends the stream otherwise. */
         void pump(Sink<R> sink);
     }
 
     private final Dispatcher dispatcher;
-    private final AtomicInteger open = new AtomicInteger();
+    private final StreamPlaces places;
     private volatile boolean stopping;
 
-    Streams(Dispatcher dispatcher) {
+    Streams(Dispatcher dispatcher, StreamPlaces places) {
+        this.places = places;
         this.dispatcher = dispatcher;
     }
 
@@ -65,25 +67,26 @@ final class Streams {
     }
 
     <Q extends Message, R extends Message> Opened<R> open(
-            Operation<Q, R> operation, Supplier<Q> reader, @Nullable String authorization) {
-        if (open.get() >= MAX_OPEN) {
-            throw new ProblemException(
-                    ProblemCode.UNAVAILABLE, "this replica serves " + MAX_OPEN + " streams already; try again");
-        }
+            Operation<Q, R> operation, Origin origin, Supplier<Q> reader) {
         SingletonSupplier<Q> request = SingletonSupplier.of(reader);
-        R first = dispatcher.call(operation, request::obtain, authorization, null);
+        var leave = new AtomicReference<Runnable>(() -> {});
+        R first;
+        try {
+            first = dispatcher.call(operation, origin, caller -> {
+                leave.set(places.take(caller));
+                return request.obtain();
+            });
+        } catch (RuntimeException refusal) {
+            leave.get().run();
+            throw refusal;
+        }
         return sink -> {
-            open.incrementAndGet();
             try {
-                pump(
-                        request.obtain(),
-                        first,
-                        next -> dispatcher.call(operation, () -> next, authorization, null),
-                        sink);
+                pump(request.obtain(), first, next -> dispatcher.resume(operation, origin, next), sink);
             } catch (IOException readerHasGone) {
                 // Nobody is left to tell.
             } finally {
-                open.decrementAndGet();
+                leave.get().run();
             }
         };
     }

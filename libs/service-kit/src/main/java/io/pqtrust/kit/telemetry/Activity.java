@@ -40,12 +40,6 @@ public final class Activity {
         return activity == null ? work : () -> activity.run(work);
     }
 
-    /** Keeps work in this activity while another thread does it and this one waits. */
-    public static <R> Supplier<R> carry(Supplier<R> work) {
-        Activity activity = current();
-        return activity == null ? work : () -> activity.run(work);
-    }
-
     static @Nullable Activity current() {
         return CURRENT.isBound() ? CURRENT.get() : null;
     }

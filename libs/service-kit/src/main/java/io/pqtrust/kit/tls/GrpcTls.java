@@ -73,9 +73,7 @@ class GrpcTls {
         set(keepalive.getConnection().getMaxIdleTime(), server::maxConnectionIdle);
         set(keepalive.getConnection().getMaxAge(), server::maxConnectionAge);
         set(keepalive.getConnection().getGracePeriod(), server::maxConnectionAgeGrace);
-        return server.permitKeepAliveWithoutCalls(keepalive.getPermit().isWithoutCalls())
-                .maxInboundMetadataSize(Math.toIntExact(
-                        properties.getInbound().getMetadata().getMaxSize().toBytes()));
+        return server.permitKeepAliveWithoutCalls(keepalive.getPermit().isWithoutCalls());
     }
 
     private static void set(@Nullable Duration value, BiConsumer<Long, TimeUnit> setting) {

@@ -8,6 +8,7 @@ import io.pqtrust.api.kex.v1.Deposit;
 import io.pqtrust.api.kex.v1.DepositKeysRequest;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.prekey.PrekeyAgent;
+import io.pqtrust.kit.queue.AnonymousWork;
 import io.pqtrust.kit.sealing.PasswordSafe;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.file.PasswordSource;
@@ -58,14 +59,16 @@ final class Intake {
                 kem.certificate());
         UserKeys keys;
         try {
-            keys = read.apply(PkiFile::of);
+            keys = AnonymousWork.counted(() -> read.apply(PkiFile::of)).get();
         } catch (ProblemException e) {
             if (e.code() != ProblemCode.PASSWORD_NEEDED) {
                 throw e;
             }
             keys = passwords.guess(
-                    "deposit for " + user, () -> read.apply(file -> PkiFile.of(file, new Bounded(request))));
+                    "deposit for " + user,
+                    AnonymousWork.counted(() -> read.apply(file -> PkiFile.of(file, new Bounded(request)))));
         }
+        AnonymousWork.proven();
         Deposit deposit = deposits.put(identity.leaf(), keys, request.getPassword());
         withdrawPrekeys(kem, keys);
         return deposit;

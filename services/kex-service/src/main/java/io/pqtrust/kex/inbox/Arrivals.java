@@ -23,7 +23,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 final class Arrivals extends Worker {
-    private static final int MAX_STREAMS_PER_USER = 16;
+
     private static final Duration WAIT = Duration.ofSeconds(1);
 
     private final JdbcClient jdbc;
@@ -87,10 +87,6 @@ final class Arrivals extends Worker {
     }
 
     private static List<Semaphore> with(List<Semaphore> bells, Semaphore bell) {
-        if (bells.size() >= MAX_STREAMS_PER_USER) {
-            throw new ProblemException(
-                    ProblemCode.RATE_LIMITED, "a user may have " + MAX_STREAMS_PER_USER + " streams open; close one");
-        }
         return Stream.concat(bells.stream(), Stream.of(bell)).toList();
     }
 }

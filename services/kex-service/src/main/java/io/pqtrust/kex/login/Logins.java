@@ -9,6 +9,7 @@ import io.pqtrust.api.kex.v1.UserToken;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.queue.AnonymousWork;
 import io.pqtrust.kit.telemetry.Activity;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.LoginProof;
@@ -78,6 +79,7 @@ final class Logins {
         if (jdbc.sql("DELETE FROM login_challenges WHERE id = ?").param(id).update() == 0) {
             throw unknownChallenge();
         }
+        AnonymousWork.proven();
         return tokens.issue(posed.identity(), posed.challenge().getAudience());
     }
 

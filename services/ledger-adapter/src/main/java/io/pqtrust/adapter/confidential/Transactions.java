@@ -8,6 +8,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.chaincode.Contract;
+import io.pqtrust.kit.queue.AnonymousWork;
 import io.pqtrust.pki.record.Records;
 import java.time.Duration;
 import java.util.List;
@@ -35,6 +36,7 @@ final class Transactions {
             Signed request,
             Function<Ledger, Map<String, ByteString>> transientFields) {
         Ledger ledger = ledgers.named(channel);
+        AnonymousWork.spend(Ledgers.CONTRACT_PRICE);
         for (int attempt = 1; ; attempt++) {
             try {
                 // Nothing signs a field that was added beside the payload, and a block would keep it.
@@ -43,6 +45,8 @@ final class Transactions {
                         function,
                         List.of(Records.bare(request).toByteString()),
                         transientFields.apply(ledger));
+                // The contract has verified the signature.
+                AnonymousWork.proven();
                 if (endorsed.result().equals(Contract.WRITTEN)) {
                     endorsed.submit();
                 }

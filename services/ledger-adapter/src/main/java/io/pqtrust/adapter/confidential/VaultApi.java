@@ -15,6 +15,7 @@ import io.pqtrust.api.confidential.v1.VaultServiceGrpc;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.chaincode.Contract;
 import io.pqtrust.chaincode.PqVault;
+import io.pqtrust.kit.queue.AnonymousWork;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.pki.record.Purpose;
@@ -72,6 +73,9 @@ final class VaultApi implements Api {
     private <T extends Message> T query(String function, Signed query, Parser<T> parser) {
         String channel =
                 Purpose.VAULT_QUERY.peek(query, VaultQuery.parser()).getCall().getChannel();
-        return ledgers.ask(channel, PqVault.NAME, function, query.toByteString(), parser);
+        T answer = ledgers.ask(channel, PqVault.NAME, function, query.toByteString(), parser);
+        // The contract answers only a query whose signature it has verified.
+        AnonymousWork.proven();
+        return answer;
     }
 }

@@ -6,12 +6,17 @@ import com.google.protobuf.Parser;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.chaincode.Contract;
+import io.pqtrust.kit.queue.AnonymousWork;
 import io.pqtrust.pki.record.Records;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** The channels that this adapter serves, in the order of its settings. */
 public record Ledgers(List<Ledger> all) {
+    /** What a caller without a token is billed for running a contract, which on Fabric a peer does. */
+    public static final Duration CONTRACT_PRICE = Duration.ofMillis(5);
+
     public Ledger first() {
         return all.getFirst();
     }
@@ -36,6 +41,7 @@ public record Ledgers(List<Ledger> all) {
     public <T extends Message> T ask(
             String channel, String contract, String function, ByteString argument, Parser<T> parser) {
         Ledger ledger = named(channel);
+        AnonymousWork.spend(CONTRACT_PRICE);
         try {
             return Records.stored(
                     parser,

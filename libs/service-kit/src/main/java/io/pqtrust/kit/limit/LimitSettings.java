@@ -1,0 +1,66 @@
+package io.pqtrust.kit.limit;
+
+import io.pqtrust.kit.StartupException;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The limits that an operator may move. Each holds for one replica.
+ *
+ * @param operatorRate calls a second with one operator's token
+ * @param userRate calls a second as one user, or with one enrolment code
+ * @param addressRate calls a second from one address without a good token
+ * @param addressWork how much of each second may go on cryptography for one address whose calls prove nothing
+ * @param proxies the addresses or CIDR ranges whose X-Forwarded-For is believed
+ * @param connections on each of the two ports; 0 is as many as the heap bears
+ * @param bodyMemory for the bodies of all calls in progress; 0 is a sixteenth of the heap
+ * @param bodyTime how long a request's body may take to arrive
+ */
+@ConfigurationProperties("pqtrust.limit")
+public record LimitSettings(
+        @DefaultValue("20000") int operatorRate,
+        @DefaultValue("2000") int userRate,
+        @DefaultValue("20000") int addressRate,
+        @DefaultValue("500ms") Duration addressWork,
+        @DefaultValue List<String> proxies,
+        @DefaultValue("1000") int streams,
+        @DefaultValue("16") int userStreams,
+        @DefaultValue("0") int connections,
+        @DefaultValue("0") DataSize bodyMemory,
+        @DefaultValue("30s") Duration bodyTime) {
+    /** The largest request: a record of the largest size, in base64, with room to spare. */
+    public static final int MAX_BODY_BYTES = 2 << 20;
+
+    /** A request's line and headers together, or a gRPC call's metadata. An OIDC token can have half of this. */
+    public static final int MAX_HEADER_BYTES = 16 << 10;
+
+    /** A connection in mid-request holds Tomcat's buffers and a small body, which together take about half of this. */
+    private static final long HEAP_PER_CONNECTION = 192 << 10;
+
+    public LimitSettings {
+        require(operatorRate > 0, "OPERATOR_RATE", "1 or more");
+        require(userRate > 0, "USER_RATE", "1 or more");
+        require(addressRate > 0, "ADDRESS_RATE", "1 or more");
+        require(addressWork.isPositive(), "ADDRESS_WORK", "a time such as 500ms");
+        require(streams > 0, "STREAMS", "1 or more");
+        require(userStreams > 0, "USER_STREAMS", "1 or more");
+        require(connections >= 0, "CONNECTIONS", "1 or more");
+        require(bodyTime.toMillis() > 0, "BODY_TIME", "a time such as 30s");
+        long heap = Runtime.getRuntime().maxMemory();
+        // One address gets half, and must be able to send the largest body.
+        long least = 2L * MAX_BODY_BYTES;
+        bodyMemory = bodyMemory.toBytes() == 0 ? DataSize.ofBytes(Math.max(least, heap / 16)) : bodyMemory;
+        require(bodyMemory.toBytes() >= least, "BODY_MEMORY", "4MB or more");
+        connections = connections > 0 ? connections : Math.clamp(heap / HEAP_PER_CONNECTION, 1, 8192);
+    }
+
+    private static void require(boolean holds, String name, String value) {
+        if (!holds) {
+            throw new StartupException(
+                    "A limit is out of range.", "Set PQTRUST_LIMIT_" + name + " to " + value + ", or unset it.");
+        }
+    }
+}

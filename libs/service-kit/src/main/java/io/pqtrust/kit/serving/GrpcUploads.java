@@ -1,0 +1,202 @@
+package io.pqtrust.kit.serving;
+
+import static java.util.Objects.requireNonNull;
+
+import io.grpc.Context;
+import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
+import io.grpc.ForwardingServerCallListener.SimpleForwardingServerCallListener;
+import io.grpc.Grpc;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import io.grpc.ServerStreamTracer;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.kit.limit.Addresses;
+import io.pqtrust.kit.limit.Uploads;
+import io.pqtrust.kit.queue.OverloadedException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
+import org.springframework.stereotype.Component;
+
+/**
+ * Holds gRPC's requests to the limits of {@link Uploads}. gRPC gathers a whole message before a handler sees any of it,
+ * and only a tracer hears of the bytes as they come.
+ */
+@Component
+final class GrpcUploads extends ServerStreamTracer.Factory implements ServerInterceptor, AutoCloseable {
+    private static final Context.Key<ByteCount> BYTES = Context.key("request bytes");
+    private static final Metadata.Key<String> FORWARDED_FOR =
+            Metadata.Key.of(Addresses.FORWARDED_FOR, Metadata.ASCII_STRING_MARSHALLER);
+
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
+            1, Thread.ofPlatform().name("grpc-uploads").daemon().factory());
+    private final Uploads uploads;
+    private final Addresses addresses;
+
+    GrpcUploads(Uploads uploads, Addresses addresses) {
+        this.uploads = uploads;
+        this.addresses = addresses;
+        timer.setRemoveOnCancelPolicy(true);
+    }
+
+    String address(ServerCall<?, ?> call, Metadata headers) {
+        var peer = (InetSocketAddress) requireNonNull(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR));
+        return addresses.of(peer.getAddress(), () -> {
+            List<String> hops = new ArrayList<>();
+            Iterable<String> all = headers.getAll(FORWARDED_FOR);
+            if (all != null) {
+                all.forEach(hops::add);
+            }
+            return hops;
+        });
+    }
+
+    @Override
+    public ServerStreamTracer newServerStreamTracer(String method, Metadata headers) {
+        return new ByteCount();
+    }
+
+    @Override
+    public <Q, R> ServerCall.Listener<Q> interceptCall(
+            ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
+        Uploads.Upload upload = uploads.from(address(call, headers));
+        var guarded = new Guarded<>(call);
+        guarded.unlessRefused(upload::begin);
+        requireNonNull(BYTES.get()).listener = size -> guarded.unlessRefused(() -> upload.reach(size));
+        Future<?> deadline = timer.schedule(
+                () -> guarded.refuse(uploads.tooSlow()), uploads.time().toNanos(), TimeUnit.NANOSECONDS);
+        return new SimpleForwardingServerCallListener<>(next.startCall(guarded, headers)) {
+            @Override
+            public void onMessage(Q message) {
+                if (!guarded.isClosed()) {
+                    super.onMessage(message);
+                }
+            }
+
+            @Override
+            public void onHalfClose() {
+                deadline.cancel(false);
+                upload.arrived();
+                if (guarded.accept()) {
+                    super.onHalfClose();
+                }
+            }
+
+            @Override
+            public void onCancel() {
+                end();
+                super.onCancel();
+            }
+
+            @Override
+            public void onComplete() {
+                end();
+                super.onComplete();
+            }
+
+            private void end() {
+                deadline.cancel(false);
+                upload.close();
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+
+    /** A compressed message counts at the size that it unpacks to. */
+    private static final class ByteCount extends ServerStreamTracer {
+        private volatile LongConsumer listener = _ -> {};
+        private long wire;
+        private long unpacked;
+
+        @Override
+        public Context filterContext(Context context) {
+            return context.withValue(BYTES, this);
+        }
+
+        @Override
+        public void inboundWireSize(long bytes) {
+            listener.accept(add(bytes, 0));
+        }
+
+        @Override
+        public void inboundUncompressedSize(long bytes) {
+            listener.accept(add(0, bytes));
+        }
+
+        private synchronized long add(long onWire, long whenUnpacked) {
+            wire += onWire;
+            unpacked += whenUnpacked;
+            return Math.max(wire, unpacked);
+        }
+    }
+
+    /** A call that the transport's thread or the timer's may refuse, until its handler has begun. */
+    private static final class Guarded<Q, R> extends SimpleForwardingServerCall<Q, R> {
+        private boolean accepted;
+        private boolean closed;
+
+        Guarded(ServerCall<Q, R> call) {
+            super(call);
+        }
+
+        void unlessRefused(Runnable step) {
+            try {
+                step.run();
+            } catch (OverloadedException e) {
+                refuse(e.toProblem());
+            } catch (ProblemException e) {
+                refuse(e);
+            }
+        }
+
+        synchronized void refuse(ProblemException problem) {
+            if (!accepted) {
+                StatusRuntimeException refusal = GrpcFace.status(problem);
+                close(refusal.getStatus(), requireNonNull(refusal.getTrailers()));
+            }
+        }
+
+        synchronized boolean accept() {
+            accepted = !closed;
+            return accepted;
+        }
+
+        synchronized boolean isClosed() {
+            return closed;
+        }
+
+        @Override
+        public synchronized void sendHeaders(Metadata headers) {
+            if (!closed) {
+                super.sendHeaders(headers);
+            }
+        }
+
+        @Override
+        public synchronized void sendMessage(R message) {
+            if (!closed) {
+                super.sendMessage(message);
+            }
+        }
+
+        @Override
+        public synchronized void close(Status status, Metadata trailers) {
+            if (!closed) {
+                closed = true;
+                super.close(status, trailers);
+            }
+        }
+    }
+}

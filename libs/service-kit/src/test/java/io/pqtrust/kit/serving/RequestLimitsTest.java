@@ -1,0 +1,253 @@
+package io.pqtrust.kit.serving;
+
+import static io.pqtrust.api.ProblemCode.INVALID_REQUEST;
+import static io.pqtrust.api.ProblemCode.OVERLOADED;
+import static io.pqtrust.api.ProblemCode.TOO_LARGE;
+import static io.pqtrust.kit.AccessFixture.list;
+import static io.pqtrust.kit.AccessFixture.mint;
+import static io.pqtrust.kit.AccessFixture.token;
+import static io.pqtrust.pki.Refusals.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Timestamp;
+import io.grpc.CallOptions;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.ClientCalls;
+import io.pqtrust.api.access.v1.AuditServiceGrpc;
+import io.pqtrust.api.access.v1.ListAuditEntriesRequest;
+import io.pqtrust.api.access.v1.OperatorToken;
+import io.pqtrust.api.access.v1.Role;
+import io.pqtrust.api.access.v1.TokenServiceGrpc;
+import io.pqtrust.kit.AccessFixture;
+import io.pqtrust.kit.RawCall;
+import io.pqtrust.kit.TestService;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** What one request may hold and how long it may take, over both protocols. */
+@Tag("slow")
+class RequestLimitsTest {
+    private static final int MIB = 1 << 20;
+    private static final int CONNECTIONS = 20;
+    private static final TestService SERVICE = AccessFixture.service()
+            .with("pqtrust.limit.body-memory", "4MB")
+            .with("pqtrust.limit.body-time", "3s")
+            .with("pqtrust.limit.connections", String.valueOf(CONNECTIONS))
+            .with("pqtrust.limit.proxies", "127.0.0.1");
+    private static final String ADMIN = "Authorization: Bearer " + SERVICE.adminToken();
+
+    private static final MethodDescriptor<ByteString, OperatorToken> CREATE_TOKEN =
+            TokenServiceGrpc.getCreateTokenMethod().toBuilder(
+                            new GrpcRequests(),
+                            TokenServiceGrpc.getCreateTokenMethod().getResponseMarshaller())
+                    .build();
+
+    @BeforeAll
+    static void start() {
+        SERVICE.start();
+    }
+
+    @AfterAll
+    static void stop() {
+        SERVICE.close();
+    }
+
+    @Test
+    void a_body_that_is_too_large_is_refused_however_it_is_sent() {
+        String chunk = Integer.toHexString(MIB) + "\r\n" + " ".repeat(MIB) + "\r\n";
+
+        begin("Content-Length: " + (2 * MIB + 1), "Expect: 100-continue").isProblem(413, "too-large", "2097152 bytes");
+        begin("Content-Length: " + 20 * MIB).send(" ".repeat(20 * MIB)).isProblem(413, "too-large", "2097152 bytes");
+        begin("Transfer-Encoding: chunked").send(chunk.repeat(3)).isProblem(413, "too-large", "2097152 bytes");
+        assertThatThrownBy(() -> mint(SERVICE, token("x".repeat(3 * MIB), Role.ROLE_ADMIN), SERVICE.adminToken()))
+                .hasMessageContainingAll("RESOURCE_EXHAUSTED", "2097152");
+    }
+
+    @Test
+    void a_body_of_the_largest_size_is_read_again_and_again() {
+        for (int round = 0; round < 4; round++) {
+            String json = "{\"name\": \"large-" + round + "\", \"role\": \"auditor\"}";
+            assertThat(post(json + " ".repeat(2 * MIB - json.length())).answer())
+                    .startsWith("HTTP/1.1 201");
+        }
+    }
+
+    @Test
+    void an_address_that_holds_its_share_of_memory_leaves_room_for_small_bodies_and_for_others() throws IOException {
+        String large = "{\"name\": \"" + "x".repeat(MIB) + "\"}";
+        try (RawCall _ = holding("Content-Length: " + 2 * MIB)) {
+            assertThat(post(large).isProblem(429, "overloaded", "PQTRUST_LIMIT_BODY_MEMORY"))
+                    .contains("Retry-After: 1");
+            assertRefused(OVERLOADED, "PQTRUST_LIMIT_BODY_MEMORY", () -> createToken(ByteString.copyFromUtf8(large)));
+            post("{}").isProblem(400, "invalid-request", "name");
+            post(large, "X-Forwarded-For: 192.0.2.1").isProblem(400, "invalid-request", "16384 characters");
+        }
+        await().until(() -> post(large).answer().contains("16384 characters"));
+    }
+
+    @Test
+    void a_body_that_stalls_or_trickles_is_given_up() {
+        RawCall stalled = begin("Content-Length: 1000").send("{");
+        RawCall trickling = begin("Content-Length: 100000");
+        ManagedChannel channel = channel();
+        // As a streaming call, it sends its headers and then nothing.
+        var silent = ClientCalls.blockingBidiStreamingCall(
+                channel,
+                CREATE_TOKEN.toBuilder()
+                        .setType(MethodDescriptor.MethodType.BIDI_STREAMING)
+                        .build(),
+                CallOptions.DEFAULT);
+
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> trickling.isAnswered() || trickling.send(" ").isAnswered());
+
+        trickling.isProblem(408, "too-slow", "within 3 s");
+        stalled.isProblem(408, "too-slow", "within 3 s");
+        assertThatThrownBy(silent::read).hasMessageContainingAll("DEADLINE_EXCEEDED", "within 3 s");
+        channel.shutdownNow();
+    }
+
+    @Test
+    void long_or_many_headers_and_a_long_url_are_refused_by_name() {
+        String[] many = IntStream.range(0, 101).mapToObj(n -> "X-" + n + ": x").toArray(String[]::new);
+
+        assertThat(raw("GET /v1/tokens", ADMIN, "X-Long: " + "x".repeat(15_000)).answer())
+                .startsWith("HTTP/1.1 200");
+        raw("GET /v1/tokens", "X-Long: " + "x".repeat(17_000)).isProblem(431, "headers-too-large", "16384 bytes");
+        raw("GET /v1/tokens?cursor=" + "x".repeat(17_000)).isProblem(431, "headers-too-large", "16384 bytes");
+        raw("GET /v1/tokens", many).isProblem(431, "headers-too-large", "100 headers");
+    }
+
+    @Test
+    void what_is_not_http_gets_a_problem_and_never_a_page_or_a_5xx() {
+        for (String line : List.of("GET /v1/%zz", "GET /v1/%00", "GET /v1/<b>", "GET /../x", "CONNECT localhost:1")) {
+            assertThat(raw(line).isProblem(400, "invalid-request", "HTTP/1.1")).doesNotContain("<");
+        }
+        begin("Transfer-Encoding: unheard-of").isProblem(400, "invalid-request", "HTTP/1.1");
+        begin("Transfer-Encoding: chunked").send("zz\r\n").isProblem(400, "invalid-request", "body");
+        raw("TRACE /v1/tokens").isProblem(405, "method-not-allowed", "method");
+    }
+
+    @Test
+    void json_that_is_deep_long_or_not_text_is_refused() {
+        post("{\"names\": " + "[".repeat(MIB))
+                .isProblem(400, "invalid-request", "names must be a list, each item text");
+        post("{\"names\": [" + "\"x\",".repeat(400_000)).isProblem(400, "invalid-request", "at most 1000 items");
+        post("{\"name\": \"a\\u0000\"}").isProblem(400, "invalid-request", "character zero");
+        post("{\"names\": [\"a\\ud800\"]}").isProblem(400, "invalid-request", "half of a surrogate pair");
+        raw("GET /v1/tokens?limit=1e400", ADMIN).isProblem(400, "invalid-request", "whole number");
+        post("{}", "Idempotency-Key: " + "k".repeat(256)).isProblem(400, "invalid-request", "1 to 255");
+        raw("GET /v1/tokens?limit=501", ADMIN).isProblem(400, "invalid-request", "at most 500");
+    }
+
+    @Test
+    void grpc_refuses_what_rest_does() {
+        var admin = token("x", Role.ROLE_ADMIN);
+
+        assertRefused(
+                INVALID_REQUEST,
+                "at most 1000 items",
+                () -> createToken(admin.clone()
+                        .addAllNames(Collections.nCopies(1001, "x"))
+                        .build()
+                        .toByteString()));
+        assertRefused(
+                INVALID_REQUEST,
+                "whole number",
+                () -> SERVICE.call(
+                        AuditServiceGrpc.getListAuditEntriesMethod(),
+                        ListAuditEntriesRequest.newBuilder().setAfter(-1).build()));
+        assertRefused(INVALID_REQUEST, "well-formed", () -> createToken(ByteString.fromHex("0a01ff")));
+        assertRefused(TOO_LARGE, "20000 fields", () -> createToken(ByteString.fromHex("7801".repeat(500_000))));
+        assertRefused(
+                INVALID_REQUEST,
+                "1970 to 9999",
+                () -> SERVICE.call(
+                        AuditServiceGrpc.getListAuditEntriesMethod(),
+                        ListAuditEntriesRequest.newBuilder()
+                                .setSince(Timestamp.newBuilder().setSeconds(Long.MAX_VALUE))
+                                .build()));
+    }
+
+    @Test
+    void grpc_closes_a_connection_beyond_the_limit_and_serves_those_it_has() {
+        list(SERVICE, SERVICE.adminToken());
+        List<ManagedChannel> channels = new ArrayList<>();
+        try {
+            Status.Code last;
+            do {
+                channels.add(channel());
+                last = anonymousCall(channels.getLast());
+            } while (last == Status.Code.UNAUTHENTICATED && channels.size() <= CONNECTIONS);
+
+            assertThat(last).isNotEqualTo(Status.Code.UNAUTHENTICATED);
+            assertThat(channels).hasSizeBetween(CONNECTIONS - 1, CONNECTIONS);
+            assertThat(list(SERVICE, SERVICE.adminToken())).isNotEmpty();
+        } finally {
+            channels.forEach(ManagedChannel::shutdownNow);
+        }
+        await().until(() -> {
+            ManagedChannel again = channel();
+            try {
+                return anonymousCall(again) == Status.Code.UNAUTHENTICATED;
+            } finally {
+                again.shutdownNow();
+            }
+        });
+    }
+
+    /** Returns once the service waits for the body, which it says by asking for it. */
+    private static RawCall holding(String length) {
+        RawCall call = begin(length, "Expect: 100-continue");
+        await().until(call::isAnswered);
+        return call;
+    }
+
+    private static RawCall post(String body, String... headers) {
+        List<String> all = new ArrayList<>(List.of(headers));
+        all.add("Content-Length: " + body.length());
+        return begin(all.toArray(String[]::new)).send(body);
+    }
+
+    private static RawCall begin(String... headers) {
+        return raw("POST /v1/tokens", ADMIN, String.join("\r\n", headers));
+    }
+
+    private static RawCall raw(String line, String... headers) {
+        return new RawCall(SERVICE.url(""), line, headers);
+    }
+
+    private static ManagedChannel channel() {
+        return Grpc.newChannelBuilderForAddress("127.0.0.1", SERVICE.grpcPort(), InsecureChannelCredentials.create())
+                .build();
+    }
+
+    private static Status.Code anonymousCall(ManagedChannel channel) {
+        try {
+            ClientCalls.blockingUnaryCall(channel, CREATE_TOKEN, CallOptions.DEFAULT, ByteString.EMPTY);
+            return Status.Code.OK;
+        } catch (StatusRuntimeException e) {
+            return e.getStatus().getCode();
+        }
+    }
+
+    private static void createToken(ByteString request) {
+        SERVICE.call(CREATE_TOKEN, request);
+    }
+}
