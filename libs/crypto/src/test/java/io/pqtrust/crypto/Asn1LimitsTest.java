@@ -1,5 +1,6 @@
 package io.pqtrust.crypto;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -55,7 +56,8 @@ class Asn1LimitsTest {
     }
 
     @Test
-    void a_string_that_is_no_asn1_breaks_no_limit() throws IOException {
+    void what_is_no_asn1_breaks_no_limit() throws IOException {
+        assertThat(Asn1Limits.breachIn("junk".getBytes(US_ASCII))).isEmpty();
         assertThat(Asn1Limits.breachIn(HexFormat.of().parseHex("040330ff01"))).isEmpty();
         assertThat(Asn1Limits.breachIn(new DERBitString(new byte[1 << 20]).getEncoded()))
                 .isEmpty();
