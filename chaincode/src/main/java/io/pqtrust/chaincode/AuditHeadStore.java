@@ -1,5 +1,7 @@
 package io.pqtrust.chaincode;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.contract.v1.Verdict;
 import io.pqtrust.api.record.v1.AuditHead;
@@ -8,6 +10,7 @@ import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
+import java.net.URLEncoder;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -54,7 +57,8 @@ final class AuditHeadStore {
     }
 
     private static String prefix(String organisation) {
-        return "audit/" + organisation + "/";
+        // An organisation's name may hold anything, and a key only printable ASCII.
+        return "audit/" + URLEncoder.encode(organisation, UTF_8) + "/";
     }
 
     private static AuditHead read(Signed signed) {

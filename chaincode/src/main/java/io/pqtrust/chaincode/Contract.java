@@ -46,6 +46,6 @@ public interface Contract {
 
     /** The name of the contract that stores this kind of record. */
     static String storing(LedgerRecord record) {
-        return Records.isUsers(record) ? PqUser.NAME : PqCa.NAME;
+        return Records.isSignedByUser(record) ? PqUser.NAME : PqCa.NAME;
     }
 }

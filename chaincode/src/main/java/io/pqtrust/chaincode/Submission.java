@@ -58,7 +58,7 @@ final class Submission {
             case MISSING_DEPENDENCY -> true;
             // A CA's records wait for the list that admits its root. An envelope's parties are on the ledger already,
             // so their root was expelled.
-            case UNTRUSTED -> !Records.isUsers(record) && !record.hasTrustList();
+            case UNTRUSTED -> !Records.isSignedByUser(record) && !record.hasTrustList();
             // A certificate would be good again under a milder policy, so its revocation must not be dropped. Nor must
             // a
             // CA's certificate, which may have been made before the list that would admit it.

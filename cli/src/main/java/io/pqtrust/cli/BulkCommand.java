@@ -164,7 +164,7 @@ final class BulkCommand implements Action {
     private BulkOutcome code(PqTrust client, Roster.Row row, Name subject) {
         EnrollmentCode code = client.codes()
                 .create(CreateCodeRequest.newBuilder()
-                        .setSubject(subject.toParsable())
+                        .setSubject(subject.toString())
                         .setProfile(cell(row, Roster.Column.PROFILE, profile))
                         .setIssuer(cell(row, Roster.Column.ISSUER, issuer))
                         .setLifetime(lifetime)

@@ -14,8 +14,8 @@ import io.pqtrust.pki.trust.TrustListFile;
 import io.pqtrust.pki.x509.Bundle;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateRequest;
-import io.pqtrust.pki.x509.Details;
 import io.pqtrust.pki.x509.RevocationList;
+import io.pqtrust.pki.x509.X509Details;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +84,7 @@ final class Inspection {
                 .and("ca", certificate.isCa())
                 .and("pathLength", certificate.pathLength() == Integer.MAX_VALUE ? null : certificate.pathLength())
                 .and("userId", certificate.userId().orElse(null));
-        return with(Details.of(certificate), fields)
+        return with(X509Details.of(certificate), fields)
                 .and("sha256", Sha256.hex(certificate.der()))
                 .and("bytes", certificate.der().length);
     }
@@ -96,7 +96,7 @@ final class Inspection {
                 : Problems.refusal(() -> request.requireSignedBy(request.publicKey()))
                         .isEmpty();
         return with(
-                        Details.of(request),
+                        X509Details.of(request),
                         of(FileKind.REQUEST, request.publicKey()).and("subject", request.subject()))
                 .and("signatureValid", signed)
                 .and(
@@ -145,7 +145,7 @@ final class Inspection {
         return typed(kind, key.algorithm().name()).and("publicKeySha256", Sha256.hex(key.encoded()));
     }
 
-    private static Fields with(Details details, Fields fields) {
+    private static Fields with(X509Details details, Fields fields) {
         return fields.and("signatureAlgorithm", details.signatureAlgorithm())
                 .and("altNames", details.alternativeNames())
                 .and("keyUsages", details.keyUsage())

@@ -70,7 +70,7 @@ public final class KeyCustody {
                 .setSignatureAlgorithm(terms.signature.name())
                 .setKemAlgorithm(terms.kem.name());
         if (terms.code == null) {
-            request.setSubject(terms.subject.toParsable())
+            request.setSubject(terms.subject.toString())
                     .setProfile(terms.profile)
                     .setIssuer(terms.issuer);
         } else {

@@ -1,7 +1,7 @@
 package io.pqtrust.client;
 
 import io.pqtrust.api.Printable;
-import io.pqtrust.tls.Handshakes;
+import io.pqtrust.tls.HandshakeFailures;
 import io.pqtrust.tls.PostQuantum;
 import io.pqtrust.tls.Tls;
 import io.pqtrust.tls.TlsFileException;
@@ -34,7 +34,7 @@ record TlsSettings(Optional<Path> trust, Optional<TlsIdentity> identity, PostQua
     }
 
     static Optional<PqTrustException> handshakeFailure(Endpoint endpoint, Throwable failure) {
-        return Handshakes.explain(failure)
+        return HandshakeFailures.explain(failure)
                 .map(reason -> new UnreachableException(
                         "no TLS connection to " + endpoint + ": " + Printable.of(reason)
                                 + "; check the PQTRUST_TLS_ settings",

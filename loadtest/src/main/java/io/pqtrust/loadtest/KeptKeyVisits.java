@@ -28,7 +28,7 @@ final class KeptKeyVisits {
             Name subject = cast.newSubject();
             String password = PrivateFiles.randomHex(16);
             CreateCustodyRequest request = CreateCustodyRequest.newBuilder()
-                    .setSubject(subject.toParsable())
+                    .setSubject(subject.toString())
                     .setPassword(password)
                     .setIssuer(cast.terms().issuer())
                     .setSignatureAlgorithm(cast.terms().signature().name())

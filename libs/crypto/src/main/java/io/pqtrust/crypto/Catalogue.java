@@ -65,7 +65,7 @@ public final class Catalogue {
     }
 
     /** Finds the algorithm of a public key. */
-    public static Algorithm identifiedBy(SubjectPublicKeyInfo key) {
+    static Algorithm identifiedBy(SubjectPublicKeyInfo key) {
         List<Algorithm> candidates = candidates(key.getAlgorithm());
         Algorithm found = candidates.get(0);
         for (Algorithm larger : candidates.subList(1, candidates.size())) {
@@ -82,7 +82,7 @@ public final class Catalogue {
      * Finds the algorithm that a key's identifier names. RSA's does not tell the size, so it gives RSA-2048: pass the
      * whole key to learn more.
      */
-    public static Algorithm identifiedBy(AlgorithmIdentifier identifier) {
+    static Algorithm identifiedBy(AlgorithmIdentifier identifier) {
         return candidates(identifier).get(0);
     }
 

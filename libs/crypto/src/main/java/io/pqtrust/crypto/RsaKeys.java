@@ -45,16 +45,7 @@ record RsaKeys(int leastBits, int mostBits) {
     RSAPrivateCrtKeyParameters privateKey(byte[] encoded) {
         RSAPrivateKey key = RSAPrivateKey.getInstance(encoded);
         requireSize(key.getModulus());
-        // A number longer than the modulus is no part of any key, and would take minutes to compute with.
-        if (Stream.of(
-                                key.getPrime1(),
-                                key.getPrime2(),
-                                key.getPrivateExponent(),
-                                key.getExponent1(),
-                                key.getExponent2(),
-                                key.getCoefficient())
-                        .anyMatch(part -> part.bitLength() > mostBits)
-                || !key.getPrime1().multiply(key.getPrime2()).equals(key.getModulus())) {
+        if (!isConsistent(key)) {
             throw new MalformedKeyException("the RSA private key is damaged, or has more than two primes", null);
         }
         return new RSAPrivateCrtKeyParameters(
@@ -83,6 +74,29 @@ record RsaKeys(int leastBits, int mostBits) {
                 key.getDP(),
                 key.getDQ(),
                 key.getQInv())));
+    }
+
+    /** Tries each prime's exponent once, since a damaged key would otherwise fail only when it signs. */
+    private boolean isConsistent(RSAPrivateKey key) {
+        BigInteger p = key.getPrime1();
+        BigInteger q = key.getPrime2();
+        // A number longer than the modulus is no part of any key, and would take minutes to compute with.
+        if (Stream.of(
+                                p,
+                                q,
+                                key.getPublicExponent(),
+                                key.getPrivateExponent(),
+                                key.getExponent1(),
+                                key.getExponent2(),
+                                key.getCoefficient())
+                        .anyMatch(part -> part.signum() <= 0 || part.bitLength() > mostBits)
+                || !p.multiply(q).equals(key.getModulus())) {
+            return false;
+        }
+        BigInteger trial = BigInteger.TWO.modPow(key.getPublicExponent(), key.getModulus());
+        return trial.modPow(key.getExponent1(), p).equals(BigInteger.TWO)
+                && trial.modPow(key.getExponent2(), q).equals(BigInteger.TWO)
+                && key.getCoefficient().multiply(q).mod(p).equals(BigInteger.ONE);
     }
 
     private void requireSize(BigInteger modulus) {

@@ -3,9 +3,12 @@ package io.pqtrust.crypto;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.List;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Integer;
+import org.bouncycastle.asn1.ASN1Sequence;
 import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.DERSequence;
 import org.bouncycastle.crypto.params.MLDSAParameters;
@@ -80,5 +83,26 @@ class DamagedKeysTest {
         byte[] copy = bytes.clone();
         copy[position] ^= 1;
         return copy;
+    }
+
+    @Test
+    void each_number_that_an_rsa_key_signs_with_must_fit_the_others() {
+        Algorithm rsa = Catalogue.named("RSA-2048");
+        ASN1Encodable[] good = ASN1Sequence.getInstance(
+                        Engines.bouncyCastle().generate(rsa).encoded().reveal())
+                .toArray();
+
+        // The public exponent, both primes, their exponents and the coefficient.
+        for (int field : new int[] {2, 4, 5, 6, 7, 8}) {
+            BigInteger value = ASN1Integer.getInstance(good[field]).getValue();
+            for (BigInteger damaged : List.of(value.add(BigInteger.TWO), BigInteger.ZERO, value.shiftLeft(1 << 20))) {
+                ASN1Encodable[] fields = good.clone();
+                fields[field] = new ASN1Integer(damaged);
+                assertThatThrownBy(() ->
+                                Engines.bouncyCastle().loadPrivate(rsa, Secret.of(Asn1.der(new DERSequence(fields)))))
+                        .isInstanceOf(MalformedKeyException.class)
+                        .hasMessageContaining("is damaged");
+            }
+        }
     }
 }

@@ -3,7 +3,6 @@ package io.pqtrust.tls;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.file.PasswordSource;
 import io.pqtrust.pki.file.PkiFile;
-import io.pqtrust.pki.x509.Bundle;
 import io.pqtrust.pki.x509.Certificate;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -54,7 +53,7 @@ public record TlsIdentity(Path certificate, Path key, PasswordSource password) {
         List<X509Certificate> sent = new ArrayList<>();
         for (Certificate link : chain) {
             // The peer has the root already, and a post-quantum one is several kilobytes.
-            if (sent.isEmpty() || !Bundle.isSelfSigned(link)) {
+            if (sent.isEmpty() || !link.isSelfSigned()) {
                 sent.add(TlsFile.convert(link));
             }
         }

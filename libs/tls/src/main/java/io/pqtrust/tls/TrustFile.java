@@ -43,7 +43,7 @@ final class TrustFile {
         List<Certificate> certificates = file.usableCertificates();
         for (Certificate certificate : certificates) {
             // As an anchor, an intermediate would escape its root's CRL.
-            if (!Bundle.isSelfIssued(certificate)
+            if (!certificate.isSelfIssued()
                     && !Bundle.of(certificates)
                             .issuersAbove(List.of(certificate))
                             .isEmpty()) {

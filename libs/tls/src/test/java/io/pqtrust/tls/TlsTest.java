@@ -199,7 +199,7 @@ class TlsTest {
     private static String refusal(SSLEngine client, SSLEngine server) {
         Throwable failure = catchThrowable(() -> shake(client, server));
         assertThat(failure).isInstanceOf(SSLException.class);
-        return Handshakes.explain(failure).orElseThrow(() -> new AssertionError(failure));
+        return HandshakeFailures.explain(failure).orElseThrow(() -> new AssertionError(failure));
     }
 
     /** Gives the server's certificate, or throws what the client saw. */

@@ -76,7 +76,7 @@ public final class OfflineVerifier {
                         ProblemCode.INVALID_CHAIN,
                         "found no path of at most " + CertificatePath.MAX_LENGTH + " certificates to a trusted root");
             }
-            if (!isRootsKey(top) && Bundle.isSelfSigned(top)) {
+            if (!isRootsKey(top) && top.isSelfSigned()) {
                 throw untrusted(top);
             }
             ProblemException first = null;
@@ -97,7 +97,7 @@ public final class OfflineVerifier {
     private boolean endsAtRoot(List<Certificate> path) {
         Certificate top = path.get(path.size() - 1);
         return roots.contains(top)
-                && (Bundle.isSelfIssued(top)
+                && (top.isSelfIssued()
                         || (path.size() > 1
                                 && roots.stream().noneMatch(root -> top.issuer().matches(root.subject()))));
     }
@@ -125,7 +125,7 @@ public final class OfflineVerifier {
         }
         for (int depth = 0; depth < path.size(); depth++) {
             Certificate certificate = path.get(depth);
-            if (depth + 1 < path.size() || Bundle.isSelfIssued(certificate)) {
+            if (depth + 1 < path.size() || certificate.isSelfIssued()) {
                 checkRevocation(certificate, path.get(Math.min(depth + 1, path.size() - 1)));
             }
         }
@@ -156,7 +156,7 @@ public final class OfflineVerifier {
     private static ProblemException untrusted(Certificate top) {
         return new ProblemException(
                 ProblemCode.UNTRUSTED,
-                Bundle.isSelfSigned(top)
+                top.isSelfSigned()
                         ? "the root " + top.subject() + " (" + top + ") is not trusted"
                         : top + " was issued by " + top.issuer()
                                 + ", which is not trusted; if that is an intermediate CA, add its certificate to the file");

@@ -5,6 +5,7 @@ import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Usage;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +63,7 @@ final class KemRecipients {
 
     /** HKDF-SHA256 and AES-256 key wrap, which RFC 9936 asks of every implementation of ML-KEM-768 and 1024. */
     static RecipientInfo wrap(Certificate recipient, Secret contentKey) {
+        recipient.requireUsage(Usage.KEY_ENCIPHERMENT);
         Encapsulation shared = recipient.publicKey().encapsulate();
         byte[] key = contentKey.reveal();
         var info = new KEMRecipientInfo(

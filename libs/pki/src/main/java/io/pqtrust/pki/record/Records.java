@@ -100,7 +100,7 @@ public final class Records {
     }
 
     /** Whether a user signs this kind of record, and not a CA or the governors. */
-    public static boolean isUsers(LedgerRecord record) {
+    public static boolean isSignedByUser(LedgerRecord record) {
         return record.hasEnvelope() || record.hasPrekeys() || record.hasConfirmation();
     }
 

@@ -109,6 +109,7 @@ public record NestedCipher(String channel, VaultId id) {
     /** The next epoch's ciphertext. It is deterministic and needs no secret, so it cannot tell whether that will open. */
     public ByteString update(long epoch, ByteString ciphertext, ByteString token) {
         Records.require(token.size() == TOKEN_BYTES, "a rotation's token has " + TOKEN_BYTES + " bytes");
+        Records.require(ciphertext.size() >= OVERHEAD_BYTES, "a ciphertext has at least " + OVERHEAD_BYTES + " bytes");
         int keyAt = HEADER_BYTES + LINK_BYTES;
         int hashAt = keyAt + Secret.KEY_BYTES;
         if (!token.substring(hashAt).equals(hash(ciphertext))) {

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 public record AltName(Kind kind, String value) {
     private static final String LABEL = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?";
     private static final Pattern HOST = Pattern.compile("(?:" + LABEL + "\\.){0,126}(?![0-9]+$)" + LABEL);
-    private static final Pattern MAILBOX = Pattern.compile("[A-Za-z0-9.!#$%&'*+/=?^_`{|}~-]{1,64}");
+    private static final String ATOM = "[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]++";
+    private static final Pattern MAILBOX = Pattern.compile("(?=.{1,64}$)" + ATOM + "(?:\\." + ATOM + ")*");
     private static final int MAX_HOST = 253;
     private static final int MAX_URI = 2048;
 
@@ -83,7 +84,7 @@ public record AltName(Kind kind, String value) {
                 ? List.of()
                 : Arrays.stream(names.getNames())
                         .filter(name -> kinds.stream().anyMatch(kind -> kind.tag == name.getTagNo()))
-                        .map(name -> parse(Details.text(name)))
+                        .map(name -> parse(X509Details.text(name)))
                         .distinct()
                         .toList();
     }
@@ -98,7 +99,7 @@ public record AltName(Kind kind, String value) {
             case IP ->
                 Optional.of(value)
                         .filter(IPAddress::isValid)
-                        .map(address -> Details.text(new GeneralName(GeneralName.iPAddress, address))
+                        .map(address -> X509Details.text(new GeneralName(GeneralName.iPAddress, address))
                                 .substring("IP:".length()));
             case EMAIL -> {
                 int at = value.lastIndexOf('@');
@@ -117,11 +118,25 @@ public record AltName(Kind kind, String value) {
                 .filter(host -> HOST.matcher(host).matches());
     }
 
+    /** RFC 5280 wants a scheme and, if there is an authority, a domain or an address as its host. */
     private static boolean isUri(String text) {
+        return uri(text)
+                .filter(uri -> uri.isAbsolute() && (uri.getRawAuthority() == null || uri.getHost() != null))
+                .isPresent();
+    }
+
+    /** Whether the text is a URI whose host is a domain, and not an address. */
+    static boolean hasDomain(String text) {
+        return uri(text).map(java.net.URI::getHost).flatMap(AltName::host).isPresent();
+    }
+
+    private static Optional<java.net.URI> uri(String text) {
         try {
-            return text.length() <= MAX_URI && text.matches("\\p{Graph}+") && new java.net.URI(text).isAbsolute();
+            return text.length() <= MAX_URI && text.matches("\\p{Graph}+")
+                    ? Optional.of(new java.net.URI(text))
+                    : Optional.empty();
         } catch (URISyntaxException e) {
-            return false;
+            return Optional.empty();
         }
     }
 

@@ -26,7 +26,7 @@ public final class Bundle {
                 .filter(candidate -> certificates.stream().noneMatch(other -> seemsToIssue(candidate, other)))
                 .toList();
         return preferring(
-                preferring(childless, certificate -> !certificate.isCa()), certificate -> !isSelfIssued(certificate));
+                preferring(childless, certificate -> !certificate.isCa()), certificate -> !certificate.isSelfIssued());
     }
 
     /** The one leaf. In whichever order a chain was saved, its root's good standing must not pass for the leaf's. */
@@ -60,21 +60,12 @@ public final class Bundle {
         return named.size() < 2 ? named : preferring(named, issuer -> signed(issuer, child));
     }
 
-    public static boolean isSelfIssued(Certificate certificate) {
-        return certificate.issuer().matches(certificate.subject());
-    }
-
-    /** Names do not settle it: a KEM certificate that its holder's identity signed has one name twice. */
-    public static boolean isSelfSigned(Certificate certificate) {
-        return isSelfIssued(certificate) && signed(certificate, certificate);
-    }
-
     private List<Certificate> chainOf(Certificate leaf) {
         List<Certificate> chain = new ArrayList<>(List.of(leaf));
         while (chain.size() < CertificatePath.MAX_LENGTH) {
             Certificate top = chain.get(chain.size() - 1);
             List<Certificate> issuers = issuersAbove(chain);
-            if (issuers.isEmpty() || isSelfSigned(top)) {
+            if (issuers.isEmpty() || top.isSelfSigned()) {
                 break;
             }
             chain.add(issuers.get(0));
@@ -83,7 +74,7 @@ public final class Bundle {
     }
 
     /** A signature of a kind that cannot be checked must not keep a bundle from being sorted. */
-    private static boolean signed(Certificate issuer, Certificate child) {
+    static boolean signed(Certificate issuer, Certificate child) {
         try {
             return child.isSignedBy(issuer.publicKey());
         } catch (CryptoException e) {
@@ -94,7 +85,7 @@ public final class Bundle {
     private static boolean seemsToIssue(Certificate issuer, Certificate child) {
         return child.issuer().matches(issuer.subject())
                 && !child.equals(issuer)
-                && (issuer.isCa() || !isSelfIssued(child));
+                && (issuer.isCa() || !child.isSelfIssued());
     }
 
     private static List<Certificate> preferring(List<Certificate> all, Predicate<Certificate> better) {

@@ -188,6 +188,16 @@ public final class Certificate {
         return limit == null || limit.bitLength() >= Integer.SIZE ? Integer.MAX_VALUE : limit.intValue();
     }
 
+    /** Whether it names itself as its issuer. */
+    public boolean isSelfIssued() {
+        return issuer.isSameAs(subject);
+    }
+
+    /** Names do not settle it: a KEM certificate that its holder's identity signed has one name twice. */
+    public boolean isSelfSigned() {
+        return isSelfIssued() && Bundle.signed(this, this);
+    }
+
     /** The stable id of the user who holds it. */
     public Optional<UUID> userId() {
         return Optional.ofNullable(userId);

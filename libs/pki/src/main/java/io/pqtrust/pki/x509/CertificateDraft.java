@@ -2,6 +2,8 @@ package io.pqtrust.pki.x509;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Signer;
@@ -152,6 +154,11 @@ public final class CertificateDraft {
 
     /** Uses this serial in place of a random one. */
     public CertificateDraft numbered(Serial chosen) {
+        // With its sign, a number of 160 bits would take 21 bytes.
+        if (chosen.value().signum() == 0 || chosen.value().bitLength() >= Serial.MAX_BITS) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_SERIAL, "RFC 5280 allows a new serial to be from 1 to 2^159 - 1");
+        }
         serial = chosen;
         return this;
     }
@@ -179,6 +186,10 @@ public final class CertificateDraft {
     }
 
     private Certificate sign(Name issuer, Instant end, Signer signer) {
+        if (issuer.isEmpty() || subject.isEmpty()) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_NAME, "a certificate needs a subject, and so does its issuer");
+        }
         with(Extension.subjectKeyIdentifier, false, new SubjectKeyIdentifier(KeyIdentifiers.of(key)));
         AlternativeSignatures.announcements(key, signer).forEach((type, value) -> with(type, false, value));
         var tbs = new V3TBSCertificateGenerator();

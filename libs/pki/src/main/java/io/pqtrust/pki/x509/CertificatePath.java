@@ -54,7 +54,7 @@ public final class CertificatePath {
             if (depth > 0) {
                 boolean presumedCa = anyPurpose
                         && depth == leafFirst.size() - 1
-                        && Bundle.isSelfIssued(certificate)
+                        && certificate.isSelfIssued()
                         && BasicConstraints.fromExtensions(certificate.extensions()) == null;
                 verifyIssuer(certificate, leafFirst.subList(0, depth), presumedCa);
                 NameConstraintCheck.enforce(certificate, leafFirst.subList(0, depth));
@@ -65,17 +65,15 @@ public final class CertificatePath {
 
     private static void verifyIssuer(Certificate issuer, List<Certificate> below, boolean presumedCa) {
         Certificate child = below.get(below.size() - 1);
-        if (!child.issuer().equals(issuer.subject()) && !child.issuer().matches(issuer.subject())) {
+        if (!child.issuer().isSameAs(issuer.subject())) {
             throw invalid(child + " was issued by " + child.issuer() + ", not by " + issuer.subject());
         }
         if (!issuer.isCa() && !presumedCa) {
             throw invalid(issuer + " is not a CA, so it cannot issue " + child);
         }
         issuer.requireUsage(Usage.CERTIFICATE_SIGNING);
-        long authorities = below.stream()
-                .skip(1)
-                .filter(ca -> !ca.subject().equals(ca.issuer()))
-                .count();
+        long authorities =
+                below.stream().skip(1).filter(ca -> !ca.isSelfIssued()).count();
         if (authorities > issuer.pathLength()) {
             throw invalid(
                     issuer + " allows " + issuer.pathLength() + " CAs below it, and this chain has " + authorities);

@@ -28,6 +28,8 @@ import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.pkcs.PKCS10CertificationRequest;
 import org.jspecify.annotations.Nullable;
@@ -131,6 +133,26 @@ public final class CertificateRequest {
                 || !AlternativeSignatures.verify(key, this::attribute, () -> AlternativeSignatures.covered(info))) {
             throw new ProblemException(ProblemCode.BAD_SIGNATURE, "the request's signature does not verify");
         }
+    }
+
+    /** RFC 9883 has a CA refuse a KEM key's request for a name that it cannot tell is the signer's. */
+    public void requireNamesOnly(Certificate identity) {
+        List<GeneralName> asked = Der.reading("request", () -> generalNames(requestedExtensions()));
+        if (!subject.matches(identity.subject())) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    "the request is for " + subject + ", but its signer is " + identity.subject());
+        }
+        if (!generalNames(identity.extensions()).containsAll(asked)) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    "the request has an alternative name that its signer's " + identity + " lacks");
+        }
+    }
+
+    private static List<GeneralName> generalNames(@Nullable Extensions extensions) {
+        GeneralNames names = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);
+        return names == null ? List.of() : List.of(names.getNames());
     }
 
     /** What the holder of a KEM key answers to its challenge: never the secret, which would make the holder an oracle. */

@@ -7,9 +7,9 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PublicKey;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x500.AttributeTypeAndValue;
 import org.bouncycastle.asn1.x500.style.BCStyle;
@@ -37,6 +37,9 @@ record Conformance(Name subject, PublicKey key, Instant notBefore, Instant notAf
         if (subject.isEmpty()) {
             throw new ProblemException(
                     ProblemCode.INVALID_NAME, "the request has no subject; give it one, such as CN=Alice,O=Example");
+        }
+        if (Arrays.stream(subject.asn1().getRDNs()).anyMatch(rdn -> rdn.size() == 0)) {
+            throw badName("a part of the subject has no attribute");
         }
         subject.attributes().forEach(this::requireWellFormed);
         if (!notBefore.isBefore(notAfter)) {
@@ -69,6 +72,9 @@ record Conformance(Name subject, PublicKey key, Instant notBefore, Instant notAf
             throw violation("keyEncipherment is the one usage of a KEM key and of no other, and this key is "
                     + key.algorithm());
         }
+        if (Arrays.stream(Usage.values()).noneMatch(any -> usage.hasUsages(any.bit))) {
+            throw violation("a certificate needs at least one key usage");
+        }
         if (usage.hasUsages(KeyUsage.keyCertSign) != isCa()) {
             throw violation("keyCertSign is a usage of every CA and of nothing else");
         }
@@ -76,13 +82,14 @@ record Conformance(Name subject, PublicKey key, Instant notBefore, Instant notAf
 
     private void requireWellFormed(AttributeTypeAndValue attribute) {
         String value = Name.text(attribute);
-        String type = Objects.requireNonNullElse(
-                BCStyle.INSTANCE.oidToDisplayName(attribute.getType()),
-                attribute.getType().getId());
+        String type = NameText.of(attribute.getType());
         int length = value.codePointCount(0, value.length());
         int longest = LONGEST.getOrDefault(attribute.getType(), Name.MAX_BYTES);
         if (value.isBlank() || value.chars().anyMatch(Character::isISOControl)) {
             throw badName("the " + type + " of " + subject + " is empty, or holds a control character");
+        }
+        if (!Name.isText(attribute) && LONGEST.containsKey(attribute.getType())) {
+            throw badName("the " + type + " of " + subject + " is not text; encode it as a UTF8String");
         }
         if (value.indexOf(UNDECODABLE) >= 0) {
             throw badName("the " + type + " of " + subject

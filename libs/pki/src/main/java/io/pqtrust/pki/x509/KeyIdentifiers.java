@@ -19,7 +19,9 @@ final class KeyIdentifiers {
 
     /** Repeats what the issuer's certificate states, which another CA may have derived in its own way. */
     static AuthorityKeyIdentifier authority(Certificate issuer) {
-        SubjectKeyIdentifier stated = SubjectKeyIdentifier.fromExtensions(issuer.extensions());
-        return new AuthorityKeyIdentifier(stated == null ? of(issuer.publicKey()) : stated.getKeyIdentifier());
+        return Der.reading("issuer's key identifier", () -> {
+            SubjectKeyIdentifier stated = SubjectKeyIdentifier.fromExtensions(issuer.extensions());
+            return new AuthorityKeyIdentifier(stated == null ? of(issuer.publicKey()) : stated.getKeyIdentifier());
+        });
     }
 }

@@ -5,27 +5,27 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import java.text.Normalizer;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bouncycastle.asn1.ASN1BitString;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1IA5String;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1PrintableString;
 import org.bouncycastle.asn1.ASN1String;
+import org.bouncycastle.asn1.ASN1UniversalString;
 import org.bouncycastle.asn1.DERUTF8String;
 import org.bouncycastle.asn1.x500.AttributeTypeAndValue;
 import org.bouncycastle.asn1.x500.RDN;
 import org.bouncycastle.asn1.x500.X500Name;
-import org.bouncycastle.asn1.x500.X500NameBuilder;
 import org.bouncycastle.asn1.x500.style.BCStyle;
-import org.bouncycastle.asn1.x500.style.IETFUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A distinguished name. It keeps the bytes it was read from, and is written and printed in the order it is encoded. */
@@ -41,14 +41,6 @@ public final class Name {
     public static final Name EMPTY = new Name(new X500Name(new RDN[0]));
 
     private static final Pattern SPACES = Pattern.compile("\\s+");
-
-    /** Bouncy Castle takes any backslash at the start of a value for the escape of a #, and drops it. */
-    private static final BCStyle COMMA_STYLE = new CheckedStyle() {
-        @Override
-        public ASN1Encodable stringToValue(ASN1ObjectIdentifier type, String value) {
-            return super.stringToValue(type, value.startsWith("\\") && !value.startsWith("\\#") ? "\\" + value : value);
-        }
-    };
 
     private final X500Name name;
     private final byte[] der;
@@ -91,10 +83,8 @@ public final class Name {
                     ProblemCode.INVALID_NAME,
                     "a name may be written in " + MAX_TEXT + " characters, and this one has " + text.length());
         }
-        String stripped = stripped(text);
         try {
-            Name parsed =
-                    of(stripped.startsWith("/") ? slashed(stripped) : new X500Name(COMMA_STYLE.fromString(stripped)));
+            Name parsed = of(NameText.parse(text));
             if (parsed.isEmpty()
                     || parsed.attributes().anyMatch(attribute -> text(attribute).isBlank())) {
                 throw new IllegalArgumentException("an attribute has no value");
@@ -110,31 +100,6 @@ public final class Name {
         }
     }
 
-    /** A last space that is escaped belongs to the value. */
-    private static String stripped(String text) {
-        String stripped = text.strip();
-        return text.stripLeading().startsWith(" ", stripped.length())
-                        && stripped.replace("\\\\", "").endsWith("\\")
-                ? stripped + " "
-                : stripped;
-    }
-
-    private static X500Name slashed(String text) {
-        var builder = new X500NameBuilder(new CheckedStyle());
-        for (String attribute : text.substring(1).split("(?<!\\\\)/", 0)) {
-            int equals = attribute.indexOf('=');
-            if (equals < 0) {
-                throw new IllegalArgumentException("an attribute lacks its =");
-            }
-            builder.addRDN(
-                    BCStyle.INSTANCE.attrNameToOID(
-                            attribute.substring(0, equals).strip()),
-                    // Bouncy Castle drops one leading backslash, and without it takes a leading # for hex.
-                    "\\" + attribute.substring(equals + 1).replaceAll("\\\\(.)", "$1"));
-        }
-        return builder.build();
-    }
-
     public byte[] der() {
         return der.clone();
     }
@@ -146,6 +111,20 @@ public final class Name {
     /** Whether the names have the same attributes in any order, ignoring case and spacing. */
     public boolean matches(Name other) {
         return folded().equals(other.folded());
+    }
+
+    /** The stricter comparison of RFC 5280, section 7.1, by which certificates are chained: the order counts. */
+    boolean isSameAs(Name other) {
+        return equals(other) || foldedInOrder().equals(other.foldedInOrder());
+    }
+
+    private List<List<String>> foldedInOrder() {
+        return Arrays.stream(name.getRDNs())
+                .map(rdn -> Arrays.stream(rdn.getTypesAndValues())
+                        .map(attribute -> attribute.getType() + "=" + fold(attribute))
+                        .sorted()
+                        .toList())
+                .toList();
     }
 
     /**
@@ -192,10 +171,7 @@ public final class Name {
     /** Each attribute as {@code cn=alice}, folded as {@link #folded(String)} folds what is searched for. */
     public List<String> searchTerms() {
         return attributes()
-                .map(attribute -> folded(Objects.requireNonNullElse(
-                                BCStyle.INSTANCE.oidToDisplayName(attribute.getType()),
-                                attribute.getType().getId())
-                        + "=" + fold(attribute)))
+                .map(attribute -> folded(NameText.of(attribute.getType()) + "=" + fold(attribute)))
                 .toList();
     }
 
@@ -237,10 +213,18 @@ public final class Name {
         return folded(text(attribute));
     }
 
+    /** The value's text, or else a # and its encoding in hex. */
     static String text(AttributeTypeAndValue attribute) {
-        return attribute.getValue() instanceof ASN1String text
-                ? text.getString()
-                : IETFUtils.valueToString(attribute.getValue());
+        ASN1Encodable value = attribute.getValue();
+        return isText(attribute)
+                ? ((ASN1String) value).getString()
+                : "#" + HexFormat.of().formatHex(Der.of(value.toASN1Primitive()));
+    }
+
+    /** Bouncy Castle gives the two other kinds of string only as hex. */
+    static boolean isText(AttributeTypeAndValue attribute) {
+        ASN1Encodable value = attribute.getValue();
+        return value instanceof ASN1String && !(value instanceof ASN1BitString || value instanceof ASN1UniversalString);
     }
 
     @Override
@@ -253,28 +237,10 @@ public final class Name {
         return Arrays.hashCode(der);
     }
 
-    /** Text that {@link #parse} reads back. */
-    public String toParsable() {
-        return name.toString();
-    }
-
-    /** Control characters are escaped, so a name cannot forge a line of a log or drive a terminal. */
+    /** Text that {@link #parse} reads back. Control characters are escaped, so a name cannot forge a line of a log or drive a terminal. */
     @Override
     public String toString() {
-        return Printable.of(name.toString());
-    }
-
-    /** Bouncy Castle cuts each letter of an email address or the like down to one byte, and so makes it another. */
-    private static class CheckedStyle extends BCStyle {
-        @Override
-        protected ASN1Encodable encodeStringValue(ASN1ObjectIdentifier type, String value) {
-            ASN1Encodable encoded = super.encodeStringValue(type, value);
-            if (!canHold(encoded, value)) {
-                throw new IllegalArgumentException(
-                        "its " + oidToDisplayName(type) + " has a character that X.509 does not allow there");
-            }
-            return encoded;
-        }
+        return Printable.of(NameText.of(name));
     }
 
     /** Whether the text is in the alphabet of that value's kind of string. */

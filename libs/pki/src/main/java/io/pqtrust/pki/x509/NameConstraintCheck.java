@@ -25,7 +25,7 @@ final class NameConstraintCheck {
     static void enforce(Certificate authority, List<Certificate> leafFirst) {
         for (Certificate certificate : leafFirst) {
             // A CA that renews its own key keeps its name, which need not lie in the space that it certifies.
-            if (certificate.equals(leafFirst.get(0)) || !certificate.subject().equals(certificate.issuer())) {
+            if (certificate.equals(leafFirst.get(0)) || !certificate.isSelfIssued()) {
                 enforce(authority, certificate, certificate.subject(), certificate.extensions());
             }
         }
@@ -38,8 +38,19 @@ final class NameConstraintCheck {
             return;
         }
         try {
-            PKIXNameConstraintValidator validator = validator(NameConstraints.getInstance(extension.getParsedValue()));
-            names(subject, stated).forEach(name -> check(validator, name, which, authority));
+            NameConstraints constraints = NameConstraints.getInstance(extension.getParsedValue());
+            PKIXNameConstraintValidator validator = validator(constraints);
+            boolean confinesUris = subtrees(constraints)
+                    .anyMatch(subtree -> subtree.getBase().getTagNo() == GeneralName.uniformResourceIdentifier);
+            for (GeneralName name : names(subject, stated)) {
+                // Constraints speak of a URI's domain, so one without would slip past every exclusion.
+                if (confinesUris
+                        && name.getTagNo() == GeneralName.uniformResourceIdentifier
+                        && !AltName.hasDomain(name.getName().toString())) {
+                    throw refusal(name, which, authority, null);
+                }
+                check(validator, name, which, authority);
+            }
         } catch (ProblemException e) {
             throw e;
         } catch (RuntimeException e) {
@@ -52,9 +63,7 @@ final class NameConstraintCheck {
         var validator = new PKIXNameConstraintValidator();
         GeneralSubtree[] permitted = constraints.getPermittedSubtrees();
         GeneralSubtree[] excluded = constraints.getExcludedSubtrees();
-        if (Stream.of(permitted, excluded)
-                .filter(Objects::nonNull)
-                .flatMap(Arrays::stream)
+        if (subtrees(constraints)
                 .anyMatch(subtree -> subtree.getMinimum().signum() != 0 || subtree.getMaximum() != null)) {
             throw new IllegalArgumentException("a subtree has a minimum or a maximum");
         }
@@ -65,6 +74,12 @@ final class NameConstraintCheck {
             Arrays.stream(excluded).forEach(validator::addExcludedSubtree);
         }
         return validator;
+    }
+
+    private static Stream<GeneralSubtree> subtrees(NameConstraints constraints) {
+        return Stream.of(constraints.getPermittedSubtrees(), constraints.getExcludedSubtrees())
+                .filter(Objects::nonNull)
+                .flatMap(Arrays::stream);
     }
 
     private static List<GeneralName> names(Name subject, @Nullable Extensions extensions) {
@@ -87,11 +102,16 @@ final class NameConstraintCheck {
             validator.checkPermitted(name);
             validator.checkExcluded(name);
         } catch (NameConstraintValidatorException e) {
-            throw new ProblemException(
-                    ProblemCode.INVALID_CHAIN,
-                    "%s names %s, which the name constraints of %s do not allow"
-                            .formatted(which, Details.text(name), authority.subject()),
-                    e);
+            throw refusal(name, which, authority, e);
         }
+    }
+
+    private static ProblemException refusal(
+            GeneralName name, Object which, Certificate authority, @Nullable Throwable cause) {
+        return new ProblemException(
+                ProblemCode.INVALID_CHAIN,
+                "%s names %s, which the name constraints of %s do not allow"
+                        .formatted(which, X509Details.text(name), authority.subject()),
+                cause);
     }
 }

@@ -179,7 +179,7 @@ public final class RevocationList {
     }
 
     public String signatureAlgorithm() {
-        return Details.algorithmName(structure.getSignatureAlgorithm());
+        return X509Details.algorithmName(structure.getSignatureAlgorithm());
     }
 
     public boolean isSignedBy(PublicKey key) {

@@ -15,7 +15,7 @@ import org.bouncycastle.asn1.ASN1Integer;
 public record Serial(BigInteger value) {
     private static final Pattern HEX = Pattern.compile("(?:0x)?0*([0-9a-f]{1,40})");
     private static final Pattern SEPARATOR = Pattern.compile("[:\\s\\h]");
-    private static final int MAX_BITS = 160;
+    static final int MAX_BITS = 160;
 
     public Serial {
         if (value.signum() < 0 || value.bitLength() > MAX_BITS) {

@@ -17,6 +17,7 @@ import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateDraft;
+import io.pqtrust.pki.x509.Usage;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -204,5 +205,25 @@ class CmsTest {
         var content = new ByteArrayOutputStream();
         CmsReader.open(new ByteArrayInputStream(sealed), keys, content);
         return content.toByteArray();
+    }
+
+    @Test
+    void a_recipient_must_be_allowed_to_receive_keys() {
+        Certificate kem = BOB.kem().certificate();
+        Certificate unfit = CONSORTIUM
+                .issuer()
+                .issue(CertificateDraft.kem(
+                                BOB.identity().certificate(), kem.publicKey(), kem.notBefore(), kem.notAfter())
+                        .allowing(Usage.NON_REPUDIATION))
+                .certificate();
+
+        assertRefused(
+                ProblemCode.WRONG_KEY_USAGE,
+                "may not receive keys",
+                () -> CmsWriter.seal(
+                        new ByteArrayInputStream(CONTENT),
+                        OptionalLong.empty(),
+                        List.of(unfit),
+                        new ByteArrayOutputStream()));
     }
 }

@@ -109,4 +109,12 @@ class NestedCipherTest {
                 "1048576 bytes",
                 () -> cipher.encrypt(0, ByteString.copyFrom(new byte[(1 << 20) + 1])));
     }
+
+    @Test
+    void a_ciphertext_too_short_for_its_header_is_not_updated() {
+        ByteString cut = ciphertext.substring(0, 10);
+        ByteString forIt = token.substring(0, token.size() - 32).concat(NestedCipher.hash(cut));
+
+        assertRefused(ProblemCode.MALFORMED_RECORD, "at least 108 bytes", () -> cipher.update(0, cut, forIt));
+    }
 }

@@ -5,6 +5,7 @@ import static io.pqtrust.pki.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqtrust.api.ProblemCode;
 import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.Mutations;
@@ -15,6 +16,14 @@ import io.pqtrust.pki.file.PkiFile;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.bouncycastle.asn1.DERSet;
+import org.bouncycastle.asn1.pkcs.Attribute;
+import org.bouncycastle.asn1.pkcs.CertificationRequestInfo;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.Extensions;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
 import org.junit.jupiter.api.Test;
 
 class CertificateRequestTest {
@@ -72,5 +81,33 @@ class CertificateRequestTest {
             assertThat(read.publicKey()).isEqualTo(FOR_KEM.publicKey());
             assertThat(read.possessor()).isEqualTo(FOR_KEM.possessor());
         });
+    }
+
+    @Test
+    void a_kem_request_may_ask_only_for_names_that_its_signer_has() {
+        GeneralName own = UserIds.name(IDENTITY.userId().orElseThrow());
+
+        FOR_KEM.requireNamesOnly(IDENTITY);
+        asking(IDENTITY.subject(), own).requireNamesOnly(IDENTITY);
+        assertRefused(
+                ProblemCode.POLICY_VIOLATION,
+                "its signer is CN=Alice",
+                () -> asking(Name.parse("CN=Bob"), own).requireNamesOnly(IDENTITY));
+        assertRefused(
+                ProblemCode.POLICY_VIOLATION,
+                "an alternative name",
+                () -> asking(
+                                IDENTITY.subject(),
+                                AltName.parse("email:bob@b.example").asn1())
+                        .requireNamesOnly(IDENTITY));
+    }
+
+    private static CertificateRequest asking(Name subject, GeneralName name) {
+        var wanted =
+                new Extensions(new Extension(Extension.subjectAlternativeName, false, Der.of(new GeneralNames(name))));
+        var attribute = new Attribute(PKCSObjectIdentifiers.pkcs_9_at_extensionRequest, new DERSet(wanted));
+        return CertificateRequest.decode(Signatures.sign(
+                new CertificationRequestInfo(subject.asn1(), FOR_KEM.publicKey().info(), new DERSet(attribute)),
+                ALICE.identityKey()));
     }
 }

@@ -33,14 +33,40 @@ class NameTest {
         assertThat(Name.parse("/CN=#1 fan")).isEqualTo(commonName("#1 fan"));
         assertThat(Name.parse("/C=DE/DC=example/emailAddress=a@example.org"))
                 .isEqualTo(Name.parse("C=DE,DC=example,E=a@example.org"));
+        assertThat(Name.parse("/CN=a\\\\/O=b")).isEqualTo(Name.parse("CN=a\\\\,O=b"));
         assertThat(Name.parse("/CN=a\\/b")).isEqualTo(commonName("a/b"));
         assertThat(Name.parse("/CN=\\\\host")).isEqualTo(commonName("\\host"));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "Alice", "CN=", "/CN= /O=x", "CN=\" \"", "XYZ=1", "/", "/Alice", "CN=#zz"})
+    @ValueSource(
+            strings = {
+                "",
+                "Alice",
+                "CN=",
+                "/CN= /O=x",
+                "CN=\" \"",
+                "XYZ=1",
+                "/",
+                "/Alice",
+                "CN=#zz",
+                "CN=#",
+                "CN=a,",
+                "CN=a+b",
+                "CN=\"a",
+                "CN=BANK\\zoe",
+                "CN=a\\",
+                "CN=\\ff",
+                "CN=a\ud800"
+            })
     void what_is_not_a_name_is_refused_with_an_example(String text) {
         assertRefused(INVALID_NAME, "write it like CN=Alice", () -> Name.parse(text));
+    }
+
+    @Test
+    void a_backslash_before_a_hash_does_not_print_as_a_hash_alone() {
+        assertThat(commonName("#")).hasToString("CN=\\#");
+        assertThat(commonName("\\#")).hasToString("CN=\\\\#");
     }
 
     @Test
@@ -80,22 +106,15 @@ class NameTest {
     void a_printed_name_reads_back_as_the_same_name(@ForAll("values") String value) {
         Name name = commonName(value);
 
-        Name read = Name.parse(name.toString());
-
-        assertThat(read.matches(name)).isTrue();
-        // Bouncy Castle's parser drops last spaces that follow a hex escape, which only a control character needs.
-        if (!value.contains("\n")) {
-            assertThat(read).isEqualTo(name);
-        }
+        assertThat(Name.parse(name.toString())).isEqualTo(name);
     }
 
-    /** Bouncy Castle's parser cannot tell a value that starts with a backslash and a # from an escaped #. */
     @Provide
     Arbitrary<String> values() {
         return Arbitraries.strings()
-                .withChars("aë漢 ,+=\"\\<>;#/\n")
+                .withChars("aë漢 ,+=\"\\<>;#/\n\033")
                 .ofMaxLength(8)
-                .filter(text -> !text.isBlank() && !text.startsWith("\\#"));
+                .filter(text -> !text.isBlank());
     }
 
     private static Name commonName(String value) {

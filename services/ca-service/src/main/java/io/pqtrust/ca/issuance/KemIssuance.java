@@ -79,12 +79,7 @@ public final class KemIssuance {
         request.requireSignedBy(identity.certificate().publicKey());
         Act.by("holder of " + identity.serial());
         requireMayHave(identity, request.publicKey());
-        if (!request.subject().matches(identity.certificate().subject())) {
-            throw new ProblemException(
-                    ProblemCode.POLICY_VIOLATION,
-                    "the request is for " + request.subject() + ", but its signer is "
-                            + identity.certificate().subject());
-        }
+        request.requireNamesOnly(identity.certificate());
         return identity;
     }
 

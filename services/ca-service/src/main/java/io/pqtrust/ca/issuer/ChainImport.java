@@ -6,7 +6,6 @@ import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.record.Registration;
-import io.pqtrust.pki.x509.Bundle;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificatePath;
 import io.pqtrust.pki.x509.CertificateRequest;
@@ -72,7 +71,7 @@ final class ChainImport {
                     ProblemCode.INVALID_CHAIN,
                     own + ", for " + own.subject() + ", does not hold the key of the issuer's request");
         }
-        if (chain.size() < 2 || !Bundle.isSelfSigned(chain.getLast())) {
+        if (chain.size() < 2 || !chain.getLast().isSelfSigned()) {
             throw new ProblemException(
                     ProblemCode.INVALID_CHAIN,
                     "the file lacks the certificate of " + chain.getLast().issuer()

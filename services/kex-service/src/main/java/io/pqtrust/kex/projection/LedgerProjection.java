@@ -60,7 +60,7 @@ final class LedgerProjection implements Projection {
             certificates.add(
                     rules.certificate(record.getCertificate()).leaf(),
                     event.getPlacement().getPosition());
-        } else if (Records.isUsers(record)) {
+        } else if (Records.isSignedByUser(record)) {
             deliveries.apply(event, rules);
         } else {
             statuses.apply(record, rules, true);

@@ -9,10 +9,10 @@ import org.bouncycastle.tls.AlertDescription;
 import org.bouncycastle.tls.TlsFatalAlertReceived;
 
 /** Says why a client's handshake failed, which TLS itself tells only as a numbered alert. */
-public final class Handshakes {
+public final class HandshakeFailures {
     private static final int MAX_CAUSES = 16;
 
-    private Handshakes() {}
+    private HandshakeFailures() {}
 
     /** Empty if the failure is not a handshake's. Otherwise no request has reached the server. */
     public static Optional<String> explain(Throwable failure) {

@@ -21,7 +21,7 @@ import org.bouncycastle.operator.DefaultAlgorithmNameFinder;
 import org.jspecify.annotations.Nullable;
 
 /** What a certificate states or a request asks for, beyond its subject and key, in words for people. */
-public record Details(
+public record X509Details(
         String signatureAlgorithm,
         List<String> alternativeNames,
         List<String> keyUsage,
@@ -37,23 +37,23 @@ public record Details(
             "encipherOnly",
             "decipherOnly");
 
-    public static Details of(Certificate certificate) {
+    public static X509Details of(Certificate certificate) {
         return Der.reading("certificate", () -> of(certificate.signatureAlgorithm(), certificate.extensions()));
     }
 
-    public static Details of(CertificateRequest request) {
+    public static X509Details of(CertificateRequest request) {
         return Der.reading("request", () -> of(request.signatureAlgorithm(), request.requestedExtensions()));
     }
 
-    private static Details of(AlgorithmIdentifier signature, @Nullable Extensions extensions) {
+    private static X509Details of(AlgorithmIdentifier signature, @Nullable Extensions extensions) {
         GeneralNames names = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);
         KeyUsage usage = KeyUsage.fromExtensions(extensions);
         ExtendedKeyUsage purposes = ExtendedKeyUsage.fromExtensions(extensions);
-        return new Details(
+        return new X509Details(
                 algorithmName(signature),
                 names == null
                         ? List.of()
-                        : Arrays.stream(names.getNames()).map(Details::text).toList(),
+                        : Arrays.stream(names.getNames()).map(X509Details::text).toList(),
                 IntStream.range(0, USAGES.size())
                         // Bouncy Castle numbers the bits of each byte from the right, and X.509 from the left.
                         .filter(bit -> usage != null && usage.hasUsages(1 << (bit ^ 7)))
