@@ -82,15 +82,19 @@ CREATE TABLE statuses (
     state       text NOT NULL CHECK (state IN ('active', 'held', 'revoked')),
     reason      integer NOT NULL,
     time        timestamptz NOT NULL,
-    PRIMARY KEY (certificate, sequence),
-    UNIQUE (authority, number)
+    -- An order in which to list them.
+    position    bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
+    PRIMARY KEY (certificate, sequence)
 );
+-- Not unique: a database that signed before it learnt of its restore has given some numbers out again.
+CREATE INDEX ON statuses (authority, number);
 
--- The holds and revocations in force.
+-- The holds and revocations in force. A revocation outranks any hold or release.
 CREATE VIEW blocked AS
 SELECT certificate, authority, serial, state, reason, time FROM statuses own
 WHERE state <> 'active'
-  AND NOT EXISTS (SELECT FROM statuses later WHERE later.certificate = own.certificate AND later.sequence > own.sequence);
+  AND NOT EXISTS (SELECT FROM statuses later WHERE later.certificate = own.certificate
+                    AND (later.state = 'revoked', later.sequence) > (own.state = 'revoked', own.sequence));
 
 -- A row of its own, so that building a CRL locks nothing that a revocation needs.
 CREATE TABLE crls (
@@ -137,3 +141,96 @@ CREATE TABLE custody (
     serial text COLLATE "C" PRIMARY KEY REFERENCES certificates,
     sealed bytea STORAGE EXTERNAL NOT NULL
 );
+
+-- One row: the place in the audit log that was last signed for the ledger.
+CREATE TABLE audit_head (
+    only_row  boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    sequence  bigint NOT NULL,
+    hash      bytea NOT NULL,
+    signed_at timestamptz NOT NULL
+);
+INSERT INTO audit_head (sequence, hash, signed_at) VALUES (0, decode(repeat('00', 32), 'hex'), 'epoch');
+
+-- The keys that sign digest batches and receipts. An issuer's key has one at a time that is not held or revoked.
+CREATE TABLE receipt_keys (
+    serial    text COLLATE "C" PRIMARY KEY REFERENCES certificates,
+    authority text COLLATE "C" NOT NULL REFERENCES issuer_keys,
+    -- What the key store needs to sign with it.
+    handle    bytea NOT NULL
+);
+
+CREATE TABLE digest_batches (
+    record_id bytea PRIMARY KEY,
+    number    bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
+    -- A LedgerRecord.
+    record    bytea STORAGE EXTERNAL NOT NULL,
+    -- The certificates in the order of the leaves, and the SHA-256 of each.
+    serials   text[] NOT NULL,
+    leaves    bytea[] NOT NULL
+);
+
+CREATE INDEX certificates_awaiting_batch ON certificates (authority, number) WHERE digest AND record_id IS NULL;
+
+-- The newest heartbeat and audit head that each channel holds of each key, to give their receipts.
+CREATE TABLE newest_records (
+    kind      text NOT NULL CHECK (kind IN ('heartbeat', 'audit head')),
+    signer    text COLLATE "C" NOT NULL,
+    channel   text NOT NULL,
+    signed_at timestamptz NOT NULL,
+    record    bytea STORAGE EXTERNAL NOT NULL,
+    PRIMARY KEY (kind, signer, channel)
+);
+
+-- One row: where this database was when it last compared itself with the ledger, and the comparison under way.
+CREATE TABLE standing (
+    only_row      boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    place         text NOT NULL,
+    server_start  timestamptz NOT NULL,
+    -- The values of PQTRUST_CA_RESTORE_ID that have been acted on.
+    restore_ids   text[] NOT NULL DEFAULT '{}',
+    -- New with each comparison.
+    inquiry       uuid NOT NULL DEFAULT gen_random_uuid(),
+    -- Null unless one is under way.
+    opened_at     timestamptz,
+    -- Until when it holds the CA back. Infinity means until the ledger has answered.
+    held_until    timestamptz,
+    last_known_at timestamptz
+);
+
+-- Restoring a dump changes the database or the table's file, and recovering from an archive starts a timeline.
+CREATE FUNCTION place() RETURNS text LANGUAGE sql AS $$
+    SELECT concat_ws('/', (pg_control_system()).system_identifier, (pg_control_checkpoint()).timeline_id,
+                     (SELECT oid FROM pg_database WHERE datname = current_database()), pg_relation_filenode('standing'))
+$$;
+INSERT INTO standing (place, server_start) VALUES (place(), pg_postmaster_start_time());
+
+-- What the comparison under way has found on the ledger, and not in this database.
+CREATE TABLE findings (
+    kind    text NOT NULL,
+    subject text NOT NULL,
+    amount  bigint NOT NULL,
+    PRIMARY KEY (kind, subject)
+);
+
+-- Recovery messages.
+CREATE TABLE recoveries (
+    number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    report bytea NOT NULL
+);
+
+-- What a replica may remember between requests. See kit.revisions.
+INSERT INTO kit.revisions (subject) VALUES ('statuses');
+
+CREATE CONSTRAINT TRIGGER revise AFTER INSERT OR UPDATE OR DELETE ON statuses
+    INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION kit.revise('statuses');
+CREATE CONSTRAINT TRIGGER revise AFTER INSERT OR UPDATE OR DELETE ON profiles
+    INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION kit.revise('rules');
+CREATE CONSTRAINT TRIGGER revise AFTER INSERT OR UPDATE OR DELETE ON issuers
+    INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION kit.revise('rules');
+CREATE CONSTRAINT TRIGGER revise AFTER INSERT OR UPDATE OF serial, issuer, generation OR DELETE ON issuer_keys
+    INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION kit.revise('rules');
+-- The service does neither of these, but whoever repairs a database might.
+CREATE CONSTRAINT TRIGGER revise AFTER UPDATE OF serial, ref, issuer_ref, identity_ref, der OR DELETE ON certificates
+    INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION kit.revise('rules');
+CREATE CONSTRAINT TRIGGER revise AFTER UPDATE ON standing
+    INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION kit.revise('rules');
