@@ -43,7 +43,15 @@ spring:
       minimum-idle: 2
       maximum-pool-size: 16
       connection-timeout: 5000
+      validation-timeout: 1000
+      # No answer may go out before its commit is on the disk. The rest frees the locks of a replica that is gone or frozen.
+      connection-init-sql: >-
+        SELECT set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false),
+          set_config('tcp_keepalives_idle', '10', false), set_config('tcp_keepalives_interval', '3', false),
+          set_config('tcp_keepalives_count', '3', false), set_config('idle_in_transaction_session_timeout', '2min', false)
       data-source-properties:
+        # In seconds. A connection that falls silent is given up.
+        socketTimeout: 20
         # An error's detail quotes the row, which has no place in a log.
         logServerErrorDetail: false
         reWriteBatchedInserts: true

@@ -6,14 +6,13 @@ import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.TlsChannelCredentials;
 import java.io.IOException;
-import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.hyperledger.fabric.client.Gateway;
 import org.hyperledger.fabric.client.identity.Signers;
 import org.hyperledger.fabric.client.identity.X509Identity;
 
 /** The Gateway of one of this organisation's peers. */
-record Peer(String address, ManagedChannel transport, Gateway gateway, Failures failures) {
+record Peer(String address, Line line, Gateway gateway, Failures failures) {
     /** Fabric's own limit. gRPC's default of 4 MB is less than a block. */
     private static final int MAX_MESSAGE_BYTES = 100 << 20;
 
@@ -21,8 +20,9 @@ record Peer(String address, ManagedChannel transport, Gateway gateway, Failures 
     static Peer connect(FabricSettings.Address address, FabricSettings settings, MspFolder msp) {
         UnaryOperator<CallOptions> deadline = options -> options.withDeadlineAfter(settings.timeout());
         ManagedChannel transport = transport(address, settings);
+        Line line = Line.over(transport);
         Gateway gateway = Gateway.newInstance()
-                .connection(transport)
+                .connection(line)
                 .identity(new X509Identity(settings.mspId(), msp.certificate()))
                 .signer(Signers.newPrivateKeySigner(msp.key()))
                 .evaluateOptions(deadline)
@@ -30,13 +30,12 @@ record Peer(String address, ManagedChannel transport, Gateway gateway, Failures 
                 .submitOptions(deadline)
                 .commitStatusOptions(deadline)
                 .connect();
-        return new Peer(
-                address.hostAndPort(), transport, gateway, new Failures(address.hostAndPort(), settings, transport));
+        return new Peer(address.hostAndPort(), line, gateway, new Failures(address.hostAndPort(), settings, transport));
     }
 
     void close() {
         gateway.close();
-        transport.shutdownNow();
+        line.close();
     }
 
     private static ManagedChannel transport(FabricSettings.Address address, FabricSettings settings) {
@@ -51,9 +50,7 @@ record Peer(String address, ManagedChannel transport, Gateway gateway, Failures 
                             "dns:///"
                                     + address.hostAndPort().replace("[", "%5B").replace("]", "%5D"),
                             tls.build())
-                    .maxInboundMessageSize(MAX_MESSAGE_BYTES)
-                    // The block stream has no deadline, so pings find a dead peer. Peers allow one a minute.
-                    .keepAliveTime(75, TimeUnit.SECONDS);
+                    .maxInboundMessageSize(MAX_MESSAGE_BYTES);
             address.tlsName().ifPresent(builder::overrideAuthority);
             return builder.build();
         } catch (IOException | IllegalArgumentException e) {
