@@ -68,7 +68,7 @@ final class AuditCommands implements Action {
     }
 
     private AuditReport audit(Context context) {
-        Auditor auditor = context.client().auditor().onChannel(channel).withHeadsSince(ledger.headsSince);
+        Auditor auditor = context.client().auditor().onChannel(channel).restoredAt(ledger.restoredAt);
         try (var terminal = new Terminal(context.output())) {
             return ledger.read(context, adapter -> auditor.through(adapter).run(terminal));
         }

@@ -98,7 +98,7 @@ final class AuditLogCommand implements Action {
             AuditLog log = context.client().auditLog(which.service);
             AuditLog.Report report = noLedger || which.service != Service.CA
                     ? new AuditLog.Report(log.verifyChain(), 0)
-                    : log.verify(ledger.read(context, Ledger::auditHeads), ledger.headsSince);
+                    : log.verify(ledger.read(context, Ledger::auditHeads), ledger.restoredAt);
             AuditVerdict verdict = report.verdict();
             if (report.foreignHeads() > 0) {
                 context.output()

@@ -32,6 +32,7 @@ final class Commands {
             TokenCommands.class,
             MasterKeyCommands.class,
             AuditCommands.class,
+            RecoveryCommand.class,
             TrustCommands.class,
             AlgorithmsCommand.class,
             LedgerCommands.class,

@@ -20,10 +20,10 @@ final class LedgerReading {
     Path tokenFile;
 
     @Option(
-            names = "--heads-since",
+            names = "--restored-at",
             paramLabel = "TIME",
-            description = "Leave out the audit log's older heads, as after a restore from backup.")
-    Instant headsSince = Instant.EPOCH;
+            description = "When the CA last recovered from a backup. What that lost is then a warning.")
+    Instant restoredAt = Instant.EPOCH;
 
     <T> T read(Context context, Function<Ledger, T> reader) {
         if (tokenFile == null) {

@@ -27,29 +27,29 @@ public final class Auditor {
     private final Ledger ledger;
     private final Settings settings;
     private final String channel;
-    private final Instant headsSince;
+    private final Instant restoredAt;
 
-    Auditor(Connection ca, Ledger ledger, Settings settings, String channel, Instant headsSince) {
+    Auditor(Connection ca, Ledger ledger, Settings settings, String channel, Instant restoredAt) {
         this.settings = settings;
         this.ca = ca;
         this.ledger = ledger;
         this.channel = channel;
-        this.headsSince = headsSince;
+        this.restoredAt = restoredAt;
     }
 
     /** Reads the ledger through another client, for an adapter that needs a token of its own. */
     public Auditor through(Ledger other) {
-        return new Auditor(ca, other, settings, channel, headsSince);
+        return new Auditor(ca, other, settings, channel, restoredAt);
     }
 
     /** The default is the adapter's first. */
     public Auditor onChannel(String name) {
-        return new Auditor(ca, ledger, settings, name, headsSince);
+        return new Auditor(ca, ledger, settings, name, restoredAt);
     }
 
-    /** Leaves out the audit log's older heads, as after a restore from backup. */
-    public Auditor withHeadsSince(Instant since) {
-        return new Auditor(ca, ledger, settings, channel, since);
+    /** Leaves out the audit log's heads from before a restore, and only warns of the older digest batches that are gone. */
+    public Auditor restoredAt(Instant time) {
+        return new Auditor(ca, ledger, settings, channel, time);
     }
 
     /**
@@ -65,7 +65,7 @@ public final class Auditor {
                 () -> pages(InventoryKind.INVENTORY_KIND_ISSUERS, name),
                 settings.trust().isPresent() ? PinnedTrust.read(settings).roots() : List.of());
         try (var facts = new FactSorter(FACTS_IN_MEMORY)) {
-            var blocks = new BlockWalk(ledger, name, keys, facts::add, findings);
+            var blocks = new BlockWalk(ledger, name, restoredAt, keys, facts::add, findings);
             listener.stage("Blocks", start.getHeight());
             blocks.readOn(true, listener);
             long certificates =
@@ -125,7 +125,7 @@ public final class Auditor {
     }
 
     private long checkLog(AuditHeads heads, AuditFindings findings) {
-        AuditLog.Report log = new AuditLog(ca).verify(heads, headsSince);
+        AuditLog.Report log = new AuditLog(ca).verify(heads, restoredAt);
         log.verdict()
                 .fault()
                 .ifPresent(fault -> findings.add(Discrepancy.Kind.BROKEN, "audit log", "is not intact: " + fault));

@@ -8,6 +8,7 @@ import io.pqtrust.api.ledger.v1.RecordSummary;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.api.record.v1.DigestBatch;
 import io.pqtrust.api.record.v1.Status;
+import java.time.Instant;
 import java.util.function.Consumer;
 
 /** The ledger's side of an audit: follows a channel's hash chain from block 0, and gives a fact for each record. */
@@ -16,15 +17,23 @@ final class BlockWalk {
 
     private final Ledger ledger;
     private final String channel;
+    private final Instant restoredAt;
     private final AuditedKeys keys;
     private final Consumer<Fact> facts;
     private final AuditFindings findings;
     private long next;
     private ByteString previous = ByteString.EMPTY;
 
-    BlockWalk(Ledger ledger, String channel, AuditedKeys keys, Consumer<Fact> facts, AuditFindings findings) {
+    BlockWalk(
+            Ledger ledger,
+            String channel,
+            Instant restoredAt,
+            AuditedKeys keys,
+            Consumer<Fact> facts,
+            AuditFindings findings) {
         this.ledger = ledger;
         this.channel = channel;
+        this.restoredAt = restoredAt;
         this.keys = keys;
         this.facts = facts;
         this.findings = findings;
@@ -48,8 +57,8 @@ final class BlockWalk {
                 for (RecordSummary record : block.getRecordsList()) {
                     keys.noteAnchored(record.getRecordId());
                     boolean own = isOwn(record);
-                    facts.accept(fact(
-                            record, own && binding ? Fact.Side.LEDGER : Fact.Side.LEDGER_ALONE, block.getNumber()));
+                    facts.accept(
+                            fact(record, own && binding ? side(record) : Fact.Side.LEDGER_ALONE, block.getNumber()));
                     foreign += !own && record.getOrganisation().equals(page.getOrganisation()) ? 1 : 0;
                 }
             }
@@ -74,6 +83,12 @@ final class BlockWalk {
         }
         next = block.getNumber() + 1;
         previous = block.getHash();
+    }
+
+    private Fact.Side side(RecordSummary own) {
+        return own.hasDigestBatch() && own.getDigestBatch().getTime().getSeconds() < restoredAt.getEpochSecond()
+                ? Fact.Side.LEDGER_OR_LOST
+                : Fact.Side.LEDGER;
     }
 
     private boolean isOwn(RecordSummary record) {

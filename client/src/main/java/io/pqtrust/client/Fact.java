@@ -28,6 +28,8 @@ record Fact(String key, Side side, String subject, String content, String place,
     enum Side {
         /** On the ledger, and so it must be in the database. */
         LEDGER,
+        /** The same for a batch from before a restore, except that it may be gone whole. */
+        LEDGER_OR_LOST,
         /** On the ledger, but newer than the database's reading or signed by another CA. */
         LEDGER_ALONE,
         STORED,

@@ -12,10 +12,14 @@ import java.util.Map;
 /** All that the two sides of an audit say of one record. */
 record FactGroup(List<Fact> facts, AuditFindings findings) {
     void judge() {
-        List<Fact> onLedger = from(Side.LEDGER, Side.LEDGER_ALONE);
+        if (facts.stream().allMatch(fact -> fact.side() == Side.LEDGER_OR_LOST)) {
+            findings.remark(facts.get(0).subject() + " is from before the restore, and not in the database");
+            return;
+        }
+        List<Fact> onLedger = from(Side.LEDGER, Side.LEDGER_OR_LOST, Side.LEDGER_ALONE);
         List<Fact> stored = from(Side.STORED, Side.STORED_PENDING, Side.STORED_REJECTED);
         if (stored.isEmpty()) {
-            from(Side.LEDGER).stream()
+            binding().stream()
                     .limit(1)
                     .forEach(gone -> findings.add(
                             DELETED, gone.subject(), "is in " + gone.place() + ", but not in the database"));
@@ -28,7 +32,7 @@ record FactGroup(List<Fact> facts, AuditFindings findings) {
             }
         }
         // Without its batch's leaves, nothing can be said of a certificate under a root that is on the ledger.
-        if (!stored.isEmpty() || from(Side.LEDGER).isEmpty()) {
+        if (!stored.isEmpty() || binding().isEmpty()) {
             judgeLeaves();
         }
     }
@@ -82,7 +86,7 @@ record FactGroup(List<Fact> facts, AuditFindings findings) {
             }
         }
         // A later batch may cover certificates that were issued after the database was read.
-        from(Side.LEDGER).stream()
+        binding().stream()
                 .limit(1)
                 .forEach(batch -> leaves.keySet()
                         .forEach(gone -> findings.add(
@@ -90,6 +94,10 @@ record FactGroup(List<Fact> facts, AuditFindings findings) {
                                 gone,
                                 "is covered by " + batch.subject() + " in " + batch.place()
                                         + ", but not filed under it in the database")));
+    }
+
+    private List<Fact> binding() {
+        return from(Side.LEDGER, Side.LEDGER_OR_LOST);
     }
 
     private List<Fact> from(Side... sides) {

@@ -1,6 +1,9 @@
 package io.pqtrust.client;
 
 import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.api.ca.v1.ListRecoveriesRequest;
+import io.pqtrust.api.ca.v1.ListRecoveriesResponse;
+import io.pqtrust.api.ca.v1.RecoveryServiceGrpc;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.pki.x509.Serial;
@@ -95,6 +98,13 @@ public final class PqTrust implements AutoCloseable {
 
     public MasterKeys masterKeys(Service service) {
         return new MasterKeys(connection(service));
+    }
+
+    /** Whether the CA is held back after a restore from backup, and what each restore recovered and lost. */
+    public ListRecoveriesResponse recoveries() {
+        return connection(Service.CA)
+                .callAsOperator(
+                        RecoveryServiceGrpc.getListRecoveriesMethod(), ListRecoveriesRequest.getDefaultInstance());
     }
 
     public Receipts receipts() {

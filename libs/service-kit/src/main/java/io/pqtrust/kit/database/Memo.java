@@ -3,7 +3,6 @@ package io.pqtrust.kit.database;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -14,12 +13,12 @@ public final class Memo<K, V> {
     /** Callers choose some of the keys, so a memo that is full starts again. */
     static final int MAX_ENTRIES = 20_000;
 
-    private record Kept<K, V>(UUID revision, Map<K, V> values) {}
+    private record Kept<K, V>(String revision, Map<K, V> values) {}
 
-    private final Supplier<Optional<UUID>> revision;
+    private final Supplier<Optional<String>> revision;
     private volatile @Nullable Kept<K, V> kept;
 
-    Memo(Supplier<Optional<UUID>> revision) {
+    Memo(Supplier<Optional<String>> revision) {
         this.revision = revision;
     }
 
@@ -36,7 +35,7 @@ public final class Memo<K, V> {
 
     /** What is remembered now. Only what is read after this returns may be added, since that is no older than its revision. */
     public Map<K, V> values() {
-        Optional<UUID> now = revision.get();
+        Optional<String> now = revision.get();
         if (now.isEmpty()) {
             return new HashMap<>();
         }

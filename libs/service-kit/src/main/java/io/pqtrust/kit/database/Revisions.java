@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -23,12 +22,16 @@ public final class Revisions {
     /** A call that has stalled for this long, as on a slow upload, asks again. */
     private static final Duration LONGEST_USE = Duration.ofMillis(100);
 
+    /** A server that has started again may hold an older copy of the data, so nothing is remembered across that. */
+    private static final String READ =
+            "SELECT subject, concat(revision, extract(epoch FROM pg_postmaster_start_time())) FROM kit.revisions";
+
     private final JdbcClient jdbc;
-    private final Rounds<Call, Map<String, UUID>> reads = new Rounds<>(_ -> read());
+    private final Rounds<Call, Map<String, String>> reads = new Rounds<>(_ -> read());
     private final ScopedValue<Call> current = ScopedValue.newInstance();
 
     private static final class Call {
-        private @Nullable Map<String, UUID> revisions;
+        private @Nullable Map<String, String> revisions;
         private long readAt;
     }
 
@@ -47,7 +50,7 @@ public final class Revisions {
     }
 
     /** A transaction must see its own writes, and what happened while it waited for a lock, so it gets none. */
-    private Optional<UUID> of(String subject) {
+    private Optional<String> of(String subject) {
         if (!current.isBound() || TransactionSynchronizationManager.isActualTransactionActive()) {
             return Optional.empty();
         }
@@ -59,10 +62,10 @@ public final class Revisions {
         return Optional.ofNullable(call.revisions.get(subject));
     }
 
-    private Map<String, UUID> read() {
-        Map<String, UUID> revisions = new HashMap<>();
-        jdbc.sql("SELECT subject, revision FROM kit.revisions").query(row -> {
-            revisions.put(row.getString(1), row.getObject(2, UUID.class));
+    private Map<String, String> read() {
+        Map<String, String> revisions = new HashMap<>();
+        jdbc.sql(READ).query(row -> {
+            revisions.put(row.getString(1), row.getString(2));
         });
         return revisions;
     }

@@ -47,7 +47,8 @@ final class CommittedSubscription extends Subscription<CommittedEvent> {
                     .filter(event -> event.getChannel().equals(channel))
                     .toList();
             if (!own.isEmpty()) {
-                settlements.settle(channel, own);
+                settlements.settle(
+                        channel, own.stream().filter(CommittedEvent::hasOutcome).toList());
                 cursors.advance(channel, own).forEach(this::follow);
             }
         }

@@ -1,6 +1,7 @@
 package io.pqtrust.kit.outbox;
 
 import io.pqtrust.api.event.v1.CommittedEvent;
+import io.pqtrust.api.event.v1.Extent;
 import io.pqtrust.api.event.v1.Placement;
 import io.pqtrust.kit.messaging.Channels;
 import java.util.ArrayList;
@@ -62,15 +63,20 @@ public final class Cursors {
                 .single();
         List<CommittedEvent> next = new ArrayList<>();
         for (CommittedEvent event : events) {
-            Placement placement = event.getPlacement();
-            if (!event.hasPlacement() || (placement.getLocal() && !cursor.local())) {
+            Placement placement = event.hasExtent() ? endOf(event.getExtent()) : event.getPlacement();
+            if (!(event.hasPlacement() || event.hasExtent()) || (placement.getLocal() && !cursor.local())) {
                 continue;
             }
             if (cursor.local() && !placement.getLocal()) {
                 cursor = new Cursor(channel, false, 0, 0, cursor.applied());
             }
+            if (event.hasExtent()) {
+                jdbc.sql("UPDATE kit.cursors SET inquiry = ?, extent = ? WHERE channel = ?")
+                        .params(event.getExtent().getInquiry(), placement.getPosition(), channel)
+                        .update();
+            }
             long position = placement.getPosition();
-            boolean follows = position == cursor.applied() + 1;
+            boolean follows = event.hasPlacement() && position == cursor.applied() + 1;
             cursor = new Cursor(
                     channel,
                     cursor.local(),
@@ -87,5 +93,23 @@ public final class Cursors {
                 .params(cursor.local(), cursor.applied(), cursor.seen(), cursor.carried(), channel)
                 .update();
         return next;
+    }
+
+    /** The channels that have not answered this inquiry, or whose records up to the answer are not all applied. */
+    List<String> behind(String inquiry) {
+        return jdbc.sql("""
+                        SELECT channel FROM kit.cursors
+                        WHERE channel IN (:channels) AND (inquiry IS DISTINCT FROM :inquiry OR applied < extent) ORDER BY channel""")
+                .param("channels", channels.all())
+                .param("inquiry", inquiry)
+                .query((row, index) -> row.getString("channel"))
+                .list();
+    }
+
+    private static Placement endOf(Extent extent) {
+        return Placement.newBuilder()
+                .setPosition(extent.getPosition())
+                .setLocal(extent.getLocal())
+                .build();
     }
 }

@@ -3,11 +3,11 @@ package io.pqtrust.kit.outbox;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.database.Inserts;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.telemetry.Activity;
@@ -43,6 +43,7 @@ public final class Outbox {
             Channels channels,
             Clock clock,
             MeterRegistry meters,
+            DatabaseGauges gauges,
             OutboxMeters measured) {
         this.measured = measured;
         this.jdbc = jdbc;
@@ -51,7 +52,7 @@ public final class Outbox {
         this.channels = channels;
         this.clock = clock;
         for (String channel : channels.all()) {
-            Gauge.builder("pqtrust.outbox.depth", () -> depth(channel))
+            gauges.of("pqtrust.outbox.depth", () -> depth(channel))
                     .description("Records that are not on the channel yet")
                     .tag("channel", channel)
                     .register(meters);

@@ -1,13 +1,13 @@
 package io.pqtrust.kit.outbox;
 
 import io.micrometer.core.instrument.DistributionSummary;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.StatusCode;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.telemetry.Buckets;
 import io.pqtrust.kit.telemetry.Tags;
@@ -34,13 +34,19 @@ final class OutboxMeters {
     private final Map<LedgerRecord.KindCase, DistributionSummary> sizes = new ConcurrentHashMap<>();
     private final Map<Route, Timer> waits = new ConcurrentHashMap<>();
 
-    OutboxMeters(MeterRegistry meters, Tracing tracing, JdbcClient jdbc, Channels channels, Clock clock) {
+    OutboxMeters(
+            MeterRegistry meters,
+            DatabaseGauges gauges,
+            Tracing tracing,
+            JdbcClient jdbc,
+            Channels channels,
+            Clock clock) {
         this.meters = meters;
         this.tracing = tracing;
         this.jdbc = jdbc;
         this.clock = clock;
         for (String channel : channels.all()) {
-            Gauge.builder("pqtrust.outbox.age", () -> age(channel).toMillis() / 1000.0)
+            gauges.of("pqtrust.outbox.age", () -> age(channel).toMillis() / 1000.0)
                     .description("How long the oldest record that is not on the channel yet has waited")
                     .baseUnit("seconds")
                     .tag("channel", channel)

@@ -19,6 +19,9 @@ import org.springframework.stereotype.Component;
 /** Sends the outbox to Kafka. What is not settled is sent again, ever more rarely, so even Kafka's data may be lost. */
 @Component
 final class OutboxRelay extends Worker {
+    /** One key for all, so that they keep their order even on a topic with several partitions. */
+    static final String KEY = "records";
+
     private static final int BATCH_RECORDS = 200;
     private static final int BATCH_BYTES = 4 * 1024 * 1024;
 
@@ -48,7 +51,7 @@ final class OutboxRelay extends Worker {
         try {
             topics.publish(
                     Topic.RECORDS,
-                    "records",
+                    KEY,
                     rows.stream()
                             .map(row -> RecordEvent.newBuilder()
                                     .setRecord(row.record())

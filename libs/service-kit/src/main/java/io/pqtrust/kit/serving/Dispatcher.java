@@ -2,6 +2,7 @@ package io.pqtrust.kit.serving;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import com.google.protobuf.Message;
 import io.pqtrust.api.MessageLimits;
 import io.pqtrust.api.Routes;
@@ -21,6 +22,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 final class Dispatcher {
     private final Audit audit;
+    private final List<Precondition> preconditions;
     private final Gate gate;
     private final Rates rates;
     private final TransactionTemplate transactions;
@@ -37,8 +39,10 @@ final class Dispatcher {
             Revisions revisions,
             Queues queues,
             Idempotency idempotency,
-            Audit audit) {
+            Audit audit,
+            List<Precondition> preconditions) {
         this.inserts = inserts;
+        this.preconditions = preconditions;
         this.revisions = revisions;
         this.queues = queues;
         this.audit = audit;
@@ -69,6 +73,7 @@ final class Dispatcher {
         String idempotencyKey = origin.idempotencyKey();
         return revisions.during(() -> audit.watch(operation.name(), writes, act -> {
             Caller caller = act.admitted(admission.get());
+            preconditions.forEach(precondition -> precondition.require(operation));
             Q request = reader.apply(caller);
             act.asked(request);
             MessageLimits.check(request);

@@ -6,6 +6,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.ca.issuer.Issuer;
 import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.ca.store.Standing;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.Worker;
 import io.pqtrust.kit.audit.AuditLog;
@@ -30,6 +31,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 final class AuditAnchorer extends Worker {
     private static final Logger LOG = LoggerFactory.getLogger(AuditAnchorer.class);
 
+    private final Standing standing;
     private final AuditLog log;
     private final Issuers issuers;
     private final ConsortiumId consortium;
@@ -40,6 +42,7 @@ final class AuditAnchorer extends Worker {
     private final Duration interval;
 
     AuditAnchorer(
+            Standing standing,
             AuditLog log,
             Issuers issuers,
             ConsortiumId consortium,
@@ -49,6 +52,7 @@ final class AuditAnchorer extends Worker {
             Clock clock,
             @Value("${pqtrust.ca.audit-anchor-interval:60s}") Duration interval) {
         super("audit-anchorer", Duration.ofSeconds(1));
+        this.standing = standing;
         this.log = log;
         this.issuers = issuers;
         this.consortium = consortium;
@@ -61,6 +65,9 @@ final class AuditAnchorer extends Worker {
 
     @Override
     protected boolean step() {
+        if (standing.isHeld()) {
+            return false;
+        }
         Instant now = clock.instant();
         transactions.executeWithoutResult(transaction -> jdbc.sql(
                         "SELECT sequence, hash FROM audit_head WHERE signed_at <= ? FOR UPDATE SKIP LOCKED")

@@ -171,6 +171,14 @@ public final class Codes {
         return code.toBuilder().setState(CodeState.CODE_STATE_CANCELLED).build();
     }
 
+    /** Cancels every open code, and returns how many there were. */
+    public int cancelAll() {
+        return jdbc.sql(
+                        "UPDATE codes SET cancelled = true, sealed = NULL WHERE serial IS NULL AND NOT cancelled AND expires_at > ?")
+                .param(Sql.time(clock.instant()))
+                .update();
+    }
+
     List<Stored> newestFirst(Page page) {
         return select(
                 "WHERE number < ? ORDER BY number DESC LIMIT ?", page.after().orElse(Long.MAX_VALUE), page.fetch());

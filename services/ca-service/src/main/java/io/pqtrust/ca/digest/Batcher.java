@@ -7,6 +7,7 @@ import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.ca.issuer.Issuer;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.DigestStored;
+import io.pqtrust.ca.store.Standing;
 import io.pqtrust.kit.Worker;
 import io.pqtrust.pki.receipt.DigestBatches;
 import io.pqtrust.pki.x509.Serial;
@@ -29,6 +30,7 @@ final class Batcher extends Worker {
     private static final Duration SHORTEST_REST = Duration.ofMillis(50);
     private static final Duration LONGEST_REST = Duration.ofMillis(500);
 
+    private final Standing standing;
     private final BatchStore batches;
     private final ReceiptKeys keys;
     private final Issuers issuers;
@@ -37,6 +39,7 @@ final class Batcher extends Worker {
     private final Clock clock;
 
     Batcher(
+            Standing standing,
             BatchStore batches,
             ReceiptKeys keys,
             Issuers issuers,
@@ -44,6 +47,7 @@ final class Batcher extends Worker {
             TransactionTemplate transactions,
             Clock clock) {
         super("digest-batches", Duration.ofSeconds(1));
+        this.standing = standing;
         this.batches = batches;
         this.keys = keys;
         this.issuers = issuers;
@@ -59,6 +63,9 @@ final class Batcher extends Worker {
 
     @Override
     protected boolean step() {
+        if (standing.isHeld()) {
+            return false;
+        }
         int largest = 0;
         RuntimeException failure = null;
         for (Serial authority : batches.authoritiesAwaited()) {

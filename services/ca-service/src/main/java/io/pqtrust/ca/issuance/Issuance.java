@@ -189,6 +189,12 @@ public final class Issuance {
                             ? "an issuer's certificate is replaced by `pqtrust issuer rollover`"
                             : "a KEM certificate is renewed by renewing its identity, and enrolling the key again");
         }
+        if (renewed.filing().profile().equals(ProfileRules.RECOVERED)) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    "the profile of " + renewed.certificate()
+                            + " was lost when the CA was restored; ask a registrar for a new certificate");
+        }
         ProfileRules profile = profiles.named(renewed.filing().profile());
         if (profile.toProto().getForbidRenewal()) {
             throw new ProblemException(

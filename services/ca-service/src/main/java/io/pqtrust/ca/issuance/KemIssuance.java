@@ -10,7 +10,6 @@ import io.pqtrust.ca.profile.ProfileRules;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
-import io.pqtrust.ca.store.Filing;
 import io.pqtrust.ca.store.Lines;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Algorithm;
@@ -139,15 +138,8 @@ public final class KemIssuance {
     }
 
     private StoredCertificate save(Registration kem, StoredCertificate identity) {
-        Filing owner = identity.filing();
         return store.saveAndAnnounce(
                 kem.boundTo(identity.registration()),
-                new Filing(
-                        owner.issuer(),
-                        owner.authority(),
-                        ProfileRules.KEM,
-                        kem.ref().serial(),
-                        owner.holder(),
-                        owner.digest()));
+                identity.filing().forKem(kem.ref().serial()));
     }
 }

@@ -10,6 +10,7 @@ import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.database.Memo;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.serving.Page;
+import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Serial;
@@ -107,6 +108,13 @@ public final class Issuers {
                 .stream()
                 .map(this::withSerial)
                 .toList();
+    }
+
+    /** The key that this certificate is for, if it is one of this CA's. */
+    public Optional<Issuer> key(CertificateRef certificate) {
+        return allKeys().stream()
+                .filter(key -> key.registration().ref().equals(certificate))
+                .findFirst();
     }
 
     public List<String> names() {

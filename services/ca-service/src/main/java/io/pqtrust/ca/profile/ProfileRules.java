@@ -36,6 +36,9 @@ public final class ProfileRules {
     /** What receipt keys' certificates are listed under. */
     public static final String RECEIPTS = "receipts";
 
+    /** What a certificate is listed under whose profile was lost in a restore. */
+    public static final String RECOVERED = "recovered";
+
     private static final Duration LONGEST = Duration.ofDays(36_525);
     private static final int MAX_ALT_NAMES = 100;
     private static final Map<String, Usage> USAGES = Map.of(
@@ -96,7 +99,7 @@ public final class ProfileRules {
                 name().matches("[a-z0-9][a-z0-9-]{0,62}"),
                 "a profile's name has 1 to 63 lower-case letters, digits and dashes");
         require(
-                !Set.of(AUTHORITY, CROSS, RECEIPTS).contains(name()),
+                !Set.of(AUTHORITY, CROSS, RECEIPTS, RECOVERED).contains(name()),
                 "the name " + name() + " is kept for issuers' certificates");
         require(
                 profile.getKindValue() != 0 && profile.getKind() != ProfileKind.UNRECOGNIZED,

@@ -3,6 +3,7 @@ package io.pqtrust.ca.revocation;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.ca.issuer.Issuer;
 import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.ca.store.Standing;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
 import io.pqtrust.kit.Worker;
@@ -13,6 +14,7 @@ import java.math.BigInteger;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.Optional;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -34,7 +36,8 @@ final class Crls extends Worker {
                    OR (crls.status_count < issuer_keys.status_count AND made_at <= :rested))
             """;
 
-    /** What is held or revoked itself, and the KEM certificates of that. Its own revocation dates an entry first. */
+    /** What is held or revoked itself, and the KEM certificates of that. Its own revocation dates an entry first.
+     * A restore may have lost a certificate and recovered its revocation, which then stays for good. */
     private static final String ENTRIES = """
             SELECT DISTINCT ON (serial) serial, reason, time FROM (
                 SELECT c.serial, b.state, b.reason, b.time, c.issuer_ref, c.not_after, true AS own
@@ -42,9 +45,14 @@ final class Crls extends Worker {
                 UNION ALL
                 SELECT c.serial, b.state, b.reason, b.time, c.issuer_ref, c.not_after, false
                 FROM blocked b JOIN certificates c ON c.identity_ref = b.certificate WHERE b.authority = :authority
+                UNION ALL
+                SELECT b.serial, b.state, b.reason, b.time, :ref, 'infinity', true
+                FROM blocked b WHERE b.authority = :authority AND b.certificate = b.serial || '/' || :keyHash
+                    AND NOT EXISTS (SELECT FROM certificates WHERE serial = b.serial)
             ) entries WHERE issuer_ref = :ref AND not_after > :expired
             ORDER BY serial, state = 'revoked' DESC, own DESC""";
 
+    private final Standing standing;
     private final Issuers issuers;
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
@@ -53,6 +61,7 @@ final class Crls extends Worker {
     private final KeyLanes lanes = new KeyLanes("crls", key -> buildIfDue(key.serial(), " SKIP LOCKED"));
 
     Crls(
+            Standing standing,
             Issuers issuers,
             JdbcClient jdbc,
             TransactionTemplate transactions,
@@ -63,6 +72,7 @@ final class Crls extends Worker {
             throw new StartupException(
                     "A CRL's lifetime is under a minute.", "Set PQTRUST_CA_CRL_LIFETIME to a value such as 24h.");
         }
+        this.standing = standing;
         this.issuers = issuers;
         this.jdbc = jdbc;
         this.transactions = transactions;
@@ -85,6 +95,9 @@ final class Crls extends Worker {
 
     @Override
     protected boolean step() {
+        if (standing.isHeld()) {
+            return false;
+        }
         lanes.start(due("").query((row, index) -> Serial.parse(row.getString("authority"))).list().stream()
                 .map(issuers::withSerial)
                 .toList());
@@ -133,6 +146,10 @@ final class Crls extends Worker {
         jdbc.sql(ENTRIES)
                 .withFetchSize(5000)
                 .param("authority", key)
+                .param(
+                        "keyHash",
+                        HexFormat.of()
+                                .formatHex(issuer.certificate().publicKey().hash()))
                 .param("ref", issuer.registration().ref().toString())
                 // RFC 5280 keeps an entry until one list after its certificate has expired.
                 .param("expired", Sql.time(last.madeAt().minus(lifetime)))

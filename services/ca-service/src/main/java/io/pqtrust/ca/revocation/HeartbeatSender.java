@@ -7,6 +7,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.ca.issuer.Issuer;
 import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.ca.store.Standing;
 import io.pqtrust.ca.store.StatusStore;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.Worker;
@@ -19,6 +20,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -36,8 +38,10 @@ final class HeartbeatSender extends Worker {
 
     private record Due(Serial key, long statusCount) {}
 
-    private record Root(long statusCount, ByteString hash) {}
+    /** A recovery may put other records behind a count, and then the inquiry is another too. */
+    private record Root(long statusCount, UUID inquiry, ByteString hash) {}
 
+    private final Standing standing;
     private final Issuers issuers;
     private final StatusStore statuses;
     private final ConsortiumId consortium;
@@ -50,6 +54,7 @@ final class HeartbeatSender extends Worker {
     private final KeyLanes lanes = new KeyLanes("heartbeats", this::sendIfDue);
 
     HeartbeatSender(
+            Standing standing,
             Issuers issuers,
             StatusStore statuses,
             ConsortiumId consortium,
@@ -59,6 +64,7 @@ final class HeartbeatSender extends Worker {
             Clock clock,
             @Value("${pqtrust.ca.heartbeat-interval:60s}") Duration interval) {
         super("heartbeats", Duration.ofMillis(500));
+        this.standing = standing;
         this.issuers = issuers;
         this.statuses = statuses;
         this.consortium = consortium;
@@ -76,6 +82,9 @@ final class HeartbeatSender extends Worker {
 
     @Override
     protected boolean step() {
+        if (standing.isHeld()) {
+            return false;
+        }
         lanes.start(jdbc
                 .sql("SELECT serial FROM issuer_keys WHERE " + DUE)
                 .params(times(clock.instant()))
@@ -121,9 +130,14 @@ final class HeartbeatSender extends Worker {
 
     private ByteString root(Due due) {
         Root root = roots.get(due.key());
-        if (root == null || root.statusCount() != due.statusCount()) {
+        UUID inquiry = standing.state().inquiry();
+        if (root == null
+                || root.statusCount() != due.statusCount()
+                || !root.inquiry().equals(inquiry)) {
             root = new Root(
-                    due.statusCount(), new StatusTree(statuses.heldOrRevoked(due.key(), due.statusCount())).root());
+                    due.statusCount(),
+                    inquiry,
+                    new StatusTree(statuses.heldOrRevoked(due.key(), due.statusCount())).root());
             roots.put(due.key(), root);
         }
         return root.hash();

@@ -1,9 +1,11 @@
 package io.pqtrust.ca.revocation;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.record.v1.CertificateId;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
@@ -22,6 +24,7 @@ import io.pqtrust.kit.queue.Queues;
 import io.pqtrust.pki.chain.Supersession;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Purpose;
+import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -122,6 +125,35 @@ public final class Revocations {
                                     ProblemCode.CERTIFICATE_HELD,
                                     certificate.certificate() + " is held" + through + "; release that");
                 });
+    }
+
+    /**
+     * Has a key go on after the records that it is known to have numbered, and returns how many of those are lost. Members
+     * vouch only while they have every number, so each lost one is given to a record that says nothing: that a serial which
+     * was never issued is active.
+     */
+    public int numberFrom(Issuer key, long count) {
+        long reached = jdbc.sql(
+                        "UPDATE issuer_keys SET status_count = greatest(status_count, ?) WHERE serial = ? RETURNING status_count")
+                .params(count, key.serial().toString())
+                .query(Long.class)
+                .single();
+        List<Long> lost = statuses.gaps(key.serial(), reached);
+        for (long number : lost) {
+            Status filler = Status.newBuilder()
+                    .setCertificate(CertificateId.newBuilder()
+                            .setIssuerKeyHash(ByteString.copyFrom(
+                                    key.certificate().publicKey().hash()))
+                            .setSerial(Serial.random().toString()))
+                    .setSequence(1)
+                    .setState(State.STATE_ACTIVE)
+                    .setTime(Timestamps.of(clock.instant().truncatedTo(ChronoUnit.SECONDS)))
+                    .setSigner(key.registration().ref().toId())
+                    .setNumber(number)
+                    .build();
+            statuses.saveAndAnnounce(Purpose.STATUS.sign(consortium.value(), filler, key.key()));
+        }
+        return lost.size();
     }
 
     /**

@@ -46,7 +46,8 @@ public final class CaRegistry implements Registry {
         return requireGood(verify(leaf));
     }
 
-    private Chain verify(Registration leaf) {
+    /** Checks its signatures and links, whatever its status or the date. */
+    public Chain verify(Registration leaf) {
         return Chain.verify(leaf, this, Trust.ofRoots(List.of(path(leaf).getLast())));
     }
 

@@ -2,7 +2,6 @@ package io.pqtrust.ca.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -13,6 +12,7 @@ import io.pqtrust.api.record.v1.State;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.record.CertificateRef;
@@ -61,12 +61,12 @@ public final class CertificateSearch {
     private final CaRegistry registry;
     private final Clock clock;
 
-    CertificateSearch(JdbcClient jdbc, CaRegistry registry, Clock clock, MeterRegistry meters) {
+    CertificateSearch(JdbcClient jdbc, CaRegistry registry, Clock clock, MeterRegistry meters, DatabaseGauges gauges) {
         this.jdbc = jdbc;
         this.registry = registry;
         this.clock = clock;
         for (Duration within : SOON) {
-            Gauge.builder("pqtrust.certificates.expiring", () -> expiring(within))
+            gauges.of("pqtrust.certificates.expiring", () -> expiring(within))
                     .description("Active certificates that expire soon and have not been renewed")
                     .tag("within", within.toDays() + "d")
                     .register(meters);

@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -52,6 +53,27 @@ public final class CertificateStore {
     }
 
     public StoredCertificate saveAndAnnounce(Registration registration, Filing filing) {
+        StoredCertificate stored = save(registration, filing);
+        String algorithm = stored.certificate().publicKey().algorithm().name();
+        signed.computeIfAbsent(
+                        List.of(algorithm, filing.profile()),
+                        _ -> Counter.builder("pqtrust.certificates.signed")
+                                .description("Certificates signed")
+                                .tags("algorithm", algorithm, "profile", filing.profile())
+                                .register(meters))
+                .increment();
+        if (filing.digest()) {
+            events.publishEvent(new DigestStored());
+        }
+        return stored;
+    }
+
+    /** Stores one that the ledger has given back. It is announced too, since another channel may lack it. */
+    public StoredCertificate saveRecovered(Registration registration, Filing filing) {
+        return save(registration, filing);
+    }
+
+    private StoredCertificate save(Registration registration, Filing filing) {
         Certificate certificate = registration.certificate();
         Optional<ByteString> recordId =
                 filing.digest() ? Optional.empty() : Optional.of(outbox.add(registration.toRecord()));
@@ -81,16 +103,6 @@ public final class CertificateStore {
                         : filing.holder().der(),
                 registration.identity().map(CertificateRef::toString).orElse(null),
                 certificate.userId().orElse(null));
-        signed.computeIfAbsent(
-                        List.of(algorithm, filing.profile()),
-                        _ -> Counter.builder("pqtrust.certificates.signed")
-                                .description("Certificates signed")
-                                .tags("algorithm", algorithm, "profile", filing.profile())
-                                .register(meters))
-                .increment();
-        if (filing.digest()) {
-            events.publishEvent(new DigestStored());
-        }
         return new StoredCertificate(registration, filing, recordId, Optional.empty());
     }
 
@@ -132,6 +144,11 @@ public final class CertificateStore {
         return select(
                 "WHERE serial = :key OR (line = :key AND line <> serial) ORDER BY number",
                 member.filing().line());
+    }
+
+    public Optional<StoredCertificate> newestIdentity(UUID user) {
+        return select("WHERE user_id = :key::uuid AND identity_ref IS NULL ORDER BY number DESC LIMIT 1", user).stream()
+                .findFirst();
     }
 
     /** An identity's KEM certificates, oldest first. */

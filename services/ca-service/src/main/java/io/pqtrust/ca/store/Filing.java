@@ -1,5 +1,6 @@
 package io.pqtrust.ca.store;
 
+import io.pqtrust.ca.profile.ProfileRules;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Serial;
 
@@ -11,4 +12,9 @@ import io.pqtrust.pki.x509.Serial;
  * @param holder the name that it was asked for, which is its subject unless that is a pseudonym
  * @param digest whether it anchors only as a digest
  */
-public record Filing(String issuer, Serial authority, String profile, Serial line, Name holder, boolean digest) {}
+public record Filing(String issuer, Serial authority, String profile, Serial line, Name holder, boolean digest) {
+    /** How a KEM certificate of this identity's is filed. */
+    public Filing forKem(Serial serial) {
+        return new Filing(issuer, authority, ProfileRules.KEM, serial, holder, digest);
+    }
+}

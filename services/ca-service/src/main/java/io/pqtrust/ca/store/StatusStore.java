@@ -19,7 +19,7 @@ import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** The status records that this CA has signed. None follows a revocation, so the newest is the one in force. */
+/** The status records that this CA has signed. The newest is in force, except that a revocation is final. */
 @Component
 public final class StatusStore {
     private final JdbcClient jdbc;
@@ -59,9 +59,35 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
         return inForce.get(certificate, this::newest);
     }
 
+    public Optional<StoredStatus> find(CertificateRef certificate, long sequence) {
+        return select("certificate = ? AND sequence = ?", certificate.toString(), sequence);
+    }
+
+    /** Only for one that can never be anchored, since the ledger has another in its place. */
+    public void remove(StoredStatus displaced) {
+        jdbc.sql("DELETE FROM statuses WHERE certificate = ? AND sequence = ?")
+                .params(
+                        CertificateRef.of(displaced.status().getCertificate()).toString(),
+                        displaced.status().getSequence())
+                .update();
+    }
+
+    /** The numbers up to this count that none of the key's records has. */
+    public List<Long> gaps(Serial authority, long count) {
+        return jdbc.sql(
+                        "SELECT generate_series(1, ?) AS number EXCEPT SELECT number FROM statuses WHERE authority = ? ORDER BY number")
+                .params(count, authority.toString())
+                .query((row, index) -> row.getLong("number"))
+                .list();
+    }
+
     private Optional<StoredStatus> newest(CertificateRef certificate) {
-        return jdbc.sql("SELECT payload, record_id FROM statuses WHERE certificate = ? ORDER BY sequence DESC LIMIT 1")
-                .param(certificate.toString())
+        return select("certificate = ? ORDER BY state = 'revoked' DESC, sequence DESC LIMIT 1", certificate.toString());
+    }
+
+    private Optional<StoredStatus> select(String condition, Object... values) {
+        return jdbc.sql("SELECT payload, record_id FROM statuses WHERE " + condition)
+                .params(values)
                 .query((row, index) -> new StoredStatus(
                         Records.stored(Status.parser(), row.getBytes("payload")),
                         ByteString.copyFrom(row.getBytes("record_id"))))
@@ -73,7 +99,7 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
         return jdbc.sql("""
                         SELECT certificate FROM (
                             SELECT DISTINCT ON (certificate) certificate, state FROM statuses
-                            WHERE authority = ? AND number <= ? ORDER BY certificate, sequence DESC
+                            WHERE authority = ? AND number <= ? ORDER BY certificate, state = 'revoked' DESC, sequence DESC
                         ) newest WHERE state <> 'active'""")
                 .params(authority.toString(), count)
                 .query((row, index) -> CertificateRef.parse(row.getString("certificate")))

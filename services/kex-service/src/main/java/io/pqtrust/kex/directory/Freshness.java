@@ -1,6 +1,5 @@
 package io.pqtrust.kex.directory;
 
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.pqtrust.api.ProblemCode;
@@ -10,6 +9,7 @@ import io.pqtrust.api.record.v1.GapProof;
 import io.pqtrust.api.record.v1.Heartbeat;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.record.CertificateRef;
@@ -38,6 +38,7 @@ public final class Freshness implements HealthIndicator, MeterBinder {
     private final DirectoryStatuses statuses;
     private final DirectoryCertificates certificates;
     private final Clock clock;
+    private final DatabaseGauges gauges;
     private final Duration maxAge;
     private final Map<CertificateRef, StatusTree> trees = new ConcurrentHashMap<>();
 
@@ -46,11 +47,13 @@ public final class Freshness implements HealthIndicator, MeterBinder {
             DirectoryStatuses statuses,
             DirectoryCertificates certificates,
             Clock clock,
+            DatabaseGauges gauges,
             @Value("${pqtrust.kex.max-status-age:5m}") Duration maxAge) {
         this.jdbc = jdbc;
         this.statuses = statuses;
         this.certificates = certificates;
         this.clock = clock;
+        this.gauges = gauges;
         this.maxAge = maxAge;
     }
 
@@ -128,7 +131,7 @@ public final class Freshness implements HealthIndicator, MeterBinder {
 
     @Override
     public void bindTo(MeterRegistry meters) {
-        Gauge.builder("pqtrust.status.age", this::secondsSinceFreshest)
+        gauges.of("pqtrust.status.age", this::secondsSinceFreshest)
                 .description("The age of the freshest view of a CA, or NaN while there is none")
                 .baseUnit("seconds")
                 .register(meters);

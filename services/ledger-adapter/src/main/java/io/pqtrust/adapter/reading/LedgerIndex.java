@@ -1,7 +1,6 @@
 package io.pqtrust.adapter.reading;
 
 import com.google.protobuf.ByteString;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.adapter.ledger.Block;
 import io.pqtrust.adapter.ledger.LedgerSettings;
@@ -14,6 +13,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.chaincode.PqVault;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
+import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.pki.record.Records;
 import java.util.ArrayList;
@@ -36,7 +36,8 @@ public final class LedgerIndex {
     private final JdbcClient jdbc;
     private final boolean local;
 
-    LedgerIndex(JdbcClient jdbc, LedgerSettings settings, Channels channels, MeterRegistry meters) {
+    LedgerIndex(
+            JdbcClient jdbc, LedgerSettings settings, Channels channels, MeterRegistry meters, DatabaseGauges gauges) {
         this.jdbc = jdbc;
         this.local = settings.kind() == LedgerSettings.Kind.LOCAL;
         for (String channel : channels.all()) {
@@ -44,7 +45,7 @@ public final class LedgerIndex {
                 beginMove(channel);
             }
             open(channel, settings.kind().name().toLowerCase(Locale.ROOT));
-            Gauge.builder("pqtrust.ledger.height", () -> checkpoint(channel).nextBlock())
+            gauges.of("pqtrust.ledger.height", () -> checkpoint(channel).nextBlock())
                     .description("Blocks read")
                     .tag("channel", channel)
                     .register(meters);
@@ -131,7 +132,7 @@ public final class LedgerIndex {
                 .orElse(new Checkpoint(0, 0));
     }
 
-    boolean isLocal() {
+    public boolean isLocal() {
         return local;
     }
 

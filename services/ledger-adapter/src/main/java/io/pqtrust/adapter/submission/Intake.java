@@ -22,20 +22,30 @@ final class Intake extends Subscription<RecordEvent> {
     private final Ledgers ledgers;
     private final Lanes lanes;
     private final RecordTraces traces;
+    private final Surveyor.Surveyors surveyors;
     private final Set<String> unknown = new HashSet<>();
 
-    Intake(Topics topics, TransactionTemplate transactions, Ledgers ledgers, Lanes lanes, RecordTraces traces) {
+    Intake(
+            Topics topics,
+            TransactionTemplate transactions,
+            Ledgers ledgers,
+            Lanes lanes,
+            RecordTraces traces,
+            Surveyor.Surveyors surveyors) {
         super(topics, Topic.RECORDS, RecordEvent.parser(), transactions);
         this.ledgers = ledgers;
         this.lanes = lanes;
         this.traces = traces;
+        this.surveyors = surveyors;
     }
 
     /** A record for a channel that this adapter lacks is not lost: its outbox keeps sending it. */
     @Override
     protected void handle(RecordEvent event) {
         Optional<Ledger> ledger = ledgers.find(event.getChannel());
-        if (ledger.isPresent()) {
+        if (!event.getInquiry().isEmpty()) {
+            ledger.map(surveyors::of).ifPresent(surveyor -> surveyor.add(event.getInquiry()));
+        } else if (ledger.isPresent()) {
             lanes.add(ledger.get(), event.getRecord());
             traces.keep(ledger.get().channel(), event.getRecord(), traceparent(event));
         } else if (unknown.add(event.getChannel())) {

@@ -1,11 +1,12 @@
 package io.pqtrust.adapter.submission;
 
 import com.google.protobuf.ByteString;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.chaincode.Contract;
+import io.pqtrust.chaincode.PqCa;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.pki.record.Records;
 import java.time.Clock;
@@ -23,12 +24,18 @@ public final class PendingRecords {
     private final Clock clock;
     private final BatchSettings settings;
 
-    PendingRecords(JdbcClient jdbc, Clock clock, BatchSettings settings, Channels channels, MeterRegistry meters) {
+    PendingRecords(
+            JdbcClient jdbc,
+            Clock clock,
+            BatchSettings settings,
+            Channels channels,
+            MeterRegistry meters,
+            DatabaseGauges gauges) {
         this.jdbc = jdbc;
         this.clock = clock;
         this.settings = settings;
         for (String channel : channels.all()) {
-            Gauge.builder("pqtrust.ledger.pending", () -> count(channel))
+            gauges.of("pqtrust.ledger.pending", () -> count(channel))
                     .description("Records waiting to be submitted")
                     .tag("channel", channel)
                     .register(meters);
@@ -52,6 +59,28 @@ public final class PendingRecords {
                         record.toByteArray(),
                         Sql.time(clock.instant()))
                 .update();
+    }
+
+    /** The number of the record that came last, for {@link #anyUnderWay}. */
+    long last() {
+        return jdbc.sql("SELECT coalesce(max(id), 0) FROM pending")
+                .query(Long.class)
+                .single();
+    }
+
+    /**
+     * Whether a CA's record up to that number is likely to reach the channel yet, or the local ledger is still moving in.
+     * One that was deferred four times waits for something that may never come.
+     */
+    boolean anyUnderWay(String channel, long last) {
+        return jdbc.sql("""
+                        SELECT EXISTS (SELECT FROM pending WHERE channel = :channel AND contract = :contract AND id <= :last AND deferrals < 4)
+                            OR EXISTS (SELECT FROM copies WHERE channel = :channel AND source IS NULL)""")
+                .param("channel", channel)
+                .param("contract", PqCa.NAME)
+                .param("last", last)
+                .query(Boolean.class)
+                .single();
     }
 
     /** The oldest records that are due and not in flight: up to the first that no longer fits one transaction. */

@@ -21,6 +21,7 @@ import io.pqtrust.chaincode.PqCa;
 import io.pqtrust.chaincode.PqVault;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.kit.StartupException;
+import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
@@ -66,7 +67,8 @@ class MoveTest {
                 database.jdbc(),
                 new LedgerSettings(kind, TestConsortium.ORG1, true),
                 new Channels("pqtrust"),
-                new SimpleMeterRegistry());
+                new SimpleMeterRegistry(),
+                new DatabaseGauges());
     }
 
     private void change(Ledger ledger, VaultAction action) {

@@ -1,0 +1,46 @@
+package io.pqtrust.ca.recovery;
+
+import io.grpc.ServiceDescriptor;
+import io.pqtrust.api.ca.v1.ListRecoveriesRequest;
+import io.pqtrust.api.ca.v1.ListRecoveriesResponse;
+import io.pqtrust.api.ca.v1.RecoveryServiceGrpc;
+import io.pqtrust.ca.store.Standing;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.outbox.Inquiries;
+import io.pqtrust.kit.serving.Api;
+import io.pqtrust.kit.serving.Operation;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+@Component
+final class RecoveryApi implements Api {
+    private final Standing standing;
+    private final Inquiries inquiries;
+    private final Findings findings;
+
+    RecoveryApi(Standing standing, Inquiries inquiries, Findings findings) {
+        this.standing = standing;
+        this.inquiries = inquiries;
+        this.findings = findings;
+    }
+
+    @Override
+    public ServiceDescriptor service() {
+        return RecoveryServiceGrpc.getServiceDescriptor();
+    }
+
+    @Override
+    public List<Operation<?, ?>> operations() {
+        return List.of(Operation.of(RecoveryServiceGrpc.getListRecoveriesMethod(), this::list));
+    }
+
+    private ListRecoveriesResponse list(ListRecoveriesRequest request, Caller caller) {
+        caller.scope().requireEverything("read the recoveries");
+        Standing.State state = standing.state();
+        return ListRecoveriesResponse.newBuilder()
+                .setHeld(standing.holds(state))
+                .addAllAwaitedChannels(state.isInDoubt() ? inquiries.awaited(state.inquiry()) : List.of())
+                .addAllRecoveries(findings.reports())
+                .build();
+    }
+}

@@ -1,0 +1,74 @@
+package io.pqtrust.ca.recovery;
+
+import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.ca.recovery.Findings.Kind;
+import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.Filing;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Serial;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/** Files a certificate from the ledger again. The ledger has neither its profile nor the name behind a pseudonym. */
+@Component
+final class Refiling {
+    private final CertificateStore store;
+    private final CaRegistry registry;
+    private final Issuers issuers;
+    private final Findings findings;
+
+    Refiling(CertificateStore store, CaRegistry registry, Issuers issuers, Findings findings) {
+        this.store = store;
+        this.registry = registry;
+        this.issuers = issuers;
+        this.findings = findings;
+    }
+
+    /** Returns whether it was this CA's and missing. The ledger's order brings its issuer and its identity first. */
+    boolean recover(Registration found) {
+        Optional<StoredCertificate> parent = store.find(found.issuer().serial())
+                .filter(stored -> stored.registration().ref().equals(found.issuer()));
+        if (parent.isEmpty() || store.find(found.ref().serial()).isPresent()) {
+            return false;
+        }
+        registry.verify(found);
+        Optional<Issuer> signer = issuers.key(found.issuer());
+        if (signer.isEmpty() && !found.isDelegatedChild()) {
+            findings.add(Kind.ORPHAN, found.ref(), 1);
+            return false;
+        }
+        if (found.identity().isPresent()) {
+            store.saveRecovered(
+                    found,
+                    store.get(found.identity().get().serial())
+                            .filing()
+                            .forKem(found.ref().serial()));
+        } else {
+            file(found, signer.orElseThrow());
+        }
+        findings.add(Kind.CERTIFICATE, found.ref().serial(), 1);
+        return true;
+    }
+
+    private void file(Registration found, Issuer signer) {
+        Certificate certificate = found.certificate();
+        Serial serial = found.ref().serial();
+        if (certificate.isCa() && !certificate.isDelegated()) {
+            store.saveRecovered(found, signer.filing(ProfileRules.RECOVERED, serial, certificate.subject(), false));
+            findings.add(Kind.ISSUER_KEY, serial, 1);
+            return;
+        }
+        // A renewal keeps its user's id. It rejoins its line, so that revoking an earlier certificate still ends it.
+        Optional<StoredCertificate> renewed = certificate.userId().flatMap(store::newestIdentity);
+        Filing filing = renewed.map(StoredCertificate::filing)
+                .map(old -> signer.filing(old.profile(), old.line(), old.holder(), false))
+                .orElse(signer.filing(ProfileRules.RECOVERED, serial, certificate.subject(), false));
+        StoredCertificate stored = store.saveRecovered(found, filing);
+        renewed.ifPresent(old -> store.noteRenewal(old, stored));
+    }
+}

@@ -1,0 +1,77 @@
+package io.pqtrust.ca.recovery;
+
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.ca.v1.Recovery;
+import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.ca.code.Codes;
+import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.ca.recovery.Findings.Kind;
+import io.pqtrust.ca.revocation.Revocations;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.Standing;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.pki.x509.Serial;
+import java.time.Clock;
+import java.util.Map;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** What a restored database needs, once the ledger's records are back in it, before it may sign again. */
+@Component
+final class Repairs {
+    private final Findings findings;
+    private final Standing standing;
+    private final Issuers issuers;
+    private final Revocations revocations;
+    private final CertificateStore store;
+    private final Codes codes;
+    private final JdbcClient jdbc;
+    private final Clock clock;
+
+    Repairs(
+            Findings findings,
+            Standing standing,
+            Issuers issuers,
+            Revocations revocations,
+            CertificateStore store,
+            Codes codes,
+            JdbcClient jdbc,
+            Clock clock) {
+        this.findings = findings;
+        this.standing = standing;
+        this.issuers = issuers;
+        this.revocations = revocations;
+        this.store = store;
+        this.codes = codes;
+        this.jdbc = jdbc;
+        this.clock = clock;
+    }
+
+    /** Runs in the caller's transaction. */
+    Recovery make() {
+        Map<String, Long> counts = findings.of(Kind.STATUS_COUNT);
+        long lostStatuses = 0;
+        for (Issuer key : issuers.allKeys()) {
+            lostStatuses +=
+                    revocations.numberFrom(key, counts.getOrDefault(key.serial().toString(), 0L));
+        }
+        findings.of(Kind.DISPLACED_REVOCATION)
+                .forEach((serial, reason) -> revocations.revoke(
+                        store.get(Serial.parse(serial)), RevocationReason.forNumber(reason.intValue())));
+        // A key's lists are at least a second apart, so no lost one has a number beyond this.
+        jdbc.sql("UPDATE crls SET der = NULL, number = number + greatest(0, ceil(extract(epoch FROM ? - made_at)))")
+                .param(Sql.time(clock.instant()))
+                .update();
+        // Has each key send a heartbeat now.
+        jdbc.sql("UPDATE issuer_keys SET heartbeat_count = -1").update();
+        // Any of them may have been answered since.
+        jdbc.sql("DELETE FROM kem_challenges").update();
+        return findings.close(
+                Recovery.newBuilder()
+                        .setBackupTime(Timestamps.of(standing.lastKnownAt()))
+                        .setFinishedAt(Timestamps.of(clock.instant()))
+                        .setCancelledCodes(codes.cancelAll()),
+                lostStatuses);
+    }
+}

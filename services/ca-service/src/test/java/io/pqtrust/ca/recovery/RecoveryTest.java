@@ -1,0 +1,329 @@
+package io.pqtrust.ca.recovery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.SQLException;
+import java.sql.DriverManager;
+import java.util.Optional;
+import io.pqtrust.pki.status.Heartbeats;
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
+import io.pqtrust.api.ca.v1.CertificateStatus;
+import io.pqtrust.api.ca.v1.CodeServiceGrpc;
+import io.pqtrust.api.ca.v1.CreateCodeRequest;
+import io.pqtrust.api.ca.v1.CreateIssuerRequest;
+import io.pqtrust.api.ca.v1.GetCertificateRequest;
+import io.pqtrust.api.ca.v1.GetCrlRequest;
+import io.pqtrust.api.ca.v1.IssueCertificateRequest;
+import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
+import io.pqtrust.api.ca.v1.ListRecoveriesRequest;
+import io.pqtrust.api.ca.v1.ListRecoveriesResponse;
+import io.pqtrust.api.ca.v1.Recovery;
+import io.pqtrust.api.ca.v1.RecoveryServiceGrpc;
+import io.pqtrust.api.ca.v1.RenewCertificateRequest;
+import io.pqtrust.api.ca.v1.RevocationServiceGrpc;
+import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
+import io.pqtrust.api.event.v1.CommittedEvent;
+import io.pqtrust.api.event.v1.Placement;
+import io.pqtrust.api.contract.v1.Outcome;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.ca.CaService;
+import io.pqtrust.ca.store.Standing;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.TestService;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.file.PkiFile;
+import io.pqtrust.pki.record.HolderProof;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.bouncycastle.asn1.ASN1Integer;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.cert.X509CRLHolder;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The corners of a recovery. Kafka is down, and the test plays the ledger; FaultsIT restores real backups under real load. */
+@Tag("slow")
+class RecoveryTest {
+    private static final RevocationReason STOLEN = RevocationReason.REVOCATION_REASON_KEY_COMPROMISE;
+    private static final RevocationReason HOLD = RevocationReason.REVOCATION_REASON_CERTIFICATE_HOLD;
+    private static final PrivateKey KEY = PrivateKey.generate(Catalogue.ML_DSA_65);
+    private static final CertificateRequest REQUEST = CertificateRequest.create(Name.parse("CN=Alice"), KEY);
+    private static final List<String> TABLES = List.of(
+            "certificates", "issuers", "issuer_keys", "statuses", "crls", "receipt_keys", "digest_batches", "codes", "custody");
+    private static final TestService CA =
+            new TestService(CaService.class).with("pqtrust.consortium", "test").start();
+
+    @AfterAll
+    static void stop() {
+        CA.close();
+    }
+
+    @Test
+    void a_number_whose_status_never_reached_the_ledger_is_filled_and_reported() {
+        List<Certificate> users = List.of(issue("identity", ""), issue("identity", ""), issue("identity", ""));
+        backUp();
+        users.forEach(user -> revoke(user, STOLEN));
+        long signed = count("SELECT status_count FROM issuer_keys WHERE issuer = 'default'");
+        LedgerRecord heartbeat = await().atMost(Duration.ofMinutes(1)).until(() -> {
+            CA.clock().advance(Duration.ofSeconds(3));
+            return CA.jdbc()
+                    .sql("SELECT record FROM kit.outbox WHERE series LIKE 'heartbeat%'")
+                    .query(Sql.message(LedgerRecord.parser()))
+                    .list()
+                    .stream()
+                    .filter(record -> Heartbeats.read(record.getHeartbeat()).getStatusCount() == signed)
+                    .findFirst();
+        }, Optional::isPresent).orElseThrow();
+        List<LedgerRecord> lost = restore();
+
+        Recovery report = recover(List.of(lost.get(1), heartbeat));
+
+        assertThat(report.getStatuses()).isEqualTo(1);
+        assertThat(report.getLosses().getStatuses()).isEqualTo(2);
+        assertThat(users).map(RecoveryTest::status).containsExactly(
+                CertificateStatus.CERTIFICATE_STATUS_ACTIVE, CertificateStatus.CERTIFICATE_STATUS_REVOKED, CertificateStatus.CERTIFICATE_STATUS_ACTIVE);
+        revoke(users.getFirst(), STOLEN);
+        assertThat(CA.jdbc().sql("SELECT DISTINCT number FROM statuses JOIN issuer_keys k ON k.serial = authority WHERE issuer = 'default' ORDER BY number").query(Long.class).list())
+                .isEqualTo(LongStream.rangeClosed(1, signed + 1).boxed().toList());
+    }
+
+    @Test
+    void the_next_crl_outnumbers_the_lost_ones_and_lists_even_a_certificate_that_is_lost() throws IOException {
+        crl();
+        backUp();
+        Certificate digest = issue("private", "");
+        revoke(digest, STOLEN);
+        var serial = new BigInteger(digest.getSerial(), 16);
+        CA.clock().advance(Duration.ofSeconds(2));
+        X509CRLHolder lost = await().atMost(Duration.ofMinutes(1)).until(RecoveryTest::crl, list -> list.getRevokedCertificate(serial) != null);
+
+        recover(restore().stream().filter(LedgerRecord::hasStatus).toList());
+
+        assertThat(crl().getRevokedCertificate(serial)).isNotNull();
+        assertThat(number(crl())).isGreaterThan(number(lost));
+    }
+
+    @Test
+    void a_renewal_rejoins_its_line_and_a_certificate_of_unknown_profile_cannot_be_renewed() {
+        Certificate first = issue("identity", "");
+        backUp();
+        Certificate second = renew(first);
+        Certificate stranger = issue("identity", "");
+
+        assertThat(recover(restore()).getCertificates()).isEqualTo(2);
+
+        assertThat(get(first).getRenewedBy()).isEqualTo(second.getSerial());
+        revoke(first, STOLEN);
+        assertThat(status(second)).isEqualTo(CertificateStatus.CERTIFICATE_STATUS_REVOKED);
+        assertThat(get(stranger).getPem()).isEqualTo(stranger.getPem());
+        assertThatThrownBy(() -> renew(stranger)).hasMessageContaining("was lost when the CA was restored");
+    }
+
+    @Test
+    void an_issuer_whose_key_is_gone_is_reported_and_can_be_revoked() {
+        backUp();
+        CA.call(IssuerServiceGrpc.getCreateIssuerMethod(), CreateIssuerRequest.newBuilder().setName("late").build());
+        String key = chain(issue("identity", "late")).get(1).serial().toString();
+
+        Recovery report = recover(restore());
+
+        assertThat(report.getLosses().getIssuerKeysList()).containsExactly(key);
+        assertThat(report.getLosses().getOrphanedCertificates()).isEqualTo(1);
+        Certificate issuer = Certificate.newBuilder().setSerial(key).build();
+        revoke(issuer, STOLEN);
+        assertThat(status(issuer)).isEqualTo(CertificateStatus.CERTIFICATE_STATUS_REVOKED);
+    }
+
+    @Test
+    void a_database_that_moved_whole_keeps_its_codes_and_takes_no_forged_record() {
+        Certificate user = issue("identity", "");
+        CA.call(CodeServiceGrpc.getCreateCodeMethod(), CreateCodeRequest.newBuilder().setSubject("CN=Bob").build());
+        backUp();
+        revoke(user, STOLEN);
+        LedgerRecord.Builder forged = restore().getFirst().toBuilder();
+        forged.getStatusBuilder().setSignature(ByteString.copyFrom(KEY.sign(new byte[1])));
+        int before = recoveries().getRecoveriesCount();
+        CA.clock().advance(Duration.ofMinutes(1));
+        assertThatThrownBy(() -> issue("identity", "")).hasMessageContaining("may have been restored");
+
+        announce(List.of(forged.build()));
+        answerInquiry();
+
+        assertThat(recoveries().getRecoveriesCount()).isEqualTo(before);
+        assertThat(status(user)).isEqualTo(CertificateStatus.CERTIFICATE_STATUS_ACTIVE);
+        assertThat(count("SELECT count(*) FROM codes WHERE NOT cancelled")).isPositive();
+    }
+
+    @Test
+    void outside_a_comparison_what_a_stolen_key_has_anchored_is_not_taken_in() {
+        backUp();
+        Certificate stolen = issue("identity", "");
+        List<LedgerRecord> records = restore();
+        answerInquiry();
+
+        announce(records);
+
+        assertThat(recoveries().getHeld()).isFalse();
+        assertThatThrownBy(() -> get(stolen)).hasMessageContaining("has issued no certificate");
+    }
+
+    @Test
+    void after_a_mere_restart_the_ca_stops_waiting_and_a_late_recovery_keeps_both_sides_revocations() {
+        Certificate held = issue("identity", "");
+        Certificate revoked = issue("identity", "");
+        backUp();
+        revoke(held, HOLD);
+        revoke(revoked, STOLEN);
+        List<LedgerRecord> lost = goBack("server_start = 'epoch'");
+        assertThat(recoveries().getHeld()).isTrue();
+
+        CA.clock().advance(Duration.ofSeconds(11));
+        revoke(held, STOLEN);
+        assertThat(status(revoked)).isEqualTo(CertificateStatus.CERTIFICATE_STATUS_ACTIVE);
+        announce(lost);
+        assertThat(recoveries().getHeld()).isTrue();
+        answerInquiry();
+
+        assertThat(List.of(held, revoked)).map(RecoveryTest::status).containsOnly(CertificateStatus.CERTIFICATE_STATUS_REVOKED);
+    }
+
+    @Test
+    void the_operators_word_starts_one_recovery() {
+        CA.call(CodeServiceGrpc.getCreateCodeMethod(), CreateCodeRequest.newBuilder().setSubject("CN=Carol").build());
+        int before = recoveries().getRecoveriesCount();
+        try (TestService told = CA.replica().with("pqtrust.ca.restore-id", "friday").start()) {
+            await().atMost(Duration.ofMinutes(1)).until(() -> recoveries().getHeld());
+            answerInquiry();
+
+            assertThat(told.bean(Standing.class).state().isInDoubt()).isFalse();
+        }
+        assertThat(recoveries().getRecoveriesList()).hasSize(before + 1);
+        assertThat(recoveries().getRecoveriesList().getLast().getCancelledCodes()).isPositive();
+    }
+
+    private static void backUp() {
+        sql("DELETE FROM kit.outbox; DROP SCHEMA IF EXISTS backup CASCADE; CREATE SCHEMA backup");
+        CA.inTransaction(() -> TABLES.forEach(table -> sql("CREATE TABLE backup." + table + " AS TABLE " + table)));
+    }
+
+    private static List<LedgerRecord> restore() {
+        return goBack("place = 'elsewhere'");
+    }
+
+    /** Returns the certificates and statuses that were signed since the backup. */
+    private static List<LedgerRecord> goBack(String sign) {
+        List<LedgerRecord> since = CA.jdbc()
+                .sql("SELECT record FROM kit.outbox WHERE series IS NULL ORDER BY id")
+                .query(Sql.message(LedgerRecord.parser()))
+                .list();
+        HikariDataSource pool = CA.bean(HikariDataSource.class);
+        // A restore ends every connection, and here the replica goes too, so that nothing is halfway.
+        CA.close();
+        try (var connection = DriverManager.getConnection(pool.getJdbcUrl(), pool.getUsername(), pool.getPassword());
+                var statement = connection.createStatement()) {
+            statement.execute("TRUNCATE kit.outbox, " + String.join(", ", TABLES));
+            for (String table : TABLES) {
+                statement.execute("INSERT INTO " + table + " OVERRIDING SYSTEM VALUE TABLE backup." + table);
+            }
+            statement.execute("UPDATE standing SET " + sign);
+        } catch (SQLException e) {
+            throw new AssertionError(e);
+        }
+        CA.start();
+        await().atMost(Duration.ofMinutes(1)).until(() -> CA.bean(Standing.class).state().open());
+        return since;
+    }
+
+    private static Recovery recover(List<LedgerRecord> ledger) {
+        announce(ledger);
+        answerInquiry();
+        return recoveries().getRecoveriesList().getLast();
+    }
+
+    private static void announce(List<LedgerRecord> records) {
+        CA.inTransaction(() -> records.forEach(record -> CA.bean(Salvage.class)
+                .apply(CommittedEvent.newBuilder()
+                        .setChannel("pqtrust")
+                        .setOutcome(Outcome.newBuilder().setRecordId(Records.id(record)))
+                        .setRecord(record)
+                        .setPlacement(Placement.newBuilder().setTxId("tx"))
+                        .build())));
+    }
+
+    private static void answerInquiry() {
+        sql("UPDATE kit.cursors SET inquiry = (SELECT inquiry FROM standing)");
+        await().atMost(Duration.ofMinutes(1)).until(() -> !CA.bean(Standing.class).state().isInDoubt());
+    }
+
+    private static ListRecoveriesResponse recoveries() {
+        return CA.call(RecoveryServiceGrpc.getListRecoveriesMethod(), ListRecoveriesRequest.getDefaultInstance());
+    }
+
+    private static Certificate issue(String profile, String issuer) {
+        return CA.call(
+                CertificateServiceGrpc.getIssueCertificateMethod(),
+                IssueCertificateRequest.newBuilder().setCsr(ByteString.copyFrom(REQUEST.der())).setProfile(profile).setIssuer(issuer).build());
+    }
+
+    private static Certificate renew(Certificate old) {
+        return CA.call(
+                CertificateServiceGrpc.getRenewCertificateMethod(),
+                RenewCertificateRequest.newBuilder()
+                        .setSerial(old.getSerial())
+                        .setCsr(ByteString.copyFrom(REQUEST.der()))
+                        .setSignature(ByteString.copyFrom(KEY.sign(HolderProof.renewal("test", chain(old).getFirst(), REQUEST))))
+                        .build());
+    }
+
+    private static void revoke(Certificate certificate, RevocationReason reason) {
+        CA.call(
+                CertificateServiceGrpc.getRevokeCertificateMethod(),
+                RevokeCertificateRequest.newBuilder().setSerial(certificate.getSerial()).setReason(reason).build());
+    }
+
+    private static Certificate get(Certificate certificate) {
+        return CA.call(
+                CertificateServiceGrpc.getGetCertificateMethod(),
+                GetCertificateRequest.newBuilder().setSerial(certificate.getSerial()).build());
+    }
+
+    private static CertificateStatus status(Certificate certificate) {
+        return get(certificate).getStatus();
+    }
+
+    private static List<io.pqtrust.pki.x509.Certificate> chain(Certificate view) {
+        return PkiFile.of(view.getPem().getBytes(UTF_8)).certificates();
+    }
+
+    private static X509CRLHolder crl() throws IOException {
+        return new X509CRLHolder(CA.call(RevocationServiceGrpc.getGetCrlMethod(), GetCrlRequest.newBuilder().setName("default").build())
+                .getCrl()
+                .toByteArray());
+    }
+
+    private static BigInteger number(X509CRLHolder list) {
+        return ASN1Integer.getInstance(list.getExtension(Extension.cRLNumber).getParsedValue()).getValue();
+    }
+
+    private static long count(String query) {
+        return CA.jdbc().sql(query).query(Long.class).single();
+    }
+
+    private static void sql(String statements) {
+        CA.jdbc().sql(statements).update();
+    }
+}
