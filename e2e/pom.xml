@@ -13,7 +13,7 @@
   <description>Tests of the whole stack, through the SDK, REST, gRPC and the command line</description>
 
   <properties>
-    <excludedGroups>fabric,kubernetes,openssl,slow</excludedGroups>
+    <excludedGroups>fabric,faults,kubernetes,openssl,slow</excludedGroups>
     <pqtrust.ledger>local</pqtrust.ledger>
   </properties>
 
@@ -196,11 +196,19 @@
         </dependency>
       </dependencies>
     </profile>
+    <!-- Only the fault suite. The script e2e/faults runs it. -->
+    <profile>
+      <id>faults</id>
+      <properties>
+        <groups>faults</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- Also the slow stack tests. -->
     <profile>
       <id>slow</id>
       <properties>
-        <excludedGroups>fabric,kubernetes,openssl</excludedGroups>
+        <excludedGroups>fabric,faults,kubernetes,openssl</excludedGroups>
       </properties>
     </profile>
   </profiles>

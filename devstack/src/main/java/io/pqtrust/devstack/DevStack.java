@@ -59,6 +59,11 @@ public final class DevStack implements AutoCloseable {
         }
     }
 
+    /** Gives the settings with which one of Org1's services starts. */
+    public interface Rewiring {
+        Map<String, String> of(String service, Map<String, String> settings);
+    }
+
     private final StackDirectory dir;
     private final Ports ports;
     private final Lifetime lifetime;
@@ -85,6 +90,11 @@ public final class DevStack implements AutoCloseable {
      * @throws DevStackException after stopping whatever had started
      */
     public static DevStack start(Options options, Consumer<String> progress) {
+        return start(options, progress, (_, settings) -> settings);
+    }
+
+    /** The same, for a test that changes a service's settings, as to put something between it and its database. */
+    public static DevStack start(Options options, Consumer<String> progress, Rewiring rewiring) {
         Ports ports = new Ports(options.port());
         StackDirectory dir = StackDirectory.claim(options.dir());
         Lifetime lifetime = Lifetime.begin(
@@ -93,7 +103,7 @@ public final class DevStack implements AutoCloseable {
         try {
             dir.requireCompatible(options.ledger(), options.move());
             ports.requireFree();
-            Startup.Running running = new Startup(dir, ports, options, lifetime.supervisor(), progress).run();
+            Startup.Running running = new Startup(dir, ports, options, lifetime.supervisor(), progress, rewiring).run();
             Map<String, String> environment = new Wiring(dir, ports).forClients();
             if (options.secondMember()) {
                 lifetime.announce(dir.secondMember().env(), new SecondMember(dir, ports).forClients());

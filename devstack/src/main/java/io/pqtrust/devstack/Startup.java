@@ -1,6 +1,7 @@
 package io.pqtrust.devstack;
 
 import io.pqtrust.devstack.DevStack.Ledger;
+import io.pqtrust.devstack.DevStack.Rewiring;
 import io.pqtrust.devstack.fabric.FabricNetwork;
 import io.pqtrust.devstack.kafka.KafkaProcess;
 import io.pqtrust.devstack.postgres.Database;
@@ -34,6 +35,7 @@ final class Startup {
     record Running(Map<String, RunningService> services, Postgres postgres, Optional<FabricNetwork> fabric) {}
 
     private final StackDirectory dir;
+    private final Rewiring rewiring;
     private final Ports ports;
     private final DevStack.Options options;
     private final Supervisor supervisor;
@@ -45,8 +47,10 @@ final class Startup {
             Ports ports,
             DevStack.Options options,
             Supervisor supervisor,
-            Consumer<String> progress) {
+            Consumer<String> progress,
+            Rewiring rewiring) {
         this.dir = dir;
+        this.rewiring = rewiring;
         this.ports = ports;
         this.options = options;
         this.supervisor = supervisor;
@@ -124,7 +128,8 @@ final class Startup {
 
     private RunningService start(Service service, Postgres postgres, Map<String, String> own) {
         Database database = postgres.database(service.databaseName());
-        Map<String, String> environment = new Wiring(dir, ports).forService(service, database, own);
+        Map<String, String> environment =
+                rewiring.of(service.program(), new Wiring(dir, ports).forService(service, database, own));
         // Spring reads settings from its working directory, so that is one which holds none.
         ChildSpec spec = new ChildSpec(service.program(), service.command(), environment, supervisor.logs());
         return new RunningService(supervisor.start(spec), spec, database);

@@ -1,0 +1,264 @@
+package io.pqtrust.e2e.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.ca.v1.CreateCodeRequest;
+import io.pqtrust.api.ca.v1.Recovery;
+import io.pqtrust.client.AuditListener;
+import io.pqtrust.client.EnrollmentOptions;
+import io.pqtrust.client.PqTrust;
+import io.pqtrust.client.RefusedException;
+import io.pqtrust.client.Service;
+import io.pqtrust.client.Session;
+import io.pqtrust.client.UnreachableException;
+import io.pqtrust.e2e.faults.Journal.Sighting;
+import io.pqtrust.e2e.faults.Journal.View;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** Nothing that was acknowledged is lost. {@code e2e/faults} runs this, and docs/faults.md explains it. */
+@Tag("faults")
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class FaultsIT {
+    private final Rig rig = new Rig();
+    private final Clients clients = new Clients(rig);
+    private final PqTrust operator = rig.inspector();
+    private final Journal told = clients.journal;
+
+    @AfterAll
+    void stop() {
+        operator.close();
+        clients.close();
+        rig.close();
+    }
+
+    @Test
+    @Order(1)
+    void nothing_acknowledged_is_lost_whatever_fails() throws InterruptedException {
+        new Ordeal(rig, clients, Long.getLong("faults.seed", 1))
+                .run(
+                        Integer.getInteger("faults.count", Fault.Kind.values().length),
+                        System.getProperty("faults.only", ".*"));
+
+        assertThat(Checker.breaches(told, Holdings.of(rig))).isEmpty();
+        assertThat(operator.auditor().run(AuditListener.NONE).discrepancies()).isEmpty();
+        assertThat(operator.recoveries().getRecoveriesList())
+                .as("faults mistaken for a restore")
+                .isEmpty();
+        Session recipient = operator.session(clients.recipient());
+        told.envelopes()
+                .forEach((id, key) -> assertThat(
+                                recipient.receive(EnvelopeId.parse(id)).key())
+                        .isEqualTo(key));
+    }
+
+    @Test
+    @Order(2)
+    void the_checker_notices_each_kind_of_breach() {
+        String serial = clients.issue("identity");
+        clients.revoke(serial);
+        clients.exchange();
+        rig.awaitDrained();
+        Holdings real = Holdings.of(rig);
+        String envelope = told.envelopes().keySet().iterator().next();
+        Instant revoked = told.revocations().get(serial);
+
+        assertBreach(
+                real,
+                "is not in the CA's database",
+                (_, held) -> held.certificates().remove(serial));
+        assertBreach(
+                real,
+                "is not in the CA's database",
+                (_, held) -> held.revocations().remove(serial));
+        assertBreach(
+                real,
+                "is not in kex-service's directory",
+                (_, held) -> held.kexCertificates().remove(serial));
+        assertBreach(
+                real,
+                "is not in kex-service's directory",
+                (_, held) -> held.kexRevoked().remove(serial));
+        assertBreach(real, "is in no inbox", (_, held) -> held.envelopes().remove(envelope));
+        assertBreach(
+                real,
+                "on the ledger 0 times",
+                (_, held) -> held.ledger().remove(held.envelopes().get(envelope)));
+        assertBreach(
+                real,
+                "on the ledger 2 times",
+                (_, held) -> held.ledger().add(held.revocations().get(serial)));
+        assertBreach(
+                real,
+                "is unknown to the CA",
+                (_, held) -> held.caRecords().remove(held.revocations().get(serial)));
+        assertBreach(
+                real,
+                "a second certificate",
+                (_, held) -> held.certificates().put("01", held.certificates().get(serial)));
+        assertBreach(
+                real,
+                "valid again",
+                (journal, _) -> journal.sightings()
+                        .addAll(List.of(
+                                new Sighting(View.LEDGER, serial, revoked, false),
+                                new Sighting(View.LEDGER, serial, revoked, true))));
+        assertBreach(
+                real,
+                "CA vouched for",
+                (journal, _) -> journal.sightings().add(new Sighting(View.CA, serial, revoked.plusMillis(1), true)));
+        assertBreach(
+                real,
+                "KEX vouched for",
+                (journal, _) -> journal.sightings()
+                        .add(new Sighting(
+                                View.KEX,
+                                serial,
+                                revoked.plus(Rig.MAX_STATUS_AGE).plusMillis(1),
+                                true)));
+    }
+
+    @Test
+    @Order(3)
+    void a_snapshot_of_all_three_databases_catches_up_with_fabric() {
+        assumeTrue(rig.isOnFabric(), "the local ledger would go back with its database");
+        String user = clients.enroll().identity().serial().toString();
+        Runnable restore = new Backups(rig).ofTheDisk();
+        clients.revoke(user);
+        clients.enroll();
+        clients.exchange();
+        rig.awaitDrained();
+
+        restore.run();
+
+        Recovery recovery = awaitRecovery(0);
+        assertThat(recovery.getCertificates()).isEqualTo(2);
+        assertThat(recovery.getStatuses()).isEqualTo(1);
+        assertInService(user);
+        assertThat(Checker.breaches(told, Holdings.of(rig))).isEmpty();
+    }
+
+    @Test
+    @Order(4)
+    void a_restored_ca_signs_nothing_until_it_has_recovered_and_then_reports_its_losses() {
+        int earlier = operator.recoveries().getRecoveriesCount();
+        String user = clients.enroll().identity().serial().toString();
+        String code = operator.codes()
+                .create(CreateCodeRequest.newBuilder().setSubject("CN=invited").build())
+                .getCode();
+        Runnable restore = new Backups(rig).ofTheCa();
+        clients.revoke(user);
+        operator.enroll("invited", EnrollmentOptions.ofCode(code));
+        String digest = clients.issue("private");
+        rig.awaitDrained();
+        // One more revocation is still on its way when the database is lost.
+        Link ledger = rig.link(Service.LEDGER.toString(), "kafka");
+        ledger.set(Link.Mode.CUT);
+        String late = clients.issue("identity");
+        clients.revoke(late);
+        Rig.await("Kafka to have it")
+                .until(() -> rig.sql(Service.KEX, "SELECT 1 FROM statuses WHERE certificate LIKE '" + late + "/%'")
+                                .size()
+                        == 1);
+
+        restore.run();
+
+        Rig.await("the CA to be back")
+                .ignoreException(UnreachableException.class)
+                .until(() -> operator.recoveries().getHeld());
+        assertThat(clients.look(View.CA, user)).contains("unavailable");
+        assertThatThrownBy(() -> operator.enroll("early", EnrollmentOptions.of("CN=early")))
+                .hasMessageContaining("restored");
+        assertThat(operator.recoveries().getAwaitedChannelsList()).containsExactly("pqtrust");
+
+        ledger.set(Link.Mode.OPEN);
+
+        Recovery recovery = awaitRecovery(earlier);
+        assertThat(recovery.getCertificates()).isEqualTo(3);
+        assertThat(recovery.getStatuses()).isEqualTo(2);
+        assertThat(recovery.getCancelledCodes()).isEqualTo(1);
+        assertThat(recovery.getLosses().getDigestCertificates()).isPositive();
+        assertThatThrownBy(() -> operator.enroll("intruder", EnrollmentOptions.ofCode(code)))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContaining("cancelled");
+        assertInService(user);
+        assertThat(Checker.breaches(told, Holdings.of(rig)))
+                .contains("certificate " + digest + " is not in the CA's database")
+                .allMatch(breach -> breach.contains(digest) || breach.endsWith("is unknown to the CA"));
+        assertThat(operator.auditor().run(AuditListener.NONE).discrepancies())
+                .anyMatch(found -> found.subject().startsWith("digest batch"));
+        assertThat(operator.auditor()
+                        .restoredAt(Timestamps.toInstant(recovery.getFinishedAt()))
+                        .run(AuditListener.NONE)
+                        .discrepancies())
+                .isEmpty();
+    }
+
+    @Test
+    @Order(5)
+    void the_checker_fails_when_the_outbox_forgets_a_record_before_it_is_anchored() {
+        rig.sql(Service.CA, """
+                CREATE FUNCTION forget() RETURNS trigger LANGUAGE plpgsql AS
+                    'BEGIN DELETE FROM kit.outbox WHERE id = NEW.id; RETURN NULL; END';
+                CREATE TRIGGER forget AFTER UPDATE ON kit.outbox FOR EACH ROW WHEN (NEW.sends > OLD.sends) EXECUTE FUNCTION forget()""");
+        Link kafka = rig.link(Service.CA.toString(), "kafka");
+        kafka.set(Link.Mode.CUT);
+        String serial = clients.issue("identity");
+        Rig.await("the outbox to forget it")
+                .until(() -> rig.sql(Service.CA, "SELECT 1 FROM kit.outbox WHERE series IS NULL")
+                        .isEmpty());
+        List<ProcessHandle> ca = rig.freeze(Service.CA.toString());
+        Rig.signal("KILL", ca);
+        rig.sql(Service.CA, "DROP TRIGGER forget ON kit.outbox");
+        kafka.set(Link.Mode.OPEN);
+        String next = clients.issue("identity");
+        rig.awaitDrained();
+
+        assertThat(Checker.breaches(told, Holdings.of(rig)))
+                .contains("certificate " + serial + " is on the ledger 0 times")
+                .noneMatch(breach -> breach.contains(next));
+    }
+
+    private Recovery awaitRecovery(int index) {
+        return Rig.await("the CA to recover")
+                .ignoreException(UnreachableException.class)
+                .until(operator::recoveries, found -> found.getRecoveriesCount() > index && !found.getHeld())
+                .getRecoveries(index);
+    }
+
+    /** The user stays revoked, and a new revocation gets a number that kex-service can follow, or it would stop vouching. */
+    private void assertInService(String revokedUser) {
+        assertThat(clients.look(View.CA, revokedUser)).contains("certificate-revoked");
+        clients.revoke(clients.issue("identity"));
+        rig.awaitDrained();
+        String since = Instant.now().toString();
+        Rig.await("a heartbeat that counts it")
+                .until(() -> !rig.sql(
+                                Service.KEX,
+                                "SELECT 1 FROM heartbeats WHERE time > '" + since + "' AND status_count > 0")
+                        .isEmpty());
+        clients.exchange();
+        assertThat(clients.look(View.KEX, revokedUser)).contains("certificate-revoked");
+        rig.awaitDrained();
+    }
+
+    private void assertBreach(Holdings real, String expected, BiConsumer<Journal, Holdings> damage) {
+        Journal journal = told.copy();
+        Holdings held = real.copy();
+        damage.accept(journal, held);
+        assertThat(Checker.breaches(journal, held)).singleElement().asString().contains(expected);
+    }
+}
