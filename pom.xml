@@ -333,6 +333,7 @@
     <profile>
       <id>lint</id>
       <modules>
+        <module>compatibility</module>
         <module>loadtest</module>
       </modules>
       <properties>
@@ -429,6 +430,13 @@
       <id>loadtest</id>
       <modules>
         <module>loadtest</module>
+      </modules>
+    </profile>
+    <!-- The checks against earlier releases. They need the tools that .ci/compatibility.sh installs. -->
+    <profile>
+      <id>compatibility</id>
+      <modules>
+        <module>compatibility</module>
       </modules>
     </profile>
     <!-- Also runs the tests tagged slow. -->

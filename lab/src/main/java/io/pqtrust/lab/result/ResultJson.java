@@ -2,6 +2,7 @@ package io.pqtrust.lab.result;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import io.pqtrust.api.Formats;
 import io.pqtrust.cli.Fields;
 import io.pqtrust.cli.InputFile;
 import java.nio.file.Path;
@@ -42,11 +43,9 @@ public final class ResultJson {
                         file,
                         "it does not hold the lab's results; make them with `pqtrust lab primitives --save FILE`");
             }
-            if (tree.path("version").intValue() != Results.VERSION) {
-                throw InputFile.unreadable(
-                        file,
-                        "its format is version " + tree.path("version") + ", and this pqtrust reads version "
-                                + Results.VERSION);
+            int version = tree.path("version").intValue();
+            if (Formats.isLater(version, Results.VERSION)) {
+                throw InputFile.unreadable(file, Formats.later("it", version, Results.VERSION));
             }
             return MAPPER.treeToValue(tree, Results.class);
         } catch (JacksonException e) {

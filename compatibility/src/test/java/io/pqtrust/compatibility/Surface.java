@@ -1,0 +1,20 @@
+package io.pqtrust.compatibility;
+
+import java.io.IOException;
+
+/** The interfaces that are recorded as a {@link Listing}. */
+enum Surface {
+    ROUTES,
+    JAVA,
+    COMMANDS,
+    MIGRATIONS;
+
+    Listing today() throws IOException {
+        return switch (this) {
+            case ROUTES -> RouteListing.today();
+            case JAVA -> JavaListing.today();
+            case COMMANDS -> CommandListing.today();
+            case MIGRATIONS -> MigrationListing.of(Release.CHECKOUT);
+        };
+    }
+}
