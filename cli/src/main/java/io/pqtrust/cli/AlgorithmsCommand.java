@@ -16,7 +16,10 @@ final class AlgorithmsCommand implements Action {
     @Parameters(paramLabel = "ALG", description = "Only these, by name or alias.")
     List<Algorithm> only = List.of();
 
-    @Option(names = "--issuer", paramLabel = "I", description = "Ask the CA which of them this issuer would certify.")
+    @Option(
+            names = "--issuer",
+            paramLabel = "ISSUER",
+            description = "Ask the CA which of them this issuer would certify.")
     @Nullable
     String issuer;
 

@@ -222,22 +222,22 @@ final class AttestCommands {
     private static List<String> lines(Attestation attestation) {
         List<String> lines = new ArrayList<>();
         if (attestation.hasId()) {
-            lines.add(Text.labelled("Id", attestation.getId()));
+            lines.add(Text.labelled("id", attestation.getId()));
         }
-        lines.add(Text.labelled("Result", attestation.getValid() ? "valid" : "invalid: " + attestation.getReason()));
+        lines.add(Text.labelled("result", attestation.getValid() ? "valid" : "invalid: " + attestation.getReason()));
         lines.add(Text.labelled(
-                "Recorded", Text.of(attestation.getTime()) + ", in transaction " + attestation.getTxId()));
+                "recorded", Text.of(attestation.getTime()) + ", in transaction " + attestation.getTxId()));
         lines.add(Text.labelled(
-                "Signer",
+                "signer",
                 attestation.hasSigner()
                         ? Text.of(attestation.getSigner())
                         : "the uncertified key " + attestation.getKeyHash()));
-        lines.add(Text.labelled("Algorithm", attestation.getAlgorithm()));
-        lines.add(Text.labelled("Submitter", Text.of(attestation.getSubmitter())));
+        lines.add(Text.labelled("algorithm", attestation.getAlgorithm()));
+        lines.add(Text.labelled("submitter", Text.of(attestation.getSubmitter())));
         if (attestation.hasRevocation()) {
             SignerRevocation revocation = attestation.getRevocation();
             lines.add(Text.labelled(
-                    "Revoked",
+                    "revoked",
                     "%s this was recorded; dated %s (%s)"
                             .formatted(
                                     FieldText.of(revocation.getOrder()),
@@ -245,7 +245,7 @@ final class AttestCommands {
                                     FieldText.of(revocation.getReason()))));
         } else if (attestation.hasSigner()) {
             lines.add(Text.labelled(
-                    "Signer now",
+                    "signer now",
                     attestation.getSignerNow().getValid()
                             ? "good"
                             : attestation.getSignerNow().getReason()));

@@ -7,15 +7,14 @@ import io.pqtrust.client.Discrepancy;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
         name = "audit",
         description = "Compare the CA's database with the ledger, and check both hash chains.",
         subcommands = AuditLogCommand.class)
 final class AuditCommands implements Action {
-    @Option(names = "--channel", paramLabel = "NAME", description = "The channel, if there are several.")
-    String channel = "";
+    @Mixin
+    final ContractOptions.OnChannel where = new ContractOptions.OnChannel();
 
     @Mixin
     final LedgerReading ledger = new LedgerReading();
@@ -68,7 +67,7 @@ final class AuditCommands implements Action {
     }
 
     private AuditReport audit(Context context) {
-        Auditor auditor = context.client().auditor().onChannel(channel).restoredAt(ledger.restoredAt);
+        Auditor auditor = context.client().auditor().onChannel(where.channel).restoredAt(ledger.restoredAt);
         try (var terminal = new Terminal(context.output())) {
             return ledger.read(context, adapter -> auditor.through(adapter).run(terminal));
         }

@@ -46,13 +46,17 @@ final class BulkCommand implements Action {
     @Option(names = "--codes", description = "Make one-time codes, so that users make their own keys.")
     boolean codes;
 
-    @Option(names = "--lifetime", paramLabel = "DURATION", description = "Of the codes, such as 48h (default 7d).")
+    @Option(
+            names = "--lifetime",
+            paramLabel = "DURATION",
+            converter = TimeOptions.AsText.class,
+            description = "Of the codes, such as 48h (default 7d).")
     String lifetime = "";
 
-    @Option(names = "--profile", paramLabel = "P", description = "For rows that name none.")
+    @Option(names = "--profile", paramLabel = "PROFILE", description = "For rows that name none.")
     String profile = "";
 
-    @Option(names = "--issuer", paramLabel = "I", description = "For rows that name none.")
+    @Option(names = "--issuer", paramLabel = "ISSUER", description = "For rows that name none.")
     String issuer = "";
 
     @Option(names = "--dry-run", description = "Only show how the file is read.")

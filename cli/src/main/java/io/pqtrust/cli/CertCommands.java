@@ -47,12 +47,8 @@ final class CertCommands {
                 description = "Required. The request, as PEM, DER or base64.")
         Path csr;
 
-        @Option(
-                names = {"-o", "--out"},
-                required = true,
-                paramLabel = "FILE",
-                description = "Required. Gets the chain as PEM, leaf first.")
-        Path out;
+        @Mixin
+        final ChainOut out = new ChainOut();
 
         @Mixin
         final Issuance issuance = new Issuance();
@@ -60,6 +56,7 @@ final class CertCommands {
         @Option(
                 names = "--validity",
                 paramLabel = "DURATION",
+                converter = TimeOptions.AsText.class,
                 description = "Such as 30d or 12h (default: the profile's).")
         String validity = "";
 
@@ -82,7 +79,7 @@ final class CertCommands {
         @Override
         public Exit run(Context context) {
             CertificateRequest request = InputFile.read(csr, PkiFile::request);
-            OutputFile file = OutputFile.check(out, context);
+            OutputFile file = out.check(context);
             if (code != null && !(altNames.isEmpty() && (issuance.profile + issuance.issuer + validity).isEmpty())) {
                 throw Failure.usage(
                         "a code fixes the names, the profile, the issuer and the validity, so give none of them");
@@ -135,7 +132,7 @@ final class CertCommands {
 
         @Option(
                 names = "--reason",
-                paramLabel = "R",
+                paramLabel = "REASON",
                 description = "Such as key-compromise or superseded (default unspecified).")
         String reason = "unspecified";
 
@@ -181,20 +178,17 @@ final class CertCommands {
         @ArgGroup(multiplicity = "1")
         WhichKey which;
 
-        @Option(
-                names = {"-o", "--out"},
-                required = true,
-                paramLabel = "FILE",
-                description = "Required. Gets the chain as PEM, leaf first.")
-        Path out;
+        @Mixin
+        final ChainOut out = new ChainOut();
 
         @Override
         public Exit run(Context context) {
             Wallet wallet = context.wallets().read(name);
             CertificateChain credential = which.identity ? wallet.identity() : wallet.kem();
-            OutputFile.check(out, context).writePublic(credential.pem());
-            context.output().note("Wrote the chain of " + credential.certificate() + " to " + out);
-            context.output().result(Fields.of("serial", credential.serial()).and("file", out));
+            OutputFile file = out.check(context);
+            file.writePublic(credential.pem());
+            context.output().note("Wrote the chain of " + credential.certificate() + " to " + file);
+            context.output().result(Fields.of("serial", credential.serial()).and("file", file));
             return Exit.SUCCESS;
         }
     }

@@ -27,16 +27,16 @@ final class CertListCommand implements Action {
             description = "Part of a name, or attributes such as 'O=Bank A,OU=Risk'.")
     String subject = "";
 
-    @Option(names = "--status", paramLabel = "S", description = "active, held, revoked or expired.")
+    @Option(names = "--status", paramLabel = "STATUS", description = "active, held, revoked or expired.")
     String status = "unspecified";
 
     @Option(names = "--algorithm", paramLabel = "ALG", description = "The certified key's algorithm.")
     String algorithm = "";
 
-    @Option(names = "--issuer", paramLabel = "I", description = "The issuer that signed it.")
+    @Option(names = "--issuer", paramLabel = "ISSUER", description = "The issuer that signed it.")
     String issuer = "";
 
-    @Option(names = "--profile", paramLabel = "P", description = "Its profile.")
+    @Option(names = "--profile", paramLabel = "PROFILE", description = "Its profile.")
     String profile = "";
 
     @Option(names = "--user", paramLabel = "ID", description = "Its holder's user id.")

@@ -7,6 +7,7 @@ import io.pqtrust.pki.x509.CertificateRequest;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,12 +24,8 @@ final class CertRenewCommand implements Action {
     @Nullable
     Path csr;
 
-    @Option(
-            names = {"-o", "--out"},
-            required = true,
-            paramLabel = "FILE",
-            description = "Required. Gets the new chain as PEM, leaf first.")
-    Path out;
+    @Mixin
+    final ChainOut out = new ChainOut();
 
     @Option(names = "--wait", description = "Return only once it is anchored.")
     boolean wait;
@@ -42,7 +39,7 @@ final class CertRenewCommand implements Action {
         }
         CertificateRequest request =
                 csr == null ? CertificateRequest.create(renewed.subject(), own) : InputFile.read(csr, PkiFile::request);
-        OutputFile file = OutputFile.check(out, context);
+        OutputFile file = out.check(context);
         return CertCommands.deliver(context.client().holder(own).renew(renewed, request), file, wait, context);
     }
 }

@@ -21,7 +21,11 @@ final class CodeCommands {
         @Mixin
         TermsOptions terms = new TermsOptions();
 
-        @Option(names = "--lifetime", paramLabel = "DURATION", description = "Such as 48h (default 7d).")
+        @Option(
+                names = "--lifetime",
+                paramLabel = "DURATION",
+                converter = TimeOptions.AsText.class,
+                description = "Such as 48h (default 7d).")
         String lifetime = "";
 
         @Override

@@ -6,11 +6,11 @@ import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What the commands of the confidential contracts share. */
+/** What the commands that ask one channel share. */
 final class ContractOptions {
     private ContractOptions() {}
 
-    /** Which channel's contract is meant. */
+    /** Which channel is meant. */
     static class OnChannel {
         @Option(names = "--channel", paramLabel = "NAME", description = "The channel (default: the adapter's first).")
         String channel = "";

@@ -69,7 +69,7 @@ final class DevCommand implements Action {
         if (secondMember) {
             Path org2 = state.resolve("org2/env");
             json.and("org2Env", org2);
-            lines.add(Text.labelled("Org2", org2 + " (give it to commands with --env-file)"));
+            lines.add(Text.labelled("org2", org2 + " (give it to commands with --env-file)"));
         }
         output.result(json, lines);
         output.note(

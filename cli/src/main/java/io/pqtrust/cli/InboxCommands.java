@@ -25,7 +25,7 @@ final class InboxCommands {
 
         @Option(
                 names = "--cursor",
-                paramLabel = "C",
+                paramLabel = "CURSOR",
                 description = "Start after the envelope or the page with this cursor.")
         String cursor = "";
 
@@ -115,7 +115,7 @@ final class InboxCommands {
         return List.of(
                 item.getId(),
                 Text.of(item.getTime()),
-                item.getAcknowledged() ? "received" : "waiting",
+                item.getAcknowledged() ? "acknowledged" : "waiting",
                 item.getSenderSubject(),
                 item.getContext());
     }

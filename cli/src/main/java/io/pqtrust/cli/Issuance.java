@@ -4,12 +4,12 @@ import picocli.CommandLine.Option;
 
 /** Under which profile and issuer a certificate is made. What is not given is left to the CA. */
 final class Issuance {
-    @Option(names = "--profile", paramLabel = "P", description = "The certificate's profile (default identity).")
+    @Option(names = "--profile", paramLabel = "PROFILE", description = "The certificate's profile (default identity).")
     String profile = "";
 
     @Option(
             names = "--issuer",
-            paramLabel = "I",
+            paramLabel = "ISSUER",
             description = "The issuer that signs it (default: the one named default).")
     String issuer = "";
 }

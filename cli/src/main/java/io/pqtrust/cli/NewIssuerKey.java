@@ -22,7 +22,7 @@ final class NewIssuerKey {
 
     @Option(
             names = "--parent",
-            paramLabel = "I",
+            paramLabel = "ISSUER",
             description = "The issuer that signs it (default: as before; at first root).")
     String parent = "";
 
@@ -35,6 +35,7 @@ final class NewIssuerKey {
     @Option(
             names = "--validity",
             paramLabel = "DURATION",
+            converter = TimeOptions.AsText.class,
             description = "Such as 1825d (default 3652d; for a root 7305d).")
     String validity = "";
 

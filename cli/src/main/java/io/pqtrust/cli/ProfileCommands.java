@@ -65,7 +65,10 @@ final class ProfileCommands {
         @Parameters(paramLabel = "NAME", description = "Lower-case letters, digits and dashes.")
         String name;
 
-        @Option(names = "--from", paramLabel = "P", description = "Start from this profile (default: NAME itself).")
+        @Option(
+                names = "--from",
+                paramLabel = "PROFILE",
+                description = "Start from this profile (default: NAME itself).")
         @Nullable
         String from;
 
@@ -73,11 +76,19 @@ final class ProfileCommands {
         @Nullable
         Path file;
 
-        @Option(names = "--validity", paramLabel = "DURATION", description = "Such as 90d or 12h.")
+        @Option(
+                names = "--validity",
+                paramLabel = "DURATION",
+                converter = TimeOptions.AsText.class,
+                description = "Such as 90d or 12h.")
         @Nullable
         String validity;
 
-        @Option(names = "--key-usage", split = ",", paramLabel = "U", description = "digitalSignature, nonRepudiation.")
+        @Option(
+                names = "--key-usage",
+                split = ",",
+                paramLabel = "USAGE",
+                description = "digitalSignature, nonRepudiation.")
         @Nullable
         List<String> usages;
 

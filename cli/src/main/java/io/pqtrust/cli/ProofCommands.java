@@ -239,17 +239,17 @@ final class ProofCommands {
 
     static Exit print(Proof proof, Context context) {
         List<String> lines = new ArrayList<>(List.of(
-                Text.labelled("Result", proof.getValid() ? "valid" : "invalid: " + proof.getReason()),
-                Text.labelled("Holder", Text.of(proof.getHolder())),
-                Text.labelled("Key", proof.getAlgorithm()),
-                Text.labelled("Recorded", Text.of(proof.getTime()) + ", in transaction " + proof.getTxId())));
+                Text.labelled("result", proof.getValid() ? "valid" : "invalid: " + proof.getReason()),
+                Text.labelled("holder", Text.of(proof.getHolder())),
+                Text.labelled("key", proof.getAlgorithm()),
+                Text.labelled("recorded", Text.of(proof.getTime()) + ", in transaction " + proof.getTxId())));
         if (proof.hasRange()) {
             context.output().note(CAVEAT);
             lines.add(Text.labelled(
-                    "Claim",
+                    "claim",
                     proof.getRange().getAttribute() + " is at least "
                             + proof.getRange().getAtLeast()));
-            lines.add(Text.labelled("Issuer", Text.of(proof.getRange().getIssuer())));
+            lines.add(Text.labelled("issuer", Text.of(proof.getRange().getIssuer())));
         }
         context.output()
                 .result(proof.toBuilder().clearPresentation().clearEvidence().build(), lines);

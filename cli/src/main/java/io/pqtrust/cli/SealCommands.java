@@ -64,12 +64,7 @@ final class SealCommands {
             context.output().note(CAVEAT);
             context.output()
                     .result(Fields.of("file", out)
-                            .and(
-                                    "to",
-                                    recipients.stream()
-                                            .map(user -> Fields.of("serial", user.serial())
-                                                    .and("subject", user.subject()))
-                                            .toList()));
+                            .and("to", recipients.stream().map(KeyReport::of).toList()));
             return Exit.SUCCESS;
         }
     }

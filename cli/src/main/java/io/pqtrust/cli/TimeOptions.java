@@ -7,11 +7,21 @@ import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads every option that takes a TIME or a DURATION, so that all of them accept the same. */
 final class TimeOptions {
     private TimeOptions() {}
+
+    /** For a duration that the API takes as text, so that a slip is wrong usage there too. */
+    static final class AsText implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) {
+            duration(text);
+            return text;
+        }
+    }
 
     /** A date means its first moment in UTC. A time without an offset would depend on the machine, so it is refused. */
     static Instant time(String text) {

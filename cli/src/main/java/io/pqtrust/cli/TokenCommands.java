@@ -30,7 +30,7 @@ final class TokenCommands {
         @Option(names = "--role", required = true, paramLabel = "ROLE", description = "admin, registrar or auditor.")
         String role;
 
-        @Option(names = "--issuer", split = ",", paramLabel = "I", description = "Confine it to these issuers.")
+        @Option(names = "--issuer", split = ",", paramLabel = "ISSUER", description = "Confine it to these issuers.")
         List<String> issuers = List.of();
 
         @Option(
@@ -39,7 +39,11 @@ final class TokenCommands {
                 description = "Confine it to names such as 'O=Bank A,CN=*'. May be repeated.")
         List<String> names = List.of();
 
-        @Option(names = "--lifetime", paramLabel = "DURATION", description = "Such as 15m, 8h or 90d (default 30d).")
+        @Option(
+                names = "--lifetime",
+                paramLabel = "DURATION",
+                converter = TimeOptions.AsText.class,
+                description = "Such as 15m, 8h or 90d (default 30d).")
         String lifetime = "";
 
         @Option(

@@ -5,6 +5,6 @@ import picocli.CommandLine.Option;
 
 /** The option of the commands that every service answers for itself. */
 final class WhichService {
-    @Option(names = "--service", paramLabel = "S", description = "ca (the default), kex or ledger.")
+    @Option(names = "--service", paramLabel = "SERVICE", description = "ca (the default), kex or ledger.")
     Service service = Service.CA;
 }

@@ -30,6 +30,8 @@ class UsageTest extends CliTest {
             cert list --expires-within 30                    | a number and a unit
             cert list --expires-within 99999d                | at most 36525d
             audit log --since 2030-01-31T12:00:00            | a time with its offset
+            token create desk --role admin --lifetime soon   | a number and a unit
+            issuer create ca --validity 365                  | a number and a unit
             token create desk --role boss                    | admin, registrar, auditor
             cert list --timeout 0                            | more than zero
             cert list --ca-url nowhere                       | PQTRUST_CA_URL

@@ -154,6 +154,7 @@ class DataSetIT {
 
     @Test
     void the_database_the_blocks_and_the_audit_logs_still_agree() throws IOException {
+        assertThat(client.recoveries().getRecoveriesList()).isEmpty();
         assertThat(client.auditor().run(AuditListener.NONE).discrepancies()).isEmpty();
         assertThat(client.auditLog(Service.CA)
                         .verify(client.ledger().auditHeads(), Instant.EPOCH)

@@ -80,6 +80,17 @@ class LoginIT {
     }
 
     @Test
+    void a_token_that_curl_sends_from_a_file_is_active_despite_its_line_end() {
+        String token = stack.session(alice).login("payroll").value();
+
+        assertThat(introspect(basic("payroll", stack.adminToken()), "token=" + token + "%0D%0A")
+                        .json(200)
+                        .required("active")
+                        .booleanValue())
+                .isTrue();
+    }
+
+    @Test
     void a_users_token_does_not_open_an_operators_route() {
         String token = stack.session(alice).login().value();
 

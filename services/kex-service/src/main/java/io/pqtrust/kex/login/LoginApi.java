@@ -48,6 +48,7 @@ final class LoginApi implements Api {
         if (request.getToken().isEmpty()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the token to examine is missing; send token=...");
         }
-        return tokens.introspect(new BearerToken(request.getToken()), request.getClientId());
+        // curl sends a file as it is, with the line end that a shell gave it.
+        return tokens.introspect(new BearerToken(request.getToken().strip()), request.getClientId());
     }
 }

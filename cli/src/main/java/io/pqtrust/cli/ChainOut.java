@@ -1,0 +1,19 @@
+package io.pqtrust.cli;
+
+import java.nio.file.Path;
+import picocli.CommandLine.Option;
+
+/** Where a certificate goes, with its issuers. */
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class ChainOut {
+    @Option(
+            names = {"-o", "--out"},
+            required = true,
+            paramLabel = "FILE",
+            description = "Required. Gets the chain as PEM, leaf first.")
+    private Path path;
+
+    OutputFile check(Context context) {
+        return OutputFile.check(path, context);
+    }
+}
