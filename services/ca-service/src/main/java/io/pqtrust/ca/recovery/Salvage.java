@@ -89,7 +89,7 @@ final class Salvage implements Projection {
     @Override
     public void apply(CommittedEvent event) {
         // The lock keeps the comparison from ending halfway through a record.
-        if (!Records.isUsers(event.getRecord())
+        if (!Records.isSignedByUser(event.getRecord())
                 && standing.state().isInDoubt()
                 && standing.lock().isInDoubt()) {
             // Only colluding endorsers can have written what does not parse or verify, and it is no record.
