@@ -59,6 +59,10 @@ spring:
     connect-retries: 30
     connect-retries-interval: 2s
   kafka:
+    properties:
+      # Kafka's own limit would let one attempt to connect take 30 s.
+      socket.connection.setup.timeout.ms: 5000
+      socket.connection.setup.timeout.max.ms: 10000
     producer:
       acks: all
       value-serializer: org.apache.kafka.common.serialization.ByteArraySerializer
@@ -79,7 +83,9 @@ spring:
         session.timeout.ms: 6000
         heartbeat.interval.ms: 1500
         default.api.timeout.ms: 10000
-        request.timeout.ms: 10000
+        request.timeout.ms: 5000
+        # Also how long an unanswered request to join is waited for. Overrunning it only repeats events.
+        max.poll.interval.ms: 20000
         metadata.max.age.ms: 10000
 
 management:

@@ -57,6 +57,8 @@ public final class Topics {
         this.tracing = tracing;
         // It would time every send.
         producer.setMicrometerEnabled(false);
+        // It would log each event of an outage, which the workers report once.
+        producer.setProducerListener(null);
         this.prefix = settings.topicPrefix();
         this.service = service;
         this.admin = admin;

@@ -48,6 +48,17 @@ final class OutboxRelay extends Worker {
     protected boolean step() {
         OffsetDateTime now = Sql.time(clock.instant());
         List<Row> rows = claim(now);
+        publish(rows, now);
+        if (failure().isPresent() && !rows.isEmpty()) {
+            // Kafka may have come back without its data, and a record's next turn may be minutes away.
+            jdbc.sql("UPDATE kit.outbox SET send_at = ?, sends = 0 WHERE id IN (SELECT id FROM kit.outbox WHERE sends > 0 AND id <> ALL (?) FOR UPDATE SKIP LOCKED)")
+                    .params(now, rows.stream().mapToLong(Row::id).toArray())
+                    .update();
+        }
+        return !rows.isEmpty();
+    }
+
+    private void publish(List<Row> rows, OffsetDateTime now) {
         try {
             topics.publish(
                     Topic.RECORDS,
@@ -65,7 +76,6 @@ final class OutboxRelay extends Worker {
                     .update();
             throw e;
         }
-        return !rows.isEmpty();
     }
 
     /** Moving the time of the next send is the claim, so no lock is held while Kafka is waited for. */
