@@ -71,6 +71,11 @@ final class ChainImport {
                     ProblemCode.INVALID_CHAIN,
                     own + ", for " + own.subject() + ", does not hold the key of the issuer's request");
         }
+        if (chain.size() == CertificatePath.MAX_LENGTH && !chain.getLast().isSelfSigned()) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_CHAIN,
+                    "a chain may have " + CertificatePath.MAX_LENGTH + " certificates, and this one has more");
+        }
         if (chain.size() < 2 || !chain.getLast().isSelfSigned()) {
             throw new ProblemException(
                     ProblemCode.INVALID_CHAIN,
