@@ -4,6 +4,8 @@ server:
   shutdown: graceful
   # In Kubernetes, Spring Boot would believe any private address's X-Forwarded-For. See PQTRUST_LIMIT_PROXIES.
   forward-headers-strategy: none
+  tomcat:
+    keep-alive-timeout: 60s
 
 spring:
   autoconfigure:

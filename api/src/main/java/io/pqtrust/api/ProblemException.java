@@ -18,7 +18,7 @@ public class ProblemException extends RuntimeException {
     }
 
     public ProblemException(ProblemCode code, String detail, @Nullable Throwable cause) {
-        super(shortened(Printable.of(detail)), cause);
+        super(shortened(Printable.of(detail), MAX_CODE_POINTS), cause);
         this.code = code;
     }
 
@@ -30,12 +30,17 @@ public class ProblemException extends RuntimeException {
         return String.valueOf(getMessage());
     }
 
+    /** The detail for where there is less room. */
+    public String detail(int maxCodePoints) {
+        return shortened(detail(), maxCodePoints);
+    }
+
     /** Cuts the middle, since the cause comes first and the way out last. */
-    private static String shortened(String text) {
-        if (text.codePointCount(0, text.length()) <= MAX_CODE_POINTS) {
+    private static String shortened(String text, int most) {
+        if (text.codePointCount(0, text.length()) <= most) {
             return text;
         }
-        int kept = (MAX_CODE_POINTS - GAP.length()) / 2;
+        int kept = (most - GAP.length()) / 2;
         return text.substring(0, text.offsetByCodePoints(0, kept))
                 + GAP
                 + text.substring(text.offsetByCodePoints(text.length(), -kept));

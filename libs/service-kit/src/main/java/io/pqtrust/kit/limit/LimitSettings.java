@@ -15,6 +15,7 @@ import org.springframework.util.unit.DataSize;
  * @param addressRate calls a second from one address without a good token
  * @param addressWork how much of each second may go on cryptography for one address whose calls prove nothing
  * @param proxies the addresses or CIDR ranges whose X-Forwarded-For is believed
+ * @param streams how many are open at once; 0 is half of the connections, up to 1,000
  * @param connections on each of the two ports; 0 is as many as the heap bears
  * @param bodyMemory for the bodies of all calls in progress; 0 is a sixteenth of the heap
  * @param bodyTime how long a request's body may take to arrive
@@ -26,7 +27,7 @@ public record LimitSettings(
         @DefaultValue("20000") int addressRate,
         @DefaultValue("500ms") Duration addressWork,
         @DefaultValue List<String> proxies,
-        @DefaultValue("1000") int streams,
+        @DefaultValue("0") int streams,
         @DefaultValue("16") int userStreams,
         @DefaultValue("0") int connections,
         @DefaultValue("0") DataSize bodyMemory,
@@ -37,15 +38,18 @@ public record LimitSettings(
     /** A request's line and headers together, or a gRPC call's metadata. An OIDC token can have half of this. */
     public static final int MAX_HEADER_BYTES = 16 << 10;
 
-    /** A connection in mid-request holds Tomcat's buffers and a small body, which together take about half of this. */
-    private static final long HEAP_PER_CONNECTION = 192 << 10;
+    /** For the service itself, its caches, two password hashes and the bodies. */
+    private static final long RESERVED_HEAP = 176 << 20;
+
+    /** A connection in mid-request holds Tomcat's buffers, a thread's stack and a small body. */
+    private static final long HEAP_PER_CONNECTION = 160 << 10;
 
     public LimitSettings {
         require(operatorRate > 0, "OPERATOR_RATE", "1 or more");
         require(userRate > 0, "USER_RATE", "1 or more");
         require(addressRate > 0, "ADDRESS_RATE", "1 or more");
         require(addressWork.isPositive(), "ADDRESS_WORK", "a time such as 500ms");
-        require(streams > 0, "STREAMS", "1 or more");
+        require(streams >= 0, "STREAMS", "1 or more");
         require(userStreams > 0, "USER_STREAMS", "1 or more");
         require(connections >= 0, "CONNECTIONS", "1 or more");
         require(bodyTime.toMillis() > 0, "BODY_TIME", "a time such as 30s");
@@ -54,7 +58,9 @@ public record LimitSettings(
         long least = 2L * MAX_BODY_BYTES;
         bodyMemory = bodyMemory.toBytes() == 0 ? DataSize.ofBytes(Math.max(least, heap / 16)) : bodyMemory;
         require(bodyMemory.toBytes() >= least, "BODY_MEMORY", "4MB or more");
-        connections = connections > 0 ? connections : Math.clamp(heap / HEAP_PER_CONNECTION, 1, 8192);
+        connections =
+                connections > 0 ? connections : Math.clamp((heap - RESERVED_HEAP) / HEAP_PER_CONNECTION, 128, 8192);
+        streams = streams > 0 ? streams : Math.clamp(connections / 2, 1, 1000);
     }
 
     private static void require(boolean holds, String name, String value) {

@@ -18,6 +18,8 @@ import org.springframework.transaction.TransactionException;
 final class Failures {
     private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
 
+    private static final int MAX_DETAIL = 800;
+
     private Failures() {}
 
     /** Runs a call, and throws whatever goes wrong as the problem that its caller is told. */
@@ -58,10 +60,6 @@ final class Failures {
 
     /** A detail may quote the caller's input, which must not outgrow a header. */
     static String detail(ProblemException problem) {
-        int limit = 800;
-        String detail = problem.detail();
-        return detail.codePointCount(0, detail.length()) <= limit
-                ? detail
-                : detail.substring(0, detail.offsetByCodePoints(0, limit)) + "...";
+        return problem.detail(MAX_DETAIL);
     }
 }

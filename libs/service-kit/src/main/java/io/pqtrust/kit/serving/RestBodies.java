@@ -2,18 +2,20 @@ package io.pqtrust.kit.serving;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.kit.limit.LimitSettings;
 import io.pqtrust.kit.limit.Uploads;
 import jakarta.servlet.http.HttpServletRequest;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;
+import java.util.Arrays;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.HttpHeaders;
 
 /** Reads a request's body within the limits of {@link Uploads}. */
 final class RestBodies {
-    private static final int PIECE_BYTES = 8 << 10;
+    /** A small body takes no room, so it gets its memory only as it comes. */
+    private static final int FIRST_BYTES = 2 << 10;
 
     private RestBodies() {}
 
@@ -25,16 +27,22 @@ final class RestBodies {
         upload.reach(declared);
         upload.begin();
         long start = System.nanoTime();
-        var body = new ByteArrayOutputStream(Math.clamp(declared, 0, Integer.MAX_VALUE));
-        byte[] piece = new byte[declared > 0 ? (int) Math.min(declared, PIECE_BYTES) : PIECE_BYTES];
+        byte[] body = new byte[declared > Uploads.SMALL_BYTES ? (int) declared : FIRST_BYTES];
+        int size = 0;
         try {
             InputStream input = request.getInputStream();
-            for (int length = input.read(piece); length >= 0; length = input.read(piece)) {
+            for (int next = input.read(); next >= 0; next = input.read()) {
                 if (System.nanoTime() - start > uploads.time().toNanos()) {
                     throw uploads.tooSlow();
                 }
-                upload.reach((long) body.size() + length);
-                body.write(piece, 0, length);
+                if (size == body.length) {
+                    // At the largest size, this asks for the one byte that is too many.
+                    int grown = Math.max(size + 1, Math.min(2 * size, LimitSettings.MAX_BODY_BYTES));
+                    upload.reach(grown);
+                    body = Arrays.copyOf(body, grown);
+                }
+                body[size++] = (byte) next;
+                size += Math.max(0, input.read(body, size, body.length - size));
             }
         } catch (IOException e) {
             throw NestedExceptionUtils.getMostSpecificCause(e) instanceof SocketTimeoutException
@@ -42,6 +50,6 @@ final class RestBodies {
                     : new ProblemException(ProblemCode.INVALID_REQUEST, "the request's body was cut short", e);
         }
         upload.arrived();
-        return body.toByteArray();
+        return size == body.length ? body : Arrays.copyOf(body, size);
     }
 }

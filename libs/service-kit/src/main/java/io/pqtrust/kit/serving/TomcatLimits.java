@@ -5,6 +5,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.limit.LimitSettings;
 import io.pqtrust.kit.limit.Uploads;
 import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.ServletException;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
@@ -14,10 +15,12 @@ import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.catalina.core.StandardHost;
 import org.apache.catalina.valves.ErrorReportValve;
+import org.apache.catalina.valves.ValveBase;
 import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 
@@ -25,6 +28,7 @@ import org.springframework.stereotype.Component;
 @Component
 final class TomcatLimits implements WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> {
     private static final int MAX_HEADERS = 100;
+    private static final int WAITING_CONNECTIONS = 1024;
 
     /** A client that is still sending when the connection closes never reads why it was refused. */
     private static final int DISCARDED_BYTES = 64 << 20;
@@ -50,12 +54,14 @@ final class TomcatLimits implements WebServerFactoryCustomizer<ConfigurableTomca
             // Or else Tomcat adds its own as it starts.
             host.setErrorReportValveClass("");
             host.getPipeline().addValve(new ProblemReport());
+            host.getPipeline().addValve(new KeepAliveLimit());
         });
     }
 
     private void limit(Connector connector) {
         var http = (AbstractHttp11Protocol<?>) connector.getProtocolHandler();
         http.setMaxConnections(settings.connections());
+        http.setAcceptCount(WAITING_CONNECTIONS);
         http.setMaxHttpRequestHeaderSize(LimitSettings.MAX_HEADER_BYTES);
         http.setMaxHeaderCount(MAX_HEADERS);
         http.setConnectionTimeout(Math.toIntExact(settings.bodyTime().toMillis()));
@@ -85,6 +91,18 @@ final class TomcatLimits implements WebServerFactoryCustomizer<ConfigurableTomca
                         "the request is not HTTP/1.1 that this service reads; check its method, the escapes in its"
                                 + " URL, its headers and its body's length");
         };
+    }
+
+    /** Keeps idle connections from filling the last places, since a new one would wait until they time out. */
+    private static final class KeepAliveLimit extends ValveBase {
+        @Override
+        public void invoke(Request request, Response response) throws IOException, ServletException {
+            var http = (AbstractHttp11Protocol<?>) request.getConnector().getProtocolHandler();
+            if (http.getConnectionCount() > http.getMaxConnections() * 3L / 4) {
+                response.setHeader(HttpHeaders.CONNECTION, "close");
+            }
+            getNext().invoke(request, response);
+        }
     }
 
     private final class ProblemReport extends ErrorReportValve {

@@ -186,6 +186,39 @@ class RequestLimitsTest {
     }
 
     @Test
+    void more_clients_than_connections_are_served_though_none_hangs_up() throws IOException {
+        List<RawCall> clients = new ArrayList<>();
+        try {
+            while (clients.size() < 2 * CONNECTIONS) {
+                clients.add(raw("GET /v1/tokens", ADMIN));
+                await().pollDelay(Duration.ZERO)
+                        .pollInterval(Duration.ofMillis(5))
+                        .until(clients.getLast()::isAnswered);
+            }
+
+            assertThat(clients.getFirst().answer()).startsWith("HTTP/1.1 200").doesNotContain("Connection: close");
+            assertThat(clients.getLast().answer()).startsWith("HTTP/1.1 200").contains("Connection: close");
+        } finally {
+            for (RawCall client : clients) {
+                client.close();
+            }
+        }
+    }
+
+    @Test
+    void a_refused_token_gets_the_challenge_of_rfc_6750() {
+        String auditor = mint(SERVICE, token("reader", Role.ROLE_AUDITOR), SERVICE.adminToken())
+                .getToken();
+        String challenge = "WWW-Authenticate: Bearer realm=\"pqtrust\"";
+
+        raw("POST /v1/tokens").isProblem(401, "missing-token", challenge + "\r\n");
+        raw("POST /v1/tokens", "Authorization: Bearer x")
+                .isProblem(401, "invalid-token", challenge + ", error=\"invalid_token\"");
+        raw("POST /v1/tokens", "Authorization: Bearer " + auditor)
+                .isProblem(403, "forbidden", challenge + ", error=\"insufficient_scope\"");
+    }
+
+    @Test
     void grpc_closes_a_connection_beyond_the_limit_and_serves_those_it_has() {
         list(SERVICE, SERVICE.adminToken());
         List<ManagedChannel> channels = new ArrayList<>();
