@@ -146,7 +146,10 @@ class LoginIT {
         assertThat(introspect(stack.admin(KEX), "token=" + stack.adminToken()).body())
                 .isEqualTo("{\"active\":false}");
         introspect(kex, form).isProblem(401, "missing-token", "token is missing");
-        introspect(basic("payroll", "guess"), form).isProblem(401, "invalid-token", "unknown");
+        Rest.Answer guessed = introspect(basic("payroll", "guess"), form);
+        guessed.isProblem(401, "invalid-token", "unknown");
+        assertThat(guessed.header("WWW-Authenticate")).startsWith("Basic realm=");
+        assertThat(guessed.body()).contains("\"error\":\"invalid_client\"");
         introspect(stack.admin(KEX), "token_type_hint=access_token").isProblem(400, "invalid-request", "token=");
     }
 
