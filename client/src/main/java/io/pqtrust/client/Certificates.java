@@ -19,7 +19,6 @@ import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.v1.Verification;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.Problems;
-import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.OcspQuery;
 import io.pqtrust.pki.x509.Serial;
