@@ -31,20 +31,6 @@ final class PastStack implements AutoCloseable {
 
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
-    /** Spring takes it as a further source of beans, so the services need no setting that could move their clock. */
-    private static final String CLOCK = """
-            <beans xmlns="http://www.springframework.org/schema/beans" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-                   xsi:schemaLocation="http://www.springframework.org/schema/beans http://www.springframework.org/schema/beans/spring-beans.xsd">
-              <bean id="pastClock" primary="true" class="java.time.Clock" factory-method="offset">
-                <constructor-arg><bean class="java.time.Clock" factory-method="systemUTC"/></constructor-arg>
-                <constructor-arg>
-                  <bean class="java.time.Duration" factory-method="parse" autowire-candidate="false">
-                    <constructor-arg value="%s"/>
-                  </bean>
-                </constructor-arg>
-              </bean>
-            </beans>""";
-
     private final Clock clock;
     private final Supervisor supervisor;
     private final RunningStack running;
@@ -53,7 +39,7 @@ final class PastStack implements AutoCloseable {
     PastStack(Path work, Instant now) throws IOException {
         Duration offset = Duration.between(Instant.now(), now);
         clock = Clock.offset(Clock.systemUTC(), offset);
-        Path beans = Files.writeString(work.resolve("clock.xml"), CLOCK.formatted(offset));
+        Path beans = Files.writeString(work.resolve("clock.xml"), clockBean(offset));
         supervisor = new Supervisor(work, IO::println);
         try {
             running = RunningStack.start(
@@ -64,6 +50,22 @@ final class PastStack implements AutoCloseable {
             supervisor.close();
             throw e;
         }
+    }
+
+    /** Spring takes it as a further source of beans, so the services need no setting that could move their clock. */
+    private static String clockBean(Duration offset) {
+        return """
+                <beans xmlns="http://www.springframework.org/schema/beans" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+                       xsi:schemaLocation="http://www.springframework.org/schema/beans http://www.springframework.org/schema/beans/spring-beans.xsd">
+                  <bean id="pastClock" primary="true" class="java.time.Clock" factory-method="offset">
+                    <constructor-arg><bean class="java.time.Clock" factory-method="systemUTC"/></constructor-arg>
+                    <constructor-arg>
+                      <bean class="java.time.Duration" factory-method="parse" autowire-candidate="false">
+                        <constructor-arg value="%s"/>
+                      </bean>
+                    </constructor-arg>
+                  </bean>
+                </beans>""".formatted(offset);
     }
 
     /** An empty directory that stays after the run, with the logs. */
