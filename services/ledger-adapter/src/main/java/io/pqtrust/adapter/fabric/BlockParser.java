@@ -49,7 +49,10 @@ final class BlockParser {
             if (validity.byteAt(i) == TxValidationCode.VALID_VALUE) {
                 try {
                     call(envelopes.get(i)).ifPresent(transactions::add);
-                } catch (InvalidProtocolBufferException | DateTimeException | IndexOutOfBoundsException e) {
+                } catch (InvalidProtocolBufferException
+                        | DateTimeException
+                        | ArithmeticException
+                        | IndexOutOfBoundsException e) {
                     // Peers do not read all of a transaction. Failing here would let one member stop every reader for
                     // good.
                     LOG.warn(
