@@ -24,6 +24,8 @@ import org.apache.commons.csv.CSVRecord;
 
 /** People to enrol, from a CSV file as a spreadsheet saves it. */
 record Roster(List<Row> rows, List<String> ignoredColumns) {
+    private static final int MAX_LINES = 100_000;
+    private static final int MAX_CELLS = 1_000_000;
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
 
     /** What a column may hold, with the headings that mean it. The attributes are in the order of a subject. */
@@ -102,6 +104,11 @@ record Roster(List<Row> rows, List<String> ignoredColumns) {
 
     /** Takes the separator under which the most headings are known, and skips whatever stands above them. */
     static Roster parse(String text) {
+        if (text.lines().count() > MAX_LINES
+                || text.chars().filter(next -> SEPARATORS.contains((char) next)).count() > MAX_CELLS) {
+            throw Failure.usage(
+                    "the file has more than " + MAX_LINES + " lines or " + MAX_CELLS + " separators; split it");
+        }
         record Reading(char separator, int row, long known) {}
         Reading best = SEPARATORS.stream()
                 .flatMap(separator -> {
