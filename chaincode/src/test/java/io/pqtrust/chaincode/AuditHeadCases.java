@@ -81,6 +81,11 @@ abstract class AuditHeadCases {
         assertThat(kept(ORG1)).isEmpty();
     }
 
+    @Test
+    void an_organisation_whose_name_no_key_could_hold_has_no_heads() {
+        assertThat(kept("Zo\0ë/")).isEmpty();
+    }
+
     private List<AuditPosition> kept(String organisation) {
         return Records.parse(
                         AuditHeads.parser(), channel.query(PqCa.NAME, PqCa.QUERY_AUDIT_HEADS, organisation), "heads")

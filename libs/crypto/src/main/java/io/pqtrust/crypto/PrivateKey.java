@@ -107,6 +107,7 @@ public final class PrivateKey implements Signer {
                 .signatureIdentifier(algorithm().oid());
     }
 
+    /** A damaged Falcon key may load, and throw {@link CryptoException} here. */
     @Override
     public byte[] sign(byte[] message) {
         algorithm().require(Kind.SIGNATURE);

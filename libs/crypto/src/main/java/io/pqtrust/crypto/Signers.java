@@ -34,8 +34,13 @@ final class Signers {
     static UnaryOperator<byte[]> signing(Supplier<MessageSigner> signers, CipherParameters key) {
         return message -> {
             MessageSigner signer = signers.get();
-            signer.init(true, new ParametersWithRandom(key, Randomness.SOURCE));
-            return signer.generateSignature(message);
+            try {
+                signer.init(true, new ParametersWithRandom(key, Randomness.SOURCE));
+                return signer.generateSignature(message);
+            } catch (RuntimeException e) {
+                // Falcon decodes a part of its key only now.
+                throw new MalformedKeyException("the private key is damaged, and cannot sign", e);
+            }
         };
     }
 

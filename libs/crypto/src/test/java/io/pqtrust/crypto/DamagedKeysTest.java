@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Integer;
+import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.ASN1Sequence;
 import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.DERSequence;
@@ -103,6 +104,23 @@ class DamagedKeysTest {
                         .isInstanceOf(MalformedKeyException.class)
                         .hasMessageContaining("is damaged");
             }
+        }
+    }
+
+    @Test
+    void a_falcon_key_whose_last_polynomial_is_damaged_is_refused_when_it_signs() {
+        Algorithm falcon = Catalogue.named("Falcon-512");
+        ASN1Encodable[] fields = ASN1Sequence.getInstance(
+                        Engines.bouncyCastle().generate(falcon).encoded().reveal())
+                .toArray();
+        byte[] good = ASN1OctetString.getInstance(fields[3]).getOctets();
+
+        for (byte[] damaged : List.of(flip(good, 9), Arrays.copyOf(good, 9))) {
+            fields[3] = new DEROctetString(damaged);
+            assertThatThrownBy(() ->
+                            load(falcon, Asn1.der(new DERSequence(fields))).sign(new byte[1]))
+                    .isInstanceOf(MalformedKeyException.class)
+                    .hasMessageContaining("is damaged");
         }
     }
 }

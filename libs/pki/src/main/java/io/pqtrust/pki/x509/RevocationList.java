@@ -144,7 +144,6 @@ public final class RevocationList {
         seen.accept(extensions);
         int reason = value(extensions, Extension.reasonCode)
                 .map(value -> ASN1Enumerated.getInstance(value).intValueExact())
-                .filter(code -> code < REASONS.size())
                 .orElse(CRLReason.unspecified);
         return new Entry(Times.read(fields.get(1).toByteArray()), reason);
     }
@@ -234,7 +233,9 @@ public final class RevocationList {
                 ? new ProblemException(ProblemCode.CERTIFICATE_HELD, certificate + " was put on hold at " + time)
                 : new ProblemException(
                         ProblemCode.CERTIFICATE_REVOKED,
-                        certificate + " was revoked at " + time + " (" + REASONS.get(reason) + ")");
+                        certificate + " was revoked at " + time + " ("
+                                + REASONS.get(reason >= 0 && reason < REASONS.size() ? reason : CRLReason.unspecified)
+                                + ")");
     }
 
     private ProblemException stale(String fault) {

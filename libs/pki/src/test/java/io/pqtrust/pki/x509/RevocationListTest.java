@@ -12,9 +12,11 @@ import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.file.PkiFile;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RevocationListTest {
     private static final TestAuthority CA = new TestConsortium().issuer();
@@ -54,5 +56,18 @@ class RevocationListTest {
 
     private static byte[] signed(RevocationListDraft draft) {
         return draft.sign(CA.certificate(), CA.key(), 1, MADE, DUE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ff", "0b"})
+    void a_reason_that_rfc_5280_does_not_list_still_revokes(String code) {
+        var draft = new RevocationListDraft();
+        draft.add(ALICE.serial(), REVOKED, REASON);
+        String der = HexFormat.of().formatHex(signed(draft)).replace("551d1504030a0101", "551d1504030a01" + code);
+
+        assertRefused(
+                CERTIFICATE_REVOKED,
+                "(unspecified)",
+                () -> RevocationList.decode(HexFormat.of().parseHex(der)).requireGood(ALICE, MADE));
     }
 }
