@@ -334,6 +334,7 @@
       <id>lint</id>
       <modules>
         <module>compatibility</module>
+        <module>fuzz</module>
         <module>loadtest</module>
       </modules>
       <properties>
@@ -437,6 +438,13 @@
       <id>compatibility</id>
       <modules>
         <module>compatibility</module>
+      </modules>
+    </profile>
+    <!-- Jazzer's targets, which fuzz/run builds. -->
+    <profile>
+      <id>fuzz</id>
+      <modules>
+        <module>fuzz</module>
       </modules>
     </profile>
     <!-- Also runs the tests tagged slow. -->
