@@ -12,6 +12,8 @@ STATE = json.loads(known.FILE.read_text())
 # What the run itself needs, and responses may have shown to schemathesis.
 SPARED = {"bootstrap", "root", "default", STATE["caller"]["serial"], STATE["caller"]["kem"]}
 CHOICES = random.Random(0)
+# Text that schemathesis seldom draws in a short run.
+AWKWARD = ["a\0b", "'%_\\", "a\r\nb", "\u202e\ufffe\U0001f511", "9" * 40, "CN=#00", "x" * 3000]
 
 
 @lru_cache
@@ -24,6 +26,8 @@ def with_known(name, value):
         return {key: with_known(key, item) for key, item in value.items()}
     if isinstance(value, list):
         return [with_known(name, item) for item in value]
+    if isinstance(value, str) and CHOICES.random() < 0.15:
+        return CHOICES.choice(AWKWARD)
     if isinstance(value, str) and name in STATE["values"] and CHOICES.random() < 0.75:
         return CHOICES.choice(STATE["values"][name])
     return value
@@ -37,7 +41,7 @@ def before_call(_context, case, _kwargs):
     if good and isinstance(case.body, dict) and CHOICES.random() < 0.7:
         # One wild field among good ones gets further than many.
         wild = CHOICES.sample(sorted(case.body), min(1, len(case.body)))
-        case.body = good | {name: case.body[name] for name in wild}
+        case.body = good | {name: with_known("", case.body[name]) for name in wild}
         case.query = {}
     else:
         case.body = with_known("", case.body)

@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-LEAST_SUCCEEDING = 40
+LEAST_SUCCEEDING = 50
 
 answers = [line.split() for line in Path("answers.txt").read_text().splitlines()]
 operations = {operation for operation, _ in answers}
