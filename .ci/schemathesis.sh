@@ -3,6 +3,7 @@
 
 need_schemathesis() {
   from_pypi schemathesis schemathesis==4.32.5 hypothesis==6.179.0
+  # shellcheck disable=SC2154 # set by .ci/tools.sh
   export SCHEMATHESIS_BIN=$cache/schemathesis/bin
 }
 
@@ -23,7 +24,7 @@ step_schemathesis() (
     kill -0 "$stack" 2>/dev/null || fail "the stack did not start"
     sleep 0.5
   done
-  cd "$work"
+  cd "$work" || exit
   set -a
   # shellcheck source=/dev/null
   source stack/env

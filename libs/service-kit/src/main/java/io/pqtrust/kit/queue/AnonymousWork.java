@@ -26,6 +26,8 @@ public final class AnonymousWork {
     }
 
     /**
+     * Runs a call, and counts its costly steps.
+     *
      * @param permit is run before the call's first costly step, and throws to refuse it
      * @param bill is told the nanoseconds that the steps took
      */

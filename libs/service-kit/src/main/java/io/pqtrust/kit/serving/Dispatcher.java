@@ -2,7 +2,6 @@ package io.pqtrust.kit.serving;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.List;
 import com.google.protobuf.Message;
 import io.pqtrust.api.MessageLimits;
 import io.pqtrust.api.Routes;
@@ -13,6 +12,7 @@ import io.pqtrust.kit.database.Inserts;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.limit.Rates;
 import io.pqtrust.kit.queue.Queues;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
