@@ -2,6 +2,6 @@ package io.pqtrust.kit.serving;
 
 /** Something that must hold of the service itself before it runs an operation, whoever calls. */
 public interface Precondition {
-    /** @throws io.pqtrust.api.ProblemException if the operation must not run now */
+    /** Throws a problem if the operation must not run now. */
     void require(Operation<?, ?> operation);
 }
