@@ -3,8 +3,10 @@ package io.pqtrust.pki.x509;
 import io.pqtrust.api.Printable;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +26,7 @@ public record AltName(Kind kind, String value) {
     private static final Pattern HOST = Pattern.compile("(?:" + LABEL + "\\.){0,126}(?![0-9]+$)" + LABEL);
     private static final String ATOM = "[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]++";
     private static final Pattern MAILBOX = Pattern.compile("(?=.{1,64}$)" + ATOM + "(?:\\." + ATOM + ")*");
+    private static final Pattern IPV6 = Pattern.compile("\\p{XDigit}{0,4}:[\\p{XDigit}:.]{1,44}");
     private static final int MAX_HOST = 253;
     private static final int MAX_URI = 2048;
 
@@ -96,11 +99,7 @@ public record AltName(Kind kind, String value) {
     private static Optional<String> normalised(Kind kind, String value) {
         return switch (kind) {
             case DNS -> value.startsWith("*.") ? host(value.substring(2)).map(host -> "*." + host) : host(value);
-            case IP ->
-                Optional.of(value)
-                        .filter(IPAddress::isValid)
-                        .map(address -> X509Details.text(new GeneralName(GeneralName.iPAddress, address))
-                                .substring("IP:".length()));
+            case IP -> address(value);
             case EMAIL -> {
                 int at = value.lastIndexOf('@');
                 yield at > 0 && MAILBOX.matcher(value.substring(0, at)).matches()
@@ -109,6 +108,21 @@ public record AltName(Kind kind, String value) {
             }
             case URI -> Optional.of(value).filter(AltName::isUri);
         };
+    }
+
+    /** Bouncy Castle's check passes IPv6 addresses that its parser fails on. In brackets, the JDK looks no name up. */
+    private static Optional<String> address(String text) {
+        if (IPAddress.isValidIPv4(text)) {
+            return Optional.of(X509Details.text(new GeneralName(GeneralName.iPAddress, text))
+                    .substring("IP:".length()));
+        }
+        try {
+            return IPV6.matcher(text).matches()
+                    ? Optional.of(InetAddress.getByName("[" + text + "]").getHostAddress())
+                    : Optional.empty();
+        } catch (UnknownHostException e) {
+            return Optional.empty();
+        }
     }
 
     private static Optional<String> host(String text) {

@@ -18,6 +18,7 @@ import org.bouncycastle.asn1.x509.GeneralSubtree;
 import org.bouncycastle.asn1.x509.NameConstraints;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rules of RFC 5280, for what is signed and for paths. */
@@ -51,6 +52,40 @@ class ConformanceTest {
             })
     void the_usual_mailboxes_and_uris_are_kept(String text) {
         assertThat(AltName.parse(text)).hasToString(text);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2001:db8:",
+                "2001:db8:1",
+                "2001:db8::1::2",
+                "1:2:3:4:5:6:7:8::",
+                "1:2:3:4:5:6:7:8:9",
+                ":1",
+                "::1%1",
+                "::1/64",
+                "1.2.3",
+                "a.example",
+                ""
+            })
+    void what_is_no_address_is_refused(String text) {
+        assertRefused(ProblemCode.INVALID_NAME, "is not a well-formed IP name", () -> AltName.parse("IP:" + text));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2001:DB8::1,2001:db8:0:0:0:0:0:1",
+        "::,0:0:0:0:0:0:0:0",
+        "64:ff9b::192.0.2.1,64:ff9b:0:0:0:0:c000:201",
+        "192.0.2.1,192.0.2.1"
+    })
+    void an_address_has_one_spelling_that_a_certificate_keeps(String text, String spelling) {
+        Certificate signed = signing(Name.parse("CN=a"))
+                .naming(List.of(AltName.parse("IP:" + text)))
+                .sign(ROOT, KEY);
+
+        assertThat(signed.altNames()).singleElement().hasToString("IP:" + spelling);
     }
 
     @ParameterizedTest
