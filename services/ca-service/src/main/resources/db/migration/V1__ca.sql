@@ -198,8 +198,10 @@ CREATE TABLE standing (
 );
 
 -- Restoring a dump changes the database or the table's file, and recovering from an archive starts a timeline.
+-- A promoted server's checkpoint names that timeline only later.
 CREATE FUNCTION place() RETURNS text LANGUAGE sql AS $$
-    SELECT concat_ws('/', (pg_control_system()).system_identifier, (pg_control_checkpoint()).timeline_id,
+    SELECT concat_ws('/', (pg_control_system()).system_identifier,
+                     greatest((pg_control_checkpoint()).timeline_id, (pg_control_recovery()).min_recovery_end_timeline),
                      (SELECT oid FROM pg_database WHERE datname = current_database()), pg_relation_filenode('standing'))
 $$;
 INSERT INTO standing (place, server_start) VALUES (place(), pg_postmaster_start_time());

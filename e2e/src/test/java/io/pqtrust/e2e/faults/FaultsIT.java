@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.time.Duration;
+import java.util.Optional;
+import java.util.HashSet;
+import java.util.Set;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.CreateCodeRequest;
 import io.pqtrust.api.ca.v1.Recovery;
@@ -33,6 +37,8 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FaultsIT {
+    private static final String BATCHES = "SELECT encode(record_id, 'hex') FROM digest_batches";
+
     private final Rig rig = new Rig();
     private final Clients clients = new Clients(rig);
     private final PqTrust operator = rig.inspector();
@@ -164,6 +170,7 @@ class FaultsIT {
         operator.enroll("invited", EnrollmentOptions.ofCode(code));
         String digest = clients.issue("private");
         rig.awaitDrained();
+        Set<String> lostBatches = new HashSet<>(rig.sql(Service.CA, BATCHES));
         // One more revocation is still on its way when the database is lost.
         Link ledger = rig.link(Service.LEDGER.toString(), "kafka");
         ledger.set(Link.Mode.CUT);
@@ -176,13 +183,16 @@ class FaultsIT {
 
         restore.run();
 
-        Rig.await("the CA to be back")
-                .ignoreException(UnreachableException.class)
-                .until(() -> operator.recoveries().getHeld());
+        Rig.await("the CA to have its database again").pollInterval(Duration.ofMillis(1)).until(() -> {
+            assertThat(clients.look(View.CA, user)).isNotEqualTo(Optional.of("valid"));
+            return rig.sql(Service.CA, "SELECT 1 FROM standing WHERE opened_at IS NOT NULL").size() == 1;
+        });
         assertThat(clients.look(View.CA, user)).contains("unavailable");
         assertThatThrownBy(() -> operator.enroll("early", EnrollmentOptions.of("CN=early")))
                 .hasMessageContaining("restored");
         assertThat(operator.recoveries().getAwaitedChannelsList()).containsExactly("pqtrust");
+
+        rig.sql(Service.CA, BATCHES).forEach(lostBatches::remove);
 
         ledger.set(Link.Mode.OPEN);
 
@@ -197,7 +207,7 @@ class FaultsIT {
         assertInService(user);
         assertThat(Checker.breaches(told, Holdings.of(rig)))
                 .contains("certificate " + digest + " is not in the CA's database")
-                .allMatch(breach -> breach.contains(digest) || breach.endsWith("is unknown to the CA"));
+                .allMatch(breach -> breach.contains(digest) || lostBatches.stream().anyMatch(breach::contains));
         assertThat(operator.auditor().run(AuditListener.NONE).discrepancies())
                 .anyMatch(found -> found.subject().startsWith("digest batch"));
         assertThat(operator.auditor()

@@ -8,7 +8,6 @@ import io.pqtrust.devstack.DevStack;
 import io.pqtrust.devstack.FreePorts;
 import io.pqtrust.devstack.PrivateFiles;
 import io.pqtrust.devstack.postgres.Database;
-import io.pqtrust.devstack.process.Probes;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -98,13 +97,6 @@ final class Rig implements AutoCloseable {
         return clientSettings.get("PQTRUST_TOKEN");
     }
 
-    boolean isHealthy() {
-        return Stream.of(Service.values())
-                .allMatch(service -> Probes.get(
-                                stack.environment().get(service.variable(Protocol.REST)) + "/actuator/health")
-                        .isPresent());
-    }
-
     /** A child and its own children. It looks among this JVM's, so that a stale pid file cannot name a stranger. */
     List<ProcessHandle> processes(String child) {
         long pid = Long.parseLong(PrivateFiles.read(dir.resolve("run/" + child + ".pid")));
@@ -170,7 +162,7 @@ final class Rig implements AutoCloseable {
         awaitNone(Service.CA, "certificates WHERE digest AND record_id IS NULL", "number");
         awaitNone(Service.CA, "kit.outbox WHERE series IS NULL", "id");
         awaitNone(Service.KEX, "kit.outbox WHERE true", "id");
-        String reached = sql(Service.LEDGER, "SELECT records FROM checkpoints").getFirst();
+        String reached = sql(Service.LEDGER, "SELECT records FROM checkpoints FOR SHARE").getFirst();
         await("kex-service to follow the ledger")
                 .until(() -> sql(Service.KEX, "SELECT 1 FROM kit.cursors WHERE applied < " + reached)
                         .isEmpty());

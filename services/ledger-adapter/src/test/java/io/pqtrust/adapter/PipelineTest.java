@@ -162,6 +162,26 @@ class PipelineTest {
     }
 
     @Test
+    void an_inquiry_is_answered_after_the_records_ahead_of_it_and_names_those_that_wait() {
+        LedgerRecord ahead = CONSORTIUM.user("Alice").records().getFirst();
+        List<LedgerRecord> bob = CONSORTIUM.user("Bob").records();
+        LedgerRecord waiting = bob.getLast();
+        send(ahead, waiting);
+        service.bean(Topics.class)
+                .publish(Topic.RECORDS, "records", List.of(RecordEvent.newBuilder().setChannel("main").setInquiry("how far").build()));
+
+        await().atMost(PATIENCE).until(() -> COMMITTED.stream().anyMatch(CommittedEvent::hasExtent));
+
+        List<CommittedEvent> before = COMMITTED.stream().takeWhile(event -> !event.hasExtent()).toList();
+        assertThat(before).anyMatch(event -> event.getRecord().equals(ahead)).anyMatch(event -> event.getDeferred().equals(waiting));
+        assertThat(COMMITTED.get(before.size()).getExtent().getInquiry()).isEqualTo("how far");
+        assertThat(COMMITTED.get(before.size()).getExtent().getPosition())
+                .isGreaterThanOrEqualTo(answers(ahead, 1).getFirst().getPlacement().getPosition());
+        send(bob.getFirst());
+        answers(waiting, 1);
+    }
+
+    @Test
     void a_repeat_is_answered_with_its_first_placement() {
         LedgerRecord record = CONSORTIUM.user("Alice").records().getFirst();
         send(record);

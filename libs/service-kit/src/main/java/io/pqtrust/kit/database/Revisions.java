@@ -22,9 +22,11 @@ public final class Revisions {
     /** A call that has stalled for this long, as on a slow upload, asks again. */
     private static final Duration LONGEST_USE = Duration.ofMillis(100);
 
-    /** A server that has started again may hold an older copy of the data, so nothing is remembered across that. */
-    private static final String READ =
-            "SELECT subject, concat(revision, extract(epoch FROM pg_postmaster_start_time())) FROM kit.revisions";
+    /** After a restart or a restore the data may be an older copy with the same revisions, so nothing is remembered across one. */
+    private static final String READ = """
+            SELECT subject, concat_ws(' ', revision, extract(epoch FROM pg_postmaster_start_time()), pg_relation_filenode(tableoid),
+                                      (SELECT oid FROM pg_database WHERE datname = current_database()))
+            FROM kit.revisions""";
 
     private final JdbcClient jdbc;
     private final Rounds<Call, Map<String, String>> reads = new Rounds<>(_ -> read());

@@ -50,6 +50,9 @@ final class CommittedSubscription extends Subscription<CommittedEvent> {
                 settlements.settle(
                         channel, own.stream().filter(CommittedEvent::hasOutcome).toList());
                 cursors.advance(channel, own).forEach(this::follow);
+                own.stream()
+                        .filter(CommittedEvent::hasDeferred)
+                        .forEach(event -> projections.forEach(projection -> projection.deferred(event.getDeferred())));
             }
         }
     }

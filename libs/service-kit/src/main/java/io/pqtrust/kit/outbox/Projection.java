@@ -1,10 +1,14 @@
 package io.pqtrust.kit.outbox;
 
+import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.event.v1.CommittedEvent;
 
 /** Follows the ledger. It is given each record of the service's first channel, in order, inside a transaction. */
 public interface Projection {
     void apply(CommittedEvent event);
+
+    /** Is given, after an inquiry, each CA's record that waits in the adapter and may never be accepted. */
+    default void deferred(LedgerRecord record) {}
 
     /** Whether it is given the other channels' records too. */
     default boolean followsEveryChannel() {

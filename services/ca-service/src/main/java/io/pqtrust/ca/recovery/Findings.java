@@ -23,7 +23,7 @@ final class Findings {
         STATUS,
         /** A key's serial, and how many status records it is known to have numbered. */
         STATUS_COUNT,
-        /** A certificate's serial, and the reason of a revocation of it that the ledger's record has displaced. */
+        /** A certificate's serial, and the reason of a hold or revocation of it that the ledger's record has displaced. */
         DISPLACED_REVOCATION,
         /** A batch's id, and its size. */
         DIGEST_BATCH,

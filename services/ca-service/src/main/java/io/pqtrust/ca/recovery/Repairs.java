@@ -1,5 +1,7 @@
 package io.pqtrust.ca.recovery;
 
+import io.pqtrust.ca.store.StoredCertificate;
+import java.time.Instant;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.Recovery;
 import io.pqtrust.api.record.v1.RevocationReason;
@@ -59,9 +61,10 @@ final class Repairs {
         findings.of(Kind.DISPLACED_REVOCATION)
                 .forEach((serial, reason) -> revocations.revoke(
                         store.get(Serial.parse(serial)), RevocationReason.forNumber(reason.intValue())));
+        endEscapedRenewals();
         // A key's lists are at least a second apart, so no lost one has a number beyond this.
-        jdbc.sql("UPDATE crls SET der = NULL, number = number + greatest(0, ceil(extract(epoch FROM ? - made_at)))")
-                .param(Sql.time(clock.instant()))
+        jdbc.sql("UPDATE crls SET der = NULL, number = number + greatest(0, ceil(extract(epoch FROM ? - least(made_at, ?))))")
+                .params(Sql.time(clock.instant()), Sql.time(standing.lastKnownAt()))
                 .update();
         // Has each key send a heartbeat now.
         jdbc.sql("UPDATE issuer_keys SET heartbeat_count = -1").update();
@@ -73,5 +76,27 @@ final class Repairs {
                         .setFinishedAt(Timestamps.of(clock.instant()))
                         .setCancelledCodes(codes.cancelAll()),
                 lostStatuses);
+    }
+
+    /** A CA that worked on before it noticed the restore may have renewed what it had forgotten to be held or revoked. */
+    private void endEscapedRenewals() {
+        record Renewal(Serial serial, Instant blockedAt, RevocationReason reason) {}
+        jdbc.sql("""
+                        SELECT c.renewed_by, b.time, b.reason FROM blocked b JOIN certificates c USING (serial)
+                        WHERE c.renewed_by IS NOT NULL AND b.reason <> ? AND b.certificate IN (
+                            SELECT certificate FROM statuses JOIN findings ON kind = ? AND subject = encode(record_id, 'hex'))""")
+                .params(RevocationReason.REVOCATION_REASON_SUPERSEDED_VALUE, Kind.STATUS.name())
+                .query((row, index) -> new Renewal(
+                        Serial.parse(row.getString("renewed_by")),
+                        Sql.instant(row, "time"),
+                        RevocationReason.forNumber(row.getInt("reason"))))
+                .list()
+                .forEach(renewal -> {
+                    StoredCertificate successor = store.get(renewal.serial());
+                    if (!successor.isAuthority()
+                            && successor.certificate().notBefore().plus(Issuer.BACKDATING).isAfter(renewal.blockedAt())) {
+                        revocations.revoke(successor, renewal.reason());
+                    }
+                });
     }
 }

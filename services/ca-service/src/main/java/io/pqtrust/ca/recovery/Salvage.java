@@ -88,29 +88,40 @@ final class Salvage implements Projection {
 
     @Override
     public void apply(CommittedEvent event) {
+        salvage(event.getRecord(), () -> anchors.keep(event));
+    }
+
+    @Override
+    public void deferred(LedgerRecord record) {
+        salvage(record, () -> {});
+    }
+
+    private void salvage(LedgerRecord record, Runnable ifRecovered) {
         // The lock keeps the comparison from ending halfway through a record.
-        if (!Records.isSignedByUser(event.getRecord())
-                && standing.state().isInDoubt()
-                && standing.lock().isInDoubt()) {
+        if (!Records.isSignedByUser(record) && standing.state().isInDoubt() && standing.lock().isInDoubt()) {
             // Only colluding endorsers can have written what does not parse or verify, and it is no record.
-            Problems.refusal(() -> examine(event));
+            Problems.refusal(() -> {
+                if (recover(record)) {
+                    ifRecovered.run();
+                }
+            });
         }
     }
 
-    private void examine(CommittedEvent event) {
-        LedgerRecord record = event.getRecord();
-        boolean recovered = false;
+    private boolean recover(LedgerRecord record) {
         switch (record.getKindCase()) {
-            case CERTIFICATE -> recovered = refiling.recover(Registration.of(record.getCertificate()));
-            case STATUS -> recovered = status(record.getStatus(), Records.id(record));
+            case CERTIFICATE -> {
+                return refiling.recover(Registration.of(record.getCertificate()));
+            }
+            case STATUS -> {
+                return status(record.getStatus(), Records.id(record));
+            }
             case HEARTBEAT -> heartbeat(record.getHeartbeat());
             case DIGEST_BATCH -> batch(record.getDigestBatch(), Records.id(record));
             case AUDIT_HEAD -> auditHead(record.getAuditHead());
             default -> {}
         }
-        if (recovered) {
-            anchors.keep(event);
-        }
+        return false;
     }
 
     private boolean status(Signed signed, ByteString id) {
@@ -122,8 +133,9 @@ final class Salvage implements Projection {
         }
         Purpose.STATUS.verify(consortium.value(), signed, signer.get().certificate());
         // One that was signed before the restore was noticed has lost its place to this, but must not be forgotten.
-        stored.map(StoredStatus::status)
-                .filter(own -> own.getState() == State.STATE_REVOKED)
+        stored.filter(_ -> stored.equals(statuses.inForce(CertificateRef.of(status.getCertificate()))))
+                .map(StoredStatus::status)
+                .filter(own -> own.getState() != State.STATE_ACTIVE)
                 .ifPresent(own -> findings.add(
                         Kind.DISPLACED_REVOCATION, own.getCertificate().getSerial(), own.getReasonValue()));
         stored.ifPresent(statuses::remove);
@@ -153,8 +165,10 @@ final class Salvage implements Projection {
     private void batch(Signed signed, ByteString id) {
         DigestBatch batch = DigestBatches.read(signed);
         if (ownKey(batch.getIssuer()).isPresent() && batches.find(id).isEmpty()) {
-            DigestBatches.verify(signed, trustLists.onLedger().orElseThrow(), registry);
-            findings.add(Kind.DIGEST_BATCH, Records.hex(id), batch.getSize());
+            trustLists.newest().ifPresent(list -> {
+                DigestBatches.verify(signed, list, registry);
+                findings.add(Kind.DIGEST_BATCH, Records.hex(id), batch.getSize());
+            });
         }
     }
 

@@ -134,6 +134,20 @@ class RecoveryTest {
     }
 
     @Test
+    void what_still_waits_in_the_adapter_is_recovered_too() {
+        backUp();
+        Certificate user = issue("identity", "");
+        revoke(user, STOLEN);
+        List<LedgerRecord> waiting = restore();
+
+        CA.inTransaction(() -> waiting.forEach(CA.bean(Salvage.class)::deferred));
+        answerInquiry();
+
+        assertThat(status(user)).isEqualTo(CertificateStatus.CERTIFICATE_STATUS_REVOKED);
+        assertThat(get(user).getAnchor().hasTxId()).isFalse();
+    }
+
+    @Test
     void an_issuer_whose_key_is_gone_is_reported_and_can_be_revoked() {
         backUp();
         CA.call(IssuerServiceGrpc.getCreateIssuerMethod(), CreateIssuerRequest.newBuilder().setName("late").build());
@@ -194,11 +208,12 @@ class RecoveryTest {
         CA.clock().advance(Duration.ofSeconds(11));
         revoke(held, STOLEN);
         assertThat(status(revoked)).isEqualTo(CertificateStatus.CERTIFICATE_STATUS_ACTIVE);
+        Certificate escaped = renew(revoked);
         announce(lost);
         assertThat(recoveries().getHeld()).isTrue();
         answerInquiry();
 
-        assertThat(List.of(held, revoked)).map(RecoveryTest::status).containsOnly(CertificateStatus.CERTIFICATE_STATUS_REVOKED);
+        assertThat(List.of(held, revoked, escaped)).map(RecoveryTest::status).containsOnly(CertificateStatus.CERTIFICATE_STATUS_REVOKED);
     }
 
     @Test

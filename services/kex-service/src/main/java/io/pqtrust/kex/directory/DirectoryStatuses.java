@@ -60,12 +60,17 @@ public final class DirectoryStatuses {
                 .max(Statuses.precedence());
     }
 
-    /** What was held or revoked once the CA had signed that many status records. */
+    /**
+     * What was held or revoked once the CA had signed that many status records. A restored CA may have forgotten one that
+     * came only from Kafka, and anchored another under its number. That one stays in force here, but is in no heartbeat.
+     */
     List<CertificateRef> heldOrRevoked(CertificateRef signer, long count) {
         return jdbc.sql("""
                         SELECT certificate FROM (
-                            SELECT DISTINCT ON (certificate) certificate, state FROM statuses
-                            WHERE signer = ? AND number <= ? ORDER BY certificate, state = 'revoked' DESC, sequence DESC
+                            SELECT DISTINCT ON (certificate) certificate, state FROM statuses own
+                            WHERE signer = ? AND number <= ?
+                                AND (anchored OR NOT EXISTS (SELECT FROM statuses WHERE signer = own.signer AND number = own.number AND anchored))
+                            ORDER BY certificate, state = 'revoked' DESC, sequence DESC
                         ) newest WHERE state <> 'active'""")
                 .params(signer.toString(), count)
                 .query((row, index) -> CertificateRef.parse(row.getString("certificate")))

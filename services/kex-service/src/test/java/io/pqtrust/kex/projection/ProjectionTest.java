@@ -3,6 +3,7 @@ package io.pqtrust.kex.projection;
 import static io.pqtrust.pki.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.contract.v1.Outcome;
@@ -112,6 +113,17 @@ class ProjectionTest {
         ahead(issuer.revoke(bob.identity()));
         assertRefused(ProblemCode.CERTIFICATE_REVOKED, "key compromise", () -> lookUp(bob));
         assertRefused(ProblemCode.INVALID_TOKEN, "was revoked", () -> inbox(token));
+    }
+
+    @Test
+    void a_revocation_that_a_restored_ca_has_forgotten_holds_here_and_shuts_out_nobody_else() {
+        LedgerRecord anchored = issuer.revoke(issuer.user("Carol").identity());
+        ahead(issuer.sign(Statuses.read(anchored.getStatus()).toBuilder().setCertificate(bob.identity().ref().toId()).build()));
+        service.clock().advance(Duration.ofSeconds(1));
+        commit(anchored, issuer.heartbeat());
+
+        assertThat(lookUp(alice).hasKem()).isTrue();
+        assertRefused(ProblemCode.CERTIFICATE_REVOKED, "key compromise", () -> lookUp(bob));
     }
 
     @Test

@@ -1,5 +1,8 @@
 package io.pqtrust.adapter.submission;
 
+import java.util.TreeMap;
+import java.util.NavigableMap;
+import java.util.function.Consumer;
 import com.google.protobuf.ByteString;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.record.v1.LedgerRecord;
@@ -70,7 +73,7 @@ public final class PendingRecords {
 
     /**
      * Whether a CA's record up to that number is likely to reach the channel yet, or the local ledger is still moving in.
-     * One that was deferred four times waits for something that may never come.
+     * One that was deferred four times, or set aside, waits for something that may never come.
      */
     boolean anyUnderWay(String channel, long last) {
         return jdbc.sql("""
@@ -81,6 +84,21 @@ public final class PendingRecords {
                 .param("last", last)
                 .query(Boolean.class)
                 .single();
+    }
+
+    /** Gives the CAs' records up to that number to the reader, oldest first and a few at a time. */
+    void forEachOfCa(String channel, long last, Consumer<List<LedgerRecord>> reader) {
+        long after = 0;
+        while (after < last) {
+            NavigableMap<Long, LedgerRecord> page = new TreeMap<>();
+            jdbc.sql("SELECT id, record FROM pending WHERE channel = ? AND contract = ? AND id > ? AND id <= ? ORDER BY id LIMIT 20")
+                    .params(channel, PqCa.NAME, after, last)
+                    .query(row -> {
+                        page.put(row.getLong("id"), Records.stored(LedgerRecord.parser(), row.getBytes("record")));
+                    });
+            reader.accept(List.copyOf(page.values()));
+            after = page.isEmpty() ? last : page.lastKey();
+        }
     }
 
     /** The oldest records that are due and not in flight: up to the first that no longer fits one transaction. */
@@ -125,7 +143,7 @@ public final class PendingRecords {
 
     /** For long enough that finding it again, among those that came since, costs them little. */
     void setAside(String channel, LedgerRecord record) {
-        jdbc.sql("UPDATE pending SET due_at = ? WHERE channel = ? AND record_id = ?")
+        jdbc.sql("UPDATE pending SET due_at = ?, deferrals = greatest(deferrals, 4) WHERE channel = ? AND record_id = ?")
                 .params(
                         Sql.time(clock.instant().plus(SET_ASIDE)),
                         channel,

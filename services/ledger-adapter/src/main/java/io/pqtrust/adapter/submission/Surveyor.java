@@ -1,5 +1,6 @@
 package io.pqtrust.adapter.submission;
 
+import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.adapter.ledger.ChannelWorkers;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.Ledgers;
@@ -65,10 +66,21 @@ final class Surveyor extends Worker {
             if (wait.height() != UNKNOWN) {
                 answerAt(inquiry, wait.height());
             } else if (!pending.anyUnderWay(ledger.channel(), wait.lastPending())) {
+                // Before the height is read, so that one which is accepted meanwhile is covered either way.
+                pending.forEachOfCa(ledger.channel(), wait.lastPending(), this::announceDeferred);
                 inquiries.put(inquiry, new Wait(wait.lastPending(), ledger.height()));
             }
         });
         return false;
+    }
+
+    private void announceDeferred(List<LedgerRecord> records) {
+        topics.publish(
+                Topic.COMMITTED,
+                ledger.channel(),
+                records.stream()
+                        .map(record -> CommittedEvent.newBuilder().setChannel(ledger.channel()).setDeferred(record).build())
+                        .toList());
     }
 
     private void answerAt(String inquiry, long height) {
