@@ -53,7 +53,7 @@ spring:
           set_config('tcp_keepalives_count', '3', false), set_config('idle_in_transaction_session_timeout', '2min', false)
       data-source-properties:
         # In seconds. A connection that falls silent is given up.
-        socketTimeout: 20
+        socketTimeout: 15
         # An error's detail quotes the row, which has no place in a log.
         logServerErrorDetail: false
         reWriteBatchedInserts: true
