@@ -4,10 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.time.Duration;
-import java.util.Optional;
-import java.util.HashSet;
-import java.util.Set;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.CreateCodeRequest;
 import io.pqtrust.api.ca.v1.Recovery;
@@ -21,8 +17,12 @@ import io.pqtrust.client.UnreachableException;
 import io.pqtrust.e2e.faults.Journal.Sighting;
 import io.pqtrust.e2e.faults.Journal.View;
 import io.pqtrust.pki.envelope.EnvelopeId;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -183,10 +183,14 @@ class FaultsIT {
 
         restore.run();
 
-        Rig.await("the CA to have its database again").pollInterval(Duration.ofMillis(1)).until(() -> {
-            assertThat(clients.look(View.CA, user)).isNotEqualTo(Optional.of("valid"));
-            return rig.sql(Service.CA, "SELECT 1 FROM standing WHERE opened_at IS NOT NULL").size() == 1;
-        });
+        Rig.await("the CA to have its database again")
+                .pollInterval(Duration.ofMillis(1))
+                .until(() -> {
+                    assertThat(clients.look(View.CA, user)).isNotEqualTo(Optional.of("valid"));
+                    return rig.sql(Service.CA, "SELECT 1 FROM standing WHERE opened_at IS NOT NULL")
+                                    .size()
+                            == 1;
+                });
         assertThat(clients.look(View.CA, user)).contains("unavailable");
         assertThatThrownBy(() -> operator.enroll("early", EnrollmentOptions.of("CN=early")))
                 .hasMessageContaining("restored");
@@ -207,7 +211,8 @@ class FaultsIT {
         assertInService(user);
         assertThat(Checker.breaches(told, Holdings.of(rig)))
                 .contains("certificate " + digest + " is not in the CA's database")
-                .allMatch(breach -> breach.contains(digest) || lostBatches.stream().anyMatch(breach::contains));
+                .allMatch(breach ->
+                        breach.contains(digest) || lostBatches.stream().anyMatch(breach::contains));
         assertThat(operator.auditor().run(AuditListener.NONE).discrepancies())
                 .anyMatch(found -> found.subject().startsWith("digest batch"));
         assertThat(operator.auditor()

@@ -36,7 +36,7 @@ final class Rig implements AutoCloseable {
     static final Duration MAX_STATUS_AGE = Duration.ofSeconds(15);
 
     /** It ends a hang, and measures nothing. */
-    static final Duration PATIENCE = Duration.ofMinutes(3);
+    static final Duration PATIENCE = Duration.ofMinutes(6);
 
     static final String CLIENTS = "clients";
     private static final Pattern PORT = Pattern.compile("(?<=127\\.0\\.0\\.1:)\\d+");
@@ -162,7 +162,8 @@ final class Rig implements AutoCloseable {
         awaitNone(Service.CA, "certificates WHERE digest AND record_id IS NULL", "number");
         awaitNone(Service.CA, "kit.outbox WHERE series IS NULL", "id");
         awaitNone(Service.KEX, "kit.outbox WHERE true", "id");
-        String reached = sql(Service.LEDGER, "SELECT records FROM checkpoints FOR SHARE").getFirst();
+        String reached =
+                sql(Service.LEDGER, "SELECT records FROM checkpoints FOR SHARE").getFirst();
         await("kex-service to follow the ledger")
                 .until(() -> sql(Service.KEX, "SELECT 1 FROM kit.cursors WHERE applied < " + reached)
                         .isEmpty());

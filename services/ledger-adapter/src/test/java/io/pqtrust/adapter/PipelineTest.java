@@ -168,15 +168,25 @@ class PipelineTest {
         LedgerRecord waiting = bob.getLast();
         send(ahead, waiting);
         service.bean(Topics.class)
-                .publish(Topic.RECORDS, "records", List.of(RecordEvent.newBuilder().setChannel("main").setInquiry("how far").build()));
+                .publish(
+                        Topic.RECORDS,
+                        "records",
+                        List.of(RecordEvent.newBuilder()
+                                .setChannel("main")
+                                .setInquiry("how far")
+                                .build()));
 
         await().atMost(PATIENCE).until(() -> COMMITTED.stream().anyMatch(CommittedEvent::hasExtent));
 
-        List<CommittedEvent> before = COMMITTED.stream().takeWhile(event -> !event.hasExtent()).toList();
-        assertThat(before).anyMatch(event -> event.getRecord().equals(ahead)).anyMatch(event -> event.getDeferred().equals(waiting));
+        List<CommittedEvent> before =
+                COMMITTED.stream().takeWhile(event -> !event.hasExtent()).toList();
+        assertThat(before)
+                .anyMatch(event -> event.getRecord().equals(ahead))
+                .anyMatch(event -> event.getDeferred().equals(waiting));
         assertThat(COMMITTED.get(before.size()).getExtent().getInquiry()).isEqualTo("how far");
         assertThat(COMMITTED.get(before.size()).getExtent().getPosition())
-                .isGreaterThanOrEqualTo(answers(ahead, 1).getFirst().getPlacement().getPosition());
+                .isGreaterThanOrEqualTo(
+                        answers(ahead, 1).getFirst().getPlacement().getPosition());
         send(bob.getFirst());
         answers(waiting, 1);
     }

@@ -51,7 +51,8 @@ final class OutboxRelay extends Worker {
         publish(rows, now);
         if (failure().isPresent() && !rows.isEmpty()) {
             // Kafka may have come back without its data, and a record's next turn may be minutes away.
-            jdbc.sql("UPDATE kit.outbox SET send_at = ?, sends = 0 WHERE id IN (SELECT id FROM kit.outbox WHERE sends > 0 AND id <> ALL (?) FOR UPDATE SKIP LOCKED)")
+            jdbc.sql(
+                            "UPDATE kit.outbox SET send_at = ?, sends = 0 WHERE id IN (SELECT id FROM kit.outbox WHERE sends > 0 AND id <> ALL (?) FOR UPDATE SKIP LOCKED)")
                     .params(now, rows.stream().mapToLong(Row::id).toArray())
                     .update();
         }

@@ -1,7 +1,7 @@
 package io.pqtrust.kit.outbox;
 
-import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.event.v1.CommittedEvent;
+import io.pqtrust.api.record.v1.LedgerRecord;
 
 /** Follows the ledger. It is given each record of the service's first channel, in order, inside a transaction. */
 public interface Projection {

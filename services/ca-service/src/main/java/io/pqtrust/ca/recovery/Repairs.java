@@ -1,7 +1,5 @@
 package io.pqtrust.ca.recovery;
 
-import io.pqtrust.ca.store.StoredCertificate;
-import java.time.Instant;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.Recovery;
 import io.pqtrust.api.record.v1.RevocationReason;
@@ -12,9 +10,11 @@ import io.pqtrust.ca.recovery.Findings.Kind;
 import io.pqtrust.ca.revocation.Revocations;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.Standing;
+import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Map;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -63,7 +63,8 @@ final class Repairs {
                         store.get(Serial.parse(serial)), RevocationReason.forNumber(reason.intValue())));
         endEscapedRenewals();
         // A key's lists are at least a second apart, so no lost one has a number beyond this.
-        jdbc.sql("UPDATE crls SET der = NULL, number = number + greatest(0, ceil(extract(epoch FROM ? - least(made_at, ?))))")
+        jdbc.sql(
+                        "UPDATE crls SET der = NULL, number = number + greatest(0, ceil(extract(epoch FROM ? - least(made_at, ?))))")
                 .params(Sql.time(clock.instant()), Sql.time(standing.lastKnownAt()))
                 .update();
         // Has each key send a heartbeat now.
@@ -94,7 +95,11 @@ final class Repairs {
                 .forEach(renewal -> {
                     StoredCertificate successor = store.get(renewal.serial());
                     if (!successor.isAuthority()
-                            && successor.certificate().notBefore().plus(Issuer.BACKDATING).isAfter(renewal.blockedAt())) {
+                            && successor
+                                    .certificate()
+                                    .notBefore()
+                                    .plus(Issuer.BACKDATING)
+                                    .isAfter(renewal.blockedAt())) {
                         revocations.revoke(successor, renewal.reason());
                     }
                 });

@@ -98,7 +98,9 @@ final class Salvage implements Projection {
 
     private void salvage(LedgerRecord record, Runnable ifRecovered) {
         // The lock keeps the comparison from ending halfway through a record.
-        if (!Records.isSignedByUser(record) && standing.state().isInDoubt() && standing.lock().isInDoubt()) {
+        if (!Records.isSignedByUser(record)
+                && standing.state().isInDoubt()
+                && standing.lock().isInDoubt()) {
             // Only colluding endorsers can have written what does not parse or verify, and it is no record.
             Problems.refusal(() -> {
                 if (recover(record)) {

@@ -4,12 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import com.zaxxer.hikari.HikariDataSource;
-import java.sql.SQLException;
-import java.sql.DriverManager;
-import java.util.Optional;
-import io.pqtrust.pki.status.Heartbeats;
+
 import com.google.protobuf.ByteString;
+import com.zaxxer.hikari.HikariDataSource;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
 import io.pqtrust.api.ca.v1.CertificateStatus;
@@ -27,9 +24,9 @@ import io.pqtrust.api.ca.v1.RecoveryServiceGrpc;
 import io.pqtrust.api.ca.v1.RenewCertificateRequest;
 import io.pqtrust.api.ca.v1.RevocationServiceGrpc;
 import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
+import io.pqtrust.api.contract.v1.Outcome;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Placement;
-import io.pqtrust.api.contract.v1.Outcome;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.ca.CaService;
@@ -38,15 +35,19 @@ import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.TestService;
-import io.pqtrust.pki.record.Records;
-import io.pqtrust.pki.x509.CertificateRequest;
-import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.record.HolderProof;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.status.Heartbeats;
+import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.Name;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import org.bouncycastle.asn1.ASN1Integer;
 import org.bouncycastle.asn1.x509.Extension;
@@ -63,7 +64,15 @@ class RecoveryTest {
     private static final PrivateKey KEY = PrivateKey.generate(Catalogue.ML_DSA_65);
     private static final CertificateRequest REQUEST = CertificateRequest.create(Name.parse("CN=Alice"), KEY);
     private static final List<String> TABLES = List.of(
-            "certificates", "issuers", "issuer_keys", "statuses", "crls", "receipt_keys", "digest_batches", "codes", "custody");
+            "certificates",
+            "issuers",
+            "issuer_keys",
+            "statuses",
+            "crls",
+            "receipt_keys",
+            "digest_batches",
+            "codes",
+            "custody");
     private static final TestService CA =
             new TestService(CaService.class).with("pqtrust.consortium", "test").start();
 
@@ -78,26 +87,41 @@ class RecoveryTest {
         backUp();
         users.forEach(user -> revoke(user, STOLEN));
         long signed = count("SELECT status_count FROM issuer_keys WHERE issuer = 'default'");
-        LedgerRecord heartbeat = await().atMost(Duration.ofMinutes(1)).until(() -> {
-            CA.clock().advance(Duration.ofSeconds(3));
-            return CA.jdbc()
-                    .sql("SELECT record FROM kit.outbox WHERE series LIKE 'heartbeat%'")
-                    .query(Sql.message(LedgerRecord.parser()))
-                    .list()
-                    .stream()
-                    .filter(record -> Heartbeats.read(record.getHeartbeat()).getStatusCount() == signed)
-                    .findFirst();
-        }, Optional::isPresent).orElseThrow();
+        LedgerRecord heartbeat = await().atMost(Duration.ofMinutes(1))
+                .until(
+                        () -> {
+                            CA.clock().advance(Duration.ofSeconds(3));
+                            return CA
+                                    .jdbc()
+                                    .sql("SELECT record FROM kit.outbox WHERE series LIKE 'heartbeat%'")
+                                    .query(Sql.message(LedgerRecord.parser()))
+                                    .list()
+                                    .stream()
+                                    .filter(record -> Heartbeats.read(record.getHeartbeat())
+                                                    .getStatusCount()
+                                            == signed)
+                                    .findFirst();
+                        },
+                        Optional::isPresent)
+                .orElseThrow();
         List<LedgerRecord> lost = restore();
 
         Recovery report = recover(List.of(lost.get(1), heartbeat));
 
         assertThat(report.getStatuses()).isEqualTo(1);
         assertThat(report.getLosses().getStatuses()).isEqualTo(2);
-        assertThat(users).map(RecoveryTest::status).containsExactly(
-                CertificateStatus.CERTIFICATE_STATUS_ACTIVE, CertificateStatus.CERTIFICATE_STATUS_REVOKED, CertificateStatus.CERTIFICATE_STATUS_ACTIVE);
+        assertThat(users)
+                .map(RecoveryTest::status)
+                .containsExactly(
+                        CertificateStatus.CERTIFICATE_STATUS_ACTIVE,
+                        CertificateStatus.CERTIFICATE_STATUS_REVOKED,
+                        CertificateStatus.CERTIFICATE_STATUS_ACTIVE);
         revoke(users.getFirst(), STOLEN);
-        assertThat(CA.jdbc().sql("SELECT DISTINCT number FROM statuses JOIN issuer_keys k ON k.serial = authority WHERE issuer = 'default' ORDER BY number").query(Long.class).list())
+        assertThat(CA.jdbc()
+                        .sql(
+                                "SELECT DISTINCT number FROM statuses JOIN issuer_keys k ON k.serial = authority WHERE issuer = 'default' ORDER BY number")
+                        .query(Long.class)
+                        .list())
                 .isEqualTo(LongStream.rangeClosed(1, signed + 1).boxed().toList());
     }
 
@@ -109,7 +133,8 @@ class RecoveryTest {
         revoke(digest, STOLEN);
         var serial = new BigInteger(digest.getSerial(), 16);
         CA.clock().advance(Duration.ofSeconds(2));
-        X509CRLHolder lost = await().atMost(Duration.ofMinutes(1)).until(RecoveryTest::crl, list -> list.getRevokedCertificate(serial) != null);
+        X509CRLHolder lost = await().atMost(Duration.ofMinutes(1))
+                .until(RecoveryTest::crl, list -> list.getRevokedCertificate(serial) != null);
 
         recover(restore().stream().filter(LedgerRecord::hasStatus).toList());
 
@@ -150,7 +175,9 @@ class RecoveryTest {
     @Test
     void an_issuer_whose_key_is_gone_is_reported_and_can_be_revoked() {
         backUp();
-        CA.call(IssuerServiceGrpc.getCreateIssuerMethod(), CreateIssuerRequest.newBuilder().setName("late").build());
+        CA.call(
+                IssuerServiceGrpc.getCreateIssuerMethod(),
+                CreateIssuerRequest.newBuilder().setName("late").build());
         String key = chain(issue("identity", "late")).get(1).serial().toString();
 
         Recovery report = recover(restore());
@@ -165,7 +192,9 @@ class RecoveryTest {
     @Test
     void a_database_that_moved_whole_keeps_its_codes_and_takes_no_forged_record() {
         Certificate user = issue("identity", "");
-        CA.call(CodeServiceGrpc.getCreateCodeMethod(), CreateCodeRequest.newBuilder().setSubject("CN=Bob").build());
+        CA.call(
+                CodeServiceGrpc.getCreateCodeMethod(),
+                CreateCodeRequest.newBuilder().setSubject("CN=Bob").build());
         backUp();
         revoke(user, STOLEN);
         LedgerRecord.Builder forged = restore().getFirst().toBuilder();
@@ -213,21 +242,27 @@ class RecoveryTest {
         assertThat(recoveries().getHeld()).isTrue();
         answerInquiry();
 
-        assertThat(List.of(held, revoked, escaped)).map(RecoveryTest::status).containsOnly(CertificateStatus.CERTIFICATE_STATUS_REVOKED);
+        assertThat(List.of(held, revoked, escaped))
+                .map(RecoveryTest::status)
+                .containsOnly(CertificateStatus.CERTIFICATE_STATUS_REVOKED);
     }
 
     @Test
     void the_operators_word_starts_one_recovery() {
-        CA.call(CodeServiceGrpc.getCreateCodeMethod(), CreateCodeRequest.newBuilder().setSubject("CN=Carol").build());
+        CA.call(
+                CodeServiceGrpc.getCreateCodeMethod(),
+                CreateCodeRequest.newBuilder().setSubject("CN=Carol").build());
         int before = recoveries().getRecoveriesCount();
-        try (TestService told = CA.replica().with("pqtrust.ca.restore-id", "friday").start()) {
+        try (TestService told =
+                CA.replica().with("pqtrust.ca.restore-id", "friday").start()) {
             await().atMost(Duration.ofMinutes(1)).until(() -> recoveries().getHeld());
             answerInquiry();
 
             assertThat(told.bean(Standing.class).state().isInDoubt()).isFalse();
         }
         assertThat(recoveries().getRecoveriesList()).hasSize(before + 1);
-        assertThat(recoveries().getRecoveriesList().getLast().getCancelledCodes()).isPositive();
+        assertThat(recoveries().getRecoveriesList().getLast().getCancelledCodes())
+                .isPositive();
     }
 
     private static void backUp() {
@@ -259,7 +294,8 @@ class RecoveryTest {
             throw new AssertionError(e);
         }
         CA.start();
-        await().atMost(Duration.ofMinutes(1)).until(() -> CA.bean(Standing.class).state().open());
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> CA.bean(Standing.class).state().open());
         return since;
     }
 
@@ -281,7 +317,8 @@ class RecoveryTest {
 
     private static void answerInquiry() {
         sql("UPDATE kit.cursors SET inquiry = (SELECT inquiry FROM standing)");
-        await().atMost(Duration.ofMinutes(1)).until(() -> !CA.bean(Standing.class).state().isInDoubt());
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> !CA.bean(Standing.class).state().isInDoubt());
     }
 
     private static ListRecoveriesResponse recoveries() {
@@ -291,7 +328,11 @@ class RecoveryTest {
     private static Certificate issue(String profile, String issuer) {
         return CA.call(
                 CertificateServiceGrpc.getIssueCertificateMethod(),
-                IssueCertificateRequest.newBuilder().setCsr(ByteString.copyFrom(REQUEST.der())).setProfile(profile).setIssuer(issuer).build());
+                IssueCertificateRequest.newBuilder()
+                        .setCsr(ByteString.copyFrom(REQUEST.der()))
+                        .setProfile(profile)
+                        .setIssuer(issuer)
+                        .build());
     }
 
     private static Certificate renew(Certificate old) {
@@ -300,20 +341,26 @@ class RecoveryTest {
                 RenewCertificateRequest.newBuilder()
                         .setSerial(old.getSerial())
                         .setCsr(ByteString.copyFrom(REQUEST.der()))
-                        .setSignature(ByteString.copyFrom(KEY.sign(HolderProof.renewal("test", chain(old).getFirst(), REQUEST))))
+                        .setSignature(ByteString.copyFrom(
+                                KEY.sign(HolderProof.renewal("test", chain(old).getFirst(), REQUEST))))
                         .build());
     }
 
     private static void revoke(Certificate certificate, RevocationReason reason) {
         CA.call(
                 CertificateServiceGrpc.getRevokeCertificateMethod(),
-                RevokeCertificateRequest.newBuilder().setSerial(certificate.getSerial()).setReason(reason).build());
+                RevokeCertificateRequest.newBuilder()
+                        .setSerial(certificate.getSerial())
+                        .setReason(reason)
+                        .build());
     }
 
     private static Certificate get(Certificate certificate) {
         return CA.call(
                 CertificateServiceGrpc.getGetCertificateMethod(),
-                GetCertificateRequest.newBuilder().setSerial(certificate.getSerial()).build());
+                GetCertificateRequest.newBuilder()
+                        .setSerial(certificate.getSerial())
+                        .build());
     }
 
     private static CertificateStatus status(Certificate certificate) {
@@ -325,13 +372,16 @@ class RecoveryTest {
     }
 
     private static X509CRLHolder crl() throws IOException {
-        return new X509CRLHolder(CA.call(RevocationServiceGrpc.getGetCrlMethod(), GetCrlRequest.newBuilder().setName("default").build())
+        return new X509CRLHolder(CA.call(
+                        RevocationServiceGrpc.getGetCrlMethod(),
+                        GetCrlRequest.newBuilder().setName("default").build())
                 .getCrl()
                 .toByteArray());
     }
 
     private static BigInteger number(X509CRLHolder list) {
-        return ASN1Integer.getInstance(list.getExtension(Extension.cRLNumber).getParsedValue()).getValue();
+        return ASN1Integer.getInstance(list.getExtension(Extension.cRLNumber).getParsedValue())
+                .getValue();
     }
 
     private static long count(String query) {

@@ -3,7 +3,6 @@ package io.pqtrust.kex.projection;
 import static io.pqtrust.pki.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.contract.v1.Outcome;
@@ -30,6 +29,7 @@ import io.pqtrust.pki.chain.EvidenceVerifier;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.status.Heartbeats;
+import io.pqtrust.pki.status.Statuses;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -118,7 +118,9 @@ class ProjectionTest {
     @Test
     void a_revocation_that_a_restored_ca_has_forgotten_holds_here_and_shuts_out_nobody_else() {
         LedgerRecord anchored = issuer.revoke(issuer.user("Carol").identity());
-        ahead(issuer.sign(Statuses.read(anchored.getStatus()).toBuilder().setCertificate(bob.identity().ref().toId()).build()));
+        ahead(issuer.sign(Statuses.read(anchored.getStatus()).toBuilder()
+                .setCertificate(bob.identity().ref().toId())
+                .build()));
         service.clock().advance(Duration.ofSeconds(1));
         commit(anchored, issuer.heartbeat());
 

@@ -1,8 +1,5 @@
 package io.pqtrust.adapter.submission;
 
-import java.util.TreeMap;
-import java.util.NavigableMap;
-import java.util.function.Consumer;
 import com.google.protobuf.ByteString;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.record.v1.LedgerRecord;
@@ -15,6 +12,9 @@ import io.pqtrust.pki.record.Records;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -91,7 +91,8 @@ public final class PendingRecords {
         long after = 0;
         while (after < last) {
             NavigableMap<Long, LedgerRecord> page = new TreeMap<>();
-            jdbc.sql("SELECT id, record FROM pending WHERE channel = ? AND contract = ? AND id > ? AND id <= ? ORDER BY id LIMIT 20")
+            jdbc.sql(
+                            "SELECT id, record FROM pending WHERE channel = ? AND contract = ? AND id > ? AND id <= ? ORDER BY id LIMIT 20")
                     .params(channel, PqCa.NAME, after, last)
                     .query(row -> {
                         page.put(row.getLong("id"), Records.stored(LedgerRecord.parser(), row.getBytes("record")));
@@ -143,7 +144,8 @@ public final class PendingRecords {
 
     /** For long enough that finding it again, among those that came since, costs them little. */
     void setAside(String channel, LedgerRecord record) {
-        jdbc.sql("UPDATE pending SET due_at = ?, deferrals = greatest(deferrals, 4) WHERE channel = ? AND record_id = ?")
+        jdbc.sql(
+                        "UPDATE pending SET due_at = ?, deferrals = greatest(deferrals, 4) WHERE channel = ? AND record_id = ?")
                 .params(
                         Sql.time(clock.instant().plus(SET_ASIDE)),
                         channel,

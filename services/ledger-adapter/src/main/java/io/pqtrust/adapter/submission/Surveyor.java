@@ -1,12 +1,12 @@
 package io.pqtrust.adapter.submission;
 
-import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.adapter.ledger.ChannelWorkers;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.adapter.reading.LedgerIndex;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Extent;
+import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.Worker;
 import io.pqtrust.kit.database.Inserts;
 import io.pqtrust.kit.messaging.Topic;
@@ -79,7 +79,10 @@ final class Surveyor extends Worker {
                 Topic.COMMITTED,
                 ledger.channel(),
                 records.stream()
-                        .map(record -> CommittedEvent.newBuilder().setChannel(ledger.channel()).setDeferred(record).build())
+                        .map(record -> CommittedEvent.newBuilder()
+                                .setChannel(ledger.channel())
+                                .setDeferred(record)
+                                .build())
                         .toList());
     }
 
