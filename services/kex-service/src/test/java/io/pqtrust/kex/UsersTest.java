@@ -33,7 +33,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
@@ -232,10 +232,9 @@ class UsersTest {
         try (TestService replica =
                 service.replica().with("pqtrust.limit.address-work", "1ns").start()) {
             var logins = new TestLogins(replica);
-            Function<TestUser, String> bySignature =
-                    who -> logins.answer(who, new TestLogins(service).challenge(who, ""));
+            Consumer<TestUser> bySignature = who -> logins.answer(who, new TestLogins(service).challenge(who, ""));
             Map<String, Runnable> failures = Map.of(
-                    "does not verify", () -> bySignature.apply(thief),
+                    "does not verify", () -> bySignature.accept(thief),
                     "is not the key",
                             () -> replica.call(
                                     KeyServiceGrpc.getDepositKeysMethod(),
@@ -246,7 +245,7 @@ class UsersTest {
             failures.forEach((cause, failure) -> {
                 replica.call(KeyServiceGrpc.getDepositKeysMethod(), files(user).build(), null);
                 replica.call(KeyServiceGrpc.getLoginByPasswordMethod(), right, null);
-                bySignature.apply(user);
+                bySignature.accept(user);
                 assertRefused(ProblemCode.CHALLENGE_FAILED, cause, failure::run);
                 // More than the five guesses, of which a refusal costs none.
                 for (int attempt = 0; attempt < 6; attempt++) {
