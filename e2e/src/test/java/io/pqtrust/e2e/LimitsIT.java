@@ -25,6 +25,7 @@ import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -186,10 +187,11 @@ class LimitsIT {
     }
 
     private static Socket stall(int port, int caller) throws IOException {
-        var socket = new Socket("127.0.0.1", port);
+        var socket = new Socket(InetAddress.getLoopbackAddress(), port);
         String start =
-                "POST /v1/logins HTTP/1.1\r\nHost: localhost\r\nX-Forwarded-For: %s\r\nContent-Length: 16000\r\n\r\n{";
-        socket.getOutputStream().write(start.formatted(address(caller)).getBytes(US_ASCII));
+                "POST /v1/logins HTTP/1.1\r\nHost: localhost\r\nX-Forwarded-For: %s\r\nContent-Length: 16000\r\n\r\n{"
+                        .formatted(address(caller));
+        socket.getOutputStream().write(start.getBytes(US_ASCII));
         return socket;
     }
 
