@@ -1,9 +1,8 @@
 package io.pqtrust.kit.serving;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
+import com.google.protobuf.UnsafeByteOperations;
 import io.pqtrust.api.Json;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -30,9 +29,7 @@ final class RestAnswers {
         }
         Object content = answer.getField(answer.getDescriptorForType()
                 .findFieldByName(route.getRawResponse().getField()));
-        byte[] body = content instanceof ByteString bytes
-                ? bytes.toByteArray()
-                : content.toString().getBytes(UTF_8);
+        ByteString body = content instanceof ByteString bytes ? bytes : ByteString.copyFromUtf8(content.toString());
         return send(
                 ServerResponse.status(Routes.successStatus(route)),
                 route.getRawResponse().getMediaType(),
@@ -92,14 +89,18 @@ final class RestAnswers {
                 .put("code", problem.code().text());
     }
 
-    /** Writes the bytes as they are, whatever the caller said that it accepts. */
     private static ServerResponse send(ServerResponse.BodyBuilder response, String type, byte[] body) {
+        return send(response, type, UnsafeByteOperations.unsafeWrap(body));
+    }
+
+    /** Writes the bytes as they are, whatever the caller said that it accepts, and without a copy of them all. */
+    private static ServerResponse send(ServerResponse.BodyBuilder response, String type, ByteString body) {
         return response.header(HttpHeaders.CACHE_CONTROL, "no-store")
                 .header("X-Content-Type-Options", "nosniff")
                 .build((request, servletResponse) -> {
                     servletResponse.setContentType(type);
-                    servletResponse.setContentLength(body.length);
-                    servletResponse.getOutputStream().write(body);
+                    servletResponse.setContentLength(body.size());
+                    body.newInput().transferTo(servletResponse.getOutputStream());
                     return null;
                 });
     }

@@ -1,5 +1,6 @@
 package io.pqtrust.ca.revocation;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.ca.issuer.Issuer;
 import io.pqtrust.ca.issuer.Issuers;
@@ -15,7 +16,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -52,12 +55,15 @@ final class Crls extends Worker {
             ) entries WHERE issuer_ref = :ref AND not_after > :expired
             ORDER BY serial, state = 'revoked' DESC, own DESC""";
 
+    private record Version(String name, ByteString der) {}
+
     private final Standing standing;
     private final Issuers issuers;
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
     private final Clock clock;
     private final Duration lifetime;
+    private final Map<Serial, Version> served = new ConcurrentHashMap<>();
     private final KeyLanes lanes = new KeyLanes("crls", key -> buildIfDue(key.serial(), " SKIP LOCKED"));
 
     Crls(
@@ -81,7 +87,7 @@ final class Crls extends Worker {
     }
 
     /** The newest list. A key that has none yet gets its first now. */
-    byte[] of(Issuer issuer) {
+    ByteString of(Issuer issuer) {
         return stored(issuer).orElseGet(() -> {
             buildIfDue(issuer.serial(), "");
             return stored(issuer).orElseThrow();
@@ -104,10 +110,22 @@ final class Crls extends Worker {
         return false;
     }
 
-    private Optional<byte[]> stored(Issuer issuer) {
-        return jdbc.sql("SELECT der FROM crls WHERE authority = ? AND der IS NOT NULL")
+    /** Anyone may ask, and a list may have megabytes, so all callers share one copy of it. */
+    private Optional<ByteString> stored(Issuer issuer) {
+        return version(issuer, "NULL::bytea")
+                .flatMap(newest -> Optional.ofNullable(served.compute(
+                        issuer.serial(),
+                        (_, known) -> known != null && known.name().equals(newest.name())
+                                ? known
+                                : version(issuer, "der").orElse(null))))
+                .map(Version::der);
+    }
+
+    private Optional<Version> version(Issuer issuer, String content) {
+        return jdbc.sql("SELECT concat(number, ' ', made_at) AS name, coalesce(" + content
+                        + ", '') AS der FROM crls WHERE authority = ? AND der IS NOT NULL")
                 .param(issuer.serial().toString())
-                .query(byte[].class)
+                .query((row, index) -> new Version(row.getString("name"), ByteString.copyFrom(row.getBytes("der"))))
                 .optional();
     }
 

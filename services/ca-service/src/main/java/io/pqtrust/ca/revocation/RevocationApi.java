@@ -45,7 +45,7 @@ final class RevocationApi implements Api {
     }
 
     private Crl crl(Issuer issuer) {
-        return Crl.newBuilder().setCrl(ByteString.copyFrom(crls.of(issuer))).build();
+        return Crl.newBuilder().setCrl(crls.of(issuer)).build();
     }
 
     private OcspAnswer answer(ByteString request) {

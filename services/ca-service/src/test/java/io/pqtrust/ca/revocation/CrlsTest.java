@@ -1,0 +1,28 @@
+package io.pqtrust.ca.revocation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pqtrust.ca.CaService;
+import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.kit.TestService;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("slow")
+class CrlsTest {
+    @Test
+    void callers_share_one_copy_of_a_list_until_there_is_another() {
+        try (TestService ca = new TestService(CaService.class)
+                .with("pqtrust.consortium", "test")
+                .start()) {
+            Crls crls = ca.bean(Crls.class);
+            Issuer issuer = ca.bean(Issuers.class).named(Issuer.DEFAULT);
+            var first = crls.of(issuer);
+            assertThat(crls.of(issuer)).isSameAs(first);
+
+            ca.jdbc().sql("UPDATE crls SET der = NULL").update();
+            assertThat(crls.of(issuer)).isNotEqualTo(first);
+        }
+    }
+}
