@@ -95,7 +95,8 @@ public final class Receipts {
         ByteString id = verified.recordId();
         ListBlocksResponse page = ledger.blocks(ListBlocksRequest.newBuilder()
                 .setChannel(receipt.getChannel())
-                .setFrom(receipt.getBlock())
+                // No ledger reaches either number, and the adapter takes only the smaller.
+                .setFrom(receipt.getBlock() < 0 ? Long.MAX_VALUE : receipt.getBlock())
                 .setLimit(1)
                 .build());
         String block = "block " + Long.toUnsignedString(receipt.getBlock()) + " of " + page.getChannel();
