@@ -171,7 +171,11 @@ record Faults(Rig rig, Clients clients, Random random) {
             });
             assertThat(events).isNotEmpty();
             Collections.shuffle(events, new Random(random.nextLong()));
-            events.forEach(event -> producer.send(new ProducerRecord<>(event.topic(), event.key(), event.value())));
+            assertThat(events.stream()
+                            .map(event ->
+                                    producer.send(new ProducerRecord<>(event.topic(), event.key(), event.value())))
+                            .toList())
+                    .allSatisfy(sent -> assertThat(sent).succeedsWithin(Rig.PATIENCE));
         }
         meanwhile.run();
     }

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("slow")
 class EveryAlgorithmTest {
     private static final byte[] MESSAGE = "a message".getBytes(UTF_8);
 

@@ -23,8 +23,10 @@ import io.pqtrust.kit.TestService;
 import io.pqtrust.pki.file.PkiFile;
 import java.time.Duration;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class CustodyTest {
     private static final String PASSWORD = "correct horse é";
 
