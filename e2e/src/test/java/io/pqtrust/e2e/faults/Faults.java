@@ -172,8 +172,8 @@ record Faults(Rig rig, Clients clients, Random random) {
             assertThat(events).isNotEmpty();
             Collections.shuffle(events, new Random(random.nextLong()));
             assertThat(events.stream()
-                            .map(event ->
-                                    producer.send(new ProducerRecord<>(event.topic(), event.key(), event.value())))
+                            .map(event -> producer.send(new ProducerRecord<>(
+                                    event.topic(), event.partition(), event.key(), event.value(), event.headers())))
                             .toList())
                     .allSatisfy(sent -> assertThat(sent).succeedsWithin(Rig.PATIENCE));
         }
