@@ -35,14 +35,19 @@ final class UserConnection {
     }
 
     LoginToken login(String audience) {
-        try {
-            return answerChallenge(audience);
-        } catch (RefusedException e) {
-            // An answer works once, so if its token was lost on the way back only a new challenge helps.
-            if (!e.is(ProblemCode.UNKNOWN_CHALLENGE)) {
-                throw e;
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return answerChallenge(audience);
+            } catch (RefusedException e) {
+                // An answer works once, so if its token was lost on the way back only a new challenge helps.
+                if (!e.is(ProblemCode.UNKNOWN_CHALLENGE)) {
+                    throw e;
+                }
+                if (attempt == Connection.ATTEMPTS) {
+                    throw new UnreachableException(
+                            "kex-service lost the challenge or the token of " + attempt + " logins in a row", e);
+                }
             }
-            return answerChallenge(audience);
         }
     }
 

@@ -7,6 +7,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.Login;
 import io.pqtrust.api.kex.v1.User;
+import io.pqtrust.api.kex.v1.UserToken;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.x509.Certificate;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -184,6 +186,24 @@ class SessionTest extends ScriptedTest {
         assertFails(() -> client().session("alice").login(), "untrusted", "payments");
 
         assertThat(services.callsTo("AnswerLogin")).isEmpty();
+    }
+
+    @Test
+    void a_login_whose_token_is_lost_starts_again_and_is_never_taken_for_a_refusal() {
+        Session session = client().session("alice");
+        var toLose = new AtomicInteger(3);
+        services.alter("AnswerLogin", UserToken.class, token -> {
+            if (toLose.getAndDecrement() > 0) {
+                throw new RefusedException(ProblemCode.UNKNOWN_CHALLENGE, "answered");
+            }
+            return token;
+        });
+
+        assertThat(session.login().value()).isNotEmpty();
+        assertThat(services.callsTo("CreateLogin")).hasSize(4);
+
+        toLose.set(4);
+        assertFails(session::login, "unreachable", "4 logins in a row");
     }
 
     @Test
