@@ -63,7 +63,7 @@ abstract class GatewayCases {
         relay.onSubmit = passOn -> {
             submits.incrementAndGet();
             passOn.run();
-            awaitOneBlock();
+            awaitBlocks(1);
             throw Relay.timeout();
         };
 
@@ -86,7 +86,7 @@ abstract class GatewayCases {
 
         relay.onSubmit = Runnable::run;
         endorsed.submit();
-        awaitOneBlock();
+        awaitBlocks(1);
     }
 
     @Test
@@ -97,7 +97,7 @@ abstract class GatewayCases {
 
         endorse(withSecondPeer()).submit();
 
-        awaitOneBlock();
+        awaitBlocks(1);
     }
 
     @Test
@@ -110,17 +110,32 @@ abstract class GatewayCases {
     }
 
     @Test
+    void a_transaction_that_the_orderer_acknowledged_and_forgot_is_sent_again() {
+        relay.onSubmit = _ -> relay.onSubmit = Runnable::run;
+        relay.statusesToLose.set(2);
+
+        endorse(ledger(relay.settings())).submit();
+
+        assertThat(network.settle()).isEqualTo(height + 1);
+    }
+
+    @Test
     void after_an_outcome_that_never_arrives_the_next_try_finds_duplicates() {
         Ledger ledger = ledger(relay.settings());
         List<ByteString> arguments = batch(consortium.user("Alice").records());
         relay.statusesToLose.set(Integer.MAX_VALUE);
+        var submits = new AtomicInteger();
+        relay.onSubmit = passOn -> {
+            passOn.run();
+            awaitBlocks(submits.incrementAndGet());
+        };
 
         assertFails(
                 Stage.COMMIT_STATUS,
                 "its outcome is not known",
                 ledger.endorse(PqCa.NAME, Contract.SUBMIT, arguments)::submit);
 
-        awaitOneBlock();
+        assertThat(submits).hasValue(2);
         ByteString again = ledger.endorse(PqCa.NAME, Contract.SUBMIT, arguments).result();
         assertThat(Records.stored(Outcomes.parser(), again.toByteArray()).getOutcomesList())
                 .extracting(Outcome::getVerdict)
@@ -143,7 +158,7 @@ abstract class GatewayCases {
 
         endorsed.submit();
 
-        awaitOneBlock();
+        awaitBlocks(1);
         assertThat(ledger.peers()).extracting(Finding::ok).containsExactly(false, true);
     }
 
@@ -186,8 +201,8 @@ abstract class GatewayCases {
                 PqCa.NAME, Contract.SUBMIT, batch(consortium.user("Alice").records()));
     }
 
-    private void awaitOneBlock() {
-        await().atMost(Duration.ofMinutes(2)).until(() -> network.settle() == height + 1);
+    private void awaitBlocks(int count) {
+        await().atMost(Duration.ofMinutes(2)).until(() -> network.settle() == height + count);
     }
 
     private static void assertFails(Stage stage, String message, ThrowingCallable call) {

@@ -28,8 +28,10 @@ import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import java.time.Duration;
+import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -151,6 +153,17 @@ class PipelineTest {
 
         send(records.toArray(LedgerRecord[]::new));
 
+        // The failure might be an outage's last, so the first pause is well short of the longest.
+        OffsetDateTime due = await().atMost(PATIENCE)
+                .until(
+                        () -> service.jdbc()
+                                .sql("SELECT due_at FROM pending WHERE record_id = ? AND deferrals >= 4")
+                                .param(Records.id(poison).toByteArray())
+                                .query(OffsetDateTime.class)
+                                .optional(),
+                        Optional::isPresent)
+                .orElseThrow();
+        assertThat(due.toInstant()).isBefore(service.clock().instant().plusSeconds(13));
         records.stream()
                 .skip(1)
                 .forEach(record ->

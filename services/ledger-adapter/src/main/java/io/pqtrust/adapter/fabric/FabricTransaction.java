@@ -19,11 +19,14 @@ import org.hyperledger.fabric.protos.msp.SerializedIdentity;
 
 /**
  * An endorsed transaction. A failed call says nothing of its fate, so its status is looked up by its id. Sending the
- * same bytes through another peer is safe, since Fabric commits an id only once.
+ * same bytes again is safe, since Fabric commits an id only once.
  */
 final class FabricTransaction implements Ledger.Endorsed {
     /** The Gateway answers only once the transaction is in a block, so this is how long an unacknowledged one is waited for. */
     private static final Duration LOOK_UP = Duration.ofSeconds(5);
+
+    /** Several times the usual batch timeout, so that a slow network is seldom sent a transaction twice. */
+    private static final Duration COMMIT = Duration.ofSeconds(10);
 
     private final String channel;
     private final Transaction transaction;
@@ -44,7 +47,13 @@ final class FabricTransaction implements Ledger.Endorsed {
 
     @Override
     public void submit() {
-        Status status = peers.call(this::order).orElseGet(this::awaitStatus);
+        Status status = peers.call(this::order)
+                .or(this::timelyStatus)
+                // A peer that restarts ends the first wait.
+                .or(this::timelyStatus)
+                // An orderer acknowledges what it holds only in memory, and forgets that if it stops.
+                .or(() -> peers.call(this::order))
+                .orElseGet(() -> status(settings.timeout()));
         if (!status.isSuccessful()) {
             throw Failures.invalid(name(), status.getCode());
         }
@@ -59,7 +68,7 @@ final class FabricTransaction implements Ledger.Endorsed {
             LedgerException failure = peer.failures()
                     .of(Stage.SUBMIT, name() + " was not acknowledged by an orderer, but may yet commit", e);
             try {
-                return Optional.of(status(Collections.min(List.of(LOOK_UP, settings.timeout()))));
+                return Optional.of(status(LOOK_UP));
             } catch (LedgerException notFound) {
                 failure.addSuppressed(notFound);
                 throw failure;
@@ -67,16 +76,19 @@ final class FabricTransaction implements Ledger.Endorsed {
         }
     }
 
-    /** Asks a second time, since a peer that restarts ends the first wait. */
-    private Status awaitStatus() {
+    private Optional<Status> timelyStatus() {
         try {
-            return status(settings.timeout());
-        } catch (LedgerException first) {
-            return status(settings.timeout());
+            return Optional.of(status(COMMIT));
+        } catch (LedgerException late) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw late;
+            }
+            return Optional.empty();
         }
     }
 
-    private Status status(Duration patience) {
+    private Status status(Duration longest) {
+        Duration patience = Collections.min(List.of(longest, settings.timeout()));
         return peers.call(peer -> {
             try {
                 return peer.gateway()

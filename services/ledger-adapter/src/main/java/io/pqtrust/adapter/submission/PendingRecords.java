@@ -10,7 +10,6 @@ import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.pki.record.Records;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -21,8 +20,6 @@ import org.springframework.stereotype.Component;
 /** Records that wait to be submitted. Keeping them here lets one wait for its dependency or its channel without holding up Kafka. */
 @Component
 public final class PendingRecords {
-    private static final Duration SET_ASIDE = Duration.ofSeconds(30);
-
     private final JdbcClient jdbc;
     private final Clock clock;
     private final BatchSettings settings;
@@ -142,14 +139,16 @@ public final class PendingRecords {
                 .update();
     }
 
-    /** For long enough that finding it again, among those that came since, costs them little. */
+    /**
+     * For 1.6 s, since a sound record fails alone too while an outage ends or a peer catches up. Then ever longer, up to 26 s,
+     * so that finding it again, among those that came since, costs them little.
+     */
     void setAside(String channel, LedgerRecord record) {
-        jdbc.sql(
-                        "UPDATE pending SET due_at = ?, deferrals = greatest(deferrals, 4) WHERE channel = ? AND record_id = ?")
-                .params(
-                        Sql.time(clock.instant().plus(SET_ASIDE)),
-                        channel,
-                        Records.id(record).toByteArray())
+        jdbc.sql("""
+                        UPDATE pending SET deferrals = greatest(deferrals, 4) + 1,
+                            due_at = ? + interval '100 ms' * power(2, least(greatest(deferrals, 4), 8))
+                        WHERE channel = ? AND record_id = ?""")
+                .params(Sql.time(clock.instant()), channel, Records.id(record).toByteArray())
                 .update();
     }
 
