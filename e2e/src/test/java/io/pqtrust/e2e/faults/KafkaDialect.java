@@ -27,13 +27,13 @@ final class KafkaDialect implements Link.Dialect {
     public void requests() throws IOException {
         var in = new DataInputStream(new BufferedInputStream(connection.client.getInputStream()));
         while (true) {
-            ByteBuffer frame = read(in);
-            ApiKeys kind = ApiKeys.forId(frame.getShort(4));
+            byte[] frame = read(in);
+            ApiKeys kind = ApiKeys.forId(ByteBuffer.wrap(frame).getShort(4));
             if (strikes(Way.NOT_STORED, kind)) {
                 return;
             }
-            asked.put(frame.getInt(8), kind);
-            connection.request(frame.array(), frame.capacity());
+            asked.put(ByteBuffer.wrap(frame).getInt(8), kind);
+            connection.request(frame, frame.length);
         }
     }
 
@@ -41,15 +41,15 @@ final class KafkaDialect implements Link.Dialect {
     public void answers() throws IOException {
         var in = new DataInputStream(new BufferedInputStream(connection.server.getInputStream()));
         while (true) {
-            ByteBuffer frame = read(in);
-            ApiKeys kind = asked.remove(frame.getInt(4));
+            byte[] frame = read(in);
+            ApiKeys kind = asked.remove(ByteBuffer.wrap(frame).getInt(4));
             if (strikes(Way.STORED, kind)) {
                 return;
             }
             if (kind != ApiKeys.FETCH) {
-                advertiseLink(frame.array());
+                advertiseLink(frame);
             }
-            connection.answer(frame.array(), frame.capacity());
+            connection.answer(frame, frame.length);
         }
     }
 
@@ -74,10 +74,10 @@ final class KafkaDialect implements Link.Dialect {
                 .array();
     }
 
-    private static ByteBuffer read(DataInputStream in) throws IOException {
+    private static byte[] read(DataInputStream in) throws IOException {
         int length = in.readInt();
-        ByteBuffer frame = ByteBuffer.allocate(4 + length).putInt(length);
-        in.readFully(frame.array(), 4, length);
+        byte[] frame = ByteBuffer.allocate(4 + length).putInt(length).array();
+        in.readFully(frame, 4, length);
         return frame;
     }
 }
