@@ -28,10 +28,10 @@ import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
+import org.bouncycastle.asn1.x509.ExtensionsGenerator;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyUsage;
-import org.bouncycastle.pkcs.PKCS10CertificationRequest;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -193,8 +193,18 @@ public final class CertificateRequest {
         return structure.getSignatureAlgorithm();
     }
 
+    /** Bouncy Castle's reader refuses an alternative signature with no alternative key, which a KEM key's request has. */
     @Nullable
     Extensions requestedExtensions() {
-        return ExtensionLimits.checked("request", new PKCS10CertificationRequest(structure).getRequestedExtensions());
+        ASN1Encodable wanted = attribute(PKCSObjectIdentifiers.pkcs_9_at_extensionRequest);
+        var merged = new ExtensionsGenerator();
+        for (ASN1Encodable entry : wanted == null ? new DERSequence() : ASN1Sequence.getInstance(wanted)) {
+            Extension extension = Extension.getInstance(entry);
+            merged.addExtension(
+                    extension.getExtnId(),
+                    extension.isCritical(),
+                    extension.getExtnValue().getOctets());
+        }
+        return merged.isEmpty() ? null : ExtensionLimits.checked("request", merged.generate());
     }
 }

@@ -97,6 +97,16 @@ class AlternativeSignaturesTest {
         assertRefused(ProblemCode.BAD_SIGNATURE, "does not verify", () -> claimed.requireSignedBy(claimed.publicKey()));
     }
 
+    @Test
+    void a_kem_request_with_both_signatures_and_one_key_is_read() {
+        CertificateRequest request = CertificateRequest.createForKem(
+                PrivateKey.generate(Catalogue.ML_KEM_768).publicKey(), user, userKey);
+
+        request.requireSignedBy(userKey.publicKey());
+        request.requireNamesOnly(user);
+        assertThat(request.altNames(Set.of(AltName.Kind.DNS))).isEmpty();
+    }
+
     private CertificateDraft identity() {
         return CertificateDraft.identity(SUBJECT, userKey.publicKey(), UUID.randomUUID(), start, end);
     }
