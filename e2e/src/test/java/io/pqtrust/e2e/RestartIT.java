@@ -18,6 +18,7 @@ import io.pqtrust.pki.x509.Serial;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
@@ -53,13 +54,16 @@ class RestartIT {
         Map<String, List<Message>> shown = shown();
         List<ProcessHandle> children = children();
 
-        Snapshot.assertUnchangedBy(stack, () -> {
+        Set<String> changed = Snapshot.changesBy(stack, () -> {
             stack.close();
             assertThat(children).noneMatch(ProcessHandle::isAlive);
             assertThat(stack.dir().resolve("env")).doesNotExist();
             stack.start();
         });
 
+        // The CA notes that it has compared this run of PostgreSQL with the ledger, and finds nothing to recover.
+        assertThat(changed).containsExactlyInAnyOrder("ca-service public.standing", "ca-service kit.revisions");
+        assertThat(stack.client().recoveries().getRecoveriesList()).isEmpty();
         assertThat(shown())
                 .containsKeys(serial(revoked).toString(), before.id().toString())
                 .isEqualTo(shown);
