@@ -22,21 +22,27 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** OpenSSL, keytool and pkilint, for each standard and classical algorithm that they know. */
+/**
+ * OpenSSL, keytool and pkilint, for each standard and classical algorithm that they know. The heartbeats of SLH-DSA's
+ * issuers slow all that follows, so this class comes last, and they come last in it.
+ */
 @StackTest
 @Tag("openssl")
+@Order(Integer.MAX_VALUE - 3)
 class OtherToolsIT {
     private static final String PKILINT = System.getenv("PKILINT");
 
@@ -65,7 +71,8 @@ class OtherToolsIT {
         return Catalogue.all().stream()
                 .filter(algorithm -> algorithm.kind() == Algorithm.Kind.SIGNATURE
                         && EnumSet.of(Algorithm.Status.STANDARD, Algorithm.Status.CLASSICAL)
-                                .contains(algorithm.status()));
+                                .contains(algorithm.status()))
+                .sorted(Comparator.comparing(algorithm -> algorithm.name().matches("SLH-DSA.*s")));
     }
 
     static Stream<Algorithm> knownToKeytool() {
