@@ -34,9 +34,9 @@ final class RecoveryCommand implements Action {
         List<String> lines = new ArrayList<>(List.of(
                 "Recovered at %s, from a backup of about %s:"
                         .formatted(Text.of(recovery.getFinishedAt()), Text.of(recovery.getBackupTime())),
-                "  Back from the ledger: %s certificates and %s statuses."
+                "  Certificates back from the ledger: %s. Statuses: %s."
                         .formatted(recovery.getCertificates(), recovery.getStatuses()),
-                "  Cancelled, in case they were spent: %s codes.".formatted(recovery.getCancelledCodes()),
+                "  Codes cancelled, in case they were spent: %s.".formatted(recovery.getCancelledCodes()),
                 "Only WAL archiving could have saved these:"));
         if (lost.getDigestCertificates() > 0) {
             lines.add(
