@@ -43,7 +43,7 @@ final class Refiling {
             return false;
         }
         if (found.identity().isPresent()) {
-            store.saveRecovered(
+            store.save(
                     found,
                     store.get(found.identity().get().serial())
                             .filing()
@@ -59,7 +59,7 @@ final class Refiling {
         Certificate certificate = found.certificate();
         Serial serial = found.ref().serial();
         if (certificate.isCa() && !certificate.isDelegated()) {
-            store.saveRecovered(found, signer.filing(ProfileRules.RECOVERED, serial, certificate.subject(), false));
+            store.save(found, signer.filing(ProfileRules.RECOVERED, serial, certificate.subject(), false));
             findings.add(Kind.ISSUER_KEY, serial, 1);
             return;
         }
@@ -68,7 +68,7 @@ final class Refiling {
         Filing filing = renewed.map(StoredCertificate::filing)
                 .map(old -> signer.filing(old.profile(), old.line(), old.holder(), false))
                 .orElse(signer.filing(ProfileRules.RECOVERED, serial, certificate.subject(), false));
-        StoredCertificate stored = store.saveRecovered(found, filing);
+        StoredCertificate stored = store.save(found, filing);
         renewed.ifPresent(old -> store.noteRenewal(old, stored));
     }
 }

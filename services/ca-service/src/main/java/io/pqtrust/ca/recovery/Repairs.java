@@ -62,10 +62,11 @@ final class Repairs {
                 .forEach((serial, reason) -> revocations.revoke(
                         store.get(Serial.parse(serial)), RevocationReason.forNumber(reason.intValue())));
         endEscapedRenewals();
+        Instant backupTime = standing.lastKnownAt();
         // A key's lists are at least a second apart, so no lost one has a number beyond this.
         jdbc.sql(
                         "UPDATE crls SET der = NULL, number = number + greatest(0, ceil(extract(epoch FROM ? - least(made_at, ?))))")
-                .params(Sql.time(clock.instant()), Sql.time(standing.lastKnownAt()))
+                .params(Sql.time(clock.instant()), Sql.time(backupTime))
                 .update();
         // Has each key send a heartbeat now.
         jdbc.sql("UPDATE issuer_keys SET heartbeat_count = -1").update();
@@ -73,7 +74,7 @@ final class Repairs {
         jdbc.sql("DELETE FROM kem_challenges").update();
         return findings.close(
                 Recovery.newBuilder()
-                        .setBackupTime(Timestamps.of(standing.lastKnownAt()))
+                        .setBackupTime(Timestamps.of(backupTime))
                         .setFinishedAt(Timestamps.of(clock.instant()))
                         .setCancelledCodes(codes.cancelAll()),
                 lostStatuses);

@@ -39,8 +39,10 @@ final class Crls extends Worker {
                    OR (crls.status_count < issuer_keys.status_count AND made_at <= :rested))
             """;
 
-    /** What is held or revoked itself, and the KEM certificates of that. Its own revocation dates an entry first.
-     * A restore may have lost a certificate and recovered its revocation, which then stays for good. */
+    /**
+     * What is held or revoked itself, and the KEM certificates of that. Its own revocation dates an entry first. A restore
+     * may have lost a certificate and recovered its revocation, which then stays for good.
+     */
     private static final String ENTRIES = """
             SELECT DISTINCT ON (serial) serial, reason, time FROM (
                 SELECT c.serial, b.state, b.reason, b.time, c.issuer_ref, c.not_after, true AS own
@@ -54,6 +56,8 @@ final class Crls extends Worker {
                     AND NOT EXISTS (SELECT FROM certificates WHERE serial = b.serial)
             ) entries WHERE issuer_ref = :ref AND not_after > :expired
             ORDER BY serial, state = 'revoked' DESC, own DESC""";
+
+    private static final String VERSION = "concat(number, ' ', made_at)";
 
     private record Version(String name, ByteString der) {}
 
@@ -112,18 +116,20 @@ final class Crls extends Worker {
 
     /** Anyone may ask, and a list may have megabytes, so all callers share one copy of it. */
     private Optional<ByteString> stored(Issuer issuer) {
-        return version(issuer, "NULL::bytea")
-                .flatMap(newest -> Optional.ofNullable(served.compute(
+        return jdbc.sql("SELECT " + VERSION + " FROM crls WHERE authority = ? AND der IS NOT NULL")
+                .param(issuer.serial().toString())
+                .query(String.class)
+                .optional()
+                .map(newest -> served.compute(
                         issuer.serial(),
-                        (_, known) -> known != null && known.name().equals(newest.name())
+                        (_, known) -> known != null && known.name().equals(newest)
                                 ? known
-                                : version(issuer, "der").orElse(null))))
+                                : load(issuer).orElse(null)))
                 .map(Version::der);
     }
 
-    private Optional<Version> version(Issuer issuer, String content) {
-        return jdbc.sql("SELECT concat(number, ' ', made_at) AS name, coalesce(" + content
-                        + ", '') AS der FROM crls WHERE authority = ? AND der IS NOT NULL")
+    private Optional<Version> load(Issuer issuer) {
+        return jdbc.sql("SELECT " + VERSION + " AS name, der FROM crls WHERE authority = ? AND der IS NOT NULL")
                 .param(issuer.serial().toString())
                 .query((row, index) -> new Version(row.getString("name"), ByteString.copyFrom(row.getBytes("der"))))
                 .optional();

@@ -68,12 +68,8 @@ public final class CertificateStore {
         return stored;
     }
 
-    /** Stores one that the ledger has given back. It is announced too, since another channel may lack it. */
-    public StoredCertificate saveRecovered(Registration registration, Filing filing) {
-        return save(registration, filing);
-    }
-
-    private StoredCertificate save(Registration registration, Filing filing) {
+    /** Does not count it as signed now. One that the ledger has given back is announced too, since a channel may lack it. */
+    public StoredCertificate save(Registration registration, Filing filing) {
         Certificate certificate = registration.certificate();
         Optional<ByteString> recordId =
                 filing.digest() ? Optional.empty() : Optional.of(outbox.add(registration.toRecord()));
