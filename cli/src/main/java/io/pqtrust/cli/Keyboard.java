@@ -73,13 +73,11 @@ final class Keyboard implements Prompt {
 
     private static boolean succeeds(ProcessBuilder command) {
         try {
-            return command.redirectOutput(Redirect.DISCARD)
-                            .start()
-                            .onExit()
-                            .join()
-                            .exitValue()
-                    == 0;
+            return command.redirectOutput(Redirect.DISCARD).start().waitFor() == 0;
         } catch (IOException e) {
+            return false;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
             return false;
         }
     }

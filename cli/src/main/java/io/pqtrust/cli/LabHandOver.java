@@ -28,12 +28,21 @@ final class LabHandOver {
                     .addShutdownHook(new Thread(
                             () -> {
                                 lab.toHandle().destroy();
-                                lab.onExit().join();
+                                statusOf(lab);
                             },
                             "stop-lab"));
-            return lab.onExit().join().exitValue();
+            return statusOf(lab);
         } catch (IOException e) {
             throw new Failure(Exit.USAGE, "no-lab", "cannot start the lab: " + e.getMessage(), e);
+        }
+    }
+
+    private static int statusOf(Process lab) {
+        try {
+            return lab.waitFor();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure(Exit.REFUSED, "interrupted", "the wait for the lab was interrupted", e);
         }
     }
 

@@ -238,7 +238,7 @@ class ConsortiumIT {
     private void loseDatabase(String service) throws Exception {
         ProcessHandle process = stack.child(service);
         process.destroyForcibly();
-        process.onExit().join();
+        Patience.await(service + " to end").until(() -> !process.isAlive());
         try (Connection connection = stack.running().database(service).connect();
                 Statement sql = connection.createStatement()) {
             sql.execute("DROP SCHEMA kit, public CASCADE; CREATE SCHEMA public");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqtrust.client.Protocol;
 import io.pqtrust.client.Service;
 import io.pqtrust.devstack.FreePorts;
+import io.pqtrust.devstack.process.Signal;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -95,7 +96,6 @@ final class Prometheus implements AutoCloseable {
 
     @Override
     public void close() {
-        process.destroy();
-        process.onExit().join();
+        Signal.TERM.end(process.toHandle());
     }
 }

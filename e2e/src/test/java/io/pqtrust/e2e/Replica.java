@@ -7,6 +7,7 @@ import io.pqtrust.client.PqTrustBuilder;
 import io.pqtrust.client.Protocol;
 import io.pqtrust.client.Service;
 import io.pqtrust.devstack.FreePorts;
+import io.pqtrust.devstack.process.Signal;
 import io.pqtrust.tls.TlsIdentity;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -82,7 +83,6 @@ final class Replica implements AutoCloseable {
 
     @Override
     public void close() {
-        process.destroy();
-        process.onExit().join();
+        Signal.TERM.end(process.toHandle());
     }
 }

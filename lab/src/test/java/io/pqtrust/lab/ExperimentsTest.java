@@ -16,11 +16,15 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The experiments themselves, at the least budget. Nothing here depends on how long anything takes. */
@@ -36,13 +40,13 @@ class ExperimentsTest {
                 table.stream().map(line -> line.get("algorithm")).distinct().toList();
 
         // In two halves at once, since some keys take seconds.
-        List<Row> rows = IntStream.range(0, 2)
-                .parallel()
-                .mapToObj(half -> IntStream.range(0, names.size())
+        List<Row> rows = Stream.of(0, 1)
+                .map(half -> IntStream.range(0, names.size())
                         .filter(at -> at % 2 == half)
                         .mapToObj(names::get)
                         .collect(Collectors.joining(",")))
-                .map(half -> succeed("primitives", "--budget", "0", "--overrun", "900", "--algorithm", half))
+                .gather(Gatherers.mapConcurrent(
+                        2, half -> succeed("primitives", "--budget", "0", "--overrun", "300", "--algorithm", half)))
                 .flatMap(results -> results.section("sizes").orElseThrow().rows().stream())
                 .toList();
 
@@ -142,6 +146,26 @@ class ExperimentsTest {
                 .hasSize(2)
                 .allMatch(row -> row.timings().isEmpty() && row.note().contains("--overrun"));
         assertThat(ProcessHandle.current().children()).isEmpty();
+    }
+
+    @Test
+    @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void an_experiment_ends_while_the_common_pool_is_taken() {
+        int threads = ForkJoinPool.getCommonPoolParallelism()
+                + ForkJoinPool.commonPool().getPoolSize();
+        var gate = new Semaphore(0);
+        for (int i = 0; i < threads; i++) {
+            ForkJoinPool.commonPool().execute(gate::acquireUninterruptibly);
+        }
+        try {
+            assertThat(succeed("primitives", "--budget", "0", "--algorithm", "ML-KEM-512")
+                            .section("kems")
+                            .orElseThrow()
+                            .measured())
+                    .isNotEmpty();
+        } finally {
+            gate.release(threads);
+        }
     }
 
     @Test

@@ -83,9 +83,12 @@ enum Account {
         try {
             Process process =
                     new ProcessBuilder(command).redirectError(Redirect.DISCARD).start();
-            return process.onExit().join().exitValue() == 0;
+            return process.waitFor() == 0;
         } catch (IOException notInstalled) {
             return false;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new DevStackException("start-up was interrupted", e);
         }
     }
 }

@@ -95,7 +95,7 @@ class PostgresTest {
             query(before, "CREATE TABLE notes AS SELECT 'still here' AS note");
             ProcessHandle server = server(dir);
             server.destroyForcibly();
-            server.onExit().join();
+            first.await("its end", Duration.ofMinutes(1), () -> !server.isAlive());
             first.await("a restart", Duration.ofMinutes(2), () -> answers(before));
         }
 

@@ -39,7 +39,8 @@ public final class Bench {
         this.output = output;
         this.preset = preset;
         this.budget = budget.each();
-        this.limit = budget.limit();
+        // Warm-up may take a second budget while the compiler is at work.
+        this.limit = budget.limit(2);
     }
 
     /** Hands each row over as soon as it is known, and returns them all. */
@@ -91,7 +92,7 @@ public final class Bench {
             dismiss();
             return Row.notMeasured(subject, "it overran its budget; allow more with --overrun");
         } catch (ExecutionException e) {
-            process.onExit().completeOnTimeout(process, 5, TimeUnit.SECONDS).join();
+            awaitEnd(process, Duration.ofSeconds(5));
             dismiss();
             if (process.exitValue() == INTERRUPTED) {
                 throw new CancellationException();
@@ -119,8 +120,18 @@ public final class Bench {
 
     private void dismiss() {
         if (worker != null) {
-            worker.destroyForcibly().onExit().join();
+            Process dismissed = worker.destroyForcibly();
             worker = null;
+            awaitEnd(dismissed, Duration.ofMinutes(1));
+        }
+    }
+
+    private static void awaitEnd(Process process, Duration patience) {
+        try {
+            process.waitFor(patience);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
         }
     }
 }

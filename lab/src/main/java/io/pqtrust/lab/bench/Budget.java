@@ -28,9 +28,9 @@ public final class Budget {
         return duration("--budget", seconds);
     }
 
-    /** Warm-up may take a second budget while the compiler is at work. */
-    Duration limit() {
-        return each().multipliedBy(2).plus(duration("--overrun", overrun));
+    /** When to give up on work that is planned to take this many budgets. */
+    public Duration limit(double budgets) {
+        return duration("--overrun", overrun).plusMillis(Math.round(each().toMillis() * budgets));
     }
 
     public static Duration duration(String option, double seconds) {

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 
 /** The measuring process. It reads a {@link Job} from each line, and answers each with a line that holds a {@link Row}. */
 public final class Worker {
@@ -27,7 +28,9 @@ public final class Worker {
         ProcessHandle.current()
                 .parent()
                 .ifPresent(lab -> Thread.ofPlatform().daemon().start(() -> {
-                    lab.onExit().join();
+                    while (lab.isAlive()) {
+                        LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
+                    }
                     Runtime.getRuntime().halt(1);
                 }));
         var answers = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.pqtrust.cli.Action;
 import io.pqtrust.cli.Context;
 import io.pqtrust.cli.Exit;
-import io.pqtrust.cli.Failure;
 import io.pqtrust.cli.Progress;
 import io.pqtrust.crypto.Engines;
 import io.pqtrust.lab.algorithms.Contender;
@@ -24,17 +23,10 @@ import io.pqtrust.lab.result.Subject;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BinaryOperator;
-import java.util.regex.Pattern;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
-import org.openjdk.jmh.runner.options.VerboseMode;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -49,7 +41,8 @@ public final class JmhCommand implements Action {
             "The lab beside JMH",
             List.of(
                     "The lab and JMH take turns for " + ROUNDS + " rounds, and each is shown at its fastest.",
-                    "JMH has a new JVM for each operation, with 4 iterations of warm-up and 3 measured ones, each half the budget long."),
+                    "JMH has a new JVM for each operation, with %d iterations of warm-up and %d measured ones, each half the budget long."
+                            .formatted(JmhFork.WARM_UPS, JmhFork.MEASURED)),
             Column.millis("lab", "lab"),
             Column.millis("jmh", "JMH"),
             Column.number("ratio", "lab / JMH"));
@@ -95,10 +88,20 @@ public final class JmhCommand implements Action {
             if (row.timings().isEmpty()) {
                 return List.of(row);
             }
-            row.timings().forEach((operation, timing) -> {
-                lab.merge(operation, timing, BinaryOperator.minBy(Comparator.comparingDouble(Timing::meanMs)));
-                jmh.merge(operation, jmhMillis(subject, operation), Math::min);
-            });
+            for (Map.Entry<String, Timing> timed : row.timings().entrySet()) {
+                String operation = timed.getKey();
+                OptionalDouble millis = JmhFork.millis(
+                        subject,
+                        operation,
+                        budget.each().dividedBy(2),
+                        budget.limit((JmhFork.WARM_UPS + JmhFork.MEASURED) / 2.0));
+                if (millis.isEmpty()) {
+                    return List.of(Row.notMeasured(subject, "JMH overran its budget; allow more with --overrun"));
+                }
+                lab.merge(
+                        operation, timed.getValue(), BinaryOperator.minBy(Comparator.comparingDouble(Timing::meanMs)));
+                jmh.merge(operation, millis.getAsDouble(), Math::min);
+            }
         }
         return lab.entrySet().stream()
                 .map(best -> compare(subject, best.getKey(), best.getValue(), requireNonNull(jmh.get(best.getKey()))))
@@ -115,32 +118,5 @@ public final class JmhCommand implements Action {
                 agrees ? "" : "more than 20% apart; is the machine idle?",
                 Map.of("lab", timing),
                 Map.of("jmh", jmhMillis, "ratio", ratio));
-    }
-
-    private double jmhMillis(Subject subject, String operation) {
-        TimeValue iteration = TimeValue.milliseconds(Math.max(1, budget.each().toMillis() / 2));
-        try {
-            return new Runner(new OptionsBuilder()
-                            .include(Pattern.quote(PrimitiveBenchmark.class.getName() + "." + operation) + "$")
-                            .param("algorithm", subject.name())
-                            .param("engine", subject.engine())
-                            .mode(Mode.AverageTime)
-                            .timeUnit(TimeUnit.MILLISECONDS)
-                            .forks(1)
-                            .jvmArgs(Preset.PLAIN.javaOptions().toArray(String[]::new))
-                            .warmupIterations(4)
-                            .warmupTime(iteration)
-                            .measurementIterations(3)
-                            .measurementTime(iteration)
-                            .shouldFailOnError(true)
-                            .verbosity(VerboseMode.SILENT)
-                            .build())
-                    .runSingle()
-                    .getPrimaryResult()
-                    .getScore();
-        } catch (RunnerException e) {
-            throw new Failure(
-                    Exit.REFUSED, "jmh-failed", "JMH could not measure " + subject.name() + ": " + e.getMessage(), e);
-        }
     }
 }
