@@ -15,8 +15,6 @@ import java.util.function.Supplier;
 
 /** Reads the small files that commands are given. A failure names the file. */
 public final class InputFile {
-    private static final int MAX_MEBIBYTES = PkiFile.MAX_BYTES >> 20;
-
     private InputFile() {}
 
     /** For content that is taken as it is, and has a limit of its own. */
@@ -45,12 +43,8 @@ public final class InputFile {
     }
 
     static byte[] read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] content = in.readNBytes(MAX_MEBIBYTES << 20);
-            if (in.read() >= 0) {
-                throw unreadable(file, "it is larger than " + MAX_MEBIBYTES + " MiB");
-            }
-            return content;
+        try {
+            return PkiFile.bytesOf(file);
         } catch (IOException e) {
             throw unreadable(file, FileFailures.reason(e));
         }

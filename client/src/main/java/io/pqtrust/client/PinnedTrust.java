@@ -21,7 +21,6 @@ import io.pqtrust.pki.trust.TrustListFile;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -45,7 +44,7 @@ final class PinnedTrust {
                 .orElseThrow(() -> new SettingsException("other users are verified against a pinned trust list or"
                         + " root certificate, and none is set; give its file in PQTRUST_TRUST"));
         try {
-            byte[] content = Files.readAllBytes(file);
+            byte[] content = PkiFile.bytesOf(file);
             if (TrustListFile.isTrustList(content)) {
                 List<Consortium> history = TrustListFile.read(content);
                 Consortium newest = history.get(history.size() - 1);

@@ -21,7 +21,6 @@ import io.pqtrust.pki.receipt.ReceiptVerifier;
 import io.pqtrust.pki.receipt.VerifiedReceipt;
 import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
@@ -124,7 +123,7 @@ public final class Receipts {
                         () -> new SettingsException(
                                 "a receipt is verified against a trust list or root certificate; give its file in PQTRUST_TRUST"));
         try {
-            return ReceiptVerifier.trusting(PkiFile.of(Files.readAllBytes(file)));
+            return ReceiptVerifier.trusting(PkiFile.of(PkiFile.bytesOf(file)));
         } catch (IOException e) {
             throw new SettingsException("cannot read the pinned trust in " + file + ": " + FileFailures.reason(e), e);
         } catch (ProblemException | CryptoException e) {

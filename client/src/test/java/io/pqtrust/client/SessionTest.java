@@ -13,6 +13,7 @@ import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -81,6 +82,15 @@ class SessionTest extends ScriptedTest {
         assertNothingIsSent(client(), "invalid-settings", "not a trust list");
         Files.writeString(trust, new TestConsortium().root().certificate().pem());
         assertNothingIsSent(client(), "untrusted", "is not trusted");
+    }
+
+    @Test
+    void a_huge_file_named_as_the_trust_is_refused_and_not_read_whole() throws IOException {
+        try (var sparse = new RandomAccessFile(trust.toFile(), "rw")) {
+            sparse.setLength(3L << 30);
+        }
+
+        assertNothingIsSent(client(), "invalid-settings", "larger than 16 MiB");
     }
 
     @Test

@@ -7,9 +7,7 @@ import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -27,12 +25,8 @@ final class TlsFile {
     private TlsFile() {}
 
     static <T> T read(Path file, PasswordSource password, Reader<T> reader) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] content = in.readNBytes(PkiFile.MAX_BYTES + 1);
-            if (content.length > PkiFile.MAX_BYTES) {
-                throw new TlsFileException(file, "has more than " + PkiFile.MAX_BYTES + " bytes", null);
-            }
-            return reader.read(PkiFile.of(content, password));
+        try {
+            return reader.read(PkiFile.of(PkiFile.bytesOf(file), password));
         } catch (NoSuchFileException e) {
             throw new TlsFileException(file, "does not exist", e);
         } catch (AccessDeniedException e) {

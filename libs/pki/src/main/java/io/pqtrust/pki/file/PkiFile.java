@@ -10,6 +10,10 @@ import io.pqtrust.pki.x509.Bundle;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.RevocationList;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -35,6 +39,21 @@ public final class PkiFile {
 
     public static PkiFile of(byte[] content, PasswordSource passwords) {
         return new PkiFile(new Contents(content, passwords));
+    }
+
+    /**
+     * A file's content, which may come from a pipe or a device, so its stated size says nothing.
+     *
+     * @throws IOException also if it has more than {@link #MAX_BYTES}
+     */
+    public static byte[] bytesOf(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] content = in.readNBytes(MAX_BYTES);
+            if (in.read() >= 0) {
+                throw new IOException("it is larger than " + (MAX_BYTES >> 20) + " MiB");
+            }
+            return content;
+        }
     }
 
     public boolean holds(FileKind kind) {

@@ -9,6 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -41,6 +42,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -315,5 +317,14 @@ class PkiFileTest {
         assertThat(text(pem).labelled("SOME THING")).containsExactly(bytes);
         assertThat(text(" " + pem).labelled("SOME THING")).containsExactly(bytes);
         assertThat(text(pem + pem).labelled("SOME THING")).containsExactly(bytes, bytes);
+    }
+
+    @Test
+    void a_file_is_read_up_to_the_limit_and_no_further(@TempDir Path scratch) throws IOException {
+        Path file = Files.write(scratch.resolve("large"), new byte[16 << 20]);
+        assertThat(PkiFile.bytesOf(file)).hasSize(16 << 20);
+
+        Files.write(file, new byte[(16 << 20) + 1]);
+        assertThatIOException().isThrownBy(() -> PkiFile.bytesOf(file)).withMessage("it is larger than 16 MiB");
     }
 }

@@ -4,10 +4,10 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.kit.ServiceSettings;
 import io.pqtrust.kit.StartupException;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.TrustListFile;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class PinnedTrustList {
 
     private List<Consortium> read() {
         try {
-            return TrustListFile.read(Files.readAllBytes(file));
+            return TrustListFile.read(PkiFile.bytesOf(file));
         } catch (NoSuchFileException e) {
             return List.of();
         } catch (IOException | ProblemException | CryptoException e) {

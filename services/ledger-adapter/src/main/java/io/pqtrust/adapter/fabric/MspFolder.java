@@ -31,15 +31,14 @@ final class MspFolder {
     static MspFolder read(Path dir) {
         try {
             Path file = files(dir, "signcerts").getFirst();
-            Certificate certificate =
-                    PkiFile.of(Files.readAllBytes(file)).chain().getFirst();
+            Certificate certificate = PkiFile.of(PkiFile.bytesOf(file)).chain().getFirst();
             X509Certificate platform = Identities.readX509Certificate(certificate.pem());
             if (!platform.getPublicKey().getAlgorithm().equals("EC")) {
                 throw unusable(dir, "its certificate must hold an ECDSA key");
             }
             // Enrolling again leaves the earlier keys in the key store.
             for (Path candidate : files(dir, "keystore")) {
-                Optional<String> key = keyOf(certificate, Files.readAllBytes(candidate));
+                Optional<String> key = keyOf(certificate, PkiFile.bytesOf(candidate));
                 if (key.isPresent()) {
                     return new MspFolder(platform, Identities.readPrivateKey(key.get()));
                 }
