@@ -6,16 +6,12 @@ import static io.pqtrust.api.ProblemCode.PREKEY_DELETED;
 import static io.pqtrust.api.ProblemCode.PREKEY_SPENT;
 import static io.pqtrust.pki.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.google.protobuf.ByteString;
-import io.pqtrust.api.kex.v1.CreateExchangeRequest;
 import io.pqtrust.api.kex.v1.DecapsulateRequest;
 import io.pqtrust.api.kex.v1.DepositKeysRequest;
 import io.pqtrust.api.kex.v1.EncapsulateRequest;
-import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
 import io.pqtrust.api.kex.v1.FallbackPrekey;
-import io.pqtrust.api.kex.v1.GetPrekeyRequest;
 import io.pqtrust.api.kex.v1.GetPrekeyStockRequest;
 import io.pqtrust.api.kex.v1.HostedKey;
 import io.pqtrust.api.kex.v1.KeyServiceGrpc;
@@ -23,10 +19,8 @@ import io.pqtrust.api.kex.v1.LoginByPasswordRequest;
 import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.kex.v1.PrekeyServiceGrpc;
 import io.pqtrust.api.kex.v1.PrekeyStock;
-import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.PrekeyKind;
 import io.pqtrust.crypto.Secret;
-import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.TestService;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestPrekeys;
@@ -38,7 +32,6 @@ import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.envelope.SignedPrekeys;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -67,7 +60,7 @@ class FallbackPrekeyTest {
 
     @BeforeEach
     void enrol() {
-        pass(Duration.ZERO);
+        LEDGER.pass(Duration.ZERO);
         alice = LEDGER.anchored(CONSORTIUM.user("Alice"));
         bob = LEDGER.anchored(CONSORTIUM.user("Bob"));
     }
@@ -77,13 +70,16 @@ class FallbackPrekeyTest {
         var oneTime = new TestPrekeys(CONSORTIUM, bob, 2, 1);
         TestPrekeys fallback = TestPrekeys.fallback(CONSORTIUM, bob);
         LEDGER.commit(oneTime.record(), fallback.record());
-        assertThat(SignedPrekeys.of(offer().getBatch()).isFallback()).isFalse();
+        assertThat(SignedPrekeys.of(LEDGER.offer(alice, bob).getBatch()).isFallback())
+                .isFalse();
 
         LEDGER.commit(oneTime.envelope(alice, 0).toRecord());
-        assertThat(offer().getId()).isEqualTo(fallback.prekey(0).id().bytes());
+        assertThat(LEDGER.offer(alice, bob).getId())
+                .isEqualTo(fallback.prekey(0).id().bytes());
 
-        pass(Duration.ofDays(365).minusHours(1));
-        assertThat(offer().getId()).isEqualTo(fallback.prekey(0).id().bytes());
+        LEDGER.pass(Duration.ofDays(365).minusHours(1));
+        assertThat(LEDGER.offer(alice, bob).getId())
+                .isEqualTo(fallback.prekey(0).id().bytes());
         LEDGER.commit(fallback.envelope(alice, 0).toRecord());
         assertThat(report(bob, fallback).getWaiting()).isOne();
     }
@@ -99,15 +95,7 @@ class FallbackPrekeyTest {
 
         LEDGER.commit(TestPrekeys.fallback(CONSORTIUM, bob).record());
         assertReport(old, true, 2);
-        assertRefused(
-                PREKEY_SPENT,
-                "replaced",
-                () -> SERVICE.call(
-                        ExchangeServiceGrpc.getCreateExchangeMethod(),
-                        CreateExchangeRequest.newBuilder()
-                                .setEnvelope(old.envelope(alice, 0).signed())
-                                .build(),
-                        LEDGER.login(alice)));
+        assertRefused(PREKEY_SPENT, "replaced", () -> LEDGER.send(alice, old.envelope(alice, 0)));
         LEDGER.commit(KeyConfirmation.sign(
                         CONSORTIUM.id(),
                         read.id(),
@@ -117,7 +105,7 @@ class FallbackPrekeyTest {
                         CONSORTIUM.now())
                 .toRecord());
         assertReport(old, true, 1);
-        pass(SealedEnvelope.MAX_LIFETIME);
+        LEDGER.pass(SealedEnvelope.MAX_LIFETIME);
         assertReport(old, true, 0);
     }
 
@@ -141,20 +129,20 @@ class FallbackPrekeyTest {
         deposit(bob, PASSWORD);
         SealedEnvelope first = sendToBob();
         SealedEnvelope second = sendToBob();
-        ByteString used = offer().getId();
+        ByteString used = LEDGER.offer(alice, bob).getId();
 
         HostedKey opened = decapsulate(first, PASSWORD);
         assertThat(opened.getForwardSecret()).isTrue();
         assertThat(opened.getPrekeyKind()).isEqualTo(PrekeyKind.PREKEY_KIND_FALLBACK);
-        assertThat(offer().getId()).isNotEqualTo(used);
-        pass(Duration.ofDays(2));
+        assertThat(LEDGER.offer(alice, bob).getId()).isNotEqualTo(used);
+        LEDGER.pass(Duration.ofDays(2));
         HostedKey last = decapsulate(second, PASSWORD);
-        pass(Duration.ofHours(23));
+        LEDGER.pass(Duration.ofHours(23));
         assertThat(decapsulate(second, PASSWORD).getKey())
                 .as("for an answer that was lost")
                 .isEqualTo(last.getKey());
 
-        pass(Duration.ofHours(25));
+        LEDGER.pass(Duration.ofHours(25));
         String token = login(bob, PASSWORD);
         assertRefused(PREKEY_DELETED, "deleted", () -> decapsulateWith(first, token));
         assertThat(stock(bob, new PrekeyId(used).toString()).getFallbacks(0).getWrappedKey())
@@ -183,7 +171,7 @@ class FallbackPrekeyTest {
 
         assertRefused(NO_PREKEY, "allowNoForwardSecrecy", encapsulate::get);
         request.setAllowNoForwardSecrecy(true);
-        assertThat(anchoring(encapsulate).getPrekeyKind()).isEqualTo(PrekeyKind.PREKEY_KIND_NONE);
+        assertThat(LEDGER.anchoring(encapsulate).getPrekeyKind()).isEqualTo(PrekeyKind.PREKEY_KIND_NONE);
         request.setRequireForwardSecrecy(true);
         assertRefused(INVALID_REQUEST, "either", encapsulate::get);
     }
@@ -205,17 +193,8 @@ class FallbackPrekeyTest {
                 LEDGER.login(user));
     }
 
-    private PrekeyOffer offer() {
-        return SERVICE.call(
-                PrekeyServiceGrpc.getGetPrekeyMethod(),
-                GetPrekeyRequest.newBuilder()
-                        .setSerial(bob.kem().ref().serial().toString())
-                        .build(),
-                LEDGER.login(alice));
-    }
-
     private SealedEnvelope sendToBob() {
-        PrekeyOffer offer = offer();
+        PrekeyOffer offer = LEDGER.offer(alice, bob);
         SealedEnvelope envelope = new EnvelopeDraft(
                         CONSORTIUM.id(),
                         alice.identity(),
@@ -230,15 +209,12 @@ class FallbackPrekeyTest {
     }
 
     private static void deposit(TestUser user, String password) {
-        anchoring(() -> SERVICE.call(
-                KeyServiceGrpc.getDepositKeysMethod(),
-                DepositKeysRequest.newBuilder()
-                        .setSerial(serial(user))
-                        .setIdentityKey(
-                                ByteString.copyFrom(user.identityKey().encoded().reveal()))
-                        .setKemKey(ByteString.copyFrom(user.kemKey().encoded().reveal()))
-                        .setPassword(password)
-                        .build()));
+        LEDGER.deposit(DepositKeysRequest.newBuilder()
+                .setSerial(serial(user))
+                .setIdentityKey(ByteString.copyFrom(user.identityKey().encoded().reveal()))
+                .setKemKey(ByteString.copyFrom(user.kemKey().encoded().reveal()))
+                .setPassword(password)
+                .build());
     }
 
     private static String login(TestUser user, String password) {
@@ -252,7 +228,7 @@ class FallbackPrekeyTest {
     }
 
     private HostedKey decapsulate(SealedEnvelope envelope, String password) {
-        return anchoring(() -> decapsulateWith(envelope, login(bob, password)));
+        return LEDGER.anchoring(() -> decapsulateWith(envelope, login(bob, password)));
     }
 
     private static HostedKey decapsulateWith(SealedEnvelope envelope, String token) {
@@ -262,27 +238,7 @@ class FallbackPrekeyTest {
                 token);
     }
 
-    /** Makes a call while the ledger takes all that the service sends it. */
-    private static <T> T anchoring(Supplier<T> call) {
-        CompletableFuture<T> answer = CompletableFuture.supplyAsync(call, Thread::startVirtualThread);
-        await().atMost(Duration.ofMinutes(1)).until(() -> {
-            boolean done = answer.isDone();
-            SERVICE.jdbc()
-                    .sql("SELECT record FROM kit.outbox ORDER BY id")
-                    .query(Sql.message(LedgerRecord.parser()))
-                    .list()
-                    .forEach(LEDGER::commit);
-            return done;
-        });
-        return answer.join();
-    }
-
     private static String serial(TestUser user) {
         return user.identity().ref().serial().toString();
-    }
-
-    private static void pass(Duration time) {
-        SERVICE.clock().advance(time);
-        LEDGER.commit(CONSORTIUM.root().heartbeat(), CONSORTIUM.issuer().heartbeat());
     }
 }

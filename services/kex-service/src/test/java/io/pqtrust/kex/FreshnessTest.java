@@ -37,9 +37,8 @@ class FreshnessTest {
 
     @BeforeAll
     static void start() {
-        CONSORTIUM.adopt(CONSORTIUM.nextList().addRoots(TestConsortium.trusted(RIVAL, TestConsortium.ORG2)));
-        LEDGER.found();
-        LEDGER.commit(RIVAL.record(), ROOT.heartbeat(), ISSUER.heartbeat(), RIVAL.heartbeat());
+        LEDGER.found(RIVAL);
+        LEDGER.pass(Duration.ZERO);
     }
 
     @AfterAll

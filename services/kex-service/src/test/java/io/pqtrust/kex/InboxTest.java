@@ -11,13 +11,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
-import io.pqtrust.api.kex.v1.CreateExchangeRequest;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
 import io.pqtrust.api.kex.v1.GetExchangeRequest;
 import io.pqtrust.api.kex.v1.GetExchangeSignerRequest;
-import io.pqtrust.api.kex.v1.GetPrekeyRequest;
 import io.pqtrust.api.kex.v1.GetPrekeyStockRequest;
 import io.pqtrust.api.kex.v1.ListExchangesRequest;
 import io.pqtrust.api.kex.v1.ListExchangesResponse;
@@ -70,9 +68,7 @@ class InboxTest {
 
     @BeforeAll
     static void start() {
-        CONSORTIUM.adopt(CONSORTIUM.nextList().addRoots(TestConsortium.trusted(RIVAL, TestConsortium.ORG2)));
-        LEDGER.found();
-        LEDGER.commit(RIVAL.record());
+        LEDGER.found(RIVAL);
     }
 
     @AfterAll
@@ -82,7 +78,7 @@ class InboxTest {
 
     @BeforeEach
     void enrol() {
-        pass(Duration.ZERO);
+        LEDGER.pass(Duration.ZERO);
         alice = LEDGER.anchored(RIVAL.user("Alice"));
         bob = LEDGER.anchored(ISSUER.user("Bob"));
     }
@@ -108,7 +104,7 @@ class InboxTest {
     void an_expired_envelope_leaves_the_inbox_and_stays_with_its_sender() {
         String id = deliver(bob);
 
-        pass(SealedEnvelope.MAX_LIFETIME);
+        LEDGER.pass(SealedEnvelope.MAX_LIFETIME);
 
         assertThat(ids(list(bob, ListExchangesRequest.newBuilder()))).isEmpty();
         assertRefused(ENVELOPE_EXPIRED, "expired at", () -> get(bob, id));
@@ -143,27 +139,27 @@ class InboxTest {
         var prekeys = new TestPrekeys(CONSORTIUM, bob, 3, 1);
         TestUser carol = LEDGER.anchored(ISSUER.user("Carol"));
         LEDGER.commit(prekeys.record());
-        assertThat(List.of(offer(alice), offer(alice), offer(alice)))
+        assertThat(List.of(LEDGER.offer(alice, bob), LEDGER.offer(alice, bob), LEDGER.offer(alice, bob)))
                 .doesNotHaveDuplicates()
                 .allMatch(PrekeyOffer::hasBatch);
 
         SealedEnvelope spending = prekeys.envelope(alice, 0);
         LEDGER.commit(spending.toRecord(), spending.toRecord(), prekeys.record());
 
-        assertThat(offer(alice).hasBatch()).isFalse();
-        assertThat(List.of(offer(carol), offer(carol), offer(carol)))
+        assertThat(LEDGER.offer(alice, bob).hasBatch()).isFalse();
+        assertThat(List.of(LEDGER.offer(carol, bob), LEDGER.offer(carol, bob), LEDGER.offer(carol, bob)))
                 .extracting(PrekeyOffer::getId)
                 .containsOnly(
                         prekeys.prekey(1).id().bytes(), prekeys.prekey(2).id().bytes());
-        assertRefused(ALREADY_EXISTS, "sent already", () -> send(alice, spending));
-        assertRefused(PREKEY_SPENT, "its share", () -> send(alice, prekeys.envelope(alice, 1)));
-        assertRefused(PREKEY_SPENT, "is spent", () -> send(carol, prekeys.envelope(carol, 0)));
+        assertRefused(ALREADY_EXISTS, "sent already", () -> LEDGER.send(alice, spending));
+        assertRefused(PREKEY_SPENT, "its share", () -> LEDGER.send(alice, prekeys.envelope(alice, 1)));
+        assertRefused(PREKEY_SPENT, "is spent", () -> LEDGER.send(carol, prekeys.envelope(carol, 0)));
         LEDGER.commit(prekeys.envelope(carol, 0).toRecord());
         assertThat(ids(list(bob, ListExchangesRequest.newBuilder())))
                 .as("with one planted by the endorsers")
                 .containsExactly(spending.id().toString());
-        pass(Duration.ofDays(90));
-        assertThat(offer(carol).hasBatch()).isFalse();
+        LEDGER.pass(Duration.ofDays(90));
+        assertThat(LEDGER.offer(carol, bob).hasBatch()).isFalse();
     }
 
     @Test
@@ -201,13 +197,13 @@ class InboxTest {
                 RIVAL.status(alice.identity(), State.STATE_REVOKED, RevocationReason.REVOCATION_REASON_SUPERSEDED),
                 RIVAL.revoke(robbed.identity()));
 
-        pass(Duration.ofHours(1));
+        LEDGER.pass(Duration.ofHours(1));
 
         assertThat(sender(envelopes.get(0))).isEqualTo(alice.identity());
         assertThat(sender(envelopes.get(1))).isEqualTo(brief.identity());
         assertRefused(CERTIFICATE_REVOKED, "key compromise", () -> sender(envelopes.get(2)));
-        assertRefused(CERTIFICATE_EXPIRED, "expired at", () -> send(bob, CONSORTIUM.envelope(bob, brief)));
-        assertRefused(CERTIFICATE_REVOKED, "superseded", () -> send(bob, CONSORTIUM.envelope(bob, alice)));
+        assertRefused(CERTIFICATE_EXPIRED, "expired at", () -> LEDGER.send(bob, CONSORTIUM.envelope(bob, brief)));
+        assertRefused(CERTIFICATE_REVOKED, "superseded", () -> LEDGER.send(bob, CONSORTIUM.envelope(bob, alice)));
     }
 
     @Test
@@ -220,12 +216,12 @@ class InboxTest {
                 RIVAL.status(alice.identity(), State.STATE_REVOKED, RevocationReason.REVOCATION_REASON_SUPERSEDED),
                 RIVAL.hold(rekeyed.identity()),
                 ISSUER.hold(copy.identity()));
-        pass(Duration.ofSeconds(1));
+        LEDGER.pass(Duration.ofSeconds(1));
 
         assertRefused(ProblemCode.CERTIFICATE_HELD, "on hold", () -> sender(envelope));
 
         LEDGER.commit(RIVAL.release(rekeyed.identity()));
-        pass(Duration.ofSeconds(1));
+        LEDGER.pass(Duration.ofSeconds(1));
 
         // The hold on another member's copy of the user id counts for nothing.
         assertThat(sender(envelope)).isEqualTo(alice.identity());
@@ -245,7 +241,7 @@ class InboxTest {
             String live = deliver(bob);
             assertThat(data.next()).contains(live);
 
-            pass(Duration.ofMinutes(3));
+            LEDGER.pass(Duration.ofMinutes(3));
 
             assertThat(data.next()).contains("invalid-token");
             assertThat(data.hasNext()).isFalse();
@@ -296,7 +292,7 @@ class InboxTest {
             open.add(stream(replica, "", alice));
             assertTooMany(stream(replica, "", alice), "overloaded", "serves 3 streams");
 
-            pass(Duration.ofMinutes(3));
+            LEDGER.pass(Duration.ofMinutes(3));
             assertThat(open)
                     .allSatisfy(ended -> assertThat(ended.body()).anyMatch(line -> line.contains("invalid-token")));
             assertThat(List.of(stream(replica, ""), stream(replica, ""))).allMatch(again -> again.statusCode() == 200);
@@ -324,11 +320,6 @@ class InboxTest {
                         HttpResponse.BodyHandlers.ofLines());
     }
 
-    private static void pass(Duration time) {
-        SERVICE.clock().advance(time);
-        LEDGER.commit(CONSORTIUM.root().heartbeat(), ISSUER.heartbeat(), RIVAL.heartbeat());
-    }
-
     private String deliver(TestUser... recipients) {
         SealedEnvelope envelope = CONSORTIUM.envelope(alice, recipients);
         LEDGER.commit(envelope.toRecord());
@@ -348,15 +339,6 @@ class InboxTest {
                 .leaf();
     }
 
-    private PrekeyOffer offer(TestUser sender) {
-        return SERVICE.call(
-                PrekeyServiceGrpc.getGetPrekeyMethod(),
-                GetPrekeyRequest.newBuilder()
-                        .setSerial(bob.kem().ref().serial().toString())
-                        .build(),
-                LEDGER.login(sender));
-    }
-
     private static KeyConfirmation confirmation(SealedEnvelope envelope, Secret key, TestUser user) {
         return KeyConfirmation.sign(
                 CONSORTIUM.id(), envelope.id(), key, user.identity(), user.identityKey(), CONSORTIUM.now());
@@ -371,15 +353,6 @@ class InboxTest {
                                 .build(),
                         LEDGER.login(user))
                 .getAnchor();
-    }
-
-    private static void send(TestUser user, SealedEnvelope envelope) {
-        SERVICE.call(
-                ExchangeServiceGrpc.getCreateExchangeMethod(),
-                CreateExchangeRequest.newBuilder()
-                        .setEnvelope(envelope.signed())
-                        .build(),
-                LEDGER.login(user));
     }
 
     private static Exchange get(TestUser user, String id) {

@@ -7,10 +7,15 @@ import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.contract.v1.Outcome;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Placement;
+import io.pqtrust.api.kex.v1.CreateExchangeRequest;
 import io.pqtrust.api.kex.v1.Deposit;
 import io.pqtrust.api.kex.v1.DepositKeysRequest;
+import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
+import io.pqtrust.api.kex.v1.GetPrekeyRequest;
 import io.pqtrust.api.kex.v1.GetUserRequest;
 import io.pqtrust.api.kex.v1.KeyServiceGrpc;
+import io.pqtrust.api.kex.v1.PrekeyOffer;
+import io.pqtrust.api.kex.v1.PrekeyServiceGrpc;
 import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.kex.v1.UserServiceGrpc;
 import io.pqtrust.api.record.v1.LedgerRecord;
@@ -18,17 +23,24 @@ import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.TestService;
 import io.pqtrust.kit.outbox.Projection;
 import io.pqtrust.kit.trust.TrustLists;
+import io.pqtrust.pki.TestAuthority;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
+import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.Records;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** Plays the ledger to a kex-service: whatever a test commits is announced, valid or not. */
 final class TestLedger {
     private final TestService service;
     private final TestConsortium consortium;
+    private final List<TestAuthority> authorities = new ArrayList<>();
     private long position;
 
     TestLedger(TestService service, TestConsortium consortium) {
@@ -36,11 +48,22 @@ final class TestLedger {
         this.consortium = consortium;
     }
 
-    /** Starts the service, and gives it the trust lists, the root and the issuing CA. */
-    void found() {
+    /** Starts the service, and gives it the trust lists, the root, the issuing CA and a second member's roots. */
+    void found(TestAuthority... otherRoots) {
+        for (TestAuthority root : otherRoots) {
+            consortium.adopt(consortium.nextList().addRoots(TestConsortium.trusted(root, TestConsortium.ORG2)));
+        }
         service.pin(consortium.trustListFile()).start();
         consortium.trustLists().forEach(list -> service.bean(TrustLists.class).follow(list.signed()));
-        commit(consortium.root().record(), consortium.issuer().record());
+        Collections.addAll(authorities, consortium.root(), consortium.issuer());
+        Collections.addAll(authorities, otherRoots);
+        authorities.forEach(authority -> commit(authority.record()));
+    }
+
+    /** Moves the clock on, and commits a heartbeat from each CA that the ledger was founded with. */
+    void pass(Duration time) {
+        service.clock().advance(time);
+        authorities.forEach(authority -> commit(authority.heartbeat()));
     }
 
     void commit(LedgerRecord... records) {
@@ -71,12 +94,17 @@ final class TestLedger {
 
     /** The same through one of the service's replicas. */
     Deposit deposit(TestService replica, DepositKeysRequest request) {
-        var call = CompletableFuture.supplyAsync(
-                () -> replica.call(KeyServiceGrpc.getDepositKeysMethod(), request, null), Thread::startVirtualThread);
+        return anchoring(() -> replica.call(KeyServiceGrpc.getDepositKeysMethod(), request, null));
+    }
+
+    /** Makes a call while the ledger takes all that the service sends it. */
+    <T> T anchoring(Supplier<T> calling) {
+        var call = CompletableFuture.supplyAsync(calling, Thread::startVirtualThread);
         await().atMost(Duration.ofMinutes(1))
                 .pollInSameThread()
                 .pollInterval(Duration.ofMillis(20))
                 .until(() -> {
+                    boolean done = call.isDone();
                     service.inTransaction(() -> service.jdbc()
                             .sql("""
                             WITH sent AS (DELETE FROM kit.outbox RETURNING *),
@@ -86,7 +114,7 @@ final class TestLedger {
                             .query(Sql.message(LedgerRecord.parser()))
                             .list()
                             .forEach(this::commit));
-                    return call.isDone();
+                    return done;
                 });
         if (call.isCompletedExceptionally() && call.exceptionNow() instanceof ProblemException refusal) {
             throw refusal;
@@ -109,5 +137,23 @@ final class TestLedger {
                 GetUserRequest.newBuilder()
                         .setSerial(user.identity().ref().serial().toString())
                         .build());
+    }
+
+    PrekeyOffer offer(TestUser sender, TestUser recipient) {
+        return service.call(
+                PrekeyServiceGrpc.getGetPrekeyMethod(),
+                GetPrekeyRequest.newBuilder()
+                        .setSerial(recipient.kem().ref().serial().toString())
+                        .build(),
+                login(sender));
+    }
+
+    void send(TestUser sender, SealedEnvelope envelope) {
+        service.call(
+                ExchangeServiceGrpc.getCreateExchangeMethod(),
+                CreateExchangeRequest.newBuilder()
+                        .setEnvelope(envelope.signed())
+                        .build(),
+                login(sender));
     }
 }

@@ -4,6 +4,8 @@ import static io.pqtrust.pki.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.contract.v1.Outcome;
@@ -45,6 +47,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.registry.HealthContributorRegistry;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** A member upgrades after others have written records that release 0.1.0 skips. */
@@ -102,6 +106,7 @@ class UpgradeTest {
         upgrade();
         await().until(() -> cursor("applied") == 0);
         assertRefused(ProblemCode.STALE_STATUS, "reading the ledger again", this::inbox);
+        assertThat(statusAges()).isNotEmpty().containsOnly(Double.POSITIVE_INFINITY);
         announce(LEDGER);
 
         assertThat(inbox()).containsExactly(read.id().toString(), skipped.id().toString());
@@ -231,5 +236,13 @@ class UpgradeTest {
                         .setSerial(envelope.sender().serial().toString())
                         .build(),
                 login());
+    }
+
+    /** A health check publishes the gauges. */
+    private static List<Double> statusAges() {
+        ((HealthIndicator) SERVICE.bean(HealthContributorRegistry.class).getContributor("freshness")).health();
+        return SERVICE.bean(MeterRegistry.class).find("pqtrust.status.age").gauges().stream()
+                .map(Gauge::value)
+                .toList();
     }
 }

@@ -69,10 +69,8 @@ class UsersTest {
         consortium = new TestConsortium(service.clock());
         issuer = consortium.issuer();
         rival = consortium.newRoot("CN=Rival Root");
-        consortium.adopt(consortium.nextList().addRoots(TestConsortium.trusted(rival, TestConsortium.ORG2)));
         ledger = new TestLedger(service, consortium);
-        ledger.found();
-        ledger.commit(rival.record());
+        ledger.found(rival);
     }
 
     @AfterAll

@@ -34,9 +34,7 @@ public final class Freshness {
 
     private final JdbcClient jdbc;
     private final DirectoryStatuses statuses;
-
     private final Clock clock;
-
     private final Duration maxAge;
     private final Map<CertificateRef, StatusTreeCache> trees = new ConcurrentHashMap<>();
     private final Set<CertificateRef> unheard = ConcurrentHashMap.newKeySet();
@@ -48,9 +46,7 @@ public final class Freshness {
             @Value("${pqtrust.kex.max-status-age:5m}") Duration maxAge) {
         this.jdbc = jdbc;
         this.statuses = statuses;
-
         this.clock = clock;
-
         this.maxAge = maxAge;
     }
 
@@ -84,11 +80,7 @@ public final class Freshness {
     /** Returns the heartbeat that dates the view of this CA, unless it is too old to vouch by. */
     Signed require(Registration authority) {
         Instant now = clock.instant();
-        Optional<Signed> newest = jdbc.sql("SELECT signed FROM heartbeats WHERE signer = ? AND " + COMPLETE
-                        + " AND NOT " + Cursors.REWOUND + " ORDER BY time <= ? DESC, time DESC LIMIT 1")
-                .params(authority.ref().toString(), latest(now))
-                .query(Sql.message(Signed.parser()))
-                .optional();
+        Optional<Signed> newest = newest(authority.ref(), now);
         if (newest.isEmpty()) {
             unheard.add(authority.ref());
         }
@@ -134,13 +126,20 @@ public final class Freshness {
     /** The age of the view of this CA. It is infinite while no heartbeat can date it. */
     double ageSeconds(CertificateRef authority) {
         Instant now = clock.instant();
-        return jdbc.sql("SELECT time FROM heartbeats WHERE signer = ? AND time <= ? AND " + COMPLETE
-                        + " ORDER BY time DESC LIMIT 1")
-                .params(authority.toString(), latest(now))
-                .query(OffsetDateTime.class)
-                .optional()
-                .map(time -> Duration.between(time.toInstant(), now).toMillis() / 1000.0)
+        return newest(authority, now)
+                .map(signed -> Timestamps.toInstant(Heartbeats.read(signed).getTime()))
+                .filter(time -> !time.isAfter(now.plus(Heartbeats.MAX_CLOCK_SKEW)))
+                .map(time -> Duration.between(time, now).toMillis() / 1000.0)
                 .orElse(Double.POSITIVE_INFINITY);
+    }
+
+    /** The newest complete heartbeat. One from the future is given only if there is no other. */
+    private Optional<Signed> newest(CertificateRef authority, Instant now) {
+        return jdbc.sql("SELECT signed FROM heartbeats WHERE signer = ? AND " + COMPLETE + " AND NOT " + Cursors.REWOUND
+                        + " ORDER BY time <= ? DESC, time DESC LIMIT 1")
+                .params(authority.toString(), latest(now))
+                .query(Sql.message(Signed.parser()))
+                .optional();
     }
 
     private static OffsetDateTime latest(Instant now) {

@@ -16,6 +16,7 @@ import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Statuses;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -60,22 +61,28 @@ public final class PastSigners {
         if (excuse.isEmpty() && !clock.instant().isAfter(chain.certificate().notAfter())) {
             return directory.evidence(chain.requireGood(rules.registry(), time));
         }
-        requireUserNotHeld(chain, rules);
+        List<Chain> identities = identitiesOf(Person.of(chain), rules);
+        requireUserNotHeld(identities, rules);
         chain.requireGood(excuse.isEmpty() ? rules.registry() : new Excusing(rules.registry(), signer), time);
         Evidence.Builder evidence = directory
                 .evidence(chain, excuse.isEmpty() ? chain.supervised() : Supersession.stillSupervised(chain))
                 .toBuilder();
         excuse.ifPresent(evidence::setSupersession);
-        addLaterDeparture(chain, rules, evidence);
+        addLaterDeparture(chain, identities, rules, evidence);
         return evidence.build();
     }
 
-    /** A user who renewed or rekeyed after signing has left if their newest identity says so. */
-    private void addLaterDeparture(Chain signer, RecordRules rules, Evidence.Builder evidence) {
-        Person user = Person.of(signer);
-        certificates.carrying(user.userId()).stream()
+    /** Newest first. Another member can copy a user id, and so can a root that has since left the trust list. */
+    private List<Chain> identitiesOf(Person user, RecordRules rules) {
+        return certificates.carrying(user.userId()).stream()
                 .flatMap(ref -> People.withinTrustList(ref, rules).stream())
                 .filter(chain -> Person.of(chain).equals(user))
+                .toList();
+    }
+
+    /** A user who renewed or rekeyed after signing has left if their newest identity says so. */
+    private void addLaterDeparture(Chain signer, List<Chain> identities, RecordRules rules, Evidence.Builder evidence) {
+        identities.stream()
                 .findFirst()
                 .filter(newest -> !newest.leaf().equals(signer.leaf()))
                 .ifPresent(newest -> rules.registry()
@@ -94,23 +101,18 @@ public final class PastSigners {
      * A certificate that has ended cannot be held, so its user's hold stands for it. A thief could otherwise sign, and
      * then rekey to put that signature beyond a hold.
      */
-    private void requireUserNotHeld(Chain signer, RecordRules rules) {
-        Person user = Person.of(signer);
-        for (CertificateRef other : certificates.carrying(user.userId())) {
-            rules.registry()
-                    .status(other)
-                    .filter(status -> status.getState() == State.STATE_HELD && isCurrentIdentityOf(user, other, rules))
-                    .ifPresent(
-                            hold -> Statuses.requireActive(hold, "the signer's other certificate " + other.serial()));
+    private void requireUserNotHeld(List<Chain> identities, RecordRules rules) {
+        for (Chain other : identities) {
+            if (other.certificate().notAfter().isAfter(clock.instant())) {
+                rules.registry()
+                        .status(other.leaf().ref())
+                        .filter(status -> status.getState() == State.STATE_HELD)
+                        .ifPresent(hold -> Statuses.requireActive(
+                                hold,
+                                "the signer's other certificate "
+                                        + other.certificate().serial()));
+            }
         }
-    }
-
-    /** Another member can copy a user id, and so can a root that has since left the trust list. */
-    private boolean isCurrentIdentityOf(Person user, CertificateRef ref, RecordRules rules) {
-        return People.withinTrustList(ref, rules)
-                .filter(chain -> Person.of(chain).equals(user)
-                        && chain.certificate().notAfter().isAfter(clock.instant()))
-                .isPresent();
     }
 
     /** Release 0.1.0 did not keep departures, so one is missing until the ledger has been read again. */
