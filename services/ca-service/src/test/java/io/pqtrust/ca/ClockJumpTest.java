@@ -17,7 +17,7 @@ import io.pqtrust.api.record.v1.AuditHead;
 import io.pqtrust.api.record.v1.Heartbeat;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.RevocationReason;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.StatusStore;
 import io.pqtrust.crypto.Catalogue;
@@ -162,8 +162,8 @@ class ClockJumpTest {
         await().atMost(Duration.ofMinutes(1)).untilAsserted(check);
     }
 
-    private static Issuer issuer() {
-        return CA.bean(Issuers.class).named(Issuer.DEFAULT);
+    private static IssuerKey issuer() {
+        return CA.bean(Issuers.class).named(IssuerKey.DEFAULT);
     }
 
     private static Heartbeat heartbeat() {
@@ -209,7 +209,7 @@ class ClockJumpTest {
     private static X509CRLHolder crl() throws IOException {
         return new X509CRLHolder(CA.call(
                         RevocationServiceGrpc.getGetCrlMethod(),
-                        GetCrlRequest.newBuilder().setName(Issuer.DEFAULT).build())
+                        GetCrlRequest.newBuilder().setName(IssuerKey.DEFAULT).build())
                 .getCrl()
                 .toByteArray());
     }

@@ -9,8 +9,8 @@ import io.pqtrust.api.ca.v1.CreateIssuerRequest;
 import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
 import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.ca.issuance.CertificateTemplate;
 import io.pqtrust.ca.issuance.Issuance;
-import io.pqtrust.ca.issuance.Terms;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.revocation.Revocations;
 import io.pqtrust.ca.store.StoredCertificate;
@@ -125,7 +125,8 @@ class RevocationBenchmark {
     }
 
     private List<StoredCertificate> issue(TestService service, String issuer, int count) {
-        Terms terms = Terms.of(service.bean(Profiles.class).named(""), issuer, Name.parse("CN=Benchmark"), List.of());
+        CertificateTemplate terms = CertificateTemplate.of(
+                service.bean(Profiles.class).named(""), issuer, Name.parse("CN=Benchmark"), List.of());
         return Stream.generate(() -> service.bean(Issuance.class).issue(terms, key.publicKey()))
                 .limit(count)
                 .toList();

@@ -11,8 +11,8 @@ import io.pqtrust.api.ca.v1.GetCertificateRequest;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.ca.v1.ListCertificatesRequest;
 import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
+import io.pqtrust.ca.issuance.CertificateTemplate;
 import io.pqtrust.ca.issuance.Issuance;
-import io.pqtrust.ca.issuance.Terms;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Catalogue;
@@ -170,7 +170,7 @@ class ScaleBenchmark {
         Supplier<Sample> next = () -> {
             String name =
                     names.ints(12, 'a', 'z' + 1).mapToObj(Character::toString).collect(Collectors.joining());
-            Terms terms = Terms.of(
+            CertificateTemplate terms = CertificateTemplate.of(
                     service.bean(Profiles.class).named("private"), "", Name.parse("O=Benchmark,CN=" + name), List.of());
             StoredCertificate stored = service.bean(Issuance.class).issue(terms, key.publicKey());
             return new Sample(

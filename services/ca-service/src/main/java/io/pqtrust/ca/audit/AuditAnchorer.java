@@ -4,9 +4,9 @@ import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.record.v1.AuditHead;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.ca.issuer.ConsortiumId;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
-import io.pqtrust.ca.store.Standing;
+import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.Worker;
 import io.pqtrust.kit.audit.AuditLog;
@@ -35,7 +35,7 @@ final class AuditAnchorer extends Worker {
 
     private record Head(AuditChain position, Instant time, boolean provisional) {}
 
-    private final Standing standing;
+    private final RestoreState restoreState;
     private final AuditLog log;
     private final Issuers issuers;
     private final ConsortiumId consortium;
@@ -47,7 +47,7 @@ final class AuditAnchorer extends Worker {
     private final Duration interval;
 
     AuditAnchorer(
-            Standing standing,
+            RestoreState restoreState,
             AuditLog log,
             Issuers issuers,
             ConsortiumId consortium,
@@ -58,7 +58,7 @@ final class AuditAnchorer extends Worker {
             Clock clock,
             @Value("${pqtrust.ca.audit-anchor-interval:60s}") Duration interval) {
         super("audit-anchorer", Duration.ofSeconds(1));
-        this.standing = standing;
+        this.restoreState = restoreState;
         this.log = log;
         this.issuers = issuers;
         this.consortium = consortium;
@@ -72,7 +72,7 @@ final class AuditAnchorer extends Worker {
 
     @Override
     protected boolean step() {
-        if (standing.isHeld()) {
+        if (restoreState.isHeld()) {
             return false;
         }
         Instant now = clock.instant();
@@ -99,7 +99,7 @@ final class AuditAnchorer extends Worker {
         }
         Instant time =
                 wentBack || now.isAfter(signed.time()) ? now : signed.time().plusMillis(1);
-        Optional<Issuer> signer = signer();
+        Optional<IssuerKey> signer = signer();
         if (signer.isEmpty()) {
             return;
         }
@@ -131,10 +131,10 @@ final class AuditAnchorer extends Worker {
                 .update();
     }
 
-    private Optional<Issuer> signer() {
+    private Optional<IssuerKey> signer() {
         List<String> names = issuers.names();
-        return (names.contains(Issuer.DEFAULT)
-                        ? Optional.of(Issuer.DEFAULT)
+        return (names.contains(IssuerKey.DEFAULT)
+                        ? Optional.of(IssuerKey.DEFAULT)
                         : names.stream().findFirst())
                 .map(issuers::named);
     }

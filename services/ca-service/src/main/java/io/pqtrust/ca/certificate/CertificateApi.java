@@ -41,11 +41,11 @@ final class CertificateApi implements Api {
     private final Issuance issuance;
     private final Revocations revocations;
     private final Issuers issuers;
-    private final Holders holders;
+    private final HolderRequests holders;
     private final FormerUsers formerUsers;
     private final CertificateStore store;
     private final CertificateSearch search;
-    private final Verifier verifier;
+    private final CertificateVerifier verifier;
     private final CertificateViews views;
     private final ConsortiumId consortium;
     private final KexAddress kex;
@@ -54,11 +54,11 @@ final class CertificateApi implements Api {
             Issuance issuance,
             Revocations revocations,
             Issuers issuers,
-            Holders holders,
+            HolderRequests holders,
             FormerUsers formerUsers,
             CertificateStore store,
             CertificateSearch search,
-            Verifier verifier,
+            CertificateVerifier verifier,
             CertificateViews views,
             ConsortiumId consortium,
             KexAddress kex) {

@@ -17,10 +17,10 @@ import org.springframework.stereotype.Component;
 final class CodeApi implements Api {
     private final Codes codes;
     private final TokenCodes tokenCodes;
-    private final DryRuns dryRuns;
+    private final EnrollmentDryRun dryRuns;
     private final CertificateViews views;
 
-    CodeApi(Codes codes, TokenCodes tokenCodes, DryRuns dryRuns, CertificateViews views) {
+    CodeApi(Codes codes, TokenCodes tokenCodes, EnrollmentDryRun dryRuns, CertificateViews views) {
         this.codes = codes;
         this.tokenCodes = tokenCodes;
         this.dryRuns = dryRuns;

@@ -10,13 +10,13 @@ import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.CodeState;
 import io.pqtrust.api.ca.v1.CreateCodeRequest;
 import io.pqtrust.api.ca.v1.EnrollmentCode;
+import io.pqtrust.ca.issuance.CertificateTemplate;
 import io.pqtrust.ca.issuance.Issuance;
 import io.pqtrust.ca.issuance.RequestedNames;
-import io.pqtrust.ca.issuance.Terms;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.issuer.PublicAddress;
+import io.pqtrust.ca.profile.Durations;
 import io.pqtrust.ca.profile.Profiles;
-import io.pqtrust.ca.profile.Spans;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
@@ -74,8 +74,8 @@ public final class Codes {
     private final Profiles profiles;
     private final Issuers issuers;
     private final Issuance issuance;
-    private final Continuations continuations;
-    private final PersonCodes people;
+    private final UserContinuations continuations;
+    private final SubjectCodes people;
     private final CertificateStore store;
     private final CaRegistry registry;
     private final PublicAddress address;
@@ -87,8 +87,8 @@ public final class Codes {
             Profiles profiles,
             Issuers issuers,
             Issuance issuance,
-            Continuations continuations,
-            PersonCodes people,
+            UserContinuations continuations,
+            SubjectCodes people,
             CertificateStore store,
             CaRegistry registry,
             PublicAddress address,
@@ -107,7 +107,7 @@ public final class Codes {
     }
 
     /** A request that has passed every check, and the earlier code that answers it if there is one. */
-    record Checked(Terms terms, Duration lifetime, Optional<EnrollmentCode> earlier) {}
+    record Checked(CertificateTemplate terms, Duration lifetime, Optional<EnrollmentCode> earlier) {}
 
     EnrollmentCode create(CreateCodeRequest request, Caller caller) {
         Checked checked = check(request, caller);
@@ -117,16 +117,16 @@ public final class Codes {
 
     /** Stores nothing. */
     Checked check(CreateCodeRequest request, Caller caller) {
-        Terms terms = !request.getContinues().isEmpty()
+        CertificateTemplate terms = !request.getContinues().isEmpty()
                 ? continuations.terms(request, caller.scope())
-                : Terms.of(
+                : CertificateTemplate.of(
                         profiles.named(request.getProfile()),
                         request.getIssuer(),
                         request.getSubject().isBlank() ? Name.EMPTY : Name.parse(request.getSubject()),
                         request.getAltNamesList());
         issuance.authorize(terms, caller);
         Duration lifetime =
-                request.getLifetime().isEmpty() ? USUAL : Spans.parse("lifetime", request.getLifetime(), LONGEST);
+                request.getLifetime().isEmpty() ? USUAL : Durations.parse("lifetime", request.getLifetime(), LONGEST);
         issuance.requireIssuable(terms);
         Optional<EnrollmentCode> earlier = (request.getReuse() ? earlier(terms) : Optional.<EnrollmentCode>empty())
                 .filter(code -> terms.continuedUser()
@@ -147,7 +147,7 @@ public final class Codes {
     }
 
     /** Has the code's terms issued. The row's lock makes a second bearer wait, and then find the code spent. */
-    public StoredCertificate spend(String code, Function<Terms, StoredCertificate> issue) {
+    public StoredCertificate spend(String code, Function<CertificateTemplate, StoredCertificate> issue) {
         EnrollmentCode open = find(code, " FOR UPDATE");
         Act.by("code " + open.getId());
         if (open.getState() != CodeState.CODE_STATE_OPEN) {
@@ -161,7 +161,7 @@ public final class Codes {
                     ProblemCode.INVALID_CODE,
                     "the issuer has moved to another root since the code was made; ask a registrar for another");
         }
-        Terms terms = Terms.of(
+        CertificateTemplate terms = CertificateTemplate.of(
                 profiles.named(open.getProfile()),
                 open.getIssuer(),
                 Name.decode(open.getSubjectDer().toByteArray()),
@@ -210,7 +210,7 @@ public final class Codes {
                 "WHERE number < ? ORDER BY number DESC LIMIT ?", page.after().orElse(Long.MAX_VALUE), page.fetch());
     }
 
-    private Optional<EnrollmentCode> earlier(Terms terms) {
+    private Optional<EnrollmentCode> earlier(CertificateTemplate terms) {
         byte[] hash = hash(terms);
         Sql.lock(jdbc, "code " + HexFormat.of().formatHex(hash));
         return select("WHERE terms_hash = ? ORDER BY serial IS NULL, number DESC", (Object) hash).stream()
@@ -238,7 +238,7 @@ public final class Codes {
                 .map(secret -> view.toBuilder().setCode(secret).build());
     }
 
-    private EnrollmentCode insert(Terms terms, String continues, Duration lifetime, Caller caller) {
+    private EnrollmentCode insert(CertificateTemplate terms, String continues, Duration lifetime, Caller caller) {
         String id = HexFormat.of().formatHex(Randomness.bytes(8));
         CodeText code = CodeText.random(root(terms.issuer()), address.base());
         EnrollmentCode.Builder stated = EnrollmentCode.newBuilder()
@@ -257,7 +257,7 @@ public final class Codes {
                         sealer.seal("code " + id, Secret.of(code.reveal().getBytes(US_ASCII))),
                         stated.build().toByteArray(),
                         hash(terms),
-                        PersonCodes.hash(terms.subject()),
+                        SubjectCodes.hash(terms.subject()),
                         caller.id(),
                         Sql.time(clock.instant()),
                         Sql.time(clock.instant().plus(lifetime).truncatedTo(ChronoUnit.SECONDS)))
@@ -270,7 +270,7 @@ public final class Codes {
     }
 
     /** The same for names that differ only in order or case. */
-    private static byte[] hash(Terms terms) {
+    private static byte[] hash(CertificateTemplate terms) {
         Transcript all = Transcript.of("code terms").add(terms.profile().name()).add(terms.issuer());
         Stream.concat(
                         terms.subject().searchTerms().stream(),

@@ -6,14 +6,14 @@ import io.pqtrust.api.ca.v1.CreateCustodyRequest;
 import io.pqtrust.api.ca.v1.Custody;
 import io.pqtrust.api.v1.Access;
 import io.pqtrust.ca.code.Codes;
+import io.pqtrust.ca.issuance.CertificateTemplate;
 import io.pqtrust.ca.issuance.Issuance;
 import io.pqtrust.ca.issuance.KemIssuance;
-import io.pqtrust.ca.issuance.Terms;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.CertificateViews;
-import io.pqtrust.ca.store.Lines;
+import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
@@ -47,9 +47,9 @@ final class Custodian {
     private final Issuers issuers;
     private final Profiles profiles;
     private final Codes codes;
-    private final KeptKeys kept;
+    private final CustodyKeyStore kept;
     private final CertificateStore store;
-    private final Lines lines;
+    private final RenewalChains lines;
     private final CertificateViews views;
 
     Custodian(
@@ -58,9 +58,9 @@ final class Custodian {
             Issuers issuers,
             Profiles profiles,
             Codes codes,
-            KeptKeys kept,
+            CustodyKeyStore kept,
             CertificateStore store,
-            Lines lines,
+            RenewalChains lines,
             CertificateViews views) {
         this.issuance = issuance;
         this.kems = kems;
@@ -106,7 +106,7 @@ final class Custodian {
     }
 
     /** Adds the keys that it makes to the list. Some take seconds to make, so all that can be refused is first. */
-    private StoredCertificate certify(Terms terms, CreateCustodyRequest request, List<PrivateKey> keys) {
+    private StoredCertificate certify(CertificateTemplate terms, CreateCustodyRequest request, List<PrivateKey> keys) {
         PasswordSafe.requireAcceptable(request.getPassword());
         Algorithm signature = algorithm(request.getSignatureAlgorithm(), Catalogue.ML_DSA_65);
         Algorithm kem = algorithm(request.getKemAlgorithm(), Catalogue.ML_KEM_768);
@@ -155,10 +155,10 @@ final class Custodian {
     }
 
     private StoredCertificate first(Serial serial) {
-        return store.get(lines.signerOf(store.get(serial)).filing().line());
+        return store.get(lines.signerOf(store.get(serial)).metadata().line());
     }
 
-    private Terms operatorsTerms(CreateCustodyRequest request, Caller caller) {
+    private CertificateTemplate operatorsTerms(CreateCustodyRequest request, Caller caller) {
         if (caller.isAnonymous()) {
             throw new ProblemException(
                     ProblemCode.MISSING_TOKEN,
@@ -170,7 +170,7 @@ final class Custodian {
                     "without a one-time code, this needs a token with the role admin or registrar");
         }
         return issuance.authorize(
-                Terms.of(
+                CertificateTemplate.of(
                         profiles.named(request.getProfile()),
                         request.getIssuer(),
                         request.getSubject().isBlank() ? Name.EMPTY : Name.parse(request.getSubject()),

@@ -3,9 +3,9 @@ package io.pqtrust.ca.digest;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
-import io.pqtrust.ca.issuer.Issuer;
-import io.pqtrust.ca.issuer.Signing;
-import io.pqtrust.ca.issuer.SigningKeys;
+import io.pqtrust.ca.issuer.CertificateSigner;
+import io.pqtrust.ca.issuer.IssuerKey;
+import io.pqtrust.ca.issuer.KeyProvider;
 import io.pqtrust.ca.profile.ProfileRules;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.crypto.Signer;
@@ -29,16 +29,16 @@ public final class ReceiptKeys {
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
-    private final SigningKeys keys;
-    private final Signing signing;
+    private final KeyProvider keys;
+    private final CertificateSigner signing;
     private final CertificateStore store;
     private final Map<Serial, Key> opened = new ConcurrentHashMap<>();
 
     ReceiptKeys(
             JdbcClient jdbc,
             TransactionTemplate transactions,
-            SigningKeys keys,
-            Signing signing,
+            KeyProvider keys,
+            CertificateSigner signing,
             CertificateStore store) {
         this.jdbc = jdbc;
         this.transactions = transactions;
@@ -48,7 +48,7 @@ public final class ReceiptKeys {
     }
 
     /** An issuer that is retired or revoked has one too, since it still answers for what it signed. */
-    public Key of(Issuer issuer) {
+    public Key of(IssuerKey issuer) {
         Serial serial = current(issuer)
                 .orElseGet(() -> requireNonNull(transactions.execute(transaction -> {
                     Sql.lock(jdbc, "receipt keys");
@@ -57,7 +57,7 @@ public final class ReceiptKeys {
         return opened.computeIfAbsent(serial, this::open);
     }
 
-    private Optional<Serial> current(Issuer issuer) {
+    private Optional<Serial> current(IssuerKey issuer) {
         return jdbc.sql("""
                 SELECT k.serial FROM receipt_keys k JOIN certificates c USING (serial)
                 WHERE k.authority = ? AND NOT EXISTS (SELECT FROM blocked WHERE certificate = c.ref)
@@ -68,14 +68,14 @@ public final class ReceiptKeys {
     }
 
     /** Every batch carries its certificate, so that is itself anchored as a digest. */
-    private Serial make(Issuer issuer) {
-        SigningKeys.Made key = keys.generate(ReceiptKey.ALGORITHM);
+    private Serial make(IssuerKey issuer) {
+        KeyProvider.GeneratedKey key = keys.generate(ReceiptKey.ALGORITHM);
         Registration signed = signing.signOffLedger(
                 issuer, ReceiptKey.draft(issuer.certificate(), key.signer().publicKey()));
         Serial serial = signed.ref().serial();
         store.saveAndAnnounce(
                 signed,
-                issuer.filing(
+                issuer.metadata(
                         ProfileRules.RECEIPTS, serial, signed.certificate().subject(), true));
         jdbc.sql("INSERT INTO receipt_keys (serial, authority, handle) VALUES (?, ?, ?)")
                 .params(

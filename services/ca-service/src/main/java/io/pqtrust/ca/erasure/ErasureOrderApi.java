@@ -10,7 +10,7 @@ import io.pqtrust.api.ca.v1.ErasureOrderServiceGrpc;
 import io.pqtrust.api.confidential.v1.Call;
 import io.pqtrust.api.confidential.v1.VaultErasure;
 import io.pqtrust.ca.issuer.ConsortiumId;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.FormerUsers;
@@ -70,7 +70,7 @@ final class ErasureOrderApi implements Api {
         FormerUser user = users.lock(Serial.parse(request.getSerial()), caller.scope());
         List<String> records =
                 request.getRecordsList().stream().map(id -> ownedBy(user, id)).toList();
-        Issuer signer = signerFor(user);
+        IssuerKey signer = signerFor(user);
         VaultErasure order = VaultErasure.newBuilder()
                 .setCall(Call.newBuilder()
                         .setChannel(request.getChannel())
@@ -87,7 +87,7 @@ final class ErasureOrderApi implements Api {
         Act.note("channel", request.getChannel());
         Act.note("records", records.isEmpty() ? "all" : String.join(" ", records));
         return ErasureOrder.newBuilder()
-                .setSubject(user.newest().filing().holder().toString())
+                .setSubject(user.newest().metadata().holder().toString())
                 .setUserId(user.id().toString())
                 .setOrder(Purpose.VAULT_ERASURE.sign(consortium.value(), order, signer.key()))
                 .build();
@@ -102,7 +102,7 @@ final class ErasureOrderApi implements Api {
     }
 
     /** The user's own issuer may have been revoked, or have expired, with the user. */
-    private Issuer signerFor(FormerUser user) {
+    private IssuerKey signerFor(FormerUser user) {
         return Stream.concat(Stream.of(issuers.named(user.newest().issuer())), issuers.allKeys().reversed().stream())
                 .filter(key -> registry.isListed(key.registration()))
                 .filter(key -> Problems.refusal(() -> registry.requireGood(key.registration()))

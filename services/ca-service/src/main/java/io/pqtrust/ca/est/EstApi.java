@@ -9,9 +9,9 @@ import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.ca.v1.SimpleEnrollRequest;
 import io.pqtrust.api.ca.v1.SimpleReenrollRequest;
 import io.pqtrust.api.v1.Access;
-import io.pqtrust.ca.code.CodeBearers;
+import io.pqtrust.ca.code.CodeAuthenticator;
 import io.pqtrust.ca.issuance.Issuance;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.CaRegistry;
@@ -34,7 +34,7 @@ final class EstApi implements Api {
     private final Issuers issuers;
     private final Profiles profiles;
     private final Issuance issuance;
-    private final CodeBearers codes;
+    private final CodeAuthenticator codes;
     private final CertificateHolders holders;
     private final CaRegistry registry;
 
@@ -42,7 +42,7 @@ final class EstApi implements Api {
             Issuers issuers,
             Profiles profiles,
             Issuance issuance,
-            CodeBearers codes,
+            CodeAuthenticator codes,
             CertificateHolders holders,
             CaRegistry registry) {
         this.issuers = issuers;
@@ -70,7 +70,8 @@ final class EstApi implements Api {
     }
 
     private EstCertificates caCerts(GetCaCertsRequest request) {
-        Issuer issuer = issuers.named(Issuer.orDefault(label(request.getLabel()).issuer()));
+        IssuerKey issuer =
+                issuers.named(IssuerKey.orDefault(label(request.getLabel()).issuer()));
         return CertsOnly.of(registry.path(issuer.registration()));
     }
 
@@ -98,7 +99,7 @@ final class EstApi implements Api {
         StoredCertificate old = holders.certificateOf(caller);
         label(request.getLabel())
                 .requireAgrees(
-                        "the client certificate", old.issuer(), old.filing().profile());
+                        "the client certificate", old.issuer(), old.metadata().profile());
         return issuance.renew(old, PkiFile.of(request.getCsr().toByteArray()).request());
     }
 

@@ -4,10 +4,10 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.v1.Access;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.CertificateSigner;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.IssuerPolicies;
 import io.pqtrust.ca.issuer.Issuers;
-import io.pqtrust.ca.issuer.Signing;
 import io.pqtrust.ca.profile.ProfileRules;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.CaRegistry;
@@ -46,7 +46,7 @@ public final class Issuance {
     public record Issued(StoredCertificate stored, List<String> warnings) {}
 
     private final Issuers issuers;
-    private final Signing signing;
+    private final CertificateSigner signing;
     private final CertificateStore store;
     private final CaRegistry registry;
     private final IssuerPolicies policies;
@@ -56,7 +56,7 @@ public final class Issuance {
 
     Issuance(
             Issuers issuers,
-            Signing signing,
+            CertificateSigner signing,
             CertificateStore store,
             CaRegistry registry,
             IssuerPolicies policies,
@@ -85,12 +85,12 @@ public final class Issuance {
         if (asked.getProfile().isEmpty()) {
             ServerNames.requireNoServer(request, profile).ifPresent(warnings::add);
         }
-        var terms = new Terms(
+        var terms = new CertificateTemplate(
                 profile, asked.getIssuer(), request.subject(), altNames, profile.validity(asked.getValidity()));
         authorize(terms, caller);
         if (!asked.getValidity().isEmpty()) {
             ValidityLimit.of(registry.path(issuers.active(terms.issuer()).registration()))
-                    .requireAllows(clock.instant().minus(Issuer.BACKDATING).plus(terms.validity()));
+                    .requireAllows(clock.instant().minus(IssuerKey.BACKDATING).plus(terms.validity()));
         }
         if (asked.getAltNamesCount() > 0) {
             RequestedNames.replaced(request, terms).ifPresent(warnings::add);
@@ -99,7 +99,7 @@ public final class Issuance {
     }
 
     /** Returns the terms, if the operator may ask for them. */
-    public Terms authorize(Terms terms, Caller caller) {
+    public CertificateTemplate authorize(CertificateTemplate terms, Caller caller) {
         terms.requireWithin(caller.scope());
         // A root's leaf escapes every intermediate's constraints, and no intermediate's revocation ends it.
         if (caller.access() == Access.ACCESS_REGISTRAR
@@ -124,7 +124,7 @@ public final class Issuance {
     }
 
     /** Issues for a key whose holder may have these terms, and has shown possession. */
-    public StoredCertificate issue(Terms terms, PublicKey key) {
+    public StoredCertificate issue(CertificateTemplate terms, PublicKey key) {
         return issue(terms, key, Optional.empty());
     }
 
@@ -135,7 +135,7 @@ public final class Issuance {
     public StoredCertificate renew(StoredCertificate named, CertificateRequest request) {
         PublicKey key = provenKey(request);
         RequestedNames.requireKept(request, named);
-        StoredCertificate renewed = store.lockLine(named);
+        StoredCertificate renewed = store.lockChain(named);
         Optional<StoredCertificate> successor = renewed.renewedBy().map(store::get);
         if (successor.isPresent()) {
             return successor
@@ -160,7 +160,8 @@ public final class Issuance {
                         member.certificate().notBefore(), member.certificate().notAfter()))
                 .reduce(profile.validity(), BinaryOperator.minBy(Comparator.naturalOrder()));
         StoredCertificate next = issue(
-                new Terms(profile, renewed.issuer(), renewed.filing().holder(), old.altNames(), validity),
+                new CertificateTemplate(
+                        profile, renewed.issuer(), renewed.metadata().holder(), old.altNames(), validity),
                 key,
                 Optional.of(renewed));
         store.noteRenewal(renewed, next);
@@ -168,8 +169,8 @@ public final class Issuance {
     }
 
     /** Refuses terms that the issuer could not sign now, whatever the key. */
-    public void requireIssuable(Terms terms) {
-        Issuer issuer = issuers.active(terms.issuer());
+    public void requireIssuable(CertificateTemplate terms) {
+        IssuerKey issuer = issuers.active(terms.issuer());
         // The issuer's own key stands in for the one to come. Nothing is signed.
         CertificateDraft draft = draft(terms, issuer, issuer.key().publicKey(), UUID.randomUUID());
         registry.requireMayCertify(issuer.registration(), draft.names());
@@ -177,18 +178,18 @@ public final class Issuance {
     }
 
     /** Refuses an algorithm that the terms' profile or issuer would. */
-    public void requireIssuable(Terms terms, Algorithm algorithm) {
+    public void requireIssuable(CertificateTemplate terms, Algorithm algorithm) {
         requirePermitted(terms, issuers.active(terms.issuer()), algorithm);
     }
 
-    private void requirePermitted(Terms terms, Issuer issuer, Algorithm algorithm) {
+    private void requirePermitted(CertificateTemplate terms, IssuerKey issuer, Algorithm algorithm) {
         terms.profile().requirePermitted(algorithm);
         policies.admission(issuer).require(algorithm);
     }
 
-    private StoredCertificate issue(Terms terms, PublicKey key, Optional<StoredCertificate> renewed) {
+    private StoredCertificate issue(CertificateTemplate terms, PublicKey key, Optional<StoredCertificate> renewed) {
         Activity.about(key.algorithm());
-        Issuer issuer = issuers.active(terms.issuer());
+        IssuerKey issuer = issuers.active(terms.issuer());
         requirePermitted(terms, issuer, key.algorithm());
         keys.requireUnbarred(key, terms);
         UUID user = renewed.flatMap(old -> old.certificate().userId())
@@ -196,19 +197,19 @@ public final class Issuance {
                 .orElseGet(UUID::randomUUID);
         Registration signed = signing.sign(issuer, draft(terms, issuer, key, user));
         Serial line =
-                renewed.map(old -> old.filing().line()).orElse(signed.ref().serial());
+                renewed.map(old -> old.metadata().line()).orElse(signed.ref().serial());
         return store.saveAndAnnounce(
                 signed,
-                issuer.filing(
+                issuer.metadata(
                         terms.profile().name(),
                         line,
                         terms.subject(),
                         terms.profile().isDigest()));
     }
 
-    private CertificateDraft draft(Terms terms, Issuer issuer, PublicKey key, UUID user) {
+    private CertificateDraft draft(CertificateTemplate terms, IssuerKey issuer, PublicKey key, UUID user) {
         ProfileRules profile = terms.profile();
-        Instant start = clock.instant().minus(Issuer.BACKDATING);
+        Instant start = clock.instant().minus(IssuerKey.BACKDATING);
         Instant end = start.plus(terms.validity());
         Name subject = profile.isPseudonymous()
                 ? registry.scopeOf(issuer.registration(), terms.subject()).withCommonName(user.toString())
@@ -225,7 +226,7 @@ public final class Issuance {
     }
 
     /** Those that the issuer may certify. If it may certify neither, the draft is refused for both. */
-    private List<KeyPurpose> personalPurposes(Issuer issuer) {
+    private List<KeyPurpose> personalPurposes(IssuerKey issuer) {
         List<KeyPurpose> both = List.of(KeyPurpose.parse("clientAuth"), KeyPurpose.parse("emailProtection"));
         List<Certificate> issuers = registry.path(issuer.registration());
         List<KeyPurpose> allowed = both.stream()
@@ -242,13 +243,13 @@ public final class Issuance {
                             ? "an issuer's certificate is replaced by `pqtrust issuer rollover`"
                             : "a KEM certificate is renewed by renewing its identity, and enrolling the key again");
         }
-        if (renewed.filing().profile().equals(ProfileRules.RECOVERED)) {
+        if (renewed.metadata().profile().equals(ProfileRules.RECOVERED)) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
                     "the profile of " + renewed.certificate()
                             + " was lost when the CA was restored; ask a registrar for a new certificate");
         }
-        ProfileRules profile = profiles.named(renewed.filing().profile());
+        ProfileRules profile = profiles.named(renewed.metadata().profile());
         if (profile.toProto().getForbidRenewal()) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,

@@ -2,15 +2,15 @@ package io.pqtrust.ca.issuance;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.CertificateSigner;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.IssuerPolicies;
 import io.pqtrust.ca.issuer.Issuers;
-import io.pqtrust.ca.issuer.Signing;
 import io.pqtrust.ca.profile.ProfileRules;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
-import io.pqtrust.ca.store.Lines;
+import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PublicKey;
@@ -32,9 +32,9 @@ import org.springframework.stereotype.Component;
 @Component
 public final class KemIssuance {
     private final Issuers issuers;
-    private final Signing signing;
+    private final CertificateSigner signing;
     private final CertificateStore store;
-    private final Lines lines;
+    private final RenewalChains lines;
     private final CaRegistry registry;
     private final IssuerPolicies policies;
     private final Profiles profiles;
@@ -43,9 +43,9 @@ public final class KemIssuance {
 
     KemIssuance(
             Issuers issuers,
-            Signing signing,
+            CertificateSigner signing,
             CertificateStore store,
-            Lines lines,
+            RenewalChains lines,
             CaRegistry registry,
             IssuerPolicies policies,
             Profiles profiles,
@@ -86,21 +86,21 @@ public final class KemIssuance {
     }
 
     /** Refuses an algorithm that this issuer would not certify as a user's KEM key. */
-    public void requireIssuable(Issuer issuer, Algorithm kem) {
+    public void requireIssuable(IssuerKey issuer, Algorithm kem) {
         profiles.named(ProfileRules.KEM).requirePermitted(kem);
         policies.admission(issuer).require(kem);
     }
 
     /** Signs for a key that the identity's holder has shown possession of. */
     public StoredCertificate issue(StoredCertificate identity, PublicKey key) {
-        Issuer issuer = requireMayHave(store.lockLine(identity), key);
+        IssuerKey issuer = requireMayHave(store.lockChain(identity), key);
         return save(signing.sign(issuer, draft(identity, key)), identity);
     }
 
     /** What a KEM certificate for this identity is to say. */
     public CertificateDraft draft(StoredCertificate identity, PublicKey key) {
         return CertificateDraft.kem(
-                identity.certificate(), key, clock.instant().minus(Issuer.BACKDATING), latestEnd(identity));
+                identity.certificate(), key, clock.instant().minus(IssuerKey.BACKDATING), latestEnd(identity));
     }
 
     /** When a KEM certificate for this identity, made now, must end. */
@@ -108,17 +108,17 @@ public final class KemIssuance {
         return Collections.min(List.of(
                 identity.certificate().notAfter(),
                 clock.instant()
-                        .minus(Issuer.BACKDATING)
+                        .minus(IssuerKey.BACKDATING)
                         .plus(profiles.named(ProfileRules.KEM).validity())));
     }
 
     /** Takes a certificate that a delegated identity signed for a key that its holder has shown possession of. */
     public StoredCertificate register(StoredCertificate identity, Certificate child) {
         Registration registration = identity.registration().child(child).boundTo(identity.registration());
-        store.lockLine(identity);
+        store.lockChain(identity);
         registry.requireGood(registration).requireKem();
         requireMayHave(identity, child.publicKey());
-        if (child.notAfter().isAfter(latestEnd(identity).plus(Issuer.BACKDATING))
+        if (child.notAfter().isAfter(latestEnd(identity).plus(IssuerKey.BACKDATING))
                 || child.notAfter().isAfter(identity.certificate().notAfter())) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
@@ -127,10 +127,10 @@ public final class KemIssuance {
         return save(registration, identity);
     }
 
-    private Issuer requireMayHave(StoredCertificate identity, PublicKey key) {
+    private IssuerKey requireMayHave(StoredCertificate identity, PublicKey key) {
         registry.requireGood(identity.registration()).requireIdentity();
         issuers.active(identity.issuer());
-        Issuer issuer = issuers.authorityOver(identity);
+        IssuerKey issuer = issuers.authorityOver(identity);
         requireIssuable(issuer, key.algorithm());
         for (StoredCertificate earlier : lines.certifying(identity, key)) {
             registry.status(earlier.registration().ref())
@@ -144,6 +144,6 @@ public final class KemIssuance {
     private StoredCertificate save(Registration kem, StoredCertificate identity) {
         return store.saveAndAnnounce(
                 kem.boundTo(identity.registration()),
-                identity.filing().forKem(kem.ref().serial()));
+                identity.metadata().forKem(kem.ref().serial()));
     }
 }

@@ -3,7 +3,7 @@ package io.pqtrust.ca.issuance;
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.ca.store.BarredKeys;
 import io.pqtrust.ca.store.CaRegistry;
-import io.pqtrust.ca.store.Lines;
+import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.pki.chain.Downgrades;
@@ -16,18 +16,18 @@ import org.springframework.stereotype.Component;
 @Component
 final class KeyChecks {
     private final BarredKeys barred;
-    private final Lines lines;
+    private final RenewalChains lines;
     private final CaRegistry registry;
     private final Clock clock;
 
-    KeyChecks(BarredKeys barred, Lines lines, CaRegistry registry, Clock clock) {
+    KeyChecks(BarredKeys barred, RenewalChains lines, CaRegistry registry, Clock clock) {
         this.barred = barred;
         this.lines = lines;
         this.registry = registry;
         this.clock = clock;
     }
 
-    void requireUnbarred(PublicKey key, Terms terms) {
+    void requireUnbarred(PublicKey key, CertificateTemplate terms) {
         barred.requireUnbarred(
                 key, new BarredKeys.Use(terms.issuer(), terms.profile().name(), terms.subject(), terms.altNames()));
     }

@@ -17,7 +17,7 @@ public final class RequestedNames {
     private RequestedNames() {}
 
     /** Refuses a request for a name that its one-time code lacks. */
-    public static void requireGranted(CertificateRequest request, Terms code) {
+    public static void requireGranted(CertificateRequest request, CertificateTemplate code) {
         if (!fits(request, code.subject())) {
             throw violation(
                     "the code is for " + describe(code.subject()) + ", and the request for " + request.subject());
@@ -32,7 +32,7 @@ public final class RequestedNames {
     /** Refuses a request to renew that asks for a name which the certificate lacks. */
     static void requireKept(CertificateRequest request, StoredCertificate renewed) {
         Certificate old = renewed.certificate();
-        if (!fits(request, old.subject()) && !fits(request, renewed.filing().holder())) {
+        if (!fits(request, old.subject()) && !fits(request, renewed.metadata().holder())) {
             throw violation("the request is for " + request.subject() + ", and the certificate for "
                     + describe(old.subject()) + "; enrol anew to change names");
         }
@@ -43,7 +43,7 @@ public final class RequestedNames {
     }
 
     /** A warning, if the names that an operator gave leave out any of the request's. */
-    static Optional<String> replaced(CertificateRequest request, Terms terms) {
+    static Optional<String> replaced(CertificateRequest request, CertificateTemplate terms) {
         return Optional.of(request.altNamesBeyond(all(terms.subject(), terms.altNames())))
                 .filter(lost -> !lost.isEmpty())
                 .map(lost -> "the names that you gave replace the request's, so the certificate lacks "

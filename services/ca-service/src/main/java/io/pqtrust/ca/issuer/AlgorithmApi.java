@@ -64,7 +64,7 @@ final class AlgorithmApi implements Api {
     }
 
     private IssuerPolicies.Admission admission(String issuer) {
-        return policies.admission(issuers.named(Issuer.orDefault(issuer)));
+        return policies.admission(issuers.named(IssuerKey.orDefault(issuer)));
     }
 
     private static AlgorithmEntry describe(Algorithm algorithm, IssuerPolicies.Admission admission) {

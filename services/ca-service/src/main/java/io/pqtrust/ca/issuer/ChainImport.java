@@ -22,16 +22,16 @@ import org.springframework.stereotype.Component;
 @Component
 final class ChainImport {
     private final Issuers issuers;
-    private final IssuerKeys issuerKeys;
-    private final SigningKeys keys;
+    private final IssuerKeyFactory issuerKeys;
+    private final KeyProvider keys;
     private final CertificateStore store;
     private final CaRegistry registry;
     private final BarredKeys barred;
 
     ChainImport(
             Issuers issuers,
-            IssuerKeys issuerKeys,
-            SigningKeys keys,
+            IssuerKeyFactory issuerKeys,
+            KeyProvider keys,
             CertificateStore store,
             CaRegistry registry,
             BarredKeys barred) {
@@ -78,12 +78,12 @@ final class ChainImport {
             }
         }
         registry.requireGood(link);
-        IssuerKeys.noteRoot(chain.getLast());
+        IssuerKeyFactory.noteRoot(chain.getLast());
         issuers.addKey(
                 name,
                 Optional.empty(),
                 link,
-                new SigningKeys.Made(keys.open(own.publicKey(), waiting.handle()), waiting.handle()));
+                new KeyProvider.GeneratedKey(keys.open(own.publicKey(), waiting.handle()), waiting.handle()));
     }
 
     private void requireUsable(List<Certificate> chain, CertificateRequest request) {

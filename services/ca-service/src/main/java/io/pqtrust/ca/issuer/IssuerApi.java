@@ -160,7 +160,7 @@ final class IssuerApi implements Api {
                 .ifPresent(current -> details.setCertificate(view.apply(current))
                         .setRootListed(registry.isListed(current.registration()))
                         .setExternal(!current.registration().isRoot()
-                                && current.filing().authority().equals(current.serial())));
+                                && current.metadata().authority().equals(current.serial())));
         row.keys().stream()
                 .limit(Math.max(0, row.keys().size() - 1))
                 .forEach(key -> details.addEarlier(views.summarise(store.get(key))));

@@ -18,10 +18,10 @@ final class IssuerCreation {
 
     private final Issuers issuers;
     private final IssuerPolicies policies;
-    private final IssuerKeys keys;
+    private final IssuerKeyFactory keys;
     private final ConsortiumId consortium;
 
-    IssuerCreation(Issuers issuers, IssuerPolicies policies, IssuerKeys keys, ConsortiumId consortium) {
+    IssuerCreation(Issuers issuers, IssuerPolicies policies, IssuerKeyFactory keys, ConsortiumId consortium) {
         this.issuers = issuers;
         this.policies = policies;
         this.keys = keys;
@@ -31,7 +31,7 @@ final class IssuerCreation {
     /** Runs in the caller's transaction, so a refusal leaves no issuer behind. */
     void create(CreateIssuerRequest request) {
         requireWellFormed(request);
-        var wanted = new IssuerKeys.Wanted(
+        var wanted = new IssuerKeyFactory.KeySpec(
                 request.getName(),
                 Name.parse(request.getSubject().isBlank() ? defaultSubject(request.getName()) : request.getSubject()),
                 algorithm(request),

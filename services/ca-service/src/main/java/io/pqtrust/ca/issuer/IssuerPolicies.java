@@ -45,7 +45,7 @@ public final class IssuerPolicies {
         }
     }
 
-    public Admission admission(Issuer issuer) {
+    public Admission admission(IssuerKey issuer) {
         return new Admission(
                 issuer.key().publicKey().algorithm(),
                 byIssuer.get(

@@ -49,14 +49,14 @@ public final class Issuers {
     }
 
     private final JdbcClient jdbc;
-    private final SigningKeys keys;
+    private final KeyProvider keys;
     private final CertificateStore certificates;
-    private final Map<Serial, Issuer> opened = new ConcurrentHashMap<>();
+    private final Map<Serial, IssuerKey> opened = new ConcurrentHashMap<>();
 
     private final Memo<String, Row> rows;
     private final Memo<String, List<Serial>> serials;
 
-    Issuers(JdbcClient jdbc, SigningKeys keys, CertificateStore certificates, Revisions revisions) {
+    Issuers(JdbcClient jdbc, KeyProvider keys, CertificateStore certificates, Revisions revisions) {
         rows = revisions.memo(Revisions.RULES);
         serials = revisions.memo(Revisions.RULES);
         this.jdbc = jdbc;
@@ -65,16 +65,16 @@ public final class Issuers {
     }
 
     /** The issuer's current key, whether or not it may still issue. */
-    public Issuer named(String name) {
+    public IssuerKey named(String name) {
         return current(row(name));
     }
 
     /** The current key of an issuer that is not retired. An empty name picks the default. */
-    public Issuer active(String name) {
-        return current(row(Issuer.orDefault(name)).requireInService());
+    public IssuerKey active(String name) {
+        return current(row(IssuerKey.orDefault(name)).requireInService());
     }
 
-    public Issuer generation(String name, int generation) {
+    public IssuerKey generation(String name, int generation) {
         List<Serial> all = row(name).keys();
         if (generation < 1 || generation > all.size()) {
             throw new ProblemException(
@@ -85,12 +85,12 @@ public final class Issuers {
     }
 
     /** The key that states a certificate's status. */
-    public Issuer authorityOver(StoredCertificate certificate) {
-        return withSerial(certificate.filing().authority());
+    public IssuerKey authorityOver(StoredCertificate certificate) {
+        return withSerial(certificate.metadata().authority());
     }
 
-    public Issuer withSerial(Serial serial) {
-        Issuer issuer = opened.get(serial);
+    public IssuerKey withSerial(Serial serial) {
+        IssuerKey issuer = opened.get(serial);
         if (issuer == null) {
             issuer = open(serial);
             opened.put(serial, issuer);
@@ -99,7 +99,7 @@ public final class Issuers {
     }
 
     /** Every key of every issuer, oldest first. */
-    public List<Issuer> allKeys() {
+    public List<IssuerKey> allKeys() {
         return serials
                 .get(
                         "SELECT serial FROM issuer_keys JOIN certificates USING (serial) ORDER BY number",
@@ -112,7 +112,7 @@ public final class Issuers {
     }
 
     /** The key that this certificate is for, if it is one of this CA's. */
-    public Optional<Issuer> key(CertificateRef certificate) {
+    public Optional<IssuerKey> key(CertificateRef certificate) {
         return allKeys().stream()
                 .filter(key -> key.registration().ref().equals(certificate))
                 .findFirst();
@@ -120,7 +120,7 @@ public final class Issuers {
 
     /** Refuses a serial that outside CAs gave to several keys, and takes an alias for the serial that its key is filed under. */
     public Serial resolve(Serial named) {
-        List<Issuer> keys = allKeys().stream()
+        List<IssuerKey> keys = allKeys().stream()
                 .filter(key -> key.registration().ref().serial().equals(named)
                         || key.registration().ref().alias().equals(named))
                 .toList();
@@ -189,16 +189,16 @@ public final class Issuers {
     }
 
     /** Makes a certified key the issuer's current one. Without a parent here, it answers for its own status. */
-    Issuer addKey(String name, Optional<Issuer> parent, Registration registration, SigningKeys.Made key) {
+    IssuerKey addKey(String name, Optional<IssuerKey> parent, Registration registration, KeyProvider.GeneratedKey key) {
         Row before = row(name);
         CertificateRef ref = registration.ref();
         // Outside CAs choose their own serials, and many count from 1.
         Serial serial = parent.isEmpty() && certificates.find(ref.serial()).isPresent() ? ref.alias() : ref.serial();
-        var issuer = new Issuer(name, before.keys().size() + 1, serial, registration, key.signer());
+        var issuer = new IssuerKey(name, before.keys().size() + 1, serial, registration, key.signer());
         StoredCertificate stored = certificates.saveAndAnnounce(
                 registration,
                 parent.orElse(issuer)
-                        .filing(
+                        .metadata(
                                 ProfileRules.AUTHORITY,
                                 issuer.serial(),
                                 issuer.certificate().subject(),
@@ -234,18 +234,18 @@ public final class Issuers {
                 .update();
     }
 
-    private Issuer current(Row row) {
+    private IssuerKey current(Row row) {
         return withSerial(row.current()
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.MISSING_DEPENDENCY,
                         "the issuer " + row.name() + " waits for its certificate; see `pqtrust issuer import`")));
     }
 
-    private Issuer open(Serial serial) {
+    private IssuerKey open(Serial serial) {
         Registration registration = certificates.get(serial).registration();
         return jdbc.sql("SELECT issuer, generation, handle FROM issuer_keys WHERE serial = ?")
                 .param(serial.toString())
-                .query((row, index) -> new Issuer(
+                .query((row, index) -> new IssuerKey(
                         row.getString("issuer"),
                         row.getInt("generation"),
                         serial,

@@ -48,7 +48,7 @@ public final class PublicAddress {
         return URI.create(base);
     }
 
-    URI crl(Issuer issuer) {
+    URI crl(IssuerKey issuer) {
         return URI.create(status + "/v1/issuers/" + issuer.name() + "/crl/" + issuer.generation());
     }
 

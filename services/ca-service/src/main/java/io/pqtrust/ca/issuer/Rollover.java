@@ -24,16 +24,16 @@ import org.springframework.stereotype.Component;
 @Component
 final class Rollover {
     private final Issuers issuers;
-    private final IssuerKeys keys;
-    private final Signing signing;
+    private final IssuerKeyFactory keys;
+    private final CertificateSigner signing;
     private final CertificateStore store;
     private final CaRegistry registry;
     private final Clock clock;
 
     Rollover(
             Issuers issuers,
-            IssuerKeys keys,
-            Signing signing,
+            IssuerKeyFactory keys,
+            CertificateSigner signing,
             CertificateStore store,
             CaRegistry registry,
             Clock clock) {
@@ -51,15 +51,15 @@ final class Rollover {
                     ProblemCode.INVALID_REQUEST, "a key that an outside CA signs has no parent here");
         }
         issuers.lock();
-        Issuer old = issuers.active(request.getName());
-        var wanted = new IssuerKeys.Wanted(
+        IssuerKey old = issuers.active(request.getName());
+        var wanted = new IssuerKeyFactory.KeySpec(
                 old.name(),
                 request.getSubject().isBlank() ? nextSubject(old) : Name.parse(request.getSubject()),
                 request.getAlgorithm().isEmpty()
                         ? old.key().publicKey().algorithm()
                         : Catalogue.named(request.getAlgorithm()),
                 request.getValidity());
-        Issuer signer = issuers.authorityOver(store.get(old.serial()));
+        IssuerKey signer = issuers.authorityOver(store.get(old.serial()));
         boolean asBefore = request.getParent().isEmpty() && !request.getExternal();
         boolean external = request.getExternal()
                 || (asBefore && !old.registration().isRoot() && signer.serial().equals(old.serial()));
@@ -72,7 +72,7 @@ final class Rollover {
         } else if (external) {
             keys.requestFromOutside(wanted);
         } else {
-            Issuer parent = issuers.active(asBefore ? signer.name() : request.getParent());
+            IssuerKey parent = issuers.active(asBefore ? signer.name() : request.getParent());
             requireStillAnchors(old, parent);
             keys.under(parent, wanted);
         }
@@ -82,13 +82,14 @@ final class Rollover {
     List<Certificate> crossCertificates(String name) {
         return issuers.row(name).keys().stream()
                 .flatMap(key -> store.line(store.get(key)).stream())
-                .filter(stored -> stored.filing().profile().equals(ProfileRules.CROSS) && isGood(stored.registration()))
+                .filter(stored ->
+                        stored.metadata().profile().equals(ProfileRules.CROSS) && isGood(stored.registration()))
                 .map(StoredCertificate::certificate)
                 .toList();
     }
 
     /** The outside CA may have signed for the waiting key already, perhaps at a ceremony that is hard to repeat. */
-    private static void requireSame(CertificateRequest waiting, IssuerKeys.Wanted wanted, boolean external) {
+    private static void requireSame(CertificateRequest waiting, IssuerKeyFactory.KeySpec wanted, boolean external) {
         if (!external
                 || !waiting.subject().equals(wanted.subject())
                 || !waiting.publicKey().algorithm().equals(wanted.algorithm())) {
@@ -100,7 +101,7 @@ final class Rollover {
     }
 
     /** A root that is revoked or has expired neither gives nor gets a word. */
-    private void certifyEachOther(Issuer old, Issuer fresh) {
+    private void certifyEachOther(IssuerKey old, IssuerKey fresh) {
         if (isGood(old.registration())) {
             crossCertify(old, fresh);
             crossCertify(fresh, old);
@@ -108,21 +109,21 @@ final class Rollover {
     }
 
     /** It is filed in the line of the key that it certifies, so that it is revoked with that key. */
-    private void crossCertify(Issuer signer, Issuer subject) {
+    private void crossCertify(IssuerKey signer, IssuerKey subject) {
         Certificate root = subject.certificate();
         var draft = CertificateDraft.authority(
                 root.subject(),
                 root.publicKey(),
                 OptionalInt.empty(),
-                clock.instant().minus(Issuer.BACKDATING),
+                clock.instant().minus(IssuerKey.BACKDATING),
                 root.notAfter());
         store.saveAndAnnounce(
                 signing.signOffLedger(signer, draft),
-                signer.filing(ProfileRules.CROSS, subject.serial(), root.subject(), true));
+                signer.metadata(ProfileRules.CROSS, subject.serial(), root.subject(), true));
     }
 
     /** Otherwise every new certificate would wait, unanchored, until the members had signed a trust list. */
-    private void requireStillAnchors(Issuer old, Issuer parent) {
+    private void requireStillAnchors(IssuerKey old, IssuerKey parent) {
         if (registry.isListed(old.registration()) && !registry.isListed(parent.registration())) {
             throw new ProblemException(
                     ProblemCode.UNTRUSTED,
@@ -136,7 +137,7 @@ final class Rollover {
         return Problems.refusal(() -> registry.requireGood(registration)).isEmpty();
     }
 
-    private static Name nextSubject(Issuer old) {
+    private static Name nextSubject(IssuerKey old) {
         Name subject = old.certificate().subject();
         String stem = subject.commonName().orElse(old.name()).replaceFirst(" G[0-9]+$", "");
         return subject.withCommonName(stem + " G" + (old.generation() + 1));

@@ -57,7 +57,7 @@ public final class ProfileRules {
 
     /** Fills in the defaults, and gives each value its own spelling. */
     ProfileRules(Profile given) {
-        validity = Spans.parse("validity", given.getValidity(), LONGEST);
+        validity = Durations.parse("validity", given.getValidity(), LONGEST);
         purposes = given.getExtendedKeyUsagesList().stream()
                 .map(KeyPurpose::parse)
                 .distinct()
@@ -77,7 +77,7 @@ public final class ProfileRules {
                         .toList()
                 : List.of(given.getKind() == ProfileKind.PROFILE_KIND_KEM ? "keyEncipherment" : "digitalSignature");
         profile = given.toBuilder()
-                .setValidity(Spans.text(validity))
+                .setValidity(Durations.text(validity))
                 .setAnchoringValue(
                         given.getAnchoringValue() == 0 ? usualAnchoring(given).getNumber() : given.getAnchoringValue())
                 .clearKeyUsages()
@@ -180,7 +180,7 @@ public final class ProfileRules {
 
     /** What was asked for, or if that is empty the profile's own. */
     public Duration validity(String asked) {
-        return asked.isEmpty() ? validity : Spans.parse("validity under the profile " + name(), asked, validity);
+        return asked.isEmpty() ? validity : Durations.parse("validity under the profile " + name(), asked, validity);
     }
 
     public void requirePermitted(Name subject, List<AltName> others) {

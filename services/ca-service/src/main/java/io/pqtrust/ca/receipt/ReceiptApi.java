@@ -5,7 +5,7 @@ import io.pqtrust.api.ca.v1.*;
 import io.pqtrust.api.ca.v1.GetReceiptRequest;
 import io.pqtrust.api.ca.v1.GetReceiptResponse;
 import io.pqtrust.api.ca.v1.ReceiptServiceGrpc;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.auth.Caller;
@@ -40,7 +40,7 @@ final class ReceiptApi implements Api {
                 Operation.of(
                         ReceiptServiceGrpc.getGetHeartbeatReceiptMethod(),
                         (request, caller) -> receipts.forHeartbeat(
-                                Issuer.orDefault(request.getIssuer()), request.getChannel(), caller.scope())),
+                                IssuerKey.orDefault(request.getIssuer()), request.getChannel(), caller.scope())),
                 Operation.of(
                         ReceiptServiceGrpc.getGetRecordReceiptMethod(),
                         (request, caller) ->

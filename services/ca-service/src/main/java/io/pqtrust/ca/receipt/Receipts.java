@@ -13,11 +13,11 @@ import io.pqtrust.api.v1.ChannelAnchor;
 import io.pqtrust.ca.digest.BatchStore;
 import io.pqtrust.ca.digest.ReceiptKeys;
 import io.pqtrust.ca.issuer.ConsortiumId;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
-import io.pqtrust.ca.store.Lines;
+import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StatusStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
@@ -48,7 +48,7 @@ final class Receipts {
     private final BatchStore batches;
     private final CaRegistry registry;
     private final CertificateStore store;
-    private final Lines lines;
+    private final RenewalChains lines;
     private final StatusStore statuses;
     private final Anchors anchors;
     private final NewestRecords newest;
@@ -62,7 +62,7 @@ final class Receipts {
             BatchStore batches,
             CaRegistry registry,
             CertificateStore store,
-            Lines lines,
+            RenewalChains lines,
             StatusStore statuses,
             Anchors anchors,
             NewestRecords newest,
@@ -87,7 +87,7 @@ final class Receipts {
         String what = stored.certificate().toString();
         ByteString recordId = stored.recordId().orElseThrow(() -> pending(what));
         Receipt.Builder receipt = placed(what, recordId, channel);
-        if (stored.filing().digest()) {
+        if (stored.metadata().digest()) {
             ByteString leaf = ByteString.copyFrom(stored.certificate().hash());
             BatchStore.Stored batch = batches.find(recordId)
                     .filter(found -> found.leaves().contains(leaf))
@@ -141,7 +141,7 @@ final class Receipts {
     /** Only the record's id is kept here, and that leaves out its signature, so the signature is checked now. */
     GetReceiptResponse forRecord(LedgerRecord record, String channel, Scope scope) {
         if (record.hasTrustList()) {
-            Issuer issuer = issuers.allKeys().reversed().stream()
+            IssuerKey issuer = issuers.allKeys().reversed().stream()
                     .filter(key -> registry.isListed(key.registration())
                             && Problems.refusal(() -> registry.requireGood(key.registration()))
                                     .isEmpty())
@@ -185,7 +185,7 @@ final class Receipts {
     private GetReceiptResponse forPeriodic(LedgerRecord record, PeriodicRecord periodic, String channel, Scope scope) {
         Registration signer = own(periodic.signer()).registration();
         periodic.requireSignedBy(signer, consortium.value());
-        Issuer issuer = issuers.allKeys().stream()
+        IssuerKey issuer = issuers.allKeys().stream()
                 .filter(key -> key.registration().equals(signer))
                 .findFirst()
                 .orElseThrow(() -> new ProblemException(
@@ -208,7 +208,7 @@ final class Receipts {
     private GetReceiptResponse forStatus(String what, Signed signed, String channel) {
         Status status = Statuses.read(signed);
         LedgerRecord record = LedgerRecord.newBuilder().setStatus(signed).build();
-        Issuer signer =
+        IssuerKey signer =
                 issuers.withSerial(own(CertificateRef.of(status.getSigner())).serial());
         Receipt.Builder receipt = placed(what, Records.id(record), channel).setRecord(record);
         registry.certificate(CertificateRef.of(status.getCertificate()))
@@ -255,7 +255,7 @@ final class Receipts {
         return pending(what);
     }
 
-    private GetReceiptResponse sign(Receipt.Builder receipt, Registration first, Issuer authority) {
+    private GetReceiptResponse sign(Receipt.Builder receipt, Registration first, IssuerKey authority) {
         Instant now = clock.instant();
         if (now.isAfter(authority.certificate().notAfter())) {
             throw new ProblemException(

@@ -4,7 +4,7 @@ import io.grpc.ServiceDescriptor;
 import io.pqtrust.api.ca.v1.ListRecoveriesRequest;
 import io.pqtrust.api.ca.v1.ListRecoveriesResponse;
 import io.pqtrust.api.ca.v1.RecoveryServiceGrpc;
-import io.pqtrust.ca.store.Standing;
+import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.outbox.Inquiries;
 import io.pqtrust.kit.serving.Api;
@@ -14,12 +14,12 @@ import org.springframework.stereotype.Component;
 
 @Component
 final class RecoveryApi implements Api {
-    private final Standing standing;
+    private final RestoreState restoreState;
     private final Inquiries inquiries;
-    private final Findings findings;
+    private final RestoreFindings findings;
 
-    RecoveryApi(Standing standing, Inquiries inquiries, Findings findings) {
-        this.standing = standing;
+    RecoveryApi(RestoreState restoreState, Inquiries inquiries, RestoreFindings findings) {
+        this.restoreState = restoreState;
         this.inquiries = inquiries;
         this.findings = findings;
     }
@@ -36,9 +36,9 @@ final class RecoveryApi implements Api {
 
     private ListRecoveriesResponse list(ListRecoveriesRequest request, Caller caller) {
         caller.scope().requireEverything("read the recoveries");
-        Standing.State state = standing.state();
+        RestoreState.State state = restoreState.state();
         return ListRecoveriesResponse.newBuilder()
-                .setHeld(standing.holds(state))
+                .setHeld(restoreState.holds(state))
                 .addAllAwaitedChannels(state.isInDoubt() ? inquiries.awaited(state.inquiry()) : List.of())
                 .addAllRecoveries(findings.reports())
                 .build();

@@ -2,9 +2,9 @@ package io.pqtrust.ca.revocation;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.record.v1.RevocationReason;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
-import io.pqtrust.ca.store.Standing;
+import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
 import io.pqtrust.kit.Worker;
@@ -65,17 +65,17 @@ final class Crls extends Worker {
 
     private record Version(String name, ByteString der) {}
 
-    private final Standing standing;
+    private final RestoreState restoreState;
     private final Issuers issuers;
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
     private final Clock clock;
     private final Duration lifetime;
     private final Map<Serial, Version> served = new ConcurrentHashMap<>();
-    private final KeyLanes lanes = new KeyLanes("crls", key -> buildIfDue(key.serial(), " SKIP LOCKED"));
+    private final KeyJobRunner lanes = new KeyJobRunner("crls", key -> buildIfDue(key.serial(), " SKIP LOCKED"));
 
     Crls(
-            Standing standing,
+            RestoreState restoreState,
             Issuers issuers,
             JdbcClient jdbc,
             TransactionTemplate transactions,
@@ -86,7 +86,7 @@ final class Crls extends Worker {
             throw new StartupException(
                     "A CRL's lifetime is under a minute.", "Set PQTRUST_CA_CRL_LIFETIME to a value such as 24h.");
         }
-        this.standing = standing;
+        this.restoreState = restoreState;
         this.issuers = issuers;
         this.jdbc = jdbc;
         this.transactions = transactions;
@@ -95,7 +95,7 @@ final class Crls extends Worker {
     }
 
     /** The newest list. A key that has none yet gets its first now. */
-    ByteString of(Issuer issuer) {
+    ByteString of(IssuerKey issuer) {
         return stored(issuer).orElseGet(() -> {
             buildIfDue(issuer.serial(), "");
             return stored(issuer).orElseThrow();
@@ -109,7 +109,7 @@ final class Crls extends Worker {
 
     @Override
     protected boolean step() {
-        if (standing.isHeld()) {
+        if (restoreState.isHeld()) {
             return false;
         }
         lanes.start(due("").query((row, index) -> Serial.parse(row.getString("authority"))).list().stream()
@@ -119,7 +119,7 @@ final class Crls extends Worker {
     }
 
     /** Anyone may ask, and a list may have megabytes, so all callers share one copy of it. */
-    private Optional<ByteString> stored(Issuer issuer) {
+    private Optional<ByteString> stored(IssuerKey issuer) {
         return jdbc.sql("SELECT " + VERSION + " FROM crls WHERE authority = ? AND der IS NOT NULL")
                 .param(issuer.serial().toString())
                 .query(String.class)
@@ -132,7 +132,7 @@ final class Crls extends Worker {
                 .map(Version::der);
     }
 
-    private Optional<Version> load(Issuer issuer) {
+    private Optional<Version> load(IssuerKey issuer) {
         return jdbc.sql("SELECT " + VERSION + " AS name, der FROM crls WHERE authority = ? AND der IS NOT NULL")
                 .param(issuer.serial().toString())
                 .query((row, index) -> new Version(row.getString("name"), ByteString.copyFrom(row.getBytes("der"))))
@@ -160,7 +160,7 @@ final class Crls extends Worker {
                 .param("rested", Sql.time(now.minus(MIN_GAP)));
     }
 
-    private void build(Issuer issuer) {
+    private void build(IssuerKey issuer) {
         record Last(long number, Instant madeAt, long statusCount) {}
         String key = issuer.serial().toString();
         Instant now = clock.instant();

@@ -5,9 +5,9 @@ import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.record.v1.Heartbeat;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.ca.issuer.ConsortiumId;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
-import io.pqtrust.ca.store.Standing;
+import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.ca.store.StatusHistory;
 import io.pqtrust.ca.store.StatusStore;
 import io.pqtrust.kit.Sql;
@@ -44,7 +44,7 @@ final class HeartbeatSender extends Worker {
     /** A recovery may put other records behind a count, and then the inquiry is another too. */
     private record Tree(long statusCount, UUID inquiry, StatusTree tree) {}
 
-    private final Standing standing;
+    private final RestoreState restoreState;
     private final Issuers issuers;
     private final StatusStore statuses;
     private final StatusHistory history;
@@ -55,10 +55,10 @@ final class HeartbeatSender extends Worker {
     private final Clock clock;
     private final Duration interval;
     private final Map<Serial, Tree> trees = new ConcurrentHashMap<>();
-    private final KeyLanes lanes = new KeyLanes("heartbeats", this::sendIfDue);
+    private final KeyJobRunner lanes = new KeyJobRunner("heartbeats", this::sendIfDue);
 
     HeartbeatSender(
-            Standing standing,
+            RestoreState restoreState,
             Issuers issuers,
             StatusStore statuses,
             StatusHistory history,
@@ -69,7 +69,7 @@ final class HeartbeatSender extends Worker {
             Clock clock,
             @Value("${pqtrust.ca.heartbeat-interval:60s}") Duration interval) {
         super("heartbeats", Duration.ofMillis(500));
-        this.standing = standing;
+        this.restoreState = restoreState;
         this.issuers = issuers;
         this.statuses = statuses;
         this.history = history;
@@ -88,7 +88,7 @@ final class HeartbeatSender extends Worker {
 
     @Override
     protected boolean step() {
-        if (standing.isHeld()) {
+        if (restoreState.isHeld()) {
             return false;
         }
         lanes.start(jdbc
@@ -103,7 +103,7 @@ final class HeartbeatSender extends Worker {
     }
 
     /** Claims one key at a time, since a revocation may be locking two of them in another order. */
-    private void sendIfDue(Issuer key) {
+    private void sendIfDue(IssuerKey key) {
         // The time is taken before the count is read, so a heartbeat covers every revocation acknowledged before it.
         Instant now = clock.instant();
         jdbc.sql("""
@@ -128,7 +128,7 @@ final class HeartbeatSender extends Worker {
     }
 
     private void send(Due due) {
-        Issuer issuer = issuers.withSerial(due.key());
+        IssuerKey issuer = issuers.withSerial(due.key());
         Heartbeat heartbeat = Heartbeat.newBuilder()
                 .setSigner(issuer.registration().ref().toId())
                 .setTime(Timestamps.of(due.time()))
@@ -142,7 +142,7 @@ final class HeartbeatSender extends Worker {
     }
 
     private ByteString root(Due due) {
-        UUID inquiry = standing.state().inquiry();
+        UUID inquiry = restoreState.state().inquiry();
         Tree last = trees.get(due.key());
         StatusTree tree = last != null && last.inquiry().equals(inquiry) && last.statusCount() <= due.statusCount()
                 ? last.tree().with(history.changes(due.key(), last.statusCount(), due.statusCount()))

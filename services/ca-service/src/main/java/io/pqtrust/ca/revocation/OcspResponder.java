@@ -2,7 +2,7 @@ package io.pqtrust.ca.revocation;
 
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
@@ -27,7 +27,7 @@ final class OcspResponder {
     private final CertificateStore certificates;
     private final CaRegistry registry;
     private final Clock clock;
-    private final RecentAnswers recent = new RecentAnswers();
+    private final OcspResponseCache recent = new OcspResponseCache();
 
     OcspResponder(Issuers issuers, CertificateStore certificates, CaRegistry registry, Clock clock) {
         this.issuers = issuers;
@@ -51,7 +51,7 @@ final class OcspResponder {
                 .orElseGet(OcspResponseDraft::unauthorized);
     }
 
-    private byte[] answer(OcspRequest request, Issuer issuer) {
+    private byte[] answer(OcspRequest request, IssuerKey issuer) {
         Instant now = clock.instant();
         var response = new OcspResponseDraft(request, now, now.plus(LIFETIME));
         for (OcspRequest.Question question : request.questions()) {

@@ -5,7 +5,7 @@ import io.grpc.ServiceDescriptor;
 import io.pqtrust.api.ca.v1.Crl;
 import io.pqtrust.api.ca.v1.OcspAnswer;
 import io.pqtrust.api.ca.v1.RevocationServiceGrpc;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Operation;
@@ -44,7 +44,7 @@ final class RevocationApi implements Api {
                         RevocationServiceGrpc.getGetOcspMethod(), (request, caller) -> answer(request.getRequest())));
     }
 
-    private Crl crl(Issuer issuer) {
+    private Crl crl(IssuerKey issuer) {
         return Crl.newBuilder().setCrl(crls.of(issuer)).build();
     }
 

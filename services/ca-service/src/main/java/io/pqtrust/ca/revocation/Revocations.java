@@ -13,9 +13,9 @@ import io.pqtrust.api.ca.v1.RevocationEffects;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
-import io.pqtrust.ca.code.PersonCodes;
+import io.pqtrust.ca.code.SubjectCodes;
 import io.pqtrust.ca.store.CaRegistry;
-import io.pqtrust.ca.store.Lines;
+import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
 import io.pqtrust.kit.auth.Scope;
@@ -36,19 +36,19 @@ public final class Revocations {
             RevocationReason.REVOCATION_REASON_CA_COMPROMISE,
             RevocationReason.REVOCATION_REASON_PRIVILEGE_WITHDRAWN);
 
-    private final Renewals renewals;
-    private final Lines lines;
-    private final Compromises compromises;
+    private final RevocationReach renewals;
+    private final RenewalChains lines;
+    private final KeyCompromises compromises;
     private final StatusSigner signer;
-    private final PersonCodes codes;
+    private final SubjectCodes codes;
     private final CaRegistry registry;
 
     Revocations(
-            Renewals renewals,
-            Lines lines,
-            Compromises compromises,
+            RevocationReach renewals,
+            RenewalChains lines,
+            KeyCompromises compromises,
             StatusSigner signer,
-            PersonCodes codes,
+            SubjectCodes codes,
             CaRegistry registry) {
         this.renewals = renewals;
         this.lines = lines;
@@ -62,7 +62,7 @@ public final class Revocations {
     public RevocationEffects revoke(StoredCertificate certificate, RevocationReason reason, Scope scope) {
         requireKnown(reason);
         if (reason == REVOCATION_REASON_CERTIFICATE_HOLD
-                && certificate.filing().authority().equals(certificate.serial())
+                && certificate.metadata().authority().equals(certificate.serial())
                 && !certificate.registration().isRoot()) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
@@ -70,7 +70,7 @@ public final class Revocations {
         }
         StatusChanges changes = begin(certificate, reason);
         changes.add(reach(certificate, reason));
-        List<StoredCertificate> left = Compromises.isOfKey(certificate, reason)
+        List<StoredCertificate> left = KeyCompromises.isOfKey(certificate, reason)
                 ? compromises.spread(certificate, changes, scope, renewals::all)
                 : List.of();
         List<StoredCertificate> changed = changes.sign(signer);
@@ -140,7 +140,7 @@ public final class Revocations {
     }
 
     private StatusChanges begin(StoredCertificate certificate, RevocationReason reason) {
-        if (Compromises.isOfKey(certificate, reason)) {
+        if (KeyCompromises.isOfKey(certificate, reason)) {
             compromises.lock();
         }
         renewals.lock(certificate);
@@ -149,7 +149,7 @@ public final class Revocations {
 
     /** A stolen wallet has its expired keys too, and what they signed is believed until they are revoked. */
     private List<StoredCertificate> reach(StoredCertificate certificate, RevocationReason reason) {
-        if (Compromises.isOfKey(certificate, reason)) {
+        if (KeyCompromises.isOfKey(certificate, reason)) {
             return renewals.all(certificate);
         }
         boolean alone = reason == REVOCATION_REASON_SUPERSEDED && !certificate.isAuthority();

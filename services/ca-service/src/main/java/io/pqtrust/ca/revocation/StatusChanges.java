@@ -71,7 +71,7 @@ final class StatusChanges {
     static List<StoredCertificate> inLockOrder(Stream<StoredCertificate> certificates) {
         return certificates
                 .sorted(Comparator.comparing(
-                        member -> member.filing().authority().value()))
+                        member -> member.metadata().authority().value()))
                 .toList();
     }
 }

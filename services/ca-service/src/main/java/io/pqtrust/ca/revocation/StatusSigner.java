@@ -7,7 +7,7 @@ import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.ca.issuer.ConsortiumId;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StatusStore;
@@ -54,7 +54,7 @@ public final class StatusSigner {
      * vouch only while they have every number, so each lost one is given to a record that says nothing: that a serial which
      * was never issued is active.
      */
-    public int numberFrom(Issuer key, long count) {
+    public int numberFrom(IssuerKey key, long count) {
         long reached = jdbc.sql(
                         "UPDATE issuer_keys SET status_count = greatest(status_count, ?) WHERE serial = ? RETURNING status_count")
                 .params(count, key.serial().toString())
@@ -91,7 +91,7 @@ public final class StatusSigner {
         if (!worse && (current.getState() == State.STATE_REVOKED || current.getState() == state)) {
             return false;
         }
-        Issuer issuer = issuers.authorityOver(certificate);
+        IssuerKey issuer = issuers.authorityOver(certificate);
         Status.Builder next = Status.newBuilder()
                 .setCertificate(subject.toId())
                 .setSequence(current.getSequence() + 1)
@@ -108,7 +108,7 @@ public final class StatusSigner {
     }
 
     /** The row's lock numbers a key's records without gaps, across replicas, and does not hold up issuance. */
-    private void numberAndSign(Status.Builder status, Issuer issuer) {
+    private void numberAndSign(Status.Builder status, IssuerKey issuer) {
         long number = jdbc.sql(
                         "UPDATE issuer_keys SET status_count = status_count + 1 WHERE serial = ? RETURNING status_count")
                 .param(issuer.serial().toString())

@@ -31,8 +31,8 @@ public final class BarredKeys {
         public static Use of(StoredCertificate stored) {
             return new Use(
                     stored.issuer(),
-                    stored.filing().holderProfile(),
-                    stored.filing().holder(),
+                    stored.metadata().holderProfile(),
+                    stored.metadata().holder(),
                     stored.certificate().altNames());
         }
     }
@@ -48,7 +48,7 @@ public final class BarredKeys {
         }
 
         public static Reach holderOf(StoredCertificate stored, Scope scope) {
-            return new Reach(scope, Optional.of(stored.filing().holder()));
+            return new Reach(scope, Optional.of(stored.metadata().holder()));
         }
 
         boolean covers(Use use) {

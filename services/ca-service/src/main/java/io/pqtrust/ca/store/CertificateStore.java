@@ -55,55 +55,55 @@ public final class CertificateStore {
         this.outbox = outbox;
     }
 
-    public StoredCertificate saveAndAnnounce(Registration registration, Filing filing) {
-        StoredCertificate stored = save(registration, filing);
+    public StoredCertificate saveAndAnnounce(Registration registration, CertificateMetadata metadata) {
+        StoredCertificate stored = save(registration, metadata);
         String algorithm = stored.certificate().publicKey().algorithm().name();
         signed.computeIfAbsent(
-                        List.of(algorithm, filing.profile()),
+                        List.of(algorithm, metadata.profile()),
                         _ -> Counter.builder("pqtrust.certificates.signed")
                                 .description("Certificates signed")
-                                .tags("algorithm", algorithm, "profile", filing.profile())
+                                .tags("algorithm", algorithm, "profile", metadata.profile())
                                 .register(meters))
                 .increment();
-        if (filing.digest()) {
+        if (metadata.digest()) {
             events.publishEvent(new DigestStored());
         }
         return stored;
     }
 
     /** Does not count it as signed now. One that the ledger has given back is announced too, since a channel may lack it. */
-    public StoredCertificate save(Registration registration, Filing filing) {
+    public StoredCertificate save(Registration registration, CertificateMetadata metadata) {
         Certificate certificate = registration.certificate();
-        Optional<ByteString> recordId = filing.digest() ? Optional.empty() : Optional.of(announce(registration));
+        Optional<ByteString> recordId = metadata.digest() ? Optional.empty() : Optional.of(announce(registration));
         String algorithm = certificate.publicKey().algorithm().name();
-        String names = CertificateSearch.names(certificate, filing.holder());
+        String names = CertificateSearch.names(certificate, metadata.holder());
         inserts.add(
                 """
                 INSERT INTO certificates (serial, ref, issuer_ref, der, issuer, authority, profile, line, digest,
                                                   names, terms, algorithm, not_after, record_id, holder, identity_ref, user_id,
                                                   fingerprints)
                         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                filing.serialOf(registration.ref()).toString(),
+                metadata.serialOf(registration.ref()).toString(),
                 registration.ref().toString(),
                 registration.issuer().toString(),
                 certificate.der(),
-                filing.issuer(),
-                filing.authority().toString(),
-                filing.profile(),
-                filing.line().toString(),
-                filing.digest(),
+                metadata.issuer(),
+                metadata.authority().toString(),
+                metadata.profile(),
+                metadata.line().toString(),
+                metadata.digest(),
                 names,
                 CertificateSearch.terms(names.lines()),
                 algorithm,
                 Sql.time(certificate.notAfter()),
                 recordId.map(ByteString::toByteArray).orElse(null),
-                filing.holder().equals(certificate.subject())
+                metadata.holder().equals(certificate.subject())
                         ? null
-                        : filing.holder().der(),
+                        : metadata.holder().der(),
                 registration.identity().map(CertificateRef::toString).orElse(null),
                 certificate.userId().orElse(null),
                 KeyIndex.entries(certificate.publicKey()));
-        return new StoredCertificate(registration, filing, recordId, Optional.empty());
+        return new StoredCertificate(registration, metadata, recordId, Optional.empty());
     }
 
     /** Keeps an outside CA's certificate, which a chain of ours passes through. */
@@ -122,7 +122,7 @@ public final class CertificateStore {
      */
     public void expedite(StoredCertificate certificate) {
         certificate.registration().identity().flatMap(ref -> find(ref.serial())).ifPresent(this::expedite);
-        if (!certificate.filing().digest()) {
+        if (!certificate.metadata().digest()) {
             certificate.recordId().ifPresent(outbox::expedite);
         }
     }
@@ -166,7 +166,7 @@ public final class CertificateStore {
     public List<StoredCertificate> line(StoredCertificate member) {
         return select(
                 "WHERE serial = :key OR (line = :key AND line <> serial) ORDER BY number",
-                member.filing().line());
+                member.metadata().line());
     }
 
     public Optional<StoredCertificate> newestIdentity(UUID user) {
@@ -190,9 +190,9 @@ public final class CertificateStore {
      * Makes revoking, renewing and certifying a KEM key take turns on one line until the transaction ends, so that
      * nothing new slips past a revocation. Returns the certificate as it is then.
      */
-    public StoredCertificate lockLine(StoredCertificate member) {
+    public StoredCertificate lockChain(StoredCertificate member) {
         jdbc.sql("SELECT FROM certificates WHERE serial = ? FOR NO KEY UPDATE")
-                .param(member.filing().line().toString())
+                .param(member.metadata().line().toString())
                 .query()
                 .listOfRows();
         return get(member.serial());
@@ -225,7 +225,7 @@ public final class CertificateStore {
                 Certificate.decode(row.getBytes("der")),
                 CertificateRef.parse(row.getString("issuer_ref")),
                 Optional.ofNullable(row.getString("identity_ref")).map(CertificateRef::parse));
-        var filing = new Filing(
+        var metadata = new CertificateMetadata(
                 row.getString("issuer"),
                 Serial.parse(row.getString("authority")),
                 row.getString("profile"),
@@ -237,7 +237,7 @@ public final class CertificateStore {
                 row.getString("holder_profile"));
         return new StoredCertificate(
                 registration,
-                filing,
+                metadata,
                 Optional.ofNullable(row.getBytes("record_id")).map(ByteString::copyFrom),
                 Optional.ofNullable(row.getString("renewed_by")).map(Serial::parse));
     }

@@ -24,12 +24,12 @@ public final class CertificateViews {
 
     private final CaRegistry registry;
     private final CertificateStore store;
-    private final Lines lines;
+    private final RenewalChains lines;
 
     private final Anchors anchors;
     private final Clock clock;
 
-    CertificateViews(CaRegistry registry, CertificateStore store, Lines lines, Anchors anchors, Clock clock) {
+    CertificateViews(CaRegistry registry, CertificateStore store, RenewalChains lines, Anchors anchors, Clock clock) {
         this.registry = registry;
         this.store = store;
         this.lines = lines;
@@ -57,7 +57,7 @@ public final class CertificateViews {
                                 "the certificate ends at %s, after less time than the one it renews, because the profile %s allows no more"
                                         .formatted(
                                                 next.certificate().notAfter(),
-                                                next.filing().profile()))
+                                                next.metadata().profile()))
                         .build()
                 : view;
     }
@@ -103,8 +103,8 @@ public final class CertificateViews {
                         certificate.altNames().stream().map(AltName::toString).toList());
         certificate.userId().ifPresent(id -> view.setUserId(id.toString()));
         stored.renewedBy().ifPresent(next -> view.setRenewedBy(next.toString()));
-        if (!stored.filing().holder().equals(certificate.subject())) {
-            view.setHolder(stored.filing().holder().toString());
+        if (!stored.metadata().holder().equals(certificate.subject())) {
+            view.setHolder(stored.metadata().holder().toString());
         }
         return view;
     }
@@ -130,9 +130,9 @@ public final class CertificateViews {
                                 ? CertificateStatus.CERTIFICATE_STATUS_EXPIRED
                                 : CertificateStatus.CERTIFICATE_STATUS_ACTIVE)
                 .setAnchor(anchor)
-                .setAnchoring(stored.filing().digest() ? Anchoring.ANCHORING_DIGEST : Anchoring.ANCHORING_FULL)
+                .setAnchoring(stored.metadata().digest() ? Anchoring.ANCHORING_DIGEST : Anchoring.ANCHORING_FULL)
                 .setIssuer(stored.issuer())
-                .setProfile(stored.filing().profile())
+                .setProfile(stored.metadata().profile())
                 .setAlgorithm(certificate.publicKey().algorithm().name())
                 .setNotBefore(Timestamps.of(certificate.notBefore()))
                 .setNotAfter(Timestamps.of(certificate.notAfter()));

@@ -23,11 +23,11 @@ public final class FormerUsers {
     }
 
     private final CertificateStore store;
-    private final Lines lines;
+    private final RenewalChains lines;
     private final CaRegistry registry;
     private final Clock clock;
 
-    FormerUsers(CertificateStore store, Lines lines, CaRegistry registry, Clock clock) {
+    FormerUsers(CertificateStore store, RenewalChains lines, CaRegistry registry, Clock clock) {
         this.store = store;
         this.lines = lines;
         this.registry = registry;
@@ -46,8 +46,8 @@ public final class FormerUsers {
         }
         UUID id = named.certificate().userId().orElseThrow();
         // The first line stands for the user. A renewal locks the newest, which is known only once the first is locked.
-        store.lockLine(store.identities(id).getFirst());
-        store.lockLine(store.identities(id).getLast());
+        store.lockChain(store.identities(id).getFirst());
+        store.lockChain(store.identities(id).getLast());
         var user = new FormerUser(id, store.identities(id));
         user.newest().requireWithin(scope);
         user.identities().reversed().forEach(this::requireEnded);
@@ -67,7 +67,8 @@ public final class FormerUsers {
         }
         return store.identities(revoked.certificate().userId().orElseThrow()).stream()
                 .dropWhile(identity -> !identity.serial().equals(revoked.serial()))
-                .filter(later -> !later.filing().line().equals(revoked.filing().line()))
+                .filter(later ->
+                        !later.metadata().line().equals(revoked.metadata().line()))
                 .filter(later -> later.renewedBy().isEmpty())
                 .toList();
     }

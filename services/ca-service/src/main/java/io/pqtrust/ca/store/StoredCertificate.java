@@ -15,17 +15,20 @@ import java.util.Optional;
  * @param recordId the record that anchors it, which a digest has only once a batch covers it
  */
 public record StoredCertificate(
-        Registration registration, Filing filing, Optional<ByteString> recordId, Optional<Serial> renewedBy) {
+        Registration registration,
+        CertificateMetadata metadata,
+        Optional<ByteString> recordId,
+        Optional<Serial> renewedBy) {
     public Certificate certificate() {
         return registration.certificate();
     }
 
     public Serial serial() {
-        return filing.serialOf(registration.ref());
+        return metadata.serialOf(registration.ref());
     }
 
     public String issuer() {
-        return filing.issuer();
+        return metadata.issuer();
     }
 
     /** Whether it is a CA's of this service, as opposed to a user's that may sign. */
@@ -34,8 +37,8 @@ public record StoredCertificate(
     }
 
     public boolean isWithin(Scope scope) {
-        return (isAuthority() || scope.coversProfile(filing.holderProfile()))
-                && scope.covers(issuer(), filing.holder(), certificate().altNames());
+        return (isAuthority() || scope.coversProfile(metadata.holderProfile()))
+                && scope.covers(issuer(), metadata.holder(), certificate().altNames());
     }
 
     /** The refusal does not quote the names, which are what the token may not see. */

@@ -33,7 +33,7 @@ import io.pqtrust.api.event.v1.Placement;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.ca.CaService;
-import io.pqtrust.ca.store.Standing;
+import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.AccessFixture;
@@ -200,7 +200,7 @@ class RecoveryTest {
         revoke(user, STOLEN);
         List<LedgerRecord> waiting = restore();
 
-        CA.inTransaction(() -> waiting.forEach(CA.bean(Salvage.class)::deferred));
+        CA.inTransaction(() -> waiting.forEach(CA.bean(LedgerImporter.class)::deferred));
         answerInquiry();
 
         assertThat(status(user)).isEqualTo(CertificateStatus.CERTIFICATE_STATUS_REVOKED);
@@ -300,7 +300,7 @@ class RecoveryTest {
                         found -> !found.isEmpty());
         sql("UPDATE standing SET server_start = 'epoch'");
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> CA.bean(Standing.class).state().open());
+                .until(() -> CA.bean(RestoreState.class).state().open());
 
         CA.clock().advance(Duration.ofDays(-1));
 
@@ -328,7 +328,7 @@ class RecoveryTest {
             await().atMost(Duration.ofMinutes(1)).until(() -> recoveries().getHeld());
             answerInquiry();
 
-            assertThat(told.bean(Standing.class).state().isInDoubt()).isFalse();
+            assertThat(told.bean(RestoreState.class).state().isInDoubt()).isFalse();
         }
         assertThat(recoveries().getRecoveriesList()).hasSize(before + 1);
         assertThat(recoveries().getRecoveriesList().getLast().getCancelledCodes())
@@ -425,7 +425,7 @@ class RecoveryTest {
         }
         CA.start();
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> CA.bean(Standing.class).state().open());
+                .until(() -> CA.bean(RestoreState.class).state().open());
         return since;
     }
 
@@ -436,7 +436,7 @@ class RecoveryTest {
     }
 
     private static void announce(List<LedgerRecord> records) {
-        CA.inTransaction(() -> records.forEach(record -> CA.bean(Salvage.class)
+        CA.inTransaction(() -> records.forEach(record -> CA.bean(LedgerImporter.class)
                 .apply(CommittedEvent.newBuilder()
                         .setChannel("pqtrust")
                         .setOutcome(Outcome.newBuilder().setRecordId(Records.id(record)))
@@ -448,7 +448,7 @@ class RecoveryTest {
     private static void answerInquiry() {
         sql("UPDATE kit.cursors SET inquiry = (SELECT inquiry FROM standing)");
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> !CA.bean(Standing.class).state().isInDoubt());
+                .until(() -> !CA.bean(RestoreState.class).state().isInDoubt());
     }
 
     private static ListRecoveriesResponse recoveries() {

@@ -3,7 +3,7 @@ package io.pqtrust.ca.revocation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.ca.CaService;
-import io.pqtrust.ca.issuer.Issuer;
+import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.kit.TestService;
 import org.junit.jupiter.api.Tag;
@@ -17,7 +17,7 @@ class CrlsTest {
                 .with("pqtrust.consortium", "test")
                 .start()) {
             Crls crls = ca.bean(Crls.class);
-            Issuer issuer = ca.bean(Issuers.class).named(Issuer.DEFAULT);
+            IssuerKey issuer = ca.bean(Issuers.class).named(IssuerKey.DEFAULT);
             var first = crls.of(issuer);
             assertThat(crls.of(issuer)).isSameAs(first);
 

@@ -1,0 +1,71 @@
+package io.pqtrust.ca.certificate;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.RenewCertificateRequest;
+import io.pqtrust.api.ca.v1.RevocationEffects;
+import io.pqtrust.api.ca.v1.SurrenderCertificateRequest;
+import io.pqtrust.ca.issuance.Issuance;
+import io.pqtrust.ca.issuer.ConsortiumId;
+import io.pqtrust.ca.revocation.Revocations;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.RenewalChains;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.kit.audit.Act;
+import io.pqtrust.pki.file.PkiFile;
+import io.pqtrust.pki.record.HolderProof;
+import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.Serial;
+import org.springframework.stereotype.Component;
+
+/** What a certificate's holder may ask for, with a signature in place of a token. */
+@Component
+final class HolderRequests {
+    private final CertificateStore store;
+    private final RenewalChains lines;
+    private final Issuance issuance;
+    private final Revocations revocations;
+    private final ConsortiumId consortium;
+
+    HolderRequests(
+            CertificateStore store,
+            RenewalChains lines,
+            Issuance issuance,
+            Revocations revocations,
+            ConsortiumId consortium) {
+        this.store = store;
+        this.lines = lines;
+        this.issuance = issuance;
+        this.revocations = revocations;
+        this.consortium = consortium;
+    }
+
+    StoredCertificate renew(RenewCertificateRequest request) {
+        StoredCertificate renewed = store.get(Serial.parse(request.getSerial()));
+        CertificateRequest csr = PkiFile.of(request.getCsr().toByteArray()).request();
+        requireSigned(
+                renewed, HolderProof.renewal(consortium.value(), renewed.certificate(), csr), request.getSignature());
+        return issuance.renew(renewed, csr);
+    }
+
+    RevocationEffects surrender(SurrenderCertificateRequest request) {
+        StoredCertificate stored = store.get(Serial.parse(request.getSerial()));
+        Revocations.requireKnown(request.getReason());
+        requireSigned(
+                stored,
+                HolderProof.surrender(consortium.value(), stored.certificate(), request.getReason()),
+                request.getSignature());
+        return revocations.surrender(stored, request.getReason());
+    }
+
+    private void requireSigned(StoredCertificate about, byte[] message, ByteString signature) {
+        StoredCertificate signer = lines.signerOf(about);
+        if (!signer.certificate().publicKey().verifies(message, signature.toByteArray())) {
+            throw new ProblemException(
+                    ProblemCode.CHALLENGE_FAILED,
+                    "the signature does not verify under the key of " + signer.certificate());
+        }
+        Act.by("holder of " + signer.serial());
+    }
+}

@@ -1,0 +1,82 @@
+package io.pqtrust.ca.issuance;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.ca.issuer.IssuerKey;
+import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.pki.x509.AltName;
+import io.pqtrust.pki.x509.Name;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/**
+ * What a certificate is to say, apart from its key. Terms that exist are within their profile.
+ *
+ * @param continuedUser the id of an earlier user, where the certificate is not to make a new one
+ */
+public record CertificateTemplate(
+        ProfileRules profile,
+        String issuer,
+        Name subject,
+        List<AltName> altNames,
+        Duration validity,
+        Optional<UUID> continuedUser) {
+    public CertificateTemplate {
+        if (profile.name().equals(ProfileRules.KEM)) {
+            throw Issuance.needsPossession();
+        }
+        if (continuedUser.isPresent() && !profile.isIdentity()) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    "the profile " + profile.name() + " makes no users, so it cannot continue one");
+        }
+        issuer = IssuerKey.orDefault(issuer);
+        subject = subject.withValidStrings();
+        if (profile.isForServers()) {
+            subject = ServerNames.subject(subject, altNames);
+            altNames = ServerNames.altNames(subject, altNames);
+        }
+        if (subject.isEmpty() && (altNames.isEmpty() || profile.isIdentity())) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_NAME,
+                    "the request has no subject; give it one, such as CN=Alice,O=Example"
+                            + (altNames.isEmpty()
+                                    ? ""
+                                    : ", or if it is not a user's use the profile tls-server or tls-client"));
+        }
+        altNames = altNames.stream()
+                .distinct()
+                .filter(Predicate.not(subject.mailboxes()::contains))
+                .toList();
+        profile.requirePermitted(subject, altNames);
+    }
+
+    public CertificateTemplate(
+            ProfileRules profile, String issuer, Name subject, List<AltName> altNames, Duration validity) {
+        this(profile, issuer, subject, altNames, validity, Optional.empty());
+    }
+
+    public CertificateTemplate continuing(UUID user) {
+        return new CertificateTemplate(profile, issuer, subject, altNames, validity, Optional.of(user));
+    }
+
+    /** With the profile's own validity. */
+    public static CertificateTemplate of(ProfileRules profile, String issuer, Name subject, List<String> altNames) {
+        return new CertificateTemplate(
+                profile,
+                issuer,
+                subject,
+                altNames.stream().map(AltName::requested).toList(),
+                profile.validity());
+    }
+
+    void requireWithin(Scope scope) {
+        scope.require(issuer);
+        scope.requireProfile(profile.name());
+        scope.requireNames(patterns -> profile.firstRefused(patterns, subject, altNames));
+    }
+}

@@ -1,0 +1,35 @@
+package io.pqtrust.ca.issuer;
+
+import io.pqtrust.ca.store.CertificateMetadata;
+import io.pqtrust.crypto.Signer;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.Serial;
+import java.time.Duration;
+
+/**
+ * One key of a CA. The generation counts its keys from 1.
+ *
+ * @param serial what its certificate is filed under: see {@link CertificateMetadata#serialOf}
+ */
+public record IssuerKey(String name, int generation, Serial serial, Registration registration, Signer key) {
+    /** The issuer of a request that names none. */
+    public static final String DEFAULT = "default";
+
+    /** Certificates start this long before they are signed, so that a verifier whose clock is behind accepts them. */
+    public static final Duration BACKDATING = Duration.ofMinutes(1);
+
+    public static String orDefault(String name) {
+        return name.isEmpty() ? DEFAULT : name;
+    }
+
+    public Certificate certificate() {
+        return registration.certificate();
+    }
+
+    /** How a certificate that this key signed is filed. */
+    public CertificateMetadata metadata(String profile, Serial line, Name holder, boolean digest) {
+        return new CertificateMetadata(name, serial, profile, line, holder, digest, profile);
+    }
+}

@@ -1,0 +1,59 @@
+package io.pqtrust.ca.receipt;
+
+import io.pqtrust.api.event.v1.CommittedEvent;
+import io.pqtrust.ca.issuer.ConsortiumId;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.kit.outbox.Anchors;
+import io.pqtrust.kit.outbox.Projection;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.receipt.PeriodicRecord;
+import io.pqtrust.pki.receipt.UserRecords;
+import io.pqtrust.pki.x509.Serial;
+import org.springframework.stereotype.Component;
+
+/** Notes where the records are that have receipts and no row of their own. Of users' records it keeps no content. */
+@Component
+final class AnchorProjection implements Projection {
+    private final CertificateStore store;
+    private final Anchors anchors;
+    private final NewestRecords newest;
+    private final ConsortiumId consortium;
+
+    AnchorProjection(CertificateStore store, Anchors anchors, NewestRecords newest, ConsortiumId consortium) {
+        this.store = store;
+        this.anchors = anchors;
+        this.newest = newest;
+        this.consortium = consortium;
+    }
+
+    @Override
+    public boolean followsEveryChannel() {
+        return true;
+    }
+
+    @Override
+    public void apply(CommittedEvent event) {
+        // Only colluding endorsers can have written what does not parse or verify, and it is no record.
+        Problems.refusal(() -> {
+            if (event.getRecord().hasTrustList()
+                    || UserRecords.named(event.getRecord())
+                            .flatMap(store::registration)
+                            .isPresent()) {
+                anchors.keep(event);
+            }
+            PeriodicRecord.of(event.getRecord()).ifPresent(periodic -> keepIfOwn(event, periodic));
+        });
+    }
+
+    private void keepIfOwn(CommittedEvent event, PeriodicRecord periodic) {
+        store.registration(periodic.signer()).ifPresent(signer -> {
+            periodic.requireSignedBy(signer, consortium.value());
+            anchors.keep(event);
+            Serial filedAs = store.find(signer.ref())
+                    .map(StoredCertificate::serial)
+                    .orElse(signer.ref().serial());
+            newest.keep(filedAs, event.getChannel(), event.getRecord(), periodic);
+        });
+    }
+}

@@ -1,0 +1,54 @@
+package io.pqtrust.ca.revocation;
+
+import io.pqtrust.ca.issuer.IssuerKey;
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.pki.x509.Serial;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Does a background job for issuers' keys, with a thread for each family, so a key that takes seconds to sign delays no other kind. */
+final class KeyJobRunner {
+    private final String job;
+    private final Consumer<IssuerKey> work;
+    private final Map<Algorithm.Family, ExecutorService> lanes = new EnumMap<>(Algorithm.Family.class);
+    private final Map<Serial, CompletableFuture<Void>> started = new HashMap<>();
+
+    KeyJobRunner(String job, Consumer<IssuerKey> work) {
+        this.job = job;
+        this.work = work;
+    }
+
+    /** Starts the job for each of these keys that has none running. Throws what an earlier one threw. */
+    synchronized void start(List<IssuerKey> keys) {
+        List<CompletableFuture<Void>> ended = new ArrayList<>();
+        started.values().removeIf(run -> run.isDone() && ended.add(run));
+        for (IssuerKey key : keys) {
+            started.computeIfAbsent(key.serial(), _ -> CompletableFuture.runAsync(() -> work.accept(key), lane(key)));
+        }
+        ended.forEach(CompletableFuture::join);
+    }
+
+    /** Gives what has been started a moment to end. */
+    synchronized void close() {
+        CompletableFuture.allOf(started.values().toArray(CompletableFuture<?>[]::new))
+                .handle((_, _) -> true)
+                .completeOnTimeout(false, 5, TimeUnit.SECONDS)
+                .join();
+        lanes.values().forEach(ExecutorService::shutdownNow);
+    }
+
+    private ExecutorService lane(IssuerKey key) {
+        return lanes.computeIfAbsent(
+                key.key().publicKey().algorithm().family(),
+                family -> Executors.newSingleThreadExecutor(
+                        Thread.ofPlatform().name(job + "-" + family).daemon().factory()));
+    }
+}

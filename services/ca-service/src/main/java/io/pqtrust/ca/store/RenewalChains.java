@@ -1,0 +1,45 @@
+package io.pqtrust.ca.store;
+
+import io.pqtrust.crypto.PublicKey;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Finds the certificates that stand for the same thing as another, and so share its fate. */
+@Component
+public final class RenewalChains {
+    private final CertificateStore store;
+
+    RenewalChains(CertificateStore store) {
+        this.store = store;
+    }
+
+    /** A KEM certificate's identity, or any other certificate itself. */
+    public StoredCertificate signerOf(StoredCertificate certificate) {
+        return certificate
+                .registration()
+                .identity()
+                .map(identity -> store.get(identity.serial()))
+                .orElse(certificate);
+    }
+
+    /** The certificate with its renewals, or a KEM certificate with its holder's others for the same key. */
+    public List<StoredCertificate> of(StoredCertificate certificate) {
+        return certificate.certificate().isBound()
+                ? certifying(signerOf(certificate), certificate.certificate().publicKey())
+                : store.line(certificate);
+    }
+
+    /** The certificates for a KEM key under an identity or any of its renewals. */
+    public List<StoredCertificate> certifying(StoredCertificate identity, PublicKey key) {
+        return kems(identity).stream()
+                .filter(kem -> kem.certificate().publicKey().equals(key))
+                .toList();
+    }
+
+    /** The KEM certificates of an identity and its renewals, those of the oldest identity first. */
+    public List<StoredCertificate> kems(StoredCertificate identity) {
+        return store.line(identity).stream()
+                .flatMap(member -> store.boundTo(member).stream())
+                .toList();
+    }
+}

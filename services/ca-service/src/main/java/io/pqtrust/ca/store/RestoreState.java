@@ -1,0 +1,139 @@
+package io.pqtrust.ca.store;
+
+import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.database.Memo;
+import io.pqtrust.kit.database.Revisions;
+import io.pqtrust.pki.status.Heartbeats;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.UUID;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * Whether this database may be believed. One that has changed its place, or that the operator calls restored, may lack
+ * revocations, so the CA is held back until it has been compared with the ledger. A server that has only started again
+ * may be a snapshot too, but is far more often not: then the CA waits a little for the ledger, and compares as it works.
+ */
+@Component
+public final class RestoreState {
+    private static final Duration PATIENCE_AFTER_RESTART = Duration.ofSeconds(10);
+
+    /** How the driver reads PostgreSQL's {@code infinity}. */
+    private static final Instant INDEFINITELY = OffsetDateTime.MAX.toInstant();
+
+    /**
+     * The database's row, as of now.
+     *
+     * @param inquiry new with each comparison, so also a name for all that the database has held since
+     * @param moved whether it is in another place than at the last look
+     * @param restarted whether its server has started since
+     * @param declared whether the settings name a restore that it has not heard of
+     * @param open whether a comparison is under way
+     */
+    public record State(
+            UUID inquiry, boolean moved, boolean restarted, boolean declared, boolean open, Instant heldUntil) {
+        /** Whether a new comparison must begin. */
+        public boolean hasChanged() {
+            return moved || restarted || declared;
+        }
+
+        /** Whether the ledger may hold records of this CA's that the database lacks. */
+        public boolean isInDoubt() {
+            return hasChanged() || open;
+        }
+    }
+
+    private final JdbcClient jdbc;
+    private final Clock clock;
+    private final String restoreId;
+    private final Memo<String, State> states;
+
+    RestoreState(
+            JdbcClient jdbc,
+            Revisions revisions,
+            Clock clock,
+            @Value("${pqtrust.ca.restore-id:}${pqtrust.restore-id:}") String restoreId) {
+        this.jdbc = jdbc;
+        this.clock = clock;
+        this.restoreId = restoreId.strip();
+        states = revisions.memo(Revisions.RULES);
+    }
+
+    public State state() {
+        return states.get("", this::read);
+    }
+
+    /** While this holds, the CA signs nothing and vouches for nothing. */
+    public boolean isHeld() {
+        return holds(state());
+    }
+
+    public boolean holds(State state) {
+        Instant now = clock.instant();
+        // A wait that began while the clock ran ahead is over once the clock has been put right.
+        boolean waits =
+                now.isBefore(state.heldUntil()) && state.heldUntil().isBefore(now.plus(Heartbeats.MAX_CLOCK_SKEW));
+        return state.hasChanged() || state.heldUntil().equals(INDEFINITELY) || waits;
+    }
+
+    /** Makes replicas take turns at a comparison, until the transaction ends. */
+    public State lock() {
+        return read(" FOR UPDATE");
+    }
+
+    /** Begins a comparison, or begins one again. It never shortens a hold. */
+    public void open(State changed) {
+        Instant now = clock.instant();
+        jdbc.sql("""
+                        UPDATE standing SET place = place(), server_start = pg_postmaster_start_time(), inquiry = DEFAULT,
+                            restore_ids = array_append(array_remove(restore_ids, :restore::text), :restore::text),
+                            opened_at = :now, held_until = CASE WHEN held_until = 'infinity' THEN held_until ELSE :until END,
+                            last_known_at = coalesce(last_known_at, (SELECT nullif(max(heartbeat_at), '-infinity') FROM issuer_keys))""")
+                .param("restore", restoreId)
+                .param("now", Sql.time(now))
+                .param("until", Sql.time(now.plus(PATIENCE_AFTER_RESTART)))
+                .update();
+        if (changed.moved() || changed.declared()) {
+            hold();
+        }
+    }
+
+    /** Holds the CA back until {@link #close}. */
+    public void hold() {
+        jdbc.sql("UPDATE standing SET held_until = 'infinity' WHERE held_until IS DISTINCT FROM 'infinity'")
+                .update();
+    }
+
+    /** When the backup's last heartbeat was signed. Ask during a comparison. */
+    public Instant lastKnownAt() {
+        return jdbc.sql("SELECT coalesce(last_known_at, 'epoch') AS time FROM standing")
+                .query((row, index) -> Sql.instant(row, "time"))
+                .single();
+    }
+
+    public void close() {
+        jdbc.sql("UPDATE standing SET inquiry = DEFAULT, opened_at = NULL, held_until = NULL, last_known_at = NULL")
+                .update();
+    }
+
+    private State read(String lock) {
+        return jdbc.sql("""
+                        SELECT inquiry, place <> place() AS moved, server_start <> pg_postmaster_start_time() AS restarted,
+                            ? <> ALL (restore_ids || ''::text) AS declared, opened_at IS NOT NULL AS open,
+                            coalesce(held_until, 'epoch') AS until
+                        FROM standing""" + lock)
+                .param(restoreId)
+                .query((row, index) -> new State(
+                        row.getObject("inquiry", UUID.class),
+                        row.getBoolean("moved"),
+                        row.getBoolean("restarted"),
+                        row.getBoolean("declared"),
+                        row.getBoolean("open"),
+                        Sql.instant(row, "until")))
+                .single();
+    }
+}
