@@ -92,7 +92,7 @@
   </build>
 
   <profiles>
-    <!-- The last releases with the papers' older algorithms. They are copied, never depended on: see docs/lab.md. -->
+    <!-- The last releases with the papers' older algorithms. They are copied, never depended on: see docs/guides/lab.md. -->
     <profile>
       <id>historical</id>
       <build>

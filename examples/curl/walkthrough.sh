@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # From enrolment to a shared key, with curl and jq alone. The CA makes the keys and kex-service hosts them, so this
-# trusts both services with everything: see docs/hosted-keys.md.
+# trusts both services with everything: see docs/guides/hosted-keys.md.
 set -euo pipefail
 : "${PQTRUST_CA_URL:?}" "${PQTRUST_KEX_URL:?}" "${PQTRUST_TOKEN:?}"
 

@@ -1,4 +1,4 @@
-"""Verifies a user against a pinned root, as docs/protocol.md describes under "Verifying a user"."""
+"""Verifies a user against a pinned root, as docs/reference/protocol.md describes under "Verifying a user"."""
 
 import time
 from dataclasses import dataclass

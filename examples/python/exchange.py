@@ -1,7 +1,7 @@
 """Enrols a user, logs in, sends a key to another user, and waits for one in return.
 
 Usage: exchange.py SUBJECT PEER_SERIAL, with the PQTRUST_* variables of a stack.
-It follows docs/protocol.md and shares no code with pqtrust. Its keys last only for the run.
+It follows docs/reference/protocol.md and shares no code with pqtrust. Its keys last only for the run.
 """
 
 import os

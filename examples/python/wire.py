@@ -1,4 +1,4 @@
-"""The encodings and primitives of docs/protocol.md: transcripts, protobuf, DER and JSON."""
+"""The encodings and primitives of docs/reference/protocol.md: transcripts, protobuf, DER and JSON."""
 
 import base64
 import hashlib

@@ -1,5 +1,5 @@
 # A member with no CA: its users enrol at another member's. Replace the names and addresses with yours.
-# docs/deployment.md says how to make the Secrets.
+# docs/operating/deployment.md says how to make the Secrets.
 image:
   registry: registry.example.com
 

@@ -1,5 +1,5 @@
 # A member that runs a CA, on its own PostgreSQL, Kafka and Fabric peers. Replace the names and addresses with yours.
-# docs/deployment.md says how to make the Secrets.
+# docs/operating/deployment.md says how to make the Secrets.
 image:
   registry: registry.example.com
 

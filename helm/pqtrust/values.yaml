@@ -1,5 +1,5 @@
 # These defaults need a site's own values. Start from values-evaluation.yaml, values-production.yaml or
-# values-member.yaml. docs/deployment.md explains them.
+# values-member.yaml. docs/operating/deployment.md explains them.
 
 # Starts every object's name. By default the release's name, with -pqtrust unless it has that.
 fullnameOverride: ""

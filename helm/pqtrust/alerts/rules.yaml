@@ -9,7 +9,7 @@ groups:
           severity: critical
         annotations:
           summary: "No replica of {{ $labels.job }} can be scraped"
-          runbook: docs/runbook.md#pqtrustservicedown
+          runbook: docs/operating/runbook.md#pqtrustservicedown
 
       - alert: PqtrustServiceMissing
         expr: |
@@ -20,7 +20,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.job }} has no replica left to scrape"
-          runbook: docs/runbook.md#pqtrustservicemissing
+          runbook: docs/operating/runbook.md#pqtrustservicemissing
 
       - alert: PqtrustRequestsFailing
         expr: |
@@ -31,7 +31,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.job }} fails over 2% of its requests"
-          runbook: docs/runbook.md#pqtrustrequestsfailing
+          runbook: docs/operating/runbook.md#pqtrustrequestsfailing
 
       - alert: PqtrustRequestsSlow
         expr: |
@@ -44,7 +44,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.operation }} takes over a second for 1 in 100 requests with ML-DSA or ML-KEM"
-          runbook: docs/runbook.md#pqtrustrequestsslow
+          runbook: docs/operating/runbook.md#pqtrustrequestsslow
 
       - alert: PqtrustOverloaded
         expr: sum by (namespace, job, algorithm) (rate(pqtrust_queue_refusals_total[5m])) > 0
@@ -53,7 +53,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.job }} keeps refusing calls, as its queue is full ({{ $labels.algorithm }})"
-          runbook: docs/runbook.md#pqtrustoverloaded
+          runbook: docs/operating/runbook.md#pqtrustoverloaded
 
       - alert: PqtrustQueueBacklog
         expr: max by (namespace, job, algorithm) (pqtrust_queue_waiting) > 0
@@ -62,7 +62,7 @@ groups:
           severity: warning
         annotations:
           summary: "The queue for {{ $labels.algorithm }} in {{ $labels.job }} never empties"
-          runbook: docs/runbook.md#pqtrustqueuebacklog
+          runbook: docs/operating/runbook.md#pqtrustqueuebacklog
 
       - alert: PqtrustStatusStale
         expr: max by (namespace, job, organisation, ca) (pqtrust_status_age_seconds) > 180
@@ -71,7 +71,7 @@ groups:
           severity: critical
         annotations:
           summary: "kex-service has had no complete heartbeat from {{ $labels.ca }} of {{ $labels.organisation }} for 3 minutes"
-          runbook: docs/runbook.md#pqtruststatusstale
+          runbook: docs/operating/runbook.md#pqtruststatusstale
 
       - alert: PqtrustCertificatesExpiring
         expr: max by (namespace) (pqtrust_certificates_expiring{within="7d"}) > 0
@@ -80,7 +80,7 @@ groups:
           severity: info
         annotations:
           summary: "Certificates that nobody has renewed end within a week"
-          runbook: docs/runbook.md#pqtrustcertificatesexpiring
+          runbook: docs/operating/runbook.md#pqtrustcertificatesexpiring
 
   - name: pqtrust-ledger
     rules:
@@ -91,7 +91,7 @@ groups:
           severity: critical
         annotations:
           summary: "A record of {{ $labels.job }} has waited over 2 minutes for channel {{ $labels.channel }}"
-          runbook: docs/runbook.md#pqtrustoutboxstuck
+          runbook: docs/operating/runbook.md#pqtrustoutboxstuck
 
       - alert: PqtrustAnchoringSlow
         expr: |
@@ -101,7 +101,7 @@ groups:
           severity: warning
         annotations:
           summary: "1 in 100 records takes over 10 seconds to reach channel {{ $labels.channel }}"
-          runbook: docs/runbook.md#pqtrustanchoringslow
+          runbook: docs/operating/runbook.md#pqtrustanchoringslow
 
       - alert: PqtrustConsumerLagging
         expr: sum by (namespace, job, topic) (pqtrust_consumer_lag_records) > 1000
@@ -110,7 +110,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.job }} is over 1,000 events behind on {{ $labels.topic }}"
-          runbook: docs/runbook.md#pqtrustconsumerlagging
+          runbook: docs/operating/runbook.md#pqtrustconsumerlagging
 
       - alert: PqtrustLedgerDown
         expr: max by (namespace, channel) (pqtrust_ledger_up) == 0
@@ -119,7 +119,7 @@ groups:
           severity: critical
         annotations:
           summary: "No adapter can use channel {{ $labels.channel }}"
-          runbook: docs/runbook.md#pqtrustledgerdown
+          runbook: docs/operating/runbook.md#pqtrustledgerdown
 
       - alert: PqtrustFabricCertificateExpiring
         expr: |
@@ -129,7 +129,7 @@ groups:
           severity: warning
         annotations:
           summary: "The adapter's Fabric {{ $labels.credential }} certificate has under 14 days left"
-          runbook: docs/runbook.md#pqtrustfabriccertificateexpiring
+          runbook: docs/operating/runbook.md#pqtrustfabriccertificateexpiring
 
       - alert: PqtrustLedgerErrors
         expr: sum by (namespace, channel, stage) (rate(pqtrust_ledger_failures_total{stage!="conflict"}[5m])) > 0
@@ -138,7 +138,7 @@ groups:
           severity: warning
         annotations:
           summary: "Transactions on channel {{ $labels.channel }} keep failing at {{ $labels.stage }}"
-          runbook: docs/runbook.md#pqtrustledgererrors
+          runbook: docs/operating/runbook.md#pqtrustledgererrors
 
       - alert: PqtrustChaincodeMismatch
         expr: max by (namespace, channel, chaincode) (pqtrust_ledger_chaincode_mismatch) > 0
@@ -146,7 +146,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.chaincode }} on channel {{ $labels.channel }} differs from its pin"
-          runbook: docs/runbook.md#pqtrustchaincodemismatch
+          runbook: docs/operating/runbook.md#pqtrustchaincodemismatch
 
       - alert: PqtrustRecordsRejected
         expr: |
@@ -155,7 +155,7 @@ groups:
           severity: warning
         annotations:
           summary: "Channel {{ $labels.channel }} has rejected a record of the CA's"
-          runbook: docs/runbook.md#pqtrustrecordsrejected
+          runbook: docs/operating/runbook.md#pqtrustrecordsrejected
 
       - alert: PqtrustUnverifiableRecord
         expr: sum by (namespace, job) (increase(pqtrust_projection_ignored_total[30m])) > 0
@@ -163,4 +163,4 @@ groups:
           severity: critical
         annotations:
           summary: "The ledger holds a record that failed kex-service's verification"
-          runbook: docs/runbook.md#pqtrustunverifiablerecord
+          runbook: docs/operating/runbook.md#pqtrustunverifiablerecord

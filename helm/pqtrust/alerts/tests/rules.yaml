@@ -16,7 +16,7 @@ tests:
           - exp_labels: {severity: critical, job: ca-service}
             exp_annotations:
               summary: "No replica of ca-service can be scraped"
-              runbook: docs/runbook.md#pqtrustservicedown
+              runbook: docs/operating/runbook.md#pqtrustservicedown
   - name: PqtrustServiceDown is quiet when one replica of two is down
     interval: 1m
     input_series:
@@ -43,7 +43,7 @@ tests:
           - exp_labels: {severity: critical, job: kex-service}
             exp_annotations:
               summary: "kex-service has no replica left to scrape"
-              runbook: docs/runbook.md#pqtrustservicemissing
+              runbook: docs/operating/runbook.md#pqtrustservicemissing
   - name: PqtrustServiceMissing is quiet when one replica has replaced another
     interval: 1m
     input_series:
@@ -72,7 +72,7 @@ tests:
           - exp_labels: {severity: critical, job: ca-service}
             exp_annotations:
               summary: "ca-service fails over 2% of its requests"
-              runbook: docs/runbook.md#pqtrustrequestsfailing
+              runbook: docs/operating/runbook.md#pqtrustrequestsfailing
   - name: PqtrustRequestsFailing is quiet when callers are refused, and 1% fail
     interval: 1m
     input_series:
@@ -109,7 +109,7 @@ tests:
           - exp_labels: {severity: warning, job: ca-service, operation: IssueCertificate}
             exp_annotations:
               summary: "IssueCertificate takes over a second for 1 in 100 requests with ML-DSA or ML-KEM"
-              runbook: docs/runbook.md#pqtrustrequestsslow
+              runbook: docs/operating/runbook.md#pqtrustrequestsslow
   - name: PqtrustRequestsSlow is quiet when only another algorithm is slow
     interval: 1m
     input_series:
@@ -142,7 +142,7 @@ tests:
           - exp_labels: {severity: warning, job: ca-service, algorithm: Falcon-512}
             exp_annotations:
               summary: "ca-service keeps refusing calls, as its queue is full (Falcon-512)"
-              runbook: docs/runbook.md#pqtrustoverloaded
+              runbook: docs/operating/runbook.md#pqtrustoverloaded
   - name: PqtrustOverloaded is quiet when one burst was refused
     interval: 1m
     input_series:
@@ -165,7 +165,7 @@ tests:
           - exp_labels: {severity: warning, job: ca-service, algorithm: Falcon-512}
             exp_annotations:
               summary: "The queue for Falcon-512 in ca-service never empties"
-              runbook: docs/runbook.md#pqtrustqueuebacklog
+              runbook: docs/operating/runbook.md#pqtrustqueuebacklog
   - name: PqtrustQueueBacklog is quiet when the queue has emptied in between
     interval: 1m
     input_series:
@@ -190,7 +190,7 @@ tests:
           - exp_labels: {severity: critical, job: kex-service, organisation: Org1MSP, ca: CN=Issuer}
             exp_annotations:
               summary: "kex-service has had no complete heartbeat from CN=Issuer of Org1MSP for 3 minutes"
-              runbook: docs/runbook.md#pqtruststatusstale
+              runbook: docs/operating/runbook.md#pqtruststatusstale
   - name: PqtrustStatusStale is quiet when heartbeats come every minute
     interval: 1m
     input_series:
@@ -215,7 +215,7 @@ tests:
           - exp_labels: {severity: info}
             exp_annotations:
               summary: "Certificates that nobody has renewed end within a week"
-              runbook: docs/runbook.md#pqtrustcertificatesexpiring
+              runbook: docs/operating/runbook.md#pqtrustcertificatesexpiring
   - name: PqtrustCertificatesExpiring is quiet when they end within a month only
     interval: 1m
     input_series:
@@ -240,7 +240,7 @@ tests:
           - exp_labels: {severity: critical, job: ca-service, channel: main}
             exp_annotations:
               summary: "A record of ca-service has waited over 2 minutes for channel main"
-              runbook: docs/runbook.md#pqtrustoutboxstuck
+              runbook: docs/operating/runbook.md#pqtrustoutboxstuck
   - name: PqtrustOutboxStuck is quiet when records leave within seconds
     interval: 1m
     input_series:
@@ -267,7 +267,7 @@ tests:
           - exp_labels: {severity: warning, channel: main}
             exp_annotations:
               summary: "1 in 100 records takes over 10 seconds to reach channel main"
-              runbook: docs/runbook.md#pqtrustanchoringslow
+              runbook: docs/operating/runbook.md#pqtrustanchoringslow
   - name: PqtrustAnchoringSlow is quiet when all take less
     interval: 1m
     input_series:
@@ -294,7 +294,7 @@ tests:
           - exp_labels: {severity: warning, job: kex-service, topic: committed}
             exp_annotations:
               summary: "kex-service is over 1,000 events behind on committed"
-              runbook: docs/runbook.md#pqtrustconsumerlagging
+              runbook: docs/operating/runbook.md#pqtrustconsumerlagging
   - name: PqtrustConsumerLagging is quiet when it catches up with a burst
     interval: 1m
     input_series:
@@ -319,7 +319,7 @@ tests:
           - exp_labels: {severity: critical, channel: main}
             exp_annotations:
               summary: "No adapter can use channel main"
-              runbook: docs/runbook.md#pqtrustledgerdown
+              runbook: docs/operating/runbook.md#pqtrustledgerdown
   - name: PqtrustLedgerDown is quiet when one adapter of two can
     interval: 1m
     input_series:
@@ -349,7 +349,7 @@ tests:
           - exp_labels: {severity: warning, credential: identity}
             exp_annotations:
               summary: "The adapter's Fabric identity certificate has under 14 days left"
-              runbook: docs/runbook.md#pqtrustfabriccertificateexpiring
+              runbook: docs/operating/runbook.md#pqtrustfabriccertificateexpiring
   - name: PqtrustFabricCertificateExpiring is quiet with 15 days left, and for a certificate that is not used
     interval: 1m
     input_series:
@@ -376,7 +376,7 @@ tests:
           - exp_labels: {severity: warning, channel: main, stage: endorse}
             exp_annotations:
               summary: "Transactions on channel main keep failing at endorse"
-              runbook: docs/runbook.md#pqtrustledgererrors
+              runbook: docs/operating/runbook.md#pqtrustledgererrors
   - name: PqtrustLedgerErrors is quiet when there are conflicts, and one brief failure
     interval: 1m
     input_series:
@@ -401,7 +401,7 @@ tests:
           - exp_labels: {severity: critical, channel: main, chaincode: pqca}
             exp_annotations:
               summary: "pqca on channel main differs from its pin"
-              runbook: docs/runbook.md#pqtrustchaincodemismatch
+              runbook: docs/operating/runbook.md#pqtrustchaincodemismatch
   - name: PqtrustChaincodeMismatch is quiet when it is as pinned
     interval: 1m
     input_series:
@@ -426,7 +426,7 @@ tests:
           - exp_labels: {severity: warning, channel: main}
             exp_annotations:
               summary: "Channel main has rejected a record of the CA's"
-              runbook: docs/runbook.md#pqtrustrecordsrejected
+              runbook: docs/operating/runbook.md#pqtrustrecordsrejected
   - name: PqtrustRecordsRejected is quiet when only envelopes are rejected
     interval: 1m
     input_series:
@@ -451,7 +451,7 @@ tests:
           - exp_labels: {severity: critical, job: kex-service}
             exp_annotations:
               summary: "The ledger holds a record that failed kex-service's verification"
-              runbook: docs/runbook.md#pqtrustunverifiablerecord
+              runbook: docs/operating/runbook.md#pqtrustunverifiablerecord
   - name: PqtrustUnverifiableRecord is quiet when there has been none lately
     interval: 1m
     input_series:

@@ -50,7 +50,7 @@ class Recorder {
                 data.file("lab-results.json"));
         Files.writeString(data.dir().resolve("README.txt"), """
                 TEST KEYS. Every key, token and password here is public. Never trust this root or use these secrets.
-                Written by compatibility/record; see docs/compatibility.md.
+                Written by compatibility/record; see docs/reference/compatibility.md.
                 """);
 
         PrivateFiles.delete(kept);

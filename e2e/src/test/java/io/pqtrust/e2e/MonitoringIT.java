@@ -136,7 +136,7 @@ class MonitoringIT {
 
     @Test
     void the_manual_lists_exactly_the_metrics_that_there_are() throws IOException {
-        String manual = Files.readString(Stack.CHECKOUT.resolve("docs/monitoring.md"));
+        String manual = Files.readString(Stack.CHECKOUT.resolve("docs/operating/monitoring.md"));
 
         assertThat(prometheus.get("metadata").propertyNames())
                 .filteredOn(name -> name.startsWith("pqtrust_") && !name.endsWith("_max"))

@@ -20,9 +20,9 @@ class RunbookTest {
     void every_alert_links_to_an_entry_of_its_own() throws IOException {
         List<String> alerts = find(RULES, "- alert: (\\w+)");
 
-        assertThat(find(Stack.CHECKOUT.resolve("docs/runbook.md"), "(?m)^### (\\w+)\\n\\n[^#\\s]"))
+        assertThat(find(Stack.CHECKOUT.resolve("docs/operating/runbook.md"), "(?m)^### (\\w+)\\n\\n[^#\\s]"))
                 .isEqualTo(alerts);
-        assertThat(find(RULES, "runbook: docs/runbook.md#(\\w+)"))
+        assertThat(find(RULES, "runbook: docs/operating/runbook.md#(\\w+)"))
                 .isEqualTo(alerts.stream()
                         .map(alert -> alert.toLowerCase(Locale.ROOT))
                         .toList());

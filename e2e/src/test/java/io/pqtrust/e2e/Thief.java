@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import javax.crypto.Cipher;
 import javax.crypto.spec.SecretKeySpec;
 
-/** Works on an envelope by docs/protocol.md with every private key it has, and none of the product's envelope code. */
+/** Works on an envelope by docs/reference/protocol.md with every private key it has, and none of the product's envelope code. */
 record Thief(String consortium, List<PrivateKey> keys) {
     /** Tries each key on each ciphertext, and each secret alone and in every pair. */
     Set<Secret> recover(Envelope envelope) {

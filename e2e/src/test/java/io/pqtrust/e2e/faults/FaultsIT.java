@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** Nothing that was acknowledged is lost. {@code e2e/faults} runs this, and docs/faults.md explains it. */
+/** Nothing that was acknowledged is lost. {@code e2e/faults} runs this, and docs/design/faults.md explains it. */
 @Tag("faults")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)

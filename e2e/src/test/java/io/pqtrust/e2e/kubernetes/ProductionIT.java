@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Two members follow docs/deployment.md from empty databases, on Fabric. The first's chaincode runs from its image. */
+/** Two members follow docs/operating/deployment.md from empty databases, on Fabric. The first's chaincode runs from its image. */
 @Tag("kubernetes")
 @ExtendWith(Cluster.Shared.class)
 class ProductionIT {

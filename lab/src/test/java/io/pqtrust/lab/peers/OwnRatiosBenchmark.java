@@ -33,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * ca-service against itself: verifying against issuing, and issuing beside a flood of SLH-DSA against issuing alone. It
- * runs only when it is named; docs/performance.md has the command.
+ * runs only when it is named; docs/reference/performance.md has the command.
  */
 class OwnRatiosBenchmark {
     private static final int CLIENTS = 16;

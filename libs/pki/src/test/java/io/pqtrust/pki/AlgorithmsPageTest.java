@@ -35,8 +35,8 @@ class AlgorithmsPageTest {
                         ""));
         Path expected = Files.writeString(checkout.resolve("libs/pki/target/algorithms-table.md"), table);
 
-        assertThat(Files.readString(checkout.resolve("docs/algorithms.md")).endsWith(table))
-                .as("docs/algorithms.md ends with the table in %s", expected)
+        assertThat(Files.readString(checkout.resolve("docs/reference/algorithms.md")).endsWith(table))
+                .as("docs/reference/algorithms.md ends with the table in %s", expected)
                 .isTrue();
     }
 }

@@ -28,7 +28,7 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Changes of secrets, as docs/access.md has an operator make them. */
+/** Changes of secrets, as docs/operating/access.md has an operator make them. */
 @Tag("slow")
 class ReplicasTest {
     private static final String MASTER = "pqtrust.master-key";

@@ -37,7 +37,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** A CA with a million certificates against one with a tenth. It runs only when it is named; docs/performance.md has the command. */
+/** A CA with a million certificates against one with a tenth. It runs only when it is named; docs/reference/performance.md has the command. */
 class ScaleBenchmark {
     private static final int LARGE = Integer.getInteger("pqtrust.certificates", 1_000_000);
     private static final int BATCH = 500;

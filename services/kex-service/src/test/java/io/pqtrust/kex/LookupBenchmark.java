@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-/** Lookups during a run of revocations against lookups at rest. It runs only when it is named; docs/performance.md has the command. */
+/** Lookups during a run of revocations against lookups at rest. It runs only when it is named; docs/reference/performance.md has the command. */
 class LookupBenchmark {
     private static final int REVOKED = Integer.getInteger("pqtrust.revoked", 100_000);
     private static final Duration ROUND = Duration.ofSeconds(Integer.getInteger("pqtrust.seconds", 10));

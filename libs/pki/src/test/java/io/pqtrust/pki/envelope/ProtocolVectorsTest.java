@@ -33,7 +33,7 @@ class ProtocolVectorsTest {
 
     ProtocolVectorsTest() throws IOException {
         try (Reader file =
-                Files.newBufferedReader(Path.of(System.getProperty("pqtrust.checkout"), "docs/protocol-vectors.txt"))) {
+                Files.newBufferedReader(Path.of(System.getProperty("pqtrust.checkout"), "docs/reference/protocol-vectors.txt"))) {
             vectors.load(file);
         }
     }

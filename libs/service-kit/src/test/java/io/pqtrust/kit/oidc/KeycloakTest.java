@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import tools.jackson.databind.JsonNode;
 
-/** The set-up of docs/keycloak.md. `.ci/run servers` installs Keycloak. */
+/** The set-up of docs/operating/keycloak.md. `.ci/run servers` installs Keycloak. */
 @EnabledIfEnvironmentVariable(named = "KEYCLOAK_ARCHIVE", matches = ".+")
 class KeycloakTest {
     private static Keycloak keycloak;
