@@ -35,7 +35,8 @@ class AlgorithmsPageTest {
                         ""));
         Path expected = Files.writeString(checkout.resolve("libs/pki/target/algorithms-table.md"), table);
 
-        assertThat(Files.readString(checkout.resolve("docs/reference/algorithms.md")).endsWith(table))
+        assertThat(Files.readString(checkout.resolve("docs/reference/algorithms.md"))
+                        .endsWith(table))
                 .as("docs/reference/algorithms.md ends with the table in %s", expected)
                 .isTrue();
     }

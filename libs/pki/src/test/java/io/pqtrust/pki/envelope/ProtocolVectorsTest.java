@@ -32,8 +32,8 @@ class ProtocolVectorsTest {
     private final Properties vectors = new Properties();
 
     ProtocolVectorsTest() throws IOException {
-        try (Reader file =
-                Files.newBufferedReader(Path.of(System.getProperty("pqtrust.checkout"), "docs/reference/protocol-vectors.txt"))) {
+        try (Reader file = Files.newBufferedReader(
+                Path.of(System.getProperty("pqtrust.checkout"), "docs/reference/protocol-vectors.txt"))) {
             vectors.load(file);
         }
     }

@@ -18,7 +18,8 @@ class FabricConfiguration {
             return new FabricConnection(FabricSettings.read(variable -> environment.getProperty(property(variable))));
         } catch (IllegalArgumentException e) {
             throw new StartupException(
-                    "Fabric cannot be used: " + e.getMessage(), "Correct that setting. docs/operating/fabric.md lists them all.");
+                    "Fabric cannot be used: " + e.getMessage(),
+                    "Correct that setting. docs/operating/fabric.md lists them all.");
         }
     }
 
