@@ -126,7 +126,7 @@ logging:
     format:
       console: logstash
     json:
-      customizer: io.pqtrust.kit.telemetry.LogIds
+      customizer: io.pqtrust.kit.telemetry.TraceIdLogFields
       exclude: "@version, level_value, tags"
       add:
         service: ${spring.application.name:pqtrust}

@@ -1,16 +1,16 @@
 package io.pqtrust.kit;
 
 import io.pqtrust.kit.access.AuditApi;
-import io.pqtrust.kit.audit.Audit;
+import io.pqtrust.kit.audit.AuditRecorder;
 import io.pqtrust.kit.auth.Caller;
-import io.pqtrust.kit.database.Inserts;
-import io.pqtrust.kit.limit.Rates;
+import io.pqtrust.kit.database.GroupCommit;
+import io.pqtrust.kit.limit.RateLimiter;
 import io.pqtrust.kit.messaging.Topics;
 import io.pqtrust.kit.oidc.OidcTokens;
-import io.pqtrust.kit.queue.Queues;
+import io.pqtrust.kit.queue.AdmissionControl;
 import io.pqtrust.kit.sealing.Sealer;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.telemetry.Requests;
+import io.pqtrust.kit.telemetry.RequestTelemetry;
 import io.pqtrust.kit.time.CrossCheckedClock;
 import io.pqtrust.kit.token.TokenApi;
 import io.pqtrust.kit.trust.TrustLists;
@@ -29,15 +29,15 @@ import org.springframework.scheduling.annotation.EnableScheduling;
 @ComponentScan(
         basePackageClasses = {
             Api.class,
-            Audit.class,
+            AuditRecorder.class,
             AuditApi.class,
             Caller.class,
             CrossCheckedClock.class,
-            Inserts.class,
+            GroupCommit.class,
             OidcTokens.class,
-            Queues.class,
-            Rates.class,
-            Requests.class,
+            AdmissionControl.class,
+            RateLimiter.class,
+            RequestTelemetry.class,
             Sealer.class,
             TokenApi.class,
             Topics.class,

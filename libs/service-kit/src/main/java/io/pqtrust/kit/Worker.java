@@ -1,6 +1,6 @@
 package io.pqtrust.kit;
 
-import io.pqtrust.kit.database.Inserts;
+import io.pqtrust.kit.database.GroupCommit;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -45,7 +45,7 @@ public abstract class Worker implements SmartLifecycle {
 
     /** Ends the loop's rest, as soon as the caller's transaction has committed. */
     public final void wake() {
-        Inserts.afterCommit(wakeUps::release);
+        GroupCommit.afterCommit(wakeUps::release);
     }
 
     @Override

@@ -26,9 +26,9 @@ import io.pqtrust.api.access.v1.ListAuditEntriesRequest;
 import io.pqtrust.api.access.v1.ListTokensRequest;
 import io.pqtrust.api.access.v1.OperatorToken;
 import io.pqtrust.api.access.v1.VerifyAuditLogRequest;
-import io.pqtrust.kit.audit.Act;
-import io.pqtrust.kit.audit.Audit;
+import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.kit.audit.AuditLog;
+import io.pqtrust.kit.audit.AuditRecorder;
 import io.pqtrust.kit.audit.RefusalBudget;
 import java.time.Duration;
 import java.util.List;
@@ -107,9 +107,9 @@ abstract class AuditCases {
         assertRefused(
                 POLICY_VIOLATION,
                 "too late",
-                () -> service.bean(Audit.class).watch("Renew", true, act -> {
+                () -> service.bean(AuditRecorder.class).watch("Renew", true, act -> {
                     service.inTransaction(() -> {
-                        Act.by("user 3fa1\nforged line");
+                        AuditEvent.by("user 3fa1\nforged line");
                         act.done(ListTokensRequest.getDefaultInstance());
                         throw new ProblemException(POLICY_VIOLATION, "too late");
                     });

@@ -20,9 +20,9 @@ import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.ca.TestCa.Held;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.KeyOperation;
-import io.pqtrust.kit.queue.KeyTurns;
+import io.pqtrust.kit.queue.AdmissionControl;
+import io.pqtrust.kit.queue.KeyOperationScheduler;
 import io.pqtrust.kit.queue.OverloadedException;
-import io.pqtrust.kit.queue.Queues;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -75,11 +75,11 @@ class OverloadTest {
     /** Adds work that does not end, until the queue takes no more. */
     private static void fill(CompletableFuture<Boolean> ending, List<CompletableFuture<Boolean>> filling) {
         var full = new AtomicBoolean();
-        Supplier<Boolean> call = () ->
-                SERVICE.bean(KeyTurns.class).around(Catalogue.named(SLOW), KeyOperation.ENCAPSULATE, ending::join);
+        Supplier<Boolean> call = () -> SERVICE.bean(KeyOperationScheduler.class)
+                .around(Catalogue.named(SLOW), KeyOperation.ENCAPSULATE, ending::join);
         await().pollInterval(Duration.ofMillis(1)).pollDelay(Duration.ZERO).until(() -> {
             filling.add(CompletableFuture.supplyAsync(
-                            () -> SERVICE.bean(Queues.class).admit(call), Thread::startVirtualThread)
+                            () -> SERVICE.bean(AdmissionControl.class).admit(call), Thread::startVirtualThread)
                     .exceptionally(failure -> {
                         full.set(true);
                         return failure.getCause() instanceof OverloadedException;

@@ -18,7 +18,7 @@ import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.TestService;
-import io.pqtrust.kit.database.Inserts;
+import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Name;
@@ -179,7 +179,7 @@ class ScaleBenchmark {
                     stored.certificate().userId().orElseThrow().toString());
         };
         return service.bean(Revisions.class)
-                .during(() -> service.bean(Inserts.class)
+                .during(() -> service.bean(GroupCommit.class)
                         .together(() ->
                                 Stream.generate(next).limit(BATCH).toList().subList(0, BATCH / 10)));
     }

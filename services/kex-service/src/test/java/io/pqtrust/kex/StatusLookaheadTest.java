@@ -15,7 +15,7 @@ import io.pqtrust.kit.TestService;
 import io.pqtrust.kit.Worker;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
-import io.pqtrust.kit.outbox.Cursors;
+import io.pqtrust.kit.outbox.ChannelCursors;
 import io.pqtrust.pki.TestAuthority;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.record.Registration;
@@ -95,6 +95,6 @@ class StatusLookaheadTest {
 
     private void awaitProjection() {
         await().atMost(PATIENCE)
-                .until(() -> service.bean(Cursors.class).applied(CHANNEL).getPosition() == position);
+                .until(() -> service.bean(ChannelCursors.class).applied(CHANNEL).getPosition() == position);
     }
 }

@@ -12,8 +12,8 @@ import io.pqtrust.api.access.v1.VerifyAuditLogRequest;
 import io.pqtrust.kit.audit.AuditLog;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.kit.serving.Page;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.audit.AuditChain;
 import io.pqtrust.pki.audit.AuditVerdict;
 import java.util.List;
@@ -38,10 +38,10 @@ public final class AuditApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(AuditServiceGrpc.getListAuditEntriesMethod(), this::list),
-                Operation.of(AuditServiceGrpc.getVerifyAuditLogMethod(), this::verify));
+                Rpc.of(AuditServiceGrpc.getListAuditEntriesMethod(), this::list),
+                Rpc.of(AuditServiceGrpc.getVerifyAuditLogMethod(), this::verify));
     }
 
     private ListAuditEntriesResponse list(ListAuditEntriesRequest request, Caller caller) {

@@ -9,7 +9,7 @@ import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.sealing.MasterKeys;
 import io.pqtrust.kit.sealing.Resealer;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -29,16 +29,16 @@ final class MasterKeyApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(
+                Rpc.of(
                         MasterKeyServiceGrpc.getListMasterKeysMethod(),
                         (request, caller) -> ListMasterKeysResponse.newBuilder()
                                 .addAllKeys(keys.list().stream()
                                         .map(this::withProgress)
                                         .toList())
                                 .build()),
-                Operation.of(MasterKeyServiceGrpc.getRetireMasterKeyMethod(), this::retire));
+                Rpc.of(MasterKeyServiceGrpc.getRetireMasterKeyMethod(), this::retire));
     }
 
     private MasterKey retire(RetireMasterKeyRequest request, Caller caller) {

@@ -7,7 +7,7 @@ import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.access.v1.AuditEntry;
 import io.pqtrust.api.access.v1.ListAuditEntriesRequest;
 import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.database.Inserts;
+import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.pki.audit.AuditChain;
 import io.pqtrust.pki.audit.AuditVerdict;
 import java.sql.ResultSet;
@@ -38,11 +38,12 @@ public final class AuditLog {
 
     private final JdbcClient jdbc;
     private final JdbcTemplate batches;
-    private final Inserts inserts;
+    private final GroupCommit inserts;
     private final TransactionTemplate transactions;
     private final Clock clock;
 
-    AuditLog(JdbcClient jdbc, JdbcTemplate batches, Inserts inserts, TransactionTemplate transactions, Clock clock) {
+    AuditLog(
+            JdbcClient jdbc, JdbcTemplate batches, GroupCommit inserts, TransactionTemplate transactions, Clock clock) {
         this.jdbc = jdbc;
         this.batches = batches;
         this.inserts = inserts;

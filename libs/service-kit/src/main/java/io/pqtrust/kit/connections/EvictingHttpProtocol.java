@@ -1,6 +1,6 @@
 package io.pqtrust.kit.connections;
 
-import io.pqtrust.kit.limit.Addresses;
+import io.pqtrust.kit.limit.ClientAddresses;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
@@ -33,13 +33,13 @@ public final class EvictingHttpProtocol extends Http11NioProtocol {
 
     private static final class Endpoint extends NioEndpoint {
         /** Each connection, from when the port was first found full with it. Only the acceptor's thread uses this. */
-        private final Map<SocketChannel, Eviction.Wait> seen = new HashMap<>();
+        private final Map<SocketChannel, EvictionPolicy.Wait> seen = new HashMap<>();
 
         @Override
         protected void countUpOrAwaitConnection() throws InterruptedException {
             while (isRunning() && !isPaused() && getConnectionCount() >= getMaxConnections()) {
                 evict();
-                Thread.sleep(Eviction.INTERVAL);
+                Thread.sleep(EvictionPolicy.INTERVAL);
             }
             super.countUpOrAwaitConnection();
         }
@@ -50,13 +50,14 @@ public final class EvictingHttpProtocol extends Http11NioProtocol {
             for (SocketChannel socket : connections.keySet()) {
                 seen.computeIfAbsent(
                         socket,
-                        _ -> new Eviction.Wait(Addresses.network(socket.socket().getInetAddress()), now));
+                        _ -> new EvictionPolicy.Wait(
+                                ClientAddresses.network(socket.socket().getInetAddress()), now));
             }
-            List<Map.Entry<SocketChannel, Eviction.Wait>> waiting = seen.entrySet().stream()
+            List<Map.Entry<SocketChannel, EvictionPolicy.Wait>> waiting = seen.entrySet().stream()
                     .filter(connection -> awaited(connection.getKey()) != 0)
                     .toList();
-            for (var chosen : Eviction.choose(waiting, Map.Entry::getValue, getMaxConnections())) {
-                if (Eviction.isPastGrace(chosen.getValue().since(), getMaxConnections())) {
+            for (var chosen : EvictionPolicy.choose(waiting, Map.Entry::getValue, getMaxConnections())) {
+                if (EvictionPolicy.isPastGrace(chosen.getValue().since(), getMaxConnections())) {
                     shutDown(chosen.getKey());
                 }
             }

@@ -19,7 +19,7 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import io.pqtrust.kit.limit.Addresses;
+import io.pqtrust.kit.limit.ClientAddresses;
 import java.net.SocketAddress;
 import java.util.List;
 import java.util.Map;
@@ -130,11 +130,11 @@ public final class GrpcConnections implements ServerInterceptor, AutoCloseable {
                 List<Connection> waiting = open.values().stream()
                         .filter(connection -> connection.serving.isEmpty())
                         .toList();
-                Eviction.choose(waiting, Connection::waited, places).stream()
-                        .filter(connection -> Eviction.isPastGrace(connection.opened, places))
+                EvictionPolicy.choose(waiting, Connection::waited, places).stream()
+                        .filter(connection -> EvictionPolicy.isPastGrace(connection.opened, places))
                         .forEach(Connection::close);
                 var _ = acceptor.schedule(
-                        () -> acceptWhenThereIsRoom(listener), Eviction.INTERVAL.toNanos(), TimeUnit.NANOSECONDS);
+                        () -> acceptWhenThereIsRoom(listener), EvictionPolicy.INTERVAL.toNanos(), TimeUnit.NANOSECONDS);
             }
         }
     }
@@ -148,11 +148,11 @@ public final class GrpcConnections implements ServerInterceptor, AutoCloseable {
 
         Connection(SocketChannel channel) {
             this.channel = channel;
-            address = Addresses.network(channel.remoteAddress().getAddress());
+            address = ClientAddresses.network(channel.remoteAddress().getAddress());
         }
 
-        Eviction.Wait waited() {
-            return new Eviction.Wait(address, idleSince);
+        EvictionPolicy.Wait waited() {
+            return new EvictionPolicy.Wait(address, idleSince);
         }
 
         void served(ServerCall<?, ?> call) {

@@ -29,7 +29,7 @@ public final class Revisions {
             FROM kit.revisions""";
 
     private final JdbcClient jdbc;
-    private final Rounds<Call, Map<String, String>> reads = new Rounds<>(_ -> read());
+    private final Coalescer<Call, Map<String, String>> reads = new Coalescer<>(_ -> read());
     private final ScopedValue<Call> current = ScopedValue.newInstance();
 
     private static final class Call {
@@ -42,8 +42,8 @@ public final class Revisions {
     }
 
     /** Remembers values that depend on this subject of {@code kit.revisions}, and on nothing else that can change. */
-    public <K, V> Memo<K, V> memo(String subject) {
-        return new Memo<>(() -> of(subject));
+    public <K, V> RevisionCache<K, V> memo(String subject) {
+        return new RevisionCache<>(() -> of(subject));
     }
 
     /** Runs a call, in which memos answer. Anywhere else they read the database. */

@@ -20,20 +20,20 @@ final class CommittedSubscription extends Subscription<CommittedEvent> {
 
     private final Channels channels;
     private final Settlements settlements;
-    private final Cursors cursors;
+    private final ChannelCursors cursors;
     private final TrustLists trustLists;
     private final List<Projection> projections;
-    private final Optional<Recheck> recheck;
+    private final Optional<SkippedRecordRepair> recheck;
 
     CommittedSubscription(
             Topics topics,
             TransactionTemplate transactions,
             Channels channels,
             Settlements settlements,
-            Cursors cursors,
+            ChannelCursors cursors,
             TrustLists trustLists,
             List<Projection> projections,
-            Optional<Recheck> recheck) {
+            Optional<SkippedRecordRepair> recheck) {
         super(topics, Topic.COMMITTED, CommittedEvent.parser(), transactions);
         this.channels = channels;
         this.settlements = settlements;
@@ -57,7 +57,7 @@ final class CommittedSubscription extends Subscription<CommittedEvent> {
             if (!own.isEmpty()) {
                 settlements.settle(
                         channel, own.stream().filter(CommittedEvent::hasOutcome).toList());
-                Cursors.Progress progress = cursors.advance(channel, own);
+                ChannelCursors.Progress progress = cursors.advance(channel, own);
                 progress.next().forEach(this::follow);
                 recheck(channel, progress.unchecked());
                 own.stream()

@@ -8,9 +8,9 @@ import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.database.DatabaseGauges;
-import io.pqtrust.kit.database.Inserts;
+import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.messaging.Channels;
-import io.pqtrust.kit.telemetry.Activity;
+import io.pqtrust.kit.telemetry.RequestTrace;
 import io.pqtrust.pki.record.Records;
 import java.time.Clock;
 import java.time.OffsetDateTime;
@@ -30,7 +30,7 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Outbox {
     private final JdbcClient jdbc;
-    private final Inserts inserts;
+    private final GroupCommit inserts;
     private final OutboxRelay relay;
     private final SendWindow window;
     private final Channels channels;
@@ -39,7 +39,7 @@ public final class Outbox {
 
     Outbox(
             JdbcClient jdbc,
-            Inserts inserts,
+            GroupCommit inserts,
             OutboxRelay relay,
             SendWindow window,
             Channels channels,
@@ -127,7 +127,7 @@ public final class Outbox {
     }
 
     private ByteString insert(LedgerRecord record, boolean urgent, @Nullable String series) {
-        if (!Inserts.areAtomic()) {
+        if (!GroupCommit.areAtomic()) {
             throw new IllegalStateException(
                     "a record enters the outbox in the transaction of the change that it announces");
         }
@@ -146,7 +146,7 @@ public final class Outbox {
                     now,
                     urgent,
                     series,
-                    Activity.traceparent());
+                    RequestTrace.traceparent());
         }
         measured.added(record);
         relay.wake();

@@ -9,7 +9,7 @@ import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.messaging.Channels;
-import io.pqtrust.kit.telemetry.Buckets;
+import io.pqtrust.kit.telemetry.HistogramBuckets;
 import io.pqtrust.kit.telemetry.Tags;
 import io.pqtrust.kit.telemetry.Tracing;
 import java.time.Clock;
@@ -98,13 +98,13 @@ final class OutboxMeters {
         return DistributionSummary.builder("pqtrust.record.size")
                 .description("Records as they enter the outbox")
                 .baseUnit("bytes")
-                .serviceLevelObjectives(Buckets.doubling(256, 1 << 20))
+                .serviceLevelObjectives(HistogramBuckets.doubling(256, 1 << 20))
                 .tag("kind", Tags.of(kind))
                 .register(meters);
     }
 
     private Timer timer(Route route) {
-        return Buckets.waiting("pqtrust.anchoring.duration")
+        return HistogramBuckets.waiting("pqtrust.anchoring.duration")
                 .description("From a record's entering the outbox until its sender hears that it is on the ledger")
                 .tags("channel", route.channel(), "kind", Tags.of(route.kind()))
                 .register(meters);

@@ -79,14 +79,14 @@ final class AlgorithmQueue {
         AtomicInteger count = unfinished.computeIfAbsent(operation, _ -> new AtomicInteger());
         count.incrementAndGet();
         try {
-            return Aside.run(threads, () -> timed(operation, work));
+            return CpuPool.run(threads, () -> timed(operation, work));
         } finally {
             count.decrementAndGet();
         }
     }
 
     <T> T runAtOnce(KeyOperation operation, Supplier<T> work) {
-        return Aside.runCounted(() -> timed(operation, work));
+        return CpuPool.runCounted(() -> timed(operation, work));
     }
 
     /** A pause that strikes one quick operation must not make its queue look full, so the estimate at most doubles. */

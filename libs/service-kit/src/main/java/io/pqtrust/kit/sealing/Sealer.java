@@ -2,7 +2,7 @@ package io.pqtrust.kit.sealing;
 
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Transcript;
-import io.pqtrust.kit.database.Memo;
+import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import java.security.MessageDigest;
 import org.springframework.stereotype.Component;
@@ -14,7 +14,7 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Sealer {
     private final MasterKeys keys;
-    private final Memo<String, DataKeys> current;
+    private final RevisionCache<String, DataKeys> current;
 
     /** Perhaps out of date, so good only for opening. */
     private volatile DataKeys known;

@@ -7,5 +7,5 @@ import java.util.List;
 public interface Api {
     ServiceDescriptor service();
 
-    List<Operation<?, ?>> operations();
+    List<Rpc<?, ?>> rpcs();
 }

@@ -16,7 +16,7 @@ import org.springframework.web.servlet.function.ServerResponse;
 final class EventStream {
     private EventStream() {}
 
-    static <R extends Message> ServerResponse of(Operation<?, R> operation, Streams.Opened<R> stream) {
+    static <R extends Message> ServerResponse of(Rpc<?, R> operation, Streams.Opened<R> stream) {
         return ServerResponse.ok()
                 .header(HttpHeaders.CACHE_CONTROL, "no-store")
                 // Asks a proxy not to hold events back.
@@ -40,7 +40,7 @@ final class EventStream {
 
     private static void end(ServletResponse response, ProblemException problem) {
         try {
-            send(response, "event: problem\ndata: " + new String(RestAnswers.document(problem), UTF_8));
+            send(response, "event: problem\ndata: " + new String(RestResponses.document(problem), UTF_8));
         } catch (IOException readerHasGone) {
             // Nobody is left to tell.
         }

@@ -20,7 +20,7 @@ final class Failures {
     private Failures() {}
 
     /** Runs a call, and throws whatever goes wrong as the problem that its caller is told. */
-    static <R> R asProblems(Operation<?, ?> operation, Supplier<R> call) {
+    static <R> R asProblems(Rpc<?, ?> operation, Supplier<R> call) {
         try {
             return call.get();
         } catch (RuntimeException failure) {
@@ -28,7 +28,7 @@ final class Failures {
         }
     }
 
-    static ProblemException toProblem(Operation<?, ?> operation, RuntimeException failure) {
+    static ProblemException toProblem(Rpc<?, ?> operation, RuntimeException failure) {
         String name = operation.name();
         return switch (failure) {
             case ProblemException problem -> problem;

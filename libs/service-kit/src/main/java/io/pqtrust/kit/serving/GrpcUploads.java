@@ -14,10 +14,10 @@ import io.grpc.ServerStreamTracer;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.pqtrust.api.ProblemException;
-import io.pqtrust.kit.connections.Eviction;
-import io.pqtrust.kit.limit.Addresses;
+import io.pqtrust.kit.connections.EvictionPolicy;
+import io.pqtrust.kit.limit.ClientAddresses;
 import io.pqtrust.kit.limit.LimitSettings;
-import io.pqtrust.kit.limit.Uploads;
+import io.pqtrust.kit.limit.UploadLimiter;
 import io.pqtrust.kit.queue.OverloadedException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -32,23 +32,23 @@ import java.util.function.LongConsumer;
 import org.springframework.stereotype.Component;
 
 /**
- * Holds gRPC's requests to the limits of {@link Uploads}. gRPC gathers a whole message before a handler sees any of it,
+ * Holds gRPC's requests to the limits of {@link UploadLimiter}. gRPC gathers a whole message before a handler sees any of it,
  * and only a tracer hears of the bytes as they come.
  */
 @Component
 final class GrpcUploads extends ServerStreamTracer.Factory implements ServerInterceptor, AutoCloseable {
     private static final Context.Key<ByteCount> BYTES = Context.key("request bytes");
     private static final Metadata.Key<String> FORWARDED_FOR =
-            Metadata.Key.of(Addresses.FORWARDED_FOR, Metadata.ASCII_STRING_MARSHALLER);
+            Metadata.Key.of(ClientAddresses.FORWARDED_FOR, Metadata.ASCII_STRING_MARSHALLER);
 
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
             1, Thread.ofPlatform().name("grpc-uploads").daemon().factory());
-    private final Uploads uploads;
-    private final Addresses addresses;
-    private final Map<Guarded<?, ?>, Eviction.Wait> arriving = new ConcurrentHashMap<>();
+    private final UploadLimiter uploads;
+    private final ClientAddresses addresses;
+    private final Map<Guarded<?, ?>, EvictionPolicy.Wait> arriving = new ConcurrentHashMap<>();
     private final int mostArriving;
 
-    GrpcUploads(Uploads uploads, Addresses addresses, LimitSettings limits) {
+    GrpcUploads(UploadLimiter uploads, ClientAddresses addresses, LimitSettings limits) {
         mostArriving = limits.connections();
         this.uploads = uploads;
         this.addresses = addresses;
@@ -76,10 +76,10 @@ final class GrpcUploads extends ServerStreamTracer.Factory implements ServerInte
     public <Q, R> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
         String address = address(call, headers);
-        Uploads.Upload upload = uploads.from(address);
+        UploadLimiter.Upload upload = uploads.from(address);
         var guarded = new Guarded<>(call);
         makeRoom();
-        arriving.put(guarded, new Eviction.Wait(address, System.nanoTime()));
+        arriving.put(guarded, new EvictionPolicy.Wait(address, System.nanoTime()));
         requireNonNull(BYTES.get()).listener = size -> guarded.unlessRefused(() -> upload.reach(size));
         Future<?> deadline = timer.schedule(
                 () -> guarded.refuse(uploads.tooSlow()), uploads.time().toNanos(), TimeUnit.NANOSECONDS);
@@ -129,7 +129,7 @@ final class GrpcUploads extends ServerStreamTracer.Factory implements ServerInte
                         "this replica holds " + mostArriving + " unfinished requests (PQTRUST_LIMIT_CONNECTIONS)",
                         Duration.ZERO)
                 .toProblem();
-        for (var chosen : Eviction.choose(arriving.entrySet(), Map.Entry::getValue, mostArriving)) {
+        for (var chosen : EvictionPolicy.choose(arriving.entrySet(), Map.Entry::getValue, mostArriving)) {
             arriving.remove(chosen.getKey());
             chosen.getKey().refuse(refusal);
         }
@@ -189,7 +189,7 @@ final class GrpcUploads extends ServerStreamTracer.Factory implements ServerInte
 
         synchronized void refuse(ProblemException problem) {
             if (!accepted) {
-                StatusRuntimeException refusal = GrpcFace.status(problem);
+                StatusRuntimeException refusal = GrpcEndpoint.status(problem);
                 close(refusal.getStatus(), requireNonNull(refusal.getTrailers()));
             }
         }

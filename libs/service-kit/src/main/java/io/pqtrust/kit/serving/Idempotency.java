@@ -9,7 +9,7 @@ import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Transcript;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.auth.Caller;
-import io.pqtrust.kit.database.Inserts;
+import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.sealing.SealedColumn;
 import io.pqtrust.kit.sealing.Sealer;
 import io.pqtrust.kit.time.RetentionClock;
@@ -35,14 +35,14 @@ final class Idempotency {
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
-    private final Inserts inserts;
+    private final GroupCommit inserts;
     private final Sealer sealer;
     private final RetentionClock retention;
 
     Idempotency(
             JdbcClient jdbc,
             TransactionTemplate transactions,
-            Inserts inserts,
+            GroupCommit inserts,
             Sealer sealer,
             RetentionClock retention) {
         this.jdbc = jdbc;
@@ -58,7 +58,7 @@ final class Idempotency {
     }
 
     <Q extends Message, R extends Message> R once(
-            Operation<Q, R> operation, Q request, Caller caller, String key, Supplier<R> write) {
+            Rpc<Q, R> operation, Q request, Caller caller, String key, Supplier<R> write) {
         if (!KEY.matcher(key).matches()) {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST, "an Idempotency-Key has 1 to 255 printable ASCII characters");

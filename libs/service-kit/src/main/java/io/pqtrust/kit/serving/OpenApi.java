@@ -21,7 +21,7 @@ final class OpenApi {
     private final ProtoComments comments = new ProtoComments();
     private final OpenApiSchemas schemas;
 
-    OpenApi(String service, List<Operation<?, ?>> operations) {
+    OpenApi(String service, List<Rpc<?, ?>> operations) {
         document.putObject("info").put("title", "pqtrust " + service).put("version", "v1");
         ObjectNode paths = document.putObject("paths");
         ObjectNode components = document.putObject("components");
@@ -29,7 +29,7 @@ final class OpenApi {
         schemes.putObject("token").put("type", "http").put("scheme", "bearer");
         schemes.putObject("certificate").put("type", "mutualTLS");
         schemas = new OpenApiSchemas(components.putObject("schemas"), comments);
-        for (Operation<?, ?> operation : operations) {
+        for (Rpc<?, ?> operation : operations) {
             Route route = operation.route();
             describe(
                     route,

@@ -1,12 +1,12 @@
 package io.pqtrust.kit.serving;
 
-import io.pqtrust.kit.limit.Addresses;
+import io.pqtrust.kit.limit.ClientAddresses;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a call says of itself beside its request.
  *
- * @param address as {@link Addresses} gives it
+ * @param address as {@link ClientAddresses} gives it
  */
 record Origin(
         String address,

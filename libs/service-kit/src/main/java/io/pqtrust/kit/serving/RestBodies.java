@@ -3,7 +3,7 @@ package io.pqtrust.kit.serving;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.limit.LimitSettings;
-import io.pqtrust.kit.limit.Uploads;
+import io.pqtrust.kit.limit.UploadLimiter;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,21 +12,21 @@ import java.util.Arrays;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.HttpHeaders;
 
-/** Reads a request's body within the limits of {@link Uploads}. */
+/** Reads a request's body within the limits of {@link UploadLimiter}. */
 final class RestBodies {
     /** A small body takes no room, so it gets its memory only as it comes. */
     private static final int FIRST_BYTES = 2 << 10;
 
     private RestBodies() {}
 
-    static byte[] read(HttpServletRequest request, Uploads uploads, Uploads.Upload upload) {
+    static byte[] read(HttpServletRequest request, UploadLimiter uploads, UploadLimiter.Upload upload) {
         long declared = request.getContentLengthLong();
         if (declared <= 0 && request.getHeader(HttpHeaders.TRANSFER_ENCODING) == null) {
             return new byte[0];
         }
         upload.reach(declared);
         long start = System.nanoTime();
-        byte[] body = new byte[declared > Uploads.SMALL_BYTES ? (int) declared : FIRST_BYTES];
+        byte[] body = new byte[declared > UploadLimiter.SMALL_BYTES ? (int) declared : FIRST_BYTES];
         int size = 0;
         try {
             InputStream input = request.getInputStream();

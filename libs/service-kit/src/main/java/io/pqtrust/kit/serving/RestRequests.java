@@ -23,7 +23,7 @@ final class RestRequests {
     private RestRequests() {}
 
     @SuppressWarnings("unchecked") // A message's builder builds that message's type.
-    static <Q extends Message> Q read(Operation<Q, ?> operation, ServerRequest request, byte[] body) {
+    static <Q extends Message> Q read(Rpc<Q, ?> operation, ServerRequest request, byte[] body) {
         Message.Builder message = operation.emptyRequest().toBuilder();
         readBody(operation.route(), request.servletRequest(), body, message);
         readQuery(request.servletRequest().getQueryString(), message);

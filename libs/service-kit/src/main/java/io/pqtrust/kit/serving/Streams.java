@@ -5,7 +5,7 @@ import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
-import io.pqtrust.kit.limit.StreamPlaces;
+import io.pqtrust.kit.limit.StreamLimiter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
@@ -42,16 +42,16 @@ final class Streams {
         void pump(Sink<R> sink);
     }
 
-    private final Dispatcher dispatcher;
-    private final StreamPlaces places;
+    private final CallPipeline dispatcher;
+    private final StreamLimiter places;
     private volatile boolean stopping;
 
-    Streams(Dispatcher dispatcher, StreamPlaces places) {
+    Streams(CallPipeline dispatcher, StreamLimiter places) {
         this.places = places;
         this.dispatcher = dispatcher;
     }
 
-    static boolean serves(Operation<?, ?> operation) {
+    static boolean serves(Rpc<?, ?> operation) {
         return operation.method().getType() == MethodDescriptor.MethodType.SERVER_STREAMING;
     }
 
@@ -66,8 +66,7 @@ final class Streams {
                 : (Q) request.toBuilder().setField(cursorField(request), cursor).build();
     }
 
-    <Q extends Message, R extends Message> Opened<R> open(
-            Operation<Q, R> operation, Origin origin, Supplier<Q> reader) {
+    <Q extends Message, R extends Message> Opened<R> open(Rpc<Q, R> operation, Origin origin, Supplier<Q> reader) {
         SingletonSupplier<Q> request = SingletonSupplier.of(reader);
         var leave = new AtomicReference<Runnable>(() -> {});
         R first;

@@ -4,7 +4,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.connections.EvictingHttpProtocol;
 import io.pqtrust.kit.limit.LimitSettings;
-import io.pqtrust.kit.limit.Uploads;
+import io.pqtrust.kit.limit.UploadLimiter;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.ServletException;
 import java.io.IOException;
@@ -34,9 +34,9 @@ final class TomcatLimits implements WebServerFactoryCustomizer<TomcatServletWebS
     private static final int DISCARDED_BYTES = 64 << 20;
 
     private final LimitSettings settings;
-    private final Uploads uploads;
+    private final UploadLimiter uploads;
 
-    TomcatLimits(LimitSettings settings, Uploads uploads) {
+    TomcatLimits(LimitSettings settings, UploadLimiter uploads) {
         this.settings = settings;
         this.uploads = uploads;
     }
@@ -117,7 +117,7 @@ final class TomcatLimits implements WebServerFactoryCustomizer<TomcatServletWebS
             try {
                 Writer body = response.getReporter();
                 if (body != null) {
-                    body.write(new String(RestAnswers.document(problem), StandardCharsets.UTF_8));
+                    body.write(new String(RestResponses.document(problem), StandardCharsets.UTF_8));
                     response.finishResponse();
                 }
             } catch (IOException | IllegalStateException clientHasGone) {

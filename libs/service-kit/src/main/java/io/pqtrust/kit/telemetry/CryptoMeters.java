@@ -28,7 +28,7 @@ public final class CryptoMeters implements KeyOperation.Interceptor, AutoCloseab
 
     @Override
     public <T> T around(Algorithm algorithm, KeyOperation operation, Supplier<T> work) {
-        String parent = Activity.traceparent();
+        String parent = RequestTrace.traceparent();
         Span span = parent == null
                 ? Span.getInvalid()
                 : tracing.under(parent, Tags.of(operation) + " " + algorithm).startSpan();
@@ -49,7 +49,7 @@ public final class CryptoMeters implements KeyOperation.Interceptor, AutoCloseab
     }
 
     private Timer timer(Labels labels) {
-        return Buckets.work("pqtrust.crypto.duration")
+        return HistogramBuckets.work("pqtrust.crypto.duration")
                 .description("One operation with a key, without any wait for its turn")
                 .tags("algorithm", labels.algorithm().name(), "operation", Tags.of(labels.operation()))
                 .register(meters);

@@ -9,7 +9,7 @@ import io.pqtrust.kit.auth.Authenticator;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.Scope;
-import io.pqtrust.kit.database.Memo;
+import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.pki.x509.NamePatterns;
@@ -31,7 +31,7 @@ public final class OperatorTokens implements Authenticator {
 
     private final JdbcClient jdbc;
     private final Clock clock;
-    private final Memo<ByteString, Optional<StoredToken>> byHash;
+    private final RevisionCache<ByteString, Optional<StoredToken>> byHash;
 
     OperatorTokens(JdbcClient jdbc, Revisions revisions, Clock clock) {
         this.jdbc = jdbc;
@@ -59,7 +59,7 @@ public final class OperatorTokens implements Authenticator {
     /** For a restored database, in which any token may be one that was revoked since. Returns how many it revoked. */
     public int revokeAllButFirst() {
         lockForRevocation();
-        return revoke(select("WHERE name <> ?", FirstToken.NAME).stream()
+        return revoke(select("WHERE name <> ?", BootstrapToken.NAME).stream()
                         .map(StoredToken::name)
                         .toList())
                 .size();
@@ -119,7 +119,7 @@ public final class OperatorTokens implements Authenticator {
                         SELECT ?::text
                         UNION SELECT child.name FROM kit.tokens child JOIN family ON child.created_by = family.name
                               WHERE child.name <> ?)
-                    SELECT name FROM family)""", name, FirstToken.NAME);
+                    SELECT name FROM family)""", name, BootstrapToken.NAME);
     }
 
     /** Returns the names of those that were not revoked already. */

@@ -15,8 +15,8 @@ import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.Scope;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.kit.serving.Page;
+import io.pqtrust.kit.serving.Rpc;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -52,11 +52,11 @@ public final class TokenApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(TokenServiceGrpc.getCreateTokenMethod(), this::create),
-                Operation.of(TokenServiceGrpc.getListTokensMethod(), this::list),
-                Operation.of(TokenServiceGrpc.getRevokeTokenMethod(), this::revoke));
+                Rpc.of(TokenServiceGrpc.getCreateTokenMethod(), this::create),
+                Rpc.of(TokenServiceGrpc.getListTokensMethod(), this::list),
+                Rpc.of(TokenServiceGrpc.getRevokeTokenMethod(), this::revoke));
     }
 
     private OperatorToken create(CreateTokenRequest request, Caller caller) {

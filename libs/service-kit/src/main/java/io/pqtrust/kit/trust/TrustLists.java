@@ -5,7 +5,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
-import io.pqtrust.kit.database.Memo;
+import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.trust.Consortium;
@@ -32,7 +32,7 @@ public final class TrustLists implements HealthIndicator {
     private final JdbcClient jdbc;
     private final Map<Long, Consortium> parsed = new ConcurrentHashMap<>();
 
-    private final Memo<String, Long> newest;
+    private final RevisionCache<String, Long> newest;
 
     TrustLists(PinnedTrustList pinned, JdbcClient jdbc, Revisions revisions) {
         newest = revisions.memo(Revisions.RULES);

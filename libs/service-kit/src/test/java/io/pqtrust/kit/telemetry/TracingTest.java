@@ -28,12 +28,12 @@ class TracingTest {
 
     private final MeterRegistry meters = new SimpleMeterRegistry();
     private final Tracing off = new Tracing(settings(Map.of("otel.exporter.otlp.endpoint", " ")));
-    private final Requests requests = new Requests(meters, off);
+    private final RequestTelemetry requests = new RequestTelemetry(meters, off);
 
     @Test
     void without_an_endpoint_nothing_is_carried_but_logs_get_the_callers_trace() {
         assertThat(off.isOn()).isFalse();
-        assertThat(requests.watch("Op", Requests.Protocol.REST, SAMPLED, Activity::traceparent))
+        assertThat(requests.watch("Op", RequestTelemetry.Protocol.REST, SAMPLED, RequestTrace::traceparent))
                 .isNull();
         assertThat(loggedTrace(SAMPLED)).isEqualTo(TRACE);
     }
@@ -55,9 +55,9 @@ class TracingTest {
     @ParameterizedTest
     @CsvSource({"INVALID_REQUEST, refused", "OVERLOADED, throttled", "UNAVAILABLE, failed"})
     void a_problem_is_timed_under_whose_fault_it_is(ProblemCode code, String outcome) {
-        assertThatThrownBy(() -> requests.watch("Op", Requests.Protocol.GRPC, null, () -> {
-                    Activity.about(Catalogue.ML_KEM_768);
-                    Activity.about(Catalogue.ML_DSA_65);
+        assertThatThrownBy(() -> requests.watch("Op", RequestTelemetry.Protocol.GRPC, null, () -> {
+                    RequestTrace.about(Catalogue.ML_KEM_768);
+                    RequestTrace.about(Catalogue.ML_DSA_65);
                     throw new ProblemException(code, "no");
                 }))
                 .hasMessageContaining("no");
@@ -74,9 +74,9 @@ class TracingTest {
     private String loggedTrace(String header) {
         return requests.watch(
                 "Op",
-                Requests.Protocol.REST,
+                RequestTelemetry.Protocol.REST,
                 header,
-                () -> Activity.current().ids().getTraceId());
+                () -> RequestTrace.current().ids().getTraceId());
     }
 
     /** These alone, whatever the machine's own variables say. */

@@ -12,7 +12,7 @@ import io.pqtrust.kit.Worker;
 import io.pqtrust.kit.audit.AuditLog;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.kit.time.SigningTimes;
-import io.pqtrust.kit.token.FirstToken;
+import io.pqtrust.kit.token.BootstrapToken;
 import io.pqtrust.pki.audit.AuditChain;
 import io.pqtrust.pki.record.Purpose;
 import java.time.Clock;
@@ -40,7 +40,7 @@ final class AuditAnchorer extends Worker {
     private final Issuers issuers;
     private final ConsortiumId consortium;
     private final Outbox outbox;
-    private final FirstToken firstToken;
+    private final BootstrapToken firstToken;
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
     private final Clock clock;
@@ -52,7 +52,7 @@ final class AuditAnchorer extends Worker {
             Issuers issuers,
             ConsortiumId consortium,
             Outbox outbox,
-            FirstToken firstToken,
+            BootstrapToken firstToken,
             JdbcClient jdbc,
             TransactionTemplate transactions,
             Clock clock,

@@ -30,8 +30,8 @@ import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.Scope;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.kit.serving.Page;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -81,21 +81,21 @@ final class CertificateApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.inserting(CertificateServiceGrpc.getIssueCertificateMethod(), this::issue),
-                Operation.of(
+                Rpc.inserting(CertificateServiceGrpc.getIssueCertificateMethod(), this::issue),
+                Rpc.of(
                         CertificateServiceGrpc.getGetCertificateMethod(),
                         (request, caller) -> views.describe(visible(request.getSerial(), caller))),
-                Operation.of(CertificateServiceGrpc.getListCertificatesMethod(), this::list),
-                Operation.of(
+                Rpc.of(CertificateServiceGrpc.getListCertificatesMethod(), this::list),
+                Rpc.of(
                         CertificateServiceGrpc.getVerifyCertificateMethod(),
                         (request, caller) -> verifier.verify(request)),
-                Operation.of(CertificateServiceGrpc.getRevokeCertificateMethod(), this::revoke),
-                Operation.of(CertificateServiceGrpc.getReleaseCertificateMethod(), this::release),
-                Operation.of(CertificateServiceGrpc.getGetCertificateStatusMethod(), this::status),
-                Operation.of(CertificateServiceGrpc.getRenewCertificateMethod(), (request, caller) -> renew(request)),
-                Operation.of(CertificateServiceGrpc.getSurrenderCertificateMethod(), this::surrender));
+                Rpc.of(CertificateServiceGrpc.getRevokeCertificateMethod(), this::revoke),
+                Rpc.of(CertificateServiceGrpc.getReleaseCertificateMethod(), this::release),
+                Rpc.of(CertificateServiceGrpc.getGetCertificateStatusMethod(), this::status),
+                Rpc.of(CertificateServiceGrpc.getRenewCertificateMethod(), (request, caller) -> renew(request)),
+                Rpc.of(CertificateServiceGrpc.getSurrenderCertificateMethod(), this::surrender));
     }
 
     private Certificate issue(IssueCertificateRequest request, Caller caller) {

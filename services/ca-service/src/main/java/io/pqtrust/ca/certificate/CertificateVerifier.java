@@ -10,9 +10,9 @@ import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Sha256;
-import io.pqtrust.kit.database.Memo;
+import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
-import io.pqtrust.kit.telemetry.Activity;
+import io.pqtrust.kit.telemetry.RequestTrace;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Chain;
@@ -60,7 +60,7 @@ final class CertificateVerifier {
     private final CaRegistry registry;
     private final TrustLists trustLists;
     private final Clock clock;
-    private final Memo<Serial, Proof> proofs;
+    private final RevisionCache<Serial, Proof> proofs;
 
     CertificateVerifier(
             CertificateStore store, CaRegistry registry, TrustLists trustLists, Revisions revisions, Clock clock) {
@@ -79,11 +79,11 @@ final class CertificateVerifier {
                 .filter(proof -> proof.trustList() == trustList)
                 .filter(proof -> stands(proof, request));
         if (known.isPresent()) {
-            Activity.about(known.get().algorithm());
+            RequestTrace.about(known.get().algorithm());
             return VALID;
         }
         StoredCertificate stored = store.get(serial);
-        Activity.about(stored.certificate().publicKey().algorithm());
+        RequestTrace.about(stored.certificate().publicKey().algorithm());
         return Problems.verification(() -> {
             if (!isCopy(request, Sha256.hex(stored.certificate().der()))) {
                 throw new ProblemException(

@@ -12,7 +12,7 @@ import io.pqtrust.ca.revocation.Revocations;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StoredCertificate;
-import io.pqtrust.kit.audit.Act;
+import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.record.HolderProof;
 import io.pqtrust.pki.x509.CertificateRequest;
@@ -66,6 +66,6 @@ final class HolderRequests {
                     ProblemCode.CHALLENGE_FAILED,
                     "the signature does not verify under the key of " + signer.certificate());
         }
-        Act.by("holder of " + signer.serial());
+        AuditEvent.by("holder of " + signer.serial());
     }
 }

@@ -7,8 +7,8 @@ import io.pqtrust.api.ca.v1.ListCodesResponse;
 import io.pqtrust.ca.store.CertificateViews;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.kit.serving.Page;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.file.PkiFile;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -33,19 +33,18 @@ final class CodeApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(
+                Rpc.of(
                         CodeServiceGrpc.getCreateCodeMethod(),
                         (request, caller) -> tokenCodes.giveTo(caller, () -> codes.create(request, caller))),
-                Operation.of(CodeServiceGrpc.getCheckEnrollmentMethod(), dryRuns::check),
-                Operation.of(CodeServiceGrpc.getListCodesMethod(), this::list),
-                Operation.of(
+                Rpc.of(CodeServiceGrpc.getCheckEnrollmentMethod(), dryRuns::check),
+                Rpc.of(CodeServiceGrpc.getListCodesMethod(), this::list),
+                Rpc.of(
                         CodeServiceGrpc.getCancelCodeMethod(),
                         (request, caller) -> codes.cancel(request.getId(), caller.scope())),
-                Operation.of(
-                        CodeServiceGrpc.getLookUpCodeMethod(), (request, caller) -> codes.lookUp(request.getCode())),
-                Operation.of(
+                Rpc.of(CodeServiceGrpc.getLookUpCodeMethod(), (request, caller) -> codes.lookUp(request.getCode())),
+                Rpc.of(
                         CodeServiceGrpc.getRedeemCodeMethod(),
                         (request, caller) -> views.describe(codes.redeem(
                                 request.getCode(),

@@ -24,7 +24,7 @@ import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Transcript;
 import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.audit.Act;
+import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.Scope;
 import io.pqtrust.kit.sealing.Sealer;
@@ -149,7 +149,7 @@ public final class Codes {
     /** Has the code's terms issued. The row's lock makes a second bearer wait, and then find the code spent. */
     public StoredCertificate spend(String code, Function<CertificateTemplate, StoredCertificate> issue) {
         EnrollmentCode open = find(code, " FOR UPDATE");
-        Act.by("code " + open.getId());
+        AuditEvent.by("code " + open.getId());
         if (open.getState() != CodeState.CODE_STATE_OPEN) {
             throw new ProblemException(
                     ProblemCode.INVALID_CODE,

@@ -10,7 +10,7 @@ import io.pqtrust.ca.store.CertificateMetadata;
 import io.pqtrust.ca.store.FormerUsers;
 import io.pqtrust.ca.store.FormerUsers.FormerUser;
 import io.pqtrust.ca.store.StoredCertificate;
-import io.pqtrust.kit.audit.Act;
+import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.kit.auth.Scope;
 import io.pqtrust.pki.x509.AltName;
 import io.pqtrust.pki.x509.Name;
@@ -36,7 +36,7 @@ final class UserContinuations {
     /** What the request leaves out is taken from the user's newest identity. */
     CertificateTemplate terms(CreateCodeRequest request, Scope scope) {
         Serial serial = Serial.parse(request.getContinues());
-        Act.note("continues", serial);
+        AuditEvent.note("continues", serial);
         FormerUser user = users.lock(serial, scope);
         CertificateMetadata old = user.newest().metadata();
         if (!request.getSubject().isBlank() && !Name.parse(request.getSubject()).matches(old.holder())) {
@@ -66,9 +66,9 @@ final class UserContinuations {
     /** Checks the user again, since another code may have continued it meanwhile. */
     StoredCertificate issue(
             Serial continued, CertificateTemplate terms, Function<CertificateTemplate, StoredCertificate> issue) {
-        Act.note("continues", continued);
+        AuditEvent.note("continues", continued);
         FormerUser user = users.lock(continued, Scope.EVERYTHING);
-        Act.note("userId", user.id());
+        AuditEvent.note("userId", user.id());
         StoredCertificate issued = issue.apply(terms.continuing(user.id()));
         for (StoredCertificate earlier : user.identities()) {
             if (earlier.certificate().publicKey().equals(issued.certificate().publicKey())

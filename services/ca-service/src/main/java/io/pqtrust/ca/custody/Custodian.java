@@ -19,12 +19,12 @@ import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.PublicKey;
-import io.pqtrust.kit.audit.Act;
+import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.kit.auth.Caller;
-import io.pqtrust.kit.queue.Aside;
+import io.pqtrust.kit.queue.CpuPool;
 import io.pqtrust.kit.queue.OverloadedException;
-import io.pqtrust.kit.sealing.PasswordSafe;
-import io.pqtrust.kit.telemetry.Activity;
+import io.pqtrust.kit.sealing.PasswordSealer;
+import io.pqtrust.kit.telemetry.RequestTrace;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import io.pqtrust.pki.x509.Serial;
@@ -97,7 +97,7 @@ final class Custodian {
     Custody recover(Serial serial, String password) {
         StoredCertificate first = first(serial);
         List<PrivateKey> keys = kept.open(first.serial(), password);
-        Act.by("holder of " + first.serial());
+        AuditEvent.by("holder of " + first.serial());
         return handOver(first, keys, password);
     }
 
@@ -107,14 +107,14 @@ final class Custodian {
 
     /** Adds the keys that it makes to the list. Some take seconds to make, so all that can be refused is first. */
     private StoredCertificate certify(CertificateTemplate terms, CreateCustodyRequest request, List<PrivateKey> keys) {
-        PasswordSafe.requireAcceptable(request.getPassword());
+        PasswordSealer.requireAcceptable(request.getPassword());
         Algorithm signature = algorithm(request.getSignatureAlgorithm(), Catalogue.ML_DSA_65);
         Algorithm kem = algorithm(request.getKemAlgorithm(), Catalogue.ML_KEM_768);
         issuance.requireIssuable(terms, signature);
         if (terms.profile().isIdentity()) {
             kems.requireIssuable(issuers.active(terms.issuer()), kem);
         }
-        Activity.about(signature);
+        RequestTrace.about(signature);
         PrivateKey signing = PrivateKey.generate(signature);
         keys.add(signing);
         StoredCertificate identity = issuance.issue(terms, signing.publicKey());
@@ -131,7 +131,7 @@ final class Custodian {
     }
 
     private Custody handOver(StoredCertificate first, List<PrivateKey> keys, String password) {
-        List<String> files = Aside.run(() -> PrivateKeyFile.encrypted(keys, password.toCharArray()));
+        List<String> files = CpuPool.run(() -> PrivateKeyFile.encrypted(keys, password.toCharArray()));
         List<StoredCertificate> identities = holding(keys.getFirst(), store.line(first).stream());
         List<StoredCertificate> bound =
                 holding(keys.getLast(), identities.stream().flatMap(identity -> store.boundTo(identity).stream()));

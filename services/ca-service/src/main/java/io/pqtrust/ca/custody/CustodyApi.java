@@ -6,7 +6,7 @@ import io.pqtrust.api.ca.v1.EndCustodyRequest;
 import io.pqtrust.api.ca.v1.EndCustodyResponse;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -25,14 +25,14 @@ final class CustodyApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(CustodyServiceGrpc.getCreateCustodyMethod(), custodian::create),
-                Operation.of(
+                Rpc.of(CustodyServiceGrpc.getCreateCustodyMethod(), custodian::create),
+                Rpc.of(
                         CustodyServiceGrpc.getRecoverCustodyMethod(),
                         (request, caller) ->
                                 custodian.recover(Serial.parse(request.getSerial()), request.getPassword())),
-                Operation.of(CustodyServiceGrpc.getEndCustodyMethod(), this::end));
+                Rpc.of(CustodyServiceGrpc.getEndCustodyMethod(), this::end));
     }
 
     private EndCustodyResponse end(EndCustodyRequest request, Caller caller) {

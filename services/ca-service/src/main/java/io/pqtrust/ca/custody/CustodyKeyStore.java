@@ -6,7 +6,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
-import io.pqtrust.kit.sealing.PasswordSafe;
+import io.pqtrust.kit.sealing.PasswordSealer;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import io.pqtrust.pki.x509.Serial;
@@ -19,9 +19,9 @@ import org.springframework.stereotype.Component;
 @Component
 final class CustodyKeyStore {
     private final JdbcClient jdbc;
-    private final PasswordSafe safe;
+    private final PasswordSealer safe;
 
-    CustodyKeyStore(JdbcClient jdbc, PasswordSafe safe) {
+    CustodyKeyStore(JdbcClient jdbc, PasswordSealer safe) {
         this.jdbc = jdbc;
         this.safe = safe;
     }

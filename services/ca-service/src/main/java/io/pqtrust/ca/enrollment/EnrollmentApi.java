@@ -14,7 +14,7 @@ import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Serial;
@@ -40,10 +40,10 @@ final class EnrollmentApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(EnrollmentServiceGrpc.getCreateEnrollmentMethod(), this::create),
-                Operation.of(EnrollmentServiceGrpc.getAnswerEnrollmentMethod(), this::answer));
+                Rpc.of(EnrollmentServiceGrpc.getCreateEnrollmentMethod(), this::create),
+                Rpc.of(EnrollmentServiceGrpc.getAnswerEnrollmentMethod(), this::answer));
     }
 
     private Enrollment create(CreateEnrollmentRequest request, Caller caller) {

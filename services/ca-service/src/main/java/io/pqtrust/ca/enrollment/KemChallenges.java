@@ -9,7 +9,7 @@ import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.telemetry.Activity;
+import io.pqtrust.kit.telemetry.RequestTrace;
 import io.pqtrust.kit.time.RetentionClock;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Serial;
@@ -45,7 +45,7 @@ final class KemChallenges {
     /** Keeps only a hash of the right answer, so the database cannot give it away. */
     Enrollment pose(CertificateRequest request, Optional<Serial> serial) {
         String id = HexFormat.of().formatHex(Randomness.bytes(16));
-        Activity.about(request.publicKey().algorithm());
+        RequestTrace.about(request.publicKey().algorithm());
         Encapsulation challenge = request.publicKey().encapsulate();
         Instant expiry = clock.instant().plus(LIFETIME).truncatedTo(ChronoUnit.SECONDS);
         jdbc.sql("INSERT INTO kem_challenges (id, request, answer_hash, expires_at, serial) VALUES (?, ?, ?, ?, ?)")

@@ -15,10 +15,10 @@ import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.FormerUsers;
 import io.pqtrust.ca.store.FormerUsers.FormerUser;
-import io.pqtrust.kit.audit.Act;
+import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.vault.VaultId;
@@ -57,8 +57,8 @@ final class ErasureOrderApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
-        return List.of(Operation.of(ErasureOrderServiceGrpc.getCreateErasureOrderMethod(), this::create));
+    public List<Rpc<?, ?>> rpcs() {
+        return List.of(Rpc.of(ErasureOrderServiceGrpc.getCreateErasureOrderMethod(), this::create));
     }
 
     private ErasureOrder create(CreateErasureOrderRequest request, Caller caller) {
@@ -84,8 +84,8 @@ final class ErasureOrderApi implements Api {
                 .addAllRecords(records)
                 .setDryRun(request.getDryRun())
                 .build();
-        Act.note("channel", request.getChannel());
-        Act.note("records", records.isEmpty() ? "all" : String.join(" ", records));
+        AuditEvent.note("channel", request.getChannel());
+        AuditEvent.note("records", records.isEmpty() ? "all" : String.join(" ", records));
         return ErasureOrder.newBuilder()
                 .setSubject(user.newest().metadata().holder().toString())
                 .setUserId(user.id().toString())

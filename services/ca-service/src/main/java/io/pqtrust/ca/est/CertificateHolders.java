@@ -6,7 +6,7 @@ import io.pqtrust.api.v1.Access;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
-import io.pqtrust.kit.audit.Act;
+import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.CertificateAuthenticator;
 import io.pqtrust.kit.tls.ClientChain;
@@ -54,7 +54,7 @@ final class CertificateHolders implements CertificateAuthenticator {
 
     private void requireGood(StoredCertificate own) {
         Problems.refusal(() -> registry.requireGood(own.registration())).ifPresent(problem -> {
-            Act.by(PREFIX + own.serial());
+            AuditEvent.by(PREFIX + own.serial());
             throw new ProblemException(
                     ProblemCode.CLIENT_CERTIFICATE_REFUSED,
                     "the TLS client certificate is refused: " + problem.detail(),

@@ -17,10 +17,10 @@ import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.ValidityLimit;
-import io.pqtrust.kit.audit.Act;
+import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.file.PkiFile;
 import java.util.List;
 import org.slf4j.Logger;
@@ -59,12 +59,11 @@ final class EstApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(EstServiceGrpc.getGetCaCertsMethod(), (request, caller) -> caCerts(request)),
-                Operation.of(
-                        EstServiceGrpc.getSimpleEnrollMethod(), (request, caller) -> answer(enroll(request, caller))),
-                Operation.of(
+                Rpc.of(EstServiceGrpc.getGetCaCertsMethod(), (request, caller) -> caCerts(request)),
+                Rpc.of(EstServiceGrpc.getSimpleEnrollMethod(), (request, caller) -> answer(enroll(request, caller))),
+                Rpc.of(
                         EstServiceGrpc.getSimpleReenrollMethod(),
                         (request, caller) -> answer(reenroll(request, caller))));
     }
@@ -95,7 +94,7 @@ final class EstApi implements Api {
     }
 
     private StoredCertificate reenroll(SimpleReenrollRequest request, Caller caller) {
-        Act.by(caller.id());
+        AuditEvent.by(caller.id());
         StoredCertificate old = holders.certificateOf(caller);
         label(request.getLabel())
                 .requireAgrees(
@@ -112,11 +111,11 @@ final class EstApi implements Api {
         ValidityLimit.over(registry.path(issued.registration()))
                 .flatMap(limit -> limit.warning(issued.certificate().notAfter()))
                 .ifPresent(warning -> {
-                    Act.note("warning", warning);
+                    AuditEvent.note("warning", warning);
                     LOG.warn("EST issued {}: {}", issued.serial(), warning);
                 });
-        Act.note("serial", issued.serial());
-        Act.note("subject", issued.certificate().subject());
+        AuditEvent.note("serial", issued.serial());
+        AuditEvent.note("subject", issued.certificate().subject());
         return CertsOnly.of(List.of(issued.certificate()));
     }
 }

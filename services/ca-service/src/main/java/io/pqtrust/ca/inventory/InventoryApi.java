@@ -11,8 +11,8 @@ import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.kit.serving.Page;
+import io.pqtrust.kit.serving.Rpc;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -34,8 +34,8 @@ final class InventoryApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
-        return List.of(Operation.of(InventoryServiceGrpc.getListInventoryMethod(), this::list));
+    public List<Rpc<?, ?>> rpcs() {
+        return List.of(Rpc.of(InventoryServiceGrpc.getListInventoryMethod(), this::list));
     }
 
     private ListInventoryResponse list(ListInventoryRequest request, Caller caller) {

@@ -17,7 +17,7 @@ import io.pqtrust.ca.store.ValidityLimit;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.kit.auth.Caller;
-import io.pqtrust.kit.telemetry.Activity;
+import io.pqtrust.kit.telemetry.RequestTrace;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.AltName;
@@ -118,7 +118,7 @@ public final class Issuance {
         if (request.publicKey().algorithm().kind() == Algorithm.Kind.KEM) {
             throw needsPossession();
         }
-        Activity.about(request.publicKey().algorithm());
+        RequestTrace.about(request.publicKey().algorithm());
         request.requireSignedBy(request.publicKey());
         return request.publicKey();
     }
@@ -188,7 +188,7 @@ public final class Issuance {
     }
 
     private StoredCertificate issue(CertificateTemplate terms, PublicKey key, Optional<StoredCertificate> renewed) {
-        Activity.about(key.algorithm());
+        RequestTrace.about(key.algorithm());
         IssuerKey issuer = issuers.active(terms.issuer());
         requirePermitted(terms, issuer, key.algorithm());
         keys.requireUnbarred(key, terms);

@@ -14,8 +14,8 @@ import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PublicKey;
-import io.pqtrust.kit.audit.Act;
-import io.pqtrust.kit.telemetry.Activity;
+import io.pqtrust.kit.audit.AuditEvent;
+import io.pqtrust.kit.telemetry.RequestTrace;
 import io.pqtrust.pki.chain.Supersession;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Statuses;
@@ -64,7 +64,7 @@ public final class KemIssuance {
 
     /** Checks a KEM key's request as RFC 9883 asks, and returns the identity that signed it. */
     public StoredCertificate requireStatedPossession(CertificateRequest request) {
-        Activity.about(request.publicKey().algorithm());
+        RequestTrace.about(request.publicKey().algorithm());
         request.publicKey().algorithm().require(Algorithm.Kind.KEM);
         CertificateRequest.Possessor possessor = request.possessor()
                 .orElseThrow(
@@ -79,7 +79,7 @@ public final class KemIssuance {
                             + possessor.issuer());
         }
         request.requireSignedBy(identity.certificate().publicKey());
-        Act.by("holder of " + identity.serial());
+        AuditEvent.by("holder of " + identity.serial());
         requireMayHave(identity, request.publicKey());
         request.requireNamesOnly(identity.certificate());
         return identity;

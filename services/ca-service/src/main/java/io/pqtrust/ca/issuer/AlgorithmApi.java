@@ -11,7 +11,7 @@ import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.AlgorithmEntries;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.trust.Consortium;
@@ -36,10 +36,10 @@ final class AlgorithmApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(AlgorithmServiceGrpc.getListAlgorithmsMethod(), this::list),
-                Operation.of(AlgorithmServiceGrpc.getGetAlgorithmMethod(), this::get));
+                Rpc.of(AlgorithmServiceGrpc.getListAlgorithmsMethod(), this::list),
+                Rpc.of(AlgorithmServiceGrpc.getGetAlgorithmMethod(), this::get));
     }
 
     private AlgorithmEntry get(GetAlgorithmRequest request, Caller caller) {

@@ -21,8 +21,8 @@ import io.pqtrust.ca.store.CertificateViews;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.kit.serving.Page;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.NamePatterns;
 import io.pqtrust.pki.x509.Pem;
@@ -66,20 +66,20 @@ final class IssuerApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(IssuerServiceGrpc.getCreateIssuerMethod(), this::create),
-                Operation.of(IssuerServiceGrpc.getGetIssuerMethod(), this::get),
-                Operation.of(IssuerServiceGrpc.getListIssuersMethod(), this::list),
-                Operation.of(IssuerServiceGrpc.getSetIssuerPolicyMethod(), this::setPolicy),
-                Operation.of(IssuerServiceGrpc.getImportIssuerChainMethod(), this::importChain),
-                Operation.of(IssuerServiceGrpc.getRollOverIssuerMethod(), this::rollOver),
-                Operation.of(IssuerServiceGrpc.getRetireIssuerMethod(), this::retire),
-                Operation.of(
+                Rpc.of(IssuerServiceGrpc.getCreateIssuerMethod(), this::create),
+                Rpc.of(IssuerServiceGrpc.getGetIssuerMethod(), this::get),
+                Rpc.of(IssuerServiceGrpc.getListIssuersMethod(), this::list),
+                Rpc.of(IssuerServiceGrpc.getSetIssuerPolicyMethod(), this::setPolicy),
+                Rpc.of(IssuerServiceGrpc.getImportIssuerChainMethod(), this::importChain),
+                Rpc.of(IssuerServiceGrpc.getRollOverIssuerMethod(), this::rollOver),
+                Rpc.of(IssuerServiceGrpc.getRetireIssuerMethod(), this::retire),
+                Rpc.of(
                         IssuerServiceGrpc.getGetIssuerCertificateMethod(),
                         (request, caller) ->
                                 pem(List.of(issuers.named(request.getName()).certificate()))),
-                Operation.of(
+                Rpc.of(
                         IssuerServiceGrpc.getGetCrossCertificatesMethod(),
                         (request, caller) -> pem(rollover.crossCertificates(request.getName()))));
     }

@@ -5,7 +5,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.ca.profile.Durations;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Sha256;
-import io.pqtrust.kit.audit.Act;
+import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
@@ -73,7 +73,7 @@ final class IssuerKeyFactory {
 
     /** Until a trust list names it, only the audit log tells an operator's root from an intruder's. */
     static void noteRoot(Certificate root) {
-        Act.note(ROOT_FIELD, Sha256.hex(root.der()));
+        AuditEvent.note(ROOT_FIELD, Sha256.hex(root.der()));
     }
 
     IssuerKey under(IssuerKey parent, KeySpec wanted) {

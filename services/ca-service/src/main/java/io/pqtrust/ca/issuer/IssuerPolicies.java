@@ -6,7 +6,7 @@ import io.pqtrust.api.ca.v1.IssuerPolicy;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.database.Memo;
+import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.record.Records;
@@ -26,7 +26,7 @@ public final class IssuerPolicies {
     private final JdbcClient jdbc;
     private final TrustLists trustLists;
 
-    private final Memo<String, AlgorithmRules> byIssuer;
+    private final RevisionCache<String, AlgorithmRules> byIssuer;
 
     IssuerPolicies(JdbcClient jdbc, TrustLists trustLists, Revisions revisions) {
         byIssuer = revisions.memo(Revisions.RULES);

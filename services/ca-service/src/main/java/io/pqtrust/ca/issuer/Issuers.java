@@ -7,7 +7,7 @@ import io.pqtrust.ca.profile.ProfileRules;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.database.Memo;
+import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.pki.record.CertificateRef;
@@ -53,8 +53,8 @@ public final class Issuers {
     private final CertificateStore certificates;
     private final Map<Serial, IssuerKey> opened = new ConcurrentHashMap<>();
 
-    private final Memo<String, Row> rows;
-    private final Memo<String, List<Serial>> serials;
+    private final RevisionCache<String, Row> rows;
+    private final RevisionCache<String, List<Serial>> serials;
 
     Issuers(JdbcClient jdbc, KeyProvider keys, CertificateStore certificates, Revisions revisions) {
         rows = revisions.memo(Revisions.RULES);

@@ -9,7 +9,7 @@ import io.pqtrust.api.ca.v1.ProfileServiceGrpc;
 import io.pqtrust.api.ca.v1.SetProfileRequest;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -27,17 +27,17 @@ final class ProfileApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(
+                Rpc.of(
                         ProfileServiceGrpc.getListProfilesMethod(),
                         (request, caller) -> ListProfilesResponse.newBuilder()
                                 .addAllProfiles(profiles.all().values())
                                 .build()),
-                Operation.of(
+                Rpc.of(
                         ProfileServiceGrpc.getGetProfileMethod(),
                         (request, caller) -> profiles.named(request.getName()).toProto()),
-                Operation.of(ProfileServiceGrpc.getSetProfileMethod(), this::set));
+                Rpc.of(ProfileServiceGrpc.getSetProfileMethod(), this::set));
     }
 
     private Profile set(SetProfileRequest request, Caller caller) {

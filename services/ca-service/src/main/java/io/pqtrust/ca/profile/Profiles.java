@@ -7,7 +7,7 @@ import io.pqtrust.api.ca.v1.Anchoring;
 import io.pqtrust.api.ca.v1.ListProfilesResponse;
 import io.pqtrust.api.ca.v1.Profile;
 import io.pqtrust.crypto.Algorithm;
-import io.pqtrust.kit.database.Memo;
+import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.x509.NamePatterns;
@@ -30,7 +30,7 @@ public final class Profiles {
     private final JdbcClient jdbc;
     private final Map<String, ProfileRules> builtIn = new TreeMap<>();
 
-    private final Memo<String, ProfileRules> byName;
+    private final RevisionCache<String, ProfileRules> byName;
 
     Profiles(JdbcClient jdbc, Revisions revisions) throws IOException {
         byName = revisions.memo(Revisions.RULES);

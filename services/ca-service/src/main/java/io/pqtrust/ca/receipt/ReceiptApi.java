@@ -10,7 +10,7 @@ import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -31,17 +31,17 @@ final class ReceiptApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(ReceiptServiceGrpc.getGetReceiptMethod(), this::get),
-                Operation.of(
+                Rpc.of(ReceiptServiceGrpc.getGetReceiptMethod(), this::get),
+                Rpc.of(
                         ReceiptServiceGrpc.getGetAuditHeadReceiptMethod(),
                         (request, caller) -> receipts.forAuditHead(request.getChannel(), caller.scope())),
-                Operation.of(
+                Rpc.of(
                         ReceiptServiceGrpc.getGetHeartbeatReceiptMethod(),
                         (request, caller) -> receipts.forHeartbeat(
                                 IssuerKey.orDefault(request.getIssuer()), request.getChannel(), caller.scope())),
-                Operation.of(
+                Rpc.of(
                         ReceiptServiceGrpc.getGetRecordReceiptMethod(),
                         (request, caller) ->
                                 receipts.forRecord(request.getRecord(), request.getChannel(), caller.scope())));

@@ -24,7 +24,7 @@ import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Projection;
 import io.pqtrust.kit.time.SigningTimes;
-import io.pqtrust.kit.token.FirstToken;
+import io.pqtrust.kit.token.BootstrapToken;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.receipt.DigestBatches;
@@ -57,7 +57,7 @@ final class LedgerImporter implements Projection {
     private final BatchStore batches;
     private final Anchors anchors;
     private final ConsortiumId consortium;
-    private final FirstToken firstToken;
+    private final BootstrapToken firstToken;
     private final JdbcClient jdbc;
     private final Clock clock;
 
@@ -70,7 +70,7 @@ final class LedgerImporter implements Projection {
             BatchStore batches,
             Anchors anchors,
             ConsortiumId consortium,
-            FirstToken firstToken,
+            BootstrapToken firstToken,
             JdbcClient jdbc,
             CaRegistry registry,
             TrustLists trustLists,

@@ -6,7 +6,7 @@ import io.pqtrust.api.Json;
 import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.Worker;
 import io.pqtrust.kit.audit.AuditLog;
-import io.pqtrust.kit.outbox.Inquiries;
+import io.pqtrust.kit.outbox.LedgerBarrier;
 import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ final class Reconciler extends Worker {
     private static final Duration ASK_AGAIN = Duration.ofSeconds(3);
 
     private final RestoreState restoreState;
-    private final Inquiries inquiries;
+    private final LedgerBarrier inquiries;
     private final RestoreFindings findings;
     private final RestoreRepairs repairs;
     private final AuditLog log;
@@ -32,7 +32,7 @@ final class Reconciler extends Worker {
 
     Reconciler(
             RestoreState restoreState,
-            Inquiries inquiries,
+            LedgerBarrier inquiries,
             RestoreFindings findings,
             RestoreRepairs repairs,
             AuditLog log,

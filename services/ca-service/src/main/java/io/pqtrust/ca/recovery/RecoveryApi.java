@@ -6,19 +6,19 @@ import io.pqtrust.api.ca.v1.ListRecoveriesResponse;
 import io.pqtrust.api.ca.v1.RecoveryServiceGrpc;
 import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.auth.Caller;
-import io.pqtrust.kit.outbox.Inquiries;
+import io.pqtrust.kit.outbox.LedgerBarrier;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
 @Component
 final class RecoveryApi implements Api {
     private final RestoreState restoreState;
-    private final Inquiries inquiries;
+    private final LedgerBarrier inquiries;
     private final RestoreFindings findings;
 
-    RecoveryApi(RestoreState restoreState, Inquiries inquiries, RestoreFindings findings) {
+    RecoveryApi(RestoreState restoreState, LedgerBarrier inquiries, RestoreFindings findings) {
         this.restoreState = restoreState;
         this.inquiries = inquiries;
         this.findings = findings;
@@ -30,8 +30,8 @@ final class RecoveryApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
-        return List.of(Operation.of(RecoveryServiceGrpc.getListRecoveriesMethod(), this::list));
+    public List<Rpc<?, ?>> rpcs() {
+        return List.of(Rpc.of(RecoveryServiceGrpc.getListRecoveriesMethod(), this::list));
     }
 
     private ListRecoveriesResponse list(ListRecoveriesRequest request, Caller caller) {

@@ -6,8 +6,8 @@ import io.pqtrust.api.ca.v1.AlgorithmServiceGrpc;
 import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
 import io.pqtrust.api.ca.v1.RecoveryServiceGrpc;
 import io.pqtrust.ca.store.RestoreState;
-import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.kit.serving.Precondition;
+import io.pqtrust.kit.serving.Rpc;
 import java.util.stream.Stream;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -26,7 +26,7 @@ final class RestoreGuard implements Precondition, HealthIndicator {
     }
 
     @Override
-    public void require(Operation<?, ?> operation) {
+    public void require(Rpc<?, ?> operation) {
         if (restoreState.isHeld() && !isHarmless(operation.method().getFullMethodName())) {
             throw new ProblemException(ProblemCode.UNAVAILABLE, REASON + "; try again, or run `pqtrust recovery`");
         }

@@ -8,7 +8,7 @@ import io.pqtrust.api.ca.v1.RevocationServiceGrpc;
 import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -30,18 +30,16 @@ final class RevocationApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(
+                Rpc.of(
                         RevocationServiceGrpc.getGetCrlMethod(),
                         (request, caller) -> crl(issuers.named(request.getName()))),
-                Operation.of(
+                Rpc.of(
                         RevocationServiceGrpc.getGetKeyCrlMethod(),
                         (request, caller) -> crl(issuers.generation(request.getName(), request.getGeneration()))),
-                Operation.of(
-                        RevocationServiceGrpc.getPostOcspMethod(), (request, caller) -> answer(request.getRequest())),
-                Operation.of(
-                        RevocationServiceGrpc.getGetOcspMethod(), (request, caller) -> answer(request.getRequest())));
+                Rpc.of(RevocationServiceGrpc.getPostOcspMethod(), (request, caller) -> answer(request.getRequest())),
+                Rpc.of(RevocationServiceGrpc.getGetOcspMethod(), (request, caller) -> answer(request.getRequest())));
     }
 
     private Crl crl(IssuerKey issuer) {

@@ -13,7 +13,7 @@ import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StatusStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
-import io.pqtrust.kit.queue.Queues;
+import io.pqtrust.kit.queue.AdmissionControl;
 import io.pqtrust.pki.chain.Supersession;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Purpose;
@@ -103,7 +103,7 @@ public final class StatusSigner {
                                 : Timestamps.of(clock.instant().truncatedTo(ChronoUnit.SECONDS)))
                 .setSigner(issuer.registration().ref().toId());
         certificates.expedite(certificate);
-        Queues.ahead(issuer.key().publicKey().algorithm(), () -> numberAndSign(next, issuer));
+        AdmissionControl.ahead(issuer.key().publicKey().algorithm(), () -> numberAndSign(next, issuer));
         return true;
     }
 

@@ -7,8 +7,8 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.auth.Scope;
-import io.pqtrust.kit.database.Inserts;
-import io.pqtrust.kit.database.Memo;
+import io.pqtrust.kit.database.GroupCommit;
+import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.pki.x509.AltName;
 import io.pqtrust.pki.x509.Name;
@@ -61,12 +61,12 @@ public final class BarredKeys {
     private record Bar(String fingerprint, String serial, Reach reach) {}
 
     private final JdbcClient jdbc;
-    private final Inserts inserts;
+    private final GroupCommit inserts;
 
     /** By the first two digits of the fingerprint, so that checking a new key seldom needs the database. */
-    private final Memo<String, List<Bar>> buckets;
+    private final RevisionCache<String, List<Bar>> buckets;
 
-    BarredKeys(JdbcClient jdbc, Inserts inserts, Revisions revisions) {
+    BarredKeys(JdbcClient jdbc, GroupCommit inserts, Revisions revisions) {
         this.jdbc = jdbc;
         this.inserts = inserts;
         buckets = revisions.memo("bars");

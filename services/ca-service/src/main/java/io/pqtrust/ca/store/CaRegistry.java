@@ -2,7 +2,7 @@ package io.pqtrust.ca.store;
 
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
-import io.pqtrust.kit.database.Memo;
+import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.chain.Chain;
@@ -28,7 +28,7 @@ public final class CaRegistry implements Registry {
     private final StatusStore statuses;
     private final TrustLists trustLists;
     private final Clock clock;
-    private final Memo<Registration, Chain> issuerChains;
+    private final RevisionCache<Registration, Chain> issuerChains;
 
     CaRegistry(
             CertificateStore certificates,

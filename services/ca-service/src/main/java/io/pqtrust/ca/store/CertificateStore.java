@@ -7,7 +7,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.database.Inserts;
+import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
@@ -37,7 +37,7 @@ public final class CertificateStore {
             """;
 
     private final JdbcClient jdbc;
-    private final Inserts inserts;
+    private final GroupCommit inserts;
     private final Outbox outbox;
     private final MeterRegistry meters;
     private final Map<List<String>, Counter> signed = new ConcurrentHashMap<>();
@@ -47,7 +47,11 @@ public final class CertificateStore {
     private final Map<CertificateRef, Registration> authorities = new ConcurrentHashMap<>();
 
     CertificateStore(
-            JdbcClient jdbc, Inserts inserts, Outbox outbox, MeterRegistry meters, ApplicationEventPublisher events) {
+            JdbcClient jdbc,
+            GroupCommit inserts,
+            Outbox outbox,
+            MeterRegistry meters,
+            ApplicationEventPublisher events) {
         this.events = events;
         this.meters = meters;
         this.jdbc = jdbc;

@@ -1,7 +1,7 @@
 package io.pqtrust.ca.store;
 
 import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.database.Memo;
+import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.pki.status.Heartbeats;
 import java.time.Clock;
@@ -50,7 +50,7 @@ public final class RestoreState {
     private final JdbcClient jdbc;
     private final Clock clock;
     private final String restoreId;
-    private final Memo<String, State> states;
+    private final RevisionCache<String, State> states;
 
     RestoreState(
             JdbcClient jdbc,

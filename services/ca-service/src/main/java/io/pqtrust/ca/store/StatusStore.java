@@ -7,7 +7,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.database.Memo;
+import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.record.CertificateRef;
@@ -25,7 +25,7 @@ public final class StatusStore {
     private final JdbcClient jdbc;
     private final Outbox outbox;
 
-    private final Memo<CertificateRef, Optional<StoredStatus>> inForce;
+    private final RevisionCache<CertificateRef, Optional<StoredStatus>> inForce;
 
     StatusStore(JdbcClient jdbc, Outbox outbox, Revisions revisions) {
         inForce = revisions.memo("statuses");

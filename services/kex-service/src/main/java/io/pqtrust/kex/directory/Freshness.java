@@ -7,7 +7,7 @@ import io.pqtrust.api.record.v1.GapProof;
 import io.pqtrust.api.record.v1.Heartbeat;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.outbox.Cursors;
+import io.pqtrust.kit.outbox.ChannelCursors;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
@@ -86,7 +86,9 @@ public final class Freshness {
         }
         Signed signed = newest.orElseThrow(() -> new ProblemException(
                 ProblemCode.STALE_STATUS,
-                jdbc.sql("SELECT " + Cursors.REWOUND).query(Boolean.class).single()
+                jdbc.sql("SELECT " + ChannelCursors.REWOUND)
+                                .query(Boolean.class)
+                                .single()
                         ? "this service is reading the ledger again after an upgrade; try again when it has caught up"
                         : "no heartbeat has arrived from "
                                 + authority.certificate().subject() + " yet, so a revocation may be missing"));
@@ -135,8 +137,8 @@ public final class Freshness {
 
     /** The newest complete heartbeat. One from the future is given only if there is no other. */
     private Optional<Signed> newest(CertificateRef authority, Instant now) {
-        return jdbc.sql("SELECT signed FROM heartbeats WHERE signer = ? AND " + COMPLETE + " AND NOT " + Cursors.REWOUND
-                        + " ORDER BY time <= ? DESC, time DESC LIMIT 1")
+        return jdbc.sql("SELECT signed FROM heartbeats WHERE signer = ? AND " + COMPLETE + " AND NOT "
+                        + ChannelCursors.REWOUND + " ORDER BY time <= ? DESC, time DESC LIMIT 1")
                 .params(authority.toString(), latest(now))
                 .query(Sql.message(Signed.parser()))
                 .optional();

@@ -11,7 +11,7 @@ import io.pqtrust.api.kex.v1.UserCertificate;
 import io.pqtrust.api.kex.v1.UserServiceGrpc;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.record.CertificateRef;
@@ -38,10 +38,10 @@ final class UserApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(UserServiceGrpc.getGetUserMethod(), this::get),
-                Operation.of(UserServiceGrpc.getFindUsersMethod(), this::find));
+                Rpc.of(UserServiceGrpc.getGetUserMethod(), this::get),
+                Rpc.of(UserServiceGrpc.getFindUsersMethod(), this::find));
     }
 
     private FindUsersResponse find(FindUsersRequest request, Caller caller) {

@@ -13,8 +13,8 @@ import io.pqtrust.kex.login.UserTokens;
 import io.pqtrust.kex.prekey.Hosting;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.auth.BearerToken;
-import io.pqtrust.kit.sealing.PasswordSafe;
-import io.pqtrust.kit.sealing.TokenSafe;
+import io.pqtrust.kit.sealing.PasswordSealer;
+import io.pqtrust.kit.sealing.TokenSealer;
 import io.pqtrust.kit.time.RetentionClock;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
@@ -34,16 +34,16 @@ final class Deposits implements Hosting {
 
     private record Stored(UUID id, ByteString sealed) {}
 
-    private final PasswordSafe passwords;
-    private final TokenSafe unlocked;
+    private final PasswordSealer passwords;
+    private final TokenSealer unlocked;
     private final UserTokens tokens;
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
     private final RetentionClock retention;
 
     Deposits(
-            PasswordSafe passwords,
-            TokenSafe unlocked,
+            PasswordSealer passwords,
+            TokenSealer unlocked,
             UserTokens tokens,
             JdbcClient jdbc,
             TransactionTemplate transactions,

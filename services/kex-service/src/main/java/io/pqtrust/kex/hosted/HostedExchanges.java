@@ -18,7 +18,7 @@ import io.pqtrust.kex.directory.People;
 import io.pqtrust.kex.inbox.Exchanges;
 import io.pqtrust.kex.prekey.HostedPrekeys;
 import io.pqtrust.kex.prekey.PrekeyAgent;
-import io.pqtrust.kit.telemetry.Activity;
+import io.pqtrust.kit.telemetry.RequestTrace;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.chain.RecordRules;
@@ -144,7 +144,7 @@ final class HostedExchanges {
                     .currentKem(recipient)
                     .orElseThrow(() -> lacks(ProblemCode.UNKNOWN_CERTIFICATE, recipient, "valid KEM certificate"))
                     .leaf();
-            Activity.about(kem.certificate().publicKey().algorithm());
+            RequestTrace.about(kem.certificate().publicKey().algorithm());
             Optional<Prekey> prekey = prekeys.offer(kem.ref(), Person.of(sender));
             if (prekey.isEmpty() && !request.getAllowNoForwardSecrecy()) {
                 throw lacks(
@@ -173,7 +173,7 @@ final class HostedExchanges {
             Certificate kem = recipient(entry, rules);
             Optional<PrivateKey> key = keys.kemFor(kem);
             if (key.isPresent()) {
-                Activity.about(kem.publicKey().algorithm());
+                RequestTrace.about(kem.publicKey().algorithm());
                 return envelope.open(
                         rules.consortium().id(),
                         sender.certificate(),

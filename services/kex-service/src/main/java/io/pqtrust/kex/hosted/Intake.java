@@ -6,7 +6,7 @@ import io.pqtrust.api.kex.v1.Deposit;
 import io.pqtrust.api.kex.v1.DepositKeysRequest;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.queue.AnonymousWork;
-import io.pqtrust.kit.sealing.PasswordSafe;
+import io.pqtrust.kit.sealing.PasswordSealer;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.file.PasswordSource;
 import io.pqtrust.pki.file.PkiFile;
@@ -19,11 +19,11 @@ import org.springframework.stereotype.Component;
 @Component
 final class Intake {
     private final Directory directory;
-    private final PasswordSafe passwords;
+    private final PasswordSealer passwords;
     private final Deposits deposits;
     private final PrekeyUpkeep prekeys;
 
-    Intake(Directory directory, PasswordSafe passwords, Deposits deposits, PrekeyUpkeep prekeys) {
+    Intake(Directory directory, PasswordSealer passwords, Deposits deposits, PrekeyUpkeep prekeys) {
         this.directory = directory;
         this.passwords = passwords;
         this.deposits = deposits;
@@ -31,7 +31,7 @@ final class Intake {
     }
 
     Deposit deposit(CertificateRef user, DepositKeysRequest request) {
-        PasswordSafe.requireAcceptable(request.getPassword());
+        PasswordSealer.requireAcceptable(request.getPassword());
         Chain identity = directory.vouch(user).requireIdentity();
         Chain kem = directory
                 .currentKem(identity)

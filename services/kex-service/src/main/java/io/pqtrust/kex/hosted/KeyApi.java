@@ -13,7 +13,7 @@ import io.pqtrust.kex.directory.DirectoryCertificates;
 import io.pqtrust.kex.login.OwnUrls;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.chain.RecordRules;
@@ -56,25 +56,25 @@ final class KeyApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(
+                Rpc.of(
                         KeyServiceGrpc.getDepositKeysMethod(),
                         (request, caller) ->
                                 intake.deposit(claimed(request.getSerial(), request.getIssuerKeyHash()), request)),
-                Operation.of(KeyServiceGrpc.getLoginByPasswordMethod(), (request, caller) -> login(request)),
-                Operation.of(
+                Rpc.of(KeyServiceGrpc.getLoginByPasswordMethod(), (request, caller) -> login(request)),
+                Rpc.of(
                         KeyServiceGrpc.getEncapsulateMethod(),
                         (request, caller) ->
                                 exchanges.encapsulate(CertificateRef.parse(caller.id()), keys(caller), request)),
-                Operation.of(
+                Rpc.of(
                         KeyServiceGrpc.getDecapsulateMethod(),
                         (request, caller) -> exchanges.decapsulate(
                                 CertificateRef.parse(caller.id()),
                                 keys(caller),
                                 EnvelopeId.parse(request.getId()),
                                 request.getFrom())),
-                Operation.of(KeyServiceGrpc.getWithdrawKeysMethod(), this::withdraw));
+                Rpc.of(KeyServiceGrpc.getWithdrawKeysMethod(), this::withdraw));
     }
 
     private UserToken login(LoginByPasswordRequest request) {

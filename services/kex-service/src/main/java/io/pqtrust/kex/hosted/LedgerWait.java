@@ -6,7 +6,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.kit.outbox.Anchors;
-import io.pqtrust.kit.queue.Queues;
+import io.pqtrust.kit.queue.AdmissionControl;
 import java.time.Duration;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -35,7 +35,7 @@ final class LedgerWait {
 
     /** Empty if the record is still pending by then. */
     Optional<Anchor> awaitAtMost(ByteString recordId, Duration limit) {
-        return Queues.idly(() -> poll(recordId, limit));
+        return AdmissionControl.idly(() -> poll(recordId, limit));
     }
 
     private Optional<Anchor> poll(ByteString recordId, Duration limit) {

@@ -3,7 +3,7 @@ package io.pqtrust.kex.inbox;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.Worker;
-import io.pqtrust.kit.queue.Queues;
+import io.pqtrust.kit.queue.AdmissionControl;
 import io.pqtrust.pki.chain.Person;
 import java.time.Duration;
 import java.util.List;
@@ -47,7 +47,7 @@ final class Arrivals extends Worker {
         try {
             Optional<T> found = look.get();
             if (found.isEmpty()) {
-                var _ = Queues.idly(() -> bell.tryAcquire(WAIT.toMillis(), TimeUnit.MILLISECONDS));
+                var _ = AdmissionControl.idly(() -> bell.tryAcquire(WAIT.toMillis(), TimeUnit.MILLISECONDS));
             }
             return found;
         } catch (InterruptedException e) {

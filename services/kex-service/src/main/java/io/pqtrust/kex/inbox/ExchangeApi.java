@@ -18,8 +18,8 @@ import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.kit.serving.Page;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
@@ -49,15 +49,15 @@ final class ExchangeApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(ExchangeServiceGrpc.getCreateExchangeMethod(), this::create),
+                Rpc.of(ExchangeServiceGrpc.getCreateExchangeMethod(), this::create),
                 // Before the route with an id, which would take its path.
-                Operation.of(ExchangeServiceGrpc.getWatchExchangesMethod(), this::watch),
-                Operation.of(ExchangeServiceGrpc.getGetExchangeMethod(), this::get),
-                Operation.of(ExchangeServiceGrpc.getConfirmExchangeMethod(), this::confirm),
-                Operation.of(ExchangeServiceGrpc.getGetExchangeSignerMethod(), this::signer),
-                Operation.of(ExchangeServiceGrpc.getListExchangesMethod(), this::list));
+                Rpc.of(ExchangeServiceGrpc.getWatchExchangesMethod(), this::watch),
+                Rpc.of(ExchangeServiceGrpc.getGetExchangeMethod(), this::get),
+                Rpc.of(ExchangeServiceGrpc.getConfirmExchangeMethod(), this::confirm),
+                Rpc.of(ExchangeServiceGrpc.getGetExchangeSignerMethod(), this::signer),
+                Rpc.of(ExchangeServiceGrpc.getListExchangesMethod(), this::list));
     }
 
     private Exchange create(CreateExchangeRequest request, Caller caller) {

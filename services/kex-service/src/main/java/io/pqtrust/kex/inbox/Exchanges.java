@@ -14,7 +14,7 @@ import io.pqtrust.kex.directory.PastSigners;
 import io.pqtrust.kex.prekey.PrekeyStore;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Outbox;
-import io.pqtrust.kit.telemetry.Activity;
+import io.pqtrust.kit.telemetry.RequestTrace;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.ExchangeRules;
 import io.pqtrust.pki.chain.Person;
@@ -77,7 +77,7 @@ public final class Exchanges {
         rules.envelope(envelope, clock.instant());
         for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
             Chain recipient = directory.vouch(CertificateRef.of(entry.getRecipient()));
-            Activity.about(recipient.certificate().publicKey().algorithm());
+            RequestTrace.about(recipient.certificate().publicKey().algorithm());
         }
         outbox.add(envelope.toRecord());
     }

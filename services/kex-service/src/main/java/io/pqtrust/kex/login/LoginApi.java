@@ -9,7 +9,7 @@ import io.pqtrust.api.kex.v1.LoginServiceGrpc;
 import io.pqtrust.kex.directory.DirectoryCertificates;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.record.CertificateQuery;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -32,19 +32,19 @@ final class LoginApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(
+                Rpc.of(
                         LoginServiceGrpc.getCreateLoginMethod(),
                         (request, caller) -> logins.challenge(
                                 certificates.claimed(
                                         CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash())),
                                 request.getAudience(),
                                 request.getService())),
-                Operation.of(
+                Rpc.of(
                         LoginServiceGrpc.getAnswerLoginMethod(),
                         (request, caller) -> logins.answer(request.getId(), request.getSignature())),
-                Operation.of(LoginServiceGrpc.getIntrospectTokenMethod(), (request, caller) -> introspect(request)));
+                Rpc.of(LoginServiceGrpc.getIntrospectTokenMethod(), (request, caller) -> introspect(request)));
     }
 
     private Introspection introspect(IntrospectTokenRequest request) {

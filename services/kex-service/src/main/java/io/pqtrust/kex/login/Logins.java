@@ -10,7 +10,7 @@ import io.pqtrust.crypto.Randomness;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.queue.AnonymousWork;
-import io.pqtrust.kit.telemetry.Activity;
+import io.pqtrust.kit.telemetry.RequestTrace;
 import io.pqtrust.kit.time.RetentionClock;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.LoginProof;
@@ -83,7 +83,7 @@ final class Logins {
                 .optional()
                 .orElseThrow(Logins::unknownChallenge);
         Certificate identity = directory.vouch(posed.identity()).certificate();
-        Activity.about(identity.publicKey().algorithm());
+        RequestTrace.about(identity.publicKey().algorithm());
         if (!identity.publicKey().verifies(LoginProof.message(posed.challenge(), identity), signature.toByteArray())) {
             throw new ProblemException(
                     ProblemCode.CHALLENGE_FAILED,

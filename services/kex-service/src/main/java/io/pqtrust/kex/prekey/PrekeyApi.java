@@ -17,7 +17,7 @@ import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.ExchangeRules;
 import io.pqtrust.pki.chain.Person;
@@ -71,11 +71,11 @@ final class PrekeyApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(PrekeyServiceGrpc.getPublishPrekeysMethod(), this::publish),
-                Operation.of(PrekeyServiceGrpc.getGetPrekeyStockMethod(), this::stock),
-                Operation.of(PrekeyServiceGrpc.getGetPrekeyMethod(), this::offer));
+                Rpc.of(PrekeyServiceGrpc.getPublishPrekeysMethod(), this::publish),
+                Rpc.of(PrekeyServiceGrpc.getGetPrekeyStockMethod(), this::stock),
+                Rpc.of(PrekeyServiceGrpc.getGetPrekeyMethod(), this::offer));
     }
 
     private PrekeyStock publish(PublishPrekeysRequest request, Caller caller) {

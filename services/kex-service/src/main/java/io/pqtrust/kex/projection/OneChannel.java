@@ -2,13 +2,13 @@ package io.pqtrust.kex.projection;
 
 import io.pqtrust.kit.StartupException;
 import io.pqtrust.kit.messaging.Channels;
-import io.pqtrust.kit.outbox.Cursors;
+import io.pqtrust.kit.outbox.ChannelCursors;
 import org.springframework.stereotype.Component;
 
 /** Holds this service to one channel for good: only within one is an envelope before or after a revocation. */
 @Component
 final class OneChannel {
-    OneChannel(Channels channels, Cursors cursors) {
+    OneChannel(Channels channels, ChannelCursors cursors) {
         if (channels.all().size() > 1) {
             throw new StartupException(
                     "kex-service follows one channel, not " + channels.all() + ".",

@@ -3,7 +3,7 @@ package io.pqtrust.kex.projection;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.inbox.Deliveries;
-import io.pqtrust.kit.outbox.Recheck;
+import io.pqtrust.kit.outbox.SkippedRecordRepair;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Supersession;
@@ -15,7 +15,7 @@ import org.springframework.stereotype.Component;
  * be judged by the ledger as it stood then, so a single skipped one has the whole channel applied again.
  */
 @Component
-final class SkippedRecords implements Recheck {
+final class SkippedRecords implements SkippedRecordRepair {
     private final Directory directory;
     private final StatusFeed statusFeed;
     private final Deliveries deliveries;

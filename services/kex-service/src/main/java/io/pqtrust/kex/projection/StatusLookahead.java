@@ -8,7 +8,7 @@ import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.messaging.Subscription;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
-import io.pqtrust.kit.outbox.Cursors;
+import io.pqtrust.kit.outbox.ChannelCursors;
 import io.pqtrust.pki.Problems;
 import java.util.List;
 import org.slf4j.Logger;
@@ -29,7 +29,7 @@ final class StatusLookahead extends Subscription<CommittedEvent> {
 
     private final Directory directory;
     private final StatusFeed statuses;
-    private final Cursors cursors;
+    private final ChannelCursors cursors;
     private final String channel;
     private Placement applied = Placement.getDefaultInstance();
 
@@ -41,7 +41,7 @@ final class StatusLookahead extends Subscription<CommittedEvent> {
             TransactionTemplate transactions,
             Directory directory,
             StatusFeed statuses,
-            Cursors cursors,
+            ChannelCursors cursors,
             Channels channels) {
         super(topics, Topic.COMMITTED, ".statuses", CommittedEvent.parser(), transactions);
         this.directory = directory;

@@ -13,7 +13,7 @@ import io.pqtrust.api.confidential.v1.GetAttestationRequest;
 import io.pqtrust.chaincode.Contract;
 import io.pqtrust.chaincode.PqAttest;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.attest.AttestationId;
 import io.pqtrust.pki.attest.DocumentDigest;
 import io.pqtrust.pki.record.Purpose;
@@ -38,11 +38,11 @@ final class AttestationApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(AttestationServiceGrpc.getCreateAttestationMethod(), (request, caller) -> create(request)),
-                Operation.of(AttestationServiceGrpc.getGetAttestationMethod(), (request, caller) -> get(request)),
-                Operation.of(AttestationServiceGrpc.getFindAttestationsMethod(), (request, caller) -> find(request)));
+                Rpc.of(AttestationServiceGrpc.getCreateAttestationMethod(), (request, caller) -> create(request)),
+                Rpc.of(AttestationServiceGrpc.getGetAttestationMethod(), (request, caller) -> get(request)),
+                Rpc.of(AttestationServiceGrpc.getFindAttestationsMethod(), (request, caller) -> find(request)));
     }
 
     private Attestation create(CreateAttestationRequest request) {

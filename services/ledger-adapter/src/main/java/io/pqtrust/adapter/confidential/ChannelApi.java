@@ -7,7 +7,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.confidential.v1.Channel;
 import io.pqtrust.api.confidential.v1.ChannelServiceGrpc;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.kit.trust.PinnedTrustList;
 import io.pqtrust.pki.trust.Consortium;
 import java.util.List;
@@ -29,9 +29,9 @@ final class ChannelApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
-        return List.of(Operation.of(
-                ChannelServiceGrpc.getGetChannelMethod(), (request, caller) -> channel(request.getName())));
+    public List<Rpc<?, ?>> rpcs() {
+        return List.of(
+                Rpc.of(ChannelServiceGrpc.getGetChannelMethod(), (request, caller) -> channel(request.getName())));
     }
 
     private Channel channel(String name) {

@@ -9,7 +9,7 @@ import io.pqtrust.api.confidential.v1.ProofServiceGrpc;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.chaincode.PqProof;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.proof.Challenge;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
@@ -33,12 +33,10 @@ final class ProofApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(
-                        ProofServiceGrpc.getCreateProofMethod(),
-                        (request, caller) -> create(request.getPresentation())),
-                Operation.of(
+                Rpc.of(ProofServiceGrpc.getCreateProofMethod(), (request, caller) -> create(request.getPresentation())),
+                Rpc.of(
                         ProofServiceGrpc.getGetProofMethod(),
                         (request, caller) ->
                                 get(request.getChannel(), new Challenge(request.getVerifier(), request.getNonce()))));

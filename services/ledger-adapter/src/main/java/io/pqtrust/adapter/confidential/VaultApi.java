@@ -15,7 +15,7 @@ import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.chaincode.PqVault;
 import io.pqtrust.kit.queue.AnonymousWork;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.record.Purpose;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -36,13 +36,13 @@ final class VaultApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(VaultServiceGrpc.getChangeVaultMethod(), (request, caller) -> change(request)),
-                Operation.of(
+                Rpc.of(VaultServiceGrpc.getChangeVaultMethod(), (request, caller) -> change(request)),
+                Rpc.of(
                         VaultServiceGrpc.getReadVaultMethod(),
                         (request, caller) -> query(PqVault.READ, request.getQuery(), VaultReading.parser())),
-                Operation.of(
+                Rpc.of(
                         VaultServiceGrpc.getListVaultMethod(),
                         (request, caller) -> query(PqVault.LIST, request.getQuery(), VaultListing.parser())));
     }

@@ -8,9 +8,9 @@ import io.pqtrust.api.confidential.v1.VaultErasureServiceGrpc;
 import io.pqtrust.api.confidential.v1.VaultListing;
 import io.pqtrust.api.confidential.v1.VaultRecord;
 import io.pqtrust.chaincode.PqVault;
-import io.pqtrust.kit.audit.Act;
+import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.record.Purpose;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -31,9 +31,8 @@ final class VaultErasureApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
-        return List.of(
-                Operation.of(VaultErasureServiceGrpc.getEraseVaultMethod(), (request, caller) -> erase(request)));
+    public List<Rpc<?, ?>> rpcs() {
+        return List.of(Rpc.of(VaultErasureServiceGrpc.getEraseVaultMethod(), (request, caller) -> erase(request)));
     }
 
     private VaultListing erase(EraseVaultRequest request) {
@@ -42,20 +41,20 @@ final class VaultErasureApi implements Api {
         VaultListing found = ledgers.ask(
                 channel, PqVault.NAME, PqVault.FIND_ERASABLE, request.toByteString(), VaultListing.parser());
         // The route has no transaction, so only this has it logged.
-        Act.by("the CA's order");
-        Act.note("channel", channel);
-        Act.note("userId", order.getUserId());
+        AuditEvent.by("the CA's order");
+        AuditEvent.note("channel", channel);
+        AuditEvent.note("userId", order.getUserId());
         if (order.getDryRun()) {
-            Act.note("dryRun", true);
+            AuditEvent.note("dryRun", true);
             return found;
         }
         List<String> ids =
                 found.getRecordsList().stream().map(VaultRecord::getId).toList();
-        Act.note("erased", ids.size());
+        AuditEvent.note("erased", ids.size());
         if (ids.isEmpty()) {
             return found;
         }
-        Act.note("records", String.join(" ", ids));
+        AuditEvent.note("records", String.join(" ", ids));
         writes.commit(channel, PqVault.ERASE, request.getOrder(), found);
         return found.toBuilder()
                 .clearRecords()

@@ -11,7 +11,7 @@ import io.pqtrust.api.ledger.v1.AuditHeadServiceGrpc;
 import io.pqtrust.api.record.v1.AuditHeads;
 import io.pqtrust.chaincode.PqCa;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.record.Records;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -32,8 +32,8 @@ final class AuditHeadApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
-        return List.of(Operation.of(
+    public List<Rpc<?, ?>> rpcs() {
+        return List.of(Rpc.of(
                 AuditHeadServiceGrpc.getGetAuditHeadsMethod(), (request, caller) -> heads(request.getChannel())));
     }
 

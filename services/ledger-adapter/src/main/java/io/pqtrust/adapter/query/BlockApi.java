@@ -19,8 +19,8 @@ import io.pqtrust.api.ledger.v1.RecordSummary;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
 import io.pqtrust.kit.serving.Page;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.receipt.DigestBatches;
 import io.pqtrust.pki.record.Records;
@@ -48,8 +48,8 @@ final class BlockApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
-        return List.of(Operation.of(BlockServiceGrpc.getListBlocksMethod(), this::list));
+    public List<Rpc<?, ?>> rpcs() {
+        return List.of(Rpc.of(BlockServiceGrpc.getListBlocksMethod(), this::list));
     }
 
     private ListBlocksResponse list(ListBlocksRequest request, Caller caller) {

@@ -31,7 +31,7 @@ import io.pqtrust.chaincode.PqCa;
 import io.pqtrust.chaincode.PqUser;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
@@ -74,14 +74,14 @@ final class LedgerApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(LedgerServiceGrpc.getGetLedgerMethod(), (request, caller) -> summary()),
-                Operation.of(LedgerServiceGrpc.getCheckLedgerMethod(), (request, caller) -> check()),
-                Operation.of(LedgerServiceGrpc.getCopyChannelMethod(), this::copy),
-                Operation.of(LedgerServiceGrpc.getGetLedgerCertificateMethod(), this::certificate),
-                Operation.of(LedgerServiceGrpc.getVerifyLedgerCertificateMethod(), this::verify),
-                Operation.of(LedgerServiceGrpc.getGetLedgerEnvelopeMethod(), this::envelope));
+                Rpc.of(LedgerServiceGrpc.getGetLedgerMethod(), (request, caller) -> summary()),
+                Rpc.of(LedgerServiceGrpc.getCheckLedgerMethod(), (request, caller) -> check()),
+                Rpc.of(LedgerServiceGrpc.getCopyChannelMethod(), this::copy),
+                Rpc.of(LedgerServiceGrpc.getGetLedgerCertificateMethod(), this::certificate),
+                Rpc.of(LedgerServiceGrpc.getVerifyLedgerCertificateMethod(), this::verify),
+                Rpc.of(LedgerServiceGrpc.getGetLedgerEnvelopeMethod(), this::envelope));
     }
 
     private LedgerSummary summary() {

@@ -7,7 +7,7 @@ import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.api.contract.v1.Verdict;
 import io.pqtrust.chaincode.Contract;
 import io.pqtrust.kit.messaging.Channels;
-import io.pqtrust.kit.telemetry.Buckets;
+import io.pqtrust.kit.telemetry.HistogramBuckets;
 import io.pqtrust.kit.telemetry.Tags;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -59,11 +59,11 @@ final class SubmissionMeters {
         DistributionSummary.builder("pqtrust.ledger.batch.size")
                 .description("Records in a committed transaction")
                 .baseUnit("records")
-                .serviceLevelObjectives(Buckets.doubling(1, 1024))
+                .serviceLevelObjectives(HistogramBuckets.doubling(1, 1024))
                 .tags("channel", channel, "contract", contract)
                 .register(meters)
                 .record(records);
-        Buckets.work("pqtrust.ledger.commit.duration")
+        HistogramBuckets.work("pqtrust.ledger.commit.duration")
                 .description("A transaction, from asking for its endorsement until it is committed")
                 .tags("channel", channel, "contract", contract)
                 .register(meters)

@@ -8,7 +8,7 @@ import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Extent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.Worker;
-import io.pqtrust.kit.database.Inserts;
+import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
 import java.time.Duration;
@@ -52,7 +52,7 @@ final class Surveyor extends Worker {
     /** Takes an inquiry, in the transaction that stores the records ahead of it. */
     void add(String inquiry) {
         var wait = new Wait(pending.last(), UNKNOWN);
-        Inserts.afterCommit(() -> {
+        GroupCommit.afterCommit(() -> {
             if (inquiries.size() < MAX_INQUIRIES) {
                 inquiries.putIfAbsent(inquiry, wait);
             }

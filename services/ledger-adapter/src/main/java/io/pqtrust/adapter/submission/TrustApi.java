@@ -13,7 +13,7 @@ import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.chaincode.PqCa;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
-import io.pqtrust.kit.serving.Operation;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.record.Records;
@@ -40,10 +40,10 @@ final class TrustApi implements Api {
     }
 
     @Override
-    public List<Operation<?, ?>> operations() {
+    public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Operation.of(TrustServiceGrpc.getGetTrustListMethod(), (request, caller) -> describe(onLedger())),
-                Operation.of(TrustServiceGrpc.getSubmitTrustListMethod(), this::submit));
+                Rpc.of(TrustServiceGrpc.getGetTrustListMethod(), (request, caller) -> describe(onLedger())),
+                Rpc.of(TrustServiceGrpc.getSubmitTrustListMethod(), this::submit));
     }
 
     private LedgerTrustList submit(SubmitTrustListRequest request, Caller caller) {

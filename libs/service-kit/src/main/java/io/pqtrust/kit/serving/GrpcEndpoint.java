@@ -1,0 +1,161 @@
+package io.pqtrust.kit.serving;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import io.grpc.BindableService;
+import io.grpc.Metadata;
+import io.grpc.ServerBuilder;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerMethodDefinition;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.ServiceDescriptor;
+import io.grpc.StatusRuntimeException;
+import io.grpc.netty.NettyServerBuilder;
+import io.grpc.protobuf.services.ProtoReflectionServiceV1;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.ServerCalls;
+import io.grpc.stub.StreamObserver;
+import io.pqtrust.api.Headers;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.kit.connections.GrpcConnections;
+import io.pqtrust.kit.limit.LimitSettings;
+import io.pqtrust.kit.queue.RetryLaterException;
+import io.pqtrust.kit.telemetry.RequestTelemetry;
+import io.pqtrust.kit.telemetry.Traceparent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.grpc.server.ServerBuilderCustomizer;
+
+/** Serves every {@link Api} over gRPC. */
+@Configuration(proxyBeanMethods = false)
+class GrpcEndpoint {
+    private static final Metadata.Key<String> TRACEPARENT =
+            Metadata.Key.of(Traceparent.HEADER, Metadata.ASCII_STRING_MARSHALLER);
+
+    /** A client holds further calls back by itself. */
+    private static final int CALLS_PER_CONNECTION = 512;
+
+    private final CallPipeline dispatcher;
+    private final Streams streams;
+    private final RequestTelemetry requests;
+    private final GrpcUploads uploads;
+
+    GrpcEndpoint(Streams streams, CallPipeline dispatcher, RequestTelemetry requests, GrpcUploads uploads) {
+        this.uploads = uploads;
+        this.requests = requests;
+        this.dispatcher = dispatcher;
+        this.streams = streams;
+    }
+
+    /** Spring Boot starts its gRPC server only where some bean is a service. */
+    @Bean
+    BindableService reflection() {
+        return ProtoReflectionServiceV1.newInstance();
+    }
+
+    @Bean
+    GrpcConnections grpcConnections(LimitSettings limits) {
+        return new GrpcConnections(limits.connections());
+    }
+
+    @Bean
+    <T extends ServerBuilder<T>> ServerBuilderCustomizer<T> grpcServices(List<Api> apis, GrpcConnections connections) {
+        return server -> {
+            server.executor(Executors.newVirtualThreadPerTaskExecutor())
+                    .maxInboundMessageSize(LimitSettings.MAX_BODY_BYTES)
+                    .maxInboundMetadataSize(LimitSettings.MAX_HEADER_BYTES)
+                    .addStreamTracerFactory(uploads)
+                    .intercept(uploads);
+            if (server instanceof NettyServerBuilder netty) {
+                netty.maxConcurrentCallsPerConnection(CALLS_PER_CONNECTION);
+                connections.install(netty);
+            }
+            apis.forEach(api -> server.addService(define(api)));
+        };
+    }
+
+    private ServerServiceDefinition define(Api api) {
+        List<ServerMethodDefinition<ByteString, ?>> methods = new ArrayList<>();
+        api.rpcs().forEach(operation -> methods.add(bind(operation)));
+        ServiceDescriptor.Builder described = ServiceDescriptor.newBuilder(
+                        api.service().getName())
+                .setSchemaDescriptor(api.service().getSchemaDescriptor());
+        methods.forEach(method -> described.addMethod(method.getMethodDescriptor()));
+        if (methods.size() != api.service().getMethods().size()) {
+            throw new IllegalStateException(api.service().getName() + " has an operation without a handler");
+        }
+        ServerServiceDefinition.Builder service = ServerServiceDefinition.builder(described.build());
+        methods.forEach(service::addMethod);
+        return service.build();
+    }
+
+    private <Q extends Message, R extends Message> ServerMethodDefinition<ByteString, R> bind(Rpc<Q, R> operation) {
+        return ServerMethodDefinition.create(GrpcRequests.unparsed(operation), (call, headers) -> {
+            var origin = new Origin(
+                    uploads.address(call, headers),
+                    headers.get(Headers.AUTHORIZATION),
+                    headers.get(Headers.IDEMPOTENCY_KEY));
+            ServerCallHandler<ByteString, R> calls = Streams.serves(operation)
+                    ? ServerCalls.asyncServerStreamingCall(
+                            (request, events) -> stream(operation, request, origin, headers, events))
+                    : ServerCalls.asyncUnaryCall(
+                            (request, answer) -> serve(operation, request, origin, headers, answer));
+            return calls.startCall(call, headers);
+        });
+    }
+
+    private <Q extends Message, R extends Message> void serve(
+            Rpc<Q, R> operation, ByteString request, Origin origin, Metadata headers, StreamObserver<R> observer) {
+        R answer;
+        try {
+            answer = watch(
+                    operation,
+                    headers,
+                    () -> dispatcher.call(operation, origin, _ -> GrpcRequests.read(operation, request)));
+        } catch (RuntimeException failure) {
+            observer.onError(status(Failures.toProblem(operation, failure)));
+            return;
+        }
+        observer.onNext(answer);
+        observer.onCompleted();
+    }
+
+    private <Q extends Message, R extends Message> void stream(
+            Rpc<Q, R> operation, ByteString request, Origin origin, Metadata headers, StreamObserver<R> observer) {
+        var events = (ServerCallStreamObserver<R>) observer;
+        // With a handler, sending to a reader who has just gone is no error.
+        events.setOnCancelHandler(() -> {});
+        try {
+            watch(
+                            operation,
+                            headers,
+                            () -> streams.open(operation, origin, () -> GrpcRequests.read(operation, request)))
+                    .pump(new GrpcSink<>(events));
+        } catch (RuntimeException failure) {
+            observer.onError(status(Failures.toProblem(operation, failure)));
+        }
+    }
+
+    private <T> T watch(Rpc<?, ?> operation, Metadata headers, Supplier<T> call) {
+        return requests.watch(
+                operation.name(),
+                RequestTelemetry.Protocol.GRPC,
+                headers.get(TRACEPARENT),
+                () -> Failures.asProblems(operation, call));
+    }
+
+    static StatusRuntimeException status(ProblemException problem) {
+        var trailers = new Metadata();
+        trailers.put(Headers.PROBLEM_CODE, problem.code().text());
+        RetryLaterException.retryAfter(problem).ifPresent(seconds -> trailers.put(Headers.RETRY_AFTER, seconds));
+        return problem.code()
+                .grpcCode()
+                .toStatus()
+                .withDescription(Failures.detail(problem))
+                .asRuntimeException(trailers);
+    }
+}

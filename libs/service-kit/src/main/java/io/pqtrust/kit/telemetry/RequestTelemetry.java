@@ -1,0 +1,110 @@
+package io.pqtrust.kit.telemetry;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.StatusCode;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.Algorithm;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Times and traces requests. Every label comes from a fixed set, so no caller can add a series of its choosing. */
+@Component
+public final class RequestTelemetry {
+    /** The operation of a request that matches no route. */
+    public static final String UNKNOWN = "unknown";
+
+    public enum Protocol {
+        REST,
+        GRPC
+    }
+
+    private enum Outcome {
+        OK,
+        REFUSED,
+        THROTTLED,
+        FAILED;
+
+        static Outcome of(@Nullable ProblemCode problem) {
+            if (problem == null) {
+                return OK;
+            }
+            if (problem.httpStatus() == 429) {
+                return THROTTLED;
+            }
+            return problem.httpStatus() < 500 ? REFUSED : FAILED;
+        }
+    }
+
+    private record Labels(String operation, @Nullable Algorithm algorithm, Protocol protocol, Outcome outcome) {
+        String algorithmName() {
+            return algorithm == null ? "none" : algorithm.name();
+        }
+    }
+
+    private final MeterRegistry meters;
+    private final Tracing tracing;
+    private final Map<Labels, Timer> timers = new ConcurrentHashMap<>();
+
+    RequestTelemetry(MeterRegistry meters, Tracing tracing) {
+        this.meters = meters;
+        this.tracing = tracing;
+    }
+
+    /** Runs a request as the thread's {@link RequestTrace}. Anything it throws but a problem counts as the service's failure. */
+    public <R> R watch(String operation, Protocol protocol, @Nullable String traceparent, Supplier<R> request) {
+        long start = System.nanoTime();
+        Span span = tracing.isOn()
+                ? tracing.under(traceparent, operation)
+                        .setSpanKind(SpanKind.SERVER)
+                        .startSpan()
+                : Span.getInvalid();
+        var activity = new RequestTrace(span, traceparent);
+        ProblemCode problem = ProblemCode.INTERNAL;
+        try {
+            R answer = activity.run(request);
+            problem = null;
+            return answer;
+        } catch (ProblemException e) {
+            problem = e.code();
+            throw e;
+        } finally {
+            var labels = new Labels(operation, activity.algorithm(), protocol, Outcome.of(problem));
+            timers.computeIfAbsent(labels, this::timer).record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
+            if (span.isRecording()) {
+                end(span, labels, problem);
+            }
+        }
+    }
+
+    /** A problem's detail may quote the caller, so only its code is exported. */
+    private static void end(Span span, Labels labels, @Nullable ProblemCode problem) {
+        span.setAttribute("pqtrust.algorithm", labels.algorithmName())
+                .setAttribute("pqtrust.protocol", Tags.of(labels.protocol()))
+                .setAttribute("pqtrust.outcome", Tags.of(labels.outcome()));
+        if (problem != null) {
+            span.setAttribute("pqtrust.problem", problem.text());
+        }
+        if (labels.outcome() == Outcome.FAILED) {
+            span.setStatus(StatusCode.ERROR);
+        }
+        span.end();
+    }
+
+    private Timer timer(Labels labels) {
+        return HistogramBuckets.work("pqtrust.request.duration")
+                .description("A request, from its routing until its answer is ready")
+                .tag("operation", labels.operation())
+                .tag("algorithm", labels.algorithmName())
+                .tag("protocol", Tags.of(labels.protocol()))
+                .tag("outcome", Tags.of(labels.outcome()))
+                .register(meters);
+    }
+}

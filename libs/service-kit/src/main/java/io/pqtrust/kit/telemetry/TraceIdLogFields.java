@@ -1,0 +1,21 @@
+package io.pqtrust.kit.telemetry;
+
+import io.opentelemetry.api.trace.SpanContext;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.json.JsonWriter;
+import org.springframework.boot.logging.structured.StructuredLoggingJsonMembersCustomizer;
+
+/** Adds the trace's ids to whatever a request logs. They are read as a line is written, so a silent request pays nothing. */
+public final class TraceIdLogFields implements StructuredLoggingJsonMembersCustomizer<Object> {
+    @Override
+    public void customize(JsonWriter.Members<Object> members) {
+        members.add("trace_id", _ -> id(SpanContext::getTraceId)).whenNotNull();
+        members.add("span_id", _ -> id(SpanContext::getSpanId)).whenNotNull();
+    }
+
+    private static @Nullable String id(Function<SpanContext, String> part) {
+        RequestTrace activity = RequestTrace.current();
+        return activity == null ? null : part.apply(activity.ids());
+    }
+}
