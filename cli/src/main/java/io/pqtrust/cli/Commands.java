@@ -1,5 +1,35 @@
 package io.pqtrust.cli;
 
+import io.pqtrust.cli.issuer.AlgorithmsCommand;
+import io.pqtrust.cli.contract.AttestCommands;
+import io.pqtrust.cli.audit.AuditCommands;
+import io.pqtrust.cli.bulk.BulkCommand;
+import io.pqtrust.cli.cert.CertCommands;
+import io.pqtrust.cli.admin.ClusterCommands;
+import io.pqtrust.cli.enroll.CodeCommands;
+import io.pqtrust.cli.dev.DemoCommand;
+import io.pqtrust.cli.dev.DevCommand;
+import io.pqtrust.cli.enroll.EnrollCommand;
+import io.pqtrust.cli.exchange.ExchangeCommands;
+import io.pqtrust.cli.exchange.HostedCommands;
+import io.pqtrust.cli.cert.InspectCommand;
+import io.pqtrust.cli.exchange.IntrospectCommand;
+import io.pqtrust.cli.issuer.IssuerCommands;
+import io.pqtrust.cli.enroll.KeyCommands;
+import io.pqtrust.cli.admin.LedgerCommands;
+import io.pqtrust.cli.exchange.LoginCommand;
+import io.pqtrust.cli.exchange.LookupCommand;
+import io.pqtrust.cli.admin.MasterKeyCommands;
+import io.pqtrust.cli.cert.ProfileCommands;
+import io.pqtrust.cli.contract.ProofCommands;
+import io.pqtrust.cli.audit.ReceiptCommands;
+import io.pqtrust.cli.admin.RecoveryCommand;
+import io.pqtrust.cli.enroll.RenewCommands;
+import io.pqtrust.cli.exchange.SealCommands;
+import io.pqtrust.cli.admin.TokenCommands;
+import io.pqtrust.cli.trust.TrustCommands;
+import io.pqtrust.cli.contract.VaultCommands;
+import io.pqtrust.cli.enroll.WalletCommands;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -38,7 +68,7 @@ final class Commands {
             AlgorithmsCommand.class,
             LedgerCommands.class,
             ClusterCommands.class,
-            LabHandOver.class,
+            LabLauncher.class,
             CompletionCommand.class);
 
     private Commands() {}

@@ -2,6 +2,16 @@ package io.pqtrust.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.GlobalOptions;
+import io.pqtrust.cli.command.TerminalPrompt;
+import io.pqtrust.cli.command.Output;
+import io.pqtrust.cli.command.Prompt;
+import io.pqtrust.cli.command.TimeOptions;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
@@ -57,14 +67,14 @@ public final class Pqtrust {
     /** As {@link #runWithLab(Object, String[])}, with no terminal. */
     public static int runWithLab(
             Object lab, List<String> arguments, Map<String, String> environment, PrintWriter out, PrintWriter err) {
-        return run(arguments, environment, new Keyboard(), out, err, lab);
+        return run(arguments, environment, new TerminalPrompt(), out, err, lab);
     }
 
     private static int runOnTerminal(String[] arguments, @Nullable Object lab) {
         return run(
                 List.of(arguments),
                 System.getenv(),
-                new Keyboard(),
+                new TerminalPrompt(),
                 new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
                 new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8),
                 lab);
@@ -89,8 +99,8 @@ public final class Pqtrust {
         try {
             ParseResult parsed = parser.parseArgs(arguments.toArray(String[]::new));
             output = new Output(root.options.json, out, err, prompt::showsProgress);
-            if (parsed.asCommandLineList().getLast().getCommand() instanceof LabHandOver) {
-                return LabHandOver.run(arguments);
+            if (parsed.asCommandLineList().getLast().getCommand() instanceof LabLauncher) {
+                return LabLauncher.run(arguments);
             }
             try (var context = new Context(root.options, environment, prompt, output)) {
                 return execute(parsed, context).status();
@@ -131,7 +141,7 @@ public final class Pqtrust {
     private static CommandLine parser(Pqtrust root, List<String> arguments, @Nullable Object lab) {
         var parser = new CommandLine(root);
         for (Class<?> command : Commands.neededFor(arguments)) {
-            parser.addSubcommand(command == LabHandOver.class && lab != null ? lab : command);
+            parser.addSubcommand(command == LabLauncher.class && lab != null ? lab : command);
         }
         return parser.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

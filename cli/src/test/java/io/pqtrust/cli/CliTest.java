@@ -2,6 +2,7 @@ package io.pqtrust.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pqtrust.cli.command.Prompt;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -21,22 +22,22 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the command in this JVM, with a home, a keyboard and a loopback server of the test's own. */
-abstract class CliTest {
-    final Map<String, String> environment = new HashMap<>();
-    final Queue<String> typed = new ArrayDeque<>();
+public abstract class CliTest {
+    public final Map<String, String> environment = new HashMap<>();
+    public final Queue<String> typed = new ArrayDeque<>();
 
     /** Each request's target, a space, and its Authorization header. */
-    final List<String> requests = new CopyOnWriteArrayList<>();
+    public final List<String> requests = new CopyOnWriteArrayList<>();
 
     @TempDir
-    Path home;
+    public Path home;
 
-    HttpServer server;
-    String url;
+    public HttpServer server;
+    public String url;
     private volatile int status = 200;
     private volatile String body = "{}";
 
-    record Result(int status, String out, String err) {}
+    public record Result(int status, String out, String err) {}
 
     @BeforeEach
     void listen() throws IOException {
@@ -64,16 +65,16 @@ abstract class CliTest {
         server.stop(0);
     }
 
-    void answer(int status, String body) {
+    public void answer(int status, String body) {
         this.status = status;
         this.body = body;
     }
 
-    String file(String name) {
+    public String file(String name) {
         return home.resolve(name).toString();
     }
 
-    Result run(String... arguments) {
+    public Result run(String... arguments) {
         var out = new StringWriter();
         var err = new StringWriter();
         Prompt keyboard = _ -> Optional.ofNullable(typed.poll()).map(String::toCharArray);

@@ -2,6 +2,7 @@ package io.pqtrust.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqtrust.cli.command.EnvFile;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.record.CodeText;
 import java.io.IOException;

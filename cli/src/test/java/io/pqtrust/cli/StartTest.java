@@ -2,6 +2,7 @@ package io.pqtrust.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqtrust.cli.cert.InspectCommand;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -28,6 +29,6 @@ class StartTest extends CliTest {
 
     @Test
     void every_command_of_the_rehearsal_succeeds() throws IOException {
-        assertThat(Rehearsal.succeeds()).isTrue();
+        assertThat(ClassDataTraining.succeeds()).isTrue();
     }
 }

@@ -1,7 +1,7 @@
 package io.pqtrust.fuzz;
 
 import io.pqtrust.adapter.fabric.BlockTarget;
-import io.pqtrust.cli.RosterTarget;
+import io.pqtrust.cli.bulk.RosterTarget;
 import io.pqtrust.client.ClientTargets;
 import io.pqtrust.crypto.awslc.NativeTargets;
 import io.pqtrust.pki.TestConsortium;

@@ -1,6 +1,6 @@
 package io.pqtrust.lab;
 
-import io.pqtrust.cli.Action;
+import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.Pqtrust;
 import io.pqtrust.lab.algorithms.AlgorithmsCommand;
 import io.pqtrust.lab.ledger.LedgerCommand;

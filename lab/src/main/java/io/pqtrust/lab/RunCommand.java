@@ -1,8 +1,8 @@
 package io.pqtrust.lab;
 
-import io.pqtrust.cli.Action;
-import io.pqtrust.cli.Context;
-import io.pqtrust.cli.Exit;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
 import io.pqtrust.lab.algorithms.Contenders;
 import io.pqtrust.lab.bench.Bench;
 import io.pqtrust.lab.bench.Budget;

@@ -1,10 +1,10 @@
 package io.pqtrust.lab.algorithms;
 
-import io.pqtrust.cli.Action;
-import io.pqtrust.cli.Context;
-import io.pqtrust.cli.Exit;
-import io.pqtrust.cli.Fields;
-import io.pqtrust.cli.Text;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.Text;
 import io.pqtrust.lab.result.Subject;
 import java.util.ArrayList;
 import java.util.List;

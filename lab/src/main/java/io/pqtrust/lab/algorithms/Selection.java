@@ -3,7 +3,7 @@ package io.pqtrust.lab.algorithms;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.pqtrust.cli.Failure;
+import io.pqtrust.cli.command.Failure;
 import io.pqtrust.lab.result.Subject;
 import java.util.List;
 import java.util.Locale;

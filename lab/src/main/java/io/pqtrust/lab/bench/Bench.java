@@ -2,10 +2,10 @@ package io.pqtrust.lab.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pqtrust.cli.Exit;
-import io.pqtrust.cli.Failure;
-import io.pqtrust.cli.Output;
-import io.pqtrust.cli.Progress;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Output;
+import io.pqtrust.cli.command.Progress;
 import io.pqtrust.lab.algorithms.Contender;
 import io.pqtrust.lab.result.ResultJson;
 import io.pqtrust.lab.result.Row;

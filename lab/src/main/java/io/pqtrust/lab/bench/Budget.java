@@ -1,6 +1,6 @@
 package io.pqtrust.lab.bench;
 
-import io.pqtrust.cli.Failure;
+import io.pqtrust.cli.command.Failure;
 import java.time.Duration;
 import picocli.CommandLine.Option;
 

@@ -3,8 +3,8 @@ package io.pqtrust.lab.ledger;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pqtrust.adapter.ledger.Ledger;
-import io.pqtrust.cli.Output;
-import io.pqtrust.cli.Progress;
+import io.pqtrust.cli.command.Output;
+import io.pqtrust.cli.command.Progress;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.lab.report.Recording;

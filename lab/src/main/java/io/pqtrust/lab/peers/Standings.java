@@ -1,7 +1,7 @@
 package io.pqtrust.lab.peers;
 
 import com.google.errorprone.annotations.FormatMethod;
-import io.pqtrust.cli.Fields;
+import io.pqtrust.cli.command.Fields;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

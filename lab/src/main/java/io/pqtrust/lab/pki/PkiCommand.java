@@ -1,8 +1,8 @@
 package io.pqtrust.lab.pki;
 
-import io.pqtrust.cli.Action;
-import io.pqtrust.cli.Context;
-import io.pqtrust.cli.Exit;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Engines;
 import io.pqtrust.lab.algorithms.Contender;

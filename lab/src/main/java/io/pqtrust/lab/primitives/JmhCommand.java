@@ -2,10 +2,10 @@ package io.pqtrust.lab.primitives;
 
 import static java.util.Objects.requireNonNull;
 
-import io.pqtrust.cli.Action;
-import io.pqtrust.cli.Context;
-import io.pqtrust.cli.Exit;
-import io.pqtrust.cli.Progress;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Progress;
 import io.pqtrust.crypto.Engines;
 import io.pqtrust.lab.algorithms.Contender;
 import io.pqtrust.lab.algorithms.Selection;

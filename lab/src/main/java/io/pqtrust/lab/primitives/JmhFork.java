@@ -1,7 +1,7 @@
 package io.pqtrust.lab.primitives;
 
-import io.pqtrust.cli.Exit;
-import io.pqtrust.cli.Failure;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
 import io.pqtrust.lab.bench.Preset;
 import io.pqtrust.lab.result.Subject;
 import java.time.Duration;

@@ -2,9 +2,9 @@ package io.pqtrust.lab.primitives;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.pqtrust.cli.Action;
-import io.pqtrust.cli.Context;
-import io.pqtrust.cli.Exit;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
 import io.pqtrust.lab.algorithms.Contender;
 import io.pqtrust.lab.algorithms.Contenders;
 import io.pqtrust.lab.algorithms.Selection;

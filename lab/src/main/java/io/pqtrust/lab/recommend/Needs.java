@@ -1,6 +1,6 @@
 package io.pqtrust.lab.recommend;
 
-import io.pqtrust.cli.Failure;
+import io.pqtrust.cli.command.Failure;
 import io.pqtrust.lab.algorithms.Contenders;
 import io.pqtrust.lab.result.Standing;
 import io.pqtrust.lab.result.Subject;

@@ -1,9 +1,9 @@
 package io.pqtrust.lab.recommend;
 
-import io.pqtrust.cli.Action;
-import io.pqtrust.cli.Context;
-import io.pqtrust.cli.Exit;
-import io.pqtrust.cli.Failure;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
 import io.pqtrust.lab.algorithms.Contender;
 import io.pqtrust.lab.algorithms.Contenders;
 import io.pqtrust.lab.bench.Bench;

@@ -1,8 +1,8 @@
 package io.pqtrust.lab.report;
 
-import io.pqtrust.cli.Action;
-import io.pqtrust.cli.Context;
-import io.pqtrust.cli.Exit;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -2,13 +2,13 @@ package io.pqtrust.lab.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pqtrust.cli.Context;
-import io.pqtrust.cli.Exit;
-import io.pqtrust.cli.Failure;
-import io.pqtrust.cli.Fields;
-import io.pqtrust.cli.InputFile;
-import io.pqtrust.cli.Output;
-import io.pqtrust.cli.OutputFile;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.Output;
+import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.lab.papers.Comparisons;
 import io.pqtrust.lab.result.Machine;
 import io.pqtrust.lab.result.ResultJson;

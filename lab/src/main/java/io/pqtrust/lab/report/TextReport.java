@@ -1,6 +1,6 @@
 package io.pqtrust.lab.report;
 
-import io.pqtrust.cli.Text;
+import io.pqtrust.cli.command.Text;
 import io.pqtrust.lab.result.Results;
 import io.pqtrust.lab.result.Section;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.pqtrust.lab.result;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.pqtrust.cli.Failure;
+import io.pqtrust.cli.command.Failure;
 import io.pqtrust.lab.measure.Timing;
 import java.util.Collections;
 import java.util.Locale;

@@ -2,11 +2,11 @@ package io.pqtrust.lab.rotation;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pqtrust.cli.Action;
-import io.pqtrust.cli.Context;
-import io.pqtrust.cli.Exit;
-import io.pqtrust.cli.Output;
-import io.pqtrust.cli.Progress;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Output;
+import io.pqtrust.cli.command.Progress;
 import io.pqtrust.lab.bench.Budget;
 import io.pqtrust.lab.ledger.LedgerExperiment.Kind;
 import io.pqtrust.lab.ledger.Testbed;

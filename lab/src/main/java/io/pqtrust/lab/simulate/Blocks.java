@@ -3,7 +3,7 @@ package io.pqtrust.lab.simulate;
 import static io.pqtrust.lab.papers.PaperTables.cell;
 import static io.pqtrust.lab.papers.PaperTables.number;
 
-import io.pqtrust.cli.Failure;
+import io.pqtrust.cli.command.Failure;
 import io.pqtrust.lab.algorithms.Contenders;
 import io.pqtrust.lab.measure.Timing;
 import io.pqtrust.lab.papers.Comparisons;

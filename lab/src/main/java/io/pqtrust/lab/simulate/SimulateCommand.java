@@ -2,10 +2,10 @@ package io.pqtrust.lab.simulate;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pqtrust.cli.Action;
-import io.pqtrust.cli.Context;
-import io.pqtrust.cli.Exit;
-import io.pqtrust.cli.Failure;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.lab.algorithms.Contender;
 import io.pqtrust.lab.algorithms.Contenders;

@@ -1,0 +1,153 @@
+package io.pqtrust.cli.admin;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.trust.RootNames;
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.record.v1.Policy;
+import io.pqtrust.api.record.v1.TrustList;
+import io.pqtrust.api.record.v1.TrustedRoot;
+import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.pki.trust.TrustListDraft;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.PrivateKeyFile;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "cluster",
+        description = "What the Helm chart runs inside a Kubernetes cluster.",
+        subcommands = {ClusterCommands.Found.class, ClusterCommands.Wait.class})
+@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+final class ClusterCommands {
+    private static final Duration PATIENCE = Duration.ofMinutes(4);
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+
+    @Command(
+            name = "found",
+            description = "For evaluation: found a consortium of one on the CA's root, and keep it in a new Secret.")
+    static final class Found implements Action {
+        @Parameters(paramLabel = "CONSORTIUM", description = "Its id, as the CA's PQTRUST_CONSORTIUM has it.")
+        String consortium;
+
+        @Option(
+                names = "--organisation",
+                required = true,
+                paramLabel = "MSP",
+                description = "Required. Who may write under the root.")
+        String organisation;
+
+        @Option(
+                names = "--secret",
+                required = true,
+                paramLabel = "NAME",
+                description = "Required. Gets the trust list and its governance key, unless it exists.")
+        String secret;
+
+        @Option(
+                names = "--release",
+                required = true,
+                paramLabel = "NAME",
+                description = "Required. The Helm release to label it with.")
+        String release;
+
+        @Mixin
+        RootNames names = new RootNames();
+
+        @Override
+        public Exit run(Context context) {
+            KubernetesApi api = KubernetesApi.ofThisPod(context);
+            Certificate root =
+                    patiently(context, () -> context.client().issuers().certificate("root"));
+            PrivateKey governor = PrivateKey.generate(Catalogue.ML_DSA_65);
+            TrustList list = TrustList.newBuilder()
+                    .setConsortium(consortium)
+                    .setThreshold(1)
+                    .setPolicy(Policy.newBuilder().setMinimumLevel(1))
+                    .addGovernanceKeys(ByteString.copyFrom(governor.publicKey().encoded()))
+                    .addRoots(names.applyTo(TrustedRoot.newBuilder()
+                            .setOrganisation(organisation)
+                            .setCertificate(ByteString.copyFrom(root.der()))))
+                    .build();
+            // One object holds both, so a second run can never leave a list without its key.
+            boolean created = api.createSecret(
+                    secret,
+                    Fields.of("app.kubernetes.io/instance", release),
+                    Fields.of("governance.key", PrivateKeyFile.unencrypted(governor))
+                            .and(
+                                    "trust-list.pem",
+                                    TrustListDraft.afterAllowingAnyName(List.of(), list, names.unconfined(root))
+                                            .signedBy(governor)
+                                            .file()));
+            context.output()
+                    .result(
+                            Fields.of("secret", secret).and("created", created),
+                            created
+                                    ? "Founded " + consortium + " on " + root.subject() + ", in the Secret " + secret
+                                    : "The Secret " + secret + " exists; nothing was changed");
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(name = "wait", description = "Wait until services are fully healthy, or say why they are not.")
+    static final class Wait implements Action {
+        @Parameters(paramLabel = "URL", arity = "1..*", description = "A service's /actuator/health, over plain HTTP.")
+        List<URI> urls;
+
+        @Override
+        public Exit run(Context context) {
+            try (HttpClient http = HttpClient.newHttpClient()) {
+                for (URI url : urls) {
+                    if (!"http".equals(url.getScheme()) || url.getHost() == null) {
+                        throw Failure.usage(url + " must look like http://host:port/actuator/health");
+                    }
+                    context.output().note(patiently(context, () -> health(http, url)));
+                }
+            }
+            context.output().result(Fields.of("healthy", true), "All are healthy");
+            return Exit.SUCCESS;
+        }
+
+        private static String health(HttpClient http, URI url) {
+            HttpResponse<String> answer = KubernetesApi.send(http, HttpRequest.newBuilder(url));
+            if (answer.statusCode() != HttpURLConnection.HTTP_OK) {
+                throw new Failure(Exit.UNREACHABLE, "unhealthy", url + " answers " + answer.body(), null);
+            }
+            return url + " is healthy";
+        }
+    }
+
+    /** Pods start in no order, so what one needs may not be there yet. */
+    private static <T> T patiently(Context context, Supplier<T> attempt) {
+        Duration limit = Optional.ofNullable(context.options().timeout)
+                .map(Duration::ofSeconds)
+                .orElse(PATIENCE);
+        long deadline = System.nanoTime() + limit.toNanos();
+        while (true) {
+            try {
+                return attempt.get();
+            } catch (RuntimeException e) {
+                if (Failure.of(e).exit() != Exit.UNREACHABLE || System.nanoTime() - deadline > 0) {
+                    throw e;
+                }
+                LockSupport.parkNanos(PAUSE.toNanos());
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package io.pqtrust.cli.admin;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.api.ledger.v1.ChannelSummary;
+import io.pqtrust.api.ledger.v1.LedgerSummary;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "ledger",
+        description = "Ask about the ledger, and set it up.",
+        subcommands = {
+            LedgerCommands.Status.class,
+            LedgerCheckCommand.class,
+            LedgerCommands.Copy.class,
+            LedgerPackageCommand.class
+        })
+@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+final class LedgerCommands {
+    @Command(name = "status", description = "Show which ledger this is, and how far it has been read.")
+    static final class Status implements Action {
+        @Override
+        public Exit run(Context context) {
+            return print(context, context.client().ledger().status());
+        }
+    }
+
+    @Command(name = "copy", description = "Start to copy what your CA has anchored on one channel to another.")
+    static final class Copy implements Action {
+        @Option(names = "--from", required = true, paramLabel = "CHANNEL", description = "Required. Holds the records.")
+        String from;
+
+        @Option(
+                names = "--to",
+                required = true,
+                paramLabel = "CHANNEL",
+                description = "Required. Its members see them for good.")
+        String to;
+
+        @Override
+        public Exit run(Context context) {
+            return print(context, context.client().ledger().copy(from, to));
+        }
+    }
+
+    private static Exit print(Context context, LedgerSummary ledger) {
+        List<String> lines = new ArrayList<>(
+                List.of("Anchoring in " + Text.of(ledger.getKind()) + ", as " + ledger.getOrganisation()));
+        lines.addAll(Text.table(
+                List.of("CHANNEL", "BLOCKS", "RECORDS", "PENDING", "STATE"),
+                ledger.getChannelsList().stream()
+                        .map(channel -> List.of(
+                                channel.getName(),
+                                Long.toString(channel.getHeight()),
+                                Long.toString(channel.getRecords()),
+                                Long.toString(channel.getPending()),
+                                state(channel)))
+                        .toList()));
+        context.output().result(ledger, lines);
+        return Exit.SUCCESS;
+    }
+
+    private static String state(ChannelSummary channel) {
+        if (channel.getProblemsCount() > 0) {
+            return String.join("; ", channel.getProblemsList());
+        }
+        return channel.getCopying() ? "copying" : "up";
+    }
+}

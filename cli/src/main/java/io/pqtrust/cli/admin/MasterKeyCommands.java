@@ -1,0 +1,66 @@
+package io.pqtrust.cli.admin;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.ServiceOption;
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.access.v1.MasterKey;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "master-key",
+        description = "Follow and finish a rotation of a service's master key.",
+        subcommands = {MasterKeyCommands.ListAll.class, MasterKeyCommands.Retire.class})
+@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+final class MasterKeyCommands {
+    @Command(name = "list", description = "List the master keys, and whether a replica still runs with each.")
+    static final class ListAll implements Action {
+        @Mixin
+        ServiceOption which = new ServiceOption();
+
+        @Override
+        public Exit run(Context context) {
+            List<MasterKey> keys = context.client().masterKeys(which.service).list();
+            List<List<String>> rows = keys.stream()
+                    .map(key -> List.of(
+                            key.getId(),
+                            FieldText.of(key.getStatus()) + (key.getResealing() ? ", resealing" : ""),
+                            Text.of(key.getAddedAt()),
+                            Text.of(key.getSeenAt())))
+                    .toList();
+            context.output()
+                    .result(Fields.of("keys", keys), Text.table(List.of("ID", "STATUS", "ADDED", "LAST USED"), rows));
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(
+            name = "retire",
+            description = "End an unused master key, and any other unused one, for good. The data key changes with it.")
+    static final class Retire implements Action {
+        @Parameters(paramLabel = "ID", description = "The key's id, as the list shows it.")
+        String id;
+
+        @Mixin
+        ServiceOption which = new ServiceOption();
+
+        @Override
+        public Exit run(Context context) {
+            MasterKey key = context.client().masterKeys(which.service).retire(id);
+            context.output()
+                    .result(
+                            key,
+                            "Master key " + key.getId()
+                                    + (key.getResealing()
+                                            ? " is retired, and the stored secrets are being sealed again. Until `master-key list` stops saying resealing, keep it as safe as before."
+                                            : " no longer opens the database. It still opens earlier backups."));
+            return Exit.SUCCESS;
+        }
+    }
+}

@@ -1,0 +1,184 @@
+package io.pqtrust.cli.cert;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.TimeOptions;
+import io.pqtrust.cli.command.WalletKeyOption;
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.api.ca.v1.IssueCertificateRequest;
+import io.pqtrust.api.v1.Anchor;
+import io.pqtrust.client.CertificateChain;
+import io.pqtrust.client.PqTrust;
+import io.pqtrust.client.Wallet;
+import io.pqtrust.pki.file.PkiFile;
+import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.Serial;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "cert",
+        description = "Issue, inspect, revoke and verify certificates.",
+        subcommands = {
+            CertCommands.Issue.class,
+            CertCommands.Show.class,
+            CertListCommand.class,
+            CertRevokeCommand.class,
+            CertCommands.Release.class,
+            CertRenewCommand.class,
+            CertOcspCommand.class,
+            CertVerifyCommand.class,
+            CertCommands.Export.class
+        })
+@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+final class CertCommands {
+    @Command(name = "issue", description = "Issue a certificate for a PKCS#10 request.")
+    static final class Issue implements Action {
+        @Option(
+                names = "--csr",
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. The request, as PEM, DER or base64.")
+        Path csr;
+
+        @Mixin
+        final ChainOutputOptions out = new ChainOutputOptions();
+
+        @Mixin
+        final IssuanceOptions issuance = new IssuanceOptions();
+
+        @Option(
+                names = "--validity",
+                paramLabel = "DURATION",
+                converter = TimeOptions.AsText.class,
+                description = "Such as 30d or 12h (default: the profile's).")
+        String validity = "";
+
+        @Option(
+                names = "--san",
+                paramLabel = "NAME",
+                description = "Such as DNS:www.example.com, in place of the request's. May be repeated.")
+        List<String> altNames = List.of();
+
+        @Option(
+                names = "--code",
+                paramLabel = "CODE",
+                description = "A one-time code, in place of a token and of the four options above.")
+        @Nullable
+        String code;
+
+        @Option(names = "--wait", description = "Return only once it is anchored.")
+        boolean wait;
+
+        @Override
+        public Exit run(Context context) {
+            CertificateRequest request = InputFile.read(csr, PkiFile::request);
+            OutputFile file = out.check(context);
+            if (code != null && !(altNames.isEmpty() && (issuance.profile + issuance.issuer + validity).isEmpty())) {
+                throw Failure.usage(
+                        "a code fixes the names, the profile, the issuer and the validity, so give none of them");
+            }
+            PqTrust client = code == null ? context.client() : context.clientFor(code);
+            Certificate issued = code != null
+                    ? client.codes().redeem(code, request)
+                    : client.certificates()
+                            .issue(IssueCertificateRequest.newBuilder()
+                                    .setCsr(ByteString.copyFrom(request.der()))
+                                    .setProfile(issuance.profile)
+                                    .setIssuer(issuance.issuer)
+                                    .setValidity(validity)
+                                    .addAllAltNames(altNames)
+                                    .build());
+            return deliver(issued, file, wait, context);
+        }
+    }
+
+    @Command(name = "show", description = "Show a certificate, its status and its place on the ledger.")
+    static final class Show implements Action {
+        @Parameters(paramLabel = "SERIAL", description = "The certificate.")
+        Serial serial;
+
+        @Option(
+                names = {"-o", "--out"},
+                paramLabel = "FILE",
+                description = "Gets the chain as PEM, leaf first.")
+        @Nullable
+        Path out;
+
+        @Override
+        public Exit run(Context context) {
+            Optional<OutputFile> file = OutputFile.checkIfGiven(out, context);
+            Certificate certificate = context.client().certificates().get(serial);
+            file.ifPresent(chain -> chain.writePublic(certificate.getPem()));
+            return CertificateText.show(certificate, context.output());
+        }
+    }
+
+    @Command(name = "release", description = "End a hold, on a certificate and its renewals.")
+    static final class Release implements Action {
+        @Parameters(paramLabel = "SERIAL", description = "The certificate.")
+        Serial serial;
+
+        @Override
+        public Exit run(Context context) {
+            return CertificateText.show(context.client().certificates().release(serial), context.output());
+        }
+    }
+
+    @Command(name = "export", description = "Write a wallet's certificate chain. Needs no service and no password.")
+    static final class Export implements Action {
+        @Parameters(paramLabel = "NAME", description = "The wallet.")
+        String name;
+
+        @ArgGroup(multiplicity = "1")
+        WalletKeyOption which;
+
+        @Mixin
+        final ChainOutputOptions out = new ChainOutputOptions();
+
+        @Override
+        public Exit run(Context context) {
+            Wallet wallet = context.wallets().read(name);
+            CertificateChain credential = which.identity ? wallet.identity() : wallet.kem();
+            OutputFile file = out.check(context);
+            file.writePublic(credential.pem());
+            context.output().note("Wrote the chain of " + credential.certificate() + " to " + file);
+            context.output().result(Fields.of("serial", credential.serial()).and("file", file));
+            return Exit.SUCCESS;
+        }
+    }
+
+    /** Writes a new certificate's chain, and shows it. */
+    static Exit deliver(Certificate issued, OutputFile file, boolean wait, Context context) {
+        return deliver(issued, file::writePublic, wait, context);
+    }
+
+    static Exit deliver(Certificate issued, Consumer<String> write, boolean wait, Context context) {
+        try {
+            write.accept(issued.getPem());
+        } catch (Failure e) {
+            throw e.noting("it was issued, so fetch it with `pqtrust cert show " + issued.getSerial() + " -o FILE`");
+        }
+        Anchor anchor = wait
+                ? context.client()
+                        .certificates()
+                        .awaitAnchoredStatus(Serial.parse(issued.getSerial()))
+                        .getAnchor()
+                : issued.getAnchor();
+        return CertificateText.show(issued.toBuilder().setAnchor(anchor).build(), context.output());
+    }
+}

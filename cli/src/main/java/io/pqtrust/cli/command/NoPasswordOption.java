@@ -1,0 +1,15 @@
+package io.pqtrust.cli.command;
+
+import picocli.CommandLine.Option;
+
+/** The one way to a wallet in the clear. */
+public final class NoPasswordOption {
+    @Option(names = "--no-password", description = "Insecure: store the wallet's keys unencrypted.")
+    public boolean given;
+
+    public void apply(Context context) {
+        if (given) {
+            context.passwords().doWithout();
+        }
+    }
+}

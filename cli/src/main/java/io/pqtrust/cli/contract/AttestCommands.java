@@ -1,0 +1,264 @@
+package io.pqtrust.cli.contract;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.UserArgument;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.confidential.v1.Attestation;
+import io.pqtrust.api.confidential.v1.SignerRevocation;
+import io.pqtrust.client.Attestations;
+import io.pqtrust.client.DetachedSignature;
+import io.pqtrust.crypto.PublicKey;
+import io.pqtrust.pki.attest.AttestationId;
+import io.pqtrust.pki.attest.DocumentDigest;
+import io.pqtrust.pki.file.FileKind;
+import io.pqtrust.pki.file.PkiFile;
+import io.pqtrust.pki.record.CertificateQuery;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "attest",
+        description =
+                "Have chaincode verify a signature over a document, and record the result. No block holds the document.",
+        subcommands = {
+            AttestCommands.Sign.class,
+            AttestCommands.Verify.class,
+            AttestCommands.Show.class,
+            AttestCommands.Find.class
+        })
+@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+final class AttestCommands {
+    /** The options of a new attestation. */
+    static final class Recording {
+        @Mixin
+        final ContractOptions.AsUser user = new ContractOptions.AsUser();
+
+        @Option(
+                names = "--listed",
+                description =
+                        "Put the document's SHA-256 on the ledger, for `attest find`. Members can then test guesses at it.")
+        boolean listed;
+
+        Attestations attestations(Context context) {
+            Attestations attestations = context.client().attestations().onChannel(user.channel);
+            return listed ? attestations.listed() : attestations;
+        }
+
+        Exit report(Attestation attestation, Context context) {
+            if (!listed) {
+                context.output()
+                        .note(
+                                "Keep the id with the document: the ledger does not hold it, and nothing else finds this.");
+            }
+            return print(attestation, context);
+        }
+    }
+
+    @Command(
+            name = "sign",
+            description = "Sign a document of any size with your identity. Only its hash leaves this machine.")
+    static final class Sign implements Action {
+        @Parameters(paramLabel = "FILE", description = "The document.")
+        Path file;
+
+        @Mixin
+        final Recording recording = new Recording();
+
+        @Override
+        public Exit run(Context context) {
+            DocumentDigest document = InputFile.digest(file);
+            return recording.report(
+                    recording.attestations(context).sign(recording.user.session(context), document), context);
+        }
+    }
+
+    @Command(
+            name = "verify",
+            description = "Record whether a detached signature is good. The endorsing peers see what was signed.")
+    static final class Verify implements Action {
+        @Parameters(paramLabel = "FILE", description = "The document.")
+        Path file;
+
+        @Option(
+                names = "--signature",
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. As bytes, hex or base64.")
+        Path signature;
+
+        @Option(names = "--over-digest", description = "What was signed is the 32 bytes of the document's SHA-256.")
+        boolean overDigest;
+
+        @Option(names = "--signer", paramLabel = "SERIAL|NAME", description = "Who signed: " + UserArgument.MEANING)
+        @Nullable
+        String signer;
+
+        @Option(
+                names = "--key",
+                paramLabel = "FILE",
+                description = "In place of that, a public key or any certificate for it.")
+        @Nullable
+        Path key;
+
+        @Mixin
+        final Recording recording = new Recording();
+
+        @Override
+        public Exit run(Context context) {
+            if ((signer == null) == (key == null)) {
+                throw Failure.usage("give either --signer or --key");
+            }
+            byte[] bytes = SignatureFile.read(signature);
+            DetachedSignature detached = overDigest
+                    ? DetachedSignature.overDigest(InputFile.digest(file), bytes)
+                    : DetachedSignature.overDocument(
+                            InputFile.read(
+                                    file,
+                                    DocumentDigest.MAX_DOCUMENT_BYTES,
+                                    "have its SHA-256 signed, and use --over-digest"),
+                            bytes);
+            Attestations attestations = recording.attestations(context);
+            return recording.report(
+                    key == null
+                            ? attestations.verify(
+                                    recording.user.session(context),
+                                    detached,
+                                    identity(requireNonNull(signer), context))
+                            : attestations.verify(
+                                    recording.user.session(context),
+                                    detached,
+                                    InputFile.read(key, context.passwords(), Verify::publicKey)),
+                    context);
+        }
+
+        /** The directory names no revoked user, so it is asked last. */
+        private CertificateQuery identity(String text, Context context) {
+            return UserArgument.identity(text, context.wallets())
+                    .orElseGet(() -> CertificateQuery.of(recording
+                            .user
+                            .find(List.of(text), context)
+                            .getFirst()
+                            .ref()));
+        }
+
+        private static PublicKey publicKey(PkiFile content) {
+            return content.holds(FileKind.CERTIFICATE)
+                    ? content.chain().getFirst().publicKey()
+                    : content.publicKeys().getFirst();
+        }
+    }
+
+    @Command(name = "show", description = "Show an attestation, and whether its signer was revoked before or after it.")
+    static final class Show implements Action {
+        @Parameters(paramLabel = "ID", description = "The attestation's id.")
+        AttestationId id;
+
+        @Option(
+                names = "--document",
+                paramLabel = "FILE",
+                description = "Check that this is the document that was attested.")
+        @Nullable
+        Path document;
+
+        @Mixin
+        final ContractOptions.OnChannel where = new ContractOptions.OnChannel();
+
+        @Override
+        public Exit run(Context context) {
+            Attestations attestations = context.client().attestations().onChannel(where.channel);
+            if (document != null) {
+                return print(attestations.get(id, InputFile.digest(document)), context);
+            }
+            Attestation attestation = attestations.get(id);
+            context.output().note("This does not show which document was attested; --document checks that.");
+            return print(attestation, context);
+        }
+    }
+
+    @Command(name = "find", description = "Show a document's listed attestations. Exits with 1 if none is valid.")
+    static final class Find implements Action {
+        @Parameters(paramLabel = "FILE", description = "The document.")
+        Path file;
+
+        @Mixin
+        final ContractOptions.OnChannel where = new ContractOptions.OnChannel();
+
+        @Override
+        public Exit run(Context context) {
+            List<Attestation> found = new ArrayList<>();
+            context.client()
+                    .attestations()
+                    .onChannel(where.channel)
+                    .find(InputFile.digest(file))
+                    .forEach(one -> found.add(brief(one)));
+            found.sort(Comparator.comparing(one -> Timestamps.toInstant(one.getTime())));
+            List<String> lines = new ArrayList<>(List.of("Listed attestations of " + file + ": " + found.size()));
+            found.forEach(one -> {
+                lines.add("");
+                lines.addAll(lines(one));
+            });
+            context.output().result(Fields.of("attestations", found), lines);
+            return found.stream().anyMatch(Attestation::getValid) ? Exit.SUCCESS : Exit.REFUSED;
+        }
+    }
+
+    private static Exit print(Attestation attestation, Context context) {
+        context.output().result(brief(attestation), lines(attestation));
+        return attestation.getValid() ? Exit.SUCCESS : Exit.REFUSED;
+    }
+
+    /** Without what the SDK has checked it by. */
+    private static Attestation brief(Attestation attestation) {
+        return attestation.toBuilder().clearClaim().clearEvidence().build();
+    }
+
+    private static List<String> lines(Attestation attestation) {
+        List<String> lines = new ArrayList<>();
+        if (attestation.hasId()) {
+            lines.add(Text.labelled("id", attestation.getId()));
+        }
+        lines.add(Text.labelled("result", attestation.getValid() ? "valid" : "invalid: " + attestation.getReason()));
+        lines.add(Text.labelled(
+                "recorded", Text.of(attestation.getTime()) + ", in transaction " + attestation.getTxId()));
+        lines.add(Text.labelled(
+                "signer",
+                attestation.hasSigner()
+                        ? Text.of(attestation.getSigner())
+                        : "the uncertified key " + attestation.getKeyHash()));
+        lines.add(Text.labelled("algorithm", attestation.getAlgorithm()));
+        lines.add(Text.labelled("submitter", Text.of(attestation.getSubmitter())));
+        if (attestation.hasRevocation()) {
+            SignerRevocation revocation = attestation.getRevocation();
+            lines.add(Text.labelled(
+                    "revoked",
+                    "%s this was recorded; dated %s (%s)"
+                            .formatted(
+                                    FieldText.of(revocation.getOrder()),
+                                    Text.of(revocation.getTime()),
+                                    FieldText.of(revocation.getReason()))));
+        } else if (attestation.hasSigner()) {
+            lines.add(Text.labelled(
+                    "signer now",
+                    attestation.getSignerNow().getValid()
+                            ? "good"
+                            : attestation.getSignerNow().getReason()));
+        }
+        return lines;
+    }
+}

@@ -1,0 +1,108 @@
+package io.pqtrust.cli.contract;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.UserArgument;
+import io.pqtrust.cli.command.LookupWalletOption;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.confidential.v1.Proof;
+import io.pqtrust.client.Directory;
+import io.pqtrust.client.ProofOutcome;
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.crypto.Catalogue;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "check",
+        description = "As the verifier, check the answer to your challenge. Exits with 1 unless it shows what you ask.")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class ProofCheckCommand implements Action {
+    @Mixin
+    final ProofCommands.Asked asked = new ProofCommands.Asked();
+
+    @Option(
+            names = "--holder",
+            required = true,
+            paramLabel = "SERIAL|NAME",
+            description = "Required. Who must have answered: " + UserArgument.MEANING)
+    String holder;
+
+    @Option(
+            names = "--issuer",
+            paramLabel = "SERIAL|NAME",
+            description = "For a range proof: whose credential it must be.")
+    @Nullable
+    String issuer;
+
+    @Option(names = "--attribute", paramLabel = "NAME", description = "For a range proof: what the number must be.")
+    @Nullable
+    String attribute;
+
+    @Option(
+            names = "--at-least",
+            paramLabel = "N",
+            description = "For a range proof: the lowest threshold that will do.")
+    @Nullable
+    String threshold;
+
+    @Mixin
+    final LookupWalletOption asker = new LookupWalletOption();
+
+    @Mixin
+    final ContractOptions.OnChannel where = new ContractOptions.OnChannel();
+
+    @Override
+    public Exit run(Context context) {
+        if ((issuer == null) != (attribute == null) || (issuer == null) != (threshold == null)) {
+            throw Failure.usage("a range proof means nothing without all of --issuer, --attribute and --at-least");
+        }
+        long atLeast = threshold == null ? 0 : ProofCommands.whole("--at-least", threshold);
+        ProofOutcome outcome =
+                context.client().proofs().onChannel(where.channel).outcome(asked.challenge());
+        Proof proof = outcome.details();
+        if (!proof.getValid()) {
+            return ProofCommands.print(proof, context);
+        }
+        Directory directory = asker.directory(context);
+        if (!outcome.isBy(UserArgument.find(holder, context.wallets(), directory))) {
+            return refuse(proof, ProblemCode.NOT_A_PARTY, "another user than " + holder + " answered", context);
+        }
+        if (issuer == null && proof.hasRange()) {
+            return refuse(
+                    proof,
+                    ProblemCode.BAD_PROOF,
+                    "the answer is a range proof, and anyone can issue a credential; give --issuer, --attribute and --at-least",
+                    context);
+        }
+        if (issuer != null
+                && attribute != null
+                && !outcome.showsAtLeast(UserArgument.find(issuer, context.wallets(), directory), attribute, atLeast)) {
+            return refuse(
+                    proof,
+                    ProblemCode.BAD_PROOF,
+                    "it does not show that " + issuer + " puts " + attribute + " at " + atLeast + " or more",
+                    context);
+        }
+        if (Catalogue.named(proof.getAlgorithm()).status() == Algorithm.Status.CLASSICAL) {
+            context.output()
+                    .warn("the holder's key is " + proof.getAlgorithm()
+                            + ", for which a quantum computer could answer too");
+        }
+        return ProofCommands.print(proof, context);
+    }
+
+    private static Exit refuse(Proof proof, ProblemCode code, String reason, Context context) {
+        return ProofCommands.print(
+                proof.toBuilder()
+                        .setValid(false)
+                        .setCode(code.text())
+                        .setReason(reason)
+                        .build(),
+                context);
+    }
+}

@@ -1,0 +1,280 @@
+package io.pqtrust.cli.contract;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.UserArgument;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.WalletOption;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.confidential.v1.Proof;
+import io.pqtrust.client.HeldCredential;
+import io.pqtrust.client.Proofs;
+import io.pqtrust.client.RefusedException;
+import io.pqtrust.client.Session;
+import io.pqtrust.client.VerifiedUser;
+import io.pqtrust.pki.proof.Challenge;
+import io.pqtrust.pki.record.Parties;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "proof",
+        description = {"Prove that you hold your key, or that a number is at least a threshold.", ProofCommands.CAVEAT},
+        subcommands = {
+            ProofCommands.Grant.class,
+            ProofCommands.Inspect.class,
+            ProofCommands.Ask.class,
+            ProofCommands.Range.class,
+            ProofCommands.Possession.class,
+            ProofCheckCommand.class
+        })
+@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+final class ProofCommands {
+    static final String CAVEAT = "Range proofs are experimental: they have had no outside review.";
+
+    /** The challenge that is answered or checked. */
+    static final class Asked {
+        @Option(
+                names = "--verifier",
+                required = true,
+                paramLabel = "TEXT",
+                description = "Required. The name that the verifier goes by.")
+        String verifier;
+
+        @Option(
+                names = "--nonce",
+                required = true,
+                paramLabel = "TEXT",
+                description = "Required. From `proof challenge`.")
+        String nonce;
+
+        Challenge challenge() {
+            return new Challenge(verifier, nonce);
+        }
+    }
+
+    @Command(
+            name = "grant",
+            description = {"As an issuer, write a credential for one proof about a holder's number.", CAVEAT})
+    static final class Grant implements Action {
+        @Mixin
+        final ContractOptions.AsUser user = new ContractOptions.AsUser();
+
+        @Option(
+                names = "--to",
+                required = true,
+                paramLabel = "SERIAL|NAME",
+                description = "Required. The holder: " + UserArgument.MEANING)
+        String holder;
+
+        @Option(
+                names = "--attribute",
+                required = true,
+                paramLabel = "NAME",
+                description = "Required. What the number is, such as balance-eur.")
+        String attribute;
+
+        @Option(
+                names = "--value",
+                paramLabel = "N",
+                description = "A whole number from 0. Other users of this machine can see an argument.")
+        @Nullable
+        String value;
+
+        @Option(
+                names = "--value-file",
+                paramLabel = "FILE",
+                description = "In place of that, a file that holds it, such as /dev/stdin.")
+        @Nullable
+        Path valueFile;
+
+        @Option(names = "--lifetime", paramLabel = "DURATION", description = "Such as 15m, 12h or 30d (default: 7d).")
+        Duration lifetime = Duration.ofDays(7);
+
+        @Option(
+                names = {"-o", "--out"},
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. Gets the credential, sealed for the holder.")
+        Path out;
+
+        @Override
+        public Exit run(Context context) {
+            if ((value == null) == (valueFile == null)) {
+                throw Failure.usage("give either --value or --value-file");
+            }
+            long number = value != null
+                    ? whole("--value", value)
+                    : whole("--value-file", InputFile.text(requireNonNull(valueFile)));
+            OutputFile file = OutputFile.check(out, context);
+            VerifiedUser found = user.find(List.of(holder), context).getFirst();
+            file.writePublic(context.client()
+                    .proofs()
+                    .onChannel(user.channel)
+                    .grant(user.session(context), found, attribute, number, lifetime));
+            context.output().note(CAVEAT);
+            context.output()
+                    .result(
+                            Fields.of("file", file)
+                                    .and("holder", Parties.of(found.identity()))
+                                    .and("attribute", attribute),
+                            "Wrote " + file + ", which only " + found + " can open, and can use once");
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(name = "inspect", description = "Show a credential that was granted to you, with its number.")
+    static final class Inspect implements Action {
+        @Parameters(paramLabel = "FILE", description = "The credential.")
+        Path file;
+
+        @Mixin
+        final WalletOption wallet = new WalletOption();
+
+        @Override
+        public Exit run(Context context) {
+            Session holder = wallet.session(context);
+            HeldCredential credential = open(file, holder, context);
+            Fields fields = Fields.of("attribute", credential.attribute())
+                    .and("value", credential.value())
+                    .and("issuer", credential.issuer())
+                    .and("channel", credential.channel())
+                    .and("expiresAt", Text.of(credential.expiresAt()))
+                    .and("spent", context.client().proofs().isSpent(holder, credential));
+            context.output().result(fields, fields.lines());
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(
+            name = "challenge",
+            description = "As a verifier, print a new nonce for a holder to answer. It needs no service.")
+    static final class Ask implements Action {
+        @Option(
+                names = "--verifier",
+                required = true,
+                paramLabel = "TEXT",
+                description = "Required. The name that you go by.")
+        String verifier;
+
+        @Override
+        public Exit run(Context context) {
+            Challenge challenge = Challenge.random(verifier);
+            context.output()
+                    .result(
+                            Fields.of("verifier", challenge.verifier()).and("nonce", challenge.nonce()),
+                            challenge.nonce());
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(
+            name = "range",
+            description = {"Prove that a credential's number is at least a threshold. This spends it.", CAVEAT})
+    static final class Range implements Action {
+        @Parameters(paramLabel = "FILE", description = "The credential.")
+        Path file;
+
+        @Option(
+                names = "--at-least",
+                required = true,
+                paramLabel = "N",
+                description = "Required. The threshold, which every member sees.")
+        String threshold;
+
+        @Mixin
+        final ContractOptions.AsUser user = new ContractOptions.AsUser();
+
+        @Mixin
+        final Asked asked = new Asked();
+
+        @Override
+        public Exit run(Context context) {
+            long atLeast = whole("--at-least", threshold);
+            Challenge challenge = asked.challenge();
+            HeldCredential credential = open(file, user.session(context), context);
+            Proofs proofs =
+                    context.client().proofs().onChannel(user.channel.isEmpty() ? credential.channel() : user.channel);
+            return print(
+                    proofs.proveAtLeast(user.session(context), challenge, credential, atLeast)
+                            .details(),
+                    context);
+        }
+    }
+
+    @Command(name = "possession", description = "Prove that you hold your certified identity key.")
+    static final class Possession implements Action {
+        @Mixin
+        final ContractOptions.AsUser user = new ContractOptions.AsUser();
+
+        @Mixin
+        final Asked asked = new Asked();
+
+        @Override
+        public Exit run(Context context) {
+            Challenge challenge = asked.challenge();
+            return print(
+                    context.client()
+                            .proofs()
+                            .onChannel(user.channel)
+                            .provePossession(user.session(context), challenge)
+                            .details(),
+                    context);
+        }
+    }
+
+    /** The text is not quoted back, since it may be the secret number. */
+    static long whole(String option, String text) {
+        if (!text.strip().matches("[0-9]{1,19}") || new BigInteger(text.strip()).bitLength() >= Long.SIZE) {
+            throw Failure.usage(option + " takes a whole number from 0 to " + Long.MAX_VALUE
+                    + ", in digits alone; count cents for an amount");
+        }
+        return Long.parseLong(text.strip());
+    }
+
+    static Exit print(Proof proof, Context context) {
+        List<String> lines = new ArrayList<>(List.of(
+                Text.labelled("result", proof.getValid() ? "valid" : "invalid: " + proof.getReason()),
+                Text.labelled("holder", Text.of(proof.getHolder())),
+                Text.labelled("key", proof.getAlgorithm()),
+                Text.labelled("recorded", Text.of(proof.getTime()) + ", in transaction " + proof.getTxId())));
+        if (proof.hasRange()) {
+            context.output().note(CAVEAT);
+            lines.add(Text.labelled(
+                    "claim",
+                    proof.getRange().getAttribute() + " is at least "
+                            + proof.getRange().getAtLeast()));
+            lines.add(Text.labelled("issuer", Text.of(proof.getRange().getIssuer())));
+        }
+        context.output()
+                .result(proof.toBuilder().clearPresentation().clearEvidence().build(), lines);
+        return proof.getValid() ? Exit.SUCCESS : Exit.REFUSED;
+    }
+
+    private static HeldCredential open(Path file, Session holder, Context context) {
+        try {
+            return context.client().proofs().open(holder, InputFile.read(file));
+        } catch (RefusedException e) {
+            throw new Failure(
+                    e.is(ProblemCode.WRONG_KIND_OF_FILE) ? Exit.USAGE : Exit.REFUSED,
+                    e.code(),
+                    file + ": " + e.getMessage(),
+                    e);
+        }
+    }
+}

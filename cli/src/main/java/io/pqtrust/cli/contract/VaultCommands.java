@@ -1,0 +1,278 @@
+package io.pqtrust.cli.contract;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.UserArgument;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.exchange.NoForwardSecrecyOption;
+import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.confidential.v1.VaultReader;
+import io.pqtrust.api.confidential.v1.VaultRecord;
+import io.pqtrust.api.record.v1.CertificateId;
+import io.pqtrust.client.Vault;
+import io.pqtrust.client.VaultItem;
+import io.pqtrust.client.VaultRotation;
+import io.pqtrust.client.VerifiedUser;
+import io.pqtrust.pki.record.CertificateQuery;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.vault.NestedCipher;
+import io.pqtrust.pki.vault.VaultId;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.StreamSupport;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "vault",
+        description = "Keep records on the ledger, encrypted under keys that can be changed.",
+        subcommands = {
+            VaultCommands.Put.class,
+            VaultCommands.Get.class,
+            VaultCommands.Rotate.class,
+            VaultCommands.ListAll.class,
+            VaultCommands.Delete.class,
+            VaultEraseCommand.class
+        })
+@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+final class VaultCommands {
+    /** One user's command. */
+    abstract static class AsUser implements Action {
+        @Mixin
+        final ContractOptions.AsUser user = new ContractOptions.AsUser();
+
+        Vault vault(Context context) {
+            return context.client().vault(user.session(context)).onChannel(user.channel);
+        }
+    }
+
+    /** The same, about one record. */
+    abstract static class OnRecord extends AsUser {
+        @Parameters(paramLabel = "ID", description = "The record's id.")
+        VaultId id;
+    }
+
+    @Command(name = "put", description = "Encrypt and store a file of up to 1 MiB, and print its id.")
+    static final class Put extends AsUser {
+        @Parameters(paramLabel = "FILE", description = "What to store, such as /dev/stdin.")
+        Path file;
+
+        @Option(names = "--to", paramLabel = "SERIAL|NAME", description = "Repeatable. A reader: " + UserArgument.MEANING)
+        List<String> readers = new ArrayList<>();
+
+        @Mixin
+        final NoForwardSecrecyOption noForwardSecrecy = new NoForwardSecrecyOption();
+
+        @Override
+        public Exit run(Context context) {
+            byte[] content = InputFile.read(
+                    file, NestedCipher.MAX_CONTENT_BYTES, "use `pqtrust seal`, or keep only its key in the vault");
+            List<VerifiedUser> found = user.find(readers, context);
+            VaultRecord record = noForwardSecrecy.in(vault(context), vault -> vault.put(content, found));
+            context.output().note("Stored " + record.getSize() + " bytes for " + audience(found));
+            context.output().result(fields(record), record.getId());
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(name = "get", description = "Decrypt a record that you own or may read.")
+    static final class Get extends OnRecord {
+        @Option(
+                names = {"-o", "--out"},
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. Gets the content, with mode 0600.")
+        Path out;
+
+        @Override
+        public Exit run(Context context) {
+            OutputFile file = OutputFile.check(out, context);
+            VaultItem item = vault(context).get(id);
+            file.writeSecret(item.content().toByteArray());
+            Fields result = fields(item.record()).and("owner", item.owner()).and("file", file);
+            item.ownerDeparture().ifPresent(left -> {
+                result.and("ownerLeftAt", left.time()).and("ownerLeftReason", left.reason());
+                context.output().warn("the record is from " + item.owner() + Text.left(left.time(), left.reason()));
+            });
+            context.output()
+                    .result(result, "Wrote " + item.content().size() + " bytes from " + item.owner() + " to " + file);
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(
+            name = "rotate",
+            description = "Put your record under a new key, send that to its readers, and purge the old epoch.")
+    static final class Rotate extends OnRecord {
+        @Option(
+                names = "--add",
+                paramLabel = "SERIAL|NAME",
+                description = "Repeatable. A new reader: " + UserArgument.MEANING)
+        List<String> added = new ArrayList<>();
+
+        @Option(names = "--drop", paramLabel = "SERIAL|NAME", description = "Repeatable. A reader who gets no new key.")
+        List<String> dropped = new ArrayList<>();
+
+        @Option(names = "--drop-all", description = "Keep none of the present readers.")
+        boolean dropAll;
+
+        @Mixin
+        final NoForwardSecrecyOption noForwardSecrecy = new NoForwardSecrecyOption();
+
+        @Override
+        public Exit run(Context context) {
+            Vault vault = vault(context);
+            List<VerifiedUser> newcomers = user.find(added, context);
+            Set<String> leavers = leavers(vault, context);
+            if (newcomers.stream()
+                    .anyMatch(newcomer -> leavers.contains(newcomer.userId().toString()))) {
+                throw Failure.usage("--add and --drop name the same user");
+            }
+            VaultRotation rotation = noForwardSecrecy.in(
+                    vault,
+                    sharing ->
+                            sharing.rotate(id, newcomers, reader -> !dropAll && !leavers.contains(reader.getUserId())));
+            rotation.dropped()
+                    .forEach(serial -> context.output()
+                            .warn("the reader " + serial + " was dropped, being revoked, held or expired"));
+            warnOfCopies(rotation.record(), context);
+            context.output()
+                    .result(
+                            fields(rotation.record()),
+                            "Record " + id + " is in epoch "
+                                    + rotation.record().getCurrent().getNumber() + ", for "
+                                    + audience(rotation.readers()));
+            return Exit.SUCCESS;
+        }
+
+        /** A slip in a name must not leave the one who was meant with the new key. */
+        private Set<String> leavers(Vault vault, Context context) {
+            List<VaultReader> readers = dropped.isEmpty()
+                    ? List.of()
+                    : vault.get(id).record().getCurrent().getReadersList();
+            Set<String> leavers = new HashSet<>();
+            for (String text : dropped) {
+                String userId = userId(text, readers, context);
+                if (readers.stream().noneMatch(reader -> reader.getUserId().equals(userId))) {
+                    throw Failure.usage(text + " is not a reader of " + id + ", so nothing was changed");
+                }
+                leavers.add(userId);
+            }
+            return leavers;
+        }
+
+        /** The directory names no revoked user, so it is asked last. */
+        private String userId(String text, List<VaultReader> readers, Context context) {
+            Optional<CertificateQuery> serial = CertificateQuery.unlessName(text);
+            if (serial.isEmpty() && context.wallets().contains(text)) {
+                return context.wallets()
+                        .read(text)
+                        .identity()
+                        .certificate()
+                        .userId()
+                        .orElseThrow()
+                        .toString();
+            }
+            Optional<CertificateId> meant = serial.flatMap(query -> query.among(readers.stream()
+                            .map(reader -> CertificateRef.of(reader.getIdentity()))
+                            .toList()))
+                    .map(CertificateRef::toId);
+            return readers.stream()
+                    .filter(reader -> meant.equals(Optional.of(reader.getIdentity())))
+                    .map(VaultReader::getUserId)
+                    .findFirst()
+                    .orElseGet(() -> user.find(List.of(text), context)
+                            .getFirst()
+                            .userId()
+                            .toString());
+        }
+    }
+
+    @Command(name = "list", description = "List the records that you own or may read, newest first.")
+    static final class ListAll extends AsUser {
+        @Override
+        public Exit run(Context context) {
+            Vault vault = vault(context);
+            List<VaultRecord> records = StreamSupport.stream(vault.list().spliterator(), false)
+                    .sorted(Comparator.comparing((VaultRecord record) -> Timestamps.toInstant(record.getCreatedAt()))
+                            .reversed())
+                    .toList();
+            Function<VaultRecord, String> role = record -> vault.owns(record) ? "owner" : "reader";
+            context.output()
+                    .result(
+                            Fields.of(
+                                    "records",
+                                    records.stream()
+                                            .map(record -> fields(record).and("role", role.apply(record)))
+                                            .toList()),
+                            Text.table(
+                                    List.of("ID", "ROLE", "BYTES", "EPOCH", "READERS", "CREATED"),
+                                    records.stream()
+                                            .map(record -> List.of(
+                                                    record.getId(),
+                                                    role.apply(record),
+                                                    Integer.toString(record.getSize()),
+                                                    Long.toString(
+                                                            record.getCurrent().getNumber()),
+                                                    Integer.toString(
+                                                            record.getCurrent().getReadersCount()),
+                                                    Text.of(record.getCreatedAt())))
+                                            .toList()));
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(
+            name = "delete",
+            description = "Purge your record, for good. For those of a user who has left, see `vault erase`.")
+    static final class Delete extends OnRecord {
+        @Override
+        public Exit run(Context context) {
+            VaultRecord record = vault(context).delete(id);
+            warnOfCopies(record, context);
+            context.output().result(Fields.of("id", id).and("purged", !record.getUnpurged()), "Deleted " + id);
+            return Exit.SUCCESS;
+        }
+    }
+
+    static Fields fields(VaultRecord record) {
+        return Fields.of("id", record.getId())
+                .and("size", record.getSize())
+                .and("epoch", record.getCurrent().getNumber())
+                .and(
+                        "readers",
+                        record.getCurrent().getReadersList().stream()
+                                .map(reader -> reader.getIdentity().getSerial())
+                                .toList())
+                .and("createdAt", record.getCreatedAt())
+                .and("changedAt", record.getChangedAt());
+    }
+
+    private static String audience(List<VerifiedUser> readers) {
+        return readers.isEmpty()
+                ? "you alone"
+                : readers.stream().map(Object::toString).collect(Collectors.joining("; ", "you and ", ""));
+    }
+
+    static void warnOfCopies(VaultRecord record, Context context) {
+        if (record.getUnpurged()) {
+            context.output()
+                    .warn(
+                            "the collection's peers keep a copy of an old epoch, since purging needs a channel with the capability V2_5");
+        }
+    }
+}

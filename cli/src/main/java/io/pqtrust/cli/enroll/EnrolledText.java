@@ -1,0 +1,66 @@
+package io.pqtrust.cli.enroll;
+
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.Output;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.api.ca.v1.Anchoring;
+import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.client.Enrolled;
+import io.pqtrust.client.Wallet;
+
+/** A wallet's new certificates. */
+public final class EnrolledText {
+    private EnrolledText() {}
+
+    static void warnIfPlain(Wallet wallet, Output output) {
+        if (!wallet.isEncrypted()) {
+            output.warn(wallet.path() + " is not encrypted, so whoever can read it can act as " + wallet.name()
+                    + "; `pqtrust wallet password` encrypts it");
+        }
+    }
+
+    /** A user who is anchored as a digest is in no directory, and so receives no keys at all. */
+    public static void warnIfNoPrekeys(Enrolled enrolled, Output output) {
+        if (!enrolled.prekeysPublished() && enrolled.identity().getAnchoring() != Anchoring.ANCHORING_DIGEST) {
+            String name = enrolled.wallet().name();
+            output.warn("no kex-service could be reached, so " + name + " has no prekeys and senders are refused;"
+                    + " set PQTRUST_KEX_URL and run `pqtrust exchange prekeys --as " + name + "`");
+        }
+    }
+
+    static Exit show(String verb, Enrolled enrolled, Output output) {
+        Wallet wallet = enrolled.wallet();
+        warnIfNoPrekeys(enrolled, output);
+        warnIfPlain(wallet, output);
+        enrolled.identity().getWarningsList().forEach(output::warn);
+        output.result(
+                Fields.of("identity", fields(enrolled.identity()))
+                        .and("kem", fields(enrolled.kem()))
+                        .and("userId", enrolled.identity().getUserId())
+                        .and("wallet", wallet.path())
+                        .and("encrypted", wallet.isEncrypted()),
+                verb + " " + enrolled.identity().getSubject(),
+                Text.labelled("identity", line(enrolled.identity())),
+                Text.labelled("kem", line(enrolled.kem())),
+                Text.labelled("expires", Text.of(enrolled.identity().getNotAfter())),
+                Text.labelled("wallet", wallet.path()));
+        return Exit.SUCCESS;
+    }
+
+    private static Fields fields(Certificate certificate) {
+        return Fields.of("serial", certificate.getSerial())
+                .and("algorithm", certificate.getAlgorithm())
+                .and("notAfter", Text.of(certificate.getNotAfter()))
+                .and("warnings", certificate.getWarningsList())
+                .and("anchor", certificate.getAnchor());
+    }
+
+    private static String line(Certificate certificate) {
+        return "%s  %s, anchored in block %d"
+                .formatted(
+                        certificate.getSerial(),
+                        certificate.getAlgorithm(),
+                        certificate.getAnchor().getBlock());
+    }
+}

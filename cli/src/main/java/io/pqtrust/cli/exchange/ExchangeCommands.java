@@ -1,0 +1,16 @@
+package io.pqtrust.cli.exchange;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "exchange",
+        description = "Agree on a secret key with other users.",
+        subcommands = {
+            ExchangeSendCommand.class,
+            ExchangeReceiveCommand.class,
+            InboxCommands.Listing.class,
+            InboxCommands.Watch.class,
+            ExchangeStatusCommand.class,
+            PrekeysCommand.class
+        })
+public final class ExchangeCommands {}

@@ -1,0 +1,82 @@
+package io.pqtrust.cli.exchange;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.WalletOption;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ExchangeRecipient;
+import io.pqtrust.client.Session;
+import io.pqtrust.client.VerifiedUser;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "status", description = "Show who has acknowledged an envelope, and with its key, check their proofs.")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class ExchangeStatusCommand implements Action {
+    @Parameters(paramLabel = "ID", description = "The envelope's id.")
+    EnvelopeId id;
+
+    @Mixin
+    final WalletOption wallet = new WalletOption();
+
+    @Option(
+            names = "--key",
+            paramLabel = "FILE",
+            description = "The envelope's key. Without it, all is the service's word.")
+    @Nullable
+    Path key;
+
+    @Override
+    public Exit run(Context context) {
+        Optional<Secret> secret = Optional.ofNullable(key).map(InputFile::read).map(Secret::of);
+        Session session = wallet.session(context);
+        Optional<List<VerifiedUser>> confirmed = secret.map(held -> session.confirmedBy(id, held));
+        Exchange exchange = session.exchange(id);
+        List<String> lines = new ArrayList<>(List.of(
+                Text.labelled("envelope", id),
+                Text.labelled("from", exchange.getSenderSubject()),
+                Text.labelled("anchor", Text.of(exchange.getAnchor())),
+                Text.labelled("expires", Text.of(exchange.getExpiresAt())),
+                Text.labelled("secrecy", KeyReport.secrecy(exchange.getPrekeyKind()))));
+        List<Fields> recipients = new ArrayList<>();
+        for (ExchangeRecipient recipient : exchange.getRecipientsList()) {
+            recipients.add(Fields.of("serial", recipient.getSerial())
+                    .and("subject", recipient.getSubject())
+                    .and("acknowledged", recipient.hasConfirmation()));
+            lines.add(Text.labelled(
+                    "to", recipient.getSubject() + (recipient.hasConfirmation() ? ", acknowledged" : ", waiting")));
+        }
+        Fields result = Fields.of("id", id)
+                .and("anchor", exchange.getAnchor())
+                .and("expiresAt", exchange.getExpiresAt())
+                .and("forwardSecret", exchange.getForwardSecret())
+                .and("prekeyKind", FieldText.of(exchange.getPrekeyKind()))
+                .and("recipients", recipients);
+        confirmed.ifPresent(users -> {
+            result.and("confirmedBy", users.stream().map(KeyReport::of).toList());
+            users.forEach(user -> lines.add(Text.labelled(
+                    "confirmed",
+                    KeyReport.text(user) + (user.departure().isPresent() ? "," : "")
+                            + " has proved that it holds the key")));
+            if (users.isEmpty()) {
+                lines.add(Text.labelled("confirmed", "by nobody"));
+            }
+        });
+        context.output().result(result, lines);
+        return Exit.SUCCESS;
+    }
+}

@@ -1,0 +1,238 @@
+package io.pqtrust.cli.exchange;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.UserArgument;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.Output;
+import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.kex.v1.Candidate;
+import io.pqtrust.api.kex.v1.EncapsulateRequest;
+import io.pqtrust.client.HostedKeys;
+import io.pqtrust.client.HostedSession;
+import io.pqtrust.client.LoginToken;
+import io.pqtrust.pki.envelope.EnvelopeId;
+import io.pqtrust.pki.record.CertificateQuery;
+import io.pqtrust.pki.x509.Serial;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "hosted",
+        description = {
+            "Use keys that kex-service keeps for a user, under PQTRUST_HOSTED_PASSWORD or a typed password.",
+            HostedCommands.CAVEAT
+        },
+        subcommands = {
+            HostedCommands.DepositKeys.class,
+            HostedCommands.LogIn.class,
+            HostedCommands.Encapsulate.class,
+            HostedCommands.Decapsulate.class,
+            HostedCommands.Withdraw.class
+        })
+@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+final class HostedCommands {
+    static final String CAVEAT = "kex-service can act as a hosted user and sees every key exchanged.";
+
+    private static final String USER = "The user's identity serial, or a wallet here.";
+
+    @Command(
+            name = "deposit",
+            description = {"Hand a copy of a user's private keys to kex-service.", CAVEAT})
+    static final class DepositKeys implements Action {
+        @Parameters(paramLabel = "NAME|SERIAL", description = "The wallet; or with key files, the identity's serial.")
+        String user;
+
+        @ArgGroup(exclusive = false)
+        @Nullable
+        KeyFiles files;
+
+        static final class KeyFiles {
+            @Option(
+                    names = "--identity-key",
+                    required = true,
+                    paramLabel = "FILE",
+                    description = "PKCS#8, as it is or under the same password.")
+            Path identity;
+
+            @Option(
+                    names = "--kem-key",
+                    required = true,
+                    paramLabel = "FILE",
+                    description = "The same for the KEM key.")
+            Path kem;
+        }
+
+        @Override
+        public Exit run(Context context) {
+            HostedKeys hosted = context.client().hostedKeys();
+            KeyFiles given = files;
+            var deposit = given == null
+                    ? hosted.deposit(
+                            context.wallets().read(user).name(),
+                            context.passwords().forHostedKeys(true))
+                    : hosted.deposit(
+                            identity(user, context),
+                            InputFile.read(given.identity),
+                            InputFile.read(given.kem),
+                            context.passwords().forHostedKeys(true));
+            context.output().warn(CAVEAT);
+            context.output()
+                    .result(
+                            deposit,
+                            "The keys of " + deposit.getSerial() + " are hosted until "
+                                    + Text.of(deposit.getExpiresAt()));
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(name = "login", description = "Log in by password, and print the token.")
+    static final class LogIn implements Action {
+        @Parameters(paramLabel = "SERIAL|NAME", description = USER)
+        String user;
+
+        @Mixin
+        final LoginOptions terms = new LoginOptions();
+
+        @Override
+        public Exit run(Context context) {
+            String audience = terms.audience;
+            LoginToken token = audience == null
+                    ? session(user, context).token()
+                    : context.client()
+                            .hostedKeys()
+                            .login(identity(user, context), context.passwords().forHostedKeys(false), audience);
+            return LoginOptions.print(token, context.output());
+        }
+    }
+
+    @Command(name = "encapsulate", description = "Have kex-service send a new key, and write it once it is anchored.")
+    static final class Encapsulate implements Action {
+        @Option(names = "--from", required = true, paramLabel = "SERIAL|NAME", description = "Required. " + USER)
+        String from;
+
+        @Mixin
+        final SendKeyOptions terms = new SendKeyOptions();
+
+        @Mixin
+        final KeyOutputOption keyOut = new KeyOutputOption();
+
+        @Override
+        public Exit run(Context context) {
+            OutputFile file = OutputFile.check(keyOut.path, context);
+            var request = EncapsulateRequest.newBuilder()
+                    .setContext(terms.purpose)
+                    .setAllowNoForwardSecrecy(terms.allowsNoForwardSecrecy());
+            terms.to.forEach(who -> request.addTo(UserArgument.identity(who, context.wallets())
+                    .map(CertificateQuery::toString)
+                    .orElse(who)));
+            HostedSession sender = session(from, context);
+            return deliver(
+                    NoForwardSecrecyOption.suggested(() -> sender.encapsulate(request.build())),
+                    "to",
+                    file,
+                    context.output());
+        }
+    }
+
+    @Command(name = "decapsulate", description = "Have kex-service open an envelope, and write its key.")
+    static final class Decapsulate implements Action {
+        @Parameters(paramLabel = "ID", description = "The envelope's id.")
+        EnvelopeId id;
+
+        @Option(names = "--as", required = true, paramLabel = "SERIAL|NAME", description = "Required. " + USER)
+        String as;
+
+        @Mixin
+        final ExpectedSenderOption sender = new ExpectedSenderOption();
+
+        @Mixin
+        final KeyOutputOption keyOut = new KeyOutputOption();
+
+        @Override
+        public Exit run(Context context) {
+            OutputFile file = OutputFile.checkForReceivedKey(keyOut.path, context);
+            Optional<String> from = sender.forService(context.wallets());
+            HostedSession session = session(as, context);
+            // Opening confirms the envelope, so another key in the file has to be refused first.
+            if (file.storedKey().filter(stored -> !session.isKeyOf(id, stored)).isPresent()) {
+                file.requireReplaceable();
+            }
+            HostedSession.Key received =
+                    from.map(expected -> session.decapsulate(id, expected)).orElseGet(() -> session.decapsulate(id));
+            return deliver(received, "from", file, context.output());
+        }
+    }
+
+    @Command(name = "withdraw", description = "Delete a deposit. The keys are not given back.")
+    static final class Withdraw implements Action {
+        @Parameters(paramLabel = "SERIAL|NAME", description = USER)
+        String user;
+
+        @Option(names = "--as-operator", description = "Use the operator's token in place of the password.")
+        boolean operator;
+
+        @Override
+        public Exit run(Context context) {
+            CertificateQuery identity = identity(user, context);
+            Serial serial = identity.serial();
+            if (operator) {
+                context.client().hostedKeys().withdraw(identity);
+            } else {
+                session(user, context).withdraw();
+            }
+            context.output().result(Fields.of("serial", serial), "The hosted keys of " + serial + " are deleted");
+            return Exit.SUCCESS;
+        }
+    }
+
+    private static CertificateQuery identity(String user, Context context) {
+        return UserArgument.identity(user, context.wallets()).orElseGet(() -> CertificateQuery.parse(user));
+    }
+
+    private static HostedSession session(String user, Context context) {
+        return context.client()
+                .hostedKeys()
+                .login(identity(user, context), context.passwords().forHostedKeys(false));
+    }
+
+    private static String describe(Candidate peer) {
+        return peer.getSubject() + " (" + peer.getSerial() + ")"
+                + (peer.hasLeftAt() ? Text.left(Timestamps.toInstant(peer.getLeftAt()), peer.getLeftReason()) : "");
+    }
+
+    private static Exit deliver(HostedSession.Key shared, String direction, OutputFile file, Output output) {
+        file.writeSecret(shared.key().reveal());
+        List<String> lines = new ArrayList<>(List.of(Text.labelled("envelope", shared.id())));
+        shared.peers().forEach(peer -> lines.add(Text.labelled(direction, describe(peer))));
+        if (!shared.context().isEmpty()) {
+            lines.add(Text.labelled("context", shared.context()));
+        }
+        lines.add(Text.labelled("key", file + (shared.forwardSecret() ? "" : ", not forward secret")));
+        output.result(
+                Fields.of("id", shared.id())
+                        .and(
+                                direction,
+                                direction.equals("to")
+                                        ? shared.peers()
+                                        : shared.peers().getFirst())
+                        .and("context", shared.context())
+                        .and("forwardSecret", shared.forwardSecret())
+                        .and("prekeyKind", FieldText.of(shared.prekeyKind())),
+                lines);
+        return Exit.SUCCESS;
+    }
+}

@@ -1,0 +1,129 @@
+package io.pqtrust.cli.exchange;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.Output;
+import io.pqtrust.cli.command.WalletOption;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ListExchangesRequest;
+import io.pqtrust.api.kex.v1.ListExchangesResponse;
+import io.pqtrust.api.kex.v1.WatchExchangesRequest;
+import io.pqtrust.client.InboxWatch;
+import io.pqtrust.client.Session;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Shows an inbox, as the service reports it. */
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class InboxCommands {
+    private InboxCommands() {}
+
+    static final class Selection {
+        @Mixin
+        final WalletOption wallet = new WalletOption();
+
+        @Option(
+                names = "--cursor",
+                paramLabel = "CURSOR",
+                description = "Start after the envelope or the page with this cursor.")
+        String cursor = "";
+
+        @Option(names = "--waiting", description = "Leave out what has been acknowledged.")
+        boolean waiting;
+
+        @Option(names = "--limit", paramLabel = "N", description = "Stop after this many envelopes.")
+        int limit = Integer.MAX_VALUE;
+
+        Session session(Context context) {
+            if (limit < 1) {
+                throw Failure.usage("--limit is at least 1");
+            }
+            return wallet.session(context);
+        }
+    }
+
+    @Command(name = "list", description = "List the envelopes sent to a user, in ledger order.")
+    static final class Listing implements Action {
+        private static final int PAGE = 500;
+
+        @Mixin
+        Selection selection = new Selection();
+
+        @Override
+        public Exit run(Context context) {
+            Session session = selection.session(context);
+            List<Exchange> inbox = new ArrayList<>();
+            String cursor = selection.cursor;
+            do {
+                ListExchangesResponse page = session.inbox(ListExchangesRequest.newBuilder()
+                        .setCursor(cursor)
+                        .setWaiting(selection.waiting)
+                        .setLimit(Math.min(PAGE, selection.limit - inbox.size()))
+                        .build());
+                inbox.addAll(page.getExchangesList());
+                cursor = page.getNextCursor();
+            } while (!cursor.isEmpty() && inbox.size() < selection.limit);
+            Fields result = Fields.of("exchanges", inbox);
+            context.output()
+                    .result(
+                            cursor.isEmpty() ? result : result.and("nextCursor", cursor),
+                            Text.table(
+                                    List.of("ID", "SENT", "STATE", "SENDER"),
+                                    inbox.stream().map(InboxCommands::row).toList()));
+            if (!cursor.isEmpty()) {
+                context.output().note("there are more; go on with --cursor " + cursor);
+            }
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(
+            name = "watch",
+            description = "Print a line for each envelope in the inbox, and for each that arrives, until stopped.")
+    static final class Watch implements Action {
+        private static final Duration WAIT = Duration.ofHours(1);
+
+        @Mixin
+        Selection selection = new Selection();
+
+        @Override
+        public Exit run(Context context) {
+            Output output = context.output();
+            WatchExchangesRequest from = WatchExchangesRequest.newBuilder()
+                    .setCursor(selection.cursor)
+                    .setWaiting(selection.waiting)
+                    .build();
+            try (InboxWatch watch = selection.session(context).watch(from)) {
+                for (int printed = 0; printed < selection.limit; ) {
+                    Optional<Exchange> next = watch.next(WAIT);
+                    if (next.isPresent()) {
+                        output.result(
+                                next.get(),
+                                next.get().getCursor() + "  "
+                                        + String.join("  ", row(next.get())).stripTrailing());
+                        output.requireDelivered();
+                        printed++;
+                    }
+                }
+            }
+            return Exit.SUCCESS;
+        }
+    }
+
+    private static List<String> row(Exchange item) {
+        return List.of(
+                item.getId(),
+                Text.of(item.getTime()),
+                item.getAcknowledged() ? "acknowledged" : "waiting",
+                item.getSenderSubject());
+    }
+}

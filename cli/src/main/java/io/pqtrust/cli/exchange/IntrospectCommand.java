@@ -1,0 +1,49 @@
+package io.pqtrust.cli.exchange;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.LookupWalletOption;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.api.kex.v1.Introspection;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "introspect", description = "Check a token that a user presented to an application.")
+@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+final class IntrospectCommand implements Action {
+    @Parameters(paramLabel = "FILE", description = "Holds the user's token, such as /dev/stdin.")
+    Path file;
+
+    @Option(
+            names = "--audience",
+            required = true,
+            paramLabel = "APP",
+            description = "Required. The application's name.")
+    String audience;
+
+    @Mixin
+    final LookupWalletOption asker = new LookupWalletOption();
+
+    @Override
+    public Exit run(Context context) {
+        // A token is printable ASCII, so this drops line ends, a byte order mark and the zeros of UTF-16.
+        String token = new String(InputFile.read(file), UTF_8).replaceAll("\\P{Graph}", "");
+        Optional<Introspection> answer = asker.directory(context).introspect(token, audience);
+        context.output()
+                .result(
+                        answer.orElseGet(Introspection::getDefaultInstance),
+                        answer.map(user -> "active: " + user.getUsername() + " (" + user.getSerial() + "), until "
+                                        + Text.of(Instant.ofEpochSecond(user.getExp())))
+                                .orElse("not active: the token is unknown, expired, ended or for another audience"));
+        return answer.isPresent() ? Exit.SUCCESS : Exit.REFUSED;
+    }
+}

@@ -1,0 +1,74 @@
+package io.pqtrust.cli.exchange;
+
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.Output;
+import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.record.v1.PrekeyKind;
+import io.pqtrust.client.SharedKey;
+import io.pqtrust.client.VerifiedUser;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What is told of a key that is safely in its file. */
+record KeyReport(SharedKey shared, OutputFile file) {
+    static KeyReport saving(SharedKey shared, OutputFile file) {
+        try {
+            file.writeSecret(shared.key().reveal());
+        } catch (Failure e) {
+            throw e.code().equals(OutputFile.EXISTS)
+                    ? e.noting("it is the key of envelope " + shared.id())
+                    : e.noting("the key of envelope " + shared.id() + " was not saved");
+        }
+        return new KeyReport(shared, file);
+    }
+
+    static Fields of(VerifiedUser peer) {
+        Fields fields = Fields.of("serial", peer.serial()).and("subject", peer.subject());
+        peer.departure().ifPresent(left -> fields.and("leftAt", left.time()).and("leftReason", left.reason()));
+        return fields;
+    }
+
+    static String text(VerifiedUser peer) {
+        return peer
+                + peer.departure()
+                        .map(left -> Text.left(left.time(), left.reason()))
+                        .orElse("");
+    }
+
+    void print(String direction, Object peers, Output output) {
+        List<String> lines = new ArrayList<>(List.of(Text.labelled("envelope", shared.id())));
+        shared.peers().forEach(peer -> lines.add(Text.labelled(direction, text(peer))));
+        if (shared.recipientCount() > shared.peers().size()) {
+            lines.add(Text.labelled("group", shared.recipientCount() + " recipients"));
+        }
+        if (!shared.context().isEmpty()) {
+            lines.add(Text.labelled("context", shared.context()));
+        }
+        lines.add(Text.labelled("anchor", Text.of(shared.anchor())));
+        lines.add(Text.labelled("secrecy", secrecy(shared.prekeyKind())));
+        lines.add(Text.labelled("key", file + ", fingerprint " + shared.fingerprint()));
+        output.result(
+                Fields.of("id", shared.id())
+                        .and(direction, peers)
+                        .and("recipientCount", shared.recipientCount())
+                        .and("context", shared.context())
+                        .and("time", shared.time())
+                        .and("expiresAt", shared.expiresAt())
+                        .and("forwardSecret", shared.isForwardSecret())
+                        .and("prekeyKind", FieldText.of(shared.prekeyKind()))
+                        .and("fingerprint", shared.fingerprint())
+                        .and("anchor", shared.anchor()),
+                lines);
+    }
+
+    static String secrecy(PrekeyKind kind) {
+        return switch (kind) {
+            case PREKEY_KIND_ONE_TIME -> "forward, by one-time prekey";
+            case PREKEY_KIND_FALLBACK -> "forward, by fallback prekey";
+            default -> "not forward: a long-term key opens it for good";
+        };
+    }
+}

@@ -1,0 +1,75 @@
+package io.pqtrust.cli.exchange;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.UserArgument;
+import io.pqtrust.cli.command.LookupWalletOption;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.client.Directory;
+import io.pqtrust.client.VerifiedUser;
+import io.pqtrust.pki.x509.Certificate;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "lookup", description = "Find a user's current certificates, and verify them.")
+@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+final class LookupCommand implements Action {
+    @Parameters(paramLabel = "SERIAL|NAME", description = "The user: " + UserArgument.MEANING)
+    String who;
+
+    @Mixin
+    final LookupWalletOption asker = new LookupWalletOption();
+
+    @Option(
+            names = {"-o", "--out"},
+            paramLabel = "FILE",
+            description = "Gets the KEM and the identity certificate, as PEM.")
+    @Nullable
+    Path out;
+
+    @Override
+    public Exit run(Context context) {
+        Optional<OutputFile> file = OutputFile.checkIfGiven(out, context);
+        Directory directory = asker.directory(context);
+        // An operator has no organisation to search within, and may search all if the answer is only to be read.
+        boolean anywhere = asker.wallet == null && out == null;
+        VerifiedUser user = UserArgument.byCertificate(who, context.wallets(), directory)
+                .orElseGet(() -> anywhere ? directory.findInAnyOrganisation(who) : directory.find(who));
+        file.ifPresent(target -> target.writePublic(
+                user.kem().map(Certificate::pem).orElse("") + user.identity().pem()));
+        context.output()
+                .result(
+                        Fields.of("subject", user.subject())
+                                .and("userId", user.userId())
+                                .and("identity", fields(user.identity()))
+                                .and(
+                                        "kem",
+                                        user.kem().map(LookupCommand::fields).orElse(null)),
+                        Text.labelled("subject", user.subject()),
+                        Text.labelled("user", user.userId()),
+                        Text.labelled("issuer", user.identity().issuer()),
+                        Text.labelled("identity", line(user.identity())),
+                        Text.labelled("kem", user.kem().map(LookupCommand::line).orElse("none")));
+        return Exit.SUCCESS;
+    }
+
+    private static Fields fields(Certificate certificate) {
+        return Fields.of("serial", certificate.serial())
+                .and("algorithm", certificate.publicKey().algorithm())
+                .and("notAfter", certificate.notAfter())
+                .and("pem", certificate.pem());
+    }
+
+    private static String line(Certificate certificate) {
+        return certificate.serial() + ", " + certificate.publicKey().algorithm() + ", until "
+                + Text.of(certificate.notAfter());
+    }
+}

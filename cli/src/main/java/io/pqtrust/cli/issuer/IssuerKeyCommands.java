@@ -1,0 +1,162 @@
+package io.pqtrust.cli.issuer;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.api.ca.v1.RollOverIssuerRequest;
+import io.pqtrust.client.Issuers;
+import io.pqtrust.pki.file.PkiFile;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Pem;
+import io.pqtrust.pki.x509.RevocationList;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The life of an issuer's keys, and what each publishes. */
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class IssuerKeyCommands {
+    private IssuerKeyCommands() {}
+
+    @Command(name = "import", description = "Install the certificate that an outside CA signed for an issuer.")
+    static final class Import implements Action {
+        @Parameters(index = "0", paramLabel = "NAME", description = "The issuer.")
+        String name;
+
+        @Parameters(
+                index = "1..*",
+                arity = "1..*",
+                paramLabel = "FILE",
+                description = "Its certificate and that one's issuers up to the root, in any order.")
+        List<Path> files;
+
+        @Override
+        public Exit run(Context context) {
+            List<Certificate> chain = files.stream()
+                    .flatMap(file -> InputFile.read(file, context.passwords(), PkiFile::certificates).stream())
+                    .toList();
+            return IssuerText.showNewKey(
+                    context.client().issuers().importChain(name, chain), Optional.empty(), context);
+        }
+    }
+
+    @Command(name = "rollover", description = "Give an issuer a new key. What the old one signed stays valid.")
+    static final class RollOver implements Action {
+        @Parameters(paramLabel = "NAME", description = "The issuer.")
+        String name;
+
+        @Mixin
+        final IssuerKeyOptions key = new IssuerKeyOptions();
+
+        @Option(names = "--replace-waiting", description = "Give up a key that still waits for an outside CA.")
+        boolean replaceWaiting;
+
+        @Override
+        public Exit run(Context context) {
+            Optional<OutputFile> csr = key.requestFile(context);
+            var request = RollOverIssuerRequest.newBuilder()
+                    .setName(name)
+                    .setAlgorithm(key.algorithm())
+                    .setSubject(key.subject)
+                    .setParent(key.parent)
+                    .setExternal(csr.isPresent())
+                    .setReplaceWaiting(replaceWaiting)
+                    .setValidity(key.validity)
+                    .build();
+            return IssuerText.showNewKey(context.client().issuers().rollOver(request), csr, context);
+        }
+    }
+
+    @Command(name = "retire", description = "End an issuer's issuance, for good. What it signed stays valid.")
+    static final class Retire implements Action {
+        @Parameters(paramLabel = "NAME", description = "The issuer.")
+        String name;
+
+        @Override
+        public Exit run(Context context) {
+            return IssuerText.show(context, context.client().issuers().retire(name));
+        }
+    }
+
+    @Command(name = "cross", description = "Write the certificates by which a root's keys vouch for each other.")
+    static final class Cross implements Action {
+        @Parameters(paramLabel = "NAME", description = "The root.")
+        String name;
+
+        @Option(
+                names = {"-o", "--out"},
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. Gets them as PEM.")
+        Path out;
+
+        @Override
+        public Exit run(Context context) {
+            OutputFile file = OutputFile.check(out, context);
+            List<Certificate> cross = context.client().issuers().crossCertificates(name);
+            file.writePublic(Pem.encode(cross));
+            context.output()
+                    .result(
+                            Fields.of(
+                                            "serials",
+                                            cross.stream()
+                                                    .map(Certificate::serial)
+                                                    .toList())
+                                    .and("file", file),
+                            "Wrote " + cross.size() + " cross-certificates to " + file);
+            return Exit.SUCCESS;
+        }
+    }
+
+    @Command(name = "crl", description = "Write an issuer's CRL. Needs no token.")
+    static final class Crl implements Action {
+        @Parameters(paramLabel = "NAME", description = "The issuer.")
+        String name;
+
+        @Option(names = "--generation", paramLabel = "N", description = "That of an earlier key, counted from 1.")
+        @Nullable
+        Integer generation;
+
+        @Option(names = "--der", description = "Write DER, not PEM.")
+        boolean der;
+
+        @Option(
+                names = {"-o", "--out"},
+                required = true,
+                paramLabel = "FILE",
+                description = "Required. Gets the CRL.")
+        Path out;
+
+        @Override
+        public Exit run(Context context) {
+            OutputFile file = OutputFile.check(out, context);
+            Issuers issuers = context.client().issuers();
+            byte[] crl = generation == null ? issuers.crl(name) : issuers.crl(name, generation);
+            RevocationList list = RevocationList.decode(crl);
+            file.writePublic(der ? crl : Pem.encode("X509 CRL", crl).getBytes(US_ASCII));
+            context.output()
+                    .result(
+                            Fields.of(
+                                            "number",
+                                            list.number()
+                                                    .map(BigInteger::toString)
+                                                    .orElse(null))
+                                    .and("entries", list.size())
+                                    .and("file", file),
+                            "Wrote CRL " + list.number().orElse(BigInteger.ZERO) + " of " + list.issuer() + ", with "
+                                    + list.size() + " entries, to " + file);
+            return Exit.SUCCESS;
+        }
+    }
+}

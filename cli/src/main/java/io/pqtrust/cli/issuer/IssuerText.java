@@ -1,0 +1,97 @@
+package io.pqtrust.cli.issuer;
+
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.api.ca.v1.IssuerDetails;
+import io.pqtrust.api.ca.v1.IssuerPolicy;
+import io.pqtrust.api.ca.v1.IssuerState;
+import io.pqtrust.client.NotAnchoredException;
+import io.pqtrust.pki.trust.AlgorithmRules;
+import io.pqtrust.pki.x509.Serial;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** An issuer as the CA describes it. */
+final class IssuerText {
+    private IssuerText() {}
+
+    /** Says what a new key needs next, or if it needs nothing waits until it is anchored. */
+    static Exit showNewKey(IssuerDetails issuer, Optional<OutputFile> csr, Context context) {
+        String name = issuer.getName();
+        if (issuer.hasCsr()) {
+            csr.ifPresent(file -> file.writePublic(issuer.getCsr()));
+            context.output()
+                    .note("Have the request"
+                            + csr.map(file -> " in " + file).orElse(" from `pqtrust issuer show " + name + " -o FILE`")
+                            + " signed as a CA, then run `pqtrust issuer import " + name + " CHAIN`.");
+            return show(context, issuer);
+        }
+        if (!issuer.getRootListed()) {
+            context.output()
+                    .note(
+                            "Nothing of it anchors until the trust list names its root. Write its chain with `pqtrust issuer show "
+                                    + name
+                                    + " -o FILE`, and add the root with `pqtrust trust change --add-root FILE`.");
+            return show(context, issuer);
+        }
+        try {
+            Certificate anchored = context.client()
+                    .certificates()
+                    .awaitAnchored(Serial.parse(issuer.getCertificate().getSerial()));
+            return show(context, issuer.toBuilder().setCertificate(anchored).build());
+        } catch (NotAnchoredException e) {
+            throw Failure.of(e).noting("the issuer " + name + " has its key, and can sign");
+        }
+    }
+
+    static Exit show(Context context, IssuerDetails issuer) {
+        List<String> lines = new ArrayList<>(
+                List.of(Text.labelled("issuer", issuer.getName()), Text.labelled("status", status(issuer))));
+        if (issuer.hasCertificate()) {
+            Certificate certificate = issuer.getCertificate();
+            certificate.getWarningsList().forEach(context.output()::warn);
+            lines.addAll(List.of(
+                    Text.labelled("subject", certificate.getSubject()),
+                    Text.labelled("serial", certificate.getSerial()),
+                    Text.labelled("algorithm", certificate.getAlgorithm()),
+                    Text.labelled("signed by", parent(issuer)),
+                    Text.labelled("expires", Text.of(certificate.getNotAfter())),
+                    Text.labelled("anchor", Text.of(certificate.getAnchor()))));
+        }
+        issuer.getEarlierList()
+                .forEach(key -> lines.add(Text.labelled(
+                        "earlier key",
+                        key.getSerial() + ", " + FieldText.of(key.getStatus()) + " until "
+                                + Text.of(key.getNotAfter()))));
+        if (issuer.hasCsr()) {
+            lines.add(Text.labelled("next key", "waits for its certificate"));
+        }
+        lines.add(Text.labelled("certifies", describe(issuer.getPolicy())));
+        context.output().result(issuer, lines);
+        return Exit.SUCCESS;
+    }
+
+    static String parent(IssuerDetails issuer) {
+        return issuer.getExternal() || !issuer.hasCertificate()
+                ? "(outside)"
+                : issuer.getCertificate().getIssuer();
+    }
+
+    static String status(IssuerDetails issuer) {
+        return issuer.getState() == IssuerState.ISSUER_STATE_ACTIVE
+                ? FieldText.of(issuer.getCertificate().getStatus())
+                : FieldText.of(issuer.getState());
+    }
+
+    static String describe(IssuerPolicy policy) {
+        return policy.getAlgorithmsCount() > 0
+                ? "only " + String.join(", ", policy.getAlgorithmsList())
+                : PolicyOptions.describe(AlgorithmRules.general(policy));
+    }
+}
