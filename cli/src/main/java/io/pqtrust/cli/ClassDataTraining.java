@@ -68,7 +68,11 @@ public final class ClassDataTraining {
                             List.of("inspect", keyFile),
                             List.of("cert", "verify", chain, "--offline", "--trust", trust))
                     .allMatch(command -> Pqtrust.run(
-                                    command, Map.of("PQTRUST_HOME", home.toString()), new TerminalPrompt(), nowhere, nowhere)
+                                    command,
+                                    Map.of("PQTRUST_HOME", home.toString()),
+                                    new TerminalPrompt(),
+                                    nowhere,
+                                    nowhere)
                             == 0);
         } finally {
             PrivateFiles.delete(home);

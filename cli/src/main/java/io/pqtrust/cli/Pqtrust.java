@@ -2,17 +2,17 @@ package io.pqtrust.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pqtrust.api.ProblemException;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.GlobalOptions;
-import io.pqtrust.cli.command.TerminalPrompt;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.Prompt;
+import io.pqtrust.cli.command.TerminalPrompt;
 import io.pqtrust.cli.command.TimeOptions;
-import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.CryptoException;

@@ -2,8 +2,8 @@ package io.pqtrust.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pqtrust.cli.command.Prompt;
 import com.sun.net.httpserver.HttpServer;
+import io.pqtrust.cli.command.Prompt;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

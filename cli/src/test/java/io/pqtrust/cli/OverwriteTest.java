@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
@@ -12,7 +13,6 @@ import io.pqtrust.cli.command.GlobalOptions;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.OutputFile;
-import com.google.protobuf.ByteString;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;

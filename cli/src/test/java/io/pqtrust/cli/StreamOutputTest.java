@@ -3,11 +3,11 @@ package io.pqtrust.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.cli.command.Context;
-import io.pqtrust.cli.exchange.ExchangeReceiveCommand;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.GlobalOptions;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.exchange.ExchangeReceiveCommand;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,7 +1,7 @@
 package io.pqtrust.lab;
 
-import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.Pqtrust;
+import io.pqtrust.cli.command.Action;
 import io.pqtrust.lab.algorithms.AlgorithmsCommand;
 import io.pqtrust.lab.ledger.LedgerCommand;
 import io.pqtrust.lab.peers.PeersCommand;

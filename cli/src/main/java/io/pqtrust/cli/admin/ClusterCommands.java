@@ -1,15 +1,15 @@
 package io.pqtrust.cli.admin;
 
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.record.v1.Policy;
+import io.pqtrust.api.record.v1.TrustList;
+import io.pqtrust.api.record.v1.TrustedRoot;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.trust.RootNames;
-import com.google.protobuf.ByteString;
-import io.pqtrust.api.record.v1.Policy;
-import io.pqtrust.api.record.v1.TrustList;
-import io.pqtrust.api.record.v1.TrustedRoot;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.trust.TrustListDraft;
@@ -34,7 +34,8 @@ import picocli.CommandLine.Parameters;
         name = "cluster",
         description = "What the Helm chart runs inside a Kubernetes cluster.",
         subcommands = {ClusterCommands.Found.class, ClusterCommands.Wait.class})
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class ClusterCommands {
     private static final Duration PATIENCE = Duration.ofMinutes(4);
     private static final Duration PAUSE = Duration.ofSeconds(1);

@@ -1,10 +1,10 @@
 package io.pqtrust.cli.admin;
 
+import io.pqtrust.api.ledger.v1.LedgerCheck;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.ledger.v1.LedgerCheck;
 import java.util.List;
 import picocli.CommandLine.Command;
 

@@ -1,11 +1,11 @@
 package io.pqtrust.cli.admin;
 
+import io.pqtrust.api.ledger.v1.ChannelSummary;
+import io.pqtrust.api.ledger.v1.LedgerSummary;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.ledger.v1.ChannelSummary;
-import io.pqtrust.api.ledger.v1.LedgerSummary;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -20,7 +20,8 @@ import picocli.CommandLine.Option;
             LedgerCommands.Copy.class,
             LedgerPackageCommand.class
         })
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class LedgerCommands {
     @Command(name = "status", description = "Show which ledger this is, and how far it has been read.")
     static final class Status implements Action {

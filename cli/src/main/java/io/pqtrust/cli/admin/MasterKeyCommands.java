@@ -1,13 +1,13 @@
 package io.pqtrust.cli.admin;
 
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.access.v1.MasterKey;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
-import io.pqtrust.cli.command.Text;
 import io.pqtrust.cli.command.ServiceOption;
-import io.pqtrust.api.FieldText;
-import io.pqtrust.api.access.v1.MasterKey;
+import io.pqtrust.cli.command.Text;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,7 +17,8 @@ import picocli.CommandLine.Parameters;
         name = "master-key",
         description = "Follow and finish a rotation of a service's master key.",
         subcommands = {MasterKeyCommands.ListAll.class, MasterKeyCommands.Retire.class})
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class MasterKeyCommands {
     @Command(name = "list", description = "List the master keys, and whether a replica still runs with each.")
     static final class ListAll implements Action {

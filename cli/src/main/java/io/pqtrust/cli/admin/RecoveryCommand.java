@@ -1,12 +1,12 @@
 package io.pqtrust.cli.admin;
 
+import io.pqtrust.api.ca.v1.ListRecoveriesResponse;
+import io.pqtrust.api.ca.v1.Losses;
+import io.pqtrust.api.ca.v1.Recovery;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.ca.v1.ListRecoveriesResponse;
-import io.pqtrust.api.ca.v1.Losses;
-import io.pqtrust.api.ca.v1.Recovery;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

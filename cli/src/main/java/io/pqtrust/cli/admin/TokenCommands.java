@@ -2,19 +2,19 @@ package io.pqtrust.cli.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.EnumOptions;
-import io.pqtrust.cli.command.Context;
-import io.pqtrust.cli.command.Exit;
-import io.pqtrust.cli.command.Fields;
-import io.pqtrust.cli.command.OutputFile;
-import io.pqtrust.cli.command.Text;
-import io.pqtrust.cli.command.TimeOptions;
-import io.pqtrust.cli.command.ServiceOption;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.access.v1.CreateTokenRequest;
 import io.pqtrust.api.access.v1.OperatorToken;
 import io.pqtrust.api.access.v1.Role;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.EnumOptions;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.ServiceOption;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.TimeOptions;
 import io.pqtrust.client.Tokens;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,7 +30,8 @@ import picocli.CommandLine.Parameters;
         name = "token",
         description = "Make, list and revoke operators' tokens.",
         subcommands = {TokenCommands.Create.class, TokenCommands.ListAll.class, TokenCommands.Revoke.class})
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class TokenCommands {
     @Command(name = "create", description = "Make a token, and print it this once.")
     static final class Create implements Action {

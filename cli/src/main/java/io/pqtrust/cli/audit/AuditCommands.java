@@ -1,13 +1,13 @@
 package io.pqtrust.cli.audit;
 
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ledger.v1.ChannelSummary;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.Progress;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.ledger.v1.ChannelSummary;
 import io.pqtrust.client.AuditListener;
 import io.pqtrust.client.AuditReport;
 import io.pqtrust.client.Auditor;

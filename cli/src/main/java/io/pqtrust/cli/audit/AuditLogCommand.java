@@ -1,15 +1,15 @@
 package io.pqtrust.cli.audit;
 
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.access.v1.AuditEntry;
+import io.pqtrust.api.access.v1.ListAuditEntriesRequest;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
-import io.pqtrust.cli.command.Text;
 import io.pqtrust.cli.command.ServiceOption;
-import io.pqtrust.api.Timestamps;
-import io.pqtrust.api.access.v1.AuditEntry;
-import io.pqtrust.api.access.v1.ListAuditEntriesRequest;
+import io.pqtrust.cli.command.Text;
 import io.pqtrust.client.AuditLog;
 import io.pqtrust.client.Ledger;
 import io.pqtrust.client.Service;

@@ -1,13 +1,5 @@
 package io.pqtrust.cli.audit;
 
-import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.Context;
-import io.pqtrust.cli.command.Exit;
-import io.pqtrust.cli.command.Failure;
-import io.pqtrust.cli.command.Fields;
-import io.pqtrust.cli.command.InputFile;
-import io.pqtrust.cli.command.OutputFile;
-import io.pqtrust.cli.command.Text;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ProblemCode;
@@ -17,6 +9,14 @@ import io.pqtrust.api.ca.v1.GetReceiptResponse;
 import io.pqtrust.api.ledger.v1.ListBlocksResponse;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Receipt;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.Text;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Receipts;
 import io.pqtrust.client.RefusedException;

@@ -1,17 +1,5 @@
 package io.pqtrust.cli.bulk;
 
-import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.Context;
-import io.pqtrust.cli.enroll.EnrolledText;
-import io.pqtrust.cli.command.Exit;
-import io.pqtrust.cli.command.Failure;
-import io.pqtrust.cli.command.Fields;
-import io.pqtrust.cli.command.InputFile;
-import io.pqtrust.cli.command.NoPasswordOption;
-import io.pqtrust.cli.command.Output;
-import io.pqtrust.cli.command.Progress;
-import io.pqtrust.cli.command.Text;
-import io.pqtrust.cli.command.TimeOptions;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.Certificate;
@@ -21,6 +9,18 @@ import io.pqtrust.api.ca.v1.CreateCodeRequest;
 import io.pqtrust.api.ca.v1.EnrollmentCode;
 import io.pqtrust.api.ca.v1.ListCertificatesRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.NoPasswordOption;
+import io.pqtrust.cli.command.Output;
+import io.pqtrust.cli.command.Progress;
+import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.TimeOptions;
+import io.pqtrust.cli.enroll.EnrolledText;
 import io.pqtrust.client.Enrolled;
 import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.PqTrust;
@@ -58,7 +58,8 @@ import picocli.CommandLine.Parameters;
             "Enrol everyone in a CSV file, or with --codes make a code for each. A row that fails holds up no other, and running it again finishes what is left. The row of someone who is revoked or held fails.",
             "Columns: subject, or name/CN or first name and last name, with any of O, OU, C, ST, L and email; wallet, profile, issuer, sig, kem."
         })
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class BulkCommand implements Action {
     /** Each waits for the ledger, and each new wallet's password hash takes 64 MB. */
     private static final int AT_A_TIME = 4;

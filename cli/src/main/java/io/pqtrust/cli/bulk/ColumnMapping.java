@@ -1,7 +1,7 @@
 package io.pqtrust.cli.bulk;
 
-import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.bulk.Roster.Column;
+import io.pqtrust.cli.command.Failure;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;

@@ -1,5 +1,9 @@
 package io.pqtrust.cli.cert;
 
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.api.ca.v1.IssueCertificateRequest;
+import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
@@ -9,10 +13,6 @@ import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.cli.command.TimeOptions;
 import io.pqtrust.cli.command.WalletKeyOption;
-import com.google.protobuf.ByteString;
-import io.pqtrust.api.ca.v1.Certificate;
-import io.pqtrust.api.ca.v1.IssueCertificateRequest;
-import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.client.CertificateChain;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Wallet;
@@ -44,7 +44,8 @@ import picocli.CommandLine.Parameters;
             CertVerifyCommand.class,
             CertCommands.Export.class
         })
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class CertCommands {
     @Command(name = "issue", description = "Issue a certificate for a PKCS#10 request.")
     static final class Issue implements Action {

@@ -1,17 +1,17 @@
 package io.pqtrust.cli.cert;
 
-import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.EnumOptions;
-import io.pqtrust.cli.command.Context;
-import io.pqtrust.cli.command.Exit;
-import io.pqtrust.cli.command.Failure;
-import io.pqtrust.cli.command.Fields;
-import io.pqtrust.cli.command.Text;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateStatus;
 import io.pqtrust.api.ca.v1.ListCertificatesRequest;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.EnumOptions;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -80,8 +80,8 @@ final class CertListCommand implements Action {
         var filter = ListCertificatesRequest.newBuilder()
                 .setLimit(Math.min(limit, PAGE))
                 .setSubject(subject)
-                .setStatus(
-                        CertificateStatus.valueOf(EnumOptions.parse(CertificateStatus.getDescriptor(), "status", status)))
+                .setStatus(CertificateStatus.valueOf(
+                        EnumOptions.parse(CertificateStatus.getDescriptor(), "status", status)))
                 .setAlgorithm(algorithm)
                 .setIssuer(issuer)
                 .setProfile(profile)

@@ -1,11 +1,11 @@
 package io.pqtrust.cli.cert;
 
+import io.pqtrust.api.v1.Verification;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.InputFile;
-import io.pqtrust.api.v1.Verification;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
 import java.nio.file.Path;

@@ -1,14 +1,14 @@
 package io.pqtrust.cli.cert;
 
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.CertificateStatus;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.OutputFile;
-import io.pqtrust.api.FieldText;
-import io.pqtrust.api.ProblemException;
-import io.pqtrust.api.ca.v1.CertificateStatus;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.file.FileKind;

@@ -1,15 +1,15 @@
 package io.pqtrust.cli.cert;
 
-import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.EnumOptions;
-import io.pqtrust.cli.command.Context;
-import io.pqtrust.cli.command.Exit;
-import io.pqtrust.cli.command.Failure;
-import io.pqtrust.cli.command.Output;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.RevocationEffects;
 import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.cli.command.Action;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.EnumOptions;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Output;
 import io.pqtrust.client.Certificates;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;

@@ -1,13 +1,13 @@
 package io.pqtrust.cli.cert;
 
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.v1.Verification;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.v1.Verification;
 import io.pqtrust.client.Ledger;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.RefusedException;

@@ -1,13 +1,13 @@
 package io.pqtrust.cli.cert;
 
-import io.pqtrust.cli.command.Exit;
-import io.pqtrust.cli.command.Output;
-import io.pqtrust.cli.command.Text;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateStatus;
 import io.pqtrust.api.ca.v1.Revocation;
 import io.pqtrust.api.ca.v1.RevocationEffects;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Output;
+import io.pqtrust.cli.command.Text;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -12,7 +12,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "inspect", description = "Say what a certificate, request, key, CRL or trust list holds.")
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class InspectCommand implements Action {
     @Parameters(paramLabel = "FILE", description = "PEM, DER, base64, PKCS#7 or PKCS#12.")
     Path file;

@@ -1,9 +1,9 @@
 package io.pqtrust.cli.cert;
 
-import io.pqtrust.cli.command.Fields;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.Policy;
+import io.pqtrust.cli.command.Fields;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.Problems;

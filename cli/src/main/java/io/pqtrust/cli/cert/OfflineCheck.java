@@ -1,12 +1,12 @@
 package io.pqtrust.cli.cert;
 
+import io.pqtrust.api.v1.Verification;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.Passwords;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.v1.Verification;
 import io.pqtrust.client.TrustListStore;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.pki.Problems;

@@ -2,9 +2,14 @@ package io.pqtrust.cli.cert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.Json;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ca.v1.Anchoring;
+import io.pqtrust.api.ca.v1.Profile;
 import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.EnumOptions;
 import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.EnumOptions;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
@@ -12,11 +17,6 @@ import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.cli.command.TimeOptions;
-import io.pqtrust.api.FieldText;
-import io.pqtrust.api.Json;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.ca.v1.Anchoring;
-import io.pqtrust.api.ca.v1.Profile;
 import io.pqtrust.client.RefusedException;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +32,8 @@ import picocli.CommandLine.Parameters;
         name = "profile",
         description = "Say what each kind of certificate holds.",
         subcommands = {ProfileCommands.ListAll.class, ProfileCommands.Show.class, ProfileCommands.Change.class})
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class ProfileCommands {
     @Command(name = "list", description = "List the profiles.")
     static final class ListAll implements Action {

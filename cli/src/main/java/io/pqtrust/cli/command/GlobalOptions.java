@@ -64,8 +64,7 @@ public final class GlobalOptions {
             scope = INHERIT,
             order = LAST,
             description = "The pinned trust list or root PEM (PQTRUST_TRUST).")
-    public @Nullable
-    Path trust;
+    public @Nullable Path trust;
 
     @Option(
             names = "--home",
@@ -91,8 +90,7 @@ public final class GlobalOptions {
             scope = INHERIT,
             order = LAST,
             description = "The limit on each call (default 30) and each wait for the ledger (120).")
-    public @Nullable
-    Integer timeout;
+    public @Nullable Integer timeout;
 
     @Option(
             names = "--tls-trust",

@@ -10,8 +10,7 @@ public final class LookupWalletOption {
             names = "--as",
             paramLabel = "NAME",
             description = "The wallet that asks kex-service (default: the operator's token).")
-    public @Nullable
-    String wallet;
+    public @Nullable String wallet;
 
     public Directory directory(Context context) {
         return wallet == null

@@ -2,18 +2,18 @@ package io.pqtrust.cli.contract;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.confidential.v1.Attestation;
+import io.pqtrust.api.confidential.v1.SignerRevocation;
 import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.FieldText;
-import io.pqtrust.api.Timestamps;
-import io.pqtrust.api.confidential.v1.Attestation;
-import io.pqtrust.api.confidential.v1.SignerRevocation;
+import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.client.Attestations;
 import io.pqtrust.client.DetachedSignature;
 import io.pqtrust.crypto.PublicKey;
@@ -42,7 +42,8 @@ import picocli.CommandLine.Parameters;
             AttestCommands.Show.class,
             AttestCommands.Find.class
         })
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class AttestCommands {
     /** The options of a new attestation. */
     static final class Recording {

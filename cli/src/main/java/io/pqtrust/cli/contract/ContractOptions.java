@@ -1,7 +1,7 @@
 package io.pqtrust.cli.contract;
 
-import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.cli.command.WalletOption;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.VerifiedUser;

@@ -1,13 +1,13 @@
 package io.pqtrust.cli.contract;
 
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.confidential.v1.Proof;
 import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.UserArgument;
-import io.pqtrust.cli.command.LookupWalletOption;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.confidential.v1.Proof;
+import io.pqtrust.cli.command.LookupWalletOption;
+import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.client.Directory;
 import io.pqtrust.client.ProofOutcome;
 import io.pqtrust.crypto.Algorithm;

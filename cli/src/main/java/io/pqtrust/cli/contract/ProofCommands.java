@@ -2,18 +2,18 @@ package io.pqtrust.cli.contract;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.confidential.v1.Proof;
 import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.OutputFile;
-import io.pqtrust.cli.command.WalletOption;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.confidential.v1.Proof;
+import io.pqtrust.cli.command.UserArgument;
+import io.pqtrust.cli.command.WalletOption;
 import io.pqtrust.client.HeldCredential;
 import io.pqtrust.client.Proofs;
 import io.pqtrust.client.RefusedException;
@@ -43,7 +43,8 @@ import picocli.CommandLine.Parameters;
             ProofCommands.Possession.class,
             ProofCheckCommand.class
         })
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class ProofCommands {
     static final String CAVEAT = "Range proofs are experimental: they have had no outside review.";
 

@@ -1,19 +1,19 @@
 package io.pqtrust.cli.contract;
 
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.confidential.v1.VaultReader;
+import io.pqtrust.api.confidential.v1.VaultRecord;
+import io.pqtrust.api.record.v1.CertificateId;
 import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
-import io.pqtrust.cli.exchange.NoForwardSecrecyOption;
 import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.Timestamps;
-import io.pqtrust.api.confidential.v1.VaultReader;
-import io.pqtrust.api.confidential.v1.VaultRecord;
-import io.pqtrust.api.record.v1.CertificateId;
+import io.pqtrust.cli.command.UserArgument;
+import io.pqtrust.cli.exchange.NoForwardSecrecyOption;
 import io.pqtrust.client.Vault;
 import io.pqtrust.client.VaultItem;
 import io.pqtrust.client.VaultRotation;
@@ -48,7 +48,8 @@ import picocli.CommandLine.Parameters;
             VaultCommands.Delete.class,
             VaultEraseCommand.class
         })
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class VaultCommands {
     /** One user's command. */
     abstract static class AsUser implements Action {
@@ -71,7 +72,10 @@ final class VaultCommands {
         @Parameters(paramLabel = "FILE", description = "What to store, such as /dev/stdin.")
         Path file;
 
-        @Option(names = "--to", paramLabel = "SERIAL|NAME", description = "Repeatable. A reader: " + UserArgument.MEANING)
+        @Option(
+                names = "--to",
+                paramLabel = "SERIAL|NAME",
+                description = "Repeatable. A reader: " + UserArgument.MEANING)
         List<String> readers = new ArrayList<>();
 
         @Mixin

@@ -1,13 +1,13 @@
 package io.pqtrust.cli.contract;
 
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.confidential.v1.VaultRecord;
+import io.pqtrust.api.ledger.v1.ChannelSummary;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.confidential.v1.VaultRecord;
-import io.pqtrust.api.ledger.v1.ChannelSummary;
 import io.pqtrust.client.LeaversVault;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.pki.vault.VaultId;

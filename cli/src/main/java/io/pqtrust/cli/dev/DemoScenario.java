@@ -2,12 +2,12 @@ package io.pqtrust.cli.dev;
 
 import static io.pqtrust.cli.dev.DemoReporter.check;
 
-import io.pqtrust.cli.command.Text;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ledger.v1.LedgerSummary;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.v1.Verification;
+import io.pqtrust.cli.command.Text;
 import io.pqtrust.client.CertificateChain;
 import io.pqtrust.client.Enrolled;
 import io.pqtrust.client.EnrollmentOptions;

@@ -1,9 +1,9 @@
 package io.pqtrust.cli.dev;
 
+import io.pqtrust.api.ledger.v1.LedgerKind;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Output;
-import io.pqtrust.api.ledger.v1.LedgerKind;
 import io.pqtrust.devstack.DevStack;
 import io.pqtrust.devstack.DevStackException;
 import java.nio.file.Path;

@@ -1,16 +1,16 @@
 package io.pqtrust.cli.enroll;
 
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.ca.v1.CreateCodeRequest;
+import io.pqtrust.api.ca.v1.EnrollmentCode;
+import io.pqtrust.cli.cert.CertificateOptions;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
-import io.pqtrust.cli.cert.CertificateOptions;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.cli.command.TimeOptions;
-import io.pqtrust.api.FieldText;
-import io.pqtrust.api.ca.v1.CreateCodeRequest;
-import io.pqtrust.api.ca.v1.EnrollmentCode;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import java.util.stream.StreamSupport;
@@ -24,7 +24,8 @@ import picocli.CommandLine.Parameters;
         name = "code",
         description = "Hand out one-time enrolment codes.",
         subcommands = {CodeCommands.Create.class, CodeCommands.ListAll.class, CodeCommands.Cancel.class})
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class CodeCommands {
     @Command(name = "create", description = "Make a code. Whoever has it can be certified as its subject, once.")
     static final class Create implements Action {

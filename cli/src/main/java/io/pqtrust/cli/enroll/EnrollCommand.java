@@ -2,13 +2,13 @@ package io.pqtrust.cli.enroll;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pqtrust.api.ca.v1.EnrollmentCode;
+import io.pqtrust.cli.cert.IssuanceOptions;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
-import io.pqtrust.cli.cert.IssuanceOptions;
 import io.pqtrust.cli.command.NoPasswordOption;
-import io.pqtrust.api.ca.v1.EnrollmentCode;
 import io.pqtrust.client.Enrolled;
 import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.NotAnchoredException;
@@ -25,7 +25,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "enroll", description = "Make a user's keys, have them certified, and wait until they are anchored.")
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class EnrollCommand implements Action {
     @Parameters(
             paramLabel = "NAME",

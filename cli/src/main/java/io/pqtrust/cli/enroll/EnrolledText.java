@@ -1,11 +1,11 @@
 package io.pqtrust.cli.enroll;
 
+import io.pqtrust.api.ca.v1.Anchoring;
+import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.ca.v1.Anchoring;
-import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.client.Enrolled;
 import io.pqtrust.client.Wallet;
 

@@ -29,7 +29,8 @@ import picocli.CommandLine.Parameters;
             CustodyCommands.Recover.class,
             CustodyCommands.Destroy.class
         })
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class KeyCommands {
     @Command(
             name = "export",

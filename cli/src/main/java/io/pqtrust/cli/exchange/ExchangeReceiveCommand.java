@@ -1,5 +1,6 @@
 package io.pqtrust.cli.exchange;
 
+import io.pqtrust.api.ProblemCode;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
@@ -7,7 +8,6 @@ import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.cli.command.WalletOption;
-import io.pqtrust.api.ProblemCode;
 import io.pqtrust.client.ExpectedSender;
 import io.pqtrust.client.PqTrustException;
 import io.pqtrust.client.RefusedException;
@@ -24,7 +24,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "receive",
         description = "Verify an envelope and its sender, write its key, then delete its prekey and confirm it.")
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class ExchangeReceiveCommand implements Action {
     @Parameters(paramLabel = "ID", description = "The envelope's id.")
     EnvelopeId id;

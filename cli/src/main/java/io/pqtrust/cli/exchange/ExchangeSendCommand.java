@@ -1,10 +1,10 @@
 package io.pqtrust.cli.exchange;
 
 import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.cli.command.WalletOption;
 import io.pqtrust.client.SendOptions;
 import io.pqtrust.client.Session;

@@ -1,15 +1,15 @@
 package io.pqtrust.cli.exchange;
 
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
-import io.pqtrust.cli.command.WalletOption;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.FieldText;
-import io.pqtrust.api.kex.v1.Exchange;
-import io.pqtrust.api.kex.v1.ExchangeRecipient;
+import io.pqtrust.cli.command.WalletOption;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.VerifiedUser;
 import io.pqtrust.crypto.Secret;

@@ -1,7 +1,7 @@
 package io.pqtrust.cli.exchange;
 
-import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.client.ExpectedSender;
 import io.pqtrust.client.Wallets;
 import java.util.Optional;
@@ -13,14 +13,15 @@ final class ExpectedSenderOption {
     @Option(
             names = "--from",
             paramLabel = "SERIAL|NAME",
-            description =
-                    "Refuse the envelope unless this user sent it, who may have renewed or left: " + UserArgument.MEANING)
+            description = "Refuse the envelope unless this user sent it, who may have renewed or left: "
+                    + UserArgument.MEANING)
     @Nullable
     String from;
 
     Optional<ExpectedSender> expected(Wallets wallets) {
-        return given().map(text ->
-                UserArgument.identity(text, wallets).map(ExpectedSender::of).orElseGet(() -> ExpectedSender.named(text)));
+        return given().map(text -> UserArgument.identity(text, wallets)
+                .map(ExpectedSender::of)
+                .orElseGet(() -> ExpectedSender.named(text)));
     }
 
     /** As kex-service reads it, which knows no wallet. */

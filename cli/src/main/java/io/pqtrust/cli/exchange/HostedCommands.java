@@ -1,7 +1,10 @@
 package io.pqtrust.cli.exchange;
 
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.kex.v1.Candidate;
+import io.pqtrust.api.kex.v1.EncapsulateRequest;
 import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
@@ -9,10 +12,7 @@ import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.FieldText;
-import io.pqtrust.api.Timestamps;
-import io.pqtrust.api.kex.v1.Candidate;
-import io.pqtrust.api.kex.v1.EncapsulateRequest;
+import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.client.HostedKeys;
 import io.pqtrust.client.HostedSession;
 import io.pqtrust.client.LoginToken;
@@ -43,7 +43,8 @@ import picocli.CommandLine.Parameters;
             HostedCommands.Decapsulate.class,
             HostedCommands.Withdraw.class
         })
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class HostedCommands {
     static final String CAVEAT = "kex-service can act as a hosted user and sees every key exchanged.";
 

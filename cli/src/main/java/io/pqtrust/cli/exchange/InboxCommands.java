@@ -1,17 +1,17 @@
 package io.pqtrust.cli.exchange;
 
+import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ListExchangesRequest;
+import io.pqtrust.api.kex.v1.ListExchangesResponse;
+import io.pqtrust.api.kex.v1.WatchExchangesRequest;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.Output;
-import io.pqtrust.cli.command.WalletOption;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.kex.v1.Exchange;
-import io.pqtrust.api.kex.v1.ListExchangesRequest;
-import io.pqtrust.api.kex.v1.ListExchangesResponse;
-import io.pqtrust.api.kex.v1.WatchExchangesRequest;
+import io.pqtrust.cli.command.WalletOption;
 import io.pqtrust.client.InboxWatch;
 import io.pqtrust.client.Session;
 import java.time.Duration;

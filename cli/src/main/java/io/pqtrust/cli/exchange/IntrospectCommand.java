@@ -2,13 +2,13 @@ package io.pqtrust.cli.exchange;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pqtrust.api.kex.v1.Introspection;
 import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.LookupWalletOption;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.LookupWalletOption;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.kex.v1.Introspection;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
@@ -18,7 +18,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "introspect", description = "Check a token that a user presented to an application.")
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class IntrospectCommand implements Action {
     @Parameters(paramLabel = "FILE", description = "Holds the user's token, such as /dev/stdin.")
     Path file;

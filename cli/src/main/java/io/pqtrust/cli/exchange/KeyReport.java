@@ -1,12 +1,12 @@
 package io.pqtrust.cli.exchange;
 
+import io.pqtrust.api.FieldText;
+import io.pqtrust.api.record.v1.PrekeyKind;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.FieldText;
-import io.pqtrust.api.record.v1.PrekeyKind;
 import io.pqtrust.client.SharedKey;
 import io.pqtrust.client.VerifiedUser;
 import java.util.ArrayList;

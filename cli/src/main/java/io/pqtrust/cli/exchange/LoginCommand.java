@@ -10,7 +10,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "login", description = "Sign a challenge with a user's identity key, and print the token.")
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class LoginCommand implements Action {
     @Parameters(paramLabel = "NAME", description = "The user's wallet.")
     String name;

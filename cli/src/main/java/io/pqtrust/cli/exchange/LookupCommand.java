@@ -1,13 +1,13 @@
 package io.pqtrust.cli.exchange;
 
 import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.UserArgument;
-import io.pqtrust.cli.command.LookupWalletOption;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.LookupWalletOption;
 import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.client.Directory;
 import io.pqtrust.client.VerifiedUser;
 import io.pqtrust.pki.x509.Certificate;
@@ -20,7 +20,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "lookup", description = "Find a user's current certificates, and verify them.")
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class LookupCommand implements Action {
     @Parameters(paramLabel = "SERIAL|NAME", description = "The user: " + UserArgument.MEANING)
     String who;

@@ -1,7 +1,7 @@
 package io.pqtrust.cli.exchange;
 
-import io.pqtrust.cli.command.Failure;
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.cli.command.Failure;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.Vault;
 import java.util.function.Function;

@@ -1,11 +1,11 @@
 package io.pqtrust.cli.exchange;
 
+import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.WalletOption;
-import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.client.Session;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -1,17 +1,17 @@
 package io.pqtrust.cli.exchange;
 
+import io.pqtrust.api.ProblemCode;
 import io.pqtrust.cli.command.Action;
-import io.pqtrust.cli.command.UserArgument;
-import io.pqtrust.cli.command.LookupWalletOption;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.LookupWalletOption;
 import io.pqtrust.cli.command.OutputFile;
-import io.pqtrust.cli.command.WalletOption;
 import io.pqtrust.cli.command.Progress;
-import io.pqtrust.api.ProblemCode;
+import io.pqtrust.cli.command.UserArgument;
+import io.pqtrust.cli.command.WalletOption;
 import io.pqtrust.client.Directory;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.SealedFiles;
@@ -31,7 +31,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class SealCommands {
     private static final String CAVEAT =
             "A sealed file does not show who sealed it, and has no forward secrecy: whoever later gets a recipient's KEM key can open it.";

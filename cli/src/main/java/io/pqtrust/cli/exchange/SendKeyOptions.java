@@ -1,7 +1,7 @@
 package io.pqtrust.cli.exchange;
 
-import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.UserArgument;
 import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -1,11 +1,11 @@
 package io.pqtrust.cli.issuer;
 
+import io.pqtrust.api.ca.v1.AlgorithmEntry;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.ca.v1.AlgorithmEntry;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.pki.AlgorithmEntries;

@@ -1,15 +1,15 @@
 package io.pqtrust.cli.issuer;
 
+import io.pqtrust.api.ca.v1.CreateIssuerRequest;
+import io.pqtrust.api.ca.v1.IssuerDetails;
+import io.pqtrust.api.ca.v1.IssuerPolicy;
+import io.pqtrust.api.record.v1.Policy;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.api.ca.v1.CreateIssuerRequest;
-import io.pqtrust.api.ca.v1.IssuerDetails;
-import io.pqtrust.api.ca.v1.IssuerPolicy;
-import io.pqtrust.api.record.v1.Policy;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.pki.trust.AlgorithmRules;
 import java.nio.file.Path;
@@ -36,7 +36,8 @@ import picocli.CommandLine.Parameters;
             IssuerKeyCommands.Cross.class,
             IssuerKeyCommands.Crl.class
         })
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class IssuerCommands {
     @Command(name = "create", description = "Make an issuer of any signature algorithm, and wait until it is anchored.")
     static final class Create implements Action {

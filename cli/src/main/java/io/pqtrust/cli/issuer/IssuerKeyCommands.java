@@ -2,13 +2,13 @@ package io.pqtrust.cli.issuer;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.pqtrust.api.ca.v1.RollOverIssuerRequest;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.OutputFile;
-import io.pqtrust.api.ca.v1.RollOverIssuerRequest;
 import io.pqtrust.client.Issuers;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;

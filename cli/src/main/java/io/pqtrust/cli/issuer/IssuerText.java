@@ -1,15 +1,15 @@
 package io.pqtrust.cli.issuer;
 
-import io.pqtrust.cli.command.Context;
-import io.pqtrust.cli.command.Exit;
-import io.pqtrust.cli.command.Failure;
-import io.pqtrust.cli.command.OutputFile;
-import io.pqtrust.cli.command.Text;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.IssuerDetails;
 import io.pqtrust.api.ca.v1.IssuerPolicy;
 import io.pqtrust.api.ca.v1.IssuerState;
+import io.pqtrust.cli.command.Context;
+import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.Text;
 import io.pqtrust.client.NotAnchoredException;
 import io.pqtrust.pki.trust.AlgorithmRules;
 import io.pqtrust.pki.x509.Serial;

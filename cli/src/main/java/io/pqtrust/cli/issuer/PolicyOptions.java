@@ -1,7 +1,7 @@
 package io.pqtrust.cli.issuer;
 
-import io.pqtrust.cli.command.Failure;
 import io.pqtrust.api.record.v1.Policy;
+import io.pqtrust.cli.command.Failure;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,9 +1,9 @@
 package io.pqtrust.cli.trust;
 
-import io.pqtrust.cli.command.Failure;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.record.v1.PermittedAddresses;
 import io.pqtrust.api.record.v1.TrustedRoot;
+import io.pqtrust.cli.command.Failure;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.NamePatterns;

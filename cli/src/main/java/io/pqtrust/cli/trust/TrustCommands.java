@@ -1,5 +1,9 @@
 package io.pqtrust.cli.trust;
 
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.record.v1.Policy;
+import io.pqtrust.api.record.v1.TrustList;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
@@ -7,10 +11,6 @@ import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.cli.command.Text;
-import com.google.protobuf.ByteString;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.record.v1.Policy;
-import io.pqtrust.api.record.v1.TrustList;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.TrustListDraft;
@@ -34,7 +34,8 @@ import picocli.CommandLine.Parameters;
             TrustCommands.Sign.class,
             TrustCommands.Submit.class
         })
-@SuppressWarnings("NullAway.Init") public // picocli sets what is required.
+@SuppressWarnings("NullAway.Init")
+public // picocli sets what is required.
 final class TrustCommands {
     @Command(
             name = "show",

@@ -1,12 +1,12 @@
 package io.pqtrust.cli.trust;
 
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.record.v1.TrustList;
+import io.pqtrust.api.record.v1.TrustedRoot;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.Passwords;
 import io.pqtrust.cli.issuer.PolicyOptions;
-import com.google.protobuf.ByteString;
-import io.pqtrust.api.record.v1.TrustList;
-import io.pqtrust.api.record.v1.TrustedRoot;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.trust.Consortium;

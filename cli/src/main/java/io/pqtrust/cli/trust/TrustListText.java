@@ -1,8 +1,8 @@
 package io.pqtrust.cli.trust;
 
 import io.pqtrust.cli.command.Fields;
-import io.pqtrust.cli.issuer.PolicyOptions;
 import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.issuer.PolicyOptions;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.Trust;

@@ -2,8 +2,8 @@ package io.pqtrust.cli.cert;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.CliTest;
+import io.pqtrust.cli.command.Fields;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;

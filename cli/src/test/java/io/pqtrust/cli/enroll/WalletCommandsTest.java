@@ -2,10 +2,10 @@ package io.pqtrust.cli.enroll;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqtrust.cli.command.Passwords;
-import io.pqtrust.cli.CliTest;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.Json;
+import io.pqtrust.cli.CliTest;
+import io.pqtrust.cli.command.Passwords;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.TestConsortium;

@@ -2,9 +2,9 @@ package io.pqtrust.cli.enroll;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqtrust.cli.CliTest;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.Json;
+import io.pqtrust.cli.CliTest;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;

@@ -2,11 +2,11 @@ package io.pqtrust.cli.trust;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqtrust.cli.command.Fields;
-import io.pqtrust.cli.CliTest;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.record.v1.TrustList;
 import io.pqtrust.api.record.v1.TrustedRoot;
+import io.pqtrust.cli.CliTest;
+import io.pqtrust.cli.command.Fields;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.TestAuthority;
 import io.pqtrust.pki.TestConsortium;

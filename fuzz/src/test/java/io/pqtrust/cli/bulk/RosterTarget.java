@@ -2,8 +2,8 @@ package io.pqtrust.cli.bulk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqtrust.cli.command.Failure;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.cli.command.Failure;
 import io.pqtrust.fuzz.Target;
 import io.pqtrust.pki.file.FileText;
 import java.util.List;

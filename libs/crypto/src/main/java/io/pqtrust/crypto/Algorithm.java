@@ -1,5 +1,7 @@
 package io.pqtrust.crypto;
 
+import io.pqtrust.crypto.internal.Scheme;
+import io.pqtrust.crypto.internal.signature.StatefulHashBased;
 import java.util.List;
 
 /** One row of the {@link Catalogue}. There is one instance of each. */
@@ -161,7 +163,7 @@ public final class Algorithm {
     /** Returns this algorithm, if pqtrust makes and holds its private keys, as it must for an issuer or a user. */
     public Algorithm requirePrivateKeys() {
         if (status() == Status.VERIFY_ONLY) {
-            throw Stateful.refusal();
+            throw StatefulHashBased.refusal();
         }
         return this;
     }

@@ -1,5 +1,10 @@
 package io.pqtrust.crypto;
 
+import io.pqtrust.crypto.internal.AlgorithmNames;
+import io.pqtrust.crypto.internal.UnsupportedAlgorithms;
+import io.pqtrust.crypto.internal.kem.MlKem;
+import io.pqtrust.crypto.internal.signature.Ecdsa;
+import io.pqtrust.crypto.internal.signature.MlDsa;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -12,34 +17,34 @@ import org.bouncycastle.crypto.params.MLKEMParameters;
 /** Every algorithm that pqtrust knows. */
 public final class Catalogue {
     public static final Algorithm ML_DSA_44 =
-            StandardRows.mlDsa(44, 17, 2, 1312, 2420, new MlDsa(MLDSAParameters.ml_dsa_44, 2560));
+            StandardAlgorithms.mlDsa(44, 17, 2, 1312, 2420, new MlDsa(MLDSAParameters.ml_dsa_44, 2560));
     public static final Algorithm ML_DSA_65 =
-            StandardRows.mlDsa(65, 18, 3, 1952, 3309, new MlDsa(MLDSAParameters.ml_dsa_65, 4032));
+            StandardAlgorithms.mlDsa(65, 18, 3, 1952, 3309, new MlDsa(MLDSAParameters.ml_dsa_65, 4032));
     public static final Algorithm ML_DSA_87 =
-            StandardRows.mlDsa(87, 19, 5, 2592, 4627, new MlDsa(MLDSAParameters.ml_dsa_87, 4896));
+            StandardAlgorithms.mlDsa(87, 19, 5, 2592, 4627, new MlDsa(MLDSAParameters.ml_dsa_87, 4896));
     public static final Algorithm ML_KEM_512 =
-            StandardRows.mlKem(512, 1, 1, 800, 768, new MlKem(MLKEMParameters.ml_kem_512, 1632));
+            StandardAlgorithms.mlKem(512, 1, 1, 800, 768, new MlKem(MLKEMParameters.ml_kem_512, 1632));
     public static final Algorithm ML_KEM_768 =
-            StandardRows.mlKem(768, 2, 3, 1184, 1088, new MlKem(MLKEMParameters.ml_kem_768, 2400));
+            StandardAlgorithms.mlKem(768, 2, 3, 1184, 1088, new MlKem(MLKEMParameters.ml_kem_768, 2400));
     public static final Algorithm ML_KEM_1024 =
-            StandardRows.mlKem(1024, 3, 5, 1568, 1568, new MlKem(MLKEMParameters.ml_kem_1024, 3168));
+            StandardAlgorithms.mlKem(1024, 3, 5, 1568, 1568, new MlKem(MLKEMParameters.ml_kem_1024, 3168));
 
     /** Most commands meet only these, and then never load the other rows' classes. */
     private static final List<Algorithm> USUAL =
             List.of(ML_DSA_44, ML_DSA_65, ML_DSA_87, ML_KEM_512, ML_KEM_768, ML_KEM_1024);
 
     private static final class Whole {
-        static final List<Algorithm> CLASSICAL = ClassicalRows.classical();
+        static final List<Algorithm> CLASSICAL = ClassicalAlgorithms.classical();
         static final List<Algorithm> ROWS = Stream.of(
                         USUAL,
-                        StandardRows.slhDsa(),
+                        StandardAlgorithms.slhDsa(),
                         CLASSICAL,
-                        HybridRows.signatures(),
+                        HybridAlgorithms.signatures(),
                         PairedKeys.rows(CLASSICAL),
-                        HybridRows.kems(),
-                        ExperimentalRows.signatures(),
-                        ExperimentalRows.kems(),
-                        ClassicalRows.stateful())
+                        HybridAlgorithms.kems(),
+                        ExperimentalAlgorithms.signatures(),
+                        ExperimentalAlgorithms.kems(),
+                        ClassicalAlgorithms.stateful())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -52,14 +57,16 @@ public final class Catalogue {
 
     /** Finds an algorithm by its name or an alias, whatever the case and punctuation, or by its OID. */
     public static Algorithm named(String name) {
-        String wanted = Names.fold(name);
+        String wanted = AlgorithmNames.fold(name);
         List<Algorithm> found =
-                matching(row -> Names.matches(row, wanted) || row.oid().equals(name));
+                matching(row -> AlgorithmNames.matches(row, wanted) || row.oid().equals(name));
         if (found.size() > 1) {
             throw new UnsupportedAlgorithmException(name + " is the OID of several algorithms; name one of " + found);
         }
         if (found.isEmpty()) {
-            throw ASN1ObjectIdentifier.tryFromID(name) == null ? Refusals.ofName(name) : Refusals.ofOid(name);
+            throw ASN1ObjectIdentifier.tryFromID(name) == null
+                    ? UnsupportedAlgorithms.ofName(name)
+                    : UnsupportedAlgorithms.ofOid(name);
         }
         return found.get(0);
     }
@@ -98,13 +105,13 @@ public final class Catalogue {
         String oid = identifier.getAlgorithm().getId();
         if (oid.equals(Ecdsa.OID)) {
             return identifier.getParameters() instanceof ASN1ObjectIdentifier curve
-                    ? Refusals.ofOid(curve.getId())
+                    ? UnsupportedAlgorithms.ofOid(curve.getId())
                     : new UnsupportedAlgorithmException(
                             "an ECDSA key must name its curve, not spell out its parameters; use P-256, P-384 or P-521");
         }
         List<Algorithm> rows = matching(row -> row.oid().equals(oid));
         return rows.isEmpty()
-                ? Refusals.ofOid(oid)
+                ? UnsupportedAlgorithms.ofOid(oid)
                 : new UnsupportedAlgorithmException(rows.get(0) + " takes no parameters, but some are present");
     }
 

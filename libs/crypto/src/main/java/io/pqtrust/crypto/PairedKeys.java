@@ -2,6 +2,9 @@ package io.pqtrust.crypto;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pqtrust.crypto.internal.Asn1;
+import io.pqtrust.crypto.internal.Fingerprints;
+import io.pqtrust.crypto.internal.Scheme;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -117,7 +120,7 @@ public final class PairedKeys {
 
         @Override
         public List<String> fingerprints(byte[] key) {
-            return Fingerprints.ofHybrid(alternative, primary.scheme(), key);
+            return Fingerprints.ofHybrid(alternative.scheme(), alternative.publicKeyBytes(), primary.scheme(), key);
         }
 
         @Override

@@ -1,6 +1,9 @@
 package io.pqtrust.crypto;
 
 import io.pqtrust.crypto.Algorithm.Kind;
+import io.pqtrust.crypto.internal.Asn1;
+import io.pqtrust.crypto.internal.LoadedKeys;
+import io.pqtrust.crypto.internal.signature.SignatureMethod;
 import java.util.Optional;
 import java.util.function.Function;
 import org.bouncycastle.asn1.ASN1Encodable;
@@ -59,7 +62,7 @@ public final class PrivateKey implements Signer {
             var key = new PrivateKey(algorithm, engine.loadPrivate(algorithm, content), engine);
             // Bouncy Castle takes the experimental schemes' private keys unchecked.
             if (algorithm.status() == Algorithm.Status.EXPERIMENTAL && algorithm.kind() == Kind.KEM) {
-                Loaded.requireMatching(
+                LoadedKeys.requireMatching(
                         engine.loadPublic(algorithm, key.key.publicKey()).encapsulate(), key.key);
             }
             return key;

@@ -3,6 +3,11 @@ package io.pqtrust.crypto;
 import static java.util.Objects.requireNonNull;
 
 import io.pqtrust.crypto.Algorithm.Kind;
+import io.pqtrust.crypto.internal.Asn1;
+import io.pqtrust.crypto.internal.Hash;
+import io.pqtrust.crypto.internal.signature.ClassicalVerifyingKey;
+import io.pqtrust.crypto.internal.signature.Rsa;
+import io.pqtrust.crypto.internal.signature.SignatureMethod;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -120,7 +125,7 @@ public final class PublicKey {
     /** Verifies what {@link PrivateKey#sign} makes. A malformed signature is false, never an exception. */
     public boolean verifies(byte[] message, byte[] signature) {
         int expected = algorithm.require(Kind.SIGNATURE).outputBytes();
-        if (key instanceof AgileKey && !Rsa.permits(identifier, new SignatureMethod.Pkcs1(Hash.SHA256))) {
+        if (key instanceof ClassicalVerifyingKey && !Rsa.permits(identifier, new SignatureMethod.Pkcs1(Hash.SHA256))) {
             return false;
         }
         return (algorithm.scheme().signaturesVary() || signature.length == expected)
@@ -135,13 +140,13 @@ public final class PublicKey {
     public boolean verifies(AlgorithmIdentifier signatureAlgorithm, byte[] message, byte[] signature) {
         Optional<SignatureMethod> method = SignatureMethod.identifiedBy(signatureAlgorithm);
         if (method.isPresent()) {
-            return key instanceof AgileKey agile
+            return key instanceof ClassicalVerifyingKey agile
                     && Rsa.permits(identifier, method.get())
                     && KeyOperation.VERIFY.run(algorithm, () -> agile.verifies(method.get(), message, signature));
         }
         return Catalogue.identifiedBy(signatureAlgorithm).equals(algorithm)
                 && algorithm.kind() == Kind.SIGNATURE
-                && !(key instanceof AgileKey)
+                && !(key instanceof ClassicalVerifyingKey)
                 && verifies(message, signature);
     }
 

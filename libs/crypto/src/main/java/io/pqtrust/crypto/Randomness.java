@@ -4,7 +4,7 @@ import java.security.SecureRandom;
 
 /** The one source of random bytes. */
 public final class Randomness {
-    static final SecureRandom SOURCE = new SecureRandom();
+    public static final SecureRandom SOURCE = new SecureRandom();
 
     private Randomness() {}
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqtrust.crypto.Algorithm.Family;
 import io.pqtrust.crypto.Algorithm.Status;
+import io.pqtrust.crypto.internal.Asn1;
+import io.pqtrust.crypto.internal.kem.MlKem;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;

@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pqtrust.crypto.internal.Asn1;
+import io.pqtrust.crypto.internal.Hash;
+import io.pqtrust.crypto.internal.signature.Rsa;
+import io.pqtrust.crypto.internal.signature.SignatureMethod;
 import java.math.BigInteger;
 import java.security.KeyFactory;
 import java.security.KeyPair;

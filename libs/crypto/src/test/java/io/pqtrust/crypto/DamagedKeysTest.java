@@ -3,6 +3,9 @@ package io.pqtrust.crypto;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pqtrust.crypto.internal.Asn1;
+import io.pqtrust.crypto.internal.kem.MlKem;
+import io.pqtrust.crypto.internal.signature.MlDsa;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;

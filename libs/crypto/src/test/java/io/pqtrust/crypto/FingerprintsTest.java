@@ -2,6 +2,8 @@ package io.pqtrust.crypto;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqtrust.crypto.internal.Asn1;
+import io.pqtrust.crypto.internal.Curve;
 import java.math.BigInteger;
 import java.util.Arrays;
 import org.bouncycastle.asn1.pkcs.RSAPublicKey;

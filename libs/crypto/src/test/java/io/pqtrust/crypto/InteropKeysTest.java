@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.pqtrust.crypto.Algorithm.Kind;
 import io.pqtrust.crypto.Algorithm.Status;
+import io.pqtrust.crypto.internal.Asn1;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pqtrust.crypto.internal.Asn1;
+import io.pqtrust.crypto.internal.signature.Signers;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
