@@ -10,6 +10,7 @@ import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.CertificatePath;
 import io.pqtrust.pki.x509.CertificatePolicy;
+import io.pqtrust.pki.x509.IssuerLimits;
 import io.pqtrust.pki.x509.KeyPurpose;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Usage;
@@ -27,9 +28,16 @@ public final class ReceiptKey {
 
     private ReceiptKey() {}
 
-    /** It is named after its issuer, so it holds no personal data, and it lasts as long as its issuer does. */
+    /** For an issuer that no CA above it confines. */
     public static CertificateDraft draft(Certificate issuer, PublicKey key) {
-        return CertificateDraft.signing(nameUnder(issuer), key, issuer.notBefore(), issuer.notAfter())
+        return draft(List.of(issuer), key);
+    }
+
+    /** It is named after the first of these issuers, so it holds no personal data, and it lasts as long as that does. */
+    public static CertificateDraft draft(List<Certificate> issuers, PublicKey key) {
+        Certificate issuer = issuers.get(0);
+        Name name = IssuerLimits.nameForOwnKey(commonNameUnder(issuer), issuers);
+        return CertificateDraft.signing(name, key, issuer.notBefore(), issuer.notAfter())
                 .forPurposes(List.of(KeyPurpose.RECEIPTS))
                 .underPolicies(CertificatePolicy.passedOnBy(issuer));
     }
@@ -59,9 +67,12 @@ public final class ReceiptKey {
         CertificatePath.verify(Stream.concat(Stream.of(key), issuers.stream()).toList());
     }
 
-    /** Whether it has the one role and the name that {@link #draft} gives. */
+    /** Whether it has the one role, and a name that claims no more than its issuer's does. */
     static boolean isAsDrafted(Certificate key, Certificate issuer) {
-        return hasNoOtherRole(key) && key.subject().equals(nameUnder(issuer));
+        return hasNoOtherRole(key)
+                && Stream.of(issuer.subject(), Name.EMPTY)
+                        .map(base -> base.withCommonName(commonNameUnder(issuer)))
+                        .anyMatch(key.subject()::equals);
     }
 
     private static boolean hasNoOtherRole(Certificate key) {
@@ -70,7 +81,7 @@ public final class ReceiptKey {
                 && key.userId().isEmpty();
     }
 
-    private static Name nameUnder(Certificate issuer) {
-        return issuer.subject().withCommonName("Receipt key of " + issuer.serialText());
+    private static String commonNameUnder(Certificate issuer) {
+        return "Receipt key of " + issuer.serialText();
     }
 }

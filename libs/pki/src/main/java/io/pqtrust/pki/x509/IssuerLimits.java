@@ -2,8 +2,10 @@ package io.pqtrust.pki.x509;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.pki.Problems;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extensions;
@@ -36,6 +38,24 @@ public final class IssuerLimits {
     /** Refuses a CA's chain, its own certificate first, if that is too long for any certificate to follow. */
     public static void requireRoomForLeaf(List<Certificate> issuers) {
         requireRoom(issuers, 0, "have a CA nearer the root sign the request");
+    }
+
+    /**
+     * A name with this CN for a key of the first issuer's own. It is the issuer's name if the chain's name constraints allow
+     * that, and otherwise the first that they do allow of the CN under each permitted directory, and the CN alone.
+     */
+    public static Name nameForOwnKey(String commonName, List<Certificate> issuers) {
+        Name usual = issuers.get(0).subject().withCommonName(commonName);
+        Name alone = Name.EMPTY.withCommonName(commonName);
+        Stream<Name> permitted = issuers.stream()
+                .flatMap(NameConstraintCheck::permittedDirectories)
+                .map(directory -> directory.followedBy(alone));
+        return Stream.concat(Stream.concat(Stream.of(usual), permitted), Stream.of(alone))
+                .filter(name -> Problems.refusal(
+                                () -> issuers.forEach(issuer -> NameConstraintCheck.enforce(issuer, DRAFT, name, null)))
+                        .isEmpty())
+                .findFirst()
+                .orElse(usual);
     }
 
     /** Whether every issuer that has extended key usages has this one. Like OpenSSL, it takes none for a wildcard. */

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.style.BCStyle;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
@@ -107,6 +108,16 @@ final class NameConstraintCheck {
             throw new ProblemException(
                     ProblemCode.INVALID_CHAIN, authority + " has name constraints that cannot be enforced", e);
         }
+    }
+
+    static Stream<Name> permittedDirectories(Certificate authority) {
+        return Stream.ofNullable(Extensions.getExtension(authority.extensions(), Extension.nameConstraints))
+                .flatMap(extension -> Stream.ofNullable(
+                        NameConstraints.getInstance(extension.getParsedValue()).getPermittedSubtrees()))
+                .flatMap(Arrays::stream)
+                .map(GeneralSubtree::getBase)
+                .filter(base -> base.getTagNo() == GeneralName.directoryName)
+                .map(base -> Name.of(X500Name.getInstance(base.getName())));
     }
 
     private static PKIXNameConstraintValidator validator(NameConstraints constraints) {

@@ -7,6 +7,7 @@ import io.pqtrust.ca.issuer.CertificateSigner;
 import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.KeyProvider;
 import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.kit.Sql;
@@ -32,6 +33,7 @@ public final class ReceiptKeys {
     private final KeyProvider keys;
     private final CertificateSigner signing;
     private final CertificateStore store;
+    private final CaRegistry registry;
     private final Map<Serial, Key> opened = new ConcurrentHashMap<>();
 
     ReceiptKeys(
@@ -39,12 +41,14 @@ public final class ReceiptKeys {
             TransactionTemplate transactions,
             KeyProvider keys,
             CertificateSigner signing,
-            CertificateStore store) {
+            CertificateStore store,
+            CaRegistry registry) {
         this.jdbc = jdbc;
         this.transactions = transactions;
         this.keys = keys;
         this.signing = signing;
         this.store = store;
+        this.registry = registry;
     }
 
     /** An issuer that is retired or revoked has one too, since it still answers for what it signed. */
@@ -71,7 +75,9 @@ public final class ReceiptKeys {
     private Serial make(IssuerKey issuer) {
         KeyProvider.GeneratedKey key = keys.generate(ReceiptKey.ALGORITHM);
         Registration signed = signing.signOffLedger(
-                issuer, ReceiptKey.draft(issuer.certificate(), key.signer().publicKey()));
+                issuer,
+                ReceiptKey.draft(
+                        registry.path(issuer.registration()), key.signer().publicKey()));
         Serial serial = signed.ref().serial();
         store.saveAndAnnounce(
                 signed,
