@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -68,7 +69,7 @@ final class AutomaticRenewal {
     }
 
     /** As {@link #reread}, after a renewal if one is due. After a failure, the next attempt waits for a while. */
-    UnlockedWallet renewIfDue(UnlockedWallet held) {
+    UnlockedWallet renewIfDue(UnlockedWallet held, Consumer<String> warnings) {
         if (!(unfinished || isDue(held.wallet())) || !busy.tryLock()) {
             return held;
         }
@@ -79,11 +80,11 @@ final class AutomaticRenewal {
             }
             Certificate identity = latest.wallet().identity().certificate();
             nextAttempt = now().plus(Collections.min(
-                    List.of(LONGEST_PAUSE, validity(identity).dividedBy(30))));
+                    List.of(LONGEST_PAUSE, identity.validity().dividedBy(30))));
             return WalletLock.holding(latest.wallet().file(), () -> {
                 // Another process may have finished since the file was read.
                 UnlockedWallet locked = reread(latest);
-                return needsWork(locked) ? RefusedException.checking(() -> renew(locked)) : locked;
+                return needsWork(locked) ? RefusedException.checking(() -> renew(locked, warnings)) : locked;
             });
         } catch (WalletException e) {
             if (e.reason() == Reason.BUSY) {
@@ -95,7 +96,7 @@ final class AutomaticRenewal {
         }
     }
 
-    private UnlockedWallet renew(UnlockedWallet user) {
+    private UnlockedWallet renew(UnlockedWallet user, Consumer<String> warnings) {
         WalletDraft draft = WalletDraft.forSameKeys(user);
         if (draft.stored().hasPending() && (!draft.isRenewal() || draft.replacesKeys())) {
             throw new WalletException(
@@ -108,7 +109,11 @@ final class AutomaticRenewal {
                     ProblemCode.POLICY_VIOLATION,
                     "the keys are hosted, and a deposit does not pass to new certificates; renew, and deposit again");
         }
-        new Renewer(enroller).renew(draft, Optional.empty());
+        new Renewer(enroller)
+                .renew(draft, Optional.empty())
+                .identity()
+                .getWarningsList()
+                .forEach(warnings);
         UnlockedWallet renewed = reread(user);
         // A stock belongs to a KEM certificate, so the size that the user chose has to be set again.
         stock.map(PrekeyKeeper::rememberedSize)
@@ -170,15 +175,11 @@ final class AutomaticRenewal {
     private boolean isDue(Wallet wallet) {
         return Stream.of(wallet.identity().certificate(), wallet.kem().certificate())
                 .anyMatch(held ->
-                        now().isAfter(held.notAfter().minus(validity(held).dividedBy(3))));
+                        now().isAfter(held.notAfter().minus(held.validity().dividedBy(3))));
     }
 
     private boolean isExpired(Wallet wallet) {
         return now().isAfter(wallet.identity().certificate().notAfter());
-    }
-
-    private static Duration validity(Certificate certificate) {
-        return Duration.between(certificate.notBefore(), certificate.notAfter());
     }
 
     private static Optional<UUID> userOf(Wallet wallet) {

@@ -106,13 +106,27 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
             certify(draft, certifyIdentity);
         }
         UnlockedWallet user = draft.unlocked();
-        Enrolled enrolled = settle(user);
+        Enrolled enrolled = draft.isRenewal() ? warnIfShorter(settle(user), draft.renewed()) : settle(user);
         if (draft.stored().getPending().getSupersede()) {
             CertificateChain old = draft.renewed();
             new Holder(ca, user.keyOf(old)).revoke(old.certificate(), RevocationReason.REVOCATION_REASON_SUPERSEDED);
         }
         draft.save(StoredWallet.Builder::clearPending);
         return enrolled;
+    }
+
+    /** The CA says this only in its answer to the renewal itself, which an interrupted run no longer has. */
+    private static Enrolled warnIfShorter(Enrolled renewal, CertificateChain old) {
+        var next = renewal.wallet().identity().certificate();
+        if (renewal.identity().getWarningsCount() > 0
+                || next.validity().compareTo(old.certificate().validity()) >= 0) {
+            return renewal;
+        }
+        Certificate warned = renewal.identity().toBuilder()
+                .addWarnings("the certificate ends at " + next.notAfter()
+                        + ", after less time than the one it renews, because its profile allows no more")
+                .build();
+        return new Enrolled(renewal.wallet(), warned, renewal.kem(), renewal.prekeysPublished());
     }
 
     /** Waits until others can find the user, and send keys with forward secrecy. */

@@ -18,6 +18,7 @@ import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Serial;
 import java.lang.System.Logger.Level;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * third of their validity, and is safe to share between threads.
  */
 public final class Session {
+    private static final System.Logger LOG = System.getLogger(Session.class.getName());
+
     /** All that belongs to one pair of certificates, so that a renewal replaces it in one step. */
     private record Credentials(UnlockedWallet user, UserConnection kex, PrekeyKeeper prekeys) {}
 
@@ -60,12 +63,16 @@ public final class Session {
     /**
      * Renews the certificates if they are in the last third of their validity, and otherwise sends nothing. Every call to
      * a service does this first, but only logs a failure, since the certificates are still good. This throws it.
+     *
+     * @return the CA's warnings about the new certificates, such as that their validity is cut short
      */
-    public void renewIfDue() {
+    public List<String> renewIfDue() {
+        List<String> warnings = new ArrayList<>();
         Credentials held = held();
-        renewal.map(renewer -> renewer.renewIfDue(held.user()))
+        renewal.map(renewer -> renewer.renewIfDue(held.user(), warnings::add))
                 .filter(latest -> !latest.equals(held.user()))
                 .ifPresent(latest -> credentials.compareAndSet(held, credentialsOf(latest)));
+        return List.copyOf(warnings);
     }
 
     UnlockedWallet user() {
@@ -249,10 +256,9 @@ public final class Session {
 
     private Credentials current() {
         try {
-            renewIfDue();
+            renewIfDue().forEach(warning -> LOG.log(Level.WARNING, "The {0} was renewed, but {1}", wallet(), warning));
         } catch (PqTrustException e) {
-            System.getLogger(Session.class.getName())
-                    .log(Level.WARNING, "The {0} is due for renewal, which failed: {1}", wallet(), e.getMessage());
+            LOG.log(Level.WARNING, "The {0} is due for renewal, which failed: {1}", wallet(), e.getMessage());
         }
         return held();
     }

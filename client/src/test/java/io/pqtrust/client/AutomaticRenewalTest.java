@@ -111,6 +111,25 @@ class AutomaticRenewalTest extends ScriptedTest {
     }
 
     @Test
+    void a_shorter_validity_is_reported_even_by_the_use_that_finishes_an_interrupted_renewal() {
+        enrolled();
+        assertThat(client().renew("alice").identity().getWarningsList()).isEmpty();
+        services.validity = Duration.ofDays(29);
+        assertThat(client().renew("alice").identity().getWarningsList())
+                .singleElement()
+                .asString()
+                .contains("less time");
+
+        services.validity = Duration.ofDays(28);
+        services.anchor = PENDING;
+        services.client(onDay(25).anchorTimeout(Duration.ofMillis(100)))
+                .session("alice")
+                .login();
+        services.behave();
+        assertThat(sessionOnDay(25).renewIfDue()).singleElement().asString().contains("less time");
+    }
+
+    @Test
     void hosted_keys_are_left_to_their_owner_who_must_deposit_again() {
         enrolled();
         services.alter(

@@ -76,6 +76,7 @@ final class ScriptedServices implements Transport {
     final Map<Serial, Registration> issued = new HashMap<>();
     final List<Call> calls = new ArrayList<>();
     Anchor anchor = ANCHORED;
+    Duration validity = Duration.ofDays(30);
 
     private final Map<String, UnaryOperator<Supplier<Message>>> scripts = new HashMap<>();
     private final Map<ByteString, Message> renewals = new HashMap<>();
@@ -185,7 +186,7 @@ final class ScriptedServices implements Transport {
     private Message serve(Message message) {
         Instant now = consortium.now();
         Instant from = now.minusSeconds(3600);
-        Instant until = now.plus(Duration.ofDays(30));
+        Instant until = now.plus(validity);
         if (message instanceof GetAlgorithmRequest) {
             return AlgorithmEntry.newBuilder()
                     .setIssuable(Verification.newBuilder().setValid(true))

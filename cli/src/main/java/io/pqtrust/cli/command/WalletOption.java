@@ -22,11 +22,11 @@ final class WalletOption {
         return session;
     }
 
-    /** The SDK would renew by itself, but would not tell the user of a failure. */
+    /** The SDK would renew by itself, but would not tell the user of a failure or a warning. */
     public static Session open(String name, Context context) {
         Session opened = context.client().session(name);
         try {
-            opened.renewIfDue();
+            opened.renewIfDue().forEach(warning -> context.output().warn("the wallet " + name + " was renewed, but " + warning));
         } catch (PqTrustException e) {
             context.output()
                     .warn("the wallet " + name + " expires at "

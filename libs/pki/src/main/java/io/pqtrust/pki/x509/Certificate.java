@@ -7,6 +7,7 @@ import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.crypto.Signer;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -177,6 +178,11 @@ public final class Certificate {
 
     public Instant notAfter() {
         return notAfter;
+    }
+
+    /** The time from its start to its end. */
+    public Duration validity() {
+        return Duration.between(notBefore(), notAfter());
     }
 
     public boolean isCa() {
