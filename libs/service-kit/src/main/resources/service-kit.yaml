@@ -82,6 +82,10 @@ spring:
       buffer-memory: 8MB
       batch-size: 128KB
       properties:
+        # A Kafka that has lost its data hands out producer ids again. It would take one producer's batches for repeats of
+        # another's, and acknowledge them unwritten. Every consumer bears a repeat, and one request at a time keeps the order.
+        enable.idempotence: false
+        max.in.flight.requests.per.connection: 1
         linger.ms: 0
         max.block.ms: 10000
         # The broker is told the first, and managed clusters ask for this much. SendTimeout finds a dead connection sooner.

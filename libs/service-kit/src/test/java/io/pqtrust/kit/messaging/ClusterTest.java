@@ -25,10 +25,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.policy.CreateTopicPolicy;
@@ -110,6 +115,34 @@ class ClusterTest {
 
             assertThatThrownBy(() -> send("lost")).hasMessageContaining("acknowledged nothing");
             send("again");
+        }
+    }
+
+    @Test
+    void what_is_acknowledged_after_a_wipe_is_written_though_producer_ids_are_handed_out_again() throws Exception {
+        String address = "127.0.0.1:" + (ports + 1);
+        startBroker(1, ports + 1);
+        service.with("spring.kafka.bootstrap-servers", address).start();
+        publish("before");
+        brokers.removeLast().shutdown();
+        startBroker(1, ports + 1);
+        try (Admin kafka = Admin.create(Map.of("bootstrap.servers", address));
+                var other = new KafkaProducer<>(
+                        Map.of("bootstrap.servers", address), new StringSerializer(), new StringSerializer())) {
+            TopicCreation.ensure(kafka, List.of("pqtrust.records"));
+            // It gets the first id, and uses the sequence numbers that the service would use next.
+            for (int batch = 0; batch < 3; batch++) {
+                other.send(new ProducerRecord<>("pqtrust.records", "other")).get();
+            }
+
+            publish("after");
+
+            var records = new TopicPartition("pqtrust.records", 0);
+            assertThat(kafka.listOffsets(Map.of(records, OffsetSpec.latest()))
+                            .partitionResult(records)
+                            .get()
+                            .offset())
+                    .isEqualTo(4);
         }
     }
 
