@@ -18,7 +18,14 @@ public enum DatabaseOutage {
     READ_ONLY("the service's database is read-only, as it is during a failover", "25006"),
     IO_ERROR("the service's database cannot read or write its disk", "58030"),
     LOGIN_REFUSED("the service's database refuses its login", "28000", "28P01"),
-    UNREACHABLE("the service cannot reach its database");
+    RESTARTING(
+            "the service's database is starting, stopping or recovering from a crash; PostgreSQL's log says why",
+            "57P01",
+            "57P02",
+            "57P03"),
+    /** PostgreSQL stops when it cannot write its log, and then tells no client why. */
+    UNREACHABLE(
+            "the service cannot reach its database, which may have stopped, as it does when the disk of its write-ahead log is full");
 
     private final String description;
 

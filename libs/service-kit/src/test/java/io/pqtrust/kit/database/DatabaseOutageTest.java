@@ -37,7 +37,9 @@ class DatabaseOutageTest {
             out_of_memory             | IMMEDIATE | UNAVAILABLE | out of memory
             read_only_sql_transaction | IMMEDIATE | UNAVAILABLE | read-only
             io_error                  | DEFERRED  | UNAVAILABLE | cannot read or write its disk
+            cannot_connect_now        | IMMEDIATE | UNAVAILABLE | recovering from a crash
             connection_failure        | DEFERRED  | UNAVAILABLE | cannot reach its database
+            connection_failure        | IMMEDIATE | UNAVAILABLE | write-ahead log is full
             division_by_zero          | IMMEDIATE | INTERNAL    | incident
             """)
     void a_write_that_fails_at_its_statement_or_its_commit_names_the_cause(
