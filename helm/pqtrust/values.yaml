@@ -90,7 +90,7 @@ ca:
   publicUrl: ""
   # Where verifiers fetch CRLs and OCSP. Certificates carry it for life. It gets an Ingress for plain HTTP.
   statusHost: ""
-  # In place of http://statusHost, for a proxy or a CDN of your own. With neither, publicUrl must be http.
+  # In place of http://statusHost, for a proxy or a CDN in front of the Service's port status. With neither, publicUrl must be http.
   statusUrl: ""
   # What an empty database gets. An empty value takes the service's default.
   firstIssuers:
@@ -245,12 +245,12 @@ ingress:
   annotations: {}
   # Added to those, for gRPC.
   grpcAnnotations: {}
-  # Added to the first, for ca.statusHost. They must keep the controller from redirecting to https.
+  # The only ones for ca.statusHost, which is plain HTTP up to the pod. They must keep the controller from redirecting to https.
   statusAnnotations: {}
 
 networkPolicy:
   enabled: true
-  # Who may reach REST and gRPC, as NetworkPolicy peers. If it is empty anyone may, and still needs a token.
+  # Who may reach REST, gRPC and the status port, as NetworkPolicy peers. If it is empty anyone may, and still needs a token.
   clients: []
   # Who may reach health and metrics, which have neither TLS nor tokens.
   scrapers:

@@ -18,7 +18,7 @@ spec:
       app.kubernetes.io/component: ca-service
   policyTypes: [Ingress, Egress]
   ingress:
-    - ports: [{port: rest}, {port: grpc}]
+    - ports: [{port: rest}, {port: grpc}, {port: status}]
       from:
         - namespaceSelector:
             matchLabels:
@@ -200,6 +200,7 @@ data:
   PQTRUST_CA_KEX_URL: "https://kex.bank-a.example.com"
   PQTRUST_CA_PUBLIC_URL: "https://ca.bank-a.example.com"
   PQTRUST_CA_ROOT_SUBJECT: "O=Bank A,CN=Root CA"
+  PQTRUST_CA_STATUS_PORT: "8088"
   PQTRUST_CA_STATUS_URL: "http://status.bank-a.example.com"
   PQTRUST_CHANNELS: "pqtrust"
   PQTRUST_CONSORTIUM: "banks"
@@ -315,6 +316,7 @@ spec:
   ports:
     - {name: rest, port: 8080, targetPort: rest, appProtocol: https}
     - {name: grpc, port: 9090, targetPort: grpc, appProtocol: https}
+    - {name: status, port: 8088, targetPort: status, appProtocol: http}
 ---
 # Apart from the other, so that no load balancer exposes it.
 apiVersion: v1
@@ -438,7 +440,7 @@ spec:
         app.kubernetes.io/instance: pqtrust
         app.kubernetes.io/name: pqtrust
       annotations:
-        checksum/settings: e601039b6bb0093bb0d3db91dcb32f8c5c4948784ecbfb271e802d3f94f18a07
+        checksum/settings: fa51cdebe6a2e91c9f8ee988b43194217884d13060c1812c3b681233e1a1613b
     spec:
       # A Service's variables, such as PQTRUST_KAFKA_PORT, would be taken for settings.
       enableServiceLinks: false
@@ -484,6 +486,7 @@ spec:
             - {name: rest, containerPort: 8080}
             - {name: grpc, containerPort: 9090}
             - {name: management, containerPort: 9464}
+            - {name: status, containerPort: 8088}
           startupProbe:
             httpGet: {path: /actuator/health/liveness, port: management}
             periodSeconds: 2
@@ -1037,6 +1040,7 @@ spec:
                 port: {name: rest}
 ---
 # No TLS: CRLs and OCSP answers are signed, and checking a TLS certificate would itself need them.
+# The status port serves only those and CA certificates.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
@@ -1048,10 +1052,7 @@ metadata:
     app.kubernetes.io/component: ca-service
     app.kubernetes.io/version: "0.1.0-SNAPSHOT"
   annotations:
-    nginx.ingress.kubernetes.io/backend-protocol: HTTPS
     nginx.ingress.kubernetes.io/force-ssl-redirect: "false"
-    nginx.ingress.kubernetes.io/proxy-body-size: 2m
-    nginx.ingress.kubernetes.io/proxy-buffering: "off"
     nginx.ingress.kubernetes.io/ssl-redirect: "false"
 spec:
   ingressClassName: "nginx"
@@ -1059,15 +1060,9 @@ spec:
     - host: "status.bank-a.example.com"
       http:
         paths:
-          - path: /v1/ocsp
+          - path: /
             pathType: Prefix
             backend:
               service:
                 name: pqtrust-ca-service
-                port: {name: rest}
-          - path: /v1/issuers
-            pathType: Prefix
-            backend:
-              service:
-                name: pqtrust-ca-service
-                port: {name: rest}
+                port: {name: status}

@@ -59,6 +59,7 @@ PQTRUST_KAFKA_USERNAME: {{ quote $own.kafka.username }}
 PQTRUST_CONSORTIUM: {{ quote .consortium.id }}
 PQTRUST_CA_PUBLIC_URL: {{ .ca.publicUrl | default (.ca.ingress.host | empty | ternary (include "pqtrust.url" (list $ $service)) (print "https://" .ca.ingress.host)) | quote }}
 PQTRUST_CA_STATUS_URL: {{ .ca.statusUrl | default (.ca.statusHost | empty | ternary "" (print "http://" .ca.statusHost)) | quote }}
+PQTRUST_CA_STATUS_PORT: "8088"
 PQTRUST_CA_KEX_URL: {{ include "pqtrust.kexUrls" $ | splitList "," | first | quote }}
 PQTRUST_CA_KEX_AUDIENCE: {{ quote .kex.audience }}
 PQTRUST_CA_FIRST_ISSUERS: {{ quote .ca.firstIssuers.enabled }}

@@ -61,6 +61,9 @@ spec:
             - {name: rest, containerPort: 8080}
             - {name: grpc, containerPort: 9090}
             - {name: management, containerPort: 9464}
+            {{- if eq $service "ca-service" }}
+            - {name: status, containerPort: 8088}
+            {{- end }}
           {{- /* No probe depends on Kafka or the ledger, and only readiness on the database. */}}
           startupProbe:
             httpGet: {path: /actuator/health/liveness, port: management}

@@ -36,11 +36,12 @@ spec:
 {{- if and .Values.ca.enabled .Values.ca.statusHost }}
 ---
 # No TLS: CRLs and OCSP answers are signed, and checking a TLS certificate would itself need them.
+# The status port serves only those and CA certificates.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   {{- include "pqtrust.metadata" (list $ "ca-service" "ca-service-status") | nindent 2 }}
-  {{- with merge (dict) .Values.ingress.statusAnnotations .Values.ingress.annotations }}
+  {{- with .Values.ingress.statusAnnotations }}
   annotations:
     {{- toYaml . | nindent 4 }}
   {{- end }}
@@ -52,12 +53,10 @@ spec:
     - host: {{ quote .Values.ca.statusHost }}
       http:
         paths:
-          {{- range list "/v1/ocsp" "/v1/issuers" }}
-          - path: {{ . }}
+          - path: /
             pathType: Prefix
             backend:
               service:
                 name: {{ include "pqtrust.fullname" $ }}-ca-service
-                port: {name: rest}
-          {{- end }}
+                port: {name: status}
 {{- end }}

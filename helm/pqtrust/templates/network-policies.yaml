@@ -25,7 +25,7 @@ spec:
       {{- include "pqtrust.selector" (list $ $service) | nindent 6 }}
   policyTypes: [Ingress, Egress]
   ingress:
-    - ports: [{port: rest}, {port: grpc}]
+    - ports: [{port: rest}, {port: grpc}{{ if eq $service "ca-service" }}, {port: status}{{ end }}]
       {{- with $.Values.networkPolicy.clients }}
       from:
         {{- toYaml . | nindent 8 }}

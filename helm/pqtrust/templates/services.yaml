@@ -16,6 +16,9 @@ spec:
   ports:
     - {name: rest, port: 8080, targetPort: rest, appProtocol: {{ $.Values.tls.enabled | ternary "https" "http" }}}
     - {name: grpc, port: 9090, targetPort: grpc, appProtocol: {{ $.Values.tls.enabled | ternary "https" "kubernetes.io/h2c" }}}
+    {{- if eq $service "ca-service" }}
+    - {name: status, port: 8088, targetPort: status, appProtocol: http}
+    {{- end }}
 ---
 # Apart from the other, so that no load balancer exposes it.
 apiVersion: v1

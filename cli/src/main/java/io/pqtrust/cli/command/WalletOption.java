@@ -26,7 +26,8 @@ final class WalletOption {
     public static Session open(String name, Context context) {
         Session opened = context.client().session(name);
         try {
-            opened.renewIfDue().forEach(warning -> context.output().warn("the wallet " + name + " was renewed, but " + warning));
+            opened.renewIfDue()
+                    .forEach(warning -> context.output().warn("the wallet " + name + " was renewed, but " + warning));
         } catch (PqTrustException e) {
             context.output()
                     .warn("the wallet " + name + " expires at "

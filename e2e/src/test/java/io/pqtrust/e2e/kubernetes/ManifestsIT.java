@@ -83,7 +83,14 @@ class ManifestsIT {
                 .containsExactly("http://" + ingress.at("/rules/0/host").asString());
         assertThat(settings(objects, "PQTRUST_CA_PUBLIC_URL")).containsExactly("https://ca.bank-a.example.com");
         assertThat(ingress.has("tls")).isFalse();
-        assertThat(ingress.findValuesAsString("path")).containsExactly("/v1/ocsp", "/v1/issuers");
+        assertThat(ingress.findValues("port"))
+                .map(port -> port.path("name").asString())
+                .containsExactly("status");
+        assertThat(settings(objects, "PQTRUST_CA_STATUS_PORT")).containsExactly("8088");
+        assertThat(named(objects, "pqtrust-ca-service-status")
+                        .at("/metadata/annotations")
+                        .toString())
+                .doesNotContain("HTTPS");
     }
 
     @Test

@@ -39,7 +39,7 @@ public final class PublicAddress {
         return _ -> {
             if (new PublicAddress(settings).ocsp().getScheme().equalsIgnoreCase("https")) {
                 LOG.warn("Certificates will carry https addresses for CRLs and OCSP, which many verifiers do not fetch."
-                        + " Set PQTRUST_CA_STATUS_URL to an http address.");
+                        + " Set PQTRUST_CA_STATUS_PORT, and PQTRUST_CA_STATUS_URL to the http address of that port.");
             }
         };
     }
