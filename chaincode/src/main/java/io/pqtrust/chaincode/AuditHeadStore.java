@@ -20,11 +20,11 @@ import java.util.Optional;
  */
 final class AuditHeadStore {
     private final WorldState state;
-    private final Overlay values;
+    private final BufferedState values;
 
     AuditHeadStore(WorldState state) {
         this.state = state;
-        this.values = new Overlay(state);
+        this.values = new BufferedState(state);
     }
 
     /** Takes a head whose signature and organisation have been checked. */
@@ -34,7 +34,7 @@ final class AuditHeadStore {
         Optional<Signed> stored = values.get(key, Signed.parser());
         if (stored.isPresent()) {
             AuditHead last = read(stored.get());
-            if (!Submission.replaces(time(head), time(last), state.time())) {
+            if (!BatchRunner.replaces(time(head), time(last), state.time())) {
                 return stored.get().getPayload().equals(signed.getPayload())
                         ? Verdict.VERDICT_DUPLICATE
                         : Verdict.VERDICT_SUPERSEDED;

@@ -45,7 +45,7 @@ final class CaRegistrar {
             case DIGEST_BATCH -> digestBatch(record);
             case AUDIT_HEAD -> auditHead(record.getAuditHead());
             case HEARTBEAT -> heartbeat(record.getHeartbeat());
-            case ENVELOPE, PREKEYS, CONFIRMATION, KIND_NOT_SET -> throw Submission.misrouted(PqCa.NAME);
+            case ENVELOPE, PREKEYS, CONFIRMATION, KIND_NOT_SET -> throw BatchRunner.misrouted(PqCa.NAME);
         };
     }
 
@@ -53,7 +53,7 @@ final class CaRegistrar {
         long sequence = Consortium.restored(list).sequence();
         Optional<SignedTrustList> stored = state.trustList(sequence);
         if (stored.isPresent()) {
-            return Submission.again(stored.get().getPayload(), list.getPayload(), "trust list " + sequence);
+            return BatchRunner.again(stored.get().getPayload(), list.getPayload(), "trust list " + sequence);
         }
         Consortium next = state.findConsortium()
                 .map(current -> current.succeededBy(list))
@@ -73,7 +73,7 @@ final class CaRegistrar {
                 fromItsOrganisation(rules().certificate(record)).leaf();
         Optional<Registration> stored = state.certificate(registration.ref());
         if (stored.isPresent()) {
-            return Submission.again(
+            return BatchRunner.again(
                     ByteString.copyFrom(stored.get().certificate().der()),
                     record.getDer(),
                     registration.certificate().toString());
@@ -111,7 +111,7 @@ final class CaRegistrar {
         CertificateRef subject = CertificateRef.of(status.getCertificate());
         Optional<ByteString> stored = state.statusPayload(subject, status.getSequence());
         if (stored.isPresent()) {
-            return Submission.again(
+            return BatchRunner.again(
                     stored.get(),
                     signed.getPayload(),
                     "status " + status.getSequence() + " of certificate " + subject.serial());
@@ -125,7 +125,7 @@ final class CaRegistrar {
                 .leaf()
                 .ref();
         Optional<Signed> stored = state.heartbeat(signer);
-        if (stored.isPresent() && !Submission.replaces(time(signed), time(stored.get()), transaction.time())) {
+        if (stored.isPresent() && !BatchRunner.replaces(time(signed), time(stored.get()), transaction.time())) {
             return stored.get().getPayload().equals(signed.getPayload())
                     ? Verdict.VERDICT_DUPLICATE
                     : Verdict.VERDICT_SUPERSEDED;

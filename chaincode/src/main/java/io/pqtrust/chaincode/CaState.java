@@ -34,13 +34,13 @@ final class CaState implements Registry {
     private static final String STATUS = "status/";
 
     private final WorldState state;
-    private final Overlay values;
+    private final BufferedState values;
     private final Map<CertificateRef, Registration> parsed = new HashMap<>();
     private @Nullable Consortium consortium;
 
     CaState(WorldState state) {
         this.state = state;
-        this.values = new Overlay(state);
+        this.values = new BufferedState(state);
     }
 
     Optional<Consortium> findConsortium() {

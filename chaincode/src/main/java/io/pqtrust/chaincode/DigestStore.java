@@ -7,10 +7,10 @@ import io.pqtrust.pki.record.Records;
 
 /** The digest batches, by their record ids. No two share a key, so they never conflict. */
 final class DigestStore {
-    private final Overlay values;
+    private final BufferedState values;
 
     DigestStore(WorldState state) {
-        this.values = new Overlay(state);
+        this.values = new BufferedState(state);
     }
 
     /** Takes a batch whose signature and organisation have been checked. */

@@ -44,7 +44,7 @@ public final class PqAttest implements Contract {
 
     @Override
     public ByteString invoke(WorldState transaction, String function, List<ByteString> arguments) {
-        var callers = new Callers(transaction);
+        var callers = new CallerAuthenticator(transaction);
         return switch (function) {
             case ATTEST -> attest(callers, Arguments.signed(arguments));
             case QUERY -> show(callers, Arguments.text(arguments)).toByteString();
@@ -53,13 +53,13 @@ public final class PqAttest implements Contract {
         };
     }
 
-    private static ByteString attest(Callers callers, Signed signed) {
+    private static ByteString attest(CallerAuthenticator callers, Signed signed) {
         WorldState transaction = callers.transaction();
         AttestationClaim claim = Purpose.ATTESTATION.peek(signed, AttestationClaim.parser());
         String locator = Records.hex(claim.getLocator());
         Optional<StoredAttestation> earlier = stored(transaction, locator);
         if (earlier.isPresent()) {
-            Submission.again(earlier.get().getClaim().getPayload(), signed.getPayload(), "attestation with this id");
+            BatchRunner.again(earlier.get().getClaim().getPayload(), signed.getPayload(), "attestation with this id");
             return ByteString.EMPTY;
         }
         Chain submitter = callers.admit(Purpose.ATTESTATION, signed, claim.getCall());
@@ -77,7 +77,7 @@ public final class PqAttest implements Contract {
         return WRITTEN;
     }
 
-    private static FindAttestationsResponse find(Callers callers, String digestAndCursor) {
+    private static FindAttestationsResponse find(CallerAuthenticator callers, String digestAndCursor) {
         String[] parts = digestAndCursor.split("/", 2);
         IndexPage page = IndexPage.read(
                 callers.transaction(), index(DocumentDigest.parse(parts[0])), parts.length > 1 ? parts[1] : "", PAGE);
@@ -87,7 +87,7 @@ public final class PqAttest implements Contract {
         return found.build();
     }
 
-    private static Attestation show(Callers callers, String locator) {
+    private static Attestation show(CallerAuthenticator callers, String locator) {
         StoredAttestation stored = stored(callers.transaction(), locator)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.UNKNOWN_ATTESTATION,
@@ -129,7 +129,7 @@ public final class PqAttest implements Contract {
 
     private static Optional<StoredAttestation> stored(WorldState transaction, String locator) {
         Records.require(locator.matches("[0-9a-f]{64}"), "an attestation's locator has 32 bytes");
-        return new Overlay(transaction).get("attestation/" + locator, StoredAttestation.parser());
+        return new BufferedState(transaction).get("attestation/" + locator, StoredAttestation.parser());
     }
 
     private static String index(DocumentDigest digest) {

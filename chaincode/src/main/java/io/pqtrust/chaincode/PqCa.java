@@ -44,9 +44,9 @@ public final class PqCa implements Contract {
         var state = new CaState(transaction);
         return switch (function) {
             case SUBMIT -> {
-                List<LedgerRecord> records = Submission.records(arguments);
+                List<LedgerRecord> records = BatchRunner.records(arguments);
                 state.expect(records);
-                yield Submission.run(transaction, records, new CaRegistrar(transaction, state)::admit);
+                yield BatchRunner.run(transaction, records, new CaRegistrar(transaction, state)::admit);
             }
             case QUERY_TRUST_LIST -> trustList(state, Arguments.text(arguments)).toByteString();
             case QUERY_AUDIT_HEADS ->

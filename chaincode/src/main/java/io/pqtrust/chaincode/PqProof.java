@@ -41,7 +41,7 @@ public final class PqProof implements Contract {
 
     @Override
     public ByteString invoke(WorldState transaction, String function, List<ByteString> arguments) {
-        var callers = new Callers(transaction);
+        var callers = new CallerAuthenticator(transaction);
         return switch (function) {
             case PROVE -> prove(callers, Arguments.signed(arguments));
             case QUERY -> show(callers, Arguments.text(arguments)).toByteString();
@@ -49,14 +49,14 @@ public final class PqProof implements Contract {
         };
     }
 
-    private static ByteString prove(Callers callers, Signed signed) {
+    private static ByteString prove(CallerAuthenticator callers, Signed signed) {
         WorldState transaction = callers.transaction();
         Presentation presentation = read(signed);
         String locator = Records.hex(Challenge.answeredBy(presentation).locator());
         Chain holder = callers.admit(Purpose.PRESENTATION, signed, presentation.getCall());
         Optional<StoredProof> earlier = stored(transaction, locator);
         if (earlier.isPresent()) {
-            Submission.again(
+            BatchRunner.again(
                     undated(read(earlier.get().getPresentation())), undated(presentation), "answer to this challenge");
             return ByteString.EMPTY;
         }
@@ -75,7 +75,7 @@ public final class PqProof implements Contract {
     }
 
     /** Only its own holder can spend a credential, but does so even with a proof that fails. */
-    private static Verification spend(Callers callers, Chain holder, RangeClaim claim) {
+    private static Verification spend(CallerAuthenticator callers, Chain holder, RangeClaim claim) {
         WorldState transaction = callers.transaction();
         SignedCredential credential = SignedCredential.of(claim.getCredential());
         Chain issuer = callers.certificates().identity(credential.issuer());
@@ -96,7 +96,7 @@ public final class PqProof implements Contract {
         });
     }
 
-    private static Proof show(Callers callers, String locator) {
+    private static Proof show(CallerAuthenticator callers, String locator) {
         StoredProof stored = stored(callers.transaction(), locator)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.UNKNOWN_PROOF,
@@ -151,6 +151,6 @@ public final class PqProof implements Contract {
 
     private static Optional<StoredProof> stored(WorldState transaction, String locator) {
         Records.require(locator.matches("[0-9a-f]{64}"), "a challenge's locator has 32 bytes");
-        return new Overlay(transaction).get("proof/" + locator, StoredProof.parser());
+        return new BufferedState(transaction).get("proof/" + locator, StoredProof.parser());
     }
 }

@@ -30,13 +30,13 @@ public final class PqUser implements Contract {
 
     @Override
     public ByteString invoke(WorldState transaction, String function, List<ByteString> arguments) {
-        var state = new Overlay(transaction);
+        var state = new BufferedState(transaction);
         var certificates = new CaReader(transaction);
         return switch (function) {
             case SUBMIT ->
-                Submission.run(
+                BatchRunner.run(
                         transaction,
-                        Submission.records(arguments),
+                        BatchRunner.records(arguments),
                         record -> admit(record, state, certificates, transaction.time()));
             case QUERY_ENVELOPE -> envelope(state, EnvelopeId.parse(Arguments.text(arguments)));
             case PqCa.QUERY_CERTIFICATE, PqCa.VERIFY_CERTIFICATE -> transaction.invoke(PqCa.NAME, function, arguments);
@@ -45,19 +45,19 @@ public final class PqUser implements Contract {
     }
 
     /** Each kind looks for its record first, so that a repeat is still a duplicate after one of its parties is revoked. */
-    private static Verdict admit(LedgerRecord record, Overlay state, CaReader certificates, Instant time) {
+    private static Verdict admit(LedgerRecord record, BufferedState state, CaReader certificates, Instant time) {
         return switch (record.getKindCase()) {
             case ENVELOPE -> admit(SealedEnvelope.of(record.getEnvelope()), state, certificates, time);
             case PREKEYS -> admit(SignedPrekeys.of(record.getPrekeys()), state, certificates, time);
             case CONFIRMATION -> admit(KeyConfirmation.of(record.getConfirmation()), state, certificates, time);
-            default -> throw Submission.misrouted(NAME);
+            default -> throw BatchRunner.misrouted(NAME);
         };
     }
 
-    private static Verdict admit(SealedEnvelope envelope, Overlay state, CaReader certificates, Instant time) {
+    private static Verdict admit(SealedEnvelope envelope, BufferedState state, CaReader certificates, Instant time) {
         Optional<Signed> stored = state.get(key(envelope.id()), Signed.parser());
         if (stored.isPresent()) {
-            return Submission.again(
+            return BatchRunner.again(
                     stored.get().getPayload(), envelope.signed().getPayload(), "envelope " + envelope.id());
         }
         var prekeys = new PrekeyState(state);
@@ -68,7 +68,7 @@ public final class PqUser implements Contract {
         return Verdict.VERDICT_ACCEPTED;
     }
 
-    private static Verdict admit(SignedPrekeys batch, Overlay state, CaReader certificates, Instant time) {
+    private static Verdict admit(SignedPrekeys batch, BufferedState state, CaReader certificates, Instant time) {
         var prekeys = new PrekeyState(state);
         if (prekeys.holds(batch)) {
             return Verdict.VERDICT_DUPLICATE;
@@ -78,13 +78,14 @@ public final class PqUser implements Contract {
         return Verdict.VERDICT_ACCEPTED;
     }
 
-    private static Verdict admit(KeyConfirmation confirmation, Overlay state, CaReader certificates, Instant time) {
+    private static Verdict admit(
+            KeyConfirmation confirmation, BufferedState state, CaReader certificates, Instant time) {
         var rules = new ExchangeRules(certificates.rulesFor(confirmation.signer()), new PrekeyState(state));
         String key =
                 "confirmation/" + confirmation.envelope() + "/" + PrekeyState.key(rules.user(confirmation.signer()));
         Optional<Signed> stored = state.get(key, Signed.parser());
         if (stored.isPresent()) {
-            return Submission.again(
+            return BatchRunner.again(
                     stored.get().getPayload(), confirmation.signed().getPayload(), "confirmation by this user");
         }
         Signed envelope = Records.stored(
@@ -94,7 +95,7 @@ public final class PqUser implements Contract {
         return Verdict.VERDICT_ACCEPTED;
     }
 
-    private static ByteString envelope(Overlay state, EnvelopeId id) {
+    private static ByteString envelope(BufferedState state, EnvelopeId id) {
         return state.get(key(id))
                 .orElseThrow(() ->
                         new ProblemException(ProblemCode.UNKNOWN_ENVELOPE, "envelope " + id + " is not on the ledger"));

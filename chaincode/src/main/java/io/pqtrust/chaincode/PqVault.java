@@ -51,7 +51,7 @@ public final class PqVault implements Contract {
 
     @Override
     public ByteString invoke(WorldState transaction, String function, List<ByteString> arguments) {
-        var callers = new Callers(transaction);
+        var callers = new CallerAuthenticator(transaction);
         var vault = new VaultState(transaction);
         return switch (function) {
             case CHANGE -> new VaultChanges(callers, vault).apply(Arguments.signed(arguments));

@@ -21,9 +21,9 @@ import java.util.Optional;
 /** PqUser's prekeys. Two transactions that spend one read and write the same key, so the ledger commits only one.
  * Using a fallback prekey writes nothing, so any number of envelopes can do it at once. */
 final class PrekeyState implements PrekeyRegistry {
-    private final Overlay state;
+    private final BufferedState state;
 
-    PrekeyState(Overlay state) {
+    PrekeyState(BufferedState state) {
         this.state = state;
     }
 

@@ -29,7 +29,7 @@ import java.util.function.Consumer;
  * Judges the signature of one attestation. An input that the submitter did not sign for is refused, and a signature that
  * is merely wrong is a result.
  */
-record SignatureCheck(Callers callers, AttestationClaim claim, AttestationInput input) {
+record SignatureCheck(CallerAuthenticator callers, AttestationClaim claim, AttestationInput input) {
     /** The earliest revocation of a certificate or an issuer above it. */
     static Optional<Status> revocation(CaReader certificates, CertificateId certificate) {
         return certificates.ancestry(certificate).stream()

@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
  * What an owner may do to a record. The contract cannot tell whether an epoch opens, so the last one that the owner
  * vouched for stays until the owner vouches for another.
  */
-record VaultChanges(Callers callers, VaultState vault) {
+record VaultChanges(CallerAuthenticator callers, VaultState vault) {
     private static final Pattern USER_ID = Pattern.compile("[0-9a-f-]{36}");
 
     ByteString apply(Signed signed) {

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.UUID;
 
 /** What an organisation may do to the records of a user who has left it, on the signed order of one of its CAs. */
-record VaultErasures(Callers callers, VaultState vault) {
+record VaultErasures(CallerAuthenticator callers, VaultState vault) {
     private static final int PAGE = 50;
 
     /** An order that has been verified. */

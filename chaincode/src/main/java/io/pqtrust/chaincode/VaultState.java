@@ -18,7 +18,7 @@ import java.util.UUID;
 /** PqVault's keys, and what is stored under each. */
 record VaultState(WorldState state) {
     Optional<VaultRecord> find(VaultId id) {
-        return new Overlay(state).get("record/" + id, VaultRecord.parser());
+        return new BufferedState(state).get("record/" + id, VaultRecord.parser());
     }
 
     VaultRecord record(VaultId id) {

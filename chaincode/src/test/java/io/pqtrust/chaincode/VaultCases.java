@@ -4,7 +4,7 @@ import static io.pqtrust.api.confidential.v1.VaultAction.VAULT_ACTION_DELETE;
 import static io.pqtrust.api.confidential.v1.VaultAction.VAULT_ACTION_PURGE;
 import static io.pqtrust.api.confidential.v1.VaultAction.VAULT_ACTION_PUT;
 import static io.pqtrust.api.confidential.v1.VaultAction.VAULT_ACTION_REPLACE;
-import static io.pqtrust.chaincode.KeptRecord.CONTENT;
+import static io.pqtrust.chaincode.VaultRecordDriver.CONTENT;
 import static io.pqtrust.pki.Refusals.assertRefused;
 import static io.pqtrust.pki.TestConsortium.ORG1;
 import static io.pqtrust.pki.TestConsortium.ORG2;
@@ -42,10 +42,10 @@ abstract class VaultCases {
 
     @Test
     void a_rotation_keeps_the_old_epoch_for_the_owner_alone_until_it_is_purged() {
-        var record = new KeptRecord(channel, owner, reader);
+        var record = new VaultRecordDriver(channel, owner, reader);
         assertThat(record.open(reader, false)).isEqualTo(CONTENT);
         assertThat(record.read(reader, false).getMaterial().getOwnerKey()).isEmpty();
-        assertThat(KeptRecord.list(channel, reader, "").getRecordsList()).containsExactly(record.state());
+        assertThat(VaultRecordDriver.list(channel, reader, "").getRecordsList()).containsExactly(record.state());
 
         record.rotate(owner, record.token());
 
@@ -53,7 +53,7 @@ abstract class VaultCases {
         assertThat(record.open(owner, true)).isEqualTo(CONTENT);
         assertRefused(ProblemCode.NOT_A_PARTY, "nor a reader of epoch 1", () -> record.read(reader, false));
         assertRefused(ProblemCode.NOT_A_PARTY, "its past", () -> record.read(reader, true));
-        assertThat(KeptRecord.list(channel, reader, "").getRecordsList()).isEmpty();
+        assertThat(VaultRecordDriver.list(channel, reader, "").getRecordsList()).isEmpty();
         assertRefused(ProblemCode.WRONG_EPOCH, "is unfinished", () -> record.rotate(owner, record.token()));
         assertRefused(ProblemCode.WRONG_EPOCH, "is for epoch 0", () -> record.remove(owner, VAULT_ACTION_PURGE, 0));
         assertThat(record.remove(owner, VAULT_ACTION_PURGE, 1)).isTrue();
@@ -62,7 +62,7 @@ abstract class VaultCases {
 
     @Test
     void only_the_owner_changes_a_record_and_does_so_under_any_good_certificate() {
-        var record = new KeptRecord(channel, owner, reader);
+        var record = new VaultRecordDriver(channel, owner, reader);
         TestUser renewed = owner.issuer().again(owner);
         channel.anchor(renewed);
         ByteString token = record.token();
@@ -77,13 +77,13 @@ abstract class VaultCases {
 
     @Test
     void a_token_for_another_record_or_epoch_changes_nothing() {
-        var record = new KeptRecord(channel, owner);
+        var record = new VaultRecordDriver(channel, owner);
         ByteString first = record.token();
         record.rotate(owner, first);
         record.remove(owner, VAULT_ACTION_PURGE, 1);
         VaultRecord before = record.state();
 
-        for (ByteString token : List.of(first, new KeptRecord(channel, owner).token())) {
+        for (ByteString token : List.of(first, new VaultRecordDriver(channel, owner).token())) {
             assertRefused(ProblemCode.WRONG_EPOCH, "another record or epoch", () -> record.rotate(owner, token));
         }
         assertRefused(ProblemCode.MALFORMED_RECORD, "236 bytes", () -> record.rotate(owner, first.substring(1)));
@@ -92,7 +92,7 @@ abstract class VaultCases {
 
     @Test
     void after_a_garbage_token_the_last_good_epoch_stays_until_another_is_vouched_for() {
-        var record = new KeptRecord(channel, owner);
+        var record = new VaultRecordDriver(channel, owner);
         record.rotate(
                 owner, ByteString.copyFrom(new byte[100]).concat(record.token().substring(100)));
         assertRefused(ProblemCode.ALTERED_FILE, "altered", () -> record.open(owner, false));
@@ -106,7 +106,7 @@ abstract class VaultCases {
 
     @Test
     void a_deleted_record_is_gone_and_its_id_is_never_used_again() {
-        var record = new KeptRecord(channel, owner, reader);
+        var record = new VaultRecordDriver(channel, owner, reader);
         Signed deletion =
                 record.sign(owner, VAULT_ACTION_DELETE, VaultEpoch.newBuilder(), VaultMaterial.getDefaultInstance());
 
@@ -117,12 +117,12 @@ abstract class VaultCases {
                 .isFalse();
         assertRefused(ProblemCode.UNKNOWN_VAULT_RECORD, "was deleted", () -> record.read(owner, false));
         assertRefused(ProblemCode.ALREADY_EXISTS, "has been used", () -> record.store(VAULT_ACTION_PUT, 0));
-        assertThat(KeptRecord.list(channel, owner, "").getRecordsList()).isEmpty();
+        assertThat(VaultRecordDriver.list(channel, owner, "").getRecordsList()).isEmpty();
     }
 
     @Test
     void whoever_relays_a_change_cannot_swap_its_ciphertext() {
-        var record = new KeptRecord(channel, owner);
+        var record = new VaultRecordDriver(channel, owner);
         VaultMaterial material = record.read(owner, false).getMaterial();
         Signed change = record.sign(
                 owner,
@@ -141,9 +141,9 @@ abstract class VaultCases {
 
     @Test
     void a_cas_order_erases_what_a_leaver_owned_once_the_ledger_shows_the_user_as_revoked() {
-        var owned = new KeptRecord(channel, owner, reader);
+        var owned = new VaultRecordDriver(channel, owner, reader);
         owned.rotate(owner, owned.token(), reader);
-        var onlyRead = new KeptRecord(channel, reader, owner);
+        var onlyRead = new VaultRecordDriver(channel, reader, owner);
         Signed order = signed(order(), owner.issuer());
 
         assertRefused(ProblemCode.STALE_STATUS, "neither revoked nor expired", () -> erase(ORG1, order, owned));
@@ -157,13 +157,13 @@ abstract class VaultCases {
         assertThat(erase(ORG1, order, owned)).isFalse();
         assertThat(owned.state().hasCurrent() || owned.state().hasPrevious()).isFalse();
         assertThat(erasable(order)).isEmpty();
-        assertThat(KeptRecord.list(channel, reader, "").getRecordsList()).containsExactly(onlyRead.state());
+        assertThat(VaultRecordDriver.list(channel, reader, "").getRecordsList()).containsExactly(onlyRead.state());
     }
 
     @Test
     void only_the_leavers_own_organisation_erases_and_only_what_its_ca_signed_for() {
-        var record = new KeptRecord(channel, owner);
-        String other = new KeptRecord(channel, owner).state().getId();
+        var record = new VaultRecordDriver(channel, owner);
+        String other = new VaultRecordDriver(channel, owner).state().getId();
         channel.anchor(owner.issuer().revoke(owner.identity()));
         Signed byUser = channel.sign(Purpose.VAULT_ERASURE, order().setCall(channel.callBy(reader)), reader);
         Signed forged = channel.sign(Purpose.VAULT_ERASURE, order(), reader);
@@ -211,7 +211,7 @@ abstract class VaultCases {
                 .getRecordsList();
     }
 
-    private boolean erase(String organisation, Signed order, KeptRecord record) {
+    private boolean erase(String organisation, Signed order, VaultRecordDriver record) {
         ByteString page =
                 VaultListing.newBuilder().addRecords(record.state()).build().toByteString();
         return channel.submitter()

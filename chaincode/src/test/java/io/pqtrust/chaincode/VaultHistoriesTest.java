@@ -46,7 +46,7 @@ class VaultHistoriesTest {
                 .ints(12, 0, Step.values().length)
                 .mapToObj(at -> Step.values()[at])
                 .toList();
-        var record = new KeptRecord(channel, owner);
+        var record = new VaultRecordDriver(channel, owner);
         boolean opens = true;
         for (Step step : steps) {
             VaultRecord before = record.state();
@@ -61,7 +61,7 @@ class VaultHistoriesTest {
                 record.rotate(
                         owner, opens ? token : ByteString.copyFrom(new byte[9]).concat(token.substring(9)));
             }
-            assertThat(record.open(owner, !opens)).isEqualTo(KeptRecord.CONTENT);
+            assertThat(record.open(owner, !opens)).isEqualTo(VaultRecordDriver.CONTENT);
             assertThat(privateKeys()).hasSize(record.state().hasPrevious() ? 2 : 1);
         }
         record.remove(owner, VAULT_ACTION_DELETE, 0);
@@ -70,26 +70,26 @@ class VaultHistoriesTest {
 
     @Test
     void the_thirty_third_layer_is_refused() {
-        var record = new KeptRecord(channel, owner);
+        var record = new VaultRecordDriver(channel, owner);
         for (int epoch = 1; epoch <= 32; epoch++) {
             record.rotate(owner, record.token());
             record.remove(owner, VAULT_ACTION_PURGE, epoch);
         }
 
-        assertThat(record.open(owner, false)).isEqualTo(KeptRecord.CONTENT);
+        assertThat(record.open(owner, false)).isEqualTo(VaultRecordDriver.CONTENT);
         assertRefused(ProblemCode.WRONG_EPOCH, "has 32 layers", () -> record.rotate(owner, record.token()));
     }
 
     @Test
     void a_list_comes_in_pages() {
         List<String> ids = Stream.generate(
-                        () -> new KeptRecord(channel, owner).cipher.id().toString())
+                        () -> new VaultRecordDriver(channel, owner).cipher.id().toString())
                 .limit(51)
                 .sorted()
                 .toList();
 
-        VaultListing first = KeptRecord.list(channel, owner, "");
-        VaultListing last = KeptRecord.list(channel, owner, first.getNextCursor());
+        VaultListing first = VaultRecordDriver.list(channel, owner, "");
+        VaultListing last = VaultRecordDriver.list(channel, owner, first.getNextCursor());
 
         assertThat(first.getRecordsList()).extracting(VaultRecord::getId).isEqualTo(ids.subList(0, 50));
         assertThat(last.getRecordsList()).extracting(VaultRecord::getId).isEqualTo(ids.subList(50, 51));
@@ -99,7 +99,7 @@ class VaultHistoriesTest {
     @Test
     void another_organisations_copy_of_a_user_id_is_neither_owner_nor_reader() {
         TestUser reader = channel.enrolled("Reader");
-        var record = new KeptRecord(channel, owner, reader);
+        var record = new VaultRecordDriver(channel, owner, reader);
         TestConsortium consortium = channel.consortium();
         TestAuthority other = consortium.newRoot("CN=Other Root");
         channel.anchor(
@@ -109,7 +109,8 @@ class VaultHistoriesTest {
         for (TestUser copy : List.of(other.again(owner), other.again(reader))) {
             channel.anchorAs(TestConsortium.ORG2, copy.records());
             assertRefused(ProblemCode.NOT_A_PARTY, "neither the owner", () -> record.read(copy, false));
-            assertThat(KeptRecord.list(channel, copy, "").getRecordsList()).isEmpty();
+            assertThat(VaultRecordDriver.list(channel, copy, "").getRecordsList())
+                    .isEmpty();
         }
     }
 

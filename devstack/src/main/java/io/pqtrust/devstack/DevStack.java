@@ -60,20 +60,20 @@ public final class DevStack implements AutoCloseable {
     }
 
     /** Gives the settings with which one of Org1's services starts. */
-    public interface Rewiring {
+    public interface SettingsOverride {
         Map<String, String> of(String service, Map<String, String> settings);
     }
 
     private final StackDirectory dir;
     private final Ports ports;
-    private final Lifetime lifetime;
+    private final ShutdownGuard lifetime;
     private final Startup.Running running;
     private final Map<String, String> environment;
 
     private DevStack(
             StackDirectory dir,
             Ports ports,
-            Lifetime lifetime,
+            ShutdownGuard lifetime,
             Startup.Running running,
             Map<String, String> environment) {
         this.dir = dir;
@@ -94,17 +94,17 @@ public final class DevStack implements AutoCloseable {
     }
 
     /** The same, for a test that changes a service's settings, as to put something between it and its database. */
-    public static DevStack start(Options options, Consumer<String> progress, Rewiring rewiring) {
+    public static DevStack start(Options options, Consumer<String> progress, SettingsOverride override) {
         Ports ports = new Ports(options.port());
         StackDirectory dir = StackDirectory.claim(options.dir());
-        Lifetime lifetime = Lifetime.begin(
+        ShutdownGuard lifetime = ShutdownGuard.begin(
                 new Supervisor(dir.path(), progress),
                 List.of(dir.env(), dir.secondMember().env()));
         try {
             dir.requireCompatible(options.ledger(), options.move());
             ports.requireFree();
-            Startup.Running running = new Startup(dir, ports, options, lifetime.supervisor(), progress, rewiring).run();
-            Map<String, String> environment = new Wiring(dir, ports).forClients();
+            Startup.Running running = new Startup(dir, ports, options, lifetime.supervisor(), progress, override).run();
+            Map<String, String> environment = new ConnectionSettings(dir, ports).forClients();
             if (options.secondMember()) {
                 // Org2 has no CA, so its users enrol at this one.
                 Map<String, String> ca = Map.of("PQTRUST_CA_URL", ports.url(Service.CA));

@@ -1,6 +1,6 @@
 package io.pqtrust.devstack;
 
-import io.pqtrust.devstack.process.Child;
+import io.pqtrust.devstack.process.ChildProcess;
 import io.pqtrust.devstack.process.ChildSpec;
 import io.pqtrust.devstack.process.Supervisor;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ public record RunningStack(Path dir, Map<String, String> environment) {
                 dir.toString(),
                 "--port",
                 Integer.toString(FreePorts.find())));
-        Child child = supervisor.start(new ChildSpec(
+        ChildProcess child = supervisor.start(new ChildSpec(
                 "stack",
                 Programs.java(256, arguments.toArray(String[]::new)),
                 Map.of("PQTRUST_DEV_JAVA_OPTIONS", javaOptions),

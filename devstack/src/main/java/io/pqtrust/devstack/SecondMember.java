@@ -4,9 +4,9 @@ import io.pqtrust.devstack.fabric.FabricNetwork;
 import io.pqtrust.devstack.kafka.KafkaProcess;
 import io.pqtrust.devstack.postgres.Database;
 import io.pqtrust.devstack.postgres.Postgres;
-import io.pqtrust.devstack.process.Child;
+import io.pqtrust.devstack.process.ChildProcess;
 import io.pqtrust.devstack.process.ChildSpec;
-import io.pqtrust.devstack.process.Probes;
+import io.pqtrust.devstack.process.ReadinessProbes;
 import io.pqtrust.devstack.process.Supervisor;
 import java.time.Duration;
 import java.util.Collections;
@@ -29,18 +29,18 @@ final class SecondMember {
 
     private final StackDirectory stack;
     private final Ports shared;
-    private final Wiring wiring;
+    private final ConnectionSettings wiring;
 
     SecondMember(StackDirectory stack, Ports shared) {
         this.stack = stack;
         this.shared = shared;
-        this.wiring = new Wiring(stack.secondMember(), shared.ofSecondMember());
+        this.wiring = new ConnectionSettings(stack.secondMember(), shared.ofSecondMember());
     }
 
     /** Joins the consortium, which must have been founded. */
     Map<String, Startup.RunningService> start(Postgres postgres, FabricNetwork fabric, Supervisor supervisor) {
         Map<String, Startup.RunningService> running = new HashMap<>();
-        Map<Service, Child> children = new EnumMap<>(Service.class);
+        Map<Service, ChildProcess> children = new EnumMap<>(Service.class);
         for (Service service : SERVICES) {
             String name = PREFIX + service.program();
             FreePorts.require(wiring.ports().rest(service), name);
@@ -48,7 +48,7 @@ final class SecondMember {
             Database database = postgres.database(name.replace('-', '_'));
             ChildSpec spec =
                     new ChildSpec(name, service.command(), settings(service, database, fabric), supervisor.logs());
-            Child child = supervisor.start(spec);
+            ChildProcess child = supervisor.start(spec);
             children.put(service, child);
             running.put(name, new Startup.RunningService(child, spec, database));
         }
@@ -56,7 +56,7 @@ final class SecondMember {
         children.forEach((service, child) -> supervisor.awaitReady(
                 child,
                 PATIENCE,
-                () -> Probes.get(wiring.ports().url(service) + "/actuator/health")
+                () -> ReadinessProbes.get(wiring.ports().url(service) + "/actuator/health")
                         .isPresent()));
         return running;
     }

@@ -1,14 +1,14 @@
 package io.pqtrust.devstack;
 
 import io.pqtrust.devstack.DevStack.Ledger;
-import io.pqtrust.devstack.DevStack.Rewiring;
+import io.pqtrust.devstack.DevStack.SettingsOverride;
 import io.pqtrust.devstack.fabric.FabricNetwork;
 import io.pqtrust.devstack.kafka.KafkaProcess;
 import io.pqtrust.devstack.postgres.Database;
 import io.pqtrust.devstack.postgres.Postgres;
-import io.pqtrust.devstack.process.Child;
+import io.pqtrust.devstack.process.ChildProcess;
 import io.pqtrust.devstack.process.ChildSpec;
-import io.pqtrust.devstack.process.Probes;
+import io.pqtrust.devstack.process.ReadinessProbes;
 import io.pqtrust.devstack.process.Supervisor;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -30,12 +30,12 @@ import org.jspecify.annotations.Nullable;
 final class Startup {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
-    record RunningService(Child child, ChildSpec spec, Database database) {}
+    record RunningService(ChildProcess child, ChildSpec spec, Database database) {}
 
     record Running(Map<String, RunningService> services, Postgres postgres, Optional<FabricNetwork> fabric) {}
 
     private final StackDirectory dir;
-    private final Rewiring rewiring;
+    private final SettingsOverride override;
     private final Ports ports;
     private final DevStack.Options options;
     private final Supervisor supervisor;
@@ -48,9 +48,9 @@ final class Startup {
             DevStack.Options options,
             Supervisor supervisor,
             Consumer<String> progress,
-            Rewiring rewiring) {
+            SettingsOverride override) {
         this.dir = dir;
-        this.rewiring = rewiring;
+        this.override = override;
         this.ports = ports;
         this.options = options;
         this.supervisor = supervisor;
@@ -90,10 +90,10 @@ final class Startup {
         services.put(Service.LEDGER, start(Service.LEDGER, postgres, ledgerSettings(fabric)));
 
         supervisor.await("ca-service", PATIENCE, () -> answers(Service.CA, "/actuator/health/readiness"));
-        Founding.complete(dir, rootCertificate());
+        ConsortiumBootstrap.complete(dir, rootCertificate());
         // The others are healthy only once ledger-adapter is, so asking it first blames the right one.
         for (Service service : List.of(Service.LEDGER, Service.CA, Service.KEX)) {
-            Child child = Objects.requireNonNull(services.get(service)).child();
+            ChildProcess child = Objects.requireNonNull(services.get(service)).child();
             supervisor.awaitReady(child, PATIENCE, () -> answers(service, "/actuator/health"));
         }
         Map<String, RunningService> named = new TreeMap<>();
@@ -105,7 +105,7 @@ final class Startup {
         return new Running(named, postgres, fabric);
     }
 
-    private Child startKafka() {
+    private ChildProcess startKafka() {
         return KafkaProcess.start(dir.path(), ports.kafka(), ports.kafkaController(), supervisor);
     }
 
@@ -122,8 +122,8 @@ final class Startup {
         settings.put("PQTRUST_CHANNELS", channels());
         // The directory has allowed any move by now, and one that was interrupted must carry on.
         settings.put("PQTRUST_LEDGER_MOVE_FROM_LOCAL", "true");
-        settings.put("PQTRUST_LEDGER_ORGANISATION", Wiring.ORGANISATION);
-        fabric.ifPresent(network -> settings.putAll(network.adapterEnvironment(Wiring.ORGANISATION)));
+        settings.put("PQTRUST_LEDGER_ORGANISATION", ConnectionSettings.ORGANISATION);
+        fabric.ifPresent(network -> settings.putAll(network.adapterEnvironment(ConnectionSettings.ORGANISATION)));
         return settings;
     }
 
@@ -134,21 +134,21 @@ final class Startup {
     private RunningService start(Service service, Postgres postgres, Map<String, String> own) {
         Database database = postgres.database(service.databaseName());
         Map<String, String> environment =
-                rewiring.of(service.program(), new Wiring(dir, ports).forService(service, database, own));
+                override.of(service.program(), new ConnectionSettings(dir, ports).forService(service, database, own));
         // Spring reads settings from its working directory, so that is one which holds none.
         ChildSpec spec = new ChildSpec(service.program(), service.command(), environment, supervisor.logs());
         return new RunningService(supervisor.start(spec), spec, database);
     }
 
     private boolean answers(Service service, String path) {
-        return Probes.get(ports.url(service) + path).isPresent();
+        return ReadinessProbes.get(ports.url(service) + path).isPresent();
     }
 
     private String rootCertificate() {
         String url = ports.url(Service.CA) + "/v1/issuers/root/certificate";
         AtomicReference<String> pem = new AtomicReference<>("");
         supervisor.await(url, PATIENCE, () -> {
-            Probes.get(url).ifPresent(pem::set);
+            ReadinessProbes.get(url).ifPresent(pem::set);
             return !pem.get().isEmpty();
         });
         return pem.get();

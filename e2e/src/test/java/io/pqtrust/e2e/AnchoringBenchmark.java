@@ -1,6 +1,6 @@
 package io.pqtrust.e2e;
 
-import static io.pqtrust.e2e.Patience.await;
+import static io.pqtrust.e2e.Timeouts.await;
 import static io.pqtrust.e2e.Timing.median;
 import static io.pqtrust.e2e.Timing.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -84,7 +84,7 @@ class AnchoringBenchmark {
         var consortium = new TestConsortium(
                 Clock.systemUTC(),
                 stack.client().governance().history().getFirst().id());
-        new Governor(stack).admit(consortium.root().certificate());
+        new TrustListEditor(stack).admit(consortium.root().certificate());
         fabric.submit(
                 FabricNetwork.ORG1,
                 consortium.root().record(),

@@ -105,7 +105,7 @@ class AttestationsAndProofsIT {
 
     @Test
     void the_wallet_makes_no_second_proof_even_if_the_first_never_arrived() throws IOException {
-        try (var between = new Interposer(stack)) {
+        try (var between = new InterceptingProxy(stack)) {
             Proofs proofs = between.client.proofs();
             HeldCredential credential = proofs.open(alice, proofs.grant(bank, found(alice), "balance", 5_000, HOUR));
             Challenge challenge = Challenge.random("library");
@@ -127,7 +127,7 @@ class AttestationsAndProofsIT {
                     "credential-spent", () -> proofs.proveAtLeast(alice, Challenge.random("library"), credential, 100));
 
             assertThat(sent).hasValue(1);
-            between.hand = Interposer.HONEST;
+            between.hand = InterceptingProxy.HONEST;
             assertThat(proofs.proveAtLeast(alice, challenge, credential, 100).isBy(found(alice)))
                     .isTrue();
         }
@@ -136,7 +136,7 @@ class AttestationsAndProofsIT {
     @Test
     void an_attestation_is_invalid_if_its_signer_was_revoked_first_and_the_ledger_heard_of_that_late()
             throws IOException {
-        try (var between = new Interposer(stack)) {
+        try (var between = new InterceptingProxy(stack)) {
             Attestation signed = between.client.attestations().sign(alice, DocumentDigest.of(new byte[] {1}));
             for (int seconds : List.of(-60, 60)) {
                 between.alter(
@@ -158,7 +158,7 @@ class AttestationsAndProofsIT {
 
     @Test
     void an_attestation_whose_answer_is_lost_can_be_found_by_the_id_in_the_failure() throws IOException {
-        try (var between = new Interposer(stack)) {
+        try (var between = new InterceptingProxy(stack)) {
             between.hand = (path, body, pass) -> {
                 Rest.Answer answer = pass.apply(body);
                 return path.equals("/v1/attestations") ? new Rest.Answer(503, answer.headers(), "{}") : answer;
@@ -179,7 +179,7 @@ class AttestationsAndProofsIT {
 
     @Test
     void the_sdk_believes_no_adapter_about_who_signed_what() throws IOException {
-        try (var between = new Interposer(stack)) {
+        try (var between = new InterceptingProxy(stack)) {
             Attestations attestations = between.client.attestations();
             Attestation banks = attestations.sign(bank, DocumentDigest.of(new byte[1]));
             AttestationId id = AttestationId.parse(

@@ -111,7 +111,7 @@ class AuditIT {
         }
         serials.forEach(serial -> stack.client().certificates().awaitRevocationAnchored(Serial.parse(serial)));
         // A heartbeat or a CRL that was built from the edited rows would outlast the test.
-        Patience.await("the heartbeat and the CRL")
+        Timeouts.await("the heartbeat and the CRL")
                 .until(() -> Tables.rows(stack.database(Service.CA), """
                 SELECT serial FROM issuer_keys k JOIN crls ON authority = serial
                 WHERE heartbeat_count < k.status_count OR crls.status_count < k.status_count""").isEmpty());

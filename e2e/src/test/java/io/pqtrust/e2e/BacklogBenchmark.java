@@ -1,6 +1,6 @@
 package io.pqtrust.e2e;
 
-import static io.pqtrust.e2e.Patience.await;
+import static io.pqtrust.e2e.Timeouts.await;
 import static io.pqtrust.e2e.Timing.median;
 import static io.pqtrust.e2e.Timing.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -134,7 +134,7 @@ class BacklogBenchmark {
         var consortium = new TestConsortium(
                 Clock.systemUTC(),
                 stack.client().governance().history().getFirst().id());
-        new Governor(stack).admit(consortium.root().certificate());
+        new TrustListEditor(stack).admit(consortium.root().certificate());
         try (var fabric = new Members(stack)) {
             fabric.submit(
                     FabricNetwork.ORG1,

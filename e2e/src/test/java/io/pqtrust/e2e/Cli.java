@@ -16,10 +16,10 @@ record Cli(Map<String, String> environment) {
         return new Cli(more);
     }
 
-    Finished run(Object... arguments) {
+    ProcessResult run(Object... arguments) {
         List<String> command = new ArrayList<>(Programs.command(Programs.cli(), 256));
         Stream.of(arguments).map(String::valueOf).forEach(command::add);
-        return Finished.run(command, environment);
+        return ProcessResult.run(command, environment);
     }
 
     /** Runs with {@code --json}, and expects this exit status. */

@@ -30,7 +30,7 @@ import io.pqtrust.client.VerifiedUser;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.devstack.fabric.FabricNetwork;
-import io.pqtrust.e2e.fabric.Wire;
+import io.pqtrust.e2e.fabric.FabricMessages;
 import io.pqtrust.pki.proof.Challenge;
 import io.pqtrust.pki.vault.VaultId;
 import java.io.ByteArrayOutputStream;
@@ -59,7 +59,7 @@ abstract class ConfidenceCases {
     private final FabricNetwork network;
     private final byte[] content = Randomness.bytes(400);
     private final byte[] message = Randomness.bytes(64);
-    private final Search search = new Search();
+    private final SecretScanner search = new SecretScanner();
     private final long firstBlock;
     private final VaultId id;
     private final VaultRecord rotated;
@@ -73,7 +73,7 @@ abstract class ConfidenceCases {
         firstBlock = members.fabric().ledger(ORG1).height();
         Session alice = members.aliceAtOrg1();
         VerifiedUser bob = alice.directory().find(serial(members.bob()));
-        try (var between = new Interposer(members.stack())) {
+        try (var between = new InterceptingProxy(members.stack())) {
             Vault vault = between.client.vault(alice);
             id = VaultId.parse(vault.put(content, List.of(bob)).getId());
             firstCiphertext = material(between, 0).getCiphertext().toByteArray();
@@ -135,8 +135,8 @@ abstract class ConfidenceCases {
                 var block = stream.next();
                 block.writeTo(blocks);
                 for (int index = 0; index < block.getData().getDataCount(); index++) {
-                    assertThat(Wire.endorsers(block, index)).containsExactlyInAnyOrder(ORG1, ORG2);
-                    called.add(Wire.chaincode(block, index));
+                    assertThat(FabricMessages.endorsers(block, index)).containsExactlyInAnyOrder(ORG1, ORG2);
+                    called.add(FabricMessages.chaincode(block, index));
                 }
             }
         }
@@ -230,7 +230,7 @@ abstract class ConfidenceCases {
                 .build();
     }
 
-    private static VaultMaterial material(Interposer between, int change) {
+    private static VaultMaterial material(InterceptingProxy between, int change) {
         return between.changes().get(change).as(ChangeVaultRequest.newBuilder()).getMaterial();
     }
 

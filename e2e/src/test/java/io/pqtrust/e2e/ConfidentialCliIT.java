@@ -119,7 +119,7 @@ class ConfidentialCliIT {
                 .out()
                 .strip();
 
-        Finished proved = cli.run(
+        ProcessResult proved = cli.run(
                 "proof",
                 "range",
                 credential,

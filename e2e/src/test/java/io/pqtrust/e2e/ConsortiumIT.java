@@ -1,7 +1,7 @@
 package io.pqtrust.e2e;
 
-import static io.pqtrust.e2e.Patience.await;
 import static io.pqtrust.e2e.Stack.serial;
+import static io.pqtrust.e2e.Timeouts.await;
 import static io.pqtrust.e2e.TwoMembers.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -247,7 +247,7 @@ class ConsortiumIT {
     private void loseDatabase(String service) throws Exception {
         ProcessHandle process = stack.child(service);
         process.destroyForcibly();
-        Patience.await(service + " to end").until(() -> !process.isAlive());
+        Timeouts.await(service + " to end").until(() -> !process.isAlive());
         try (Connection connection = stack.running().database(service).connect();
                 Statement sql = connection.createStatement()) {
             sql.execute("DROP SCHEMA kit, public CASCADE; CREATE SCHEMA public");

@@ -129,7 +129,7 @@ class DevSettingsIT {
                 "CN=" + name,
                 "--env-file",
                 stack.dir().resolve("env"));
-        Finished elsewhere = new Cli(sourced).run("cert", "list", "--ca-url", otherUrl);
+        ProcessResult elsewhere = new Cli(sourced).run("cert", "list", "--ca-url", otherUrl);
 
         assertThat(enrolled.required("encrypted").booleanValue()).isTrue();
         bare.json(0, "key", "export", name, "--kem", "--no-password", "-o", dir.resolve("key.pem"));

@@ -3,7 +3,7 @@ package io.pqtrust.e2e;
 import static io.pqtrust.client.Service.CA;
 import static io.pqtrust.e2e.EstDevice.BASE;
 import static io.pqtrust.e2e.EstDevice.basic;
-import static io.pqtrust.e2e.Patience.await;
+import static io.pqtrust.e2e.Timeouts.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.api.access.v1.CreateTokenRequest;

@@ -29,13 +29,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("slow")
 class EveryAlgorithmIT {
     private final Stack stack;
-    private final Governor governor;
+    private final TrustListEditor governor;
     private PqTrust client;
     private String issuer;
 
     EveryAlgorithmIT(Stack stack) {
         this.stack = stack;
-        this.governor = new Governor(stack);
+        this.governor = new TrustListEditor(stack);
     }
 
     @BeforeAll

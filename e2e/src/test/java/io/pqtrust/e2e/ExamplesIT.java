@@ -1,7 +1,7 @@
 package io.pqtrust.e2e;
 
-import static io.pqtrust.e2e.Patience.await;
 import static io.pqtrust.e2e.Stack.serial;
+import static io.pqtrust.e2e.Timeouts.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.api.kex.v1.Exchange;
@@ -39,7 +39,7 @@ class ExamplesIT {
     void one_bank_hands_a_record_to_another_on_java_17() {
         Path archive = dir.resolve("record.json");
 
-        Finished example = run(
+        ProcessResult example = run(
                 program("JAVA_17"),
                 "-showversion",
                 "-jar",
@@ -52,7 +52,7 @@ class ExamplesIT {
 
     @Test
     void the_library_lends_its_book_until_a_reader_lapses() {
-        Finished example = run(program("JAVA_17"), "-jar", EXAMPLES.resolve("library/target/library.jar"));
+        ProcessResult example = run(program("JAVA_17"), "-jar", EXAMPLES.resolve("library/target/library.jar"));
 
         String reads = " reads: Chapter 1. The lattice was quiet that evening.";
         assertThat(example.exited(0).out().lines())
@@ -76,7 +76,7 @@ class ExamplesIT {
     void python_exchanges_keys_both_ways_with_a_user_of_the_sdk() {
         UnlockedWallet user = stack.enroll("bob");
         Session bob = stack.session(user);
-        CompletableFuture<Finished> python = python(user);
+        CompletableFuture<ProcessResult> python = python(user);
 
         SharedKey received = bob.receive(envelopeFrom(python, bob));
         SharedKey sent = bob.send(received.peer().serial(), "from Java");
@@ -98,7 +98,7 @@ class ExamplesIT {
         char[] password = "password of the phone".toCharArray();
         stack.client().hostedKeys().deposit(user.wallet().name(), password);
         HostedSession hosted = stack.client().hostedKeys().login(serial(user), password);
-        CompletableFuture<Finished> python = python(user);
+        CompletableFuture<ProcessResult> python = python(user);
 
         HostedSession.Key received = hosted.decapsulate(envelopeFrom(python, stack.session(user)));
         hosted.encapsulate(received.peers().getFirst().getSerial(), "");
@@ -109,7 +109,7 @@ class ExamplesIT {
                         "Sent the key with the fingerprint " + received.cipher().fingerprint());
     }
 
-    private CompletableFuture<Finished> python(UnlockedWallet peer) {
+    private CompletableFuture<ProcessResult> python(UnlockedWallet peer) {
         return CompletableFuture.supplyAsync(
                 () -> run(
                                 program("PYTHON"),
@@ -121,7 +121,7 @@ class ExamplesIT {
                 Thread::startVirtualThread);
     }
 
-    private static EnvelopeId envelopeFrom(CompletableFuture<Finished> python, Session recipient) {
+    private static EnvelopeId envelopeFrom(CompletableFuture<ProcessResult> python, Session recipient) {
         List<Exchange> inbox = await("Python's envelope")
                 .failFast(() -> python.getNow(null) != null)
                 .until(
@@ -140,8 +140,8 @@ class ExamplesIT {
         return program;
     }
 
-    private Finished run(Object... command) {
-        return Finished.run(
+    private ProcessResult run(Object... command) {
+        return ProcessResult.run(
                 Stream.of(command).map(String::valueOf).toList(),
                 stack.cli().with("PATH", System.getenv("PATH")).environment());
     }

@@ -1,8 +1,8 @@
 package io.pqtrust.e2e;
 
 import static io.pqtrust.api.record.v1.PrekeyKind.PREKEY_KIND_ONE_TIME;
-import static io.pqtrust.e2e.Patience.await;
 import static io.pqtrust.e2e.Stack.serial;
+import static io.pqtrust.e2e.Timeouts.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -83,7 +83,7 @@ class ExchangeIT {
         PqTrust client = stack.client(protocol);
         Session alice = client.session(stack.enroll("alice").wallet().name());
         List<Session> group = Stream.of(Catalogue.ML_KEM_512, Catalogue.ML_KEM_1024)
-                .map(kem -> client.session(stack.enroll("member", new Level(Catalogue.ML_DSA_65, kem), client)
+                .map(kem -> client.session(stack.enroll("member", new SecurityLevel(Catalogue.ML_DSA_65, kem), client)
                         .wallet()
                         .name()))
                 .toList();
@@ -98,7 +98,7 @@ class ExchangeIT {
             assertThat(watch.next(Duration.ZERO)).isEmpty();
             SharedKey sent = alice.send(members, SendOptions.of("board").requiringForwardSecrecy());
 
-            assertThat(watch.next(Patience.LIMIT).orElseThrow().getId())
+            assertThat(watch.next(Timeouts.LIMIT).orElseThrow().getId())
                     .isEqualTo(sent.id().toString());
             for (Session member : group) {
                 SharedKey received = member.receive(sent.id());
@@ -116,7 +116,7 @@ class ExchangeIT {
             client.certificates()
                     .revoke(members.getFirst().serial(), RevocationReason.REVOCATION_REASON_KEY_COMPROMISE);
             assertThatExceptionOfType(RefusedException.class)
-                    .isThrownBy(() -> watch.next(Patience.LIMIT))
+                    .isThrownBy(() -> watch.next(Timeouts.LIMIT))
                     .extracting(RefusedException::code)
                     .isEqualTo("certificate-revoked");
         }
@@ -205,7 +205,7 @@ class ExchangeIT {
         assertThat(cli.json(1, "exchange", "send", "--from", alice, "--to", bob, "--to", carol, "--key-out", sent)
                         .toString())
                 .contains("no-prekey", "--allow-no-forward-secrecy");
-        Finished send = cli.run(
+        ProcessResult send = cli.run(
                 "exchange",
                 "send",
                 "--from",
@@ -259,7 +259,7 @@ class ExchangeIT {
             keys.addAll(List.of(user.identityKey(), user.kemKey()));
             keys.addAll(StoredPrekeys.of(user).values());
         }
-        return new Thief(sent.peer().consortium(), keys).recover(onLedger(sent));
+        return new EnvelopeAttacker(sent.peer().consortium(), keys).recover(onLedger(sent));
     }
 
     private Envelope onLedger(SharedKey sent) {

@@ -66,7 +66,7 @@ class FallbackPrekeyIT {
         Session recipient = stack.session(bob);
         sent.forEach(key -> read(recipient, key));
 
-        Thief thief = thief(bob);
+        EnvelopeAttacker thief = thief(bob);
         assertThat(sent).allSatisfy(key -> assertShut(recipient, key));
         assertThat(thief.recover(SealedEnvelope.of(
                                 stack.client().ledger().envelope(sent.getLast().id()))
@@ -196,8 +196,8 @@ class FallbackPrekeyIT {
         assertThat(recipient.topUpPrekeys().hasFallback()).isTrue();
     }
 
-    private Thief thief(UnlockedWallet user) throws Exception {
-        return new Thief(
+    private EnvelopeAttacker thief(UnlockedWallet user) throws Exception {
+        return new EnvelopeAttacker(
                 alice.directory().find(serial(user)).consortium(),
                 Stream.concat(Stream.of(user.kemKey()), StoredPrekeys.of(user).values().stream())
                         .toList());
@@ -221,6 +221,6 @@ class FallbackPrekeyIT {
     }
 
     private static List<Path> fallbackFiles(UnlockedWallet user) throws IOException {
-        return Traces.files(StoredPrekeys.directory(user), ".*\\.fallback");
+        return StackOutputs.files(StoredPrekeys.directory(user), ".*\\.fallback");
     }
 }

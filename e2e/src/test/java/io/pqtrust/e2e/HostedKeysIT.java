@@ -1,7 +1,7 @@
 package io.pqtrust.e2e;
 
-import static io.pqtrust.e2e.Patience.await;
 import static io.pqtrust.e2e.Stack.serial;
+import static io.pqtrust.e2e.Timeouts.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -96,7 +96,7 @@ class HostedKeysIT {
         for (int run = 0; run < 2; run++) {
             cli.json(0, "hosted", "decapsulate", first.id(), "--as", serial(phone), "--key-out", key);
         }
-        Finished refused = cli.run("hosted", "decapsulate", second.id(), "--as", serial(phone), "--key-out", key);
+        ProcessResult refused = cli.run("hosted", "decapsulate", second.id(), "--as", serial(phone), "--key-out", key);
 
         assertThat(refused.exited(2).err()).contains("will not replace", "--force");
         assertThat(key).hasBinaryContent(first.key().reveal());

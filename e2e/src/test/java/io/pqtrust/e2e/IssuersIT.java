@@ -38,14 +38,14 @@ class IssuersIT {
     private static final Algorithm P256 = Catalogue.named("P-256");
 
     private final Stack stack;
-    private final Governor governor;
+    private final TrustListEditor governor;
 
     @TempDir
     Path dir;
 
     IssuersIT(Stack stack) {
         this.stack = stack;
-        this.governor = new Governor(stack);
+        this.governor = new TrustListEditor(stack);
     }
 
     @Test

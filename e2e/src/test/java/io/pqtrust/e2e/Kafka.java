@@ -1,6 +1,6 @@
 package io.pqtrust.e2e;
 
-import static io.pqtrust.e2e.Patience.await;
+import static io.pqtrust.e2e.Timeouts.await;
 
 import java.time.Duration;
 import java.util.ArrayList;

@@ -179,7 +179,7 @@ class LimitsIT {
     private static String post(Rest kex, String address, BodyPublisher body) throws IOException, InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(URI.create(kex.base() + "/v1/logins/unknown/answer"))
                 .header("X-Forwarded-For", address)
-                .timeout(Patience.LIMIT)
+                .timeout(Timeouts.LIMIT)
                 .POST(body)
                 .build();
         return String.valueOf(

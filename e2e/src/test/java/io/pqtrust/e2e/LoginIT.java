@@ -3,8 +3,8 @@ package io.pqtrust.e2e;
 import static io.pqtrust.client.Service.CA;
 import static io.pqtrust.client.Service.KEX;
 import static io.pqtrust.client.Service.LEDGER;
-import static io.pqtrust.e2e.Patience.await;
 import static io.pqtrust.e2e.Stack.serial;
+import static io.pqtrust.e2e.Timeouts.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -199,7 +199,7 @@ class LoginIT {
 
     private static void signal(String name, String pid) {
         assertThat(ProcessHandle.current().descendants()).anyMatch(child -> child.pid() == Long.parseLong(pid));
-        Finished.run(List.of("/bin/sh", "-c", "kill -s \"$0\" \"$1\"", name, pid), Map.of())
+        ProcessResult.run(List.of("/bin/sh", "-c", "kill -s \"$0\" \"$1\"", name, pid), Map.of())
                 .exited(0);
     }
 

@@ -130,7 +130,7 @@ class MonitoringIT {
                 .collect(Collectors.joining("\n", "", "\n"));
 
         assertThat(own).contains("pqtrust_crypto_duration_seconds_bucket");
-        Finished.run(List.of(Prometheus.program("promtool"), "check", "metrics"), Map.of(), own)
+        ProcessResult.run(List.of(Prometheus.program("promtool"), "check", "metrics"), Map.of(), own)
                 .exited(0);
     }
 

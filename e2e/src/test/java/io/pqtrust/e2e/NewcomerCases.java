@@ -2,8 +2,8 @@ package io.pqtrust.e2e;
 
 import static io.pqtrust.devstack.fabric.FabricNetwork.ORG1;
 import static io.pqtrust.devstack.fabric.FabricNetwork.ORG2;
-import static io.pqtrust.e2e.Patience.await;
 import static io.pqtrust.e2e.Stack.serial;
+import static io.pqtrust.e2e.Timeouts.await;
 import static io.pqtrust.e2e.TwoMembers.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,7 +24,7 @@ import io.pqtrust.devstack.FreePorts;
 import io.pqtrust.devstack.fabric.FabricNetwork;
 import io.pqtrust.devstack.postgres.Database;
 import io.pqtrust.devstack.process.ChildSpec;
-import io.pqtrust.devstack.process.Probes;
+import io.pqtrust.devstack.process.ReadinessProbes;
 import io.pqtrust.devstack.process.Supervisor;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import io.pqtrust.pki.x509.Serial;
@@ -74,8 +74,9 @@ abstract class NewcomerCases {
             cli.json(0, "trust", "change", "--add-governor", publicKey, "--threshold", 2);
             supervisor.await(
                     "Org2's CA",
-                    Patience.LIMIT,
-                    () -> Probes.get(ca.base() + "/v1/issuers/root/certificate").isPresent());
+                    Timeouts.LIMIT,
+                    () -> ReadinessProbes.get(ca.base() + "/v1/issuers/root/certificate")
+                            .isPresent());
             Path root = Files.writeString(
                     dir.resolve("root.pem"),
                     ca.get("/v1/issuers/root/certificate").body());

@@ -1,7 +1,7 @@
 package io.pqtrust.e2e;
 
 import static io.pqtrust.e2e.OpenSslIT.openssl;
-import static io.pqtrust.e2e.Patience.await;
+import static io.pqtrust.e2e.Timeouts.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

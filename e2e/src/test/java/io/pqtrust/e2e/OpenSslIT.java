@@ -51,8 +51,8 @@ class OpenSslIT {
     }
 
     @ParameterizedTest
-    @MethodSource("io.pqtrust.e2e.Level#all")
-    void it_accepts_the_identity_and_kem_chains(Level level) throws IOException {
+    @MethodSource("io.pqtrust.e2e.SecurityLevel#all")
+    void it_accepts_the_identity_and_kem_chains(SecurityLevel level) throws IOException {
         Wallet wallet = stack.enroll("alice", level, stack.client()).wallet();
 
         for (CertificateChain credential : List.of(wallet.identity(), wallet.kem())) {
@@ -80,8 +80,8 @@ class OpenSslIT {
     }
 
     @ParameterizedTest
-    @MethodSource("io.pqtrust.e2e.Level#all")
-    void its_request_gets_a_certificate_for_its_key(Level level) {
+    @MethodSource("io.pqtrust.e2e.SecurityLevel#all")
+    void its_request_gets_a_certificate_for_its_key(SecurityLevel level) {
         Path key = dir.resolve("key.pem");
         Path csr = dir.resolve("request.pem");
         Path chain = dir.resolve("chain.pem");
@@ -113,8 +113,8 @@ class OpenSslIT {
     }
 
     @ParameterizedTest
-    @MethodSource("io.pqtrust.e2e.Level#all")
-    void it_reads_exported_keys_with_and_without_a_password(Level level) {
+    @MethodSource("io.pqtrust.e2e.SecurityLevel#all")
+    void it_reads_exported_keys_with_and_without_a_password(SecurityLevel level) {
         Wallet wallet = stack.enroll("alice", level, stack.client()).wallet();
 
         Map.of("--identity", wallet.identity(), "--kem", wallet.kem()).forEach((which, credential) -> {
@@ -137,7 +137,7 @@ class OpenSslIT {
         });
     }
 
-    private Finished verify(Path chain) {
+    private ProcessResult verify(Path chain) {
         return openssl(
                 "verify",
                 "-x509_strict",
@@ -149,8 +149,8 @@ class OpenSslIT {
                 chain);
     }
 
-    static Finished openssl(Object... arguments) {
-        return Finished.run(
+    static ProcessResult openssl(Object... arguments) {
+        return ProcessResult.run(
                 Stream.concat(Stream.of(PROGRAM), Stream.of(arguments).map(String::valueOf))
                         .toList(),
                 Map.of("PASSWORD", PASSWORD));

@@ -1,7 +1,7 @@
 package io.pqtrust.e2e;
 
 import static io.pqtrust.e2e.OpenSslIT.openssl;
-import static io.pqtrust.e2e.Patience.await;
+import static io.pqtrust.e2e.Timeouts.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
@@ -40,7 +40,7 @@ class OpenSslStatusIT {
 
     @Test
     void its_crl_check_and_its_ocsp_client_agree_on_good_revoked_and_cascaded_certificates() throws IOException {
-        String issuer = new Governor(stack).issuer(Catalogue.ML_DSA_65);
+        String issuer = new TrustListEditor(stack).issuer(Catalogue.ML_DSA_65);
         Wallet good = enroll(issuer, "identity");
         Wallet revoked = enroll(issuer, "identity");
         stack.cli().json(0, "cert", "revoke", revoked.identity().serial(), "--reason", "key-compromise");
@@ -161,7 +161,7 @@ class OpenSslStatusIT {
         List<Certificate> after = issueUnder(root);
         stack.cli().json(0, "issuer", "cross", root, "-o", cross);
         // Until the trust list names them, these roots' records would keep the stack from settling.
-        Stream.of(before, after).forEach(chain -> new Governor(stack).admit(chain.getLast()));
+        Stream.of(before, after).forEach(chain -> new TrustListEditor(stack).admit(chain.getLast()));
 
         for (List<List<Certificate>> pair : List.of(List.of(before, after), List.of(after, before))) {
             Path trusted = write("trusted.pem", pair.getFirst().getLast().pem());
@@ -204,7 +204,7 @@ class OpenSslStatusIT {
                 .out()
                 .strip();
         assertThat(address).isEqualTo(stack.setting("PQTRUST_CA_URL") + "/v1/ocsp");
-        Finished answer = openssl(
+        ProcessResult answer = openssl(
                         "ocsp",
                         "-issuer",
                         write("issuer.pem", credential.chain().get(1).pem()),
@@ -229,7 +229,7 @@ class OpenSslStatusIT {
                             .map(name -> Pem.encode(
                                     "X509 CRL", stack.client().issuers().crl(name)))
                             .collect(Collectors.joining()));
-            Finished check = openssl(
+            ProcessResult check = openssl(
                     "verify",
                     "-x509_strict",
                     "-crl_check_all",

@@ -3,7 +3,7 @@ package io.pqtrust.e2e;
 import static io.pqtrust.client.Service.CA;
 import static io.pqtrust.client.Service.KEX;
 import static io.pqtrust.client.Service.LEDGER;
-import static io.pqtrust.e2e.Patience.await;
+import static io.pqtrust.e2e.Timeouts.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
@@ -111,7 +111,7 @@ class OperationsIT {
     void grpc_health_is_serving(Service service) {
         ManagedChannel channel = channel(service);
         try {
-            var health = HealthGrpc.newBlockingStub(channel).withDeadlineAfter(Patience.LIMIT);
+            var health = HealthGrpc.newBlockingStub(channel).withDeadlineAfter(Timeouts.LIMIT);
             // The service copies its health to gRPC at intervals.
             await("SERVING")
                     .untilAsserted(() -> assertThat(health.check(HealthCheckRequest.getDefaultInstance())
@@ -148,7 +148,7 @@ class OperationsIT {
         ManagedChannel channel = channel(service);
         try {
             var call = ServerReflectionGrpc.newBlockingV2Stub(channel)
-                    .withDeadlineAfter(Patience.LIMIT)
+                    .withDeadlineAfter(Timeouts.LIMIT)
                     .serverReflectionInfo();
             call.write(request.build());
             call.halfClose();

@@ -47,7 +47,7 @@ class OtherToolsIT {
     private static final String PKILINT = System.getenv("PKILINT");
 
     private final Stack stack;
-    private final Governor governor;
+    private final TrustListEditor governor;
     private String issuer;
 
     @TempDir
@@ -55,7 +55,7 @@ class OtherToolsIT {
 
     OtherToolsIT(Stack stack) {
         this.stack = stack;
-        this.governor = new Governor(stack);
+        this.governor = new TrustListEditor(stack);
     }
 
     @BeforeAll
@@ -163,8 +163,8 @@ class OtherToolsIT {
     }
 
     @ParameterizedTest
-    @MethodSource("io.pqtrust.e2e.Level#all")
-    void pkilint_finds_no_error_in_a_users_chain(Level level) throws IOException {
+    @MethodSource("io.pqtrust.e2e.SecurityLevel#all")
+    void pkilint_finds_no_error_in_a_users_chain(SecurityLevel level) throws IOException {
         Wallet user = stack.client()
                 .enroll(
                         stack.name("user"),
@@ -224,7 +224,7 @@ class OtherToolsIT {
     }
 
     private List<String> errors(Certificate certificate) throws IOException {
-        Finished report = Finished.run(
+        ProcessResult report = ProcessResult.run(
                 List.of(
                         PKILINT,
                         "lint",
@@ -237,13 +237,13 @@ class OtherToolsIT {
         return report.json(report.status()).required("results").findValuesAsString("code");
     }
 
-    private Finished keytool(List<String> arguments) {
+    private ProcessResult keytool(List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-J-XX:TieredStopAtLevel=1"));
         command.addAll(arguments);
         command.addAll(List.of(
                 "-alias", "alice", "-keystore", dir.resolve("store.p12").toString(), "-storepass:env", "PASSWORD"));
-        return Finished.run(command, Map.of("PASSWORD", "a test password")).exited(0);
+        return ProcessResult.run(command, Map.of("PASSWORD", "a test password")).exited(0);
     }
 
     private Path write(String name, Certificate certificate) throws IOException {

@@ -167,7 +167,7 @@ class ReceiptsIT {
         PqTrust client = stack.client(Protocol.GRPC);
         Receipts receipts = client.receipts();
         Path file = dir.resolve("receipt.pem");
-        Signed head = Patience.await("a head on the ledger")
+        Signed head = Timeouts.await("a head on the ledger")
                 .until(() -> client.ledger().auditHeads(), heads -> heads.getHeadsCount() > 0)
                 .getHeads(0);
         LedgerRecord record = LedgerRecord.newBuilder().setAuditHead(head).build();
@@ -249,7 +249,7 @@ class ReceiptsIT {
                 assertThat(unlisted.addedBy()).isEqualTo("bootstrap");
             });
         } finally {
-            new Governor(stack).admit(client.issuers().certificate(root));
+            new TrustListEditor(stack).admit(client.issuers().certificate(root));
         }
         client.certificates().awaitAnchored(waiting);
     }
@@ -276,7 +276,7 @@ class ReceiptsIT {
     }
 
     private VerifiedReceipt whenAnchored(Callable<GetReceiptResponse> ask) {
-        String pem = Patience.await("a receipt")
+        String pem = Timeouts.await("a receipt")
                 .ignoreExceptionsMatching(failure ->
                         failure instanceof RefusedException refusal && refusal.is(ProblemCode.MISSING_DEPENDENCY))
                 .until(ask, Objects::nonNull)

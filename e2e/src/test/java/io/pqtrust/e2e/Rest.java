@@ -76,7 +76,7 @@ record Rest(String base, Map<String, String> headers, HttpClient http) {
 
     private HttpRequest.Builder request(String path) {
         HttpRequest.Builder request =
-                HttpRequest.newBuilder(URI.create(base + path)).timeout(Patience.LIMIT);
+                HttpRequest.newBuilder(URI.create(base + path)).timeout(Timeouts.LIMIT);
         headers.forEach(request::header);
         return request;
     }

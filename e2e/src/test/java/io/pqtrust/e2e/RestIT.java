@@ -1,7 +1,7 @@
 package io.pqtrust.e2e;
 
 import static io.pqtrust.client.Service.CA;
-import static io.pqtrust.e2e.Patience.await;
+import static io.pqtrust.e2e.Timeouts.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

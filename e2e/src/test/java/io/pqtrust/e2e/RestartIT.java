@@ -1,8 +1,8 @@
 package io.pqtrust.e2e;
 
 import static io.pqtrust.client.Service.KEX;
-import static io.pqtrust.e2e.Patience.await;
 import static io.pqtrust.e2e.Stack.serial;
+import static io.pqtrust.e2e.Timeouts.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;

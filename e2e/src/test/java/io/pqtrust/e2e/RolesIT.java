@@ -37,7 +37,7 @@ class RolesIT {
     @ParameterizedTest
     @EnumSource(Service.class)
     void the_table_has_a_row_for_all_that_is_served_and_no_other(Service service) throws Exception {
-        try (var surface = new Surface(stack, service)) {
+        try (var surface = new ServedRoutes(stack, service)) {
             List<Row> rows = rows(service);
             Map<String, String> routes = surface.routes();
             Map<String, String> rpcs = surface.rpcs();
@@ -72,7 +72,7 @@ class RolesIT {
                 Optional.of(token(service, Role.ROLE_REGISTRAR)),
                 Optional.of(token(service, Role.ROLE_ADMIN)));
         var softly = new SoftAssertions();
-        try (var surface = new Surface(stack, service)) {
+        try (var surface = new ServedRoutes(stack, service)) {
             Map<String, String> rpcs = surface.rpcs();
             for (Row row : rows(service)) {
                 for (int at = 0; at < ROLES.size(); at++) {
@@ -103,7 +103,7 @@ class RolesIT {
     }
 
     /** A caller who is let in is mostly told next that its request is empty. */
-    private static String judge(Surface.Reply reply) {
+    private static String judge(ServedRoutes.Reply reply) {
         return switch (reply.code()) {
             case "missing-token",
                     "missing-client-certificate",

@@ -89,7 +89,7 @@ class SealedFilesIT {
                 .containsExactlyInAnyOrder(first.toString(), second.toString());
         assertThat(sealed).doesNotExist();
 
-        Finished sealing = stack.cli()
+        ProcessResult sealing = stack.cli()
                 .with("PQTRUST_TOKEN", "")
                 .run("seal", plain, "--as", name, "--to", first, "--to", "O=Bank B,CN=" + common, "-o", sealed);
         assertThat(sealing.exited(0).err()).contains("does not show who sealed it", "no forward secrecy");
@@ -167,7 +167,7 @@ class SealedFilesIT {
                     "-jar",
                     Programs.cli().toString()));
             arguments.forEach(argument -> command.add(argument.toString()));
-            Finished.run(command, stack.cli().environment()).exited(0);
+            ProcessResult.run(command, stack.cli().environment()).exited(0);
         }
 
         assertThat(Files.size(opened)).isGreaterThan((long) HEAP << 20);
@@ -176,8 +176,8 @@ class SealedFilesIT {
 
     @Tag("openssl")
     @ParameterizedTest
-    @MethodSource("io.pqtrust.e2e.Level#all")
-    void openssl_opens_our_der_and_our_ber(Level level) throws IOException {
+    @MethodSource("io.pqtrust.e2e.SecurityLevel#all")
+    void openssl_opens_our_der_and_our_ber(SecurityLevel level) throws IOException {
         UnlockedWallet carol = stack.enroll("carol", level, stack.client());
         List<VerifiedUser> to = Stream.of(bob, carol)
                 .map(user -> stack.client().directory().find(serial(user)))
@@ -245,6 +245,6 @@ class SealedFilesIT {
         List<String> command = new ArrayList<>(List.of(System.getenv("OPENSSL"), "cms"));
         command.addAll(List.of(options.split(" ")));
         Stream.of(arguments).map(String::valueOf).forEach(command::add);
-        Finished.run(command, Map.of()).exited(0);
+        ProcessResult.run(command, Map.of()).exited(0);
     }
 }

@@ -43,7 +43,7 @@ class SearchTest {
         byte[] absent = new byte[32];
         random.nextBytes(content);
         random.nextBytes(absent);
-        Search search = new Search()
+        SecretScanner search = new SecretScanner()
                 .add("present", Arrays.copyOfRange(content, offset, offset + 16))
                 .add("absent", absent);
 
@@ -58,7 +58,7 @@ class SearchTest {
         byte[] value = new byte[40];
         new Random(1).nextBytes(value);
 
-        assertThat(new Search().add("key", value).in(Arrays.copyOfRange(value, 24, 40)))
+        assertThat(new SecretScanner().add("key", value).in(Arrays.copyOfRange(value, 24, 40)))
                 .containsExactly("key");
     }
 
@@ -66,7 +66,7 @@ class SearchTest {
     void one_signature_is_not_found_in_others_by_its_padding() throws IOException {
         PrivateKey key = PrivateKey.generate(Catalogue.ML_DSA_65);
         var others = new ByteArrayOutputStream();
-        var search = new Search();
+        var search = new SecretScanner();
         for (byte message = 0; message < 100; message++) {
             others.write(key.sign(new byte[] {message}));
             search.add("absent", key.sign(new byte[] {message, 0}));
@@ -79,6 +79,6 @@ class SearchTest {
 
     @Test
     void refuses_a_value_that_it_could_not_find() {
-        assertThatThrownBy(() -> new Search().add("wiped", new byte[32])).hasMessageContaining("wiped");
+        assertThatThrownBy(() -> new SecretScanner().add("wiped", new byte[32])).hasMessageContaining("wiped");
     }
 }

@@ -38,15 +38,16 @@ class SecretsIT {
     private final String token;
     private final SharedKey sent;
     private final Map<String, byte[]> secrets;
-    private final Traces traces;
+    private final StackOutputs traces;
 
     SecretsIT(Stack stack) throws Exception {
         this.stack = stack;
         try (PqTrust client = stack.clientSettings()
                 .walletPasswords(WalletPasswords.of(password.toCharArray()))
                 .build()) {
-            Session alice = client.session(
-                    stack.enroll("alice", Level.DEFAULT, client).wallet().name());
+            Session alice = client.session(stack.enroll("alice", SecurityLevel.DEFAULT, client)
+                    .wallet()
+                    .name());
             assertThat(alice.wallet().isEncrypted()).isTrue();
             bob = stack.enroll("bob");
             token = stack.login(alice);
@@ -67,12 +68,12 @@ class SecretsIT {
         }
         secrets.put("wallet password", password.getBytes(UTF_8));
         secrets.put("context", context.getBytes(UTF_8));
-        traces = new Traces(stack);
+        traces = new StackOutputs(stack);
     }
 
     @Test
     void no_secret_is_in_a_block_a_kafka_record_a_log_or_a_column() {
-        var search = new Search();
+        var search = new SecretScanner();
         secrets.forEach(search::add);
 
         assertThat(traces.find(search)).isEmpty();
@@ -94,7 +95,7 @@ class SecretsIT {
                         name + " KEM expanded s",
                         "prekey of " + sent.id() + " for " + name + " seed");
         assertThat(secrets.values()).contains(token.getBytes(UTF_8), sent.key().reveal());
-        assertThat(new Search()
+        assertThat(new SecretScanner()
                         .add("seed", secrets.get(name + " KEM seed"))
                         .in(PrivateKeyFile.unencrypted(bob.kemKey()).getBytes(UTF_8)))
                 .containsExactly("seed");
@@ -102,7 +103,8 @@ class SecretsIT {
 
     @Test
     void the_search_finds_a_planted_value_in_blocks_topics_columns_and_a_log() {
-        Set<String> places = traces.find(new Search().add("planted", planted)).keySet();
+        Set<String> places =
+                traces.find(new SecretScanner().add("planted", planted)).keySet();
 
         assertThat(places)
                 .contains(
@@ -123,7 +125,7 @@ class SecretsIT {
 
     @Test
     void the_search_finds_public_values_in_every_services_database_and_log() {
-        Search search = new Search()
+        SecretScanner search = new SecretScanner()
                 .add(
                         "public key",
                         bob.kemKey().publicKey().info().getPublicKeyData().getBytes())

@@ -213,7 +213,7 @@ class SendersIT {
         assertThat(dir).isEmptyDirectory();
         assertThat(recipient.exchange(id).getAcknowledged()).isFalse();
 
-        Finished text = cli.run("exchange", "receive", id, "--as", as, "--from", from, "--key-out", key);
+        ProcessResult text = cli.run("exchange", "receive", id, "--as", as, "--from", from, "--key-out", key);
         JsonNode again = cli.json(0, "exchange", "receive", id, "--as", as, "--from", serial(alice), "--key-out", key);
 
         assertThat(text.exited(0).out()).contains("who has left (affiliation changed, ", CONTEXT);

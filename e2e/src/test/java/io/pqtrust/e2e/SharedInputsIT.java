@@ -90,7 +90,7 @@ class SharedInputsIT {
         return stack.admin(CA).postCsr("/v1/certificates", Files.readAllBytes(INPUTS.resolve(name)));
     }
 
-    private Finished issue(String name) {
+    private ProcessResult issue(String name) {
         return stack.cli().run("cert", "issue", "--csr", INPUTS.resolve(name), "-o", dir.resolve("chain.pem"));
     }
 }

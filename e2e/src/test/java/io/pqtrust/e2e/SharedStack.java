@@ -18,7 +18,7 @@ final class SharedStack implements ParameterResolver {
                 .computeIfAbsent(
                         Stack.class,
                         _ -> {
-                            Collector.start();
+                            OtlpCollector.start();
                             return Stack.fresh();
                         },
                         Stack.class);

@@ -12,7 +12,7 @@ import io.pqtrust.devstack.FreePorts;
 import io.pqtrust.devstack.fabric.FabricNetwork;
 import io.pqtrust.devstack.postgres.Database;
 import io.pqtrust.devstack.process.ChildSpec;
-import io.pqtrust.devstack.process.Probes;
+import io.pqtrust.devstack.process.ReadinessProbes;
 import io.pqtrust.devstack.process.Supervisor;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -58,7 +58,7 @@ class SnapshotIT {
             };
 
             try (var _ = startAdapter(dir, database, second)) {
-                Patience.await("the lack to show").untilAsserted(() -> {
+                Timeouts.await("the lack to show").untilAsserted(() -> {
                     Rest.Answer health = new Rest(url, Map.of()).get("/actuator/health");
                     assertThat(health.status()).isEqualTo(503);
                     assertThat(health.body()).contains(advice);
@@ -70,8 +70,8 @@ class SnapshotIT {
             }
 
             try (var _ = startAdapter(dir, database, second + "," + network.peerAddress(FabricNetwork.ORG1))) {
-                Patience.await("the rebuild").until(() -> records(client) >= records);
-                Patience.await("a good check")
+                Timeouts.await("the rebuild").until(() -> records(client) >= records);
+                Timeouts.await("a good check")
                         .until(() -> client.ledger().check().getOk());
                 AuditReport report = client.auditor().run(AuditListener.NONE);
                 assertThat(report.discrepancies()).isEmpty();
@@ -95,8 +95,9 @@ class SnapshotIT {
         try {
             owner.awaitReady(
                     owner.start(new ChildSpec(ADAPTER, stack.running().serviceCommand(ADAPTER), settings, dir)),
-                    Patience.LIMIT,
-                    () -> Probes.get(url + "/actuator/health/readiness").isPresent());
+                    Timeouts.LIMIT,
+                    () -> ReadinessProbes.get(url + "/actuator/health/readiness")
+                            .isPresent());
             return owner;
         } catch (RuntimeException e) {
             owner.close();

@@ -2,7 +2,7 @@ package io.pqtrust.e2e;
 
 import static io.pqtrust.client.Service.CA;
 import static io.pqtrust.client.Service.KEX;
-import static io.pqtrust.e2e.Patience.await;
+import static io.pqtrust.e2e.Timeouts.await;
 import static java.util.Objects.requireNonNull;
 
 import io.pqtrust.api.record.v1.RevocationReason;
@@ -139,8 +139,8 @@ final class Stack implements AutoCloseable {
                 .walletPasswords(WalletPasswords.none())
                 .environment(running.environment())
                 .home(home())
-                .callTimeout(Patience.LIMIT)
-                .anchorTimeout(Patience.LIMIT);
+                .callTimeout(Timeouts.LIMIT)
+                .anchorTimeout(Timeouts.LIMIT);
     }
 
     Rest anonymous(Service service) {
@@ -181,10 +181,10 @@ final class Stack implements AutoCloseable {
     }
 
     UnlockedWallet enroll(String stem) {
-        return enroll(stem, Level.DEFAULT, client());
+        return enroll(stem, SecurityLevel.DEFAULT, client());
     }
 
-    UnlockedWallet enroll(String stem, Level level, PqTrust client) {
+    UnlockedWallet enroll(String stem, SecurityLevel level, PqTrust client) {
         String name = name(stem);
         client.enroll(
                 name,

@@ -73,7 +73,7 @@ final class StackSecrets {
     }
 
     private void addSettings() throws Exception {
-        for (Path file : Traces.files(stack.dir().resolve("secrets"), "admin-token|.*\\.database-password")) {
+        for (Path file : StackOutputs.files(stack.dir().resolve("secrets"), "admin-token|.*\\.database-password")) {
             String hex = Files.readString(file).strip();
             // The text is one of the forms of its bytes, but may be encoded in its turn.
             secrets.put(file.getFileName().toString(), hex.getBytes(UTF_8));
@@ -115,7 +115,7 @@ final class StackSecrets {
     }
 
     private void addUsers(Wallets wallets) throws Exception {
-        List<UnlockedWallet> users = Traces.files(wallets.directory(), ".*\\.json").stream()
+        List<UnlockedWallet> users = StackOutputs.files(wallets.directory(), ".*\\.json").stream()
                 .map(file -> wallets.unlock(file.getFileName().toString().replaceFirst("\\.json$", "")))
                 .toList();
         Map<String, UnlockedWallet> bySerial = new HashMap<>();
@@ -166,7 +166,7 @@ final class StackSecrets {
     }
 
     private void addFabricKeys() throws IOException {
-        List<Path> files = Traces.files(stack.dir().resolve("fabric/material"), ".*_sk|.*\\.key");
+        List<Path> files = StackOutputs.files(stack.dir().resolve("fabric/material"), ".*_sk|.*\\.key");
         assertThat(files).isNotEmpty();
         for (Path file : files) {
             ECPrivateKey key = ECPrivateKey.getInstance(

@@ -55,7 +55,7 @@ class StartupIT {
     }
 
     private String failure(Service service, Map<String, String> settings) {
-        Finished run = Finished.run(stack.running().serviceCommand(service.toString()), settings)
+        ProcessResult run = ProcessResult.run(stack.running().serviceCommand(service.toString()), settings)
                 .exited(1);
         String output = run.out() + run.err();
         assertThat(output).as("a message in place of a stack trace").doesNotContain("\tat ", "stack_trace");

@@ -32,7 +32,7 @@ final class StoredPrekeys {
     static Map<PrekeyId, PrivateKey> of(UnlockedWallet user) throws IOException, GeneralSecurityException {
         Map<PrekeyId, PrivateKey> prekeys = new HashMap<>();
         for (Path file :
-                Files.exists(directory(user)) ? Traces.files(directory(user), ".*" + SUFFIX) : List.<Path>of()) {
+                Files.exists(directory(user)) ? StackOutputs.files(directory(user), ".*" + SUFFIX) : List.<Path>of()) {
             var id = new PrekeyId(
                     ByteString.fromHex(file.getFileName().toString().replaceFirst(SUFFIX, "")));
             Secret key = user.kemKey()

@@ -41,12 +41,12 @@ class StoryIT {
 
     static Stream<Arguments> everyProtocolAndLevel() {
         return Stream.of(Protocol.values())
-                .flatMap(protocol -> Level.all().stream().map(level -> Arguments.of(protocol, level)));
+                .flatMap(protocol -> SecurityLevel.all().stream().map(level -> Arguments.of(protocol, level)));
     }
 
     @ParameterizedTest
     @MethodSource("everyProtocolAndLevel")
-    void two_users_agree_on_a_key_until_one_is_revoked(Protocol protocol, Level level) {
+    void two_users_agree_on_a_key_until_one_is_revoked(Protocol protocol, SecurityLevel level) {
         PqTrust client = stack.client(protocol);
         UnlockedWallet alice = stack.enroll("alice", level, client);
         UnlockedWallet bob = stack.enroll("bob", level, client);
@@ -85,8 +85,8 @@ class StoryIT {
 
     @Test
     void a_pair_at_different_levels_exchanges_many_keys_both_ways() {
-        UnlockedWallet alice = stack.enroll("alice", Level.all().getFirst(), stack.client());
-        UnlockedWallet bob = stack.enroll("bob", Level.all().getLast(), stack.client());
+        UnlockedWallet alice = stack.enroll("alice", SecurityLevel.all().getFirst(), stack.client());
+        UnlockedWallet bob = stack.enroll("bob", SecurityLevel.all().getLast(), stack.client());
 
         SharedKey first = stack.session(alice).send(serial(bob));
         SharedKey reply = stack.session(bob).send(serial(alice));

@@ -1,6 +1,6 @@
 package io.pqtrust.e2e;
 
-import static io.pqtrust.e2e.Patience.await;
+import static io.pqtrust.e2e.Timeouts.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
@@ -18,7 +18,7 @@ import io.pqtrust.client.Service;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Randomness;
-import io.pqtrust.e2e.Collector.Received;
+import io.pqtrust.e2e.OtlpCollector.Received;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Serial;
@@ -57,7 +57,7 @@ class TelemetryIT {
         Serial serial = Serial.parse(issue(protocol, traceparent(trace)));
 
         await("the whole trace").untilAsserted(() -> {
-            List<Received> spans = Collector.trace(trace);
+            List<Received> spans = OtlpCollector.trace(trace);
             Received request = child(spans, CALLERS_SPAN, "ca-service: IssueCertificate");
             child(spans, request.id(), "ca-service: verify ML-DSA-65");
             child(spans, request.id(), "ca-service: sign ML-DSA-65");
@@ -66,7 +66,7 @@ class TelemetryIT {
             child(spans, received.id(), "ledger-adapter: submit pqca");
             child(spans, request.id(), "ca-service: anchor certificate");
         });
-        List<Received> spans = Collector.trace(trace);
+        List<Received> spans = OtlpCollector.trace(trace);
         assertThat(spans)
                 .extracting(span -> span.attribute("pqtrust.protocol"))
                 .contains(protocol.name().toLowerCase(Locale.ROOT));
@@ -95,9 +95,9 @@ class TelemetryIT {
                 .json(201);
 
         await("the request's span")
-                .until(() -> Collector.trace(trace).stream()
+                .until(() -> OtlpCollector.trace(trace).stream()
                         .anyMatch(span -> span.parent().equals(CALLERS_SPAN)));
-        assertThat(Collector.trace(trace)).map(Received::toString).contains("ca-service: verify SLH-DSA-SHA2-128f");
+        assertThat(OtlpCollector.trace(trace)).map(Received::toString).contains("ca-service: verify SLH-DSA-SHA2-128f");
     }
 
     @Test
@@ -122,8 +122,8 @@ class TelemetryIT {
 
         failRequest(stack, stack.admin(Service.CA).with("traceparent", traceparent(trace)));
 
-        await("the span").until(() -> !Collector.trace(trace).isEmpty());
-        Received span = child(Collector.trace(trace), CALLERS_SPAN, "ca-service: ListCodes");
+        await("the span").until(() -> !OtlpCollector.trace(trace).isEmpty());
+        Received span = child(OtlpCollector.trace(trace), CALLERS_SPAN, "ca-service: ListCodes");
         assertThat(span.span().getStatus().getCode()).isEqualTo(Status.StatusCode.STATUS_CODE_ERROR);
         assertThat(Files.readAllLines(stack.running().logs().resolve("ca-service.log")))
                 .filteredOn(line -> line.contains(trace))
@@ -228,7 +228,7 @@ class TelemetryIT {
         try {
             return CertificateServiceGrpc.newBlockingStub(channel)
                     .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers))
-                    .withDeadlineAfter(Patience.LIMIT)
+                    .withDeadlineAfter(Timeouts.LIMIT)
                     .issueCertificate(IssueCertificateRequest.newBuilder()
                             .setCsr(ByteString.copyFrom(csr))
                             .build())

@@ -51,7 +51,7 @@ class TheftIT {
                 .serial();
         Cli own = stack.cli().with("PQTRUST_TOKEN", "");
 
-        Finished report = own.run("cert", "revoke", "--as", name, "--reason", "key-compromise", "--wait")
+        ProcessResult report = own.run("cert", "revoke", "--as", name, "--reason", "key-compromise", "--wait")
                 .exited(0);
 
         assertThat(report.out()).contains(thiefs + ", on hold");
@@ -72,7 +72,7 @@ class TheftIT {
 
     @Test
     void a_holder_cannot_move_to_a_classical_or_experimental_key_that_the_policy_admits() {
-        var governor = new Governor(stack);
+        var governor = new TrustListEditor(stack);
         governor.allow(true, true);
         PqTrust client = stack.client();
         String name = stack.name("bob");

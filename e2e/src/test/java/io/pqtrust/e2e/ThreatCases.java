@@ -2,8 +2,8 @@ package io.pqtrust.e2e;
 
 import static io.pqtrust.devstack.fabric.FabricNetwork.ORG1;
 import static io.pqtrust.devstack.fabric.FabricNetwork.ORG2;
-import static io.pqtrust.e2e.Patience.await;
 import static io.pqtrust.e2e.Stack.serial;
+import static io.pqtrust.e2e.Timeouts.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -189,7 +189,8 @@ abstract class ThreatCases {
         EnvelopeId freshId = SealedEnvelope.of(fresh.getEnvelope()).id();
         LedgerRecord overwrite = outsider.sign(withAnotherContext(sent), stranger);
 
-        new Collusion(fabric).plant(List.of(overwrite), Map.of("envelope/" + sent.id(), overwrite.getEnvelope()));
+        new ColludingEndorsers(fabric)
+                .plant(List.of(overwrite), Map.of("envelope/" + sent.id(), overwrite.getEnvelope()));
         plant(List.of(fresh), Map.of("envelope/" + freshId, fresh.getEnvelope()));
 
         assertThat(members.org2().ledger().envelope(sent.id())).isEqualTo(overwrite.getEnvelope());
@@ -218,7 +219,7 @@ abstract class ThreatCases {
     @Test
     void an_old_signed_record_does_not_undo_a_newer_one_even_if_the_endorsers_collude() throws Exception {
         LedgerRecord oldList = members.org2().governance().history().getLast().toRecord();
-        new Governor(members.stack()).admit(outsider.root().certificate());
+        new TrustListEditor(members.stack()).admit(outsider.root().certificate());
         TestAuthority ca = outsider.issuer();
         TestUser user = ca.user("Frank");
         LedgerRecord oldHeartbeat = ca.heartbeat(Instant.now().minusSeconds(1));
@@ -244,7 +245,7 @@ abstract class ThreatCases {
                 .containsExactly(Verdict.VERDICT_DUPLICATE, Verdict.VERDICT_SUPERSEDED, Verdict.VERDICT_DUPLICATE);
         assertThat(members.org2().ledger().verify(serial).getCode()).isEqualTo("certificate-held");
 
-        new Collusion(fabric).plant(List.of(release, oldHeartbeat, oldList), Map.of());
+        new ColludingEndorsers(fabric).plant(List.of(release, oldHeartbeat, oldList), Map.of());
         members.exchange();
         members.org2Admin(Service.KEX).get("/v1/users/" + serial).isProblem(422, "certificate-held", serial.toString());
     }
@@ -252,7 +253,7 @@ abstract class ThreatCases {
     /** Returns once Org2's kex-service has counted each record as ignored. */
     private void plant(List<LedgerRecord> records, Map<String, Message> writes) throws Exception {
         long before = ignored();
-        new Collusion(fabric).plant(records, writes);
+        new ColludingEndorsers(fabric).plant(records, writes);
         await("the planted records to be ignored").until(() -> ignored() >= before + records.size());
     }
 

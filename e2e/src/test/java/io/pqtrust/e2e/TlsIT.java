@@ -84,7 +84,7 @@ class TlsIT {
                 .tlsCertificate(own.certificate())
                 .tlsKey(own.key())
                 .build()) {
-            assertThat(stack.enroll("tls", Level.DEFAULT, client)
+            assertThat(stack.enroll("tls", SecurityLevel.DEFAULT, client)
                             .wallet()
                             .identity()
                             .certificate()
@@ -104,7 +104,7 @@ class TlsIT {
     void the_command_speaks_it_quietly() {
         TlsIdentity own = ca.client("ML-DSA-65");
         Cli cli = stack.cli().with("PQTRUST_TLS_TRUST", ca.root().toString());
-        Finished listed = cli.run(
+        ProcessResult listed = cli.run(
                         "issuer",
                         "list",
                         "--ca-url",

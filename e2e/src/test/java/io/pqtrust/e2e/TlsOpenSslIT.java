@@ -3,7 +3,7 @@ package io.pqtrust.e2e;
 import static io.pqtrust.client.Service.CA;
 import static io.pqtrust.client.Service.KEX;
 import static io.pqtrust.client.Service.LEDGER;
-import static io.pqtrust.e2e.Patience.await;
+import static io.pqtrust.e2e.Timeouts.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -130,7 +130,7 @@ class TlsOpenSslIT {
         String request = "GET /v1/issuers/root/certificate HTTP/1.0\r\n\r\n";
         assertThat(get(request, ca.client("ML-DSA-65")).out()).contains("HTTP/1.1 200");
         for (TlsIdentity wrong : List.of(ca.server("ML-DSA-65"), classicalCa.client("ECDSA-P256"))) {
-            Finished refused = get(request, wrong);
+            ProcessResult refused = get(request, wrong);
             assertThat(refused.out()).doesNotContain("HTTP/");
             assertThat(refused.err()).contains("alert certificate unknown");
         }
@@ -166,7 +166,7 @@ class TlsOpenSslIT {
         serve(server.save(dir, own, issuer));
         try {
             for (Protocol protocol : Protocol.values()) {
-                Finished judged = connect(replicas.get(CA).port(protocol), trust, List.of("-crl_check_all"));
+                ProcessResult judged = connect(replicas.get(CA).port(protocol), trust, List.of("-crl_check_all"));
                 try (PqTrust client =
                         replicas.get(CA).client(protocol).tlsTrust(trust).build()) {
                     if (good) {
@@ -189,12 +189,12 @@ class TlsOpenSslIT {
         Files.write(served.key(), Files.readAllBytes(identity.key()));
     }
 
-    private Finished get(String request, TlsIdentity own) throws IOException {
+    private ProcessResult get(String request, TlsIdentity own) throws IOException {
         List<Certificate> chain =
                 PkiFile.of(Files.readAllBytes(own.certificate())).chain();
         Path file = Files.writeString(dir.resolve("own.pem"), chain.getFirst().pem());
 
-        return Finished.run(
+        return ProcessResult.run(
                 command(
                         replicas.get(CA).port(Protocol.REST),
                         ca.root(),
@@ -208,8 +208,8 @@ class TlsOpenSslIT {
                 request);
     }
 
-    private static Finished connect(int port, Path trust, List<String> options) {
-        return Finished.run(command(port, trust, options), Map.of());
+    private static ProcessResult connect(int port, Path trust, List<String> options) {
+        return ProcessResult.run(command(port, trust, options), Map.of());
     }
 
     private static List<String> command(int port, Path trust, List<String> options) {

@@ -27,8 +27,8 @@ record TwoMembers(Stack stack, Members fabric, PqTrust org2, UnlockedWallet alic
                 .walletPasswords(WalletPasswords.none())
                 .environment(stack.running().secondMemberEnvironment())
                 .home(stack.home())
-                .callTimeout(Patience.LIMIT)
-                .anchorTimeout(Patience.LIMIT);
+                .callTimeout(Timeouts.LIMIT)
+                .anchorTimeout(Timeouts.LIMIT);
     }
 
     Session aliceAtOrg1() {
@@ -47,7 +47,7 @@ record TwoMembers(Stack stack, Members fabric, PqTrust org2, UnlockedWallet alic
 
     /** Asks again while refused, since one member's services hear of a block a little after the other's. */
     static <T> T eventually(Callable<T> call) {
-        return Patience.await("the other member to hear of it")
+        return Timeouts.await("the other member to hear of it")
                 .ignoreExceptionsInstanceOf(PqTrustException.class)
                 .until(call, Objects::nonNull);
     }

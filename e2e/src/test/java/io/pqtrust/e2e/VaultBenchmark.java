@@ -29,7 +29,7 @@ class VaultBenchmark {
     void a_rotation_against_a_bare_transaction() throws IOException {
         try (Stack stack = Stack.fresh("benchmark", DevStack.Ledger.FABRIC);
                 var fabric = new Members(stack);
-                var between = new Interposer(stack)) {
+                var between = new InterceptingProxy(stack)) {
             Vault vault = between.client.vault(stack.session(stack.enroll("owner")));
             byte[] content = Randomness.bytes(64 << 10);
             VaultId practice = VaultId.parse(vault.put(content).getId());

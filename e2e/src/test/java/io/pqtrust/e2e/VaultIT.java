@@ -50,7 +50,7 @@ class VaultIT {
     private final Stack stack;
     private final UnlockedWallet owner;
     private final Session alice;
-    private final Interposer between;
+    private final InterceptingProxy between;
     private final Vault vault;
     private final byte[] content = Randomness.bytes(2_000);
 
@@ -58,13 +58,13 @@ class VaultIT {
         this.stack = stack;
         owner = stack.enroll("alice");
         alice = stack.session(owner);
-        between = new Interposer(stack);
+        between = new InterceptingProxy(stack);
         vault = between.client.vault(alice);
     }
 
     @BeforeEach
     void beHonest() {
-        between.hand = Interposer.HONEST;
+        between.hand = InterceptingProxy.HONEST;
     }
 
     @AfterAll
@@ -254,8 +254,8 @@ class VaultIT {
 
     /** As a faulty client would make and sign it. */
     private byte[] garbled(byte[] body) {
-        var request =
-                new Interposer.Seen("", ByteString.copyFrom(body), Duration.ZERO).as(ChangeVaultRequest.newBuilder());
+        var request = new InterceptingProxy.Seen("", ByteString.copyFrom(body), Duration.ZERO)
+                .as(ChangeVaultRequest.newBuilder());
         request.getMaterialBuilder()
                 .setToken(ByteString.copyFrom(new byte[9])
                         .concat(request.getMaterial().getToken().substring(9)));

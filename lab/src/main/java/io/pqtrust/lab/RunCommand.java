@@ -3,17 +3,17 @@ package io.pqtrust.lab;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
-import io.pqtrust.lab.algorithms.Contenders;
+import io.pqtrust.lab.algorithms.Implementations;
 import io.pqtrust.lab.bench.Bench;
 import io.pqtrust.lab.bench.Budget;
 import io.pqtrust.lab.bench.Experiment;
 import io.pqtrust.lab.bench.Preset;
+import io.pqtrust.lab.ledger.AlgorithmPair;
 import io.pqtrust.lab.ledger.LedgerExperiment;
-import io.pqtrust.lab.ledger.Pair;
 import io.pqtrust.lab.papers.Omissions;
 import io.pqtrust.lab.primitives.Primitives;
-import io.pqtrust.lab.recommend.Needs;
 import io.pqtrust.lab.recommend.Ranking;
+import io.pqtrust.lab.recommend.Requirements;
 import io.pqtrust.lab.report.ReportOptions;
 import io.pqtrust.lab.result.Machine;
 import io.pqtrust.lab.result.Results;
@@ -56,19 +56,19 @@ final class RunCommand implements Action {
         return reports.record(context, "Post-quantum algorithms on this machine", Machine.here(""), recording -> {
             bench.measure(
                     Experiment.PRIMITIVES,
-                    Contenders.all().stream().filter(Primitives::isUsual).toList(),
+                    Implementations.all().stream().filter(Primitives::isUsual).toList(),
                     recording);
             Results primitives = recording.results(false);
-            var ranking = new Ranking(primitives, new Needs());
+            var ranking = new Ranking(primitives, new Requirements());
             if (!ranking.isEmpty()) {
                 recording.addFirst(ranking.section());
             }
             bench.measure(
                     Experiment.PKI,
-                    CERTIFICATES.stream().map(Contenders::preferred).toList(),
+                    CERTIFICATES.stream().map(Implementations::preferred).toList(),
                     recording);
             new LedgerExperiment(LedgerExperiment.Kind.LOCAL, budget.each())
-                    .run(PAIRS.stream().map(Pair::named).toList(), context.output(), recording);
+                    .run(PAIRS.stream().map(AlgorithmPair::named).toList(), context.output(), recording);
             List<Row> signatures = primitives
                     .section(Primitives.SIGNATURES.id())
                     .map(Section::preferred)

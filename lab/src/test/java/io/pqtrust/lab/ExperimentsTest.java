@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.lab.Fixtures.Ran;
 import io.pqtrust.lab.papers.PaperTables;
+import io.pqtrust.lab.result.Maturity;
 import io.pqtrust.lab.result.ResultJson;
 import io.pqtrust.lab.result.Results;
 import io.pqtrust.lab.result.Row;
 import io.pqtrust.lab.result.Section;
-import io.pqtrust.lab.result.Standing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,7 +102,7 @@ class ExperimentsTest {
                 .filteredOn(row -> row.operation().equals("encapsulate"))
                 .allSatisfy(row -> assertThat(row.timings()).containsOnlyKeys("cryptography", "contract", "commit"));
         assertThat(ours.rows())
-                .filteredOn(row -> row.subject().standing() == Standing.BROKEN)
+                .filteredOn(row -> row.subject().standing() == Maturity.BROKEN)
                 .hasSize(2)
                 .allMatch(row -> row.note().contains("only the catalogue"));
         assertThat(results.section("xu").orElseThrow().rows().subList(0, 8))

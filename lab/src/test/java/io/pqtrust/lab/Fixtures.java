@@ -4,10 +4,10 @@ import io.pqtrust.cli.Pqtrust;
 import io.pqtrust.lab.measure.Timing;
 import io.pqtrust.lab.primitives.Primitives;
 import io.pqtrust.lab.result.Machine;
+import io.pqtrust.lab.result.Maturity;
 import io.pqtrust.lab.result.ResultJson;
 import io.pqtrust.lab.result.Results;
 import io.pqtrust.lab.result.Row;
-import io.pqtrust.lab.result.Standing;
 import io.pqtrust.lab.result.Subject;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -58,17 +58,17 @@ public final class Fixtures {
                 new Machine(title, 4, "Linux amd64", "Java 25", 0.1, false, ""),
                 List.of(
                         Primitives.SIGNATURES.plus(List.of(
-                                signature("ML-DSA-44", 2, Standing.STANDARD, 0.1, 0.05, 1312, 2420),
-                                signature("ML-DSA-65", 3, Standing.STANDARD, 0.2, 0.1, 1952, 3309),
-                                signature("Falcon-1024", 5, Standing.EXPERIMENTAL, 2, 0.06, 1793, 1280),
-                                signature("MAYO-3", 3, Standing.EXPERIMENTAL, 10, 1, 2986, 681),
-                                signature("ECDSA-P384", 3, Standing.CLASSICAL, 0.01, 0.01, 97, 104),
-                                signature("Rainbow-III-Classic", 3, Standing.BROKEN, 0.01, 0.001, 882_080, 164),
-                                Row.notMeasured(new Subject(title, "x", 1, Standing.LAB_ONLY, title), title))),
+                                signature("ML-DSA-44", 2, Maturity.STANDARD, 0.1, 0.05, 1312, 2420),
+                                signature("ML-DSA-65", 3, Maturity.STANDARD, 0.2, 0.1, 1952, 3309),
+                                signature("Falcon-1024", 5, Maturity.EXPERIMENTAL, 2, 0.06, 1793, 1280),
+                                signature("MAYO-3", 3, Maturity.EXPERIMENTAL, 10, 1, 2986, 681),
+                                signature("ECDSA-P384", 3, Maturity.CLASSICAL, 0.01, 0.01, 97, 104),
+                                signature("Rainbow-III-Classic", 3, Maturity.BROKEN, 0.01, 0.001, 882_080, 164),
+                                Row.notMeasured(new Subject(title, "x", 1, Maturity.LAB_ONLY, title), title))),
                         Primitives.KEMS.plus(List.of(
-                                kem("ML-KEM-768", Standing.STANDARD, 0.02, 1184, 1088),
-                                kem("NTRU-HPS-2048-677", Standing.EXPERIMENTAL, 0.5, 930, 930),
-                                kem("SIKE-p610", Standing.BROKEN, 50, 462, 486)))));
+                                kem("ML-KEM-768", Maturity.STANDARD, 0.02, 1184, 1088),
+                                kem("NTRU-HPS-2048-677", Maturity.EXPERIMENTAL, 0.5, 930, 930),
+                                kem("SIKE-p610", Maturity.BROKEN, 50, 462, 486)))));
     }
 
     public static Path saved(Path dir, String title) throws IOException {
@@ -76,7 +76,7 @@ public final class Fixtures {
     }
 
     private static Row signature(
-            String name, int level, Standing standing, double sign, double verify, int key, int signature) {
+            String name, int level, Maturity standing, double sign, double verify, int key, int signature) {
         return Row.measured(
                 new Subject(name, "f", level, standing, "bouncycastle"),
                 "",
@@ -84,7 +84,7 @@ public final class Fixtures {
                 Map.of("publicKeyBytes", key, "privateKeyBytes", 32, "signatureBytes", signature));
     }
 
-    private static Row kem(String name, Standing standing, double millis, int key, int ciphertext) {
+    private static Row kem(String name, Maturity standing, double millis, int key, int ciphertext) {
         return Row.measured(
                 new Subject(name, "f", 3, standing, "bouncycastle"),
                 "",

@@ -19,19 +19,19 @@ final class CertificateVisits {
 
     private CertificateVisits() {}
 
-    static List<Visit> issuance(Cast cast, Algorithm algorithm, int count) {
-        Certificates ca = cast.client().certificates();
+    static List<Visit> issuance(Population population, Algorithm algorithm, int count) {
+        Certificates ca = population.client().certificates();
         var issue = new Step("issue", algorithm);
-        return applications(cast, algorithm, count).stream()
+        return applications(population, algorithm, count).stream()
                 .<Visit>map(application -> stopwatch ->
                         stopwatch.time(issue, () -> ca.issue(application.request()), application::requireMetBy))
                 .toList();
     }
 
-    static List<Visit> verification(Cast cast, Algorithm algorithm, int count) {
-        Certificates ca = cast.client().certificates();
-        List<Serial> serials = issued(cast, algorithm, Math.min(count, MOST_TO_VERIFY));
-        List<Visit> each = Cast.several(serials.size(), index -> {
+    static List<Visit> verification(Population population, Algorithm algorithm, int count) {
+        Certificates ca = population.client().certificates();
+        List<Serial> serials = issued(population, algorithm, Math.min(count, MOST_TO_VERIFY));
+        List<Visit> each = Population.several(serials.size(), index -> {
             Serial serial = serials.get(index);
             boolean revoked = index % REVOKED_ONE_IN == 1;
             if (revoked) {
@@ -44,14 +44,14 @@ final class CertificateVisits {
                 .toList();
     }
 
-    static List<Visit> revocation(Cast cast, Algorithm algorithm, int count) {
-        Certificates ca = cast.client().certificates();
-        return issued(cast, algorithm, count).stream()
+    static List<Visit> revocation(Population population, Algorithm algorithm, int count) {
+        Certificates ca = population.client().certificates();
+        return issued(population, algorithm, count).stream()
                 .<Visit>map(serial -> stopwatch -> {
                     stopwatch.time(
                             new Step("revoke", algorithm),
                             () -> revoke(ca, serial),
-                            answer -> WrongAnswer.unless(
+                            answer -> WrongAnswerException.unless(
                                     answer.getSerial().equals(serial.toString())
                                             && answer.getStatus() == CertificateStatus.CERTIFICATE_STATUS_REVOKED,
                                     "that certificate, revoked"));
@@ -62,10 +62,10 @@ final class CertificateVisits {
 
     static void requireVerdict(Verification answer, boolean revoked) {
         if (revoked) {
-            WrongAnswer.unless(
+            WrongAnswerException.unless(
                     !answer.getValid() && answer.getCode().equals(ProblemCode.CERTIFICATE_REVOKED.text()), "revoked");
         } else {
-            WrongAnswer.unless(answer.getValid(), "valid");
+            WrongAnswerException.unless(answer.getValid(), "valid");
         }
     }
 
@@ -79,18 +79,19 @@ final class CertificateVisits {
         return ca.revoke(serial, RevocationReason.REVOCATION_REASON_CESSATION_OF_OPERATION);
     }
 
-    private static List<Application> applications(Cast cast, Algorithm algorithm, int count) {
-        Cast.Signer issuer = cast.issuerFor(algorithm);
-        return Cast.several(
+    private static List<PreparedCsr> applications(Population population, Algorithm algorithm, int count) {
+        Population.Signer issuer = population.issuerFor(algorithm);
+        return Population.several(
                 count,
-                _ -> Application.of(cast.newSubject(), algorithm, cast.terms().profile(), issuer));
+                _ -> PreparedCsr.of(
+                        population.newSubject(), algorithm, population.terms().profile(), issuer));
     }
 
     /** Anchored, so that the run does not start behind a backlog. */
-    private static List<Serial> issued(Cast cast, Algorithm algorithm, int count) {
-        Certificates ca = cast.client().certificates();
-        List<Application> applications = applications(cast, algorithm, count);
-        List<Serial> serials = Cast.several(
+    private static List<Serial> issued(Population population, Algorithm algorithm, int count) {
+        Certificates ca = population.client().certificates();
+        List<PreparedCsr> applications = applications(population, algorithm, count);
+        List<Serial> serials = Population.several(
                 count,
                 index ->
                         Serial.parse(ca.issue(applications.get(index).request()).getSerial()));

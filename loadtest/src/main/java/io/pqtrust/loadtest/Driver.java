@@ -24,11 +24,11 @@ enum Driver {
     }
 
     /** Returns its own report, if it writes one. */
-    Optional<Path> run(List<Visit> visits, Duration length, Tally tally, Path results) {
+    Optional<Path> run(List<Visit> visits, Duration length, StepStatistics statistics, Path results) {
         if (this == GATLING) {
-            return Optional.of(GatlingRun.run(visits, length, tally, results));
+            return Optional.of(GatlingRun.run(visits, length, statistics, results));
         }
-        Arrivals.run(visits, length, tally);
+        OpenLoopScheduler.run(visits, length, statistics);
         return Optional.empty();
     }
 

@@ -21,14 +21,14 @@ final class GatlingRun {
     private GatlingRun() {}
 
     /** Returns the HTML report. */
-    static Path run(List<Visit> visits, Duration length, Tally tally, Path results) {
+    static Path run(List<Visit> visits, Duration length, StepStatistics statistics, Path results) {
         String[] words = {"--simulation", VisitSimulation.class.getName(), "--results-folder", results.toString()};
         GatlingArgs arguments =
                 new GatlingArgsParser(words).parseArguments().swap().toOption().get();
         GatlingConfiguration configuration = GatlingConfiguration.load();
         EventLoopGroup loops = Transports.newEventLoopGroup(false, false, 1, "gatling");
         RunResult result;
-        try (var arrivals = new Arrivals(tally);
+        try (var arrivals = new OpenLoopScheduler(statistics);
                 var actors = new ActorSystem()) {
             var runner = new Runner(actors, loops, new DefaultClock(), arguments, configuration) {
                 @Override

@@ -99,9 +99,9 @@ final class LoadOptions {
                 Duration.ofSeconds(length));
     }
 
-    Cast.Terms terms() {
+    Population.Terms terms() {
         require(users >= 2 && users <= 1000, "--users is from 2 to 1,000");
-        return new Cast.Terms(
+        return new Population.Terms(
                 organisation,
                 profile,
                 issuer,

@@ -118,7 +118,7 @@ public final class LoadTest implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Workload workload = load.workload(soak);
-        Cast.Terms terms = load.terms();
+        Population.Terms terms = load.terms();
         LoadOptions.require(!drivers.isEmpty() && !workload.scenarios().isEmpty(), "name a driver and a scenario");
         LoadOptions.require(
                 stackDir == null || !(temporary || soak),
@@ -129,20 +129,20 @@ public final class LoadTest implements Callable<Integer> {
                 .format(Instant.now());
         Path dir = Files.createDirectories(results.toAbsolutePath().resolve(time + PrivateFiles.randomHex(2)));
         boolean passed = true;
-        try (var stage = new Stage(LoadTest::note)) {
-            Optional<RunningStack> stack = temporary || soak ? Optional.of(start(stage)) : named;
+        try (var workspace = new Workspace(LoadTest::note)) {
+            Optional<RunningStack> stack = temporary || soak ? Optional.of(start(workspace)) : named;
             try {
                 for (Driver driver : drivers.stream().distinct().toList()) {
                     try (PqTrust client = PqTrust.builder()
                             .environment(stack.map(RunningStack::environment).orElse(environment))
                             .protocol(driver.protocol())
-                            .home(stage.home())
+                            .home(workspace.home())
                             .walletPasswords(WalletPasswords.none())
                             .build()) {
-                        passed &= new Trial(
+                        passed &= new LoadRun(
                                         driver,
                                         workload,
-                                        new Cast(client, terms),
+                                        new Population(client, terms),
                                         stack.filter(_ -> soak),
                                         dir,
                                         LoadTest::note)
@@ -150,7 +150,7 @@ public final class LoadTest implements Callable<Integer> {
                     }
                 }
             } finally {
-                stage.keepLogs(dir.resolve("logs"));
+                workspace.keepLogs(dir.resolve("logs"));
             }
         }
         return passed ? 0 : FAILED;
@@ -172,12 +172,12 @@ public final class LoadTest implements Callable<Integer> {
         return Optional.of(RunningStack.in(local));
     }
 
-    private RunningStack start(Stage stage) {
+    private RunningStack start(Workspace workspace) {
         String options = soak
-                ? HeapWatch.JAVA_OPTIONS
+                ? HeapMonitor.JAVA_OPTIONS
                 : environment.getOrDefault("PQTRUST_DEV_JAVA_OPTIONS", RunningStack.PRODUCTION_JAVA_OPTIONS);
         note("Starting a temporary stack, with " + options);
-        return stage.startStack(options);
+        return workspace.startStack(options);
     }
 
     private static void note(String progress) {

@@ -33,15 +33,15 @@ enum Scenario {
     }
 
     /** Makes all that the visits need, on the stack too. */
-    List<Visit> prepare(Cast cast, Algorithm algorithm, int count) {
+    List<Visit> prepare(Population population, Algorithm algorithm, int count) {
         return switch (this) {
-            case ISSUANCE -> CertificateVisits.issuance(cast, algorithm, count);
-            case VERIFICATION -> CertificateVisits.verification(cast, algorithm, count);
-            case REVOCATION -> CertificateVisits.revocation(cast, algorithm, count);
-            case LOGIN -> UserVisits.login(cast, algorithm, count);
-            case EXCHANGE -> UserVisits.exchange(cast, algorithm, count);
-            case CUSTODY -> KeptKeyVisits.custody(cast, algorithm, count);
-            case HOSTED -> KeptKeyVisits.hosted(cast, algorithm, count);
+            case ISSUANCE -> CertificateVisits.issuance(population, algorithm, count);
+            case VERIFICATION -> CertificateVisits.verification(population, algorithm, count);
+            case REVOCATION -> CertificateVisits.revocation(population, algorithm, count);
+            case LOGIN -> UserVisits.login(population, algorithm, count);
+            case EXCHANGE -> UserVisits.exchange(population, algorithm, count);
+            case CUSTODY -> ServerKeyVisits.custody(population, algorithm, count);
+            case HOSTED -> ServerKeyVisits.hosted(population, algorithm, count);
         };
     }
 

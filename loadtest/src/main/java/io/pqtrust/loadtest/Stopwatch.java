@@ -14,13 +14,13 @@ final class Stopwatch {
         void ended(Step step, Duration latency, Optional<String> failure);
     }
 
-    private final Tally tally;
+    private final StepStatistics statistics;
     private final Listener listener;
     private OptionalLong due;
 
     /** @param due as {@link System#nanoTime} counts */
-    Stopwatch(Tally tally, Listener listener, long due) {
-        this.tally = tally;
+    Stopwatch(StepStatistics statistics, Listener listener, long due) {
+        this.statistics = statistics;
         this.listener = listener;
         this.due = OptionalLong.of(due);
     }
@@ -33,17 +33,17 @@ final class Stopwatch {
             T answer = call.get();
             Duration latency = Duration.ofNanos(System.nanoTime() - start);
             check.accept(answer);
-            tally.passed(step, latency);
+            statistics.passed(step, latency);
             listener.ended(step, latency, Optional.empty());
             return answer;
         } catch (RuntimeException e) {
-            listener.ended(step, Duration.ofNanos(System.nanoTime() - start), Optional.of(tally.failed(step, e)));
-            throw new StepFailed(e);
+            listener.ended(step, Duration.ofNanos(System.nanoTime() - start), Optional.of(statistics.failed(step, e)));
+            throw new StepFailedException(e);
         }
     }
 
     /** For a check so costly that it would take the processors from the load. */
     void checkAfterwards(Step step, Runnable check) {
-        tally.defer(step, check);
+        statistics.defer(step, check);
     }
 }

@@ -21,21 +21,21 @@ final class UserVisits {
     private UserVisits() {}
 
     /** A user logs in to an application, which then asks whose token it has been shown. */
-    static List<Visit> login(Cast cast, Algorithm algorithm, int count) {
-        List<Session> users = cast.users(algorithm, cast.terms().kem());
-        Directory directory = cast.client().directory();
+    static List<Visit> login(Population population, Algorithm algorithm, int count) {
+        List<Session> users = population.users(algorithm, population.terms().kem());
+        Directory directory = population.client().directory();
         return IntStream.range(0, count)
                 .mapToObj(index -> users.get(index % users.size()))
                 .<Visit>map(user -> stopwatch -> {
                     LoginToken token = stopwatch.time(
                             new Step("login", algorithm),
                             () -> user.login(AUDIENCE),
-                            answer -> WrongAnswer.unless(
+                            answer -> WrongAnswerException.unless(
                                     answer.expiresAt().isAfter(Instant.now()), "a token that has not expired"));
                     stopwatch.time(
                             new Step("introspect", algorithm),
                             () -> directory.introspect(token.value(), AUDIENCE),
-                            answer -> WrongAnswer.unless(
+                            answer -> WrongAnswerException.unless(
                                     answer.map(Introspection::getSerial)
                                             .equals(Optional.of(serial(user).toString())),
                                     "the user who logged in"));
@@ -43,18 +43,21 @@ final class UserVisits {
                 .toList();
     }
 
-    static List<Visit> exchange(Cast cast, Algorithm algorithm, int count) {
-        return inPairs(cast.users(cast.terms().signature(), algorithm), count, (sender, recipient) -> stopwatch -> {
-            SharedKey sent = stopwatch.time(
-                    new Step("send", algorithm),
-                    () -> sender.send(serial(recipient)),
-                    key -> WrongAnswer.unless(
-                            key.peer().serial().equals(serial(recipient)), "a key for the recipient"));
-            stopwatch.time(new Step("receive", algorithm), () -> receive(recipient, sent.id()), key -> {
-                WrongAnswer.unless(key.key().equals(sent.key()), "the key that was sent");
-                WrongAnswer.unless(key.peer().serial().equals(serial(sender)), "the sender");
-            });
-        });
+    static List<Visit> exchange(Population population, Algorithm algorithm, int count) {
+        return inPairs(
+                population.users(population.terms().signature(), algorithm),
+                count,
+                (sender, recipient) -> stopwatch -> {
+                    SharedKey sent = stopwatch.time(
+                            new Step("send", algorithm),
+                            () -> sender.send(serial(recipient)),
+                            key -> WrongAnswerException.unless(
+                                    key.peer().serial().equals(serial(recipient)), "a key for the recipient"));
+                    stopwatch.time(new Step("receive", algorithm), () -> receive(recipient, sent.id()), key -> {
+                        WrongAnswerException.unless(key.key().equals(sent.key()), "the key that was sent");
+                        WrongAnswerException.unless(key.peer().serial().equals(serial(sender)), "the sender");
+                    });
+                });
     }
 
     /** Goes through every ordered pair of different users. */

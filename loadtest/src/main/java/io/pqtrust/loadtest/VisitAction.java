@@ -12,11 +12,11 @@ import scala.Option;
 /** Has one of Gatling's users make the next visit, off Gatling's event loop, and reports its steps as requests. */
 final class VisitAction implements Action {
     private final Queue<Visit> visits;
-    private final Arrivals arrivals;
+    private final OpenLoopScheduler arrivals;
     private final CoreComponents gatling;
     private final Action next;
 
-    VisitAction(Queue<Visit> visits, Arrivals arrivals, CoreComponents gatling, Action next) {
+    VisitAction(Queue<Visit> visits, OpenLoopScheduler arrivals, CoreComponents gatling, Action next) {
         this.visits = visits;
         this.arrivals = arrivals;
         this.gatling = gatling;

@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 /** One Gatling user for each prepared visit, arriving at a constant rate. */
 public final class VisitSimulation extends Simulation {
 
-    record Script(List<Visit> visits, Duration length, Arrivals arrivals) {}
+    record Script(List<Visit> visits, Duration length, OpenLoopScheduler arrivals) {}
 
     /** Gatling makes a simulation by reflection, with no arguments. */
     static final ScopedValue<Script> SCRIPT = ScopedValue.newInstance();

@@ -16,34 +16,34 @@ import java.util.function.Consumer;
 record Workload(List<Scenario> scenarios, List<Algorithm> algorithms, double rate, Duration warmUp, Duration length) {
 
     /** One scenario with one algorithm, and its numbers of visits. */
-    record Lane(Scenario scenario, Algorithm algorithm, int warmUp, int measured) {}
+    record Series(Scenario scenario, Algorithm algorithm, int warmUp, int measured) {}
 
     /** The visits in their order of arrival. */
     record Prepared(List<Visit> warmUp, List<Visit> measured) {}
 
     /** Scenarios keep their proportions in the mix. Each lane gets a visit, however short the run. */
-    List<Lane> lanes() {
+    List<Series> allSeries() {
         int shares = scenarios.stream().mapToInt(Scenario::share).sum();
-        List<Lane> lanes = new ArrayList<>();
+        List<Series> allSeries = new ArrayList<>();
         for (Scenario scenario : scenarios) {
             List<Algorithm> own = algorithms.stream()
                     .filter(algorithm -> algorithm.kind() == scenario.varies())
                     .toList();
             double perSecond = rate * scenario.share() / shares / own.size();
-            own.forEach(algorithm ->
-                    lanes.add(new Lane(scenario, algorithm, visits(perSecond, warmUp), visits(perSecond, length))));
+            own.forEach(algorithm -> allSeries.add(
+                    new Series(scenario, algorithm, visits(perSecond, warmUp), visits(perSecond, length))));
         }
-        return lanes;
+        return allSeries;
     }
 
-    Prepared prepare(Cast cast, Consumer<String> progress) {
+    Prepared prepare(Population population, Consumer<String> progress) {
         var prepared = new Prepared(new ArrayList<>(), new ArrayList<>());
-        for (Lane lane : lanes()) {
-            int count = lane.warmUp() + lane.measured();
-            progress.accept("Preparing " + lane.scenario() + " with " + lane.algorithm() + " for " + count);
-            List<Visit> visits = lane.scenario().prepare(cast, lane.algorithm(), count);
-            prepared.warmUp().addAll(visits.subList(0, lane.warmUp()));
-            prepared.measured().addAll(visits.subList(lane.warmUp(), count));
+        for (Series series : allSeries()) {
+            int count = series.warmUp() + series.measured();
+            progress.accept("Preparing " + series.scenario() + " with " + series.algorithm() + " for " + count);
+            List<Visit> visits = series.scenario().prepare(population, series.algorithm(), count);
+            prepared.warmUp().addAll(visits.subList(0, series.warmUp()));
+            prepared.measured().addAll(visits.subList(series.warmUp(), count));
         }
         // Seeded, so that two runs differ in nothing but their keys.
         Collections.shuffle(prepared.warmUp(), new Random(1));

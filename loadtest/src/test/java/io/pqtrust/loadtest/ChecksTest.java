@@ -39,21 +39,23 @@ class ChecksTest {
     @ParameterizedTest
     @EnumSource
     void a_wrong_answer_is_counted_and_ends_its_visit(Driver driver, @TempDir Path results) throws IOException {
-        Visit right = stopwatch -> stopwatch.time(STEP, () -> 1, answer -> WrongAnswer.unless(answer == 1, "one"));
+        Visit right =
+                stopwatch -> stopwatch.time(STEP, () -> 1, answer -> WrongAnswerException.unless(answer == 1, "one"));
         Visit wrong = stopwatch -> {
-            stopwatch.time(STEP, () -> 2, answer -> WrongAnswer.unless(answer == 1, "one"));
+            stopwatch.time(STEP, () -> 2, answer -> WrongAnswerException.unless(answer == 1, "one"));
             right.run(stopwatch);
         };
-        Visit wrongLater = stopwatch -> stopwatch.checkAfterwards(STEP, () -> WrongAnswer.unless(false, "two"));
-        var tally = new Tally();
+        Visit wrongLater =
+                stopwatch -> stopwatch.checkAfterwards(STEP, () -> WrongAnswerException.unless(false, "two"));
+        var statistics = new StepStatistics();
         Optional<Path> html =
-                driver.run(List.of(right, wrong, right, wrongLater), Duration.ofSeconds(1), tally, results);
-        tally.checkDeferred();
+                driver.run(List.of(right, wrong, right, wrongLater), Duration.ofSeconds(1), statistics, results);
+        statistics.checkDeferred();
 
-        assertThat(tally.rows())
-                .extracting(Tally.Row::passed, Tally.Row::failed)
+        assertThat(statistics.rows())
+                .extracting(StepStatistics.Row::passed, StepStatistics.Row::failed)
                 .containsExactly(tuple(2, 2));
-        assertThat(tally.problems())
+        assertThat(statistics.problems())
                 .containsExactly(
                         "1 x issue ML-DSA-44: wrong answer: expected one",
                         "1 x issue ML-DSA-44: wrong answer: expected two");
@@ -75,15 +77,15 @@ class ChecksTest {
                     }
                 },
                 _ -> {});
-        var tally = new Tally();
-        Arrivals.run(Collections.nCopies(20, waiting), Duration.ofMillis(20), tally);
-        assertThat(tally.rows()).extracting(Tally.Row::passed).containsExactly(20);
+        var statistics = new StepStatistics();
+        OpenLoopScheduler.run(Collections.nCopies(20, waiting), Duration.ofMillis(20), statistics);
+        assertThat(statistics.rows()).extracting(StepStatistics.Row::passed).containsExactly(20);
     }
 
     @Test
     void a_certificate_must_have_the_requests_key_and_name_and_the_issuers_signature() {
-        Application application =
-                Application.of(ALICE, Catalogue.ML_DSA_44, "", new Cast.Signer("", ISSUER.publicKey()));
+        PreparedCsr application =
+                PreparedCsr.of(ALICE, Catalogue.ML_DSA_44, "", new Population.Signer("", ISSUER.publicKey()));
         PublicKey key = CertificateRequest.decode(application.request().getCsr().toByteArray())
                 .publicKey();
         application.requireMetBy(answer(ALICE, key, ISSUER));
@@ -100,11 +102,12 @@ class ChecksTest {
         Verification valid = Verification.newBuilder().setValid(true).build();
         Verification unknown =
                 Verification.newBuilder().setCode("unknown-certificate").build();
-        assertThatThrownBy(() -> CertificateVisits.requireVerdict(valid, true)).isInstanceOf(WrongAnswer.class);
+        assertThatThrownBy(() -> CertificateVisits.requireVerdict(valid, true))
+                .isInstanceOf(WrongAnswerException.class);
         assertThatThrownBy(() -> CertificateVisits.requireVerdict(unknown, true))
-                .isInstanceOf(WrongAnswer.class);
+                .isInstanceOf(WrongAnswerException.class);
         assertThatThrownBy(() -> CertificateVisits.requireVerdict(unknown, false))
-                .isInstanceOf(WrongAnswer.class);
+                .isInstanceOf(WrongAnswerException.class);
     }
 
     @Test

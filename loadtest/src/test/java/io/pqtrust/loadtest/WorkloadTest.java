@@ -32,7 +32,7 @@ class WorkloadTest {
     void the_shortest_mix_runs_every_scenario() {
         assertThat(lanes("--rate=1", "--seconds=1"))
                 .allMatch(lane -> lane.measured() == 1)
-                .extracting(Workload.Lane::scenario)
+                .extracting(Workload.Series::scenario)
                 .containsExactly(Scenario.values());
     }
 
@@ -64,9 +64,9 @@ class WorkloadTest {
         assertThat(status).isEqualTo(2);
     }
 
-    private static List<Workload.Lane> lanes(String... arguments) {
+    private static List<Workload.Series> lanes(String... arguments) {
         return CommandLine.populateCommand(new LoadOptions(), arguments)
                 .workload(false)
-                .lanes();
+                .allSeries();
     }
 }

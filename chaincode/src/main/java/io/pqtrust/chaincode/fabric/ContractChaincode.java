@@ -37,7 +37,7 @@ record ContractChaincode(Contract contract, Clock clock, BulkState bulk) impleme
         try {
             return ResponseUtils.newSuccessResponse(run(stub).toByteArray());
         } catch (ProblemException refusal) {
-            return new Response(Refusals.STATUS, Refusals.text(refusal), new byte[0]);
+            return new Response(ProblemEncoding.STATUS, ProblemEncoding.text(refusal), new byte[0]);
         } catch (InvalidProtocolBufferException | RuntimeException e) {
             // An exception's message may quote an argument, so only the caller, who has them anyway, sees it.
             LOG.severe(() -> "transaction %s failed with %s at %s"

@@ -155,7 +155,7 @@ final class PeerSession implements StreamObserver<ChaincodeMessage> {
             try {
                 return super.invoke(request);
             } catch (RuntimeException e) {
-                throw complaint.isEmpty() ? e : Refusals.byPeer(complaint, e);
+                throw complaint.isEmpty() ? e : ProblemEncoding.byPeer(complaint, e);
             }
         }
     }

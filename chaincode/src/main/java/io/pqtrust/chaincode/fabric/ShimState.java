@@ -115,12 +115,12 @@ final class ShimState implements WorldState {
         input.add(function.getBytes(UTF_8));
         arguments.forEach(argument -> input.add(argument.toByteArray()));
         Response response = stub.invokeChaincode(contract, input);
-        if (response.getStatusCode() < Refusals.STATUS) {
+        if (response.getStatusCode() < ProblemEncoding.STATUS) {
             return response.getPayload() == null ? ByteString.EMPTY : ByteString.copyFrom(response.getPayload());
         }
         String message = String.valueOf(response.getMessage());
         Optional<ProblemException> refusal =
-                response.getStatusCode() == Refusals.STATUS ? Refusals.parse(message) : Optional.empty();
+                response.getStatusCode() == ProblemEncoding.STATUS ? ProblemEncoding.parse(message) : Optional.empty();
         throw refusal.isPresent() ? refusal.get() : new IllegalStateException(contract + " failed: " + message);
     }
 

@@ -95,7 +95,7 @@ class ContractChaincodeTest {
     void a_transaction_further_from_the_clock_is_refused(int seconds) throws Exception {
         Response response = call("pqca", NOW.plusSeconds(seconds), Contract.SUBMIT, EMPTY_BATCH);
 
-        assertThat(response.getStatus()).isEqualTo(Refusals.STATUS);
+        assertThat(response.getStatus()).isEqualTo(ProblemEncoding.STATUS);
         assertThat(response.getMessage()).contains("more than 5 minutes from the endorser's");
     }
 
@@ -161,8 +161,8 @@ class ContractChaincodeTest {
     }
 
     private static ProblemCode refusal(Response response) {
-        assertThat(response.getStatus()).isEqualTo(Refusals.STATUS);
-        return Refusals.parse(response.getMessage()).orElseThrow().code();
+        assertThat(response.getStatus()).isEqualTo(ProblemEncoding.STATUS);
+        return ProblemEncoding.parse(response.getMessage()).orElseThrow().code();
     }
 
     private Response call(String addressed, Instant time, String... input)

@@ -27,11 +27,11 @@ final class ChannelSetup {
     private static final Pattern HEIGHT = Pattern.compile("\"height\":(\\d{1,18})");
 
     private final String channel;
-    private final Layout layout;
+    private final NetworkLayout layout;
     private final FabricPrograms programs;
     private final Supervisor supervisor;
 
-    ChannelSetup(String channel, Layout layout, FabricPrograms programs, Supervisor supervisor) {
+    ChannelSetup(String channel, NetworkLayout layout, FabricPrograms programs, Supervisor supervisor) {
         this.channel = channel;
         this.layout = layout;
         this.programs = programs;
@@ -39,7 +39,7 @@ final class ChannelSetup {
     }
 
     void joinNodes() {
-        Material.ensureChannel(layout, channel, programs);
+        NetworkArtifacts.ensureChannel(layout, channel, programs);
         // osnadmin's long flag for the channel is spelt differently from release to release.
         ensure(
                 "the orderer to join " + channel,
@@ -65,7 +65,7 @@ final class ChannelSetup {
                         "submitrequest",
                         "--channelID=" + channel,
                         "--blockNumber=" + last,
-                        "--peerAddress=" + Layout.address(member.peerPort()),
+                        "--peerAddress=" + NetworkLayout.address(member.peerPort()),
                         "--tlsRootCertFile=" + member.peer().tlsRoot()));
         Path snapshot = member.home().resolve("data/snapshots/completed/" + channel + "/" + last);
         supervisor.await("a snapshot of " + channel, PATIENCE, () -> Files.isDirectory(snapshot));
@@ -115,7 +115,7 @@ final class ChannelSetup {
         }
         List<String> endorsers = new ArrayList<>();
         for (Organisation member : members) {
-            endorsers.add("--peerAddresses=" + Layout.address(member.peerPort()));
+            endorsers.add("--peerAddresses=" + NetworkLayout.address(member.peerPort()));
             // Relative, because this flag splits its value at commas.
             endorsers.add("--tlsRootCertFiles="
                     + layout.dir().relativize(member.peer().tlsRoot()));
@@ -158,7 +158,7 @@ final class ChannelSetup {
                 "--version=" + sequence,
                 "--sequence=" + sequence,
                 "--signature-policy=" + policy("AND", "peer"),
-                "--orderer=" + Layout.address(layout.ordererPort()),
+                "--orderer=" + NetworkLayout.address(layout.ordererPort()),
                 "--tls",
                 "--cafile=" + layout.orderer().tlsRoot()));
         collection.ifPresent(name -> arguments.add("--collections-config=" + writeCollection(chaincode, name)));
@@ -215,9 +215,9 @@ final class ChannelSetup {
     }
 
     private String osnadmin(String... arguments) {
-        Layout.Identity orderer = layout.orderer();
+        NetworkLayout.Identity orderer = layout.orderer();
         List<String> all = new ArrayList<>(List.of(
-                "--orderer-address=" + Layout.address(layout.ordererAdminPort()),
+                "--orderer-address=" + NetworkLayout.address(layout.ordererAdminPort()),
                 "--ca-file=" + orderer.tlsRoot(),
                 "--client-cert=" + orderer.tlsCertificate(),
                 "--client-key=" + orderer.tlsKey(),

@@ -3,9 +3,9 @@ package io.pqtrust.devstack.fabric;
 import io.pqtrust.devstack.FreePorts;
 import io.pqtrust.devstack.PrivateFiles;
 import io.pqtrust.devstack.Programs;
-import io.pqtrust.devstack.process.Child;
+import io.pqtrust.devstack.process.ChildProcess;
 import io.pqtrust.devstack.process.ChildSpec;
-import io.pqtrust.devstack.process.Probes;
+import io.pqtrust.devstack.process.ReadinessProbes;
 import io.pqtrust.devstack.process.Supervisor;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,12 +55,12 @@ public final class FabricNetwork {
         boolean takes(String organisation, Map<String, String> settings);
     }
 
-    private final Layout layout;
-    private final Release release;
+    private final NetworkLayout layout;
+    private final FabricRelease release;
     private final FabricPrograms programs;
     private final Supervisor supervisor;
 
-    private FabricNetwork(Layout layout, Release release, FabricPrograms programs, Supervisor supervisor) {
+    private FabricNetwork(NetworkLayout layout, FabricRelease release, FabricPrograms programs, Supervisor supervisor) {
         this.layout = layout;
         this.release = release;
         this.programs = programs;
@@ -91,10 +91,11 @@ public final class FabricNetwork {
             Consumer<String> progress,
             ChaincodeHost host) {
         Map<String, Path> found = FabricPrograms.find(System.getenv());
-        Layout layout = new Layout(PrivateFiles.directory(dir.toAbsolutePath().normalize()), firstPort);
+        NetworkLayout layout =
+                new NetworkLayout(PrivateFiles.directory(dir.toAbsolutePath().normalize()), firstPort);
         FabricPrograms programs = new FabricPrograms(found, supervisor, layout.dir());
         NodeSettings.writeAll(layout);
-        Release release = Release.of(
+        FabricRelease release = FabricRelease.of(
                 programs, NodeSettings.node(layout.organisations().getFirst().home()));
         progress.accept("Starting Fabric " + release + ": an orderer, and a peer each for " + ORG1 + " and " + ORG2);
         if (!release.hasGateway()) {
@@ -102,7 +103,7 @@ public final class FabricNetwork {
                     + " test bridge stands in. Use Fabric 2.5 or 3.x for anything else");
         }
         IntStream.range(firstPort, firstPort + PORTS).forEach(port -> FreePorts.require(port, "Fabric"));
-        Material.ensure(layout, release, programs);
+        NetworkArtifacts.ensure(layout, release, programs);
 
         FabricNetwork network = new FabricNetwork(layout, release, programs, supervisor);
         network.launch(host);
@@ -110,8 +111,8 @@ public final class FabricNetwork {
             network.setup(channel).joinNodes();
             network.defineContracts(channel);
         }
-        progress.accept(
-                "Fabric is ready: " + String.join(", ", Layout.CHAINCODES) + " run on " + String.join(", ", channels));
+        progress.accept("Fabric is ready: " + String.join(", ", NetworkLayout.CHAINCODES) + " run on "
+                + String.join(", ", channels));
         return network;
     }
 
@@ -121,13 +122,13 @@ public final class FabricNetwork {
                 .define(
                         chaincode,
                         sequence,
-                        chaincode.equals(Layout.PQVAULT) ? Optional.of("vault") : Optional.empty());
+                        chaincode.equals(NetworkLayout.PQVAULT) ? Optional.of("vault") : Optional.empty());
     }
 
     /** Each step waits for a block, so the contracts take them together. */
     private void defineContracts(String channel) {
         try (ExecutorService definers = Executors.newVirtualThreadPerTaskExecutor()) {
-            Layout.CHAINCODES.stream()
+            NetworkLayout.CHAINCODES.stream()
                     .map(chaincode -> CompletableFuture.runAsync(() -> define(channel, chaincode, 1), definers))
                     .toList()
                     .forEach(CompletableFuture::join);
@@ -139,7 +140,7 @@ public final class FabricNetwork {
     /** Starts the peer of {@link #OUTSIDER}, and returns once it has every block that {@value #CHANNEL} has now. */
     public void startOutsider() {
         Organisation outsider = layout.outsider();
-        supervisor.awaitReady(startPeer(outsider), PATIENCE, () -> Probes.listens(outsider.peerPort()));
+        supervisor.awaitReady(startPeer(outsider), PATIENCE, () -> ReadinessProbes.listens(outsider.peerPort()));
         ChannelSetup setup = setup(CHANNEL);
         setup.join(outsider);
         long height = setup.height(layout.organisations().getFirst());
@@ -164,14 +165,14 @@ public final class FabricNetwork {
             environment.put("CORE_PEER_GOSSIP_ORGLEADER", "false");
             environment.put("CORE_PEER_GOSSIP_PULLINTERVAL", "24h");
         }
-        Child peer = owner.start(new ChildSpec(
+        ChildProcess peer = owner.start(new ChildSpec(
                 "fabric-peer-" + second.peerName(),
                 programs.command("peer", "node", "start"),
                 environment,
                 second.home()));
-        owner.awaitReady(peer, PATIENCE, () -> Probes.listens(second.peerPort()));
+        owner.awaitReady(peer, PATIENCE, () -> ReadinessProbes.listens(second.peerPort()));
         setup(CHANNEL).joinFrom(snapshot, second);
-        return Layout.address(second.peerPort());
+        return NetworkLayout.address(second.peerPort());
     }
 
     /** Whether the peers have a Gateway of their own, and so no test bridge. */
@@ -181,12 +182,12 @@ public final class FabricNetwork {
 
     /** Where a member's peer itself listens, even if a test bridge stands in front of it. */
     public String peerAddress(String organisation) {
-        return Layout.address(organisation(organisation).peerPort());
+        return NetworkLayout.address(organisation(organisation).peerPort());
     }
 
     /** Whether its channels were made with the capability to purge private data. */
     public boolean canPurge() {
-        return Material.capability(layout).equals("V2_5");
+        return NetworkArtifacts.capability(layout).equals("V2_5");
     }
 
     /** Where an organisation's peer keeps its blocks, its state and its private data. */
@@ -214,12 +215,12 @@ public final class FabricNetwork {
     /** The same for any command, and with a private collection of both members if one is named. */
     public void host(String chaincode, List<String> command, Optional<String> collection) {
         for (Organisation member : layout.organisations()) {
-            Child child = supervisor.start(new ChildSpec(
+            ChildProcess child = supervisor.start(new ChildSpec(
                     "fabric-" + chaincode + "-" + member.name(),
                     command,
                     NodeSettings.guestChaincode(member, chaincode),
                     member.home()));
-            supervisor.awaitReady(child, PATIENCE, () -> Probes.listens(member.chaincodePort(chaincode)));
+            supervisor.awaitReady(child, PATIENCE, () -> ReadinessProbes.listens(member.chaincodePort(chaincode)));
         }
         setup(CHANNEL).define(chaincode, 1, collection);
     }
@@ -230,7 +231,8 @@ public final class FabricNetwork {
         return Map.of(
                 "PQTRUST_LEDGER_KIND", "fabric",
                 "PQTRUST_LEDGER_ORGANISATION", member.mspId(),
-                "PQTRUST_FABRIC_PEER", Layout.address(release.hasGateway() ? member.peerPort() : member.bridgePort()),
+                "PQTRUST_FABRIC_PEER",
+                        NetworkLayout.address(release.hasGateway() ? member.peerPort() : member.bridgePort()),
                 "PQTRUST_FABRIC_TLS_ROOT", member.peer().tlsRoot().toString(),
                 "PQTRUST_FABRIC_TLS_CERT",
                         member.client().tlsClientCertificate().toString(),
@@ -251,7 +253,7 @@ public final class FabricNetwork {
     }
 
     private void launch(ChaincodeHost host) {
-        record Starting(Child child, int port) {}
+        record Starting(ChildProcess child, int port) {}
         List<Starting> starting = new ArrayList<>();
         Path ordererHome = layout.ordererHome();
         starting.add(new Starting(
@@ -266,7 +268,7 @@ public final class FabricNetwork {
                                 Programs.command(Programs.chaincode(), HEAP_MEGABYTES),
                                 NodeSettings.chaincode(member),
                                 member.home())),
-                        member.chaincodePort(Layout.CHAINCODES.getLast())));
+                        member.chaincodePort(NetworkLayout.CHAINCODES.getLast())));
             }
             starting.add(new Starting(startPeer(member), member.peerPort()));
         }
@@ -277,11 +279,11 @@ public final class FabricNetwork {
                     supervisor.start(new ChildSpec("fabric-gateway-bridge", command, Map.of(), layout.dir())),
                     layout.organisations().getLast().bridgePort()));
         }
-        starting.forEach(
-                server -> supervisor.awaitReady(server.child(), PATIENCE, () -> Probes.listens(server.port())));
+        starting.forEach(server ->
+                supervisor.awaitReady(server.child(), PATIENCE, () -> ReadinessProbes.listens(server.port())));
     }
 
-    private Child startPeer(Organisation member) {
+    private ChildProcess startPeer(Organisation member) {
         return supervisor.start(new ChildSpec(
                 "fabric-peer-" + member.name(),
                 programs.command("peer", "node", "start"),

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 final class NodeSettings {
     private NodeSettings() {}
 
-    static void writeAll(Layout layout) {
+    static void writeAll(NetworkLayout layout) {
         writeOrderer(layout);
         layout.organisations().forEach(NodeSettings::writePeer);
         writePeer(layout.outsider());
@@ -59,24 +59,24 @@ final class NodeSettings {
 
     static Map<String, String> chaincode(Organisation organisation) {
         Map<String, String> environment = chaincodeTls(organisation);
-        for (String chaincode : Layout.CHAINCODES) {
+        for (String chaincode : NetworkLayout.CHAINCODES) {
             String prefix = chaincode.toUpperCase(Locale.ROOT);
-            environment.put(prefix + "_SERVER_ADDRESS", Layout.address(organisation.chaincodePort(chaincode)));
+            environment.put(prefix + "_SERVER_ADDRESS", NetworkLayout.address(organisation.chaincodePort(chaincode)));
             environment.put(prefix + "_ID", organisation.packageId(chaincode));
         }
         return environment;
     }
 
-    static Path writeBridge(Layout layout) {
+    static Path writeBridge(NetworkLayout layout) {
         Properties settings = new Properties();
-        settings.setProperty("orderer.address", Layout.address(layout.ordererPort()));
+        settings.setProperty("orderer.address", NetworkLayout.address(layout.ordererPort()));
         settings.setProperty("orderer.tls", layout.orderer().tls().toString());
         settings.setProperty(
                 "organisations",
                 layout.organisations().stream().map(Organisation::mspId).collect(Collectors.joining(",")));
         for (Organisation member : layout.organisations()) {
             settings.setProperty(member.mspId() + ".port", Integer.toString(member.bridgePort()));
-            settings.setProperty(member.mspId() + ".address", Layout.address(member.peerPort()));
+            settings.setProperty(member.mspId() + ".address", NetworkLayout.address(member.peerPort()));
             settings.setProperty(member.mspId() + ".tls", member.peer().tls().toString());
             settings.setProperty(member.mspId() + ".msp", member.client().msp().toString());
             settings.setProperty(
@@ -94,7 +94,7 @@ final class NodeSettings {
     }
 
     private static Map<String, String> chaincodeTls(Organisation organisation) {
-        Layout.Identity server = organisation.chaincodeServer();
+        NetworkLayout.Identity server = organisation.chaincodeServer();
         return new HashMap<>(Map.of(
                 "CHAINCODE_TLS_CERT",
                 server.tlsCertificate().toString(),
@@ -104,15 +104,15 @@ final class NodeSettings {
                 server.tlsRoot().toString()));
     }
 
-    private static void writeOrderer(Layout layout) {
-        Layout.Identity orderer = layout.orderer();
+    private static void writeOrderer(NetworkLayout layout) {
+        NetworkLayout.Identity orderer = layout.orderer();
         Templates.write(
                 "orderer.yaml",
                 layout.ordererHome().resolve("orderer.yaml"),
                 Map.of(
                         "port", layout.ordererPort(),
-                        "admin", Layout.address(layout.ordererAdminPort()),
-                        "operations", Layout.address(layout.ordererOperationsPort()),
+                        "admin", NetworkLayout.address(layout.ordererAdminPort()),
+                        "operations", NetworkLayout.address(layout.ordererOperationsPort()),
                         "msp", orderer.msp(),
                         "certificate", orderer.tlsCertificate(),
                         "key", orderer.tlsKey(),
@@ -120,16 +120,16 @@ final class NodeSettings {
     }
 
     private static void writePeer(Organisation organisation) {
-        Layout.Identity peer = organisation.peer();
+        NetworkLayout.Identity peer = organisation.peer();
         Templates.write(
                 "core.yaml",
                 organisation.home().resolve("core.yaml"),
                 Map.ofEntries(
                         entry("name", organisation.peerName()),
                         entry("mspId", organisation.mspId()),
-                        entry("address", Layout.address(organisation.peerPort())),
-                        entry("chaincodeListener", Layout.address(organisation.chaincodeListenerPort())),
-                        entry("operations", Layout.address(organisation.operationsPort())),
+                        entry("address", NetworkLayout.address(organisation.peerPort())),
+                        entry("chaincodeListener", NetworkLayout.address(organisation.chaincodeListenerPort())),
+                        entry("operations", NetworkLayout.address(organisation.operationsPort())),
                         entry("data", organisation.home().resolve("data")),
                         entry("snapshots", organisation.home().resolve("data/snapshots")),
                         entry("builder", organisation.layout().builder()),

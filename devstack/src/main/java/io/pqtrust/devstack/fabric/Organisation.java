@@ -1,14 +1,14 @@
 package io.pqtrust.devstack.fabric;
 
 import io.pqtrust.devstack.DevStackException;
-import io.pqtrust.devstack.fabric.Layout.Identity;
+import io.pqtrust.devstack.fabric.NetworkLayout.Identity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** One member's part of the {@link Layout}: a peer, its chaincode, and ten ports. With {@code second}, its other peer. */
-record Organisation(Layout layout, int number, boolean second) {
-    Organisation(Layout layout, int number) {
+/** One member's part of the {@link NetworkLayout}: a peer, its chaincode, and ten ports. With {@code second}, its other peer. */
+record Organisation(NetworkLayout layout, int number, boolean second) {
+    Organisation(NetworkLayout layout, int number) {
         this(layout, number, false);
     }
 
@@ -64,7 +64,7 @@ record Organisation(Layout layout, int number, boolean second) {
     FabricNetwork.Site site(String chaincode) {
         Identity caller = chaincodeCaller();
         return new FabricNetwork.Site(
-                Layout.address(chaincodePort(chaincode)),
+                NetworkLayout.address(chaincodePort(chaincode)),
                 caller.tlsRoot(),
                 caller.tlsCertificate(),
                 caller.tlsKey(),
@@ -96,9 +96,9 @@ record Organisation(Layout layout, int number, boolean second) {
     int chaincodePort(String chaincode) {
         return peerPort()
                 + 4
-                + (Layout.CHAINCODES.contains(chaincode)
-                        ? Layout.CHAINCODES.indexOf(chaincode)
-                        : Layout.CHAINCODES.size());
+                + (NetworkLayout.CHAINCODES.contains(chaincode)
+                        ? NetworkLayout.CHAINCODES.indexOf(chaincode)
+                        : NetworkLayout.CHAINCODES.size());
     }
 
     private Identity member(String path) {

@@ -2,7 +2,7 @@ package io.pqtrust.devstack.kafka;
 
 import io.pqtrust.devstack.PrivateFiles;
 import io.pqtrust.devstack.Programs;
-import io.pqtrust.devstack.process.Child;
+import io.pqtrust.devstack.process.ChildProcess;
 import io.pqtrust.devstack.process.ChildSpec;
 import io.pqtrust.devstack.process.Supervisor;
 import java.io.File;
@@ -21,7 +21,7 @@ public final class KafkaProcess {
     private KafkaProcess() {}
 
     /** Returns when the broker serves. */
-    public static Child start(Path dir, int port, int controllerPort, Supervisor supervisor) {
+    public static ChildProcess start(Path dir, int port, int controllerPort, Supervisor supervisor) {
         // The broker's port opens well before it serves, so the child says when.
         Path serving = servingMarker(dir);
         PrivateFiles.delete(serving);
@@ -31,7 +31,8 @@ public final class KafkaProcess {
                 dir.toAbsolutePath().toString(),
                 Integer.toString(port),
                 Integer.toString(controllerPort));
-        Child child = supervisor.start(new ChildSpec("kafka", command, Map.of("CLASSPATH", ownClassPath()), dir));
+        ChildProcess child =
+                supervisor.start(new ChildSpec("kafka", command, Map.of("CLASSPATH", ownClassPath()), dir));
         supervisor.awaitReady(child, Duration.ofMinutes(4), () -> Files.exists(serving));
         PrivateFiles.delete(serving);
         return child;

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** PostgreSQL's files, in {@code DIR/postgres}, and the commands that make and serve them. */
-record Cluster(Path dir, Path bin, Account account) {
+record Cluster(Path dir, Path bin, OsAccount account) {
     static final String SUPERUSER = "postgres";
 
     private static final Map<String, String> ENVIRONMENT = Map.of("LC_ALL", "C");

@@ -51,10 +51,10 @@ public final class Postgres implements AutoCloseable {
 
     /** Starts a server as the child {@code postgres} of a supervisor; closing either closes both. */
     public static Postgres start(Path dir, int port, Supervisor supervisor) {
-        return start(dir, port, supervisor, Account.choose());
+        return start(dir, port, supervisor, OsAccount.choose());
     }
 
-    static Postgres start(Path dir, int port, Supervisor supervisor, Account account) {
+    static Postgres start(Path dir, int port, Supervisor supervisor, OsAccount account) {
         Postgres postgres = new Postgres(realPath(dir), port, supervisor);
         Cluster cluster = new Cluster(postgres.dir, Binaries.install(postgres.dir), account);
         Path passwordFile = postgres.passwordFile(Cluster.SUPERUSER);

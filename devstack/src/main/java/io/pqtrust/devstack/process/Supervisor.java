@@ -19,8 +19,8 @@ public final class Supervisor implements AutoCloseable {
     private final Path run;
     private final Path logs;
     private final Consumer<String> progress;
-    private final List<Child> servers = new CopyOnWriteArrayList<>();
-    private final List<Child> tools = new CopyOnWriteArrayList<>();
+    private final List<ChildProcess> servers = new CopyOnWriteArrayList<>();
+    private final List<ChildProcess> tools = new CopyOnWriteArrayList<>();
     private final DirectoryLock lock;
     private volatile boolean closed;
 
@@ -56,7 +56,7 @@ public final class Supervisor implements AutoCloseable {
     }
 
     /** Starts a server without waiting for it. It is restarted only after {@link #awaitReady} has seen it ready. */
-    public Child start(ChildSpec spec) {
+    public ChildProcess start(ChildSpec spec) {
         return launch(spec, servers);
     }
 
@@ -65,7 +65,7 @@ public final class Supervisor implements AutoCloseable {
      *
      * @throws DevStackException quoting the log, if time runs out or any server dies before it was ready
      */
-    public void awaitReady(Child child, Duration timeout, BooleanSupplier ready) {
+    public void awaitReady(ChildProcess child, Duration timeout, BooleanSupplier ready) {
         if (!poll(timeout, ready)) {
             throw new DevStackException(
                     child.name() + " was not ready after " + timeout.toSeconds() + " s:" + child.quoteLog());
@@ -87,7 +87,7 @@ public final class Supervisor implements AutoCloseable {
      * @throws DevStackException quoting the log, unless it exits with status 0 in time
      */
     public void run(ChildSpec spec, Duration timeout) {
-        Child tool = launch(spec, tools);
+        ChildProcess tool = launch(spec, tools);
         try {
             await(spec.name(), timeout, () -> !tool.process().isAlive());
             failIfClosed();
@@ -104,7 +104,7 @@ public final class Supervisor implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        servers.forEach(Child::retire);
+        servers.forEach(ChildProcess::retire);
         tools.forEach(this::release);
         while (!servers.isEmpty()) {
             servers.removeLast().stop();
@@ -112,15 +112,16 @@ public final class Supervisor implements AutoCloseable {
         lock.close();
     }
 
-    private synchronized Child launch(ChildSpec spec, List<Child> kind) {
+    private synchronized ChildProcess launch(ChildSpec spec, List<ChildProcess> kind) {
         failIfClosed();
-        Child child = new Child(spec, new PidFile(run, spec.name()), logs.resolve(spec.name() + ".log"), progress);
+        ChildProcess child =
+                new ChildProcess(spec, new PidFile(run, spec.name()), logs.resolve(spec.name() + ".log"), progress);
         kind.add(child);
         child.recordPid();
         return child;
     }
 
-    private synchronized void release(Child tool) {
+    private synchronized void release(ChildProcess tool) {
         if (tools.remove(tool)) {
             tool.stop();
         }
@@ -130,7 +131,7 @@ public final class Supervisor implements AutoCloseable {
         long deadline = System.nanoTime() + timeout.toNanos();
         while (true) {
             failIfClosed();
-            servers.forEach(Child::failIfDeadBeforeReady);
+            servers.forEach(ChildProcess::failIfDeadBeforeReady);
             if (condition.getAsBoolean()) {
                 return true;
             }

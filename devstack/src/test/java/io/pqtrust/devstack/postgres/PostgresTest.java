@@ -99,7 +99,7 @@ class PostgresTest {
             first.await("a restart", Duration.ofMinutes(2), () -> answers(before));
         }
 
-        Cluster cluster = new Cluster(dir.toRealPath(), Binaries.install(dir), Account.choose());
+        Cluster cluster = new Cluster(dir.toRealPath(), Binaries.install(dir), OsAccount.choose());
         try (Supervisor elsewhere = new Supervisor(dir.resolve("elsewhere"), message -> {})) {
             // Never declared ready, so nothing restarts it: to the next start it is an orphan without a pid file.
             long orphan = elsewhere.start(cluster.server(PORT + 2)).pid();
@@ -116,8 +116,8 @@ class PostgresTest {
 
     @Test
     void root_can_switch_between_its_two_accounts(@TempDir Path dir) throws SQLException {
-        assumeTrue(Account.choose() != Account.CALLER && Account.NOBODY.works(), "needs root and setpriv");
-        try (Postgres asNobody = Postgres.start(dir, PORT + 4, new Supervisor(dir, message -> {}), Account.NOBODY)) {
+        assumeTrue(OsAccount.choose() != OsAccount.CALLER && OsAccount.NOBODY.works(), "needs root and setpriv");
+        try (Postgres asNobody = Postgres.start(dir, PORT + 4, new Supervisor(dir, message -> {}), OsAccount.NOBODY)) {
             query(asNobody.database("kept"), "CREATE TABLE notes AS SELECT 'still here' AS note");
         }
         try (Postgres again = Postgres.start(dir, PORT + 4)) {

@@ -41,7 +41,7 @@ class SupervisorTest {
 
     @Test
     void a_killed_child_is_restarted_and_its_pid_file_follows() {
-        Child child = startServer("server");
+        ChildProcess child = startServer("server");
         long first = child.pid();
         assertThat(recordedPid("server")).isEqualTo(first);
 
@@ -54,7 +54,7 @@ class SupervisorTest {
 
     @Test
     void children_stop_in_reverse_order_and_leave_no_pid_files() {
-        List<Child> children = List.of(startServer("first"), startServer("second"), startServer("third"));
+        List<ChildProcess> children = List.of(startServer("first"), startServer("second"), startServer("third"));
 
         supervisor.close();
         supervisor.close();
@@ -74,7 +74,7 @@ class SupervisorTest {
     @Test
     void a_death_during_start_up_fails_any_wait_and_quotes_the_cause() throws IOException {
         Files.writeString(dir.resolve("logs/broken.log"), "Description:\nan earlier run's trouble\n");
-        Child slow = supervisor.start(shell("slow", "exec sleep 600"));
+        ChildProcess slow = supervisor.start(shell("slow", "exec sleep 600"));
         supervisor.start(
                 shell(
                         "broken",
@@ -105,7 +105,7 @@ class SupervisorTest {
 
     @Test
     void a_child_that_never_gets_ready_is_named() {
-        Child slow = supervisor.start(shell("slow", "exec sleep 600"));
+        ChildProcess slow = supervisor.start(shell("slow", "exec sleep 600"));
 
         assertThatThrownBy(() -> supervisor.awaitReady(slow, Duration.ZERO, () -> false))
                 .hasMessageStartingWith("slow was not ready");
@@ -146,7 +146,7 @@ class SupervisorTest {
 
     @Test
     void a_second_supervisor_is_refused_and_harms_nothing() {
-        Child child = startServer("server");
+        ChildProcess child = startServer("server");
 
         assertThatThrownBy(() -> new Supervisor(dir, progress::add)).hasMessageContaining("already running");
 
@@ -175,8 +175,8 @@ class SupervisorTest {
         }
     }
 
-    private Child startServer(String name) {
-        Child child = supervisor.start(
+    private ChildProcess startServer(String name) {
+        ChildProcess child = supervisor.start(
                 shell(name, "trap 'echo $0 >>stopped; exit' TERM; touch $0.ready; while :; do sleep 0.05; done"));
         supervisor.awaitReady(child, PATIENCE, () -> Files.exists(dir.resolve(name + ".ready")));
         return child;

@@ -83,8 +83,8 @@ class FabricLedgerIT {
                 .startBlock(from)
                 .build()
                 .getEvents()) {
-            assertThat(Wire.endorsers(blocks.next(), 0)).containsExactlyInAnyOrder(ORG1, ORG2);
-            assertThat(Wire.endorsers(blocks.next(), 0)).containsExactlyInAnyOrder(ORG1, ORG2);
+            assertThat(FabricMessages.endorsers(blocks.next(), 0)).containsExactlyInAnyOrder(ORG1, ORG2);
+            assertThat(FabricMessages.endorsers(blocks.next(), 0)).containsExactlyInAnyOrder(ORG1, ORG2);
         }
     }
 
@@ -234,7 +234,7 @@ class FabricLedgerIT {
 
     private Proposal backdated(Duration by) throws InvalidProtocolBufferException {
         byte[] honest = proposal(consortium.user("Alice")).build().getBytes();
-        return network.gateway(ORG1).newProposal(Wire.backdate(honest, by));
+        return network.gateway(ORG1).newProposal(FabricMessages.backdate(honest, by));
     }
 
     private List<Block.Transaction> transactionsSince(long from) {

@@ -10,7 +10,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.fabric.FabricConnection;
 import io.pqtrust.adapter.fabric.FabricSettings;
-import io.pqtrust.adapter.ledger.Finding;
+import io.pqtrust.adapter.ledger.CheckResult;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.adapter.ledger.LedgerException.Stage;
@@ -38,7 +38,7 @@ abstract class GatewayCases {
     private final TestNetwork network;
     private final TestConsortium consortium;
     private final List<FabricConnection> connections = new ArrayList<>();
-    private Relay relay;
+    private FaultyGateway relay;
     private long height;
 
     GatewayCases(TestNetwork network, TestConsortium consortium) {
@@ -48,7 +48,7 @@ abstract class GatewayCases {
 
     @BeforeEach
     void open() throws IOException {
-        relay = new Relay(network.settings(ORG1));
+        relay = new FaultyGateway(network.settings(ORG1));
         height = network.settle();
     }
 
@@ -65,7 +65,7 @@ abstract class GatewayCases {
             submits.incrementAndGet();
             passOn.run();
             awaitBlocks(1);
-            throw Relay.timeout();
+            throw FaultyGateway.timeout();
         };
 
         endorse(withSecondPeer()).submit();
@@ -78,7 +78,7 @@ abstract class GatewayCases {
     void a_submit_that_was_lost_is_reported_and_may_be_repeated() {
         Ledger.Endorsed endorsed = endorse(ledger(relay.settings()));
         relay.onSubmit = passOn -> {
-            throw Relay.timeout();
+            throw FaultyGateway.timeout();
         };
         relay.statusesToLose.set(1);
 
@@ -93,7 +93,7 @@ abstract class GatewayCases {
     @Test
     void a_submit_that_one_peer_lost_goes_through_the_next() {
         relay.onSubmit = passOn -> {
-            throw Relay.timeout();
+            throw FaultyGateway.timeout();
         };
 
         endorse(withSecondPeer()).submit();
@@ -160,7 +160,7 @@ abstract class GatewayCases {
         endorsed.submit();
 
         awaitBlocks(1);
-        assertThat(ledger.peers()).extracting(Finding::ok).containsExactly(false, true);
+        assertThat(ledger.peers()).extracting(CheckResult::ok).containsExactly(false, true);
     }
 
     @Test

@@ -9,14 +9,14 @@ import java.util.stream.IntStream;
 
 /** Many more certificates than the outbox's window holds, and behind them the revocation of the last. */
 final class Backlog {
-    private static final int SIZE = 6 * Rig.OUTBOX_WINDOW;
+    private static final int SIZE = 6 * FaultStack.OUTBOX_WINDOW;
     private static final int CLIENTS = 4;
 
-    private final Rig rig;
+    private final FaultStack rig;
     private final Clients clients;
     private List<String> issued = List.of();
 
-    Backlog(Rig rig, Clients clients) {
+    Backlog(FaultStack rig, Clients clients) {
         this.rig = rig;
         this.clients = clients;
     }

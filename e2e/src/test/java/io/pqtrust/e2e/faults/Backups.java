@@ -7,7 +7,7 @@ import io.pqtrust.devstack.PrivateFiles;
 import java.util.List;
 
 /** Two ways to go back in time. Each method takes a backup, and returns what restores it. */
-record Backups(Rig rig) {
+record Backups(FaultStack rig) {
     /** A copy of the CA's database alone, which comes back as a dump does: the same rows in another place. */
     Runnable ofTheCa() {
         rig.offline(Service.CA, "CREATE DATABASE backup TEMPLATE ca_service OWNER ca_service");
@@ -21,15 +21,15 @@ record Backups(Rig rig) {
         String snapshot = rig.dir.resolve("snapshot").toString();
         List<ProcessHandle> frozen = rig.freeze("postgres");
         try {
-            assertThat(Rig.run("cp", "-a", data, snapshot)).isZero();
+            assertThat(FaultStack.run("cp", "-a", data, snapshot)).isZero();
         } finally {
-            Rig.signal("CONT", frozen);
+            FaultStack.signal("CONT", frozen);
         }
         return () -> {
             List<ProcessHandle> server = rig.freeze("postgres");
             PrivateFiles.delete(rig.dir.resolve("postgres"));
-            assertThat(Rig.run("mv", snapshot, data)).isZero();
-            Rig.signal("KILL", server);
+            assertThat(FaultStack.run("mv", snapshot, data)).isZero();
+            FaultStack.signal("KILL", server);
         };
     }
 }

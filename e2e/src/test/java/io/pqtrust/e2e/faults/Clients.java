@@ -14,8 +14,8 @@ import io.pqtrust.client.Wallet;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Sha256;
-import io.pqtrust.e2e.faults.Journal.Sighting;
-import io.pqtrust.e2e.faults.Journal.View;
+import io.pqtrust.e2e.faults.ClientHistory.Sighting;
+import io.pqtrust.e2e.faults.ClientHistory.View;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateRequest;
@@ -47,12 +47,12 @@ final class Clients implements AutoCloseable {
         }
     }
 
-    final Journal journal = Journal.empty();
+    final ClientHistory journal = ClientHistory.empty();
 
     /** Counts each clock fault as it begins, and again when service is back. */
     final AtomicInteger clockFaults = new AtomicInteger();
 
-    private final Rig rig;
+    private final FaultStack rig;
     private final PqTrust sdk;
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -60,7 +60,7 @@ final class Clients implements AutoCloseable {
     private final Session sender;
     private final Wallet recipient;
 
-    Clients(Rig rig) {
+    Clients(FaultStack rig) {
         this.rig = rig;
         sdk = rig.client().build();
         sender = sdk.session(enroll().name());
@@ -136,7 +136,7 @@ final class Clients implements AutoCloseable {
                 .header("Idempotency-Key", UUID.randomUUID().toString())
                 .header("Content-Type", type)
                 .POST(HttpRequest.BodyPublishers.ofByteArray(body));
-        HttpResponse<String> answer = Rig.await("an answer to " + path)
+        HttpResponse<String> answer = FaultStack.await("an answer to " + path)
                 .until(
                         () -> send(request).filter(got -> got.statusCode() != 503 && got.statusCode() != 429),
                         Optional::isPresent)
@@ -168,7 +168,7 @@ final class Clients implements AutoCloseable {
     }
 
     private static <T> T persistently(Supplier<T> act) {
-        return Rig.await("the SDK to get through")
+        return FaultStack.await("the SDK to get through")
                 .ignoreExceptionsMatching(failure -> failure instanceof UnreachableException
                         || (failure instanceof RefusedException refusal && refusal.is(ProblemCode.STALE_STATUS)))
                 .until(act::get, _ -> true);

@@ -41,8 +41,8 @@ class ClockJumpIT {
                         .walletPasswords(WalletPasswords.none())
                         .environment(stack.environment())
                         .home(dir.resolve("home"))
-                        .callTimeout(Rig.PATIENCE)
-                        .anchorTimeout(Rig.PATIENCE)
+                        .callTimeout(FaultStack.PATIENCE)
+                        .anchorTimeout(FaultStack.PATIENCE)
                         .build()) {
             Stream.of("alice", "bob").forEach(name -> client.enroll(name, EnrollmentOptions.of("CN=" + name)));
             Session alice = client.session("alice");
@@ -57,7 +57,7 @@ class ClockJumpIT {
                 clocks.of(MACHINE).setOffset(Duration.ZERO);
                 long start = System.nanoTime();
                 awaitHeartbeats(stack, 0);
-                SharedKey after = Rig.await("an exchange")
+                SharedKey after = FaultStack.await("an exchange")
                         .ignoreExceptionsMatching(failure ->
                                 failure instanceof RefusedException refusal && refusal.is(ProblemCode.STALE_STATUS))
                         .until(() -> alice.send(recipient), _ -> true);
@@ -77,8 +77,9 @@ class ClockJumpIT {
         String query = """
                 SELECT signer FROM newest_records WHERE kind = 'heartbeat'
                 AND abs(extract(epoch FROM signed_at - now()) - %d * 86400) < 600""".formatted(days);
-        Rig.await("heartbeats that are " + days + " days off")
-                .until(() ->
-                        Rig.sql(stack.database(Service.CA.toString()), query).size() == 2);
+        FaultStack.await("heartbeats that are " + days + " days off")
+                .until(() -> FaultStack.sql(stack.database(Service.CA.toString()), query)
+                                .size()
+                        == 2);
     }
 }

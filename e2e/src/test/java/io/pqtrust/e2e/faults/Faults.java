@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.client.Service;
 import io.pqtrust.devstack.PrivateFiles;
+import io.pqtrust.e2e.faults.ClientHistory.View;
 import io.pqtrust.e2e.faults.Fault.Kind;
-import io.pqtrust.e2e.faults.Journal.View;
-import io.pqtrust.e2e.faults.Sabotage.Way;
+import io.pqtrust.e2e.faults.WriteFaults.Failure;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -32,7 +32,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Every fault that a rig can have. */
-record Faults(Rig rig, Clients clients, Random random) {
+record Faults(FaultStack rig, Clients clients, Random random) {
     private static final String CA = Service.CA.toString();
     private static final String KEX = Service.KEX.toString();
     private static final String ADAPTER = Service.LEDGER.toString();
@@ -99,8 +99,8 @@ record Faults(Rig rig, Clients clients, Random random) {
             all.addAll(ofWrites(service, "postgres", VITAL.get(service)));
             all.addAll(ofWrites(service, "kafka", Set.of("Produce", "OffsetCommit")));
         }
-        all.addAll(ofLink(Rig.CLIENTS, CA));
-        all.addAll(ofLink(Rig.CLIENTS, KEX));
+        all.addAll(ofLink(FaultStack.CLIENTS, CA));
+        all.addAll(ofLink(FaultStack.CLIENTS, KEX));
         if (rig.isOnFabric()) {
             List.of("fabric-peer-org1", "fabric-peer-org2", "fabric-orderer", "fabric-chaincode-org1")
                     .forEach(child -> all.addAll(ofProcess(child)));
@@ -115,8 +115,8 @@ record Faults(Rig rig, Clients clients, Random random) {
                 rig.children(service).forEach(child -> all.add(failover(child)));
             }
         }
-        all.add(backlog("behind Kafka", pile -> during(rig.link(CA, "kafka"), Link.Mode.CUT, pile)));
-        all.add(backlog("behind " + ADAPTER, pile -> during(rig.link(ADAPTER, "kafka"), Link.Mode.CUT, pile)));
+        all.add(backlog("behind Kafka", pile -> during(rig.link(CA, "kafka"), FaultProxy.Mode.CUT, pile)));
+        all.add(backlog("behind " + ADAPTER, pile -> during(rig.link(ADAPTER, "kafka"), FaultProxy.Mode.CUT, pile)));
         all.add(backlog("behind the ledger", this::withoutLedger));
         all.add(new Fault(Kind.DUPLICATE, "events", true, this::duplicate));
         all.add(new Fault(Kind.WIPE, "kafka", true, this::wipe));
@@ -201,9 +201,9 @@ record Faults(Rig rig, Clients clients, Random random) {
                 false,
                 _ -> {
                     end("KILL", rig.freeze(child));
-                    Rig.await("the next " + child).ignoreExceptions().until(() -> rig.freeze(child) != null);
+                    FaultStack.await("the next " + child).ignoreExceptions().until(() -> rig.freeze(child) != null);
                 },
-                () -> Rig.signal("CONT", rig.processes(child)));
+                () -> FaultStack.signal("CONT", rig.processes(child)));
     }
 
     private Fault backlog(String target, Consumer<Runnable> outage) {
@@ -232,32 +232,32 @@ record Faults(Rig rig, Clients clients, Random random) {
         try {
             meanwhile.run();
         } finally {
-            Rig.signal("CONT", frozen);
+            FaultStack.signal("CONT", frozen);
         }
     }
 
     private List<Fault> ofLink(String from, String to) {
-        Link link = rig.link(from, to);
+        FaultProxy link = rig.link(from, to);
         String name = from + " to " + to;
         boolean spares = spares(from, to);
         return List.of(
-                new Fault(Kind.CUT, name, spares, meanwhile -> during(link, Link.Mode.CUT, meanwhile)),
-                new Fault(Kind.MUTE, name, spares, meanwhile -> during(link, Link.Mode.MUTE, meanwhile)),
+                new Fault(Kind.CUT, name, spares, meanwhile -> during(link, FaultProxy.Mode.CUT, meanwhile)),
+                new Fault(Kind.MUTE, name, spares, meanwhile -> during(link, FaultProxy.Mode.MUTE, meanwhile)),
                 new Fault(Kind.STRAND, name, false, _ -> link.strand()));
     }
 
     private List<Fault> ofWrites(String from, String to, Set<String> vital) {
-        Sabotage writes = rig.link(from, to).writes;
-        return Stream.of(Way.values())
+        WriteFaults writes = rig.link(from, to).writes;
+        return Stream.of(Failure.values())
                 .map(way -> new Fault(
-                        way == Way.STORED ? Kind.WRITES_STORED : Kind.WRITES_NOT_STORED,
+                        way == Failure.STORED ? Kind.WRITES_STORED : Kind.WRITES_NOT_STORED,
                         from + " to " + to,
                         spares(from, to),
                         meanwhile -> {
                             writes.begin(way);
                             try {
                                 meanwhile.run();
-                                Rig.await("each vital write to have failed")
+                                FaultStack.await("each vital write to have failed")
                                         .untilAsserted(() ->
                                                 assertThat(writes.struck()).containsAll(vital));
                             } finally {
@@ -284,7 +284,7 @@ record Faults(Rig rig, Clients clients, Random random) {
             consumer.assign(topics);
             Map<TopicPartition, Long> ends = consumer.endOffsets(topics);
             ends.forEach((topic, end) -> consumer.seek(topic, Math.max(0, end - 300)));
-            Rig.await("the newest events").until(() -> {
+            FaultStack.await("the newest events").until(() -> {
                 consumer.poll(Duration.ofMillis(200)).forEach(events::add);
                 return topics.stream().allMatch(topic -> consumer.position(topic) >= ends.get(topic));
             });
@@ -294,17 +294,17 @@ record Faults(Rig rig, Clients clients, Random random) {
                             .map(event -> producer.send(new ProducerRecord<>(
                                     event.topic(), event.partition(), event.key(), event.value(), event.headers())))
                             .toList())
-                    .allSatisfy(sent -> assertThat(sent).succeedsWithin(Rig.PATIENCE));
+                    .allSatisfy(sent -> assertThat(sent).succeedsWithin(FaultStack.PATIENCE));
         }
         meanwhile.run();
     }
 
     /** Kafka comes back as a new cluster, having taken records that nobody has read, and announcements that kex-service has not. */
     private void wipe(Runnable meanwhile) {
-        during(rig.link(KEX, "kafka"), Link.Mode.CUT, () -> {
+        during(rig.link(KEX, "kafka"), FaultProxy.Mode.CUT, () -> {
             clients.issue("identity");
             meanwhile.run();
-            during(rig.link(ADAPTER, "kafka"), Link.Mode.CUT, () -> {
+            during(rig.link(ADAPTER, "kafka"), FaultProxy.Mode.CUT, () -> {
                 meanwhile.run();
                 List<ProcessHandle> broker = rig.freeze("kafka");
                 PrivateFiles.delete(rig.dir.resolve("kafka"));
@@ -316,25 +316,25 @@ record Faults(Rig rig, Clients clients, Random random) {
     /** Keeps a revocation from kex-service until its view is too old to vouch by. */
     private void starve(Runnable meanwhile) {
         String user = clients.enroll().identity().serial().toString();
-        during(rig.link(KEX, "kafka"), Link.Mode.CUT, () -> {
+        during(rig.link(KEX, "kafka"), FaultProxy.Mode.CUT, () -> {
             clients.revoke(user);
             meanwhile.run();
-            Rig.await("kex-service to stop vouching")
+            FaultStack.await("kex-service to stop vouching")
                     .until(() -> clients.look(View.KEX, user).equals(Optional.of(ProblemCode.STALE_STATUS.text())));
         });
     }
 
-    private static void during(Link link, Link.Mode mode, Runnable meanwhile) {
+    private static void during(FaultProxy link, FaultProxy.Mode mode, Runnable meanwhile) {
         link.set(mode);
         try {
             meanwhile.run();
         } finally {
-            link.set(Link.Mode.OPEN);
+            link.set(FaultProxy.Mode.OPEN);
         }
     }
 
     private static void end(String signal, List<ProcessHandle> processes) {
-        Rig.signal(signal, processes);
-        Rig.await("the process to end").until(() -> !processes.getFirst().isAlive());
+        FaultStack.signal(signal, processes);
+        FaultStack.await("the process to end").until(() -> !processes.getFirst().isAlive());
     }
 }

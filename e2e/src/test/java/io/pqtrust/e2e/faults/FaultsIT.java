@@ -15,8 +15,8 @@ import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.Service;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.UnreachableException;
-import io.pqtrust.e2e.faults.Journal.Sighting;
-import io.pqtrust.e2e.faults.Journal.View;
+import io.pqtrust.e2e.faults.ClientHistory.Sighting;
+import io.pqtrust.e2e.faults.ClientHistory.View;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,10 +40,10 @@ import org.junit.jupiter.api.TestMethodOrder;
 class FaultsIT {
     private static final String BATCHES = "SELECT encode(record_id, 'hex') FROM digest_batches";
 
-    private final Rig rig = new Rig();
+    private final FaultStack rig = new FaultStack();
     private final Clients clients = new Clients(rig);
     private final PqTrust operator = rig.inspector();
-    private final Journal told = clients.journal;
+    private final ClientHistory told = clients.journal;
 
     @AfterAll
     void stop() {
@@ -55,12 +55,12 @@ class FaultsIT {
     @Test
     @Order(1)
     void nothing_acknowledged_is_lost_whatever_fails() throws InterruptedException {
-        new Ordeal(rig, clients, Long.getLong("faults.seed", 1))
+        new FaultRunner(rig, clients, Long.getLong("faults.seed", 1))
                 .run(
                         Integer.getInteger("faults.count", Fault.Kind.values().length),
                         System.getProperty("faults.only", ".*"));
 
-        assertThat(Checker.breaches(told, Holdings.of(rig))).isEmpty();
+        assertThat(InvariantChecker.breaches(told, StoredState.of(rig))).isEmpty();
         assertThat(operator.auditor().run(AuditListener.NONE).discrepancies()).isEmpty();
         assertThat(operator.recoveries().getRecoveriesList())
                 .as("faults mistaken for a restore")
@@ -79,7 +79,7 @@ class FaultsIT {
         clients.revoke(serial);
         clients.exchange();
         rig.awaitDrained();
-        Holdings real = Holdings.of(rig);
+        StoredState real = StoredState.of(rig);
         String envelope = told.envelopes().keySet().iterator().next();
         Instant revoked = told.revocations().get(serial);
 
@@ -134,7 +134,7 @@ class FaultsIT {
                         .add(new Sighting(
                                 View.KEX,
                                 serial,
-                                revoked.plus(Rig.MAX_STATUS_AGE).plusMillis(1),
+                                revoked.plus(FaultStack.MAX_STATUS_AGE).plusMillis(1),
                                 true)));
     }
 
@@ -155,7 +155,7 @@ class FaultsIT {
         assertThat(recovery.getCertificates()).isEqualTo(2);
         assertThat(recovery.getStatuses()).isEqualTo(1);
         assertInService(user);
-        assertThat(Checker.breaches(told, Holdings.of(rig))).isEmpty();
+        assertThat(InvariantChecker.breaches(told, StoredState.of(rig))).isEmpty();
     }
 
     @Test
@@ -173,18 +173,18 @@ class FaultsIT {
         rig.awaitDrained();
         Set<String> lostBatches = new HashSet<>(rig.sql(Service.CA, BATCHES));
         // One more revocation is still on its way when the database is lost.
-        Link ledger = rig.link(Service.LEDGER.toString(), "kafka");
-        ledger.set(Link.Mode.CUT);
+        FaultProxy ledger = rig.link(Service.LEDGER.toString(), "kafka");
+        ledger.set(FaultProxy.Mode.CUT);
         String late = clients.issue("identity");
         clients.revoke(late);
-        Rig.await("Kafka to have it")
+        FaultStack.await("Kafka to have it")
                 .until(() -> rig.sql(Service.KEX, "SELECT 1 FROM statuses WHERE certificate LIKE '" + late + "/%'")
                                 .size()
                         == 1);
 
         restore.run();
 
-        Rig.await("the CA to have its database again")
+        FaultStack.await("the CA to have its database again")
                 .pollInterval(Duration.ofMillis(1))
                 .until(() -> {
                     assertThat(clients.look(View.CA, user)).isNotEqualTo(Optional.of("valid"));
@@ -199,7 +199,7 @@ class FaultsIT {
 
         rig.sql(Service.CA, BATCHES).forEach(lostBatches::remove);
 
-        ledger.set(Link.Mode.OPEN);
+        ledger.set(FaultProxy.Mode.OPEN);
 
         Recovery recovery = awaitRecovery(earlier);
         assertThat(recovery.getCertificates()).isEqualTo(3);
@@ -210,7 +210,7 @@ class FaultsIT {
                 .isInstanceOf(RefusedException.class)
                 .hasMessageContaining("cancelled");
         assertInService(user);
-        assertThat(Checker.breaches(told, Holdings.of(rig)))
+        assertThat(InvariantChecker.breaches(told, StoredState.of(rig)))
                 .contains("certificate " + digest + " is not in the CA's database")
                 .allMatch(breach ->
                         breach.contains(digest) || lostBatches.stream().anyMatch(breach::contains));
@@ -232,25 +232,25 @@ class FaultsIT {
                 CREATE FUNCTION forget() RETURNS trigger LANGUAGE plpgsql AS
                     'BEGIN DELETE FROM kit.outbox WHERE id = NEW.id; RETURN NULL; END';
                 CREATE TRIGGER forget AFTER UPDATE ON kit.outbox FOR EACH ROW WHEN (NEW.sends > OLD.sends) EXECUTE FUNCTION forget()""");
-        Link kafka = rig.link(Service.CA.toString(), "kafka");
-        kafka.set(Link.Mode.CUT);
+        FaultProxy kafka = rig.link(Service.CA.toString(), "kafka");
+        kafka.set(FaultProxy.Mode.CUT);
         String serial = clients.issue("identity");
-        Rig.await("the outbox to forget it")
+        FaultStack.await("the outbox to forget it")
                 .until(() -> rig.sql(Service.CA, "SELECT 1 FROM kit.outbox WHERE series IS NULL")
                         .isEmpty());
-        rig.children(Service.CA).forEach(ca -> Rig.signal("KILL", rig.freeze(ca)));
+        rig.children(Service.CA).forEach(ca -> FaultStack.signal("KILL", rig.freeze(ca)));
         rig.sql(Service.CA, "DROP TRIGGER forget ON kit.outbox");
-        kafka.set(Link.Mode.OPEN);
+        kafka.set(FaultProxy.Mode.OPEN);
         String next = clients.issue("identity");
         rig.awaitDrained();
 
-        assertThat(Checker.breaches(told, Holdings.of(rig)))
+        assertThat(InvariantChecker.breaches(told, StoredState.of(rig)))
                 .contains("certificate " + serial + " is on the ledger 0 times")
                 .noneMatch(breach -> breach.contains(next));
     }
 
     private Recovery awaitRecovery(int index) {
-        return Rig.await("the CA to recover")
+        return FaultStack.await("the CA to recover")
                 .ignoreException(UnreachableException.class)
                 .until(operator::recoveries, found -> found.getRecoveriesCount() > index && !found.getHeld())
                 .getRecoveries(index);
@@ -262,7 +262,7 @@ class FaultsIT {
         clients.revoke(clients.issue("identity"));
         rig.awaitDrained();
         String since = Instant.now().toString();
-        Rig.await("a heartbeat that counts it")
+        FaultStack.await("a heartbeat that counts it")
                 .until(() -> !rig.sql(
                                 Service.KEX,
                                 "SELECT 1 FROM heartbeats WHERE time > '" + since + "' AND status_count > 0")
@@ -272,10 +272,13 @@ class FaultsIT {
         rig.awaitDrained();
     }
 
-    private void assertBreach(Holdings real, String expected, BiConsumer<Journal, Holdings> damage) {
-        Journal journal = told.copy();
-        Holdings held = real.copy();
+    private void assertBreach(StoredState real, String expected, BiConsumer<ClientHistory, StoredState> damage) {
+        ClientHistory journal = told.copy();
+        StoredState held = real.copy();
         damage.accept(journal, held);
-        assertThat(Checker.breaches(journal, held)).singleElement().asString().contains(expected);
+        assertThat(InvariantChecker.breaches(journal, held))
+                .singleElement()
+                .asString()
+                .contains(expected);
     }
 }

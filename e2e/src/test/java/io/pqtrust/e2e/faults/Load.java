@@ -2,7 +2,7 @@ package io.pqtrust.e2e.faults;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.client.RefusedException;
-import io.pqtrust.e2e.faults.Journal.View;
+import io.pqtrust.e2e.faults.ClientHistory.View;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,9 +4,9 @@ import io.pqtrust.client.Protocol;
 import io.pqtrust.client.Service;
 import io.pqtrust.devstack.DevStack;
 import io.pqtrust.devstack.FreePorts;
-import io.pqtrust.devstack.process.Child;
+import io.pqtrust.devstack.process.ChildProcess;
 import io.pqtrust.devstack.process.ChildSpec;
-import io.pqtrust.devstack.process.Probes;
+import io.pqtrust.devstack.process.ReadinessProbes;
 import io.pqtrust.devstack.process.Supervisor;
 import java.net.URI;
 import java.nio.file.Path;
@@ -30,13 +30,14 @@ final class Replicas implements AutoCloseable {
         supervisor = new Supervisor(dir.resolve(DIRECTORY), _ -> {});
         atExit = new Thread(supervisor::close);
         Runtime.getRuntime().addShutdownHook(atExit);
-        Map<Service, Child> children = new EnumMap<>(Service.class);
+        Map<Service, ChildProcess> children = new EnumMap<>(Service.class);
         int first = FreePorts.find();
         for (Service service : Service.values()) {
             ports.put(service, first + 2 * ports.size());
             children.put(service, supervisor.start(spec(service)));
         }
-        children.forEach((service, child) -> supervisor.awaitReady(child, Rig.PATIENCE, () -> isReady(port(service))));
+        children.forEach(
+                (service, child) -> supervisor.awaitReady(child, FaultStack.PATIENCE, () -> isReady(port(service))));
     }
 
     int port(Service service) {
@@ -47,7 +48,8 @@ final class Replicas implements AutoCloseable {
     void awaitAll() {
         for (Service service : Service.values()) {
             List<Integer> both = List.of(URI.create(url(service)).getPort(), port(service));
-            Rig.await("both replicas of " + service).until(() -> both.stream().allMatch(Replicas::isReady));
+            FaultStack.await("both replicas of " + service)
+                    .until(() -> both.stream().allMatch(Replicas::isReady));
         }
     }
 
@@ -70,7 +72,7 @@ final class Replicas implements AutoCloseable {
     }
 
     private static boolean isReady(int port) {
-        return Probes.get("http://127.0.0.1:" + port + "/actuator/health/readiness")
+        return ReadinessProbes.get("http://127.0.0.1:" + port + "/actuator/health/readiness")
                 .isPresent();
     }
 }

@@ -14,11 +14,11 @@ import java.nio.file.Path;
 final class SmallDisk implements AutoCloseable {
     private static final long SPARE_BYTES = 32 << 20;
 
-    private final Rig rig;
+    private final FaultStack rig;
     private final Path mount;
     private final Thread atExit;
 
-    SmallDisk(Rig rig) {
+    SmallDisk(FaultStack rig) {
         this.rig = rig;
         mount = mountPoint(rig.dir);
         atExit = new Thread(() -> unmount(rig.dir));
@@ -28,7 +28,7 @@ final class SmallDisk implements AutoCloseable {
     /** Also for what a run that was killed has left. */
     static void unmount(Path stack) {
         if (Files.isDirectory(mountPoint(stack))) {
-            Rig.run("umount", "--lazy", mountPoint(stack).toString());
+            FaultStack.run("umount", "--lazy", mountPoint(stack).toString());
         }
     }
 
@@ -46,13 +46,13 @@ final class SmallDisk implements AutoCloseable {
         try {
             Path tables = Files.createDirectory(mount.resolve("tables"));
             Files.setAttribute(tables, "unix:uid", Files.getAttribute(rig.dir.resolve("postgres"), "unix:uid"));
-            Rig.sql(rig.superuser(), "CREATE TABLESPACE small LOCATION '" + tables + "'");
+            FaultStack.sql(rig.superuser(), "CREATE TABLESPACE small LOCATION '" + tables + "'");
             move(service, "small");
             long before = refusals();
             Path ballast = mount.resolve("ballast");
             writeUntilFull(ballast);
             try {
-                Rig.await("a write to find the disk full").until(() -> refusals() > before);
+                FaultStack.await("a write to find the disk full").until(() -> refusals() > before);
                 meanwhile.run();
             } finally {
                 Files.delete(ballast);
@@ -64,7 +64,7 @@ final class SmallDisk implements AutoCloseable {
 
     void vacate(Service service) {
         move(service, "pg_default");
-        Rig.sql(rig.superuser(), "DROP TABLESPACE small");
+        FaultStack.sql(rig.superuser(), "DROP TABLESPACE small");
         unmount(rig.dir);
     }
 
@@ -80,7 +80,7 @@ final class SmallDisk implements AutoCloseable {
 
     private boolean mount(long bytes) {
         String target = PrivateFiles.directory(mount).toString();
-        return Rig.run("mount", "-t", "tmpfs", "-o", "size=" + bytes + ",mode=0700", "tmpfs", target) == 0;
+        return FaultStack.run("mount", "-t", "tmpfs", "-o", "size=" + bytes + ",mode=0700", "tmpfs", target) == 0;
     }
 
     private void move(Service service, String tablespace) {

@@ -1,10 +1,10 @@
 package io.pqtrust.e2e.kubernetes;
 
-import static io.pqtrust.e2e.kubernetes.Tool.await;
+import static io.pqtrust.e2e.kubernetes.CommandResult.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pqtrust.devstack.process.ChildSpec;
-import io.pqtrust.devstack.process.Probes;
+import io.pqtrust.devstack.process.ReadinessProbes;
 import io.pqtrust.devstack.process.Supervisor;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** A real kube-apiserver and etcd. It has no controllers, so it stores and validates, and runs nothing. */
 final class ApiServer implements AutoCloseable {
-    static final Path CHART = Tool.CHECKOUT.resolve("helm/pqtrust");
+    static final Path CHART = CommandResult.CHECKOUT.resolve("helm/pqtrust");
 
     /** The first address of the Services' range, which the server's certificate names. */
     static final String ADDRESS = "10.96.0.1";
@@ -37,7 +37,7 @@ final class ApiServer implements AutoCloseable {
         supervisor = new Supervisor(dir, IO::println);
         String token = UUID.randomUUID().toString();
         Files.writeString(dir.resolve("tokens.csv"), token + ",admin,admin,system:masters\n");
-        Tool.run(System.getenv("OPENSSL"), "genrsa", "-out", dir.resolve("accounts.key"));
+        CommandResult.run(System.getenv("OPENSSL"), "genrsa", "-out", dir.resolve("accounts.key"));
         Files.writeString(dir.resolve("kubeconfig"), """
                 apiVersion: v1
                 kind: Config
@@ -56,8 +56,8 @@ final class ApiServer implements AutoCloseable {
                 + " --service-account-signing-key-file=accounts.key");
         supervisor.await(
                 "kube-apiserver",
-                Tool.PATIENCE,
-                () -> Probes.listens(PORT)
+                CommandResult.PATIENCE,
+                () -> ReadinessProbes.listens(PORT)
                         && attempt("", "kubectl", "get", "--raw=/readyz").status() == 0);
         network.claim(ADDRESS, "kubernetes.default.svc");
         network.forward(ADDRESS, 443, PORT);
@@ -111,8 +111,8 @@ final class ApiServer implements AutoCloseable {
     }
 
     /** Runs helm or kubectl, with no settings but this server's. */
-    Tool attempt(String input, Object... command) {
-        return Tool.attempt(
+    CommandResult attempt(String input, Object... command) {
+        return CommandResult.attempt(
                 Map.of("KUBECONFIG", dir.resolve("kubeconfig").toString(), "HOME", dir.toString()), input, command);
     }
 

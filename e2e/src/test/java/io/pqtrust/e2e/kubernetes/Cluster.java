@@ -31,14 +31,14 @@ final class Cluster implements AutoCloseable {
         }
     }
 
-    private static final Path DIR = Tool.CHECKOUT.resolve("e2e/target/kubernetes");
+    private static final Path DIR = CommandResult.CHECKOUT.resolve("e2e/target/kubernetes");
 
     final Network network = new Network();
     final ApiServer api;
     final Node node;
 
     private Cluster() {
-        Tool.run("rm", "-rf", DIR);
+        CommandResult.run("rm", "-rf", DIR);
         try {
             api = new ApiServer(directory("control-plane"), network);
             node = new Node(directory("pods"), api, network);
@@ -75,13 +75,13 @@ final class Cluster implements AutoCloseable {
     }
 
     static String pqtrust(Map<String, String> settings, Object... arguments) {
-        return Tool.attempt(
+        return CommandResult.attempt(
                         settings,
                         "",
                         Programs.command(Programs.cli(), 256),
                         arguments,
                         "--timeout",
-                        Tool.PATIENCE.toSeconds())
+                        CommandResult.PATIENCE.toSeconds())
                 .succeeded();
     }
 

@@ -50,7 +50,7 @@ final class Container {
     }
 
     void signal(String name) {
-        Tool.attempt(Map.of(), "", "runc", "--root", bundle.resolve("state"), "kill", id, name);
+        CommandResult.attempt(Map.of(), "", "runc", "--root", bundle.resolve("state"), "kill", id, name);
     }
 
     int exitStatus(Duration limit) throws InterruptedException {

@@ -87,7 +87,7 @@ class EvaluationIT {
     private static void restartEachInTurn(Node node) throws Exception {
         List<Pod> old = node.in(NAMESPACE);
         try (ExecutorService rollouts = Executors.newVirtualThreadPerTaskExecutor()) {
-            List<Callable<String>> services = Site.SERVICES.stream()
+            List<Callable<String>> services = Prerequisites.SERVICES.stream()
                     .<Callable<String>>map(service -> () -> {
                         for (Pod pod : node.in(NAMESPACE, service)) {
                             node.replace(pod);
@@ -106,10 +106,10 @@ class EvaluationIT {
     private Postgres postgres() throws Exception {
         Path dir = cluster.directory(NAMESPACE);
         Postgres postgres = Postgres.start(dir, 5432);
-        Stored stored = Stored.read(cluster.api, NAMESPACE);
+        NamespaceConfig stored = NamespaceConfig.read(cluster.api, NAMESPACE);
         JsonNode pod = pod("postgresql");
         Map<String, String> environment = stored.environment(pod.at("/containers/0"));
-        try (Connection admin = Site.superuser(dir, 5432);
+        try (Connection admin = Prerequisites.superuser(dir, 5432);
                 Statement sql = admin.createStatement()) {
             String password = "";
             for (String line : stored.files(pod.at("/volumes/2"))
@@ -128,7 +128,7 @@ class EvaluationIT {
 
     /** Nor can Kafka's, so the dev stack's broker gets the chart's settings, on loopback. */
     private Broker kafka() throws Exception {
-        String settings = Stored.read(cluster.api, NAMESPACE)
+        String settings = NamespaceConfig.read(cluster.api, NAMESPACE)
                 .files(pod("kafka").at("/volumes/1"))
                 .get("server.properties");
         return new Broker(

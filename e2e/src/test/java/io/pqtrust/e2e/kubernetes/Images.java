@@ -35,20 +35,22 @@ final class Images {
         String name = tagged.replaceAll(".*/|:.*", "");
         Path archive = Files.createDirectories(dir.resolve(name + "-archive"));
         Path root = Files.createDirectories(dir.resolve(name));
-        Tool.run("tar", "-xf", Tool.CHECKOUT.resolve("images/target/" + name + ".tar"), "-C", archive);
+        CommandResult.run(
+                "tar", "-xf", CommandResult.CHECKOUT.resolve("images/target/" + name + ".tar"), "-C", archive);
         JsonNode manifest =
                 JsonMapper.shared().readTree(archive.resolve("manifest.json")).get(0);
         assertThat(manifest.path("RepoTags").get(0).asString()).isEqualTo(tagged);
         for (JsonNode layer : manifest.path("Layers")) {
             Path files = dir.resolve(layer.asString());
             if (!Files.exists(files)) {
-                Tool.run("tar", "-xmzf", archive.resolve(layer.asString()), "-C", Files.createDirectory(files));
+                CommandResult.run(
+                        "tar", "-xmzf", archive.resolve(layer.asString()), "-C", Files.createDirectory(files));
             }
-            Tool.run("cp", "--archive", "--link", files + "/.", root);
+            CommandResult.run("cp", "--archive", "--link", files + "/.", root);
         }
         JsonNode config = JsonMapper.shared()
                 .readTree(archive.resolve(manifest.path("Config").asString()));
-        Tool.run("rm", "-r", archive);
+        CommandResult.run("rm", "-r", archive);
         return new Image(root, config.path("config"));
     }
 }

@@ -25,7 +25,7 @@ import tools.jackson.databind.json.JsonMapper;
 @ExtendWith(Cluster.Shared.class)
 class ManifestsIT {
     private static final String NAMESPACE = "pqtrust";
-    private static final Path K8S = Tool.CHECKOUT.resolve("k8s");
+    private static final Path K8S = CommandResult.CHECKOUT.resolve("k8s");
 
     private static ApiServer api;
 
@@ -44,7 +44,7 @@ class ManifestsIT {
 
     @Test
     void so_are_the_other_options_under_the_longest_release_name() {
-        Path options = Tool.CHECKOUT.resolve("e2e/src/test/resources/other-values.yaml");
+        Path options = CommandResult.CHECKOUT.resolve("e2e/src/test/resources/other-values.yaml");
         validate(render("r".repeat(53), ApiServer.values("production"), "--values", options))
                 .succeeded();
         validate(render("r".repeat(53), ApiServer.values("evaluation"), "--set=tls.enabled=false"))
@@ -95,7 +95,7 @@ class ManifestsIT {
 
     @Test
     void each_service_gets_the_ca_of_the_oidc_provider() {
-        Path options = Tool.CHECKOUT.resolve("e2e/src/test/resources/other-values.yaml");
+        Path options = CommandResult.CHECKOUT.resolve("e2e/src/test/resources/other-values.yaml");
         List<JsonNode> objects =
                 ApiServer.items(validate(render("pqtrust", ApiServer.values("production"), "--values", options))
                         .succeeded());
@@ -258,7 +258,7 @@ class ManifestsIT {
     }
 
     /** A workload that breaks the namespace's Pod Security level gets only a warning. */
-    private static Tool validate(String manifests) {
+    private static CommandResult validate(String manifests) {
         return api.attempt(
                 manifests,
                 "kubectl",

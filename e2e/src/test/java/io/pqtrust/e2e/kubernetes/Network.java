@@ -59,7 +59,7 @@ final class Network implements AutoCloseable {
 
     /** Makes the address this namespace's own, under that name. */
     void claim(String address, String name) throws IOException {
-        Tool.run("ip", "address", "replace", address + "/32", "dev", "lo");
+        CommandResult.run("ip", "address", "replace", address + "/32", "dev", "lo");
         name(address, name);
     }
 
@@ -127,6 +127,6 @@ final class Network implements AutoCloseable {
     }
 
     private static void ip(List<String> options, String commands) {
-        Tool.attempt(Map.of(), commands, "ip", options, "-batch", "-").succeeded();
+        CommandResult.attempt(Map.of(), commands, "ip", options, "-batch", "-").succeeded();
     }
 }

@@ -1,6 +1,6 @@
 package io.pqtrust.e2e.kubernetes;
 
-import static io.pqtrust.e2e.kubernetes.Tool.await;
+import static io.pqtrust.e2e.kubernetes.CommandResult.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -45,7 +45,7 @@ record Node(Path dir, ApiServer api, Network network, Images images, List<Pod> p
 
     /** Starts all replicas of all Deployments at once, and returns when they are ready. */
     void deploy(String namespace) throws Exception {
-        Stored stored = Stored.read(api, namespace);
+        NamespaceConfig stored = NamespaceConfig.read(api, namespace);
         Map<JsonNode, Integer> scaled = api.list(namespace, "hpa").stream()
                 .collect(Collectors.toMap(
                         scaler -> scaler.at("/spec/scaleTargetRef/name"),
@@ -63,14 +63,14 @@ record Node(Path dir, ApiServer api, Network network, Images images, List<Pod> p
 
     /** Runs the template of a Job, or a Pod, to its successful end. */
     void complete(String namespace, JsonNode template) throws Exception {
-        Pod pod = start(namespace, template, Stored.read(api, namespace));
+        Pod pod = start(namespace, template, NamespaceConfig.read(api, namespace));
         pod.awaitSuccess();
         pods.remove(pod);
     }
 
     /** Starts a pod's successor, and ends the pod once that is ready, as a rolling update does. */
     void replace(Pod pod) throws Exception {
-        start(pod.namespace(), pod.template(), Stored.read(api, pod.namespace()))
+        start(pod.namespace(), pod.template(), NamespaceConfig.read(api, pod.namespace()))
                 .awaitReady();
         pod.terminate();
         pods.remove(pod);
@@ -78,7 +78,7 @@ record Node(Path dir, ApiServer api, Network network, Images images, List<Pod> p
 
     /** Shows running pods what has been stored since they started. */
     void refreshVolumes(String namespace) throws IOException {
-        Stored stored = Stored.read(api, namespace);
+        NamespaceConfig stored = NamespaceConfig.read(api, namespace);
         for (Pod pod : in(namespace)) {
             pod.mount(stored);
         }
@@ -121,7 +121,7 @@ record Node(Path dir, ApiServer api, Network network, Images images, List<Pod> p
         pods.clear();
     }
 
-    private Pod start(String namespace, JsonNode template, Stored stored) throws Exception {
+    private Pod start(String namespace, JsonNode template, NamespaceConfig stored) throws Exception {
         String name = namespace + "-" + component(template) + "-" + started.incrementAndGet();
         var pod = new Pod(this, namespace, name, template);
         pods.add(pod);

@@ -1,9 +1,9 @@
 package io.pqtrust.e2e.kubernetes;
 
-import static io.pqtrust.e2e.kubernetes.Tool.await;
+import static io.pqtrust.e2e.kubernetes.CommandResult.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqtrust.devstack.process.Probes;
+import io.pqtrust.devstack.process.ReadinessProbes;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -72,14 +72,14 @@ final class Pod {
                         label.getValue().equals(template.at("/metadata/labels").get(label.getKey())));
     }
 
-    void mount(Stored stored) throws IOException {
+    void mount(NamespaceConfig stored) throws IOException {
         for (Volume volume : volumes.values()) {
             volume.fill(stored);
         }
     }
 
     /** Runs the init containers, and starts the main one. */
-    void start(Stored stored) throws IOException, InterruptedException {
+    void start(NamespaceConfig stored) throws IOException, InterruptedException {
         mount(stored);
         for (JsonNode container : template.at("/spec/initContainers")) {
             launch(container, stored);
@@ -89,7 +89,9 @@ final class Pod {
     }
 
     void awaitSuccess() throws InterruptedException {
-        assertThat(containers.getLast().exitStatus(Tool.PATIENCE)).as(this::log).isZero();
+        assertThat(containers.getLast().exitStatus(CommandResult.PATIENCE))
+                .as(this::log)
+                .isZero();
     }
 
     void awaitReady() {
@@ -148,7 +150,7 @@ final class Pod {
         ready = false;
         for (Container container : containers) {
             container.signal("KILL");
-            container.exitStatus(Tool.PATIENCE);
+            container.exitStatus(CommandResult.PATIENCE);
         }
     }
 
@@ -157,7 +159,7 @@ final class Pod {
     }
 
     private Optional<String> get(JsonNode portName, String path) {
-        return Probes.get("http://" + address + ":" + port(portName).getPort() + path);
+        return ReadinessProbes.get("http://" + address + ":" + port(portName).getPort() + path);
     }
 
     private JsonNode main() {
@@ -169,7 +171,7 @@ final class Pod {
         return template.at("/spec/securityContext");
     }
 
-    private void launch(JsonNode container, Stored stored) throws IOException {
+    private void launch(JsonNode container, NamespaceConfig stored) throws IOException {
         Map<String, String> environment = new LinkedHashMap<>(stored.environment(container));
         environment.put("KUBERNETES_SERVICE_HOST", ApiServer.ADDRESS);
         environment.put("KUBERNETES_SERVICE_PORT", "443");

@@ -1,6 +1,6 @@
 package io.pqtrust.e2e.kubernetes;
 
-import static io.pqtrust.e2e.kubernetes.Tool.await;
+import static io.pqtrust.e2e.kubernetes.CommandResult.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.devstack.fabric.FabricNetwork;
@@ -52,8 +52,9 @@ class ProductionIT {
                     supervisor,
                     IO::println,
                     this::hostChaincode);
-            try (var first = new Site(cluster, BANK_A, 21_000, fabric.adapterEnvironment(FabricNetwork.ORG1));
-                    var second = new Site(cluster, BANK_B, 21_010, fabric.adapterEnvironment(FabricNetwork.ORG2))) {
+            try (var first = new Prerequisites(cluster, BANK_A, 21_000, fabric.adapterEnvironment(FabricNetwork.ORG1));
+                    var second =
+                            new Prerequisites(cluster, BANK_B, 21_010, fabric.adapterEnvironment(FabricNetwork.ORG2))) {
                 assertThat(install(BANK_A, "production")).contains("THE TRUST LIST IS MISSING");
                 Map<String, String> operator = cluster.client(BANK_A);
                 Path trustList = found(operator);
@@ -92,7 +93,8 @@ class ProductionIT {
     private Path found(Map<String, String> operator) throws IOException {
         Path dir = cluster.directory("founding");
         Path trustList = dir.resolve("trust-list.pem");
-        Tool.run(System.getenv("OPENSSL"), "genpkey", "-algorithm", "ML-DSA-65", "-out", dir.resolve("governance.key"));
+        CommandResult.run(
+                System.getenv("OPENSSL"), "genpkey", "-algorithm", "ML-DSA-65", "-out", dir.resolve("governance.key"));
         Cluster.pqtrust(operator, "issuer", "show", "root", "-o", dir.resolve("root.pem"));
         Cluster.pqtrust(
                 operator,
@@ -138,7 +140,7 @@ class ProductionIT {
         for (Pod pod : cluster.node.in(member)) {
             assertThat(List.of("startupProbe", "readinessProbe", "livenessProbe"))
                     .allMatch(pod::passes);
-            assertThat(pod.log()).doesNotContain(Site.KAFKA_PASSWORD);
+            assertThat(pod.log()).doesNotContain(Prerequisites.KAFKA_PASSWORD);
         }
     }
 
@@ -167,7 +169,7 @@ class ProductionIT {
                 "--from-file=tls.crt=" + settings.get("CHAINCODE_TLS_CERT"),
                 "--from-file=tls.key=" + settings.get("CHAINCODE_TLS_KEY"),
                 "--from-file=ca.crt=" + settings.get("CHAINCODE_CLIENT_CA_CERT"));
-        api.kubectl(CHAINCODE, "apply", "-k", Tool.CHECKOUT.resolve("k8s/chaincode"));
+        api.kubectl(CHAINCODE, "apply", "-k", CommandResult.CHECKOUT.resolve("k8s/chaincode"));
         try {
             cluster.node.serve(CHAINCODE, Set.of());
             cluster.node.deploy(CHAINCODE);

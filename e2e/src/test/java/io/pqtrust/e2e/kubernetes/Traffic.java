@@ -1,6 +1,6 @@
 package io.pqtrust.e2e.kubernetes;
 
-import static io.pqtrust.e2e.kubernetes.Tool.await;
+import static io.pqtrust.e2e.kubernetes.CommandResult.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.client.EnrollmentOptions;
@@ -63,8 +63,8 @@ final class Traffic implements AutoCloseable {
                 .walletPasswords(WalletPasswords.none())
                 .environment(settings)
                 .protocol(protocol)
-                .callTimeout(Tool.PATIENCE)
-                .anchorTimeout(Tool.PATIENCE)
+                .callTimeout(CommandResult.PATIENCE)
+                .anchorTimeout(CommandResult.PATIENCE)
                 .build()) {
             Session sender = enroll(client, protocol + "-sender");
             while (!stopping) {

@@ -11,7 +11,7 @@ import tools.jackson.databind.JsonNode;
 /** A pod's volume, in a directory. */
 record Volume(Path dir, JsonNode spec, int group) {
     /** Lays the files out behind links and swaps them in at once, as the kubelet does. */
-    void fill(Stored stored) throws IOException {
+    void fill(NamespaceConfig stored) throws IOException {
         Files.createDirectories(dir);
         if (spec.has("emptyDir")) {
             Files.setAttribute(dir, "unix:mode", 0777);

@@ -22,7 +22,7 @@ public final class AlgorithmsCommand implements Action {
     public Exit run(Context context) {
         List<Fields> json = new ArrayList<>();
         List<List<String>> table = new ArrayList<>();
-        for (Contender contender : selection.choose(_ -> true, _ -> true)) {
+        for (Implementation contender : selection.choose(_ -> true, _ -> true)) {
             Subject subject = contender.subject();
             String kind = contender.kind().name().toLowerCase(Locale.ROOT);
             json.add(Fields.of("name", subject.name())

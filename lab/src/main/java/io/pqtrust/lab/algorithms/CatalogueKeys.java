@@ -6,7 +6,7 @@ import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.Engine;
 import io.pqtrust.crypto.Engines;
 import io.pqtrust.crypto.Secret;
-import io.pqtrust.lab.result.Standing;
+import io.pqtrust.lab.result.Maturity;
 import io.pqtrust.lab.result.Subject;
 import java.util.List;
 import java.util.Locale;
@@ -29,12 +29,12 @@ final class CatalogueKeys implements Keys {
         this.key = engine.generate(algorithm);
     }
 
-    static List<Contender> contenders() {
+    static List<Implementation> contenders() {
         return Catalogue.all().stream()
                 .filter(algorithm -> algorithm.status() != Algorithm.Status.VERIFY_ONLY)
                 .flatMap(algorithm -> Engines.available().stream()
                         .filter(engine -> engine.supports(algorithm))
-                        .map(engine -> new Contender(
+                        .map(engine -> new Implementation(
                                 subject(algorithm, engine.name()),
                                 algorithm.kind(),
                                 Optional.of(algorithm),
@@ -50,7 +50,7 @@ final class CatalogueKeys implements Keys {
                 algorithm.name(),
                 algorithm.family().name().toLowerCase(Locale.ROOT).replace('_', '-'),
                 level,
-                Standing.valueOf(algorithm.status().name()),
+                Maturity.valueOf(algorithm.status().name()),
                 engine);
     }
 

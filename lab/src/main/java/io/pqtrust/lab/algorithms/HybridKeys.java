@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.pqtrust.crypto.Algorithm;
-import io.pqtrust.lab.result.Standing;
+import io.pqtrust.lab.result.Maturity;
 import io.pqtrust.lab.result.Subject;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -16,9 +16,10 @@ import java.util.function.BiConsumer;
 
 /** Raavi's hybrids: a classical and a post-quantum key side by side, each signing the whole message. */
 record HybridKeys(Keys classical, Keys postQuantum) implements Keys {
-    static List<Contender> contenders(List<Contender> single) {
-        Map<String, Contender> named = single.stream().collect(toMap(Contender::name, contender -> contender));
-        List<Contender> hybrids = new ArrayList<>();
+    static List<Implementation> contenders(List<Implementation> single) {
+        Map<String, Implementation> named =
+                single.stream().collect(toMap(Implementation::name, contender -> contender));
+        List<Implementation> hybrids = new ArrayList<>();
         BiConsumer<String, List<String>> pair = (classical, others) -> others.forEach(
                 other -> hybrids.add(of(requireNonNull(named.get(classical)), requireNonNull(named.get(other)))));
         pair.accept("RSA-3072", List.of("Dilithium2", "Falcon-512"));
@@ -37,15 +38,15 @@ record HybridKeys(Keys classical, Keys postQuantum) implements Keys {
         return hybrids;
     }
 
-    private static Contender of(Contender classical, Contender postQuantum) {
+    private static Implementation of(Implementation classical, Implementation postQuantum) {
         Subject half = postQuantum.subject();
         var subject = new Subject(
                 classical.name().replace("ECDSA", "").replace("-", "") + "+" + half.name(),
                 "raavi-hybrid",
                 half.level(),
-                half.standing().and(Standing.LAB_ONLY),
+                half.standing().and(Maturity.LAB_ONLY),
                 half.engine());
-        return new Contender(
+        return new Implementation(
                 subject,
                 Algorithm.Kind.SIGNATURE,
                 Optional.empty(),

@@ -11,7 +11,7 @@ import io.pqtrust.crypto.Algorithm.Kind;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.Secret;
-import io.pqtrust.lab.result.Standing;
+import io.pqtrust.lab.result.Maturity;
 import io.pqtrust.lab.result.Subject;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -28,13 +28,13 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** liboqs, the library behind three of the papers, as a baseline. It is also the only source of CROSS and padded Falcon. */
 final class Liboqs {
-    private static final String ENGINE = Contenders.BASELINE;
+    private static final String ENGINE = Implementations.BASELINE;
     private static final String FILE = System.mapLibraryName("oqs");
 
     private Liboqs() {}
 
-    static List<Contender> contenders() {
-        List<Contender> all = new ArrayList<>();
+    static List<Implementation> contenders() {
+        List<Implementation> all = new ArrayList<>();
         for (String name : List.of(
                 "ML-DSA-44",
                 "ML-DSA-65",
@@ -62,12 +62,12 @@ final class Liboqs {
         return all;
     }
 
-    private static Contender signature(String name, String family, int level) {
-        return contender(new Subject(name, family, level, Standing.LAB_ONLY, ENGINE), Kind.SIGNATURE);
+    private static Implementation signature(String name, String family, int level) {
+        return contender(new Subject(name, family, level, Maturity.LAB_ONLY, ENGINE), Kind.SIGNATURE);
     }
 
-    private static Contender contender(Subject subject, Kind kind) {
-        return new Contender(
+    private static Implementation contender(Subject subject, Kind kind) {
+        return new Implementation(
                 subject,
                 kind,
                 Optional.empty(),

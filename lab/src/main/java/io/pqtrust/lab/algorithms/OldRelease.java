@@ -3,7 +3,7 @@ package io.pqtrust.lab.algorithms;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pqtrust.crypto.Algorithm;
-import io.pqtrust.lab.result.Standing;
+import io.pqtrust.lab.result.Maturity;
 import io.pqtrust.lab.result.Subject;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
@@ -46,9 +46,9 @@ enum OldRelease {
         this.version = version;
     }
 
-    Contender contender(
-            String name, String family, int level, Standing standing, Algorithm.Kind kind, Supplier<Keys> generator) {
-        return new Contender(
+    Implementation contender(
+            String name, String family, int level, Maturity standing, Algorithm.Kind kind, Supplier<Keys> generator) {
+        return new Implementation(
                 new Subject(name, family, level, standing, "bouncycastle-" + version),
                 kind,
                 Optional.empty(),

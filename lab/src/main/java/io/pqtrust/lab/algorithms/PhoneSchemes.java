@@ -10,7 +10,7 @@ import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.lab.algorithms.OldRelease.Pair;
-import io.pqtrust.lab.result.Standing;
+import io.pqtrust.lab.result.Maturity;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;
@@ -26,13 +26,13 @@ final class PhoneSchemes {
 
     private PhoneSchemes() {}
 
-    static List<Contender> contenders() {
+    static List<Implementation> contenders() {
         return List.of(
                 RELEASE.contender(
                         "McEliece-4096-41",
                         "mceliece",
                         1,
-                        Standing.LAB_ONLY,
+                        Maturity.LAB_ONLY,
                         Kind.KEM,
                         () -> McElieceKeys.generate(
                                 MCELIECE,
@@ -42,7 +42,7 @@ final class PhoneSchemes {
                         "Kobara-Imai-4096-41",
                         "mceliece",
                         1,
-                        Standing.LAB_ONLY,
+                        Maturity.LAB_ONLY,
                         Kind.KEM,
                         () -> McElieceKeys.generate(
                                 MCELIECE + "CCA2",
@@ -52,15 +52,15 @@ final class PhoneSchemes {
                         "NTRUEncrypt-439",
                         "ntruencrypt",
                         1,
-                        Standing.LAB_ONLY,
+                        Maturity.LAB_ONLY,
                         Kind.KEM,
                         () -> new NtruEncryptKeys(RELEASE.generate(
                                 NTRU + "Encryption",
                                 RELEASE.constant(NTRU + "EncryptionKeyGenerationParameters", NTRU_SET)))),
                 RELEASE.contender(
-                        "NTRUSign-439", "ntrusign", 1, Standing.BROKEN, Kind.SIGNATURE, NtruSignKeys::generate),
+                        "NTRUSign-439", "ntrusign", 1, Maturity.BROKEN, Kind.SIGNATURE, NtruSignKeys::generate),
                 OldRelease.V1_76.contender(
-                        "Rainbow-36-21-22", "rainbow", 1, Standing.BROKEN, Kind.SIGNATURE, RainbowKeys::generate));
+                        "Rainbow-36-21-22", "rainbow", 1, Maturity.BROKEN, Kind.SIGNATURE, RainbowKeys::generate));
     }
 
     private record McElieceKeys(Pair pair, String cipher, List<String> privateParts) implements Keys {

@@ -8,7 +8,7 @@ import static io.pqtrust.lab.algorithms.OldRelease.initialised;
 import io.pqtrust.crypto.Algorithm.Kind;
 import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.Secret;
-import io.pqtrust.lab.result.Standing;
+import io.pqtrust.lab.result.Maturity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -18,28 +18,28 @@ import java.util.Locale;
 /** The candidates of NIST's third round that the papers measured and the catalogue lacks. */
 final class RoundThree {
     private static final Family DILITHIUM = new Family(
-            "dilithium", Kind.SIGNATURE, Standing.LAB_ONLY, OldRelease.V1_76, "crypto.crystals.dilithium.Dilithium");
+            "dilithium", Kind.SIGNATURE, Maturity.LAB_ONLY, OldRelease.V1_76, "crypto.crystals.dilithium.Dilithium");
     private static final Family SPHINCS = new Family(
-            "sphincs", Kind.SIGNATURE, Standing.LAB_ONLY, OldRelease.V1_76, "crypto.sphincsplus.SPHINCSPlus");
+            "sphincs", Kind.SIGNATURE, Maturity.LAB_ONLY, OldRelease.V1_76, "crypto.sphincsplus.SPHINCSPlus");
     private static final Family PICNIC =
-            new Family("picnic", Kind.SIGNATURE, Standing.DROPPED, OldRelease.V1_85, "legacy.picnic.Picnic");
+            new Family("picnic", Kind.SIGNATURE, Maturity.DROPPED, OldRelease.V1_85, "legacy.picnic.Picnic");
     private static final Family RAINBOW =
-            new Family("rainbow", Kind.SIGNATURE, Standing.BROKEN, OldRelease.V1_85, "legacy.rainbow.Rainbow");
+            new Family("rainbow", Kind.SIGNATURE, Maturity.BROKEN, OldRelease.V1_85, "legacy.rainbow.Rainbow");
     private static final Family GEMSS =
-            new Family("gemss", Kind.SIGNATURE, Standing.BROKEN, OldRelease.V1_81, "legacy.crypto.gemss.GeMSS");
+            new Family("gemss", Kind.SIGNATURE, Maturity.BROKEN, OldRelease.V1_81, "legacy.crypto.gemss.GeMSS");
     private static final Family KYBER =
-            new Family("kyber", Kind.KEM, Standing.LAB_ONLY, OldRelease.V1_76, "crypto.crystals.kyber.Kyber");
+            new Family("kyber", Kind.KEM, Maturity.LAB_ONLY, OldRelease.V1_76, "crypto.crystals.kyber.Kyber");
     private static final Family SIKE =
-            new Family("sike", Kind.KEM, Standing.BROKEN, OldRelease.V1_73, "legacy.crypto.sike.SIKE");
+            new Family("sike", Kind.KEM, Maturity.BROKEN, OldRelease.V1_73, "legacy.crypto.sike.SIKE");
     private static final Family FRODO =
-            new Family("frodo-kem", Kind.KEM, Standing.LAB_ONLY, OldRelease.V1_85, "crypto.frodo.Frodo");
+            new Family("frodo-kem", Kind.KEM, Maturity.LAB_ONLY, OldRelease.V1_85, "crypto.frodo.Frodo");
     private static final Family MCELIECE =
-            new Family("classic-mceliece", Kind.KEM, Standing.LAB_ONLY, OldRelease.V1_85, "crypto.cmce.CMCE");
+            new Family("classic-mceliece", Kind.KEM, Maturity.LAB_ONLY, OldRelease.V1_85, "crypto.cmce.CMCE");
 
     private RoundThree() {}
 
-    static List<Contender> contenders() {
-        List<Contender> all = new ArrayList<>();
+    static List<Implementation> contenders() {
+        List<Implementation> all = new ArrayList<>();
         for (int level : List.of(2, 3, 5)) {
             all.add(DILITHIUM.set("Dilithium" + level, level, "dilithium" + level));
             all.add(DILITHIUM.set("Dilithium" + level + "-AES", level, "dilithium" + level + "_aes"));
@@ -77,8 +77,8 @@ final class RoundThree {
     }
 
     /** Bouncy Castle names all of a family's classes from one prefix. */
-    private record Family(String id, Kind kind, Standing standing, OldRelease release, String prefix) {
-        Contender set(String name, int level, String constant) {
+    private record Family(String id, Kind kind, Maturity standing, OldRelease release, String prefix) {
+        Implementation set(String name, int level, String constant) {
             return release.contender(name, id, level, standing, kind, () -> {
                 Object set = release.constant(prefix + "Parameters", constant);
                 return new OldKeys(

@@ -72,9 +72,9 @@ public final class Selection {
      *
      * @param usual those that run unless others are named
      */
-    public List<Contender> choose(Predicate<Contender> usable, Predicate<Contender> usual) {
+    public List<Implementation> choose(Predicate<Implementation> usable, Predicate<Implementation> usual) {
         Predicate<Subject> wanted = wanted();
-        List<Contender> chosen = Contenders.all().stream()
+        List<Implementation> chosen = Implementations.all().stream()
                 .filter(usable)
                 .filter(contender -> !isUsual() || usual.test(contender))
                 .filter(contender -> wanted.test(contender.subject()))
@@ -110,8 +110,8 @@ public final class Selection {
     }
 
     private static Set<String> resolve(List<String> given, String what, Function<Subject, String> property) {
-        List<String> known = Contenders.all().stream()
-                .map(Contender::subject)
+        List<String> known = Implementations.all().stream()
+                .map(Implementation::subject)
                 .map(property)
                 .distinct()
                 .sorted()
@@ -126,17 +126,17 @@ public final class Selection {
     }
 
     private static String algorithm(String text) {
-        List<Contender> all = Contenders.all();
+        List<Implementation> all = Implementations.all();
         return all.stream()
                 .filter(contender -> Stream.concat(
                                 Stream.of(contender.name()),
                                 contender.issued().stream().flatMap(row -> row.aliases().stream()))
                         .anyMatch(name -> fold(name).equals(fold(text))))
-                .map(Contender::name)
+                .map(Implementation::name)
                 .findFirst()
                 .orElseThrow(() -> {
                     String near = all.stream()
-                            .map(Contender::name)
+                            .map(Implementation::name)
                             .distinct()
                             .filter(name -> fold(name).contains(fold(text)))
                             .limit(6)

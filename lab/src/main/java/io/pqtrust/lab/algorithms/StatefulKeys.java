@@ -2,7 +2,7 @@ package io.pqtrust.lab.algorithms;
 
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Engines;
-import io.pqtrust.lab.result.Standing;
+import io.pqtrust.lab.result.Maturity;
 import io.pqtrust.lab.result.Subject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -46,7 +46,7 @@ final class StatefulKeys implements Keys {
         this.signers = signers;
     }
 
-    static List<Contender> contenders() {
+    static List<Implementation> contenders() {
         return List.of(
                 contender(
                         "XMSS-SHA2_10_256",
@@ -78,13 +78,13 @@ final class StatefulKeys implements Keys {
                                 HSSSigner::new)));
     }
 
-    private static Contender contender(String name, String family, Supplier<Keys> generator) {
-        return new Contender(
+    private static Implementation contender(String name, String family, Supplier<Keys> generator) {
+        return new Implementation(
                 new Subject(
                         name,
                         family,
                         5,
-                        Standing.LAB_ONLY,
+                        Maturity.LAB_ONLY,
                         Engines.bouncyCastle().name()),
                 Algorithm.Kind.SIGNATURE,
                 Optional.empty(),

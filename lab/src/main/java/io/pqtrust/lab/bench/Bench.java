@@ -6,7 +6,7 @@ import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.Progress;
-import io.pqtrust.lab.algorithms.Contender;
+import io.pqtrust.lab.algorithms.Implementation;
 import io.pqtrust.lab.result.ResultJson;
 import io.pqtrust.lab.result.Row;
 import io.pqtrust.lab.result.Section;
@@ -44,10 +44,10 @@ public final class Bench {
     }
 
     /** Hands each row over as soon as it is known, and returns them all. */
-    public List<Row> measure(Experiment experiment, List<Contender> contenders, BiConsumer<Section, Row> found) {
+    public List<Row> measure(Experiment experiment, List<Implementation> contenders, BiConsumer<Section, Row> found) {
         List<Row> rows = new ArrayList<>();
         try (Progress progress = Progress.of(output, experiment.name().toLowerCase(Locale.ROOT), contenders.size())) {
-            for (Contender contender : contenders) {
+            for (Implementation contender : contenders) {
                 Row row = rowOf(experiment, contender);
                 found.accept(experiment.section(contender), row);
                 rows.add(row);
@@ -60,7 +60,7 @@ public final class Bench {
     }
 
     /** Measures one contender in a JVM of its own, and shows no progress. */
-    public Row measure(Experiment experiment, Contender contender) {
+    public Row measure(Experiment experiment, Implementation contender) {
         try {
             return rowOf(experiment, contender);
         } finally {
@@ -68,7 +68,7 @@ public final class Bench {
         }
     }
 
-    private Row rowOf(Experiment experiment, Contender contender) {
+    private Row rowOf(Experiment experiment, Implementation contender) {
         return contender
                 .absence()
                 .map(reason -> Row.notMeasured(contender.subject(), reason))

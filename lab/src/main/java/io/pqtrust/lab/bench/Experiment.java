@@ -1,6 +1,6 @@
 package io.pqtrust.lab.bench;
 
-import io.pqtrust.lab.algorithms.Contender;
+import io.pqtrust.lab.algorithms.Implementation;
 import io.pqtrust.lab.pki.CertificateSteps;
 import io.pqtrust.lab.primitives.Primitives;
 import io.pqtrust.lab.result.Row;
@@ -12,14 +12,14 @@ public enum Experiment {
     PRIMITIVES,
     PKI;
 
-    Section section(Contender contender) {
+    Section section(Implementation contender) {
         return switch (this) {
             case PRIMITIVES -> Primitives.section(contender);
             case PKI -> CertificateSteps.SECTION;
         };
     }
 
-    Row measure(Contender contender, Duration budget) {
+    Row measure(Implementation contender, Duration budget) {
         return switch (this) {
             case PRIMITIVES -> Primitives.measure(contender, budget);
             case PKI -> CertificateSteps.measure(contender, budget);

@@ -1,7 +1,7 @@
 package io.pqtrust.lab.bench;
 
 import io.pqtrust.crypto.Engines;
-import io.pqtrust.lab.algorithms.Contender;
+import io.pqtrust.lab.algorithms.Implementation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ public enum Preset {
                         .formatted(pinning().isEmpty() ? "what Java takes for one core" : "one core");
     }
 
-    public boolean admits(Contender contender) {
+    public boolean admits(Implementation contender) {
         return this == PLAIN
                 || contender
                         .subject()

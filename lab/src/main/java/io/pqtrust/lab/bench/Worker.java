@@ -3,8 +3,8 @@ package io.pqtrust.lab.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.pqtrust.lab.algorithms.Contender;
-import io.pqtrust.lab.algorithms.Contenders;
+import io.pqtrust.lab.algorithms.Implementation;
+import io.pqtrust.lab.algorithms.Implementations;
 import io.pqtrust.lab.measure.WrongResultException;
 import io.pqtrust.lab.result.ResultJson;
 import io.pqtrust.lab.result.Row;
@@ -43,7 +43,7 @@ public final class Worker {
     }
 
     private static Row run(Job job) {
-        Contender contender = Contenders.on(job.engine(), job.algorithm());
+        Implementation contender = Implementations.on(job.engine(), job.algorithm());
         try {
             return job.experiment().measure(contender, Duration.ofMillis(job.budgetMillis()));
         } catch (RuntimeException | LinkageError | OutOfMemoryError e) {

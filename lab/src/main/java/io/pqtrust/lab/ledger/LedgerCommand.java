@@ -4,7 +4,7 @@ import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
-import io.pqtrust.lab.algorithms.Contenders;
+import io.pqtrust.lab.algorithms.Implementations;
 import io.pqtrust.lab.algorithms.Selection;
 import io.pqtrust.lab.bench.Budget;
 import io.pqtrust.lab.report.ReportOptions;
@@ -46,13 +46,13 @@ public final class LedgerCommand implements Action {
         if (selection.hasEngines()) {
             throw Failure.usage("the contracts choose their own engine; set PQTRUST_ENGINE in place of --engine");
         }
-        List<Pair> pairs = selection.isUsual()
-                ? Pair.ofPaper().stream()
+        List<AlgorithmPair> pairs = selection.isUsual()
+                ? AlgorithmPair.ofPaper().stream()
                         .filter(pair -> selection.hasLevels()
                                 ? selection.hasLevel(pair.signature().subject())
                                 : Subject.band(pair.signature().subject().level()) == 1)
                         .toList()
-                : Pair.among(Contenders.preferred(selection.choose(
+                : AlgorithmPair.among(Implementations.preferred(selection.choose(
                         contender -> !selection.isAll() || contender.issued().isPresent(), _ -> true)));
         var experiment = new LedgerExperiment(ledger, Budget.duration("--budget", budget));
         return reports.record(

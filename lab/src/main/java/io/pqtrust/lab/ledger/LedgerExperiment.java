@@ -7,7 +7,7 @@ import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.Progress;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
-import io.pqtrust.lab.report.Recording;
+import io.pqtrust.lab.report.ResultCollector;
 import io.pqtrust.lab.result.Column;
 import io.pqtrust.lab.result.Row;
 import io.pqtrust.lab.result.Section;
@@ -35,11 +35,11 @@ public final class LedgerExperiment {
         this.budget = budget;
     }
 
-    public void run(List<Pair> pairs, Output output, Recording recording) {
+    public void run(List<AlgorithmPair> pairs, Output output, ResultCollector recording) {
         try (var testbed = new Testbed()) {
             Ledger ledger = kind == Kind.LOCAL ? testbed.local() : testbed.fabric(output::note);
             try (Progress progress = Progress.of(output, "ledger", pairs.size())) {
-                for (Pair pair : pairs) {
+                for (AlgorithmPair pair : pairs) {
                     List<Row> rows = pair.obstacle()
                             .map(reason -> List.of(Row.notMeasured(pair.subject(), reason)))
                             .orElseGet(() -> measure(ledger, pair));
@@ -51,7 +51,7 @@ public final class LedgerExperiment {
         }
     }
 
-    private List<Row> measure(Ledger ledger, Pair pair) {
+    private List<Row> measure(Ledger ledger, AlgorithmPair pair) {
         try {
             var ca = new LabCa(pair.signature().issued().orElseThrow());
             var operations = new Operations(

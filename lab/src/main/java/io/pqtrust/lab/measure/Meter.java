@@ -29,12 +29,12 @@ public final class Meter {
     private Meter() {}
 
     /** Every trial runs at least once, and with a budget of zero exactly once. */
-    public static Map<String, Timing> measure(Duration budget, List<Trial<?>> trials) {
+    public static Map<String, Timing> measure(Duration budget, List<CheckedOperation<?>> trials) {
         long share = budget.toNanos() / trials.size();
-        List<Lane<?>> lanes = trials.stream().<Lane<?>>map(Lane::new).toList();
+        List<Series<?>> lanes = trials.stream().<Series<?>>map(Series::new).toList();
         run(lanes, 0);
         long tooSlow = budget.isZero() ? 0 : Math.max(share, LOADING_NANOS);
-        List<Lane<?>> repeatable =
+        List<Series<?>> repeatable =
                 lanes.stream().filter(lane -> lane.spent < tooSlow).toList();
         run(repeatable, share / 2);
         awaitCompiler(repeatable, share / EXTRA_STEPS);
@@ -44,9 +44,9 @@ public final class Meter {
         return timings;
     }
 
-    private static void awaitCompiler(List<Lane<?>> lanes, long step) {
+    private static void awaitCompiler(List<Series<?>> lanes, long step) {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-        List<Lane<?>> quick = lanes.stream()
+        List<Series<?>> quick = lanes.stream()
                 .filter(lane -> lane.spent / lane.watch.samples() < step)
                 .toList();
         for (int i = 0; i < EXTRA_STEPS && compiler != null && !quick.isEmpty(); i++) {
@@ -60,22 +60,22 @@ public final class Meter {
         }
     }
 
-    private static void run(List<Lane<?>> lanes, long nanosEach) {
-        lanes.forEach(Lane::reset);
-        List<Lane<?>> running = new ArrayList<>(lanes);
+    private static void run(List<Series<?>> lanes, long nanosEach) {
+        lanes.forEach(Series::reset);
+        List<Series<?>> running = new ArrayList<>(lanes);
         while (!running.isEmpty()) {
-            running.forEach(Lane::runBatch);
+            running.forEach(Series::runBatch);
             running.removeIf(lane -> lane.spent >= nanosEach || lane.watch.samples() >= MOST_SAMPLES);
         }
     }
 
-    private static final class Lane<T> {
-        private final Trial<T> trial;
+    private static final class Series<T> {
+        private final CheckedOperation<T> trial;
         private Stopwatch watch = new Stopwatch();
         private long spent;
         private int batch = 1;
 
-        Lane(Trial<T> trial) {
+        Series(CheckedOperation<T> trial) {
             this.trial = trial;
         }
 

@@ -16,7 +16,7 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** cfssl's authenticated signer, with its certificate database in SQLite, whose log is synced at each commit. */
 record Cfssl(URI url, String hexKey, ClassicalAuthority authority, ProcessHandle process, String setup)
-        implements Contender {
+        implements CaUnderTest {
     /** The columns that cfssl fills in. It does not make the table itself. */
     private static final String SCHEMA = """
             PRAGMA journal_mode = WAL;
@@ -24,7 +24,7 @@ record Cfssl(URI url, String hexKey, ClassicalAuthority authority, ProcessHandle
                 serial_number, authority_key_identifier, common_name, sans, metadata, ca_label, pem, status, reason,
                 issued_at, not_before, expiry, revoked_at, PRIMARY KEY (serial_number, authority_key_identifier))""";
 
-    static Cfssl start(Site site, int port) {
+    static Cfssl start(Workspace site, int port) {
         String key = PrivateFiles.randomHex(32);
         site.run("sqlite3", "cfssl", "certificates.db", SCHEMA);
         Path database = site.writeJson(
@@ -70,15 +70,15 @@ record Cfssl(URI url, String hexKey, ClassicalAuthority authority, ProcessHandle
 
     @Override
     public String name() {
-        return Peer.CFSSL.label();
+        return ClassicalCa.CFSSL.label();
     }
 
     @Override
-    public Order prepare(String commonName) {
+    public PreparedRequest prepare(String commonName) {
         return authority.order(commonName, csr -> {
             byte[] request = Json.write(Map.of("certificate_request", csr)).getBytes(UTF_8);
             Base64.Encoder base64 = Base64.getEncoder();
-            return HttpLine.request(
+            return HttpConnection.request(
                     "POST",
                     url,
                     Map.of("Content-Type", "application/json"),
@@ -101,12 +101,12 @@ record Cfssl(URI url, String hexKey, ClassicalAuthority authority, ProcessHandle
     }
 
     @Override
-    public Line connect() throws IOException {
-        return new HttpLine(url);
+    public ClientConnection connect() throws IOException {
+        return new HttpConnection(url);
     }
 
     @Override
-    public String check(Order order, byte[] answer) {
+    public String check(PreparedRequest order, byte[] answer) {
         return order.requireMetBy(
                 Json.text(answer, "/result/certificate"), authority.issuer().publicKey());
     }

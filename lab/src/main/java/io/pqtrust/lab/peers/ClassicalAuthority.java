@@ -50,10 +50,10 @@ record ClassicalAuthority(Path dir, Certificate root, Certificate issuer) {
     }
 
     /** @param encoding makes the HTTP request from the CSR's PEM */
-    Order order(String commonName, Function<String, byte[]> encoding) {
+    PreparedRequest order(String commonName, Function<String, byte[]> encoding) {
         PrivateKey key = PrivateKey.generate(P256);
         String csr =
                 CertificateRequest.create(Name.parse("CN=" + commonName), key).pem();
-        return new Order(commonName, key.publicKey(), encoding.apply(csr));
+        return new PreparedRequest(commonName, key.publicKey(), encoding.apply(csr));
     }
 }

@@ -30,7 +30,7 @@ final class Comparison implements AutoCloseable {
     private final Path dir;
     private final Supervisor supervisor;
     private final Thread onSignal = new Thread(this::close, "stop-comparison");
-    private final List<Driver> drivers = new ArrayList<>();
+    private final List<RoundRunner> drivers = new ArrayList<>();
     private final Map<String, List<String>> notInstalled = new LinkedHashMap<>();
 
     private Comparison(Plan plan, Path dir, Consumer<String> progress) {
@@ -41,7 +41,7 @@ final class Comparison implements AutoCloseable {
     }
 
     /** @param parent on the disk to be measured */
-    static Standings run(Plan plan, Path parent, Consumer<String> progress) {
+    static ComparisonResult run(Plan plan, Path parent, Consumer<String> progress) {
         Path dir = PrivateFiles.directory(parent.toAbsolutePath().resolve("peers-" + PrivateFiles.randomHex(4)));
         try (var comparison = new Comparison(plan, dir, progress)) {
             Runtime.getRuntime().addShutdownHook(comparison.onSignal);
@@ -71,9 +71,9 @@ final class Comparison implements AutoCloseable {
 
     private void start() {
         Optional<RunningStack> named = plan.stack().map(RunningStack::in);
-        var site = new Site(dir, supervisor, plan.path(), ClassicalAuthority.create(dir.resolve("authority")));
+        var site = new Workspace(dir, supervisor, plan.path(), ClassicalAuthority.create(dir.resolve("authority")));
         int port = FreePorts.find();
-        for (Peer peer : plan.peers()) {
+        for (ClassicalCa peer : plan.peers()) {
             List<String> missing = peer.missing(plan.path());
             if (missing.isEmpty()) {
                 progress.accept("Starting " + peer.label());
@@ -86,13 +86,14 @@ final class Comparison implements AutoCloseable {
         if (!plan.profiles().isEmpty()) {
             RunningStack stack = named.orElseGet(this::startStack);
             for (String profile : plan.profiles()) {
-                String name =
-                        profile.equals(plan.profiles().getFirst()) ? Standings.OURS : Standings.OURS + "-" + profile;
+                String name = profile.equals(plan.profiles().getFirst())
+                        ? ComparisonResult.OURS
+                        : ComparisonResult.OURS + "-" + profile;
                 enter(new PqtrustCa(name, profile, stack));
             }
         }
         if (plan.floor()) {
-            enter(Floor.start(site, port + 2));
+            enter(BaselineCa.start(site, port + 2));
         }
     }
 
@@ -101,16 +102,17 @@ final class Comparison implements AutoCloseable {
         return RunningStack.start(dir.resolve("stack"), supervisor, plan.javaOptions());
     }
 
-    private void enter(Contender contender) {
-        drivers.add(new Driver(contender, plan.clients()));
+    private void enter(CaUnderTest contender) {
+        drivers.add(new RoundRunner(contender, plan.clients()));
     }
 
     /** In steps, each of which tells how many requests the next one needs. A compiler gets little time but in the pauses. */
     private void warmUp() {
-        for (Driver driver : drivers) {
+        for (RoundRunner driver : drivers) {
             String name = driver.contender().name();
-            Duration left =
-                    name.equals(Standings.OURS) ? plan.warmUp() : plan.warmUp().dividedBy(4);
+            Duration left = name.equals(ComparisonResult.OURS)
+                    ? plan.warmUp()
+                    : plan.warmUp().dividedBy(4);
             while (left.compareTo(Duration.ofMillis(200)) > 0) {
                 Round round = driver.round(left.compareTo(WARM_UP_STEP) < 0 ? left : WARM_UP_STEP, this::awaitQuiet);
                 progress.accept("Warming up " + name + ": " + Math.round(round.perSecond()) + " a second");
@@ -119,10 +121,10 @@ final class Comparison implements AutoCloseable {
         }
     }
 
-    private Standings measure() {
-        Map<Driver, List<Round>> rounds = new LinkedHashMap<>();
+    private ComparisonResult measure() {
+        Map<RoundRunner, List<Round>> rounds = new LinkedHashMap<>();
         for (int number = 1; number <= plan.rounds(); number++) {
-            for (Driver driver : drivers) {
+            for (RoundRunner driver : drivers) {
                 Round round = driver.round(plan.round(), this::awaitQuiet);
                 progress.accept("Round " + number + ", " + driver.contender().name() + ": "
                         + Math.round(round.perSecond()) + " a second");
@@ -132,7 +134,7 @@ final class Comparison implements AutoCloseable {
         Map<String, Score> scores = new LinkedHashMap<>();
         rounds.forEach((driver, own) -> scores.put(
                 driver.contender().name(), Score.of(driver.contender().setup(), own)));
-        return new Standings(plan, scores, notInstalled);
+        return new ComparisonResult(plan, scores, notInstalled);
     }
 
     /** A projection, a vacuum or a compiler that is still catching up would take processor time from the next contender. */

@@ -90,7 +90,7 @@ public final class PeersCommand implements Action {
                 Optional.ofNullable(stack),
                 context.setting("PQTRUST_DEV_JAVA_OPTIONS").orElse(RunningStack.PRODUCTION_JAVA_OPTIONS));
         try {
-            Standings standings = Comparison.run(plan, dir, context.output()::note);
+            ComparisonResult standings = Comparison.run(plan, dir, context.output()::note);
             context.output().result(standings.fields(), standings.text().lines().toList());
             return Exit.SUCCESS;
         } catch (ComparisonException | DevStackException e) {
@@ -106,8 +106,8 @@ public final class PeersCommand implements Action {
                 .toList();
     }
 
-    private static Peer peer(String name) {
-        return Stream.of(Peer.values())
+    private static ClassicalCa peer(String name) {
+        return Stream.of(ClassicalCa.values())
                 .filter(peer -> peer.label().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> Failure.usage("the peers are vault, cfssl and step-ca, not '" + name + "'"));

@@ -13,7 +13,7 @@ import java.util.Optional;
  * @param stack the directory of a running stack, in place of a temporary one
  */
 record Plan(
-        List<Peer> peers,
+        List<ClassicalCa> peers,
         List<String> profiles,
         boolean floor,
         int clients,

@@ -16,7 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** ca-service under one profile, with the rest of the stack anchoring what it issues. */
-final class PqtrustCa implements Contender {
+final class PqtrustCa implements CaUnderTest {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
     private static final Duration POLL = Duration.ofMillis(250);
 
@@ -31,7 +31,8 @@ final class PqtrustCa implements Contender {
         this.profile = profile;
         this.stack = stack;
         this.url = ca(stack, "/v1/certificates?profile=" + profile);
-        this.issuer = Order.first(HttpLine.call("GET", ca(stack, "/v1/issuers/default/certificate"), Map.of(), ""))
+        this.issuer = PreparedRequest.first(
+                        HttpConnection.call("GET", ca(stack, "/v1/issuers/default/certificate"), Map.of(), ""))
                 .publicKey();
     }
 
@@ -46,21 +47,21 @@ final class PqtrustCa implements Contender {
     }
 
     @Override
-    public Order prepare(String commonName) {
+    public PreparedRequest prepare(String commonName) {
         PrivateKey key = PrivateKey.generate(Catalogue.ML_DSA_65);
         String csr =
                 CertificateRequest.create(Name.parse("CN=" + commonName), key).pem();
         Map<String, String> headers = Map.of("Authorization", authorization(), "Content-Type", "application/pkcs10");
-        return new Order(commonName, key.publicKey(), HttpLine.request("POST", url, headers, csr));
+        return new PreparedRequest(commonName, key.publicKey(), HttpConnection.request("POST", url, headers, csr));
     }
 
     @Override
-    public Line connect() throws IOException {
-        return new HttpLine(url);
+    public ClientConnection connect() throws IOException {
+        return new HttpConnection(url);
     }
 
     @Override
-    public String check(Order order, byte[] answer) {
+    public String check(PreparedRequest order, byte[] answer) {
         return order.requireMetBy(Json.text(answer, "/pem"), issuer);
     }
 
@@ -86,14 +87,14 @@ final class PqtrustCa implements Contender {
     }
 
     private boolean newestIsAnchored() {
-        String page = HttpLine.call(
+        String page = HttpConnection.call(
                 "GET", ca(stack, "/v1/certificates?limit=1"), Map.of("Authorization", authorization()), "");
         return Json.text(page, "/certificates/0/anchor/state").equals("anchored");
     }
 
     /** The records that the CA has yet to see on the ledger. */
     private long backlog() {
-        double[] depths = HttpLine.call("GET", URI.create(stack.setting("PQTRUST_CA_METRICS_URL")), Map.of(), "")
+        double[] depths = HttpConnection.call("GET", URI.create(stack.setting("PQTRUST_CA_METRICS_URL")), Map.of(), "")
                 .lines()
                 .filter(line -> line.startsWith("pqtrust_outbox_depth{"))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))

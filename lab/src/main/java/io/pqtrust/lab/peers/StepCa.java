@@ -21,9 +21,9 @@ record StepCa(
         ClassicalAuthority authority,
         ProcessHandle process,
         String setup)
-        implements Contender {
+        implements CaUnderTest {
 
-    static StepCa start(Site site, int port) {
+    static StepCa start(Workspace site, int port) {
         var tokens = new OneTimeTokens();
         ClassicalAuthority authority = site.authority();
         // With no logger, it logs no requests.
@@ -83,14 +83,14 @@ record StepCa(
 
     @Override
     public String name() {
-        return Peer.STEP_CA.label();
+        return ClassicalCa.STEP_CA.label();
     }
 
     @Override
-    public Order prepare(String commonName) {
+    public PreparedRequest prepare(String commonName) {
         return authority.order(
                 commonName,
-                csr -> HttpLine.request(
+                csr -> HttpConnection.request(
                         "POST",
                         url,
                         Map.of("Content-Type", "application/json"),
@@ -98,12 +98,12 @@ record StepCa(
     }
 
     @Override
-    public Line connect() throws IOException {
-        return new HttpLine(url, sockets);
+    public ClientConnection connect() throws IOException {
+        return new HttpConnection(url, sockets);
     }
 
     @Override
-    public String check(Order order, byte[] answer) {
+    public String check(PreparedRequest order, byte[] answer) {
         return order.requireMetBy(Json.text(answer, "/crt"), authority.issuer().publicKey());
     }
 

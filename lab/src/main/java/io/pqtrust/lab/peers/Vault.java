@@ -1,7 +1,7 @@
 package io.pqtrust.lab.peers;
 
 import io.pqtrust.devstack.PrivateFiles;
-import io.pqtrust.devstack.process.Probes;
+import io.pqtrust.devstack.process.ReadinessProbes;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -9,9 +9,9 @@ import java.util.Map;
 
 /** Vault's PKI engine on its integrated storage, which syncs each batch of writes. Its file storage never syncs. */
 record Vault(URI url, String token, ClassicalAuthority authority, ProcessHandle process, String setup)
-        implements Contender {
+        implements CaUnderTest {
 
-    static Vault start(Site site, int port) {
+    static Vault start(Workspace site, int port) {
         URI url = URI.create("http://127.0.0.1:" + port + "/v1/");
         Path config = site.writeJson(
                 "vault",
@@ -52,8 +52,8 @@ record Vault(URI url, String token, ClassicalAuthority authority, ProcessHandle 
         site.supervisor()
                 .await(
                         "Vault's election",
-                        Site.PATIENCE,
-                        () -> Probes.get(url + "sys/health").isPresent());
+                        Workspace.PATIENCE,
+                        () -> ReadinessProbes.get(url + "sys/health").isPresent());
         var vault = new Vault(url, token, site.authority(), process, site.version("vault") + ", P-256, Raft, token");
         vault.post("sys/mounts/pki", Map.of("type", "pki"));
         vault.post(
@@ -83,18 +83,18 @@ record Vault(URI url, String token, ClassicalAuthority authority, ProcessHandle 
 
     /** Returns the root token, for which Vault evaluates no policy. */
     private static String unseal(URI url) {
-        String secrets = HttpLine.call(
+        String secrets = HttpConnection.call(
                 "PUT",
                 url.resolve("sys/init"),
                 Map.of(),
                 Json.write(Map.of("secret_shares", 1, "secret_threshold", 1)));
-        HttpLine.call(
+        HttpConnection.call(
                 "PUT", url.resolve("sys/unseal"), Map.of(), Json.write(Map.of("key", Json.text(secrets, "/keys/0"))));
         return Json.text(secrets, "/root_token");
     }
 
     private void post(String path, Map<String, ?> body) {
-        HttpLine.call("POST", url.resolve(path), headers(), Json.write(body));
+        HttpConnection.call("POST", url.resolve(path), headers(), Json.write(body));
     }
 
     private Map<String, String> headers() {
@@ -103,24 +103,24 @@ record Vault(URI url, String token, ClassicalAuthority authority, ProcessHandle 
 
     @Override
     public String name() {
-        return Peer.VAULT.label();
+        return ClassicalCa.VAULT.label();
     }
 
     @Override
-    public Order prepare(String commonName) {
+    public PreparedRequest prepare(String commonName) {
         return authority.order(
                 commonName,
-                csr -> HttpLine.request(
+                csr -> HttpConnection.request(
                         "POST", url.resolve("pki/sign/lab"), headers(), Json.write(Map.of("csr", csr))));
     }
 
     @Override
-    public Line connect() throws IOException {
-        return new HttpLine(url);
+    public ClientConnection connect() throws IOException {
+        return new HttpConnection(url);
     }
 
     @Override
-    public String check(Order order, byte[] answer) {
+    public String check(PreparedRequest order, byte[] answer) {
         return order.requireMetBy(
                 Json.text(answer, "/data/certificate"), authority.issuer().publicKey());
     }

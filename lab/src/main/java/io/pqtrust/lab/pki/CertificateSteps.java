@@ -3,10 +3,10 @@ package io.pqtrust.lab.pki;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
-import io.pqtrust.lab.algorithms.Contender;
+import io.pqtrust.lab.algorithms.Implementation;
+import io.pqtrust.lab.measure.CheckedOperation;
 import io.pqtrust.lab.measure.Meter;
 import io.pqtrust.lab.measure.Timing;
-import io.pqtrust.lab.measure.Trial;
 import io.pqtrust.lab.measure.WrongResultException;
 import io.pqtrust.lab.result.Column;
 import io.pqtrust.lab.result.Row;
@@ -40,7 +40,7 @@ public final class CertificateSteps<K> {
         this.authority = authority;
     }
 
-    public static Row measure(Contender contender, Duration budget) {
+    public static Row measure(Implementation contender, Duration budget) {
         Authority<?> authority = contender
                 .issued()
                 .<Authority<?>>map(ProductAuthority::new)
@@ -52,10 +52,10 @@ public final class CertificateSteps<K> {
         Map<String, Timing> timings = Meter.measure(
                 budget,
                 List.of(
-                        new Trial<>("keygen", authority::generate, this::adopt),
-                        new Trial<>("request", () -> authority.request(keys()), this::checkRequest),
-                        new Trial<>("issue", () -> authority.issue(request, keys()), this::checkCertificate),
-                        new Trial<>(
+                        new CheckedOperation<>("keygen", authority::generate, this::adopt),
+                        new CheckedOperation<>("request", () -> authority.request(keys()), this::checkRequest),
+                        new CheckedOperation<>("issue", () -> authority.issue(request, keys()), this::checkCertificate),
+                        new CheckedOperation<>(
                                 "verify",
                                 () -> authority.verifies(certificate),
                                 valid -> WrongResultException.unless(valid, "a good certificate was refused"))));

@@ -2,7 +2,7 @@ package io.pqtrust.lab.pki;
 
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Sha256;
-import io.pqtrust.lab.algorithms.Contender;
+import io.pqtrust.lab.algorithms.Implementation;
 import io.pqtrust.lab.algorithms.Keys;
 import io.pqtrust.lab.measure.WrongResultException;
 import java.io.ByteArrayOutputStream;
@@ -40,11 +40,11 @@ final class LabAuthority implements Authority<Keys> {
     private static final int KEY_ID_BYTES = 20;
 
     private final Instant notBefore = Instant.now();
-    private final Contender contender;
+    private final Implementation contender;
     private final Keys key;
     private final byte[] keyId;
 
-    LabAuthority(Contender contender) {
+    LabAuthority(Implementation contender) {
         this.contender = contender;
         this.key = contender.generate();
         this.keyId = identify(key.publicKey());

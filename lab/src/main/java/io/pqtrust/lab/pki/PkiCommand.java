@@ -5,8 +5,8 @@ import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Engines;
-import io.pqtrust.lab.algorithms.Contender;
-import io.pqtrust.lab.algorithms.Contenders;
+import io.pqtrust.lab.algorithms.Implementation;
+import io.pqtrust.lab.algorithms.Implementations;
 import io.pqtrust.lab.algorithms.Selection;
 import io.pqtrust.lab.bench.Bench;
 import io.pqtrust.lab.bench.Budget;
@@ -61,7 +61,7 @@ public final class PkiCommand implements Action {
     ReportOptions reports = new ReportOptions();
 
     /** A stateful key would run out, and a certificate of the catalogue is made with the engine that pqtrust prefers. */
-    public static boolean suits(Contender contender) {
+    public static boolean suits(Implementation contender) {
         return contender.kind() == Algorithm.Kind.SIGNATURE
                 && !Set.of("xmss", "lms").contains(contender.subject().family())
                 && contender
@@ -72,8 +72,8 @@ public final class PkiCommand implements Action {
                         .orElse(true);
     }
 
-    public static List<Contender> byLevel(List<Contender> contenders) {
-        return Contenders.preferred(contenders).stream()
+    public static List<Implementation> byLevel(List<Implementation> contenders) {
+        return Implementations.preferred(contenders).stream()
                 .sorted(Comparator.comparingInt(
                         contender -> Subject.band(contender.subject().level())))
                 .toList();
@@ -81,7 +81,7 @@ public final class PkiCommand implements Action {
 
     @Override
     public Exit run(Context context) {
-        List<Contender> chosen =
+        List<Implementation> chosen =
                 byLevel(selection.choose(PkiCommand::suits, contender -> USUAL.contains(contender.name())));
         var bench = new Bench(context.output(), Preset.PLAIN, budget);
         return reports.record(context, "Certificates", Machine.here(""), recording -> {

@@ -7,7 +7,7 @@ import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Progress;
 import io.pqtrust.crypto.Engines;
-import io.pqtrust.lab.algorithms.Contender;
+import io.pqtrust.lab.algorithms.Implementation;
 import io.pqtrust.lab.algorithms.Selection;
 import io.pqtrust.lab.bench.Bench;
 import io.pqtrust.lab.bench.Budget;
@@ -59,7 +59,7 @@ public final class JmhCommand implements Action {
     @Override
     public Exit run(Context context) {
         // Java is the harder case, since its times depend on the warm-up.
-        List<Contender> chosen = selection.choose(
+        List<Implementation> chosen = selection.choose(
                 _ -> true,
                 contender -> USUAL.contains(contender.name())
                         && (selection.hasEngines()
@@ -70,7 +70,7 @@ public final class JmhCommand implements Action {
         var bench = new Bench(context.output(), Preset.PLAIN, budget);
         return reports.record(context, "Agreement with JMH", Machine.here(""), recording -> {
             try (Progress progress = Progress.of(context.output(), "JMH", chosen.size())) {
-                for (Contender contender : chosen) {
+                for (Implementation contender : chosen) {
                     alternate(bench, contender).forEach(row -> recording.accept(AGREEMENT, row));
                     progress.advance(1);
                 }
@@ -79,7 +79,7 @@ public final class JmhCommand implements Action {
     }
 
     /** A shared machine's speed drifts by more than the tolerance. Other work only adds time, so the least counts. */
-    private List<Row> alternate(Bench bench, Contender contender) {
+    private List<Row> alternate(Bench bench, Implementation contender) {
         Map<String, Timing> lab = new TreeMap<>();
         Map<String, Double> jmh = new TreeMap<>();
         Subject subject = contender.subject();

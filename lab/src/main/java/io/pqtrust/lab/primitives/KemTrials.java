@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.Secret;
-import io.pqtrust.lab.algorithms.Contender;
+import io.pqtrust.lab.algorithms.Implementation;
 import io.pqtrust.lab.algorithms.Keys;
+import io.pqtrust.lab.measure.CheckedOperation;
 import io.pqtrust.lab.measure.Meter;
 import io.pqtrust.lab.measure.Timing;
-import io.pqtrust.lab.measure.Trial;
 import io.pqtrust.lab.measure.WrongResultException;
 import io.pqtrust.lab.result.Row;
 import java.time.Duration;
@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Both sides must reach the same secret, and a new one each time. */
 final class KemTrials {
-    private final Contender contender;
+    private final Implementation contender;
     private @Nullable Keys keys;
     private Secret secret = Secret.random();
     private byte[] ciphertext = {};
 
-    KemTrials(Contender contender) {
+    KemTrials(Implementation contender) {
         this.contender = contender;
     }
 
@@ -32,9 +32,9 @@ final class KemTrials {
         Map<String, Timing> timings = Meter.measure(
                 budget,
                 List.of(
-                        new Trial<>(Primitives.KEYGEN, contender::generate, this::adopt),
-                        new Trial<>(Primitives.ENCAPSULATE, () -> keys().encapsulate(), this::check),
-                        new Trial<>(
+                        new CheckedOperation<>(Primitives.KEYGEN, contender::generate, this::adopt),
+                        new CheckedOperation<>(Primitives.ENCAPSULATE, () -> keys().encapsulate(), this::check),
+                        new CheckedOperation<>(
                                 Primitives.DECAPSULATE, () -> keys().decapsulate(ciphertext), this::requireAgreed)));
         return Row.measured(
                 contender.subject(),

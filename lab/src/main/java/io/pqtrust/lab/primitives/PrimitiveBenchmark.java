@@ -4,8 +4,8 @@ import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Secret;
-import io.pqtrust.lab.algorithms.Contender;
-import io.pqtrust.lab.algorithms.Contenders;
+import io.pqtrust.lab.algorithms.Implementation;
+import io.pqtrust.lab.algorithms.Implementations;
 import io.pqtrust.lab.algorithms.Keys;
 import io.pqtrust.lab.measure.WrongResultException;
 import java.util.concurrent.ThreadLocalRandom;
@@ -27,14 +27,14 @@ public class PrimitiveBenchmark {
     public String engine;
 
     private final byte[] message = Randomness.bytes(Primitives.MESSAGE_BYTES);
-    private Contender contender;
+    private Implementation contender;
     private Keys keys;
     private byte[] output;
 
     /** A new key for each iteration, since some take longer to use than others. */
     @Setup(Level.Iteration)
     public void setUp() {
-        contender = Contenders.on(engine, algorithm);
+        contender = Implementations.on(engine, algorithm);
         keys = contender.generate();
         output = contender.kind() == Algorithm.Kind.KEM ? keys.encapsulate().ciphertext() : keys.sign(message);
     }

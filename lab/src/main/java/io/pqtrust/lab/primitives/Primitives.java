@@ -1,8 +1,8 @@
 package io.pqtrust.lab.primitives;
 
 import io.pqtrust.crypto.Algorithm;
-import io.pqtrust.lab.algorithms.Contender;
-import io.pqtrust.lab.algorithms.Contenders;
+import io.pqtrust.lab.algorithms.Implementation;
+import io.pqtrust.lab.algorithms.Implementations;
 import io.pqtrust.lab.result.Column;
 import io.pqtrust.lab.result.Row;
 import io.pqtrust.lab.result.Section;
@@ -74,16 +74,16 @@ public final class Primitives {
 
     private Primitives() {}
 
-    public static boolean isUsual(Contender contender) {
+    public static boolean isUsual(Implementation contender) {
         return DEFAULTS.contains(contender.name())
-                || (USUAL.contains(contender.name()) && contender.equals(Contenders.preferred(contender.name())));
+                || (USUAL.contains(contender.name()) && contender.equals(Implementations.preferred(contender.name())));
     }
 
-    public static Section section(Contender contender) {
+    public static Section section(Implementation contender) {
         return contender.kind() == Algorithm.Kind.KEM ? KEMS : SIGNATURES;
     }
 
-    public static Row measure(Contender contender, Duration budget) {
+    public static Row measure(Implementation contender, Duration budget) {
         return contender.kind() == Algorithm.Kind.KEM
                 ? new KemTrials(contender).measure(budget)
                 : new SignatureTrials(contender).measure(budget);

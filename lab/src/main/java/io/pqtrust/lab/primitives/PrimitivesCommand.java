@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toSet;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
-import io.pqtrust.lab.algorithms.Contender;
-import io.pqtrust.lab.algorithms.Contenders;
+import io.pqtrust.lab.algorithms.Implementation;
+import io.pqtrust.lab.algorithms.Implementations;
 import io.pqtrust.lab.algorithms.Selection;
 import io.pqtrust.lab.bench.Bench;
 import io.pqtrust.lab.bench.Budget;
@@ -41,11 +41,11 @@ public final class PrimitivesCommand implements Action {
     @Override
     public Exit run(Context context) {
         Preset preset = constrained ? Preset.CONSTRAINED : Preset.PLAIN;
-        Set<String> usual = Contenders.all().stream()
+        Set<String> usual = Implementations.all().stream()
                 .filter(Primitives::isUsual)
-                .map(Contender::name)
+                .map(Implementation::name)
                 .collect(toSet());
-        List<Contender> chosen = selection.choose(
+        List<Implementation> chosen = selection.choose(
                 preset::admits,
                 contender -> (constrained || selection.hasEngines())
                         ? usual.contains(contender.name())

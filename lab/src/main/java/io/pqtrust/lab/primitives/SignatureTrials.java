@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Sha256;
-import io.pqtrust.lab.algorithms.Contender;
+import io.pqtrust.lab.algorithms.Implementation;
 import io.pqtrust.lab.algorithms.Keys;
+import io.pqtrust.lab.measure.CheckedOperation;
 import io.pqtrust.lab.measure.Meter;
 import io.pqtrust.lab.measure.Timing;
-import io.pqtrust.lab.measure.Trial;
 import io.pqtrust.lab.measure.WrongResultException;
 import io.pqtrust.lab.result.Row;
 import java.time.Duration;
@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 /** A key must sign, a signature must verify, and verification must refuse another message. */
 final class SignatureTrials {
 
-    private final Contender contender;
+    private final Implementation contender;
     private final byte[] message = Randomness.bytes(Primitives.MESSAGE_BYTES);
     private byte[] signature = {};
     private @Nullable Keys keys;
     private int longest;
 
-    SignatureTrials(Contender contender) {
+    SignatureTrials(Implementation contender) {
         this.contender = contender;
     }
 
@@ -35,9 +35,9 @@ final class SignatureTrials {
         Map<String, Timing> timings = Meter.measure(
                 budget,
                 List.of(
-                        new Trial<>(Primitives.KEYGEN, contender::generate, this::adopt),
-                        new Trial<>(Primitives.SIGN, this::renewIfSpent, this::signNext, this::check),
-                        new Trial<>(
+                        new CheckedOperation<>(Primitives.KEYGEN, contender::generate, this::adopt),
+                        new CheckedOperation<>(Primitives.SIGN, this::renewIfSpent, this::signNext, this::check),
+                        new CheckedOperation<>(
                                 Primitives.VERIFY,
                                 () -> keys().verifies(message, signature),
                                 valid -> WrongResultException.unless(valid, "a good signature was refused"))));

@@ -12,7 +12,7 @@ record Cost(Subject pair, double exchangeMs, double bytesPerYear, double verifyi
     /** To the certified key, and to a one-time prekey. */
     private static final int ENCAPSULATIONS = 2;
 
-    static Cost of(Row signature, Row kem, Needs needs) {
+    static Cost of(Row signature, Row kem, Requirements needs) {
         double verifying = VERIFICATIONS * median(signature, Primitives.VERIFY);
         double exchange = median(signature, Primitives.SIGN)
                 + verifying

@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.joining;
 import io.pqtrust.lab.primitives.Primitives;
 import io.pqtrust.lab.report.Numbers;
 import io.pqtrust.lab.result.Column;
+import io.pqtrust.lab.result.Maturity;
 import io.pqtrust.lab.result.Results;
 import io.pqtrust.lab.result.Row;
 import io.pqtrust.lab.result.Section;
-import io.pqtrust.lab.result.Standing;
 import io.pqtrust.lab.result.Subject;
 import io.pqtrust.pki.record.Records;
 import java.util.ArrayList;
@@ -23,13 +23,13 @@ import java.util.Set;
 
 /** Orders pairs by how far each is from the best in what matters, and says why. */
 public final class Ranking {
-    private final Needs needs;
+    private final Requirements needs;
     private final List<Priority> priorities;
     private final List<Cost> costs = new ArrayList<>();
     private final Set<Row> ranked = new LinkedHashSet<>();
     private final Map<Priority, Double> least = new EnumMap<>(Priority.class);
 
-    public Ranking(Results measured, Needs needs) {
+    public Ranking(Results measured, Requirements needs) {
         this.needs = needs;
         this.priorities = needs.priorities.stream().distinct().toList();
         for (Row signature : candidates(measured, Primitives.SIGNATURES)) {
@@ -96,11 +96,11 @@ public final class Ranking {
                         priorities.stream()
                                 .map(priority -> priority.describe(first))
                                 .collect(joining(", ")));
-        return first.pair().standing() == Standing.STANDARD
+        return first.pair().standing() == Maturity.STANDARD
                 ? advice
                 : advice + " It is " + first.pair().standing().text()
                         + costs.stream()
-                                .filter(cost -> cost.pair().standing() == Standing.STANDARD)
+                                .filter(cost -> cost.pair().standing() == Maturity.STANDARD)
                                 .findFirst()
                                 .map(cost -> "; the best standard pair is %s, which scores %s against %s."
                                         .formatted(
@@ -139,7 +139,7 @@ public final class Ranking {
                                 "verifyingSecondsPerDay",
                                 cost.verifyingMsPerDay() / 1000))
                 .noting(why
-                        + (cost.pair().standing() == Standing.EXPERIMENTAL
+                        + (cost.pair().standing() == Maturity.EXPERIMENTAL
                                 ? "; needs --allow-experimental, and its encoding may change"
                                 : ""));
     }

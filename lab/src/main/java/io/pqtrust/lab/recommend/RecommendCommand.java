@@ -4,14 +4,14 @@ import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
-import io.pqtrust.lab.algorithms.Contender;
-import io.pqtrust.lab.algorithms.Contenders;
+import io.pqtrust.lab.algorithms.Implementation;
+import io.pqtrust.lab.algorithms.Implementations;
 import io.pqtrust.lab.bench.Bench;
 import io.pqtrust.lab.bench.Budget;
 import io.pqtrust.lab.bench.Experiment;
 import io.pqtrust.lab.bench.Preset;
-import io.pqtrust.lab.report.Recording;
 import io.pqtrust.lab.report.ReportOptions;
+import io.pqtrust.lab.report.ResultCollector;
 import io.pqtrust.lab.result.Machine;
 import io.pqtrust.lab.result.Results;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ import picocli.CommandLine.Option;
         })
 public final class RecommendCommand implements Action {
     @Mixin
-    Needs needs = new Needs();
+    Requirements needs = new Requirements();
 
     @Option(
             names = "--from",
@@ -69,10 +69,10 @@ public final class RecommendCommand implements Action {
                 });
     }
 
-    private Results measure(Context context, Recording recording) {
+    private Results measure(Context context, ResultCollector recording) {
         // Within a family, a larger set is slower and longer, so the first that is strong enough stands for all.
-        Map<String, Contender> smallest = new LinkedHashMap<>();
-        Contenders.all().stream()
+        Map<String, Implementation> smallest = new LinkedHashMap<>();
+        Implementations.all().stream()
                 .filter(contender ->
                         contender.issued().isPresent() && needs.admits(contender.subject()) && isLikely(contender))
                 .forEach(contender -> smallest.putIfAbsent(contender.subject().family(), contender));
@@ -82,7 +82,7 @@ public final class RecommendCommand implements Action {
     }
 
     /** Leaves out the sets whose keys or signatures take seconds to make. */
-    private static boolean isLikely(Contender contender) {
+    private static boolean isLikely(Implementation contender) {
         return !contender.name().matches(".*RSA.*|SLH-DSA.*s|Classic-McEliece.*");
     }
 }

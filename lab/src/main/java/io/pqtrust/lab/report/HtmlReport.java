@@ -42,10 +42,10 @@ final class HtmlReport {
 
     private static void add(Markup page, Section section) {
         page.add("<section id=\"{}\"><h2>{}</h2>", section.id(), section.title());
-        Grid.notes(section).forEach(note -> page.add("<p>{}</p>", note));
+        TextTable.notes(section).forEach(note -> page.add("<p>{}</p>", note));
         DotChart.draw(section).ifPresent(chart -> page.add("<div class=\"scroll\">{}</div>", chart));
-        page.add("{}", table(Grid.of(section)));
-        Grid details = Grid.details(section);
+        page.add("{}", table(TextTable.of(section)));
+        TextTable details = TextTable.details(section);
         if (!details.lines().isEmpty()) {
             page.add(
                     "<details><summary>Percentiles, CPU time, allocation and energy</summary>{}</details>",
@@ -54,11 +54,11 @@ final class HtmlReport {
         page.add("</section>\n");
     }
 
-    private static Markup table(Grid grid) {
+    private static Markup table(TextTable grid) {
         var table = new Markup().add("<div class=\"scroll\"><table><thead><tr>");
         grid.headings().forEach(heading -> table.add("<th class=\"{}\">{}</th>", classes(heading), heading.text()));
         table.add("</tr></thead><tbody>\n");
-        for (Grid.Line line : grid.lines()) {
+        for (TextTable.Line line : grid.lines()) {
             table.add(
                     "<tr class=\"{}{}\">",
                     line.row().outcome().text(),
@@ -69,7 +69,7 @@ final class HtmlReport {
                     line.row().timings().isEmpty() && line.row().figures().isEmpty();
             int shown = reasonOnly
                     ? (int) grid.headings().stream()
-                            .filter(heading -> heading.style() == Grid.Style.TEXT)
+                            .filter(heading -> heading.style() == TextTable.Style.TEXT)
                             .count()
                     : cells.size();
             for (int at = 0; at < shown; at++) {
@@ -83,7 +83,7 @@ final class HtmlReport {
         return table.add("</tbody></table></div>");
     }
 
-    private static String classes(Grid.Heading heading) {
+    private static String classes(TextTable.Heading heading) {
         return switch (heading.style()) {
             case TEXT -> "text";
             case NUMBER -> "number";

@@ -64,9 +64,9 @@ public final class ReportOptions {
     private record Target(OutputFile file, Function<Results, String> format) {}
 
     /** Runs the experiment and reports what it records, or after Ctrl-C what it has recorded by then. */
-    public Exit record(Context context, String usualTitle, Machine machine, Consumer<Recording> experiment) {
+    public Exit record(Context context, String usualTitle, Machine machine, Consumer<ResultCollector> experiment) {
         List<Target> targets = targets(context);
-        var recording = new Recording(usualTitle, machine);
+        var recording = new ResultCollector(usualTitle, machine);
         var report = new Object() {
             private @Nullable Exit exit;
 

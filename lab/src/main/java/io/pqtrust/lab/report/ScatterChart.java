@@ -1,7 +1,7 @@
 package io.pqtrust.lab.report;
 
+import io.pqtrust.lab.result.Maturity;
 import io.pqtrust.lab.result.Results;
-import io.pqtrust.lab.result.Standing;
 import io.pqtrust.lab.result.Subject;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
@@ -75,9 +75,9 @@ final class ScatterChart {
         }
         double legend = LEFT_MARGIN;
         // Only TDUE stands as insecure, and it is not plotted.
-        for (Standing standing : EnumSet.complementOf(EnumSet.of(Standing.INSECURE))) {
+        for (Maturity standing : EnumSet.complementOf(EnumSet.of(Maturity.INSECURE))) {
             legend = Svg.legend(
-                    chart, legend, BOTTOM + 60, colour(standing), standing == Standing.DROPPED, standing.text());
+                    chart, legend, BOTTOM + 60, colour(standing), standing == Maturity.DROPPED, standing.text());
         }
         chart.add(
                 "{}",
@@ -145,7 +145,7 @@ final class ScatterChart {
                             x,
                             y,
                             colour(subject.standing()),
-                            subject.standing() == Standing.DROPPED,
+                            subject.standing() == Maturity.DROPPED,
                             "%s on %s: %s, %s"
                                     .formatted(
                                             subject.label(),
@@ -194,7 +194,7 @@ final class ScatterChart {
         }
     }
 
-    private static String colour(Standing standing) {
+    private static String colour(Maturity standing) {
         return switch (standing) {
             case STANDARD -> Svg.COLOURS.get(0);
             case EXPERIMENTAL -> Svg.COLOURS.get(1);

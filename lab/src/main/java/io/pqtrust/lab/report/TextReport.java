@@ -16,9 +16,9 @@ final class TextReport {
         lines.addAll(results.warnings());
         for (Section section : results.sections()) {
             lines.addAll(List.of("", section.title()));
-            lines.addAll(table(Grid.of(section)));
-            lines.addAll(Grid.notes(section));
-            Grid all = Grid.details(section);
+            lines.addAll(table(TextTable.of(section)));
+            lines.addAll(TextTable.notes(section));
+            TextTable all = TextTable.details(section);
             if (details && !all.lines().isEmpty()) {
                 lines.add("");
                 lines.addAll(table(all));
@@ -35,9 +35,9 @@ final class TextReport {
                         results.machine().energyMeasured() ? "by RAPL" : "not measured");
     }
 
-    private static List<String> table(Grid grid) {
+    private static List<String> table(TextTable grid) {
         return Text.table(
-                grid.headings().stream().map(Grid.Heading::text).toList(),
-                grid.lines().stream().map(Grid.Line::cells).toList());
+                grid.headings().stream().map(TextTable.Heading::text).toList(),
+                grid.lines().stream().map(TextTable.Line::cells).toList());
     }
 }

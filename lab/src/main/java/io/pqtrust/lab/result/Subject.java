@@ -7,7 +7,7 @@ import java.util.Locale;
  *
  * @param level the claimed NIST category; for a classical algorithm, the one that the papers set it beside; 0 if none
  */
-public record Subject(String name, String family, int level, Standing standing, String engine) {
+public record Subject(String name, String family, int level, Maturity standing, String engine) {
     /** The papers group the levels as 1 and 2, 3, and 4 and 5. Returns 1, 3 or 5. */
     public static int band(int level) {
         return level <= 2 ? 1 : level == 3 ? 3 : 5;

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** The contract as a guest on Fabric, where both organisations endorse. */
-record FabricHost(Ledger ledger) implements Host {
+record FabricHost(Ledger ledger) implements ContractHost {
     static FabricHost start(Testbed testbed, boolean insecure, Consumer<String> progress) {
         var guest = new Testbed.Guest(
                 RotationContract.NAME, RotationChaincode.command(insecure), RotationContract.COLLECTION);

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 
 /** The contract in this process, over a map, for one organisation. The local ledger runs only pqtrust's own contracts. */
-record MemoryHost(Contract contract, String organisation, Map<String, ByteString> values) implements Host {
+record MemoryHost(Contract contract, String organisation, Map<String, ByteString> values) implements ContractHost {
     MemoryHost(Contract contract) {
         this(contract, FabricNetwork.ORG1, new HashMap<>());
     }

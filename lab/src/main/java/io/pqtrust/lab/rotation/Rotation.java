@@ -4,10 +4,10 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Randomness;
+import io.pqtrust.lab.measure.CheckedOperation;
 import io.pqtrust.lab.measure.Meter;
 import io.pqtrust.lab.measure.Stopwatch;
 import io.pqtrust.lab.measure.Timing;
-import io.pqtrust.lab.measure.Trial;
 import io.pqtrust.lab.measure.WrongResultException;
 import io.pqtrust.lab.result.Row;
 import java.time.Duration;
@@ -37,7 +37,7 @@ final class Rotation<K, C, T> {
     }
 
     /** The contract has half of the budget, since on Fabric each of its samples waits for two blocks. */
-    Row measure(Host host, Duration budget) {
+    Row measure(ContractHost host, Duration budget) {
         Map<String, Timing> timings = new HashMap<>(Meter.measure(budget.dividedBy(2), trials()));
         boolean warm = !budget.isZero();
         if (warm) {
@@ -54,21 +54,22 @@ final class Rotation<K, C, T> {
                         "tokenBytes", scheme.tokenBytes(token).size()));
     }
 
-    private List<Trial<?>> trials() {
+    private List<CheckedOperation<?>> trials() {
         C updated = scheme.update(fresh, token);
         return List.of(
-                new Trial<>("keygen", scheme::generate, made -> requireOpens(made, scheme.encrypt(made, message))),
-                new Trial<>("encrypt", () -> scheme.encrypt(key, message), made -> requireOpens(key, made)),
-                new Trial<>(
+                new CheckedOperation<>(
+                        "keygen", scheme::generate, made -> requireOpens(made, scheme.encrypt(made, message))),
+                new CheckedOperation<>("encrypt", () -> scheme.encrypt(key, message), made -> requireOpens(key, made)),
+                new CheckedOperation<>(
                         "token",
                         () -> scheme.token(fresh, key, next),
                         made -> requireRotated(scheme.update(fresh, made))),
-                new Trial<>("update", () -> scheme.update(fresh, token), this::requireRotated),
-                new Trial<>("decrypt", () -> scheme.decrypt(next, updated), this::requireMessage));
+                new CheckedOperation<>("update", () -> scheme.update(fresh, token), this::requireRotated),
+                new CheckedOperation<>("decrypt", () -> scheme.decrypt(next, updated), this::requireMessage));
     }
 
     /** A ciphertext bears few updates, so each sample stores the fresh one again, off the clock. */
-    private Map<String, Timing> inContract(Host host, Duration length, boolean warm) {
+    private Map<String, Timing> inContract(ContractHost host, Duration length, boolean warm) {
         ByteString ciphertextBytes = scheme.ciphertextBytes(fresh);
         ByteString tokenBytes = scheme.tokenBytes(token);
         var contract = new Stopwatch();

@@ -10,8 +10,8 @@ import io.pqtrust.cli.command.Progress;
 import io.pqtrust.lab.bench.Budget;
 import io.pqtrust.lab.ledger.LedgerExperiment.Kind;
 import io.pqtrust.lab.ledger.Testbed;
-import io.pqtrust.lab.report.Recording;
 import io.pqtrust.lab.report.ReportOptions;
+import io.pqtrust.lab.report.ResultCollector;
 import io.pqtrust.lab.result.Column;
 import io.pqtrust.lab.result.Machine;
 import io.pqtrust.lab.result.Row;
@@ -57,14 +57,14 @@ public final class RotationCommand implements Action {
                 context, "Key rotation", Machine.here(""), recording -> measure(each, context.output(), recording));
     }
 
-    private void measure(Duration each, Output output, Recording recording) {
+    private void measure(Duration each, Output output, ResultCollector recording) {
         List<Scheme<?, ?, ?>> schemes = List.of(
                 new VaultScheme("32 B", 32, VaultId.random(UUID.randomUUID())),
                 new VaultScheme("64 KB", 64 * 1024, VaultId.random(UUID.randomUUID())),
                 new TdueScheme(Parameters.ONE_UPDATE),
                 new TdueScheme(Parameters.TWO_UPDATES));
         try (var testbed = new Testbed()) {
-            Host host = ledger == Kind.FABRIC
+            ContractHost host = ledger == Kind.FABRIC
                     ? FabricHost.start(testbed, insecure, output::note)
                     : new MemoryHost(RotationChaincode.contract(insecure));
             try (Progress progress = Progress.of(output, "rotation", schemes.size())) {
@@ -78,7 +78,7 @@ public final class RotationCommand implements Action {
         }
     }
 
-    private Row row(Scheme<?, ?, ?> scheme, Host host, Duration each) {
+    private Row row(Scheme<?, ?, ?> scheme, ContractHost host, Duration each) {
         if (scheme.updater() == Updater.TDUE && !insecure) {
             return Row.notMeasured(scheme.subject(), "refused. " + Tdue.REFUSAL);
         }

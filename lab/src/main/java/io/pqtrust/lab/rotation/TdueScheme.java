@@ -1,7 +1,7 @@
 package io.pqtrust.lab.rotation;
 
 import com.google.protobuf.ByteString;
-import io.pqtrust.lab.result.Standing;
+import io.pqtrust.lab.result.Maturity;
 import io.pqtrust.lab.result.Subject;
 import io.pqtrust.lab.tdue.Ciphertext;
 import io.pqtrust.lab.tdue.KeyPair;
@@ -19,7 +19,7 @@ record TdueScheme(Parameters set, Tdue tdue, VaultId id) implements Scheme<KeyPa
 
     @Override
     public Subject subject() {
-        return new Subject(set.label(), "tdue", 0, Standing.INSECURE, "");
+        return new Subject(set.label(), "tdue", 0, Maturity.INSECURE, "");
     }
 
     @Override

@@ -3,7 +3,7 @@ package io.pqtrust.lab.rotation;
 import com.google.protobuf.ByteString;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.devstack.fabric.FabricNetwork;
-import io.pqtrust.lab.result.Standing;
+import io.pqtrust.lab.result.Maturity;
 import io.pqtrust.lab.result.Subject;
 import io.pqtrust.pki.vault.NestedCipher;
 import io.pqtrust.pki.vault.VaultId;
@@ -16,7 +16,7 @@ record VaultScheme(String size, int messageBytes, VaultId id)
 
     @Override
     public Subject subject() {
-        return new Subject("Vault " + size, "nested-aes-gcm", 0, Standing.EXPERIMENTAL, "");
+        return new Subject("Vault " + size, "nested-aes-gcm", 0, Maturity.EXPERIMENTAL, "");
     }
 
     @Override

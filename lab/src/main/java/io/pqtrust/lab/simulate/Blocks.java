@@ -4,7 +4,7 @@ import static io.pqtrust.lab.papers.PaperTables.cell;
 import static io.pqtrust.lab.papers.PaperTables.number;
 
 import io.pqtrust.cli.command.Failure;
-import io.pqtrust.lab.algorithms.Contenders;
+import io.pqtrust.lab.algorithms.Implementations;
 import io.pqtrust.lab.measure.Timing;
 import io.pqtrust.lab.papers.Comparisons;
 import io.pqtrust.lab.papers.PaperTables;
@@ -84,7 +84,7 @@ public final class Blocks {
     Section ofPaper(Predicate<Subject> wanted) {
         List<Row> rows = new ArrayList<>();
         for (Map<String, String> line : PaperTables.read("schemitt-blocks")) {
-            Subject known = Contenders.preferred(cell(line, "algorithm")).subject();
+            Subject known = Implementations.preferred(cell(line, "algorithm")).subject();
             if (wanted.test(known)) {
                 Simulation.Estimate block = simulation.verify(number(line, "verifyMs"), number(line, "verifySdMs"));
                 double theirs = number(line, model.text());

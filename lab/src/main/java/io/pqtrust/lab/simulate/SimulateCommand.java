@@ -7,21 +7,21 @@ import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.crypto.Algorithm;
-import io.pqtrust.lab.algorithms.Contender;
-import io.pqtrust.lab.algorithms.Contenders;
+import io.pqtrust.lab.algorithms.Implementation;
+import io.pqtrust.lab.algorithms.Implementations;
 import io.pqtrust.lab.algorithms.Selection;
 import io.pqtrust.lab.bench.Bench;
 import io.pqtrust.lab.bench.Budget;
 import io.pqtrust.lab.bench.Experiment;
 import io.pqtrust.lab.bench.Preset;
 import io.pqtrust.lab.primitives.Primitives;
-import io.pqtrust.lab.report.Recording;
 import io.pqtrust.lab.report.ReportOptions;
+import io.pqtrust.lab.report.ResultCollector;
 import io.pqtrust.lab.result.Machine;
+import io.pqtrust.lab.result.Maturity;
 import io.pqtrust.lab.result.Results;
 import io.pqtrust.lab.result.Row;
 import io.pqtrust.lab.result.Section;
-import io.pqtrust.lab.result.Standing;
 import io.pqtrust.lab.result.Subject;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -135,15 +135,15 @@ public final class SimulateCommand implements Action {
                 });
     }
 
-    private static void headline(Recording recording, Model model, Row row) {
+    private static void headline(ResultCollector recording, Model model, Row row) {
         recording.headline("model", model.text());
         recording.headline("algorithm", row.subject().name());
         recording.headline("standing", row.subject().standing().text());
         row.figures().forEach(recording::headline);
     }
 
-    private List<Row> measure(Context context, Recording recording) {
-        List<Contender> chosen = Contenders.preferred(
+    private List<Row> measure(Context context, ResultCollector recording) {
+        List<Implementation> chosen = Implementations.preferred(
                 selection.choose(contender -> contender.kind() == Algorithm.Kind.SIGNATURE, Primitives::isUsual));
         return new Bench(context.output(), Preset.PLAIN, budget).measure(Experiment.PRIMITIVES, chosen, recording);
     }
@@ -167,7 +167,7 @@ public final class SimulateCommand implements Action {
         if (keyBytes != null && signatureBytes != null) {
             figures.putAll(Map.of(Primitives.PUBLIC_KEY, keyBytes, Primitives.SIGNATURE, signatureBytes));
         }
-        return Row.measured(new Subject("as given", "", 0, Standing.LAB_ONLY, ""), "", Map.of(), figures);
+        return Row.measured(new Subject("as given", "", 0, Maturity.LAB_ONLY, ""), "", Map.of(), figures);
     }
 
     private void check() {

@@ -12,10 +12,10 @@ import org.junit.jupiter.api.Test;
 class ContendersTest {
     @Test
     void the_whole_catalogue_is_there_and_no_two_rows_are_alike() {
-        List<Contender> all = Contenders.all();
+        List<Implementation> all = Implementations.all();
 
         assertThat(all)
-                .extracting(Contender::name)
+                .extracting(Implementation::name)
                 .containsAll(Catalogue.all().stream()
                         .filter(row -> row.status() != Algorithm.Status.VERIFY_ONLY)
                         .map(Algorithm::name)

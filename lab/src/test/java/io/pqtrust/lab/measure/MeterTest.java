@@ -19,7 +19,7 @@ class MeterTest {
     void every_result_is_checked_and_warm_up_is_not_counted() {
         var made = new AtomicLong();
         var checked = new AtomicLong();
-        var trial = new Trial<>(
+        var trial = new CheckedOperation<>(
                 "count", made::incrementAndGet, number -> assertThat(number).isEqualTo(checked.incrementAndGet()));
 
         Timing timing = Meter.measure(Duration.ofMillis(200), List.of(trial)).get("count");
@@ -35,7 +35,7 @@ class MeterTest {
 
         Timing timing = Meter.measure(
                         Duration.ofNanos(1),
-                        List.of(new Trial<>(
+                        List.of(new CheckedOperation<>(
                                 "count",
                                 runs::incrementAndGet,
                                 run -> assertThat(run).isPositive())))
@@ -49,7 +49,7 @@ class MeterTest {
     void with_no_budget_an_operation_runs_once_and_is_marked_cold() {
         Timing timing = Meter.measure(
                         Duration.ZERO,
-                        List.of(new Trial<>(
+                        List.of(new CheckedOperation<>(
                                 "allocate",
                                 () -> new byte[1 << 20],
                                 bytes -> assertThat(bytes).isNotEmpty())))

@@ -52,7 +52,7 @@ class OwnRatiosBenchmark {
             stack = named != null
                     ? RunningStack.in(Path.of(named))
                     : RunningStack.start(dir.resolve("stack"), supervisor, RunningStack.PRODUCTION_JAVA_OPTIONS);
-            var issuing = new Driver(new PqtrustCa("pqtrust", "private", stack), CLIENTS);
+            var issuing = new RoundRunner(new PqtrustCa("pqtrust", "private", stack), CLIENTS);
             for (int round = 0; round < (named == null ? 10 : 2); round++) {
                 issuing.round(ROUND, () -> {});
             }
@@ -61,10 +61,10 @@ class OwnRatiosBenchmark {
         }
     }
 
-    private void verifying(Driver issuing) {
+    private void verifying(RoundRunner issuing) {
         List<byte[]> requests = newestSerials().stream()
-                .map(serial ->
-                        HttpLine.request("GET", url("/v1/certificates/" + serial + "/verification"), Map.of(), ""))
+                .map(serial -> HttpConnection.request(
+                        "GET", url("/v1/certificates/" + serial + "/verification"), Map.of(), ""))
                 .toList();
         double first = verify(requests, requests.size());
         verify(requests, 15 * requests.size());
@@ -94,11 +94,11 @@ class OwnRatiosBenchmark {
         return count * 1e9 / (System.nanoTime() - start);
     }
 
-    private void isolation(Driver issuing) {
+    private void isolation(RoundRunner issuing) {
         String issuer = "slow-" + PrivateFiles.randomHex(4);
-        HttpLine.call(
+        HttpConnection.call(
                 "POST", url("/v1/issuers"), token(), Json.write(Map.of("name", issuer, "algorithm", SLOW.name())));
-        byte[] request = HttpLine.request(
+        byte[] request = HttpConnection.request(
                 "POST",
                 url("/v1/certificates?profile=private&issuer=" + issuer),
                 token(),
@@ -145,7 +145,7 @@ class OwnRatiosBenchmark {
             clients = clients(SLOW_CLIENTS, line -> {
                 while (System.nanoTime() - end < 0) {
                     try {
-                        assertThat(Order.first(Json.text(line.send(request), "/pem"))
+                        assertThat(PreparedRequest.first(Json.text(line.send(request), "/pem"))
                                         .publicKey()
                                         .algorithm())
                                 .isEqualTo(SLOW);
@@ -161,12 +161,12 @@ class OwnRatiosBenchmark {
     }
 
     private interface Client {
-        void run(HttpLine line) throws IOException;
+        void run(HttpConnection line) throws IOException;
     }
 
     private CompletableFuture<Void> clients(int count, Client client) {
         Runnable one = () -> {
-            try (var line = new HttpLine(url("/"))) {
+            try (var line = new HttpConnection(url("/"))) {
                 client.run(line);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

@@ -33,7 +33,7 @@ class PeersTest {
 
     @Test
     void an_answer_must_have_the_name_the_key_and_the_signature() {
-        var order = new Order("alice", KEY, new byte[0]);
+        var order = new PreparedRequest("alice", KEY, new byte[0]);
         assertThat(order.requireMetBy(certificate("alice", KEY), ISSUER.publicKey()))
                 .isNotEmpty();
         assertThatThrownBy(() -> order.requireMetBy(certificate("bob", KEY), ISSUER.publicKey()))
@@ -61,12 +61,13 @@ class PeersTest {
         server.start();
         URI url = URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/");
         String body = "é\r\n".repeat(20_000);
-        try (var line = new HttpLine(url)) {
+        try (var line = new HttpConnection(url)) {
             for (String way : List.of("whole", "chunked", "closing", "whole")) {
-                assertThat(line.send(HttpLine.request("POST", url.resolve("/?" + way), Map.of(), body)))
+                assertThat(line.send(HttpConnection.request("POST", url.resolve("/?" + way), Map.of(), body)))
                         .isEqualTo(body.getBytes(UTF_8));
             }
-            assertThatThrownBy(() -> line.send(HttpLine.request("POST", url.resolve("/?refused"), Map.of(), "busy")))
+            assertThatThrownBy(
+                            () -> line.send(HttpConnection.request("POST", url.resolve("/?refused"), Map.of(), "busy")))
                     .hasMessageContainingAll("429", "busy");
         } finally {
             server.stop(0);
@@ -87,7 +88,7 @@ class PeersTest {
     void a_missing_peer_is_named_and_gets_no_rate(@TempDir Path empty) {
         var path = SearchPath.of(List.of(empty), "");
         var plan = new Plan(
-                List.of(Peer.values()),
+                List.of(ClassicalCa.values()),
                 List.of(),
                 false,
                 16,
@@ -97,7 +98,7 @@ class PeersTest {
                 path,
                 Optional.empty(),
                 "");
-        var standings = new Standings(
+        var standings = new ComparisonResult(
                 plan,
                 Map.of(
                         "pqtrust",
@@ -108,7 +109,7 @@ class PeersTest {
                         Score.of("", List.of(round(100))),
                         "floor",
                         Score.of("", List.of(round(900)))),
-                Map.of("cfssl", Peer.CFSSL.missing(path)));
+                Map.of("cfssl", ClassicalCa.CFSSL.missing(path)));
         assertThat(standings.fastestPeer()).contains("vault");
         assertThat(standings.text())
                 .containsPattern("pqtrust +300 +1.50")

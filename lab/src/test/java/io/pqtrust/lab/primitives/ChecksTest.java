@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.lab.Fixtures;
-import io.pqtrust.lab.algorithms.Contender;
-import io.pqtrust.lab.algorithms.Contenders;
+import io.pqtrust.lab.algorithms.Implementation;
+import io.pqtrust.lab.algorithms.Implementations;
 import io.pqtrust.lab.algorithms.Keys;
 import io.pqtrust.lab.measure.WrongResultException;
 import io.pqtrust.lab.pki.CertificateSteps;
@@ -46,16 +46,17 @@ class ChecksTest {
     @ParameterizedTest
     @CsvSource({"0.79, FAILED", "0.81, MEASURED", "1.19, MEASURED", "1.21, FAILED"})
     void agreement_with_jmh_means_within_a_fifth(double ours, Row.Outcome outcome) {
-        assertThat(JmhCommand.compare(Contenders.preferred("ML-DSA-44").subject(), "sign", Fixtures.timing(ours), 1)
+        assertThat(JmhCommand.compare(
+                                Implementations.preferred("ML-DSA-44").subject(), "sign", Fixtures.timing(ours), 1)
                         .outcome())
                 .isEqualTo(outcome);
     }
 
     /** The real algorithm, but for one call of one method. */
-    private static Contender faulty(String name, String method, int call) {
-        Contender real = Contenders.on("bouncycastle", name);
+    private static Implementation faulty(String name, String method, int call) {
+        Implementation real = Implementations.on("bouncycastle", name);
         var calls = new AtomicInteger();
-        return new Contender(real.subject(), real.kind(), Optional.empty(), Optional.empty(), () -> {
+        return new Implementation(real.subject(), real.kind(), Optional.empty(), Optional.empty(), () -> {
             Keys keys = real.generate();
             return (Keys) Proxy.newProxyInstance(
                     Keys.class.getClassLoader(), new Class<?>[] {Keys.class}, (_, invoked, arguments) -> {

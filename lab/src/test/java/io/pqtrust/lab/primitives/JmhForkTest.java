@@ -2,7 +2,7 @@ package io.pqtrust.lab.primitives;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqtrust.lab.algorithms.Contenders;
+import io.pqtrust.lab.algorithms.Implementations;
 import io.pqtrust.lab.result.Subject;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 
 @Tag("lab")
 class JmhForkTest {
-    private static final Subject SUBJECT = Contenders.preferred("ML-KEM-512").subject();
+    private static final Subject SUBJECT =
+            Implementations.preferred("ML-KEM-512").subject();
 
     @Test
     void a_fork_that_overruns_is_ended_and_the_next_can_run() {

@@ -9,8 +9,8 @@ import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.devstack.fabric.FabricNetwork;
 import io.pqtrust.lab.Fixtures.Ran;
+import io.pqtrust.lab.result.Maturity;
 import io.pqtrust.lab.result.Row;
-import io.pqtrust.lab.result.Standing;
 import io.pqtrust.lab.tdue.Parameters;
 import io.pqtrust.pki.vault.VaultId;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ class RotationTest {
 
         assertThat(ran.status()).isZero();
         Row second = ran.results().section("rotation").orElseThrow().rows().getLast();
-        assertThat(second.subject().standing()).isEqualTo(Standing.INSECURE);
+        assertThat(second.subject().standing()).isEqualTo(Maturity.INSECURE);
         assertThat(second.timings()).containsOnlyKeys("keygen", "encrypt", "token", "update", "contract", "decrypt");
         assertThat(second.value("tokenBytes")).isBetween(414_000.0, 420_000.0);
         assertThat(ran.results()
@@ -74,7 +74,7 @@ class RotationTest {
 
     @Test
     void a_contract_that_does_not_update_fails_the_measurement() {
-        Host idle = new Host() {
+        ContractHost idle = new ContractHost() {
             @Override
             public Ledger.Endorsed endorse(
                     String function, List<ByteString> arguments, Map<String, ByteString> fields) {
@@ -121,7 +121,8 @@ class RotationTest {
         assertThatThrownBy(() -> stranger.put(vault, token)).hasMessageContaining("only Org1MSP");
         assertThatThrownBy(() -> host.update(vault, ByteString.EMPTY)).hasMessageContaining("as a transient field");
         assertThatThrownBy(() -> host.evaluate("Get", List.of())).hasMessageContaining("id and its scheme");
-        assertThatThrownBy(() -> host.evaluate("Drop", Host.naming(vault))).hasMessageContaining("no Drop");
+        assertThatThrownBy(() -> host.evaluate("Drop", ContractHost.naming(vault)))
+                .hasMessageContaining("no Drop");
         assertThatThrownBy(() -> host.put(new TdueScheme(Parameters.ONE_UPDATE), token))
                 .hasMessageContaining("without the scheme tdue");
     }

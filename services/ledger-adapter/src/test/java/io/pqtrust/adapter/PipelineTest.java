@@ -57,8 +57,8 @@ class PipelineTest {
     private static final TestConsortium CONSORTIUM = new TestConsortium();
     private static final List<CommittedEvent> COMMITTED = new CopyOnWriteArrayList<>();
     private static final List<CommittedEvent> ELSEWHERE = new CopyOnWriteArrayList<>();
-    private static TroubledLedger main;
-    private static TroubledLedger other;
+    private static FaultInjectingLedger main;
+    private static FaultInjectingLedger other;
     private static TestService service;
     private static KafkaBroker kafka;
     private static Subscription<CommittedEvent> listener;
@@ -68,8 +68,8 @@ class PipelineTest {
         @Bean
         @Primary
         Ledgers troubled(LocalLedgers local) {
-            main = new TroubledLedger(local.open("main"));
-            other = new TroubledLedger(local.open("other"));
+            main = new FaultInjectingLedger(local.open("main"));
+            other = new FaultInjectingLedger(local.open("other"));
             return new Ledgers(List.of(main, other));
         }
     }
@@ -426,7 +426,7 @@ class PipelineTest {
                 .hasMessageContaining(complaint);
     }
 
-    private static long timesEndorsed(TroubledLedger ledger, LedgerRecord record) {
+    private static long timesEndorsed(FaultInjectingLedger ledger, LedgerRecord record) {
         return ledger.endorsed.stream().filter(batch -> batch.contains(record)).count();
     }
 

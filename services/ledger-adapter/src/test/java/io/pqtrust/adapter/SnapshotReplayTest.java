@@ -42,7 +42,7 @@ class SnapshotReplayTest {
     private static final String CHANNEL = "pqtrust";
     private static final TestConsortium CONSORTIUM = new TestConsortium();
     private static final List<Long> ANNOUNCED = new CopyOnWriteArrayList<>();
-    private static TroubledLedger ledger;
+    private static FaultInjectingLedger ledger;
     private static TestService service;
     private static KafkaBroker kafka;
     private static Subscription<CommittedEvent> listener;
@@ -53,7 +53,7 @@ class SnapshotReplayTest {
         @Bean
         @Primary
         Ledgers troubled(LocalLedgers local) {
-            ledger = new TroubledLedger(local.open(CHANNEL));
+            ledger = new FaultInjectingLedger(local.open(CHANNEL));
             return new Ledgers(List.of(ledger));
         }
     }

@@ -7,8 +7,8 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.adapter.local.LocalLedgers;
-import io.pqtrust.adapter.submission.Lanes;
 import io.pqtrust.adapter.submission.PendingRecords;
+import io.pqtrust.adapter.submission.SubmissionWorkers;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.TestService;
 import io.pqtrust.pki.TestConsortium;
@@ -41,7 +41,7 @@ class TakeoverTest {
         @Bean
         @Primary
         Ledgers troubled(LocalLedgers local) {
-            return new Ledgers(List.of(new TroubledLedger(local.open("pqtrust"))));
+            return new Ledgers(List.of(new FaultInjectingLedger(local.open("pqtrust"))));
         }
     }
 
@@ -105,12 +105,12 @@ class TakeoverTest {
         assertThat(blocksHolding(certificate)).isOne();
     }
 
-    private static TroubledLedger ledger(TestService replica) {
-        return (TroubledLedger) replica.bean(Ledgers.class).named("pqtrust");
+    private static FaultInjectingLedger ledger(TestService replica) {
+        return (FaultInjectingLedger) replica.bean(Ledgers.class).named("pqtrust");
     }
 
     private static void add(TestService replica, LedgerRecord record) {
-        replica.bean(Lanes.class).add(ledger(replica), record, false);
+        replica.bean(SubmissionWorkers.class).add(ledger(replica), record, false);
     }
 
     private static void awaitSettled(TestService replica) {

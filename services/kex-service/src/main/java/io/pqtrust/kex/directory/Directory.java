@@ -25,15 +25,15 @@ import org.springframework.stereotype.Component;
 /** Vouches for certificates: only by a verified chain, and only while its view of their CAs is fresh. */
 @Component
 public final class Directory {
-    private final DirectoryCertificates certificates;
-    private final DirectoryStatuses statuses;
+    private final CertificateStore certificates;
+    private final StatusStore statuses;
     private final Freshness freshness;
     private final TrustLists trustLists;
     private final Clock clock;
 
     Directory(
-            DirectoryCertificates certificates,
-            DirectoryStatuses statuses,
+            CertificateStore certificates,
+            StatusStore statuses,
             Freshness freshness,
             TrustLists trustLists,
             Clock clock) {

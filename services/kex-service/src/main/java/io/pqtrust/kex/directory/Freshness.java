@@ -33,7 +33,7 @@ public final class Freshness {
             "status_count <= coalesce((SELECT applied FROM authorities WHERE ref = signer), 0)";
 
     private final JdbcClient jdbc;
-    private final DirectoryStatuses statuses;
+    private final StatusStore statuses;
     private final Clock clock;
     private final Duration maxAge;
     private final Map<CertificateRef, StatusTreeCache> trees = new ConcurrentHashMap<>();
@@ -41,7 +41,7 @@ public final class Freshness {
 
     Freshness(
             JdbcClient jdbc,
-            DirectoryStatuses statuses,
+            StatusStore statuses,
             Clock clock,
             @Value("${pqtrust.kex.max-status-age:5m}") Duration maxAge) {
         this.jdbc = jdbc;

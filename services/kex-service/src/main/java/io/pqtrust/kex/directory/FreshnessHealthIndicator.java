@@ -104,7 +104,7 @@ final class FreshnessHealthIndicator extends Worker implements HealthIndicator {
         }
         RecordRules rules = directory.current();
         return known.stream()
-                .flatMap(ref -> People.withinTrustList(ref, rules).stream())
+                .flatMap(ref -> UserResolver.withinTrustList(ref, rules).stream())
                 .filter(chain -> chain.dependencies().stream().allMatch(link -> isLive(link, rules)))
                 .toList();
     }

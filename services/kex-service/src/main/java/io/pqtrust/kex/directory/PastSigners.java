@@ -25,11 +25,11 @@ import org.springframework.stereotype.Component;
 @Component
 public final class PastSigners {
     private final Directory directory;
-    private final DirectoryCertificates certificates;
+    private final CertificateStore certificates;
     private final JdbcClient jdbc;
     private final Clock clock;
 
-    PastSigners(Directory directory, DirectoryCertificates certificates, JdbcClient jdbc, Clock clock) {
+    PastSigners(Directory directory, CertificateStore certificates, JdbcClient jdbc, Clock clock) {
         this.directory = directory;
         this.certificates = certificates;
         this.jdbc = jdbc;
@@ -75,7 +75,7 @@ public final class PastSigners {
     /** Newest first. Another member can copy a user id, and so can a root that has since left the trust list. */
     private List<Chain> identitiesOf(Person user, RecordRules rules) {
         return certificates.carrying(user.userId()).stream()
-                .flatMap(ref -> People.withinTrustList(ref, rules).stream())
+                .flatMap(ref -> UserResolver.withinTrustList(ref, rules).stream())
                 .filter(chain -> Person.of(chain).equals(user))
                 .toList();
     }

@@ -15,7 +15,7 @@ final class StatusTreeCache {
     /** A tree that does not match costs a read of every status, so callers do not repeat that at once. */
     private static final Duration AFTER_MISMATCH = Duration.ofSeconds(5);
 
-    /** As {@link DirectoryStatuses#changes}. */
+    /** As {@link StatusStore#changes}. */
     interface Changes {
         Map<CertificateRef, Boolean> between(long from, long to);
     }

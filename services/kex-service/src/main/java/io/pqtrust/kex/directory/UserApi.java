@@ -23,12 +23,12 @@ import org.springframework.stereotype.Component;
 @Component
 final class UserApi implements Api {
     private final Directory directory;
-    private final People people;
-    private final DirectoryCertificates certificates;
+    private final UserResolver users;
+    private final CertificateStore certificates;
 
-    UserApi(Directory directory, People people, DirectoryCertificates certificates) {
+    UserApi(Directory directory, UserResolver users, CertificateStore certificates) {
         this.directory = directory;
-        this.people = people;
+        this.users = users;
         this.certificates = certificates;
     }
 
@@ -46,12 +46,12 @@ final class UserApi implements Api {
 
     private FindUsersResponse find(FindUsersRequest request, Caller caller) {
         if (request.getFormerSerial().isEmpty()) {
-            return people.named(NameQuery.parse(request.getSubject()));
+            return users.named(NameQuery.parse(request.getSubject()));
         }
         if (!request.getSubject().isEmpty()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "give subject or formerSerial, not both");
         }
-        return people.holderOf(
+        return users.holderOf(
                 certificates.withSerial(CertificateQuery.of(request.getFormerSerial(), request.getIssuerKeyHash())));
     }
 
@@ -60,7 +60,7 @@ final class UserApi implements Api {
         CertificateRef ref = request.getSha256().isEmpty()
                 ? certificates.withSerial(asked)
                 : certificates.withHash(asked.serial(), request.getSha256());
-        Chain identity = request.getChainOnly() ? people.chainOf(ref) : people.vouch(ref);
+        Chain identity = request.getChainOnly() ? users.chainOf(ref) : users.vouch(ref);
         var user = User.newBuilder()
                 .setUserId(identity.certificate().userId().orElseThrow().toString())
                 .setSubject(identity.certificate().subject().toString())
@@ -71,7 +71,7 @@ final class UserApi implements Api {
         Optional<Chain> kem = directory.currentKem(identity);
         user.setEvidence(directory.evidence(kem.orElse(identity)));
         kem.ifPresent(chain -> user.setKem(describe(chain)));
-        Chain current = people.current(identity);
+        Chain current = users.current(identity);
         if (!current.leaf().equals(identity.leaf())) {
             user.setRenewedAs(current.certificate().serial().toString())
                     .setRenewedIssuerKeyHash(current.leaf().ref().issuerKeyHash());

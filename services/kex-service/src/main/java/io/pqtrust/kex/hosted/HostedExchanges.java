@@ -14,10 +14,10 @@ import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.kex.directory.Directory;
-import io.pqtrust.kex.directory.People;
+import io.pqtrust.kex.directory.UserResolver;
 import io.pqtrust.kex.inbox.Exchanges;
-import io.pqtrust.kex.prekey.HostedPrekeys;
-import io.pqtrust.kex.prekey.PrekeyAgent;
+import io.pqtrust.kex.prekey.HostedPrekeyClient;
+import io.pqtrust.kex.prekey.HostedPrekeyStore;
 import io.pqtrust.kit.telemetry.RequestTrace;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
@@ -46,27 +46,27 @@ final class HostedExchanges {
     private static final int ATTEMPTS = 8;
 
     private final Directory directory;
-    private final People people;
+    private final UserResolver users;
     private final Exchanges exchanges;
-    private final PrekeyAgent prekeys;
-    private final HostedPrekeys hostedPrekeys;
-    private final PrekeyUpkeep upkeep;
-    private final LedgerWait ledger;
+    private final HostedPrekeyClient prekeys;
+    private final HostedPrekeyStore hostedPrekeys;
+    private final FallbackPrekeyRotation upkeep;
+    private final CommitWaiter ledger;
     private final TransactionTemplate transactions;
     private final Clock clock;
 
     HostedExchanges(
             Directory directory,
-            People people,
+            UserResolver users,
             Exchanges exchanges,
-            PrekeyAgent prekeys,
-            HostedPrekeys hostedPrekeys,
-            PrekeyUpkeep upkeep,
-            LedgerWait ledger,
+            HostedPrekeyClient prekeys,
+            HostedPrekeyStore hostedPrekeys,
+            FallbackPrekeyRotation upkeep,
+            CommitWaiter ledger,
             TransactionTemplate transactions,
             Clock clock) {
         this.directory = directory;
-        this.people = people;
+        this.users = users;
         this.exchanges = exchanges;
         this.prekeys = prekeys;
         this.hostedPrekeys = hostedPrekeys;
@@ -87,7 +87,7 @@ final class HostedExchanges {
         }
         Chain sender = directory.vouch(user);
         List<Chain> recipients = request.getToList().stream()
-                .map(text -> people.resolve(text, sender.certificate().subject()))
+                .map(text -> users.resolve(text, sender.certificate().subject()))
                 .toList();
         for (int attempt = 1; ; attempt++) {
             try {
@@ -116,7 +116,7 @@ final class HostedExchanges {
             requireFrom(
                     id,
                     sender,
-                    people.identify(from, directory.vouch(user).certificate().subject()));
+                    users.identify(from, directory.vouch(user).certificate().subject()));
         }
         Secret key = open(envelope, sender, keys, rules);
         HostedKey opened = describe(envelope, key, List.of(pastSender(sender, evidence)), exchange.getAnchor());
@@ -165,7 +165,8 @@ final class HostedExchanges {
                     ProblemCode.PREKEY_SPENT,
                     "the ledger rejected envelope " + envelope.id() + ": " + anchor.getReason());
         }
-        return describe(envelope, key, recipients.stream().map(People::describe).toList(), anchor);
+        return describe(
+                envelope, key, recipients.stream().map(UserResolver::describe).toList(), anchor);
     }
 
     private Secret open(SealedEnvelope envelope, Chain sender, UserKeys keys, RecordRules rules) {
@@ -222,7 +223,7 @@ final class HostedExchanges {
     }
 
     private static Candidate pastSender(Chain sender, Evidence evidence) {
-        Candidate.Builder described = People.describe(sender).toBuilder();
+        Candidate.Builder described = UserResolver.describe(sender).toBuilder();
         Supersession.departureIn(evidence)
                 .ifPresent(status -> described.setLeftAt(status.getTime()).setLeftReason(status.getReason()));
         return described.build();

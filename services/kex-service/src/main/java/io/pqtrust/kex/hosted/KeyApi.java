@@ -8,9 +8,9 @@ import io.pqtrust.api.kex.v1.KeyServiceGrpc;
 import io.pqtrust.api.kex.v1.LoginByPasswordRequest;
 import io.pqtrust.api.kex.v1.UserToken;
 import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
+import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.Directory;
-import io.pqtrust.kex.directory.DirectoryCertificates;
-import io.pqtrust.kex.login.OwnUrls;
+import io.pqtrust.kex.login.LoginUrls;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
@@ -26,21 +26,21 @@ import org.springframework.stereotype.Component;
 @Component
 final class KeyApi implements Api {
     private final Directory directory;
-    private final DirectoryCertificates certificates;
-    private final Intake intake;
-    private final Deposits deposits;
+    private final CertificateStore certificates;
+    private final DepositHandler intake;
+    private final DepositStore deposits;
     private final HostedExchanges exchanges;
-    private final PrekeyUpkeep prekeys;
-    private final OwnUrls urls;
+    private final FallbackPrekeyRotation prekeys;
+    private final LoginUrls urls;
 
     KeyApi(
             Directory directory,
-            DirectoryCertificates certificates,
-            Intake intake,
-            Deposits deposits,
+            CertificateStore certificates,
+            DepositHandler intake,
+            DepositStore deposits,
             HostedExchanges exchanges,
-            PrekeyUpkeep prekeys,
-            OwnUrls urls) {
+            FallbackPrekeyRotation prekeys,
+            LoginUrls urls) {
         this.directory = directory;
         this.certificates = certificates;
         this.intake = intake;
@@ -81,7 +81,7 @@ final class KeyApi implements Api {
         urls.require(request.getService());
         CertificateRef identity = claimed(request.getSerial(), request.getIssuerKeyHash());
         Chain user = directory.vouch(identity).requireIdentity();
-        Deposits.Login login = deposits.login(identity, request.getPassword(), request.getAudience());
+        DepositStore.Login login = deposits.login(identity, request.getPassword(), request.getAudience());
         prekeys.afterLogin(user, login.keys());
         return login.token();
     }

@@ -32,12 +32,12 @@ import org.springframework.stereotype.Component;
 @Component
 final class ExchangeApi implements Api {
     private final Exchanges exchanges;
-    private final Inboxes inboxes;
-    private final Arrivals arrivals;
+    private final InboxStore inboxes;
+    private final InboxNotifier notifier;
     private final Anchors anchors;
 
-    ExchangeApi(Exchanges exchanges, Inboxes inboxes, Arrivals arrivals, Anchors anchors) {
-        this.arrivals = arrivals;
+    ExchangeApi(Exchanges exchanges, InboxStore inboxes, InboxNotifier notifier, Anchors anchors) {
+        this.notifier = notifier;
         this.exchanges = exchanges;
         this.inboxes = inboxes;
         this.anchors = anchors;
@@ -75,17 +75,17 @@ final class ExchangeApi implements Api {
 
     private ListExchangesResponse list(ListExchangesRequest request, Caller caller) {
         Page page = Page.of(request.getLimit(), request.getCursor());
-        List<Inboxes.Delivered> fetched = inboxes.of(exchanges.user(identity(caller)), page, request.getWaiting());
+        List<InboxStore.Delivered> fetched = inboxes.of(exchanges.user(identity(caller)), page, request.getWaiting());
         var response = ListExchangesResponse.newBuilder();
         page.items(fetched).forEach(delivered -> response.addExchanges(describe(delivered)));
-        page.nextCursor(fetched, Inboxes.Delivered::position).ifPresent(response::setNextCursor);
+        page.nextCursor(fetched, InboxStore.Delivered::position).ifPresent(response::setNextCursor);
         return response.build();
     }
 
     private ExchangeEvent watch(WatchExchangesRequest request, Caller caller) {
         Person user = exchanges.user(identity(caller));
         Page next = Page.of(1, request.getCursor());
-        return arrivals.lookOrWait(
+        return notifier.lookOrWait(
                         user,
                         () -> inboxes.of(user, next, request.getWaiting()).stream()
                                 .findFirst())
@@ -116,7 +116,7 @@ final class ExchangeApi implements Api {
         return exchanges.signer(EnvelopeId.parse(request.getId()), Serial.parse(request.getSerial()), identity(caller));
     }
 
-    private Exchange describe(Inboxes.Delivered delivered) {
+    private Exchange describe(InboxStore.Delivered delivered) {
         return delivered.summary().toBuilder()
                 .setAnchor(anchors.of(delivered.recordId()))
                 .setAcknowledged(delivered.acknowledged())

@@ -34,8 +34,8 @@ import org.springframework.stereotype.Component;
 public final class Exchanges {
     private final Directory directory;
     private final PastSigners signers;
-    private final Envelopes envelopes;
-    private final Inboxes inboxes;
+    private final EnvelopeStore envelopes;
+    private final InboxStore inboxes;
     private final PrekeyStore prekeys;
     private final Outbox outbox;
     private final Anchors anchors;
@@ -44,8 +44,8 @@ public final class Exchanges {
     Exchanges(
             Directory directory,
             PastSigners signers,
-            Envelopes envelopes,
-            Inboxes inboxes,
+            EnvelopeStore envelopes,
+            InboxStore inboxes,
             PrekeyStore prekeys,
             Outbox outbox,
             Anchors anchors,
@@ -84,12 +84,12 @@ public final class Exchanges {
 
     /** Shows an envelope to one of its parties. */
     public Exchange fetch(EnvelopeId id, CertificateRef caller) {
-        Envelopes.Stored stored = envelopes.get(id);
+        EnvelopeStore.Stored stored = envelopes.get(id);
         // Read before the recipients, who are there from the moment that it is anchored.
         Anchor anchor = anchors.of(Records.id(stored.envelope().toRecord()));
         String user = user(caller).toString();
-        List<Inboxes.Slot> slots = inboxes.slots(id);
-        Optional<Inboxes.Slot> own =
+        List<InboxStore.Slot> slots = inboxes.slots(id);
+        Optional<InboxStore.Slot> own =
                 slots.stream().filter(slot -> slot.recipient().equals(user)).findFirst();
         if (!stored.sender().equals(user)) {
             if (own.isEmpty()) {
@@ -100,8 +100,8 @@ public final class Exchanges {
         return stored.summary().toBuilder()
                 .setAnchor(anchor)
                 .setEnvelope(stored.envelope().signed())
-                .setAcknowledged(own.flatMap(Inboxes.Slot::confirmationId).isPresent())
-                .addAllRecipients(slots.stream().map(Inboxes.Slot::view).toList())
+                .setAcknowledged(own.flatMap(InboxStore.Slot::confirmationId).isPresent())
+                .addAllRecipients(slots.stream().map(InboxStore.Slot::view).toList())
                 .build();
     }
 
@@ -110,7 +110,7 @@ public final class Exchanges {
         EnvelopeId id = confirmation.envelope();
         SealedEnvelope envelope = envelopes.get(id).envelope();
         Person user = user(caller);
-        Inboxes.Slot slot = inboxes.lock(id, user)
+        InboxStore.Slot slot = inboxes.lock(id, user)
                 .orElseThrow(() ->
                         new ProblemException(ProblemCode.NOT_A_PARTY, "envelope " + id + " is not in your inbox"));
         if (!confirmation.signer().equals(caller)) {

@@ -6,7 +6,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.IntrospectTokenRequest;
 import io.pqtrust.api.kex.v1.Introspection;
 import io.pqtrust.api.kex.v1.LoginServiceGrpc;
-import io.pqtrust.kex.directory.DirectoryCertificates;
+import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
@@ -18,9 +18,9 @@ import org.springframework.stereotype.Component;
 final class LoginApi implements Api {
     private final Logins logins;
     private final UserTokens tokens;
-    private final DirectoryCertificates certificates;
+    private final CertificateStore certificates;
 
-    LoginApi(Logins logins, UserTokens tokens, DirectoryCertificates certificates) {
+    LoginApi(Logins logins, UserTokens tokens, CertificateStore certificates) {
         this.logins = logins;
         this.tokens = tokens;
         this.certificates = certificates;

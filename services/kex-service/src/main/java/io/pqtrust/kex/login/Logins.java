@@ -30,11 +30,11 @@ import org.springframework.stereotype.Component;
 final class Logins {
     private static final Duration CHALLENGE_LIFETIME = Duration.ofMinutes(2);
 
-    private record Posed(CertificateRef identity, Login challenge) {}
+    private record IssuedChallenge(CertificateRef identity, Login challenge) {}
 
     private final Directory directory;
     private final UserTokens tokens;
-    private final OwnUrls urls;
+    private final LoginUrls urls;
     private final JdbcClient jdbc;
     private final Clock clock;
     private final RetentionClock retention;
@@ -42,7 +42,7 @@ final class Logins {
     Logins(
             Directory directory,
             UserTokens tokens,
-            OwnUrls urls,
+            LoginUrls urls,
             JdbcClient jdbc,
             Clock clock,
             RetentionClock retention) {
@@ -75,9 +75,10 @@ final class Logins {
 
     /** The challenge is spent last, so a wrong answer leaves it to its owner and two right ones get one token. */
     UserToken answer(String id, ByteString signature) {
-        Posed posed = jdbc.sql("SELECT identity, challenge FROM login_challenges WHERE id = ? AND expires_at > ?")
+        IssuedChallenge posed = jdbc.sql(
+                        "SELECT identity, challenge FROM login_challenges WHERE id = ? AND expires_at > ?")
                 .params(id, Sql.time(clock.instant()))
-                .query((row, index) -> new Posed(
+                .query((row, index) -> new IssuedChallenge(
                         CertificateRef.parse(row.getString("identity")),
                         Records.stored(Login.parser(), row.getBytes("challenge"))))
                 .optional()

@@ -11,8 +11,8 @@ import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.kex.v1.PrekeyServiceGrpc;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.api.kex.v1.PublishPrekeysRequest;
+import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.Directory;
-import io.pqtrust.kex.directory.DirectoryCertificates;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Outbox;
@@ -35,22 +35,22 @@ final class PrekeyApi implements Api {
     private static final int MAX_FALLBACKS_ASKED = 32;
 
     private final Directory directory;
-    private final DirectoryCertificates certificates;
+    private final CertificateStore certificates;
     private final PrekeyStore store;
-    private final FallbackStore fallbacks;
-    private final HostedPrekeys hosted;
-    private final Hosting hosting;
+    private final FallbackPrekeyStore fallbacks;
+    private final HostedPrekeyStore hosted;
+    private final HostedUsers hosting;
     private final Outbox outbox;
     private final Anchors anchors;
     private final Clock clock;
 
     PrekeyApi(
             Directory directory,
-            DirectoryCertificates certificates,
+            CertificateStore certificates,
             PrekeyStore store,
-            FallbackStore fallbacks,
-            HostedPrekeys hosted,
-            Hosting hosting,
+            FallbackPrekeyStore fallbacks,
+            HostedPrekeyStore hosted,
+            HostedUsers hosting,
             Outbox outbox,
             Anchors anchors,
             Clock clock) {

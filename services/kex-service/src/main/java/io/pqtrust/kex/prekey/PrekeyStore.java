@@ -26,11 +26,11 @@ import org.springframework.stereotype.Component;
 public final class PrekeyStore implements PrekeyRegistry {
     private static final String ON_OFFER = "holder = :holder AND available AND expires_at > :until";
 
-    private final FallbackStore fallbacks;
+    private final FallbackPrekeyStore fallbacks;
     private final JdbcClient jdbc;
     private final Clock clock;
 
-    PrekeyStore(FallbackStore fallbacks, JdbcClient jdbc, Clock clock) {
+    PrekeyStore(FallbackPrekeyStore fallbacks, JdbcClient jdbc, Clock clock) {
         this.fallbacks = fallbacks;
         this.jdbc = jdbc;
         this.clock = clock;

@@ -5,9 +5,9 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.Directory;
-import io.pqtrust.kex.directory.DirectoryCertificates;
-import io.pqtrust.kex.inbox.Deliveries;
+import io.pqtrust.kex.inbox.UserRecordApplier;
 import io.pqtrust.kit.outbox.Projection;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.RecordRules;
@@ -22,21 +22,21 @@ final class LedgerProjection implements Projection {
     private static final Logger LOG = LoggerFactory.getLogger(LedgerProjection.class);
 
     private final Directory directory;
-    private final DirectoryCertificates certificates;
-    private final StatusFeed statuses;
-    private final Deliveries deliveries;
+    private final CertificateStore certificates;
+    private final StatusApplier statuses;
+    private final UserRecordApplier userRecords;
     private final Counter ignored;
 
     LedgerProjection(
             Directory directory,
-            DirectoryCertificates certificates,
-            StatusFeed statuses,
-            Deliveries deliveries,
+            CertificateStore certificates,
+            StatusApplier statuses,
+            UserRecordApplier userRecords,
             MeterRegistry meters) {
         this.directory = directory;
         this.certificates = certificates;
         this.statuses = statuses;
-        this.deliveries = deliveries;
+        this.userRecords = userRecords;
         this.ignored = Counter.builder("pqtrust.projection.ignored")
                 .description("Records on the ledger that failed verification")
                 .register(meters);
@@ -62,7 +62,7 @@ final class LedgerProjection implements Projection {
                     rules.certificate(record.getCertificate()).leaf(),
                     event.getPlacement().getPosition());
         } else if (Records.isSignedByUser(record)) {
-            deliveries.apply(event, rules);
+            userRecords.apply(event, rules);
         } else {
             statuses.applyAnchored(
                     record, rules, Timestamps.toInstant(event.getPlacement().getTime()));

@@ -18,9 +18,9 @@ final class OwnCaSubscription extends Subscription<RecordEvent> {
     private static final Logger LOG = LoggerFactory.getLogger(OwnCaSubscription.class);
 
     private final Directory directory;
-    private final StatusFeed statuses;
+    private final StatusApplier statuses;
 
-    OwnCaSubscription(Topics topics, TransactionTemplate transactions, Directory directory, StatusFeed statuses) {
+    OwnCaSubscription(Topics topics, TransactionTemplate transactions, Directory directory, StatusApplier statuses) {
         super(topics, Topic.RECORDS, RecordEvent.parser(), transactions);
         this.directory = directory;
         this.statuses = statuses;

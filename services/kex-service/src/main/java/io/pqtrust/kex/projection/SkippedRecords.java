@@ -2,7 +2,7 @@ package io.pqtrust.kex.projection;
 
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kex.directory.Directory;
-import io.pqtrust.kex.inbox.Deliveries;
+import io.pqtrust.kex.inbox.UserRecordApplier;
 import io.pqtrust.kit.outbox.SkippedRecordRepair;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.Problems;
@@ -17,14 +17,15 @@ import org.springframework.stereotype.Component;
 @Component
 final class SkippedRecords implements SkippedRecordRepair {
     private final Directory directory;
-    private final StatusFeed statusFeed;
-    private final Deliveries deliveries;
+    private final StatusApplier statusFeed;
+    private final UserRecordApplier userRecords;
     private final TrustLists trustLists;
 
-    SkippedRecords(Directory directory, StatusFeed statusFeed, Deliveries deliveries, TrustLists trustLists) {
+    SkippedRecords(
+            Directory directory, StatusApplier statusFeed, UserRecordApplier userRecords, TrustLists trustLists) {
         this.directory = directory;
         this.statusFeed = statusFeed;
-        this.deliveries = deliveries;
+        this.userRecords = userRecords;
         this.trustLists = trustLists;
     }
 
@@ -38,13 +39,13 @@ final class SkippedRecords implements SkippedRecordRepair {
             });
             return false;
         }
-        return record.hasTrustList() ? trustLists.isNext(record.getTrustList()) : deliveries.lacks(record);
+        return record.hasTrustList() ? trustLists.isNext(record.getTrustList()) : userRecords.lacks(record);
     }
 
     @Override
     public void reset() {
         trustLists.rewind();
         statusFeed.rewind();
-        deliveries.rewind();
+        userRecords.rewind();
     }
 }

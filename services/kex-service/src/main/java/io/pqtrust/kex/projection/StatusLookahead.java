@@ -28,7 +28,7 @@ final class StatusLookahead extends Subscription<CommittedEvent> {
     private static final int NEAR = 200;
 
     private final Directory directory;
-    private final StatusFeed statuses;
+    private final StatusApplier statuses;
     private final ChannelCursors cursors;
     private final String channel;
     private Placement applied = Placement.getDefaultInstance();
@@ -40,7 +40,7 @@ final class StatusLookahead extends Subscription<CommittedEvent> {
             Topics topics,
             TransactionTemplate transactions,
             Directory directory,
-            StatusFeed statuses,
+            StatusApplier statuses,
             ChannelCursors cursors,
             Channels channels) {
         super(topics, Topic.COMMITTED, ".statuses", CommittedEvent.parser(), transactions);

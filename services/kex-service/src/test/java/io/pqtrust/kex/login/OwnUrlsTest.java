@@ -16,7 +16,7 @@ class OwnUrlsTest {
 
     @Test
     void on_loopback_a_service_goes_by_its_own_ports() {
-        var urls = new OwnUrls(List.of(), "server.pem", LOOPBACK, 8081, LOOPBACK, 9191);
+        var urls = new LoginUrls(List.of(), "server.pem", LOOPBACK, 8081, LOOPBACK, 9191);
 
         assertThat(urls.require("")).isEqualTo("https://127.0.0.1:8081");
         assertThat(urls.require("https://localhost:9191")).isEqualTo("https://localhost:9191");
@@ -25,7 +25,7 @@ class OwnUrlsTest {
 
     @Test
     void with_public_urls_it_goes_by_those_alone() {
-        var urls = new OwnUrls(
+        var urls = new LoginUrls(
                 List.of("https://Kex.invalid/", " https://grpc.invalid:9191"), "", LOOPBACK, 8081, LOOPBACK, 9191);
 
         assertThat(urls.require("")).isEqualTo("https://kex.invalid:443");
@@ -36,7 +36,7 @@ class OwnUrlsTest {
 
     @Test
     void beyond_loopback_it_needs_them() {
-        assertThatThrownBy(() -> new OwnUrls(List.of(), "server.pem", LOOPBACK, 8081, EVERYWHERE, 9191))
+        assertThatThrownBy(() -> new LoginUrls(List.of(), "server.pem", LOOPBACK, 8081, EVERYWHERE, 9191))
                 .isInstanceOf(StartupException.class)
                 .hasMessageContaining("does not know its own address");
     }

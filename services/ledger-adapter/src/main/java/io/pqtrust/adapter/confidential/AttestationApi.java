@@ -25,9 +25,9 @@ import org.springframework.stereotype.Component;
 @Component
 final class AttestationApi implements Api {
     private final Ledgers ledgers;
-    private final Transactions transactions;
+    private final SynchronousSubmitter transactions;
 
-    AttestationApi(Ledgers ledgers, Transactions transactions) {
+    AttestationApi(Ledgers ledgers, SynchronousSubmitter transactions) {
         this.ledgers = ledgers;
         this.transactions = transactions;
     }
@@ -57,7 +57,7 @@ final class AttestationApi implements Api {
                 PqAttest.ATTEST,
                 request.getClaim(),
                 _ -> Map.of(Contract.INPUT, request.getInput().toByteString()));
-        return Transactions.readBack(() -> get(channel, id));
+        return SynchronousSubmitter.readBack(() -> get(channel, id));
     }
 
     private Attestation get(GetAttestationRequest request) {

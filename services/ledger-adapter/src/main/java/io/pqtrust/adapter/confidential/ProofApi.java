@@ -20,9 +20,9 @@ import org.springframework.stereotype.Component;
 @Component
 final class ProofApi implements Api {
     private final Ledgers ledgers;
-    private final Transactions transactions;
+    private final SynchronousSubmitter transactions;
 
-    ProofApi(Ledgers ledgers, Transactions transactions) {
+    ProofApi(Ledgers ledgers, SynchronousSubmitter transactions) {
         this.ledgers = ledgers;
         this.transactions = transactions;
     }
@@ -46,7 +46,7 @@ final class ProofApi implements Api {
         Presentation presentation = Purpose.PRESENTATION.peek(signed, Presentation.parser());
         String channel = presentation.getCall().getChannel();
         transactions.commit(channel, PqProof.NAME, PqProof.PROVE, signed, _ -> Map.of());
-        return Transactions.readBack(() -> get(channel, Challenge.answeredBy(presentation)));
+        return SynchronousSubmitter.readBack(() -> get(channel, Challenge.answeredBy(presentation)));
     }
 
     private Proof get(String channel, Challenge challenge) {

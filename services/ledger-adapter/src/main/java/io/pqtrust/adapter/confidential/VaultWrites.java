@@ -15,9 +15,9 @@ import org.springframework.stereotype.Component;
 @Component
 final class VaultWrites {
     private final Ledgers ledgers;
-    private final Transactions transactions;
+    private final SynchronousSubmitter transactions;
 
-    VaultWrites(Ledgers ledgers, Transactions transactions) {
+    VaultWrites(Ledgers ledgers, SynchronousSubmitter transactions) {
         this.ledgers = ledgers;
         this.transactions = transactions;
     }
@@ -33,7 +33,7 @@ final class VaultWrites {
     }
 
     VaultRecord readBack(String channel, String id) {
-        return Transactions.readBack(() -> ledgers.ask(
+        return SynchronousSubmitter.readBack(() -> ledgers.ask(
                 channel, PqVault.NAME, PqVault.DESCRIBE, ByteString.copyFromUtf8(id), VaultRecord.parser()));
     }
 }

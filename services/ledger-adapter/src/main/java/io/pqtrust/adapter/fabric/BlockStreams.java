@@ -31,7 +31,7 @@ final class BlockStreams {
     private static final long ENDLESS = Long.MAX_VALUE;
 
     /** A peer's stream, which is read up to below a block. */
-    private record Source(Peer peer, Failures failures, CloseableIterator<Block> blocks, long until) {}
+    private record Source(Peer peer, GatewayErrors failures, CloseableIterator<Block> blocks, long until) {}
 
     private final String channel;
     private final Failover peers;

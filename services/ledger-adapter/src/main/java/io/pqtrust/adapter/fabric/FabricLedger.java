@@ -2,7 +2,7 @@ package io.pqtrust.adapter.fabric;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.ledger.Block;
-import io.pqtrust.adapter.ledger.Finding;
+import io.pqtrust.adapter.ledger.CheckResult;
 import io.pqtrust.adapter.ledger.HashedBlock;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
@@ -106,7 +106,7 @@ final class FabricLedger implements Ledger {
     }
 
     private void requirePinned(String contract) {
-        for (Finding definition : definitions()) {
+        for (CheckResult definition : definitions()) {
             if (!definition.ok()
                     && (definition.subject().equals(contract) || ANCHORING.contains(definition.subject()))) {
                 throw new LedgerException(Stage.PIN, definition.detail(), null);
@@ -153,13 +153,13 @@ final class FabricLedger implements Ledger {
     }
 
     @Override
-    public List<Finding> definitions() {
+    public List<CheckResult> definitions() {
         ByteString answer = evaluate("_lifecycle", "QueryChaincodeDefinitions", List.of(ByteString.EMPTY));
-        Map<String, Pins.Definition> committed = new HashMap<>();
+        Map<String, ChaincodePins.Definition> committed = new HashMap<>();
         Records.parse(QueryChaincodeDefinitionsResult.parser(), answer, "list of chaincodes")
                 .getChaincodeDefinitionsList()
-                .forEach(found ->
-                        committed.put(found.getName(), new Pins.Definition(found.getVersion(), found.getSequence())));
+                .forEach(found -> committed.put(
+                        found.getName(), new ChaincodePins.Definition(found.getVersion(), found.getSequence())));
         return Contract.all().stream()
                 .map(Contract::name)
                 .filter(contract -> ANCHORING.contains(contract) || committed.containsKey(contract))
@@ -169,9 +169,9 @@ final class FabricLedger implements Ledger {
     }
 
     @Override
-    public List<Finding> peers() {
+    public List<CheckResult> peers() {
         return peers.all().stream()
-                .map(peer -> Finding.of(
+                .map(peer -> CheckResult.of(
                         "peer " + peer.address(),
                         () -> peer.client().blocks(channel, PROBE) + ", and admits this identity of "
                                 + settings.mspId()))

@@ -24,7 +24,7 @@ public record FabricSettings(
         Optional<TlsClient> tlsClient,
         String mspId,
         Path mspDir,
-        Pins pins,
+        ChaincodePins pins,
         Duration timeout) {
 
     /** A peer, and the name in its TLS certificate if that is not its host. */
@@ -68,7 +68,8 @@ public record FabricSettings(
                                 new TlsClient(Path.of(required.apply(TLS_CERT)), Path.of(required.apply(TLS_KEY)))),
                 required.apply(MSP_ID),
                 Path.of(required.apply(MSP_DIR)),
-                Pins.parse(optional.apply(PINS).map(FabricSettings::list).orElse(List.of())),
+                ChaincodePins.parse(
+                        optional.apply(PINS).map(FabricSettings::list).orElse(List.of())),
                 Duration.ofSeconds(Long.parseLong(seconds)));
     }
 

@@ -55,7 +55,7 @@ final class FabricTransaction implements Ledger.Endorsed {
                 .or(() -> peers.call(this::order))
                 .orElseGet(() -> status(settings.timeout()));
         if (!status.isSuccessful()) {
-            throw Failures.invalid(name(), status.getCode());
+            throw GatewayErrors.invalid(name(), status.getCode());
         }
     }
 

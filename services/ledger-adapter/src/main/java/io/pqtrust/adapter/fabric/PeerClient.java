@@ -29,7 +29,7 @@ import org.hyperledger.fabric.protos.peer.Response;
 import org.hyperledger.fabric.protos.peer.SignedProposal;
 
 /** A connection to one peer, under one set of credentials. */
-record PeerClient(Line line, Gateway gateway, Signer signer, Failures failures) {
+record PeerClient(ReconnectingChannel line, Gateway gateway, Signer signer, GatewayErrors failures) {
     /** Fabric's own limit. gRPC's default of 4 MB is less than a block. */
     private static final int MAX_MESSAGE_BYTES = 100 << 20;
 
@@ -38,7 +38,7 @@ record PeerClient(Line line, Gateway gateway, Signer signer, Failures failures) 
         UnaryOperator<CallOptions> deadline = options -> options.withDeadlineAfter(settings.timeout());
         Signer signer = Signers.newPrivateKeySigner(credentials.msp().key());
         ManagedChannel transport = transport(address, settings, credentials);
-        Line line = Line.over(transport);
+        ReconnectingChannel line = ReconnectingChannel.over(transport);
         Gateway.Builder gateway = Gateway.newInstance()
                 .connection(line)
                 .identity(new X509Identity(settings.mspId(), credentials.msp().certificate()))
@@ -49,7 +49,7 @@ record PeerClient(Line line, Gateway gateway, Signer signer, Failures failures) 
                 .commitStatusOptions(deadline);
         credentials.tlsCertificateHash().ifPresent(gateway::tlsClientCertificateHash);
         return new PeerClient(
-                line, gateway.connect(), signer, new Failures(address.hostAndPort(), settings, transport));
+                line, gateway.connect(), signer, new GatewayErrors(address.hostAndPort(), settings, transport));
     }
 
     /** Asks the peer's Endorser service, because its Gateway would answer for the organisation's highest peer. */

@@ -58,10 +58,10 @@ public interface Ledger {
     }
 
     /** Tries each node through which the channel is reached. */
-    List<Finding> peers();
+    List<CheckResult> peers();
 
     /** Whether each contract, which is the finding's subject, is defined as it was pinned. While one is not, it endorses nothing, and while PqCa or PqUser is not, none does. A confidential contract that is not defined is left out. */
-    List<Finding> definitions();
+    List<CheckResult> definitions();
 
     /** A transaction that is ready to be ordered. */
     interface Endorsed {

@@ -68,7 +68,7 @@ public record Ledgers(List<Ledger> all) {
             return false;
         }
         try {
-            List<Finding> defined = ledger.definitions();
+            List<CheckResult> defined = ledger.definitions();
             return !defined.isEmpty()
                     && defined.stream().noneMatch(found -> found.subject().equals(contract));
         } catch (LedgerException unknown) {

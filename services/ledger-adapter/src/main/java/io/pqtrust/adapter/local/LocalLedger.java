@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.ledger.Block;
-import io.pqtrust.adapter.ledger.Finding;
+import io.pqtrust.adapter.ledger.CheckResult;
 import io.pqtrust.adapter.ledger.HashedBlock;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
@@ -119,13 +119,13 @@ final class LocalLedger implements Ledger {
     }
 
     @Override
-    public List<Finding> peers() {
-        return List.of(Finding.of("local ledger", () -> "has " + height() + " blocks, on a single node"));
+    public List<CheckResult> peers() {
+        return List.of(CheckResult.of("local ledger", () -> "has " + height() + " blocks, on a single node"));
     }
 
     /** The contracts are this program's own code, so there is nothing to swap. */
     @Override
-    public List<Finding> definitions() {
+    public List<CheckResult> definitions() {
         return List.of();
     }
 

@@ -4,7 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import io.grpc.ServiceDescriptor;
-import io.pqtrust.adapter.copying.Copies;
+import io.pqtrust.adapter.copying.CopyJobs;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerSettings;
 import io.pqtrust.adapter.ledger.Ledgers;
@@ -47,18 +47,18 @@ final class LedgerApi implements Api {
     private final LedgerSettings settings;
     private final LedgerIndex index;
     private final PendingRecords pending;
-    private final Copies copies;
-    private final Diagnosis diagnosis;
-    private final ChannelWatch.Watches watches;
+    private final CopyJobs copies;
+    private final ChannelDiagnostics diagnosis;
+    private final ChannelMonitor.Monitors watches;
 
     LedgerApi(
             Ledgers ledgers,
             LedgerSettings settings,
             LedgerIndex index,
             PendingRecords pending,
-            Copies copies,
-            Diagnosis diagnosis,
-            ChannelWatch.Watches watches) {
+            CopyJobs copies,
+            ChannelDiagnostics diagnosis,
+            ChannelMonitor.Monitors watches) {
         this.ledgers = ledgers;
         this.settings = settings;
         this.index = index;

@@ -11,9 +11,9 @@ import org.springframework.stereotype.Component;
 @Component
 final class LedgerHealth implements HealthIndicator {
     private final Ledgers ledgers;
-    private final ChannelWatch.Watches watches;
+    private final ChannelMonitor.Monitors watches;
 
-    LedgerHealth(Ledgers ledgers, ChannelWatch.Watches watches) {
+    LedgerHealth(Ledgers ledgers, ChannelMonitor.Monitors watches) {
         this.ledgers = ledgers;
         this.watches = watches;
     }

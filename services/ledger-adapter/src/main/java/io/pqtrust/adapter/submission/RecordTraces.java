@@ -27,8 +27,8 @@ final class RecordTraces {
 
     /** One attempt to submit a batch. It holds a span to start for each record that is traced. */
     record Attempt(Map<ByteString, SpanBuilder> spans) {
-        void judged(List<Courier.Judged> batch) {
-            for (Courier.Judged judged : batch) {
+        void judged(List<BatchSubmitter.Result> batch) {
+            for (BatchSubmitter.Result judged : batch) {
                 SpanBuilder span = spans.get(judged.outcome().getRecordId());
                 if (span != null) {
                     Verdict verdict = judged.outcome().getVerdict();

@@ -47,7 +47,7 @@ final class SubmissionMeters {
         failures(channel, stage).increment();
     }
 
-    void judged(String channel, String contract, List<Courier.Judged> batch) {
+    void judged(String channel, String contract, List<BatchSubmitter.Result> batch) {
         batch.stream()
                 .collect(Collectors.groupingBy(judged -> judged.outcome().getVerdict(), Collectors.counting()))
                 .forEach(

@@ -26,12 +26,12 @@ import org.springframework.stereotype.Component;
 final class TrustApi implements Api {
     private final TrustLists trustLists;
     private final Ledgers ledgers;
-    private final Lanes lanes;
+    private final SubmissionWorkers workers;
 
-    TrustApi(TrustLists trustLists, Ledgers ledgers, Lanes lanes) {
+    TrustApi(TrustLists trustLists, Ledgers ledgers, SubmissionWorkers workers) {
         this.trustLists = trustLists;
         this.ledgers = ledgers;
-        this.lanes = lanes;
+        this.workers = workers;
     }
 
     @Override
@@ -53,7 +53,7 @@ final class TrustApi implements Api {
             Consortium list = offered.get(at);
             if (at >= anchored.size()) {
                 Records.requireFits(list.toRecord());
-                ledgers.all().forEach(ledger -> lanes.add(ledger, list.toRecord(), true));
+                ledgers.all().forEach(ledger -> workers.add(ledger, list.toRecord(), true));
             } else if (!list.signed()
                     .getPayload()
                     .equals(anchored.get(at).signed().getPayload())) {

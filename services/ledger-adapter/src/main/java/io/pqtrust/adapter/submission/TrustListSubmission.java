@@ -21,7 +21,7 @@ final class TrustListSubmission extends Worker {
     private final TrustLists trustLists;
     private final Ledgers ledgers;
     private final LedgerIndex index;
-    private final Lanes lanes;
+    private final SubmissionWorkers workers;
     private final LedgerSettings settings;
     private long submitted;
 
@@ -30,14 +30,14 @@ final class TrustListSubmission extends Worker {
             TrustLists trustLists,
             Ledgers ledgers,
             LedgerIndex index,
-            Lanes lanes,
+            SubmissionWorkers workers,
             LedgerSettings settings) {
         super("trust-list-submission", Duration.ofMillis(250));
         this.pinned = pinned;
         this.trustLists = trustLists;
         this.ledgers = ledgers;
         this.index = index;
-        this.lanes = lanes;
+        this.workers = workers;
         this.settings = settings;
     }
 
@@ -61,7 +61,7 @@ final class TrustListSubmission extends Worker {
             ledgers.all().stream()
                     .filter(ledger -> index.announcement(ledger.channel(), list.toRecord())
                             .isEmpty())
-                    .forEach(ledger -> lanes.add(ledger, list.toRecord(), true));
+                    .forEach(ledger -> workers.add(ledger, list.toRecord(), true));
         }
     }
 }

@@ -51,9 +51,9 @@ class FabricSettingsTest {
     })
     void version_and_sequence_must_both_match_the_closest_pin(
             String channel, String contract, String version, long sequence, boolean matches) {
-        Pins pins = Pins.parse(List.of("pqca:1.1:2", "trade/pqca:7:9"));
+        ChaincodePins pins = ChaincodePins.parse(List.of("pqca:1.1:2", "trade/pqca:7:9"));
 
-        assertThat(pins.compare(channel, contract, Optional.of(new Pins.Definition(version, sequence)))
+        assertThat(pins.compare(channel, contract, Optional.of(new ChaincodePins.Definition(version, sequence)))
                         .ok())
                 .isEqualTo(matches);
         assertThat(pins.compare(channel, contract, Optional.empty()).detail()).contains("is not defined");

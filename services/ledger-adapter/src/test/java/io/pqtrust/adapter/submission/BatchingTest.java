@@ -25,7 +25,7 @@ class BatchingTest {
 
     @Test
     void a_record_shares_a_batch_with_what_it_depends_on() {
-        assertThat(Footprint.ready(List.of(identity, kem), Set.of())).containsExactly(identity, kem);
+        assertThat(ReadWriteSet.ready(List.of(identity, kem), Set.of())).containsExactly(identity, kem);
     }
 
     @Test
@@ -71,6 +71,6 @@ class BatchingTest {
     }
 
     private static List<LedgerRecord> readyBeside(LedgerRecord inFlight, LedgerRecord... waiting) {
-        return Footprint.ready(List.of(waiting), Footprint.of(inFlight).writes());
+        return ReadWriteSet.ready(List.of(waiting), ReadWriteSet.of(inFlight).writes());
     }
 }

@@ -1,0 +1,86 @@
+package io.pqtrust.chaincode;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.contract.v1.Batch;
+import io.pqtrust.api.contract.v1.Outcome;
+import io.pqtrust.api.contract.v1.Outcomes;
+import io.pqtrust.api.contract.v1.Verdict;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.status.Heartbeats;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+
+/** Runs a batch so that a bad record holds up no other. */
+final class BatchRunner {
+    private BatchRunner() {}
+
+    static List<LedgerRecord> records(List<ByteString> arguments) {
+        return Records.parse(Batch.parser(), Arguments.only(arguments), "batch").getRecordsList();
+    }
+
+    /** {@code admit} writes a record only after it has passed every check, so a refusal leaves nothing behind. */
+    static ByteString run(WorldState state, List<LedgerRecord> records, Function<LedgerRecord, Verdict> admit) {
+        var outcomes = Outcomes.newBuilder();
+        for (LedgerRecord record : records) {
+            Outcome.Builder outcome = outcomes.addOutcomesBuilder().setRecordId(Records.id(record));
+            Problems.refusal(() -> {
+                        Records.requireFits(record);
+                        outcome.setVerdict(admit.apply(record));
+                    })
+                    .ifPresent(problem -> outcome.setVerdict(verdict(record, problem))
+                            .setCode(problem.code().text())
+                            .setReason(problem.detail()));
+        }
+        ByteString result = outcomes.build().toByteString();
+        state.event(Contract.EVENT, result);
+        return result;
+    }
+
+    /** For a key that is taken: the same content is a duplicate, and any other an attempt to overwrite. */
+    static Verdict again(ByteString stored, ByteString submitted, String what) {
+        if (!stored.equals(submitted)) {
+            throw new ProblemException(
+                    ProblemCode.ALREADY_EXISTS, "another " + what + " is on the ledger, and nobody may overwrite it");
+        }
+        return Verdict.VERDICT_DUPLICATE;
+    }
+
+    static ProblemException misrouted(String contract) {
+        return new ProblemException(ProblemCode.MALFORMED_RECORD, contract + " does not store this kind of record");
+    }
+
+    private static Verdict verdict(LedgerRecord record, ProblemException problem) {
+        boolean waits = switch (problem.code()) {
+            case MISSING_DEPENDENCY -> true;
+            // A CA's records wait for the list that admits its root. An envelope's parties are on the ledger already,
+            // so their root was expelled.
+            case UNTRUSTED -> !Records.isSignedByUser(record) && !record.hasTrustList();
+            // A certificate would be good again under a milder policy, so its revocation must not be dropped. Nor must
+            // a
+            // CA's certificate, which may have been made before the list that would admit it.
+            case POLICY_VIOLATION ->
+                record.hasStatus()
+                        || record.hasDigestBatch()
+                        || (record.hasCertificate()
+                                && Registration.of(record.getCertificate())
+                                        .certificate()
+                                        .isCa());
+            default -> false;
+        };
+        return waits ? Verdict.VERDICT_DEFERRED : Verdict.VERDICT_REJECTED;
+    }
+
+    /**
+     * Whether a periodic record takes the stored one's place. A stored one from the future came in while the ledger's own
+     * clock ran ahead, and must not shut out its successors until that date.
+     */
+    static boolean replaces(Instant signed, Instant stored, Instant now) {
+        return signed.isAfter(stored) || stored.isAfter(now.plus(Heartbeats.MAX_CLOCK_SKEW));
+    }
+}

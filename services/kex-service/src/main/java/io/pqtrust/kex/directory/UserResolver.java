@@ -1,0 +1,194 @@
+package io.pqtrust.kex.directory;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.kex.v1.Candidate;
+import io.pqtrust.api.kex.v1.FindUsersResponse;
+import io.pqtrust.pki.Candidates;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Person;
+import io.pqtrust.pki.chain.RecordRules;
+import io.pqtrust.pki.record.CertificateQuery;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.NameQuery;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
+/** Sees users behind certificates: who may be meant by a name, and which identity is theirs since they renewed. */
+@Component
+public final class UserResolver {
+    private static final int MAX_CANDIDATES = 20;
+
+    /** Each costs a signature check, and a name such as O=Bank A matches all of a member's. */
+    private static final int MAX_CERTIFICATES = 500;
+
+    private final Directory directory;
+    private final CertificateStore certificates;
+
+    UserResolver(Directory directory, CertificateStore certificates) {
+        this.directory = directory;
+        this.certificates = certificates;
+    }
+
+    /** Vouches for the current identity of the one user whom this caller means by a serial or a name. */
+    public Chain resolve(String text, Name caller) {
+        return directory.vouch(current(vouch(meant(text, caller, Candidates::onlyCurrent)))
+                .leaf()
+                .ref());
+    }
+
+    /** An identity of the one user whom this caller means, who may have left. It is not vouched for. */
+    public Chain identify(String text, Name caller) {
+        return chainOf(meant(text, caller, Candidates::onlyEver));
+    }
+
+    /** An identity's chain, whatever its status. */
+    Chain chainOf(CertificateRef identity) {
+        RecordRules rules = directory.current();
+        return Chain.verify(identity, rules.registry(), rules.consortium().trust())
+                .requireIdentity();
+    }
+
+    private CertificateRef meant(String text, Name caller, BiFunction<NameQuery, FindUsersResponse, Candidate> choice) {
+        return certificates.withSerial(CertificateQuery.unlessName(text).orElseGet(() -> {
+            NameQuery name = NameQuery.parse(text).askedBy(caller);
+            Candidate user = choice.apply(name, named(name));
+            Candidates.requireMeant(name, Name.parse(user.getSubject()));
+            return Candidates.identityOf(user);
+        }));
+    }
+
+    /** Vouches for an identity. If it has ended and its holder has a later one, the refusal names that. */
+    Chain vouch(CertificateRef identity) {
+        try {
+            return directory.vouch(identity).requireIdentity();
+        } catch (ProblemException e) {
+            if (e.code() != ProblemCode.CERTIFICATE_REVOKED && e.code() != ProblemCode.CERTIFICATE_EXPIRED) {
+                throw e;
+            }
+            RecordRules rules = directory.current();
+            Chain ended =
+                    Chain.verify(identity, rules.registry(), rules.consortium().trust());
+            Chain current = ended.certificate().isIdentity() ? current(ended) : ended;
+            throw current.leaf().equals(ended.leaf())
+                    ? e
+                    : new ProblemException(
+                            e.code(), e.detail() + "; its holder's current identity is " + current.certificate(), e);
+        }
+    }
+
+    /** Nobody is left out for a hold, a stale view or having left, or the name would come to mean a namesake. */
+    public FindUsersResponse named(NameQuery name) {
+        RecordRules rules = directory.current();
+        List<CertificateRef> matching = certificates.named(name, MAX_CERTIFICATES);
+        Map<Person, Chain> found = new LinkedHashMap<>();
+        Map<Person, Candidate> former = new LinkedHashMap<>();
+        List<Registration> shutOut = new ArrayList<>();
+        for (int i = 0; i < matching.size() && found.size() <= MAX_CANDIDATES; i++) {
+            CertificateRef ref = matching.get(i);
+            Optional<Chain> listed = withinTrustList(ref, rules);
+            if (listed.isEmpty()) {
+                shutOut.add(certificates.find(ref).orElseThrow());
+            } else if (Problems.refusal(() -> directory.good(ref, rules))
+                    .filter(problem -> problem.code() != ProblemCode.CERTIFICATE_HELD)
+                    .isEmpty()) {
+                found.putIfAbsent(Person.of(listed.get()), listed.get());
+            } else {
+                former.putIfAbsent(Person.of(listed.get()), describe(listed.get()));
+            }
+        }
+        former.keySet().removeAll(found.keySet());
+        // The trust list no longer says whose these are, so the user id alone must tell a user's earlier certificates.
+        Set<UUID> seen = Stream.concat(found.keySet().stream(), former.keySet().stream())
+                .map(Person::userId)
+                .collect(Collectors.toCollection(HashSet::new));
+        List<Candidate> left = new ArrayList<>(former.values());
+        for (Registration identity : shutOut) {
+            if (seen.add(identity.certificate().userId().orElseThrow())) {
+                left.add(describe(identity).build());
+            }
+        }
+        return FindUsersResponse.newBuilder()
+                .addAllUsers(found.values().stream()
+                        .limit(MAX_CANDIDATES)
+                        .map(identity -> describe(current(identity, name::matches)))
+                        .toList())
+                .addAllFormerUsers(left.stream().limit(MAX_CANDIDATES).toList())
+                .setMore(found.size() > MAX_CANDIDATES
+                        || matching.size() == MAX_CERTIFICATES
+                        || (!found.isEmpty() && !left.isEmpty()))
+                .build();
+    }
+
+    static Optional<Chain> withinTrustList(CertificateRef ref, RecordRules rules) {
+        try {
+            return Optional.of(
+                    Chain.verify(ref, rules.registry(), rules.consortium().trust()));
+        } catch (ProblemException shutOut) {
+            return Optional.empty();
+        }
+    }
+
+    FindUsersResponse holderOf(CertificateRef former) {
+        RecordRules rules = directory.current();
+        Chain current = current(
+                Chain.verify(former, rules.registry(), rules.consortium().trust())
+                        .requireIdentity());
+        var found = FindUsersResponse.newBuilder();
+        if (Problems.refusal(() -> directory.good(current.leaf().ref(), rules)).isEmpty()) {
+            found.addUsers(describe(current));
+        }
+        return found.build();
+    }
+
+    Chain current(Chain identity) {
+        return current(identity, subject -> true);
+    }
+
+    /** The user's newest good identity that can receive keys, since a renewal's two certificates arrive in turn. */
+    private Chain current(Chain identity, Predicate<Name> subjects) {
+        Person person = Person.of(identity);
+        List<CertificateRef> all = certificates.carrying(person.userId());
+        if (all.size() == 1) {
+            return identity;
+        }
+        RecordRules rules = directory.current();
+        return all.stream()
+                .filter(ref ->
+                        Problems.refusal(() -> directory.good(ref, rules)).isEmpty())
+                .map(ref -> directory.good(ref, rules))
+                .filter(other -> Person.of(other).equals(person)
+                        && subjects.test(other.certificate().subject()))
+                .filter(other -> directory.currentKem(other).isPresent())
+                .findFirst()
+                .orElse(identity);
+    }
+
+    public static Candidate describe(Chain identity) {
+        return describe(identity.leaf())
+                .setOrganisation(Person.of(identity).organisation())
+                .build();
+    }
+
+    private static Candidate.Builder describe(Registration identity) {
+        return Candidate.newBuilder()
+                .setSerial(identity.ref().serial().toString())
+                .setIssuerKeyHash(identity.ref().issuerKeyHash())
+                .setSubject(identity.certificate().subject().toString())
+                .setUserId(identity.certificate().userId().orElseThrow().toString());
+    }
+}

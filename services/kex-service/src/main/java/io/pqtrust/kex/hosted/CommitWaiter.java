@@ -1,0 +1,56 @@
+package io.pqtrust.kex.hosted;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.v1.Anchor;
+import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.kit.outbox.Anchors;
+import io.pqtrust.kit.queue.AdmissionControl;
+import java.time.Duration;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/** Waits for the ledger on behalf of a client that makes one call. It holds no transaction or connection meanwhile. */
+@Component
+final class CommitWaiter {
+    /** Less than the usual client's or proxy's patience. */
+    private static final Duration LIMIT = Duration.ofSeconds(25);
+
+    private static final Duration PAUSE = Duration.ofMillis(50);
+
+    private final Anchors anchors;
+
+    CommitWaiter(Anchors anchors) {
+        this.anchors = anchors;
+    }
+
+    /** Returns once the record is anchored or rejected. */
+    Anchor await(ByteString recordId, String what) {
+        return awaitAtMost(recordId, LIMIT)
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.UNAVAILABLE,
+                        what + " has not reached the ledger in " + LIMIT.toSeconds() + " s; try again"));
+    }
+
+    /** Empty if the record is still pending by then. */
+    Optional<Anchor> awaitAtMost(ByteString recordId, Duration limit) {
+        return AdmissionControl.idly(() -> poll(recordId, limit));
+    }
+
+    private Optional<Anchor> poll(ByteString recordId, Duration limit) {
+        long start = System.nanoTime();
+        try {
+            while (System.nanoTime() - start < limit.toNanos()) {
+                Anchor anchor = anchors.of(recordId);
+                if (anchor.getState() != AnchorState.ANCHOR_STATE_PENDING) {
+                    return Optional.of(anchor);
+                }
+                Thread.sleep(PAUSE);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return Optional.empty();
+    }
+}

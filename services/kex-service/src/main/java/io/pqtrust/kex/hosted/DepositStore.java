@@ -1,0 +1,165 @@
+package io.pqtrust.kex.hosted;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.kex.v1.Deposit;
+import io.pqtrust.api.kex.v1.UserToken;
+import io.pqtrust.crypto.Secret;
+import io.pqtrust.kex.login.UserTokens;
+import io.pqtrust.kex.prekey.HostedUsers;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.auth.BearerToken;
+import io.pqtrust.kit.sealing.PasswordSealer;
+import io.pqtrust.kit.sealing.TokenSealer;
+import io.pqtrust.kit.time.RetentionClock;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Registration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Users' keys at rest. Opening them takes the master key, and either the password or a token that it gave. */
+@Component
+final class DepositStore implements HostedUsers {
+    /** A new token, and the keys that the password opened. */
+    record Login(UserToken token, UserKeys keys) {}
+
+    private record Stored(UUID id, ByteString sealed) {}
+
+    private final PasswordSealer passwords;
+    private final TokenSealer unlocked;
+    private final UserTokens tokens;
+    private final JdbcClient jdbc;
+    private final TransactionTemplate transactions;
+    private final RetentionClock retention;
+
+    DepositStore(
+            PasswordSealer passwords,
+            TokenSealer unlocked,
+            UserTokens tokens,
+            JdbcClient jdbc,
+            TransactionTemplate transactions,
+            RetentionClock retention) {
+        this.passwords = passwords;
+        this.unlocked = unlocked;
+        this.tokens = tokens;
+        this.jdbc = jdbc;
+        this.transactions = transactions;
+        this.retention = retention;
+    }
+
+    Deposit put(Registration identity, UserKeys keys, String password) {
+        UUID id = UUID.randomUUID();
+        byte[] sealed = passwords.seal(context(id), password, keys.encoded());
+        Instant expiry = identity.certificate().notAfter();
+        transactions.executeWithoutResult(transaction -> {
+            remove(identity.ref());
+            jdbc.sql("INSERT INTO deposits (id, identity, sealed, expires_at) VALUES (?, ?, ?, ?)")
+                    .params(id, identity.ref().toString(), sealed, Sql.time(expiry))
+                    .update();
+        });
+        return describe(identity.ref(), expiry);
+    }
+
+    @Override
+    public boolean hosts(CertificateRef identity) {
+        return find(identity).isPresent();
+    }
+
+    Login login(CertificateRef identity, String password, String statedAudience) {
+        String audience = tokens.audience(statedAudience);
+        Stored deposit = find(identity).orElseThrow(() -> none(identity));
+        Secret keys =
+                passwords.open(context(deposit.id()), password, deposit.sealed().toByteArray());
+        return requireNonNull(transactions.execute(transaction -> {
+            lock(identity);
+            if (find(identity).filter(still -> still.id().equals(deposit.id())).isEmpty()) {
+                throw none(identity);
+            }
+            UserToken token = tokens.issue(identity, audience);
+            jdbc.sql("INSERT INTO deposit_tokens (hash, deposit, sealed) VALUES (?, ?, ?)")
+                    .params(new BearerToken(token.getToken()).hash(), deposit.id())
+                    // An application that is shown a token must not be able to open the keys with it.
+                    .param(
+                            audience.equals(tokens.audience(""))
+                                    ? unlocked.seal(context(deposit.id()), token.getToken(), keys)
+                                    : null)
+                    .update();
+            return new Login(token, UserKeys.decode(keys));
+        }));
+    }
+
+    UserKeys unlock(BearerToken token) {
+        return jdbc.sql("SELECT deposit, sealed FROM deposit_tokens WHERE hash = ? AND sealed IS NOT NULL")
+                .param(token.hash())
+                .query((row, index) -> unlocked.open(
+                        context(row.getObject("deposit", UUID.class)), token.reveal(), row.getBytes("sealed")))
+                .optional()
+                .map(UserKeys::decode)
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.PASSWORD_NEEDED,
+                        "this token unlocks no hosted keys; log in by password, at /v1/keys/{serial}/login"));
+    }
+
+    Deposit withdraw(CertificateRef identity) {
+        return describe(identity, remove(identity).orElseThrow(() -> none(identity)));
+    }
+
+    @Scheduled(initialDelayString = "1m", fixedDelayString = "1h")
+    void forgetExpired() {
+        jdbc.sql("DELETE FROM deposits WHERE expires_at < ?")
+                .param(Sql.time(retention.earliest()))
+                .update();
+    }
+
+    /** Returns when the deposit would have expired, if there was one. */
+    private Optional<Instant> remove(CertificateRef identity) {
+        lock(identity);
+        jdbc.sql("SELECT hash FROM deposit_tokens JOIN deposits ON id = deposit WHERE identity = ?")
+                .param(identity.toString())
+                .query((row, index) -> row.getBytes("hash"))
+                .list()
+                .forEach(tokens::end);
+        return jdbc.sql("DELETE FROM deposits WHERE identity = ? RETURNING expires_at")
+                .param(identity.toString())
+                .query((row, index) -> Sql.instant(row, "expires_at"))
+                .optional();
+    }
+
+    /** So that a login which began under an old password cannot outlive that deposit. */
+    private void lock(CertificateRef identity) {
+        Sql.lock(jdbc, "deposit " + identity);
+    }
+
+    private Optional<Stored> find(CertificateRef identity) {
+        return jdbc.sql("SELECT id, sealed FROM deposits WHERE identity = ?")
+                .param(identity.toString())
+                .query((row, index) ->
+                        new Stored(row.getObject("id", UUID.class), ByteString.copyFrom(row.getBytes("sealed"))))
+                .optional();
+    }
+
+    private static String context(UUID deposit) {
+        return "deposit " + deposit;
+    }
+
+    private static Deposit describe(CertificateRef identity, Instant expiry) {
+        return Deposit.newBuilder()
+                .setSerial(identity.serial().toString())
+                .setExpiresAt(Timestamps.of(expiry))
+                .build();
+    }
+
+    private static ProblemException none(CertificateRef identity) {
+        return new ProblemException(
+                ProblemCode.UNKNOWN_KEY, "no keys are hosted here for certificate " + identity.serial());
+    }
+}

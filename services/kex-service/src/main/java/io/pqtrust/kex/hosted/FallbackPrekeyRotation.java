@@ -1,0 +1,79 @@
+package io.pqtrust.kex.hosted;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.v1.Anchor;
+import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kex.prekey.HostedPrekeyClient;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.record.CertificateRef;
+import java.time.Duration;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Looks after a hosted user's fallback prekey at the moments when this service has the user's keys in hand. */
+@Component
+final class FallbackPrekeyRotation {
+    /** A login does not depend on the ledger, so it waits only briefly for a deposit's first fallback prekey. */
+    private static final Duration AT_LOGIN = Duration.ofSeconds(5);
+
+    private final Directory directory;
+    private final HostedPrekeyClient prekeys;
+    private final CommitWaiter ledger;
+    private final TransactionTemplate transactions;
+
+    FallbackPrekeyRotation(
+            Directory directory, HostedPrekeyClient prekeys, CommitWaiter ledger, TransactionTemplate transactions) {
+        this.directory = directory;
+        this.prekeys = prekeys;
+        this.ledger = ledger;
+        this.transactions = transactions;
+    }
+
+    /** Returns once senders are offered a prekey that this service holds, and no other. */
+    void afterDeposit(Chain kem, UserKeys keys) {
+        HostedPrekeyClient.Holder holder = holder(kem, keys).orElseThrow();
+        requireNonNull(transactions.execute(transaction -> prekeys.takeOver(holder)))
+                .ifPresent(batch -> {
+                    Anchor anchor = ledger.await(batch, "the keys are deposited, but their fallback prekey");
+                    if (anchor.getState() == AnchorState.ANCHOR_STATE_REJECTED) {
+                        throw new ProblemException(
+                                ProblemCode.NO_PREKEY,
+                                "the keys are deposited, but the ledger rejected their fallback prekey: "
+                                        + anchor.getReason());
+                    }
+                });
+    }
+
+    void afterLogin(Chain identity, UserKeys keys) {
+        directory
+                .currentKem(identity)
+                .flatMap(kem -> maintain(kem, keys))
+                .ifPresent(batch -> ledger.awaitAtMost(batch, AT_LOGIN));
+    }
+
+    /** The certificate may be an earlier one. If it is revoked or has expired, its prekey needs no replacement. */
+    void afterOpening(CertificateRef kem, UserKeys keys) {
+        Problems.refusal(() -> maintain(directory.vouch(kem), keys));
+    }
+
+    private Optional<ByteString> maintain(Chain kem, UserKeys keys) {
+        return holder(kem, keys)
+                .flatMap(holder -> requireNonNull(transactions.execute(transaction -> prekeys.maintain(holder))));
+    }
+
+    private static Optional<HostedPrekeyClient.Holder> holder(Chain kem, UserKeys keys) {
+        return keys.kemFor(kem.certificate())
+                .filter(key -> kem.requireKem()
+                        .certificate()
+                        .publicKey()
+                        .equals(keys.identity().publicKey()))
+                .map(key -> new HostedPrekeyClient.Holder(kem, key, keys.identity()));
+    }
+}

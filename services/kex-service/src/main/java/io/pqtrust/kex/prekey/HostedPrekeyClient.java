@@ -1,0 +1,137 @@
+package io.pqtrust.kex.prekey;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.crypto.Signer;
+import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.outbox.Anchors;
+import io.pqtrust.kit.outbox.Outbox;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Person;
+import io.pqtrust.pki.envelope.Prekey;
+import io.pqtrust.pki.envelope.PrekeyId;
+import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.envelope.SignedPrekeys;
+import io.pqtrust.pki.record.CertificateRef;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Does with prekeys what a client would, for a user whose keys this service hosts. What publishes needs a transaction. */
+@Component
+public final class HostedPrekeyClient {
+    /** A KEM certificate with its key, and the key of the identity that it is bound to. */
+    public record Holder(Chain kem, PrivateKey kemKey, Signer identityKey) {
+        CertificateRef ref() {
+            return kem.leaf().ref();
+        }
+
+        Person owner() {
+            return Person.of(kem.requireKem());
+        }
+    }
+
+    private final Directory directory;
+    private final PrekeyStore store;
+    private final FallbackPrekeyStore fallbacks;
+    private final HostedPrekeyStore hosted;
+    private final Outbox outbox;
+    private final Anchors anchors;
+    private final JdbcClient jdbc;
+    private final Clock clock;
+
+    HostedPrekeyClient(
+            Directory directory,
+            PrekeyStore store,
+            FallbackPrekeyStore fallbacks,
+            HostedPrekeyStore hosted,
+            Outbox outbox,
+            Anchors anchors,
+            JdbcClient jdbc,
+            Clock clock) {
+        this.directory = directory;
+        this.store = store;
+        this.fallbacks = fallbacks;
+        this.hosted = hosted;
+        this.outbox = outbox;
+        this.anchors = anchors;
+        this.jdbc = jdbc;
+        this.clock = clock;
+    }
+
+    /** A prekey that the sender may use. Its batch was verified when it came from the ledger. */
+    public Optional<Prekey> offer(CertificateRef holder, Person sender) {
+        return store.offer(holder, sender)
+                .map(offer -> SignedPrekeys.of(offer.getBatch()).prekey(new PrekeyId(offer.getId())));
+    }
+
+    /**
+     * Withdraws a wallet's prekeys, which this service could not open an envelope with, and offers a fallback prekey
+     * of its own. Returns the id of the record that completes that, unless it is complete.
+     */
+    public Optional<ByteString> takeOver(Holder holder) {
+        lock(holder);
+        if (!store.share(holder.ref()).equals(Optional.of(0)) || isPending(holder)) {
+            submit(SignedPrekeys.sign(
+                    directory.consortium().id(),
+                    SignedPrekeys.draft(holder.kem().leaf(), List.of(), clock.instant(), SealedEnvelope.MAX_LIFETIME)
+                            .setReplaces(true),
+                    holder.identityKey()));
+            return Optional.of(publishFallback(holder));
+        }
+        return maintain(holder);
+    }
+
+    /**
+     * Replaces a fallback prekey that has been used, and deletes those that are finished with. If none of this
+     * service's was on offer, returns the id of the record that publishes one.
+     */
+    public Optional<ByteString> maintain(Holder holder) {
+        lock(holder);
+        hosted.deleteFinished(holder.owner().toString());
+        if (isPending(holder)) {
+            return Optional.empty();
+        }
+        var own = fallbacks
+                .onOffer(holder.ref(), holder.owner())
+                .filter(prekey -> hosted.wrapped(new PrekeyId(prekey.getId())).isPresent());
+        if (own.isEmpty()) {
+            return Optional.of(publishFallback(holder));
+        }
+        if (own.get().getUsed()) {
+            publishFallback(holder);
+        }
+        return Optional.empty();
+    }
+
+    private ByteString publishFallback(Holder holder) {
+        PrivateKey key = SignedPrekeys.generateFor(holder.kem().certificate());
+        SignedPrekeys batch = SignedPrekeys.sign(
+                directory.consortium().id(),
+                SignedPrekeys.draftFallback(holder.kem().leaf(), key.publicKey(), clock.instant()),
+                holder.identityKey());
+        hosted.add(batch.ids().getFirst(), key, holder.kemKey(), holder.owner(), batch.expiresAt());
+        return submit(batch);
+    }
+
+    private ByteString submit(SignedPrekeys batch) {
+        ByteString recordId = outbox.add(batch.toRecord());
+        store.submitted(batch.holder(), recordId);
+        return recordId;
+    }
+
+    private boolean isPending(Holder holder) {
+        return store.lastSubmitted(holder.ref())
+                .filter(batch -> anchors.of(batch).getState() == AnchorState.ANCHOR_STATE_PENDING)
+                .isPresent();
+    }
+
+    /** So that calls on two replicas publish one replacement. */
+    private void lock(Holder holder) {
+        Sql.lock(jdbc, "prekeys " + holder.ref());
+    }
+}

@@ -1,0 +1,137 @@
+package io.pqtrust.adapter.copying;
+
+import io.pqtrust.adapter.ledger.Block;
+import io.pqtrust.adapter.ledger.ChannelWorkers;
+import io.pqtrust.adapter.ledger.Ledger;
+import io.pqtrust.adapter.ledger.LedgerSettings;
+import io.pqtrust.adapter.ledger.Ledgers;
+import io.pqtrust.adapter.local.LocalLedgers;
+import io.pqtrust.adapter.submission.BatchSettings;
+import io.pqtrust.adapter.submission.BatchSubmitter;
+import io.pqtrust.adapter.submission.SubmissionWorkers;
+import io.pqtrust.api.contract.v1.Outcome;
+import io.pqtrust.api.contract.v1.Verdict;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.chaincode.Contract;
+import io.pqtrust.chaincode.PqCa;
+import io.pqtrust.kit.Worker;
+import io.pqtrust.pki.record.Records;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Submits another ledger's records to a channel, in their order, a transaction at a time. The contracts judge each
+ * afresh and recognise a repeat, so a copy that is interrupted carries on from its last block.
+ */
+public final class LedgerCopier extends Worker {
+    private static final Logger LOG = LoggerFactory.getLogger(LedgerCopier.class);
+
+    private record Parts(
+            Ledgers ledgers,
+            LocalLedgers local,
+            LedgerSettings settings,
+            BatchSettings batches,
+            CopyJobs copies,
+            BatchSubmitter submitter,
+            SubmissionWorkers workers) {}
+
+    private final Ledger target;
+    private final Parts parts;
+
+    private LedgerCopier(Ledger target, Parts parts) {
+        super(target.channel() + "-copier", Duration.ofSeconds(2));
+        this.target = target;
+        this.parts = parts;
+    }
+
+    /** Every channel's copier. */
+    @Component
+    public static final class Copiers extends ChannelWorkers<LedgerCopier> {
+        Copiers(
+                Ledgers ledgers,
+                LocalLedgers local,
+                LedgerSettings settings,
+                BatchSettings batches,
+                CopyJobs copies,
+                BatchSubmitter submitter,
+                SubmissionWorkers workers) {
+            super(
+                    ledgers,
+                    ledger -> new LedgerCopier(
+                            ledger, new Parts(ledgers, local, settings, batches, copies, submitter, workers)));
+        }
+    }
+
+    @Override
+    protected boolean step() {
+        Optional<CopyJobs.Copy> copy = parts.copies().to(target.channel());
+        copy.ifPresent(this::carryOn);
+        return copy.isPresent();
+    }
+
+    private void carryOn(CopyJobs.Copy copy) {
+        Ledger source = copy.source()
+                .map(parts.ledgers()::named)
+                .orElseGet(() -> parts.local().open(copy.channel()));
+        long height = source.height();
+        if (copy.nextBlock() >= height) {
+            parts.copies().finish(copy);
+            LOG.info("Copied {} blocks of {} to {}", height, copy.source().orElse("the local ledger"), copy.channel());
+            return;
+        }
+        List<LedgerRecord> records = new ArrayList<>();
+        long next = copy.nextBlock();
+        try (Ledger.Blocks blocks = source.blocks(next)) {
+            for (; next < height && parts.batches().fitting(records).size() == records.size(); next++) {
+                for (Block.Transaction transaction : blocks.next().transactions()) {
+                    transaction.accepted().stream()
+                            .filter(record -> belongs(copy, transaction, record))
+                            .forEachOrdered(records::add);
+                }
+            }
+        }
+        submit(records);
+        parts.copies().advance(copy, next);
+    }
+
+    /** The members of another channel are not shown this one's envelopes, nor what other CAs wrote on it. */
+    private boolean belongs(CopyJobs.Copy copy, Block.Transaction transaction, LedgerRecord record) {
+        boolean ownCa = transaction.contract().equals(PqCa.NAME)
+                && transaction.organisation().equals(parts.settings().organisation());
+        return !record.hasHeartbeat() && (copy.source().isEmpty() || ownCa || record.hasTrustList());
+    }
+
+    private void submit(List<LedgerRecord> records) {
+        List<LedgerRecord> left = records;
+        while (!left.isEmpty()) {
+            String contract = Contract.storing(left.getFirst());
+            List<LedgerRecord> batch = parts.batches().fitting(left).stream()
+                    .takeWhile(record -> Contract.storing(record).equals(contract))
+                    .toList();
+            parts.submitter().deliver(target, contract, batch).forEach(this::settle);
+            left = left.subList(batch.size(), left.size());
+        }
+    }
+
+    private void settle(BatchSubmitter.Result judged) {
+        Outcome outcome = judged.outcome();
+        if (outcome.getVerdict() == Verdict.VERDICT_DEFERRED) {
+            parts.workers().add(target, judged.record(), false);
+        } else if (outcome.getVerdict() == Verdict.VERDICT_REJECTED
+                && judged.record().hasTrustList()) {
+            throw new IllegalStateException("nothing can be copied to " + target.channel()
+                    + ", which refuses the trust list: " + outcome.getReason());
+        } else if (outcome.getVerdict() == Verdict.VERDICT_REJECTED) {
+            LOG.warn(
+                    "Record {} was not copied to {}: {}",
+                    Records.hex(outcome.getRecordId()),
+                    target.channel(),
+                    outcome.getReason());
+        }
+    }
+}

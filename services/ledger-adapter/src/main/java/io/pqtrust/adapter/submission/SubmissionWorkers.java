@@ -1,0 +1,70 @@
+package io.pqtrust.adapter.submission;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pqtrust.adapter.ledger.ChannelWorkers;
+import io.pqtrust.adapter.ledger.Ledger;
+import io.pqtrust.adapter.ledger.Ledgers;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.chaincode.Contract;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** The way in for records. A transaction calls one contract on one channel, so each pair has a lane of its own. */
+@Component
+public final class SubmissionWorkers implements SmartLifecycle {
+    private final PendingRecords pending;
+    private final Map<String, ChannelWorkers<SubmissionWorker>> byContract = new LinkedHashMap<>();
+
+    SubmissionWorkers(
+            Ledgers ledgers,
+            BatchSettings settings,
+            PendingRecords pending,
+            BatchSubmitter submitter,
+            VerdictHandler verdictHandler,
+            JdbcClient jdbc) {
+        this.pending = pending;
+        var parts = new SubmissionWorker.Parts(settings, pending, submitter, verdictHandler, jdbc);
+        for (Contract contract : Contract.anchoring()) {
+            byContract.put(
+                    contract.name(),
+                    new ChannelWorkers<>(ledgers, ledger -> new SubmissionWorker(ledger, contract.name(), parts)) {});
+        }
+    }
+
+    public void add(Ledger ledger, LedgerRecord record, boolean urgent) {
+        pending.add(ledger.channel(), record, urgent);
+        requireNonNull(byContract.get(Contract.storing(record))).of(ledger).wake();
+    }
+
+    /** Why records are not reaching this channel, if they are not. */
+    public Optional<String> problem(Ledger ledger) {
+        return byContract.values().stream()
+                .flatMap(workers -> workers.of(ledger).problem().stream())
+                .findFirst();
+    }
+
+    @Override
+    public void start() {
+        byContract.values().forEach(ChannelWorkers::start);
+    }
+
+    @Override
+    public void stop() {
+        byContract.values().forEach(ChannelWorkers::stop);
+    }
+
+    @Override
+    public boolean isRunning() {
+        return byContract.values().stream().anyMatch(ChannelWorkers::isRunning);
+    }
+
+    @Override
+    public int getPhase() {
+        return 0;
+    }
+}
