@@ -304,6 +304,7 @@
               <skip>${internal}</skip>
               <quiet>true</quiet>
               <doclint>reference</doclint>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>

@@ -17,7 +17,7 @@ import io.pqtrust.pki.chain.RecordRules;
 import io.pqtrust.pki.chain.Registry;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.record.CertificateRef;
-import io.pqtrust.pki.record.Parties;
+import io.pqtrust.pki.record.PartyNames;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Statuses;
@@ -66,7 +66,7 @@ final class CaReader implements Registry {
     }
 
     Party party(CertificateId id) {
-        return Parties.of(ancestry(id).get(0).certificate());
+        return PartyNames.of(ancestry(id).get(0).certificate());
     }
 
     /** What a client needs to check these certificates against its pinned trust. */

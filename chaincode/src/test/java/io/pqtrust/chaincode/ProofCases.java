@@ -17,7 +17,7 @@ import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.proof.Challenge;
 import io.pqtrust.pki.proof.SignedCredential;
-import io.pqtrust.pki.record.Parties;
+import io.pqtrust.pki.record.PartyNames;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
 import org.junit.jupiter.api.Test;
@@ -48,7 +48,7 @@ abstract class ProofCases {
         assertThat(proof.getHolder().getSubject()).isEqualTo("CN=Alice");
         assertThat(proof.getRange())
                 .isEqualTo(ProvenRange.newBuilder()
-                        .setIssuer(Parties.of(bank.identity().certificate()))
+                        .setIssuer(PartyNames.of(bank.identity().certificate()))
                         .setAttribute("balance")
                         .setAtLeast(1_200)
                         .build());

@@ -13,12 +13,13 @@ import io.pqtrust.api.confidential.v1.FindAttestationsResponse;
 import io.pqtrust.api.confidential.v1.GetAttestationRequest;
 import io.pqtrust.api.confidential.v1.SignatureForm;
 import io.pqtrust.api.record.v1.Evidence;
+import io.pqtrust.client.internal.Pages;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.pki.attest.AttestationId;
 import io.pqtrust.pki.attest.DocumentDigest;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.record.CertificateRef;
-import io.pqtrust.pki.record.Parties;
+import io.pqtrust.pki.record.PartyNames;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.x509.Certificate;
@@ -201,9 +202,9 @@ public final class Attestations {
                     .orElse(claim.getKeyHash());
             ContractConnection.believe(
                     answer.getForm() == claim.getForm()
-                            && answer.getSubmitter().equals(Parties.of(submitter.identity()))
+                            && answer.getSubmitter().equals(PartyNames.of(submitter.identity()))
                             && answer.getKeyHash().equals(Records.hex(keyHash))
-                            && signer.map(found -> Parties.of(found).equals(answer.getSigner()))
+                            && signer.map(found -> PartyNames.of(found).equals(answer.getSigner()))
                                     .orElse(!answer.hasSigner()),
                     "an attestation that differs from the claim that was signed");
             return unlessRevokedFirst(answer);

@@ -14,6 +14,8 @@ import io.pqtrust.api.ca.v1.GetCertificateRequest;
 import io.pqtrust.api.record.v1.AuditHead;
 import io.pqtrust.api.record.v1.AuditHeads;
 import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.client.internal.Pages;
+import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.audit.AuditChain;
 import io.pqtrust.pki.audit.AuditVerdict;

@@ -11,6 +11,16 @@ import io.pqtrust.api.ledger.v1.ListBlocksRequest;
 import io.pqtrust.api.ledger.v1.ListBlocksResponse;
 import io.pqtrust.api.record.v1.AuditHeads;
 import io.pqtrust.client.internal.FileFailures;
+import io.pqtrust.client.internal.Pages;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.audit.AuditFindings;
+import io.pqtrust.client.internal.audit.AuditedKeys;
+import io.pqtrust.client.internal.audit.DatabaseFacts;
+import io.pqtrust.client.internal.audit.FactGroup;
+import io.pqtrust.client.internal.audit.FactSorter;
+import io.pqtrust.client.internal.audit.LedgerFacts;
+import io.pqtrust.client.internal.audit.RootOrigins;
+import io.pqtrust.client.internal.transport.Connection;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
@@ -65,7 +75,7 @@ public final class Auditor {
                 () -> pages(InventoryKind.INVENTORY_KIND_ISSUERS, name),
                 settings.trust().isPresent() ? PinnedTrust.read(settings).roots() : List.of());
         try (var facts = new FactSorter(FACTS_IN_MEMORY)) {
-            var blocks = new BlockWalk(ledger, name, restoredAt, keys, facts::add, findings);
+            var blocks = new LedgerFacts(ledger, name, restoredAt, keys, facts::add, findings);
             listener.stage("Blocks", start.getHeight());
             blocks.readOn(true, listener);
             long certificates =
@@ -100,7 +110,7 @@ public final class Auditor {
             if (count == 0) {
                 listener.stage(stage, page.getTotal());
             }
-            var reader = new StoredFacts(page.getConsortium(), keys);
+            var reader = new DatabaseFacts(page.getConsortium(), keys);
             for (InventoryRow row : page.getRowsList()) {
                 reader.of(row).forEach(facts::add);
                 listener.advance(1);

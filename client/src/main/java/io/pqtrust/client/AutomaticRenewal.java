@@ -3,6 +3,8 @@ package io.pqtrust.client;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.client.WalletException.Reason;
+import io.pqtrust.client.internal.wallet.WalletFile;
+import io.pqtrust.client.internal.wallet.WalletLock;
 import io.pqtrust.client.wallet.v1.PendingEnrollment;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.pki.x509.Certificate;
@@ -44,7 +46,7 @@ final class AutomaticRenewal {
     UnlockedWallet reread(UnlockedWallet held) {
         WalletFile file = held.wallet().file();
         StoredWallet stored = file.read();
-        Wallet newest = file.wallet(stored);
+        Wallet newest = Wallet.of(file, stored);
         if (!userOf(newest).equals(userOf(held.wallet()))) {
             throw new WalletException(Reason.EXISTS, file.path() + " has been replaced by another user's wallet");
         }
@@ -52,7 +54,7 @@ final class AutomaticRenewal {
         unfinished = pending.getRenewal() && pending.getCertified() && !pending.getSupersede();
         Wallet usable = Optional.of(stored)
                 .filter(renewing -> unfinished)
-                .map(renewing -> file.wallet(withPreviousAsCurrent(renewing)))
+                .map(renewing -> Wallet.of(file, withPreviousAsCurrent(renewing)))
                 .filter(previous -> !isExpired(previous))
                 .orElse(newest);
         if (usable.kem().serial().equals(held.wallet().kem().serial())
@@ -116,10 +118,10 @@ final class AutomaticRenewal {
                 .forEach(warnings);
         UnlockedWallet renewed = reread(user);
         // A stock belongs to a KEM certificate, so the size that the user chose has to be set again.
-        stock.map(PrekeyKeeper::rememberedSize)
-                .filter(size -> size != PrekeyKeeper.DEFAULT_STOCK)
+        stock.map(PrekeyReplenisher::rememberedSize)
+                .filter(size -> size != PrekeyReplenisher.DEFAULT_STOCK)
                 .ifPresent(size ->
-                        new PrekeyKeeper(renewed, kex(renewed), enroller.settings()).topUp(OptionalInt.of(size)));
+                        new PrekeyReplenisher(renewed, kex(renewed), enroller.settings()).topUp(OptionalInt.of(size)));
         return renewed;
     }
 

@@ -17,6 +17,11 @@ import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
 import io.pqtrust.api.ca.v1.VerifyCertificateRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.v1.Verification;
+import io.pqtrust.client.internal.AnchorWaiter;
+import io.pqtrust.client.internal.Pages;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.transport.Connection;
+import io.pqtrust.client.internal.transport.Endpoint;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.OfflineVerifier;
@@ -30,12 +35,12 @@ import java.util.stream.Stream;
 public final class Certificates {
     private final Connection ca;
     private final Settings settings;
-    private final Anchoring anchoring;
+    private final AnchorWaiter anchoring;
 
     Certificates(Connection ca, Settings settings) {
         this.ca = ca;
         this.settings = settings;
-        this.anchoring = new Anchoring(settings.anchorTimeout());
+        this.anchoring = new AnchorWaiter(settings.anchorTimeout());
     }
 
     /** Issues a certificate under the default profile and issuer. It is stored, but not yet anchored. */

@@ -13,6 +13,8 @@ import io.pqtrust.api.ca.v1.ListCodesRequest;
 import io.pqtrust.api.ca.v1.ListCodesResponse;
 import io.pqtrust.api.ca.v1.LookUpCodeRequest;
 import io.pqtrust.api.ca.v1.RedeemCodeRequest;
+import io.pqtrust.client.internal.Pages;
+import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.pki.record.CodeText;
 import io.pqtrust.pki.x509.CertificateRequest;
 

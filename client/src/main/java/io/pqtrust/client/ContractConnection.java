@@ -9,6 +9,8 @@ import io.pqtrust.api.confidential.v1.Channel;
 import io.pqtrust.api.confidential.v1.ChannelServiceGrpc;
 import io.pqtrust.api.confidential.v1.GetChannelRequest;
 import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.pki.record.Purpose;
 import java.time.Instant;
 import java.util.function.Supplier;

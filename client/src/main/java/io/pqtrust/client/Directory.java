@@ -12,8 +12,9 @@ import io.pqtrust.api.kex.v1.LoginServiceGrpc;
 import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.kex.v1.UserServiceGrpc;
 import io.pqtrust.api.record.v1.Evidence;
+import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.crypto.Sha256;
-import io.pqtrust.pki.Candidates;
+import io.pqtrust.pki.UserSearchResults;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.record.CertificateRef;
@@ -60,7 +61,7 @@ public final class Directory {
         FindUsersResponse found = search(query);
         VerifiedUser user = onlyCurrent(query, found);
         return choosing(found, () -> {
-            Candidates.requireMeant(query, user.subject());
+            UserSearchResults.requireMeant(query, user.subject());
             return user;
         });
     }
@@ -128,7 +129,7 @@ public final class Directory {
                                 .build())
                 .getUsersList()
                 .stream()
-                .map(candidate -> holder(RefusedException.checking(() -> Candidates.identityOf(candidate))))
+                .map(candidate -> holder(RefusedException.checking(() -> UserSearchResults.identityOf(candidate))))
                 .filter(found -> found.ref().equals(former) || found.person().equals(user))
                 .findFirst();
     }
@@ -154,10 +155,10 @@ public final class Directory {
     VerifiedUser pastHolder(String name) {
         NameQuery query = meaningOf(name);
         FindUsersResponse found = search(query);
-        VerifiedUser user =
-                pastHolder(choosing(found, () -> Candidates.identityOf(Candidates.onlyEver(query, found))), "");
+        VerifiedUser user = pastHolder(
+                choosing(found, () -> UserSearchResults.identityOf(UserSearchResults.onlyEver(query, found))), "");
         return choosing(found, () -> {
-            Candidates.requireMeant(query, user.subject());
+            UserSearchResults.requireMeant(query, user.subject());
             return user;
         });
     }
@@ -174,7 +175,8 @@ public final class Directory {
     }
 
     private VerifiedUser onlyCurrent(NameQuery name, FindUsersResponse found) {
-        VerifiedUser user = holder(choosing(found, () -> Candidates.identityOf(Candidates.onlyCurrent(name, found))));
+        VerifiedUser user =
+                holder(choosing(found, () -> UserSearchResults.identityOf(UserSearchResults.onlyCurrent(name, found))));
         if (!name.matches(user.subject())) {
             throw new RefusedException(ProblemCode.UNTRUSTED, "the service offered " + user + " for the name " + name);
         }
@@ -186,7 +188,7 @@ public final class Directory {
         try {
             return RefusedException.checking(choice);
         } catch (RefusedException e) {
-            throw e.is(ProblemCode.AMBIGUOUS) ? new AmbiguousNameException(e, Candidates.all(found)) : e;
+            throw e.is(ProblemCode.AMBIGUOUS) ? new AmbiguousNameException(e, UserSearchResults.all(found)) : e;
         }
     }
 

@@ -19,6 +19,11 @@ import io.pqtrust.api.ca.v1.GetAlgorithmRequest;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.v1.Verification;
+import io.pqtrust.client.internal.AnchorWaiter;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.transport.Connection;
+import io.pqtrust.client.internal.wallet.WalletFile;
+import io.pqtrust.client.internal.wallet.WalletLock;
 import io.pqtrust.client.wallet.v1.PendingEnrollment;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.crypto.Algorithm;
@@ -131,12 +136,12 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
 
     /** Waits until others can find the user, and send keys with forward secrecy. */
     Enrolled settle(UnlockedWallet user) {
-        var anchoring = new Anchoring(settings.anchorTimeout());
+        var anchoring = new AnchorWaiter(settings.anchorTimeout());
         Certificate identity = anchored(user.wallet().identity(), anchoring);
         Certificate kem = anchored(user.wallet().kem(), anchoring);
         // A digest puts nothing in the directory.
         boolean knownToKex =
-                identity.getAnchoring() != ANCHORING_DIGEST && KexArrival.complete(user, ca, kex, settings);
+                identity.getAnchoring() != ANCHORING_DIGEST && KexRegistration.complete(user, ca, kex, settings);
         return new Enrolled(user.wallet(), identity, kem, knownToKex);
     }
 
@@ -161,7 +166,7 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
     }
 
     /** One channel is enough, so that one which is down stops no enrolment. The CA's public answer has no names. */
-    private Certificate anchored(CertificateChain credential, Anchoring anchoring) {
+    private Certificate anchored(CertificateChain credential, AnchorWaiter anchoring) {
         Certificate.Builder view = anchoring
                 .await(
                         "certificate",

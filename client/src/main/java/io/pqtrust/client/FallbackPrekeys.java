@@ -3,6 +3,7 @@ package io.pqtrust.client;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.FallbackPrekey;
 import io.pqtrust.api.kex.v1.PrekeyStock;
+import io.pqtrust.client.internal.Settings;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.envelope.KemKeyWrap;
 import io.pqtrust.pki.envelope.PrekeyId;

@@ -6,6 +6,9 @@ import io.pqtrust.api.ledger.v1.GetTrustListRequest;
 import io.pqtrust.api.ledger.v1.LedgerTrustList;
 import io.pqtrust.api.ledger.v1.SubmitTrustListRequest;
 import io.pqtrust.api.ledger.v1.TrustServiceGrpc;
+import io.pqtrust.client.internal.AnchorWaiter;
+import io.pqtrust.client.internal.TrustListStore;
+import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.TrustListDraft;
 import io.pqtrust.pki.trust.TrustListFile;
@@ -16,10 +19,10 @@ import java.util.Optional;
 public final class Governance {
     private final Connection adapter;
     private final Connection ca;
-    private final Anchoring anchoring;
+    private final AnchorWaiter anchoring;
     private final TrustListStore known;
 
-    Governance(Connection adapter, Connection ca, Anchoring anchoring, TrustListStore known) {
+    Governance(Connection adapter, Connection ca, AnchorWaiter anchoring, TrustListStore known) {
         this.adapter = adapter;
         this.ca = ca;
         this.anchoring = anchoring;

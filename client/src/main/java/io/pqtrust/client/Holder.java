@@ -6,6 +6,7 @@ import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
 import io.pqtrust.api.ca.v1.RenewCertificateRequest;
 import io.pqtrust.api.ca.v1.SurrenderCertificateRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.pki.record.HolderProof;
 import io.pqtrust.pki.x509.CertificateRequest;

@@ -8,6 +8,8 @@ import io.pqtrust.api.kex.v1.DepositKeysRequest;
 import io.pqtrust.api.kex.v1.KeyServiceGrpc;
 import io.pqtrust.api.kex.v1.LoginByPasswordRequest;
 import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.x509.PrivateKeyFile;

@@ -13,6 +13,7 @@ import io.pqtrust.api.kex.v1.HostedKey;
 import io.pqtrust.api.kex.v1.KeyServiceGrpc;
 import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
 import io.pqtrust.api.record.v1.PrekeyKind;
+import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.SealedEnvelope;

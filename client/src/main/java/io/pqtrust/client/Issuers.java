@@ -24,6 +24,8 @@ import io.pqtrust.api.ca.v1.RetireIssuerRequest;
 import io.pqtrust.api.ca.v1.RevocationServiceGrpc;
 import io.pqtrust.api.ca.v1.RollOverIssuerRequest;
 import io.pqtrust.api.ca.v1.SetIssuerPolicyRequest;
+import io.pqtrust.client.internal.Pages;
+import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;

@@ -10,6 +10,9 @@ import io.pqtrust.api.ca.v1.Custody;
 import io.pqtrust.api.ca.v1.CustodyServiceGrpc;
 import io.pqtrust.api.ca.v1.EndCustodyRequest;
 import io.pqtrust.api.ca.v1.RecoverCustodyRequest;
+import io.pqtrust.client.internal.transport.Connection;
+import io.pqtrust.client.internal.wallet.WalletFile;
+import io.pqtrust.client.internal.wallet.WalletLock;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.file.PkiFile;
@@ -174,6 +177,6 @@ public final class KeyCustody {
                     }
                 });
         file.write(stored.build());
-        return new UnlockedWallet(file.wallet(stored.build()), keys);
+        return new UnlockedWallet(Wallet.of(file, stored.build()), keys);
     }
 }

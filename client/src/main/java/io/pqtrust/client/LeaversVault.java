@@ -8,6 +8,9 @@ import io.pqtrust.api.confidential.v1.VaultErasureServiceGrpc;
 import io.pqtrust.api.confidential.v1.VaultListing;
 import io.pqtrust.api.confidential.v1.VaultRecord;
 import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.client.internal.AnchorWaiter;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.pki.vault.VaultId;
 import io.pqtrust.pki.x509.Serial;
 import java.util.ArrayList;
@@ -80,7 +83,7 @@ public final class LeaversVault {
     private VaultListing page(Signed order, String cursor) {
         EraseVaultRequest request =
                 EraseVaultRequest.newBuilder().setOrder(order).setCursor(cursor).build();
-        return new Anchoring(settings.anchorTimeout())
+        return new AnchorWaiter(settings.anchorTimeout())
                 .poll(leaver, "the revocation of " + leaver + " was not anchored", () -> {
                     try {
                         return Optional.of(

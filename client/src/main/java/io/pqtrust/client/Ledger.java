@@ -18,6 +18,7 @@ import io.pqtrust.api.ledger.v1.VerifyLedgerCertificateRequest;
 import io.pqtrust.api.record.v1.AuditHeads;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.v1.Verification;
+import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.x509.Serial;

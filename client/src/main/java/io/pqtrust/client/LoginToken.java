@@ -3,6 +3,7 @@ package io.pqtrust.client;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.kex.v1.UserToken;
+import io.pqtrust.client.internal.transport.Connection;
 import java.time.Instant;
 
 /** A short-lived bearer token that stands for a user. It is never printed. */

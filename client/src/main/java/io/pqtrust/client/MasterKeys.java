@@ -4,6 +4,7 @@ import io.pqtrust.api.access.v1.ListMasterKeysRequest;
 import io.pqtrust.api.access.v1.MasterKey;
 import io.pqtrust.api.access.v1.MasterKeyServiceGrpc;
 import io.pqtrust.api.access.v1.RetireMasterKeyRequest;
+import io.pqtrust.client.internal.transport.Connection;
 import java.util.List;
 
 /** The master keys that open one service's database. */

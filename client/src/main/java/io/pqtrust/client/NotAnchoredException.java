@@ -8,7 +8,7 @@ public final class NotAnchoredException extends PqTrustException {
 
     private final String id;
 
-    NotAnchoredException(String id, String message, @Nullable Throwable cause) {
+    public NotAnchoredException(String id, String message, @Nullable Throwable cause) {
         super("not-anchored", message, cause);
         this.id = id;
     }

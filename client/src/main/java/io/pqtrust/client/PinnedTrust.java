@@ -8,6 +8,8 @@ import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.client.internal.FileFailures;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.TrustListStore;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.EvidenceVerifier;

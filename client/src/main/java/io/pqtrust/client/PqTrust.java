@@ -5,6 +5,10 @@ import io.pqtrust.api.ca.v1.ListRecoveriesRequest;
 import io.pqtrust.api.ca.v1.ListRecoveriesResponse;
 import io.pqtrust.api.ca.v1.RecoveryServiceGrpc;
 import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.client.internal.AnchorWaiter;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.transport.Connection;
+import io.pqtrust.client.internal.transport.Transport;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Instant;
@@ -75,7 +79,7 @@ public final class PqTrust implements AutoCloseable {
         return new Governance(
                 connection(Service.LEDGER),
                 connection(Service.CA),
-                new Anchoring(settings.anchorTimeout()),
+                new AnchorWaiter(settings.anchorTimeout()),
                 settings.trustLists());
     }
 

@@ -1,6 +1,13 @@
 package io.pqtrust.client;
 
 import io.pqtrust.client.internal.DevSettings;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.TrustListStore;
+import io.pqtrust.client.internal.transport.Connection;
+import io.pqtrust.client.internal.transport.Endpoint;
+import io.pqtrust.client.internal.transport.GrpcTransport;
+import io.pqtrust.client.internal.transport.RestTransport;
+import io.pqtrust.client.internal.transport.TlsSettings;
 import io.pqtrust.pki.file.PasswordSource;
 import io.pqtrust.pki.status.Heartbeats;
 import io.pqtrust.tls.PostQuantum;

@@ -23,22 +23,23 @@ public abstract sealed class PqTrustException extends RuntimeException
     }
 
     /** Whether a service may have acted on the request that failed. */
-    boolean isInDoubt() {
+    public boolean isInDoubt() {
         return inDoubt;
     }
 
-    PqTrustException inDoubt(boolean mayHaveActed) {
+    /** Notes whether a service may have acted. For the SDK's own transports, not for applications. */
+    public PqTrustException inDoubt(boolean mayHaveActed) {
         inDoubt |= mayHaveActed;
         return this;
     }
 
-    /** How long the service asked to be left alone. */
-    Duration retryAfter() {
+    /** How long the service asked the client to wait before it tries again. */
+    public Duration retryAfter() {
         return retryAfter;
     }
 
-    /** Takes a Retry-After header. Only a number of seconds counts. */
-    PqTrustException retryAfter(@Nullable String header) {
+    /** Takes a Retry-After header, of which only a number of seconds counts. For the SDK's own transports, not for applications. */
+    public PqTrustException retryAfter(@Nullable String header) {
         if (header != null && header.matches("[0-9]{1,6}")) {
             retryAfter = Duration.ofSeconds(Long.parseLong(header));
         }

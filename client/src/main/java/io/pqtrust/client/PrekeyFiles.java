@@ -4,7 +4,10 @@ import io.pqtrust.api.Json;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.client.WalletException.Reason;
+import io.pqtrust.client.internal.AtomicOutput;
 import io.pqtrust.client.internal.FileFailures;
+import io.pqtrust.client.internal.FileModes;
+import io.pqtrust.client.internal.wallet.WalletErrors;
 import io.pqtrust.client.wallet.v1.PrekeyFile;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Transcript;
@@ -54,19 +57,19 @@ record PrekeyFiles(UnlockedWallet user, String suffix) {
             PrekeyFile content = PrekeyFile.newBuilder()
                     .setVersion(VERSION)
                     .setExpiresAt(expiresAt.getEpochSecond())
-                    .setWrappedKey(new WalletWrap(user).wrap(holder, purpose(id), key.encoded()))
+                    .setWrappedKey(new WalletKeyWrap(user).wrap(holder, purpose(id), key.encoded()))
                     .build();
-            PrivateFile.createDirectories(directory());
+            FileModes.createDirectories(directory());
             PrivateFile.replace(path(id), Json.print(content));
         } catch (IOException e) {
-            throw WalletException.unwritable(path(id), e);
+            throw WalletErrors.unwritable(path(id), e);
         }
     }
 
     Optional<PrivateKey> read(PrekeyId id, CertificateChain holder) {
         Path file = path(id);
         try {
-            return Optional.of(PrivateKey.decode(new WalletWrap(user)
+            return Optional.of(PrivateKey.decode(new WalletKeyWrap(user)
                     .unwrap(holder, purpose(id), parse(file).getWrappedKey())
                     .orElseThrow(() -> new ProblemException(ProblemCode.ALTERED_FILE, "its key does not unwrap"))));
         } catch (IOException | ProblemException e) {
@@ -100,7 +103,7 @@ record PrekeyFiles(UnlockedWallet user, String suffix) {
         } catch (NoSuchFileException noneMadeYet) {
             return List.of();
         } catch (IOException e) {
-            throw WalletException.unwritable(directory(), e);
+            throw WalletErrors.unwritable(directory(), e);
         }
     }
 
@@ -115,7 +118,7 @@ record PrekeyFiles(UnlockedWallet user, String suffix) {
     private static PrekeyFile parse(Path file) throws IOException {
         var content = PrekeyFile.newBuilder();
         Json.merge(Files.readAllBytes(file), content, Json.Unknown.SKIP);
-        WalletException.requireKnown(file, content.getVersion(), VERSION);
+        WalletErrors.requireKnown(file, content.getVersion(), VERSION);
         if (content.getVersion() != VERSION) {
             throw new ProblemException(ProblemCode.MALFORMED_FILE, "it has no version");
         }
@@ -128,11 +131,11 @@ record PrekeyFiles(UnlockedWallet user, String suffix) {
             Files.delete(file);
             content.write(ByteBuffer.allocate(Math.toIntExact(content.size())), 0);
             content.force(true);
-            PrivateFile.sync(directory());
+            AtomicOutput.sync(directory());
         } catch (NoSuchFileException gone) {
             // Acknowledged before.
         } catch (IOException e) {
-            throw WalletException.unwritable(file, e);
+            throw WalletErrors.unwritable(file, e);
         }
     }
 

@@ -6,6 +6,8 @@ import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.api.kex.v1.PublishPrekeysRequest;
 import io.pqtrust.api.record.v1.PrekeyBatch;
 import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.client.internal.AnchorWaiter;
+import io.pqtrust.client.internal.Settings;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SignedPrekeys;
@@ -58,7 +60,8 @@ record PrekeyPublisher(UnlockedWallet user, CertificateChain kem, UserConnection
 
     /** The stock once the last batch is on the ledger. */
     PrekeyStock anchored(Duration timeout) {
-        return new Anchoring(timeout).await("the prekey batch of", kem.serial(), this::stock, PrekeyStock::getAnchor);
+        return new AnchorWaiter(timeout)
+                .await("the prekey batch of", kem.serial(), this::stock, PrekeyStock::getAnchor);
     }
 
     static boolean isPending(PrekeyStock stock) {

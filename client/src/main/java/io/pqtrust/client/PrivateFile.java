@@ -2,15 +2,14 @@ package io.pqtrust.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pqtrust.client.internal.AtomicOutput;
+import io.pqtrust.client.internal.FileModes;
 import io.pqtrust.client.internal.Overwrite;
-import io.pqtrust.client.internal.Withheld;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 
 /** Writes files that only their owner can read, and that neither a reader nor a crash ever sees half-written. */
 public final class PrivateFile {
@@ -23,45 +22,19 @@ public final class PrivateFile {
      *     as certificates
      */
     public static void write(Path file, byte[] content) throws IOException {
-        Withheld.toFile(file, Overwrite.PUBLIC, out -> out.write(content));
+        AtomicOutput.toFile(file, Overwrite.PUBLIC, out -> out.write(content));
     }
 
     /** The same, but replaces whatever the file holds. */
     public static void replace(Path file, byte[] content) throws IOException {
         Path directory = requireNonNull(file.toAbsolutePath().getParent());
-        Path draft = Files.createTempFile(directory, ".pqtrust", ".tmp", mode(directory, "rw-------"));
+        Path draft = Files.createTempFile(directory, ".pqtrust", ".tmp", FileModes.mode(directory, "rw-------"));
         try {
             Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
         }
-        sync(directory);
-    }
-
-    /** Creates the directory and its missing parents, durably and with mode 0700. */
-    static void createDirectories(Path directory) throws IOException {
-        if (!Files.isDirectory(directory)) {
-            Path parent = requireNonNull(directory.toAbsolutePath().getParent());
-            createDirectories(parent);
-            Files.createDirectories(directory, mode(directory, "rwx------"));
-            sync(parent);
-        }
-    }
-
-    static FileAttribute<?>[] mode(Path path, String permissions) {
-        return isPosix(path)
-                ? new FileAttribute<?>[] {
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-                }
-                : new FileAttribute<?>[0];
-    }
-
-    static void sync(Path directory) throws IOException {
-        Withheld.sync(directory);
-    }
-
-    private static boolean isPosix(Path path) {
-        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+        AtomicOutput.sync(directory);
     }
 }

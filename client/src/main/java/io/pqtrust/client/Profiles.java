@@ -5,6 +5,7 @@ import io.pqtrust.api.ca.v1.ListProfilesRequest;
 import io.pqtrust.api.ca.v1.Profile;
 import io.pqtrust.api.ca.v1.ProfileServiceGrpc;
 import io.pqtrust.api.ca.v1.SetProfileRequest;
+import io.pqtrust.client.internal.transport.Connection;
 import java.util.List;
 
 /** An operator's calls about certificate profiles. */

@@ -12,9 +12,10 @@ import io.pqtrust.api.confidential.v1.Proof;
 import io.pqtrust.api.confidential.v1.ProofServiceGrpc;
 import io.pqtrust.api.confidential.v1.RangeClaim;
 import io.pqtrust.api.confidential.v1.RangeCredential;
+import io.pqtrust.client.internal.wallet.SpentCredentials;
 import io.pqtrust.pki.proof.Challenge;
 import io.pqtrust.pki.proof.SignedCredential;
-import io.pqtrust.pki.record.Parties;
+import io.pqtrust.pki.record.PartyNames;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
 import java.io.ByteArrayOutputStream;
@@ -78,7 +79,7 @@ public final class Proofs {
 
     /** Whether this copy of the wallet has used the credential. */
     public boolean isSpent(Session holder, HeldCredential credential) {
-        return new SpentCredentials(holder.wallet()).contains(credential);
+        return new SpentCredentials(holder.wallet()).contains(credential.signed);
     }
 
     /** Proves possession of the user's certified identity key. */
@@ -107,7 +108,7 @@ public final class Proofs {
         if (!isSpent(holder, credential)) {
             requireUnanswered(challenge);
         }
-        new SpentCredentials(holder.wallet()).spend(credential, challenge, threshold);
+        new SpentCredentials(holder.wallet()).spend(credential.signed, challenge, threshold);
         return present(
                 holder,
                 challenge,
@@ -175,7 +176,7 @@ public final class Proofs {
             Proof.Builder details = answer.toBuilder()
                     .setVerifier(challenge.verifier())
                     .setNonce(challenge.nonce())
-                    .setHolder(Parties.of(holder.identity()))
+                    .setHolder(PartyNames.of(holder.identity()))
                     .setAlgorithm(holder.identity().publicKey().algorithm().name())
                     .clearRange();
             if (!presentation.hasRange()) {
@@ -191,7 +192,7 @@ public final class Proofs {
                 credential.requireProof(range.getAtLeast(), range.getProof());
             }
             details.getRangeBuilder()
-                    .setIssuer(Parties.of(issuer.identity()))
+                    .setIssuer(PartyNames.of(issuer.identity()))
                     .setAttribute(credential.attribute())
                     .setAtLeast(range.getAtLeast());
             return new ProofOutcome(details.build(), holder, Optional.of(issuer));

@@ -14,6 +14,8 @@ import io.pqtrust.api.ledger.v1.ListBlocksResponse;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Receipt;
 import io.pqtrust.client.internal.FileFailures;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.receipt.ReceiptFile;

@@ -10,6 +10,8 @@ import io.pqtrust.api.kex.v1.GetExchangeSignerRequest;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.client.internal.AnchorWaiter;
+import io.pqtrust.client.internal.Settings;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.chain.Supersession;
 import io.pqtrust.pki.envelope.EnvelopeId;
@@ -139,7 +141,7 @@ record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Sett
         Exchange first = ask.get();
         Exchange exchange = first.getAnchor().getState() == AnchorState.ANCHOR_STATE_ANCHORED
                 ? first
-                : new Anchoring(settings.anchorTimeout()).await("envelope", id, ask, Exchange::getAnchor);
+                : new AnchorWaiter(settings.anchorTimeout()).await("envelope", id, ask, Exchange::getAnchor);
         SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
         if (!envelope.id().equals(id)) {
             throw new RefusedException(

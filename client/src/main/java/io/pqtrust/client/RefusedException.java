@@ -18,11 +18,11 @@ public sealed class RefusedException extends PqTrustException permits AmbiguousN
 
     private static final long serialVersionUID = 1L;
 
-    RefusedException(String code, String detail, @Nullable Throwable cause) {
+    public RefusedException(String code, String detail, @Nullable Throwable cause) {
         super(code, detail, cause);
     }
 
-    RefusedException(ProblemCode code, String detail) {
+    public RefusedException(ProblemCode code, String detail) {
         this(code.text(), detail, null);
     }
 

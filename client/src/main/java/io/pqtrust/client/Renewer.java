@@ -1,6 +1,8 @@
 package io.pqtrust.client;
 
 import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.client.internal.wallet.WalletFile;
+import io.pqtrust.client.internal.wallet.WalletLock;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PrivateKey;

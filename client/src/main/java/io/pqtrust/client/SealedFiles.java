@@ -2,8 +2,8 @@ package io.pqtrust.client;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.client.internal.AtomicOutput;
 import io.pqtrust.client.internal.Overwrite;
-import io.pqtrust.client.internal.Withheld;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.Problems;
@@ -87,7 +87,7 @@ public final class SealedFiles {
 
     /** Holds the content back in a nameless temporary file, and writes it only once all of it has been authenticated. */
     public static void open(InputStream sealed, OutputStream content, UnlockedWallet recipient) throws IOException {
-        Withheld.toStream(content, out -> run(opening(recipient), sealed, out, bytes -> {}));
+        AtomicOutput.toStream(content, out -> run(opening(recipient), sealed, out, bytes -> {}));
     }
 
     /** For something small, whose content is never to touch a disk. */
@@ -123,7 +123,7 @@ public final class SealedFiles {
             if (Files.isRegularFile(to) && Files.isSameFile(from, to)) {
                 throw new IOException("the result would replace its own input");
             }
-            Withheld.toFile(to, overwrite, out -> run(step, in, out, progress));
+            AtomicOutput.toFile(to, overwrite, out -> run(step, in, out, progress));
         }
     }
 

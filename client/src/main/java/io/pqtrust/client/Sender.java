@@ -9,6 +9,8 @@ import io.pqtrust.api.kex.v1.GetPrekeyRequest;
 import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.kex.v1.PrekeyServiceGrpc;
 import io.pqtrust.api.v1.Anchor;
+import io.pqtrust.client.internal.AnchorWaiter;
+import io.pqtrust.client.internal.Settings;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.envelope.EnvelopeDraft;
 import io.pqtrust.pki.envelope.Prekey;
@@ -103,7 +105,7 @@ record Sender(UnlockedWallet user, UserConnection kex, Settings settings) {
                         .build());
         GetExchangeRequest request =
                 GetExchangeRequest.newBuilder().setId(envelope.id().toString()).build();
-        Exchange anchored = new Anchoring(settings.anchorTimeout())
+        Exchange anchored = new AnchorWaiter(settings.anchorTimeout())
                 .await(
                         "envelope",
                         envelope.id(),

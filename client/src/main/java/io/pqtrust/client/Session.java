@@ -12,6 +12,9 @@ import io.pqtrust.api.kex.v1.ListExchangesRequest;
 import io.pqtrust.api.kex.v1.ListExchangesResponse;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.api.kex.v1.WatchExchangesRequest;
+import io.pqtrust.client.internal.Pages;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
@@ -34,7 +37,7 @@ public final class Session {
     private static final System.Logger LOG = System.getLogger(Session.class.getName());
 
     /** All that belongs to one pair of certificates, so that a renewal replaces it in one step. */
-    private record Credentials(UnlockedWallet user, UserConnection kex, PrekeyKeeper prekeys) {}
+    private record Credentials(UnlockedWallet user, UserConnection kex, PrekeyReplenisher prekeys) {}
 
     private final Connection kex;
     private final Settings settings;
@@ -269,7 +272,7 @@ public final class Session {
 
     private Credentials credentialsOf(UnlockedWallet user) {
         var connection = new UserConnection(kex, user, settings);
-        var prekeys = new PrekeyKeeper(user, connection, settings);
+        var prekeys = new PrekeyReplenisher(user, connection, settings);
         connection.afterLogin(prekeys::afterLogin);
         return new Credentials(user, connection, prekeys);
     }

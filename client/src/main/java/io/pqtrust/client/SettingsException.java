@@ -6,11 +6,11 @@ import org.jspecify.annotations.Nullable;
 public final class SettingsException extends PqTrustException {
     private static final long serialVersionUID = 1L;
 
-    SettingsException(String message) {
+    public SettingsException(String message) {
         this(message, null);
     }
 
-    SettingsException(String message, @Nullable Throwable cause) {
+    public SettingsException(String message, @Nullable Throwable cause) {
         super("invalid-settings", message, cause);
     }
 }

@@ -6,6 +6,8 @@ import io.pqtrust.api.access.v1.ListTokensResponse;
 import io.pqtrust.api.access.v1.OperatorToken;
 import io.pqtrust.api.access.v1.RevokeTokenRequest;
 import io.pqtrust.api.access.v1.TokenServiceGrpc;
+import io.pqtrust.client.internal.Pages;
+import io.pqtrust.client.internal.transport.Connection;
 
 /** One service's operator tokens. Each service has its own. */
 public final class Tokens {

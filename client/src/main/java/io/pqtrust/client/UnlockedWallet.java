@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.client.internal.wallet.WalletFile;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.PublicKey;
 import java.util.List;

@@ -6,11 +6,12 @@ import org.jspecify.annotations.Nullable;
 public final class UnreachableException extends PqTrustException {
     private static final long serialVersionUID = 1L;
 
-    UnreachableException(String message, @Nullable Throwable cause) {
+    public UnreachableException(String message, @Nullable Throwable cause) {
         super("unreachable", message, cause);
     }
 
-    static PqTrustException interrupted(InterruptedException cause) {
+    /** The failure of a call whose thread was interrupted. For the SDK's own transports, not for applications. */
+    public static PqTrustException interrupted(InterruptedException cause) {
         Thread.currentThread().interrupt();
         return new UnreachableException("interrupted while waiting for a service", cause).inDoubt(true);
     }

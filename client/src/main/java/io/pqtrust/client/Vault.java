@@ -10,6 +10,7 @@ import io.pqtrust.api.confidential.v1.VaultMaterial;
 import io.pqtrust.api.confidential.v1.VaultReader;
 import io.pqtrust.api.confidential.v1.VaultReading;
 import io.pqtrust.api.confidential.v1.VaultRecord;
+import io.pqtrust.client.internal.Pages;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.record.CertificateRef;

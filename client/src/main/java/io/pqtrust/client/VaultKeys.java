@@ -9,6 +9,8 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.confidential.v1.VaultEpoch;
 import io.pqtrust.api.confidential.v1.VaultEpochOrBuilder;
 import io.pqtrust.client.internal.FileFailures;
+import io.pqtrust.client.internal.FileModes;
+import io.pqtrust.client.internal.wallet.WalletErrors;
 import io.pqtrust.client.wallet.v1.VaultKeyFile;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Sha256;
@@ -134,7 +136,7 @@ record VaultKeys(Session user, NestedCipher cipher) {
         try {
             forgetBefore(epoch);
         } catch (IOException e) {
-            throw WalletException.unwritable(file(epoch), e);
+            throw WalletErrors.unwritable(file(epoch), e);
         }
     }
 
@@ -146,10 +148,10 @@ record VaultKeys(Session user, NestedCipher cipher) {
                 .setWrappedKey(wrap().wrap(user.wallet().kem(), terms.apply(owner), held.key()))
                 .build();
         try {
-            PrivateFile.createDirectories(directory());
+            FileModes.createDirectories(directory());
             PrivateFile.replace(file, Json.print(content));
         } catch (IOException e) {
-            throw WalletException.unwritable(file, e);
+            throw WalletErrors.unwritable(file, e);
         }
     }
 
@@ -183,7 +185,7 @@ record VaultKeys(Session user, NestedCipher cipher) {
             throw new WalletException(
                     WalletException.Reason.UNREADABLE, "cannot read " + file + ": " + FileFailures.reason(e), e);
         }
-        WalletException.requireKnown(file, content.getVersion(), VERSION);
+        WalletErrors.requireKnown(file, content.getVersion(), VERSION);
         byte[] owner = content.getOwner().toByteArray();
         return wrap().unwrap(terms.apply(owner), content.getWrappedKey()).map(key -> new Held(key, Name.decode(owner)));
     }
@@ -224,8 +226,8 @@ record VaultKeys(Session user, NestedCipher cipher) {
         return terms;
     }
 
-    private WalletWrap wrap() {
-        return new WalletWrap(user.user());
+    private WalletKeyWrap wrap() {
+        return new WalletKeyWrap(user.user());
     }
 
     /** A channel's name is the adapter's word, so it does not become part of a path. */

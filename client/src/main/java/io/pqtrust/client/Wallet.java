@@ -1,6 +1,8 @@
 package io.pqtrust.client;
 
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.client.internal.wallet.WalletFile;
+import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.pki.x509.Serial;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,6 +20,18 @@ public final class Wallet {
         this.encrypted = encrypted;
         this.identities = identities;
         this.kems = kems;
+    }
+
+    /** The certificates, of which there must be one of each kind. */
+    static Wallet of(WalletFile file, StoredWallet stored) {
+        if (stored.getIdentityChainsCount() == 0 || stored.getKemChainsCount() == 0) {
+            throw stored.hasPending() ? file.unfinished() : file.damaged("its certificates are missing", null);
+        }
+        return new Wallet(
+                file,
+                stored.hasEncryptedKeys(),
+                stored.getIdentityChainsList().stream().map(file::credential).toList(),
+                stored.getKemChainsList().stream().map(file::credential).toList());
     }
 
     public String name() {

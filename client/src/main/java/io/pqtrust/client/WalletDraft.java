@@ -2,6 +2,8 @@ package io.pqtrust.client;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.client.WalletException.Reason;
+import io.pqtrust.client.internal.transport.Connection;
+import io.pqtrust.client.internal.wallet.WalletFile;
 import io.pqtrust.client.wallet.v1.PendingEnrollment;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.crypto.PrivateKey;
@@ -82,7 +84,7 @@ final class WalletDraft {
         }
         StoredWallet stored = file.read();
         return stored.getIdentityChainsCount() > 0
-                && file.wallet(stored)
+                && Wallet.of(file, stored)
                         .identity()
                         .certificate()
                         .userId()
@@ -138,7 +140,7 @@ final class WalletDraft {
     }
 
     void beginRenewal(PrivateKey identity, PrivateKey kem, boolean supersede) {
-        Name subject = file.wallet(stored).identity().certificate().subject();
+        Name subject = Wallet.of(file, stored).identity().certificate().subject();
         add(identity, kem, pending(subject, identity, kem).setRenewal(true).setSupersede(supersede));
     }
 
@@ -211,7 +213,7 @@ final class WalletDraft {
     }
 
     UnlockedWallet unlocked() {
-        return new UnlockedWallet(file.wallet(stored), keys);
+        return new UnlockedWallet(Wallet.of(file, stored), keys);
     }
 
     private static CertificateRequest identityRequest(WalletFile file, PendingEnrollment pending) {

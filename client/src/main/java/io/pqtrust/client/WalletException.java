@@ -1,9 +1,5 @@
 package io.pqtrust.client;
 
-import io.pqtrust.api.Formats;
-import io.pqtrust.client.internal.FileFailures;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -28,28 +24,16 @@ public final class WalletException extends PqTrustException {
 
     private final Reason reason;
 
-    WalletException(Reason reason, String message) {
+    public WalletException(Reason reason, String message) {
         this(reason, message, null);
     }
 
-    WalletException(Reason reason, String message, @Nullable Throwable cause) {
+    public WalletException(Reason reason, String message, @Nullable Throwable cause) {
         super("wallet-" + reason.name().toLowerCase(Locale.ROOT).replace('_', '-'), message, cause);
         this.reason = reason;
     }
 
     public Reason reason() {
         return reason;
-    }
-
-    /** Refuses a wallet, or a file beside it, that a later release wrote. */
-    static void requireKnown(Path file, int version, int known) {
-        if (Formats.isLater(version, known)) {
-            throw new WalletException(Reason.UNREADABLE, Formats.later(file, version, known));
-        }
-    }
-
-    static WalletException unwritable(Path file, IOException cause) {
-        return new WalletException(
-                Reason.UNWRITABLE, "cannot change " + file + ": " + FileFailures.reason(cause), cause);
     }
 }

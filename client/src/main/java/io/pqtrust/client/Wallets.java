@@ -3,6 +3,9 @@ package io.pqtrust.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pqtrust.client.WalletException.Reason;
+import io.pqtrust.client.internal.wallet.DevPasswords;
+import io.pqtrust.client.internal.wallet.WalletFile;
+import io.pqtrust.client.internal.wallet.WalletLock;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.pki.x509.Name;
 import java.nio.file.InvalidPathException;
@@ -41,14 +44,14 @@ public final class Wallets {
     /** Reads a wallet's certificates, for which no password is needed. */
     public Wallet read(String name) {
         WalletFile file = file(name);
-        return file.wallet(file.read());
+        return Wallet.of(file, file.read());
     }
 
     /** Reads a wallet with its private keys, asking for the password if it is encrypted. */
     public UnlockedWallet unlock(String name) {
         WalletFile file = file(name);
         StoredWallet stored = file.read();
-        return new UnlockedWallet(file.wallet(stored), file.keys(stored, passwords));
+        return new UnlockedWallet(Wallet.of(file, stored), file.keys(stored, passwords));
     }
 
     /**

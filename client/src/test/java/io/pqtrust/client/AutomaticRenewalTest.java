@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.PrekeyStock;
+import io.pqtrust.client.internal.wallet.WalletLock;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
 import java.time.Duration;

@@ -46,7 +46,7 @@ class ForwardSecrecyTest extends ScriptedTest {
     private Session bob;
 
     @Override
-    PqTrustBuilder settings() {
+    public PqTrustBuilder settings() {
         return super.settings().trust(home.resolve("trust.pem"));
     }
 

@@ -7,6 +7,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeEvent;
 import io.pqtrust.api.kex.v1.WatchExchangesRequest;
+import io.pqtrust.client.internal.transport.ServerSentEvents;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

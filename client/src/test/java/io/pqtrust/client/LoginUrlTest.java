@@ -3,6 +3,8 @@ package io.pqtrust.client;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.api.kex.v1.Login;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.transport.Connection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

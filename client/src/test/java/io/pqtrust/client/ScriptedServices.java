@@ -42,6 +42,9 @@ import io.pqtrust.api.kex.v1.UserToken;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.api.v1.Verification;
+import io.pqtrust.client.internal.transport.Endpoint;
+import io.pqtrust.client.internal.transport.EventQueue;
+import io.pqtrust.client.internal.transport.Transport;
 import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
@@ -68,11 +71,11 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** The services in memory, with real cryptography, for tests that need one to fail or to lie at a chosen moment. */
-final class ScriptedServices implements Transport {
+public final class ScriptedServices implements Transport {
     private static final Anchor ANCHORED =
             Anchor.newBuilder().setState(AnchorState.ANCHOR_STATE_ANCHORED).build();
 
-    final TestConsortium consortium = new TestConsortium();
+    public final TestConsortium consortium = new TestConsortium();
     final Map<Serial, Registration> issued = new HashMap<>();
     final List<Call> calls = new ArrayList<>();
     Anchor anchor = ANCHORED;
@@ -95,7 +98,7 @@ final class ScriptedServices implements Transport {
 
     private record Challenge(CertificateRequest request, ByteString answer) {}
 
-    PqTrust client(PqTrustBuilder settings) {
+    public PqTrust client(PqTrustBuilder settings) {
         return new PqTrust(settings.settings(), settings.wallets(), this);
     }
 
@@ -107,7 +110,7 @@ final class ScriptedServices implements Transport {
     }
 
     /** Lets the operation take effect, and then changes or loses its answer. */
-    <R extends Message> void alter(String operation, Class<R> type, UnaryOperator<R> change) {
+    public <R extends Message> void alter(String operation, Class<R> type, UnaryOperator<R> change) {
         scripts.put(operation, honest -> () -> change.apply(type.cast(honest.get())));
     }
 

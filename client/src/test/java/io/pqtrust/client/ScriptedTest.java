@@ -10,7 +10,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the tests against {@link ScriptedServices} share. Their addresses are never dialled. */
-abstract class ScriptedTest {
+public abstract class ScriptedTest {
     static final EnrollmentOptions ALICE = EnrollmentOptions.of("CN=Alice,O=Bank A");
     static final Anchor PENDING =
             Anchor.newBuilder().setState(AnchorState.ANCHOR_STATE_PENDING).build();
@@ -19,12 +19,12 @@ abstract class ScriptedTest {
             .setReason("the policy forbids it")
             .build();
 
-    final ScriptedServices services = new ScriptedServices();
+    public final ScriptedServices services = new ScriptedServices();
 
     @TempDir
-    Path home;
+    public Path home;
 
-    PqTrustBuilder settings() {
+    public PqTrustBuilder settings() {
         return PqTrust.builder()
                 .home(home)
                 .walletPasswords(WalletPasswords.none())
@@ -33,11 +33,11 @@ abstract class ScriptedTest {
                 .address(Service.KEX, "https://kex.invalid");
     }
 
-    PqTrust client() {
+    public PqTrust client() {
         return services.client(settings());
     }
 
-    static void assertFails(ThrowingCallable call, String code, String words) {
+    public static void assertFails(ThrowingCallable call, String code, String words) {
         assertThatExceptionOfType(PqTrustException.class)
                 .isThrownBy(call)
                 .withMessageContaining(words)

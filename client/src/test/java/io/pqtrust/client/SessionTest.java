@@ -29,7 +29,7 @@ class SessionTest extends ScriptedTest {
     private Serial bob;
 
     @Override
-    PqTrustBuilder settings() {
+    public PqTrustBuilder settings() {
         return super.settings().trust(trust);
     }
 

@@ -3,6 +3,8 @@ package io.pqtrust.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.transport.Endpoint;
 import io.pqtrust.pki.x509.Serial;
 import java.nio.file.Path;
 import java.util.Map;

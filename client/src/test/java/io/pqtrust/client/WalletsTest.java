@@ -3,6 +3,7 @@ package io.pqtrust.client;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqtrust.client.internal.wallet.WalletFile;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.crypto.PrivateKey;
 import java.io.IOException;

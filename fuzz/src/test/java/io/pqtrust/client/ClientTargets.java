@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.Json;
+import io.pqtrust.client.internal.transport.ServerSentEvents;
+import io.pqtrust.client.internal.wallet.WalletFile;
 import io.pqtrust.client.wallet.v1.EncryptedKeys;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.crypto.Secret;
@@ -59,7 +61,7 @@ public final class ClientTargets {
                 "wallet", List.of(Json.print(plain), Json.print(encrypted)), List.of(WalletException.class), input -> {
                     Files.write(path, input);
                     StoredWallet stored = file.read();
-                    Wallet wallet = file.wallet(stored);
+                    Wallet wallet = Wallet.of(file, stored);
                     try {
                         var unlocked = new UnlockedWallet(
                                 wallet, file.keys(stored, WalletPasswords.of("secret".toCharArray())));

@@ -7,7 +7,7 @@ import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.Passwords;
 import io.pqtrust.cli.command.Text;
-import io.pqtrust.client.TrustListStore;
+import io.pqtrust.client.internal.TrustListStore;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.OfflineVerifier;

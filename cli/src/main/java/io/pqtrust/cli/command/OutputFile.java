@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.pqtrust.client.PrivateFile;
+import io.pqtrust.client.internal.AtomicOutput;
 import io.pqtrust.client.internal.FileFailures;
 import io.pqtrust.client.internal.Overwrite;
 import io.pqtrust.client.internal.StreamFile;
-import io.pqtrust.client.internal.Withheld;
 import io.pqtrust.crypto.Secret;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -149,7 +149,7 @@ public final class OutputFile {
             if (stream) {
                 append(content);
             } else {
-                Withheld.toFile(target, overwrite, out -> out.write(content));
+                AtomicOutput.toFile(target, overwrite, out -> out.write(content));
             }
         } catch (FileAlreadyExistsException e) {
             throw new Failure(
@@ -165,7 +165,7 @@ public final class OutputFile {
     /** Replaces a file that holds a key in one step. It keeps its owner, group and mode, unless anyone could read it. */
     public void reviseSecret(byte[] content) {
         try {
-            Withheld.revise(target, overwrite, content);
+            AtomicOutput.revise(target, overwrite, content);
         } catch (IOException e) {
             throw failure(named, e);
         }

@@ -20,7 +20,7 @@ import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.VerifiedUser;
 import io.pqtrust.pki.proof.Challenge;
-import io.pqtrust.pki.record.Parties;
+import io.pqtrust.pki.record.PartyNames;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -132,7 +132,7 @@ final class ProofCommands {
             context.output()
                     .result(
                             Fields.of("file", file)
-                                    .and("holder", Parties.of(found.identity()))
+                                    .and("holder", PartyNames.of(found.identity()))
                                     .and("attribute", attribute),
                             "Wrote " + file + ", which only " + found + " can open, and can use once");
             return Exit.SUCCESS;

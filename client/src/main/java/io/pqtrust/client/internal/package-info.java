@@ -1,4 +1,4 @@
-/** Shared with the pqtrust command. It is no part of the SDK's API, and may change in any release. */
+/** Settings and file handling, shared with the pqtrust command. This and the packages below it are not public API, and may change in any release. */
 @NullMarked
 package io.pqtrust.client.internal;
 

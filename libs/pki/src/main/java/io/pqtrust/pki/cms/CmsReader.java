@@ -53,7 +53,7 @@ public final class CmsReader {
      */
     public static void open(InputStream sealed, Map<Certificate, PrivateKey> keys, OutputStream unverified)
             throws IOException {
-        new CmsReader(new BerReader(Unarmoured.of(sealed)), keys).readContentInfo(unverified);
+        new CmsReader(new BerReader(TextEncodedMessage.of(sealed)), keys).readContentInfo(unverified);
     }
 
     private void readContentInfo(OutputStream out) throws IOException {

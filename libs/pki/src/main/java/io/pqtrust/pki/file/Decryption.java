@@ -48,7 +48,8 @@ final class Decryption {
 
     private Decryption() {}
 
-    static byte[] decrypt(AlgorithmIdentifier algorithm, byte[] ciphertext, Password password, Unlocking unlocking) {
+    static byte[] decrypt(
+            AlgorithmIdentifier algorithm, byte[] ciphertext, Password password, DecryptionContext unlocking) {
         if (algorithm.getAlgorithm().equals(PKCSObjectIdentifiers.id_PBES2)) {
             PBES2Parameters parameters = PBES2Parameters.getInstance(algorithm.getParameters());
             Scheme scheme = scheme(PBES2, parameters.getEncryptionScheme().getAlgorithm());
@@ -71,7 +72,7 @@ final class Decryption {
     private static Scheme scheme(Map<ASN1ObjectIdentifier, Scheme> known, ASN1ObjectIdentifier identifier) {
         Scheme scheme = known.get(identifier);
         if (scheme == null) {
-            throw Faults.unsupportedProtection(new DefaultAlgorithmNameFinder().getAlgorithmName(identifier));
+            throw FileErrors.unsupportedProtection(new DefaultAlgorithmNameFinder().getAlgorithmName(identifier));
         }
         return scheme;
     }
@@ -85,7 +86,7 @@ final class Decryption {
         try {
             return Arrays.copyOf(plaintext, length + cipher.doFinal(plaintext, length));
         } catch (InvalidCipherTextException e) {
-            throw Faults.wrongPassword();
+            throw FileErrors.wrongPassword();
         }
     }
 }

@@ -22,22 +22,23 @@ final class EncryptedKeys {
 
     private EncryptedKeys() {}
 
-    static Part pkcs8(ASN1Sequence object) {
+    static FileItem pkcs8(ASN1Sequence object) {
         EncryptedPrivateKeyInfo info = EncryptedPrivateKeyInfo.getInstance(object);
-        return new Part.Locked(DESCRIPTION, KEY, unlocking -> open(info, unlocking.password(DESCRIPTION), unlocking));
+        return new FileItem.Locked(
+                DESCRIPTION, KEY, unlocking -> open(info, unlocking.password(DESCRIPTION), unlocking));
     }
 
-    static List<Part> open(EncryptedPrivateKeyInfo info, Password password, Unlocking unlocking) {
+    static List<FileItem> open(EncryptedPrivateKeyInfo info, Password password, DecryptionContext unlocking) {
         return key(
                 Decryption.decrypt(info.getEncryptionAlgorithm(), info.getEncryptedData(), password, unlocking),
                 unlocking);
     }
 
-    static Part traditional(String header, ByteString ciphertext) {
+    static FileItem traditional(String header, ByteString ciphertext) {
         String cipher = header.substring(0, header.indexOf(',')).toUpperCase(Locale.ROOT);
-        return new Part.Locked(DESCRIPTION, KEY, unlocking -> {
+        return new FileItem.Locked(DESCRIPTION, KEY, unlocking -> {
             if (!TRADITIONAL.matcher(cipher).matches()) {
-                throw Faults.unsupportedProtection(cipher);
+                throw FileErrors.unsupportedProtection(cipher);
             }
             byte[] iv = HexFormat.of().parseHex(header.substring(header.indexOf(',') + 1));
             // Bouncy Castle takes each character for a byte, where OpenSSL takes the password's UTF-8.
@@ -48,22 +49,24 @@ final class EncryptedKeys {
                         new BcPEMDecryptorProvider(password).get(cipher).decrypt(ciphertext.toByteArray(), iv),
                         unlocking);
             } catch (PEMException e) {
-                throw Faults.wrongPassword();
+                throw FileErrors.wrongPassword();
             }
         });
     }
 
     /** One wrong password in 256 gives good padding, so the result must also be a key. */
-    private static List<Part> key(byte[] plaintext, Unlocking unlocking) {
+    private static List<FileItem> key(byte[] plaintext, DecryptionContext unlocking) {
         unlocking.requireWithinLimits(plaintext);
         try {
-            List<Part> parts = Shapes.objects(plaintext, "private key", new Asn1Limits());
-            if (parts.size() == 1 && parts.get(0) instanceof Part.Plain plain && plain.kind() == FileKind.PRIVATE_KEY) {
+            List<FileItem> parts = StructureDetector.objects(plaintext, "private key", new Asn1Limits());
+            if (parts.size() == 1
+                    && parts.get(0) instanceof FileItem.Plain plain
+                    && plain.kind() == FileKind.PRIVATE_KEY) {
                 return parts;
             }
         } catch (IOException | RuntimeException e) {
-            throw Faults.wrongPassword();
+            throw FileErrors.wrongPassword();
         }
-        throw Faults.wrongPassword();
+        throw FileErrors.wrongPassword();
     }
 }

@@ -24,12 +24,12 @@ final class KeyDerivation {
     private KeyDerivation() {}
 
     /** PBKDF2 or scrypt. */
-    static byte[] derive(AlgorithmIdentifier function, int keyBytes, Password password, Unlocking unlocking) {
+    static byte[] derive(AlgorithmIdentifier function, int keyBytes, Password password, DecryptionContext unlocking) {
         if (function.getAlgorithm().equals(MiscObjectIdentifiers.id_scrypt)) {
             return scrypt(ScryptParams.getInstance(function.getParameters()), keyBytes, password, unlocking);
         }
         if (!function.getAlgorithm().equals(id_PBKDF2)) {
-            throw Faults.unsupportedProtection(function.getAlgorithm());
+            throw FileErrors.unsupportedProtection(function.getAlgorithm());
         }
         PBKDF2Params parameters = PBKDF2Params.getInstance(function.getParameters());
         var generator = new PKCS5S2ParametersGenerator(digest(parameters.getPrf()));
@@ -38,7 +38,7 @@ final class KeyDerivation {
     }
 
     static PKCS12ParametersGenerator pkcs12(
-            Digest digest, byte[] salt, BigInteger rounds, Password password, Unlocking unlocking) {
+            Digest digest, byte[] salt, BigInteger rounds, Password password, DecryptionContext unlocking) {
         var generator = new PKCS12ParametersGenerator(digest);
         generator.init(password.bmp(), salt, unlocking.spend(rounds));
         return generator;
@@ -52,11 +52,12 @@ final class KeyDerivation {
             case "2.16.840.1.101.3.4.2.1", "1.2.840.113549.2.9" -> DigestFactory.createSHA256();
             case "2.16.840.1.101.3.4.2.2", "1.2.840.113549.2.10" -> DigestFactory.createSHA384();
             case "2.16.840.1.101.3.4.2.3", "1.2.840.113549.2.11" -> DigestFactory.createSHA512();
-            default -> throw Faults.unsupportedProtection(identifier.getAlgorithm());
+            default -> throw FileErrors.unsupportedProtection(identifier.getAlgorithm());
         };
     }
 
-    private static byte[] scrypt(ScryptParams parameters, int keyBytes, Password password, Unlocking unlocking) {
+    private static byte[] scrypt(
+            ScryptParams parameters, int keyBytes, Password password, DecryptionContext unlocking) {
         BigInteger cost = parameters.getCostParameter();
         BigInteger size = parameters.getBlockSize();
         BigInteger lanes = parameters.getParallelizationParameter();

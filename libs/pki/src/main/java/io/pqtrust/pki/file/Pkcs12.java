@@ -43,52 +43,52 @@ final class Pkcs12 {
         mac = pfx.getMacData();
     }
 
-    static List<Part> parts(ASN1Sequence object) throws IOException {
+    static List<FileItem> parts(ASN1Sequence object) throws IOException {
         var file = new Pkcs12(Pfx.getInstance(object));
-        List<Part> parts = new ArrayList<>();
+        List<FileItem> parts = new ArrayList<>();
         for (ContentInfo safe : AuthenticatedSafe.getInstance(file.safes).getContentInfo()) {
             if (safe.getContentType().equals(PKCSObjectIdentifiers.data)) {
                 parts.addAll(file.bags(ASN1Sequence.getInstance(octets(safe.getContent()))));
             } else {
                 EncryptedData data = EncryptedData.getInstance(safe.getContent());
-                parts.add(new Part.Locked(
+                parts.add(new FileItem.Locked(
                         DESCRIPTION,
                         Set.of(FileKind.CERTIFICATE, FileKind.CRL, FileKind.PRIVATE_KEY),
                         unlocking -> file.open(data, unlocking)));
             }
         }
-        return parts.isEmpty() ? List.of(new Part.Foreign("a PKCS#12 file with no certificate or key")) : parts;
+        return parts.isEmpty() ? List.of(new FileItem.Foreign("a PKCS#12 file with no certificate or key")) : parts;
     }
 
-    private List<Part> open(EncryptedData data, Unlocking unlocking) {
+    private List<FileItem> open(EncryptedData data, DecryptionContext unlocking) {
         byte[] plaintext = Decryption.decrypt(
                 data.getEncryptionAlgorithm(), data.getContent().getOctets(), password(unlocking), unlocking);
         unlocking.requireWithinLimits(plaintext);
         try {
-            Faults.requireWithin(new Asn1Limits(), plaintext, 0, "encrypted content");
+            FileErrors.requireWithin(new Asn1Limits(), plaintext, 0, "encrypted content");
             return bags(ASN1Sequence.getInstance(plaintext));
         } catch (IOException | RuntimeException e) {
-            throw Faults.wrongPassword();
+            throw FileErrors.wrongPassword();
         }
     }
 
-    private List<Part> bags(ASN1Sequence bags) throws IOException {
-        List<Part> parts = new ArrayList<>();
+    private List<FileItem> bags(ASN1Sequence bags) throws IOException {
+        List<FileItem> parts = new ArrayList<>();
         for (ASN1Encodable item : bags) {
             SafeBag bag = SafeBag.getInstance(item);
             ASN1Encodable value = bag.getBagValue();
             if (bag.getBagId().equals(PKCSObjectIdentifiers.certBag)) {
-                parts.add(Part.Plain.of(
+                parts.add(FileItem.Plain.of(
                         FileKind.CERTIFICATE, octets(CertBag.getInstance(value).getCertValue())));
             } else if (bag.getBagId().equals(PKCSObjectIdentifiers.crlBag)) {
-                parts.add(Part.Plain.of(
+                parts.add(FileItem.Plain.of(
                         FileKind.CRL, octets(CRLBag.getInstance(value).getCrlValue())));
             } else if (bag.getBagId().equals(PKCSObjectIdentifiers.keyBag)) {
-                parts.add(Part.Plain.of(
+                parts.add(FileItem.Plain.of(
                         FileKind.PRIVATE_KEY, value.toASN1Primitive().getEncoded()));
             } else if (bag.getBagId().equals(PKCSObjectIdentifiers.pkcs8ShroudedKeyBag)) {
                 EncryptedPrivateKeyInfo key = EncryptedPrivateKeyInfo.getInstance(value);
-                parts.add(new Part.Locked(
+                parts.add(new FileItem.Locked(
                         DESCRIPTION,
                         Set.of(FileKind.PRIVATE_KEY),
                         unlocking -> EncryptedKeys.open(key, password(unlocking), unlocking)));
@@ -100,7 +100,7 @@ final class Pkcs12 {
     }
 
     /** Many files have an empty password, which nobody should be asked for. */
-    private Password password(Unlocking unlocking) {
+    private Password password(DecryptionContext unlocking) {
         MacData check = mac;
         if (check == null) {
             return unlocking.password(DESCRIPTION);
@@ -111,12 +111,12 @@ final class Pkcs12 {
                     .findFirst()
                     .or(() -> Optional.of(unlocking.password(DESCRIPTION))
                             .filter(given -> verifies(check, given, unlocking)))
-                    .orElseThrow(Faults::wrongPassword);
+                    .orElseThrow(FileErrors::wrongPassword);
         }
         return proven;
     }
 
-    private boolean verifies(MacData check, Password password, Unlocking unlocking) {
+    private boolean verifies(MacData check, Password password, DecryptionContext unlocking) {
         AlgorithmIdentifier algorithm = check.getMac().getAlgorithmId();
         Digest digest;
         CipherParameters key;
@@ -127,7 +127,7 @@ final class Pkcs12 {
                     .getKeyLength()
                     .intValueExact();
             if (length < 1 || length > MAX_MAC_KEY_BYTES) {
-                throw Faults.unsupportedProtection("a MAC key of " + length + " bytes");
+                throw FileErrors.unsupportedProtection("a MAC key of " + length + " bytes");
             }
             digest = KeyDerivation.digest(parameters.getMessageAuthScheme());
             key = new KeyParameter(KeyDerivation.derive(function, length, password, unlocking));

@@ -18,24 +18,24 @@ import org.jspecify.annotations.Nullable;
 final class Pkcs7 {
     private Pkcs7() {}
 
-    static List<Part> parts(ASN1Sequence object) throws IOException {
+    static List<FileItem> parts(ASN1Sequence object) throws IOException {
         ASN1ObjectIdentifier type = ASN1ObjectIdentifier.getInstance(object.getObjectAt(0));
         if (!type.equals(PKCSObjectIdentifiers.signedData)) {
             boolean cms = type.on(PKCSObjectIdentifiers.pkcs_7) || type.on(PKCSObjectIdentifiers.id_ct);
-            return List.of(new Part.Foreign(cms ? "a CMS message" : "an algorithm identifier"));
+            return List.of(new FileItem.Foreign(cms ? "a CMS message" : "an algorithm identifier"));
         }
         SignedData data = SignedData.getInstance(ContentInfo.getInstance(object).getContent());
-        List<Part> parts = new ArrayList<>();
+        List<FileItem> parts = new ArrayList<>();
         add(FileKind.CERTIFICATE, data.getCertificates(), parts);
         add(FileKind.CRL, data.getCRLs(), parts);
-        return parts.isEmpty() ? List.of(new Part.Foreign("a PKCS#7 message with no certificate")) : parts;
+        return parts.isEmpty() ? List.of(new FileItem.Foreign("a PKCS#7 message with no certificate")) : parts;
     }
 
-    private static void add(FileKind kind, @Nullable ASN1Set items, List<Part> parts) throws IOException {
+    private static void add(FileKind kind, @Nullable ASN1Set items, List<FileItem> parts) throws IOException {
         for (ASN1Encodable item : items == null ? new DERSet() : items) {
             // The tagged choices are attribute certificates and OCSP responses.
             if (item instanceof ASN1Sequence sequence) {
-                parts.add(Part.Plain.of(kind, sequence.getEncoded(ASN1Encoding.DL)));
+                parts.add(FileItem.Plain.of(kind, sequence.getEncoded(ASN1Encoding.DL)));
             }
         }
     }

@@ -26,19 +26,19 @@ public final class PkiFile {
     public static final int MAX_BYTES = 16 << 20;
     public static final int MAX_ITEMS = 1000;
 
-    private final Contents contents;
+    private final FileContents contents;
 
-    private PkiFile(Contents contents) {
+    private PkiFile(FileContents contents) {
         this.contents = contents;
     }
 
     /** Refuses whatever is encrypted without running a password hash, so a service can read a caller's file. */
     public static PkiFile of(byte[] content) {
-        return new PkiFile(new Contents(content, null));
+        return new PkiFile(new FileContents(content, null));
     }
 
     public static PkiFile of(byte[] content, PasswordSource passwords) {
-        return new PkiFile(new Contents(content, passwords));
+        return new PkiFile(new FileContents(content, passwords));
     }
 
     /**

@@ -26,7 +26,7 @@ public final class PublicFile {
 
     /** Whether all of the content is public: PEM blocks with only white space around them, or one DER object. */
     public static boolean is(byte[] content) {
-        if (Shapes.startsLikeDer(content)) {
+        if (StructureDetector.startsLikeDer(content)) {
             return isPublicObject(content);
         }
         String text = new String(content, FileText.charset(content)).replaceFirst("^\ufeff", "");
@@ -55,7 +55,7 @@ public final class PublicFile {
     }
 
     private static boolean isPublicObject(byte[] der) {
-        return Shapes.declaredLength(der) == der.length
+        return StructureDetector.declaredLength(der) == der.length
                 && Stream.<Consumer<byte[]>>of(
                                 Certificate::decodeWithAnySerial,
                                 CertificateRequest::decode,

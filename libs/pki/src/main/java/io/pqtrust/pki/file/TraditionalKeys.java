@@ -21,18 +21,18 @@ final class TraditionalKeys {
 
     private TraditionalKeys() {}
 
-    static Optional<Part> part(ASN1Sequence key) throws IOException {
+    static Optional<FileItem> part(ASN1Sequence key) throws IOException {
         if (key.getObjectAt(1) instanceof ASN1OctetString) {
             var curve = new AlgorithmIdentifier(
                     X9ObjectIdentifiers.id_ecPublicKey,
                     ECPrivateKey.getInstance(key).getParametersObject());
-            return Optional.of(Part.Plain.of(FileKind.PRIVATE_KEY, new PrivateKeyInfo(curve, key).getEncoded()));
+            return Optional.of(FileItem.Plain.of(FileKind.PRIVATE_KEY, new PrivateKeyInfo(curve, key).getEncoded()));
         }
         if (key.size() >= RSA_PRIVATE_FIELDS) {
-            return Optional.of(Part.Plain.of(FileKind.PRIVATE_KEY, new PrivateKeyInfo(RSA, key).getEncoded()));
+            return Optional.of(FileItem.Plain.of(FileKind.PRIVATE_KEY, new PrivateKeyInfo(RSA, key).getEncoded()));
         }
         return key.size() == RSA_PUBLIC_FIELDS
-                ? Optional.of(Part.Plain.of(FileKind.PUBLIC_KEY, new SubjectPublicKeyInfo(RSA, key).getEncoded()))
+                ? Optional.of(FileItem.Plain.of(FileKind.PUBLIC_KEY, new SubjectPublicKeyInfo(RSA, key).getEncoded()))
                 : Optional.empty();
     }
 }

@@ -120,11 +120,11 @@ public record AltName(Kind kind, String value) {
     private static String fault(Kind kind, String value) {
         int at = value.lastIndexOf('@');
         return switch (kind) {
-            case DNS -> HostFaults.of(value);
+            case DNS -> HostNameErrors.of(value);
             case IP -> "give one IPv4 or IPv6 address, with no mask or port";
             case EMAIL ->
                 at > 0 && MAILBOX.matcher(value.substring(0, at)).matches()
-                        ? "in its domain, " + HostFaults.of(value.substring(at + 1))
+                        ? "in its domain, " + HostNameErrors.of(value.substring(at + 1))
                         : "write it in ASCII, like ann@example.com";
             case URI -> "it needs a scheme, a well-formed host if it has one, and no character but printable ASCII";
             case UPN -> "write it like ann@example.com";

@@ -84,7 +84,7 @@ class EncryptedFilesTest {
     void a_file_cannot_demand_unbounded_work() throws IOException {
         byte[] slow = lockedBy(PKCSObjectIdentifiers.id_PBKDF2, new PBKDF2Params(new byte[8], 10_000_001));
         byte[] greedy = lockedBy(MiscObjectIdentifiers.id_scrypt, new ScryptParams(new byte[8], 1 << 19, 8, 1));
-        var unlocking = new Unlocking(Optional::empty);
+        var unlocking = new DecryptionContext(Optional::empty);
         unlocking.spend(BigInteger.valueOf(6_000_000));
 
         assertRefused(TOO_LARGE, "rounds", open(slow, PASSWORD)::privateKey);

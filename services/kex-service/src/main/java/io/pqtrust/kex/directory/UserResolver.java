@@ -4,8 +4,8 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.Candidate;
 import io.pqtrust.api.kex.v1.FindUsersResponse;
-import io.pqtrust.pki.Candidates;
 import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.UserSearchResults;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.chain.RecordRules;
@@ -46,14 +46,14 @@ public final class UserResolver {
 
     /** Vouches for the current identity of the one user whom this caller means by a serial or a name. */
     public Chain resolve(String text, Name caller) {
-        return directory.vouch(current(vouch(meant(text, caller, Candidates::onlyCurrent)))
+        return directory.vouch(current(vouch(meant(text, caller, UserSearchResults::onlyCurrent)))
                 .leaf()
                 .ref());
     }
 
     /** An identity of the one user whom this caller means, who may have left. It is not vouched for. */
     public Chain identify(String text, Name caller) {
-        return chainOf(meant(text, caller, Candidates::onlyEver));
+        return chainOf(meant(text, caller, UserSearchResults::onlyEver));
     }
 
     /** An identity's chain, whatever its status. */
@@ -67,8 +67,8 @@ public final class UserResolver {
         return certificates.withSerial(CertificateQuery.unlessName(text).orElseGet(() -> {
             NameQuery name = NameQuery.parse(text).askedBy(caller);
             Candidate user = choice.apply(name, named(name));
-            Candidates.requireMeant(name, Name.parse(user.getSubject()));
-            return Candidates.identityOf(user);
+            UserSearchResults.requireMeant(name, Name.parse(user.getSubject()));
+            return UserSearchResults.identityOf(user);
         }));
     }
 

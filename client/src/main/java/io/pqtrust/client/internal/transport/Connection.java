@@ -1,0 +1,130 @@
+package io.pqtrust.client.internal.transport;
+
+import com.google.protobuf.Message;
+import io.grpc.MethodDescriptor;
+import io.pqtrust.api.Headers;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.Routes;
+import io.pqtrust.client.PqTrustException;
+import io.pqtrust.client.RefusedException;
+import io.pqtrust.client.Service;
+import io.pqtrust.client.SettingsException;
+import io.pqtrust.client.UnreachableException;
+import io.pqtrust.client.internal.Backoff;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.pki.record.LoginProof;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Calls one service, with what every call needs: a token, a deadline, and retries that cannot write twice. */
+public final class Connection {
+    public static final int ATTEMPTS = 4;
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
+
+    private final Service service;
+    private final Settings settings;
+    private final Transport transport;
+
+    public Connection(Service service, Settings settings, Transport transport) {
+        this.service = service;
+        this.settings = settings;
+        this.transport = transport;
+    }
+
+    public boolean isConfigured() {
+        return settings.endpoints().containsKey(service);
+    }
+
+    /** Fails unless a token may travel to or from the service. */
+    public void requireConfidential() {
+        if (!endpoint().isConfidential() && !settings.allowCleartext()) {
+            throw new SettingsException(
+                    endpoint() + " would get a token or other secrets in clear text over the network; use https,"
+                            + " or set PQTRUST_ALLOW_CLEARTEXT=true if something else protects the connection");
+        }
+    }
+
+    public boolean hasOperatorToken() {
+        return settings.token(service).isPresent();
+    }
+
+    public String operatorToken() {
+        requireConfidential();
+        return settings.token(service)
+                .orElseThrow(() -> new RefusedException(
+                        ProblemCode.MISSING_TOKEN, "this needs an operator's token; set PQTRUST_TOKEN"));
+    }
+
+    /** The name that a login gives kex-service: the address dialled, or where a local one is known to lead. */
+    public String loginUrl() {
+        Endpoint dialled = endpoint();
+        Endpoint named = dialled.isLocal() ? settings.kexPublicUrl().orElse(dialled) : dialled;
+        return LoginProof.service(named.uri());
+    }
+
+    public <Q extends Message, R extends Message> R callAsAnyone(MethodDescriptor<Q, R> method, Q request) {
+        return call(method, request, null, newIdempotencyKey());
+    }
+
+    public <Q extends Message, R extends Message> R callAsOperator(MethodDescriptor<Q, R> method, Q request) {
+        return call(method, request, operatorToken(), newIdempotencyKey());
+    }
+
+    /** Every attempt at a write carries the same idempotency key. */
+    public <Q extends Message, R extends Message> R call(
+            MethodDescriptor<Q, R> method, Q request, @Nullable String token, String idempotencyKey) {
+        Endpoint endpoint = endpoint();
+        Map<String, String> headers = new HashMap<>();
+        if (token != null) {
+            requireConfidential();
+            headers.put(Headers.AUTHORIZATION.name(), "Bearer " + token);
+        }
+        if (Routes.writes(Routes.of(method))) {
+            headers.put(Headers.IDEMPOTENCY_KEY.name(), idempotencyKey);
+        }
+        var backoff = new Backoff(FIRST_PAUSE, settings.callTimeout());
+        boolean inDoubt = false;
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return transport.call(endpoint, method, request, headers, backoff.remaining());
+            } catch (PqTrustException e) {
+                inDoubt |= e.isInDoubt();
+                if (!(e instanceof UnreachableException) || attempt == ATTEMPTS || !backoff.pause(e.retryAfter())) {
+                    throw e.inDoubt(inDoubt);
+                }
+            }
+        }
+    }
+
+    public <Q extends Message, R extends Message> EventQueue<R> stream(
+            MethodDescriptor<Q, R> method, Q request, String token) {
+        requireConfidential();
+        var events = new EventQueue<R>();
+        transport.stream(endpoint(), method, request, Map.of(Headers.AUTHORIZATION.name(), "Bearer " + token), events);
+        return events;
+    }
+
+    public static String newIdempotencyKey() {
+        return UUID.randomUUID().toString();
+    }
+
+    /** An HTTP client quotes a header that it cannot send, so no such token may reach one. */
+    public static boolean fitsHeader(String token) {
+        return token.matches("\\p{Graph}+");
+    }
+
+    private Endpoint endpoint() {
+        Endpoint endpoint = settings.endpoints().get(service);
+        if (endpoint == null) {
+            throw new UnreachableException(
+                    "%s has no address; set %s, or start a local stack with `pqtrust dev`"
+                            .formatted(service, service.variable(settings.protocol())),
+                    null);
+        }
+        settings.tls().requireMetBy(endpoint);
+        return endpoint;
+    }
+}
