@@ -6,11 +6,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * The settings of every service. No secret has a default.
  *
- * @param masterKey base64 of the 32 bytes under which everything secret in the database is sealed
- * @param previousMasterKey during a rotation, the key that it replaces
- * @param adminToken the first operator's token
- * @param trustList the file that holds the pinned trust list, which may appear after the service has started
- * @param topicPrefix starts the name of every Kafka topic and consumer group
+ * @param masterKey 32 bytes in base64, under which every secret in the database is encrypted. Required
+ * @param previousMasterKey during a rotation, the master key that is being replaced
+ * @param adminToken the first admin token, {@code bootstrap}, of 32 or more characters. Give each service its own.
+ *     Changing it ends the old one
+ * @param trustList the path of the pinned trust list. The service waits for the file to appear
+ * @param topicPrefix the start of the name of every Kafka topic and consumer group
  */
 @ConfigurationProperties("pqtrust")
 public record ServiceSettings(

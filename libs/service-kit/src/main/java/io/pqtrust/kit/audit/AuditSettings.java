@@ -4,8 +4,9 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * @param everyWrite also logs the writes of callers who are not operators, as a CA must
- * @param refusalsPerHour how many refusals a replica logs singly for each operator, for all users, and for all others
+ * @param everyWrite whether writes by callers who are not operators are logged too. ca-service turns this on
+ * @param refusalsPerHour how many refusals a replica logs one by one: for each operator, for all users, and for all
+ *     other callers. The rest are only counted
  */
 @ConfigurationProperties("pqtrust.audit")
 record AuditSettings(

@@ -12,12 +12,16 @@ import org.springframework.util.unit.DataSize;
  *
  * @param operatorRate calls a second with one operator's token
  * @param userRate calls a second as one user, or with one enrolment code
- * @param addressRate calls a second from one address without a good token
- * @param addressWork how much of each second may go on cryptography for one address whose calls prove nothing
- * @param proxies the addresses or CIDR ranges whose X-Forwarded-For is believed
- * @param streams how many are open at once; 0 is half of the connections, up to 1,000
- * @param connections on each of the two ports; 0 is as many as the heap bears
- * @param bodyMemory for the bodies of all calls in progress; 0 is a sixteenth of the heap
+ * @param addressRate calls a second from one address without a valid token
+ * @param addressWork how much time in each second may go on cryptography for one address whose calls do not
+ *     authenticate. {@code 4s} allows four cores
+ * @param proxies the addresses or ranges whose {@code X-Forwarded-For} is believed, such as {@code
+ *     10.0.4.0/24,10.0.9.7}
+ * @param streams how many streams may be open at once. 0 means half of the connections, up to 1,000
+ * @param userStreams how many streams one identity may have open
+ * @param connections the most connections to each of the REST and gRPC ports. 0 sets it from the size of the heap
+ * @param bodyMemory the memory for the bodies of all calls in progress, such as {@code 64MB}. 0 means a sixteenth of
+ *     the heap
  * @param bodyTime how long a request's body may take to arrive
  */
 @ConfigurationProperties("pqtrust.limit")

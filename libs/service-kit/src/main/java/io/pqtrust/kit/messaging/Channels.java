@@ -14,6 +14,7 @@ public final class Channels {
 
     private final List<String> names;
 
+    /** @param setting the ledger's channels, separated by commas, at most 16. kex-service takes exactly one */
     public Channels(@Value("${pqtrust.channels:pqtrust}") String setting) {
         names = Arrays.stream(setting.split(",", -1))
                 .map(String::strip)

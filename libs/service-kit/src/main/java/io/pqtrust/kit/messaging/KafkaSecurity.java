@@ -38,7 +38,7 @@ public final class KafkaSecurity implements BeanPostProcessor {
     }
 
     private static void secure(KafkaProperties kafka, Binder settings) {
-        settings.bindOrCreate("pqtrust.kafka", KafkaSettings.class)
+        settings.bindOrCreate(KafkaSettings.PREFIX, KafkaSettings.class)
                 .properties()
                 .forEach(kafka.getProperties()::putIfAbsent);
     }

@@ -15,7 +15,11 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * How the connections to Kafka are protected. The password is a setting of its own, so that it can come from a file.
  *
+ * @param tls whether connections to Kafka use TLS. Required beyond loopback
  * @param tlsTrust a PEM file with the brokers' CAs, in place of those that Java trusts
+ * @param saslMechanism {@code SCRAM-SHA-512}, {@code SCRAM-SHA-256} or, with TLS, {@code PLAIN}
+ * @param username the SASL user
+ * @param password the SASL user's password
  */
 record KafkaSettings(
         @DefaultValue("false") boolean tls,
@@ -23,6 +27,7 @@ record KafkaSettings(
         @DefaultValue("") String saslMechanism,
         @DefaultValue("") String username,
         @DefaultValue("") String password) {
+    static final String PREFIX = "pqtrust.kafka";
 
     /** For Kafka's clients. Empty if nothing is set, which leaves Spring's own settings in charge. */
     Map<String, String> properties() {

@@ -50,6 +50,10 @@ final class SendWindow {
     private final Clock clock;
     private final int size;
 
+    /**
+     * @param size the most ordinary records that may be on their way to one channel. Keep it over twice {@code
+     *     PQTRUST_BATCH_RECORDS} times {@code PQTRUST_BATCH_IN_FLIGHT}
+     */
     SendWindow(JdbcClient jdbc, Clock clock, @Value("${pqtrust.outbox.window:2000}") int size) {
         if (size < 1) {
             throw new StartupException("PQTRUST_OUTBOX_WINDOW cannot be " + size + ".", "Set it to 1 or more.");

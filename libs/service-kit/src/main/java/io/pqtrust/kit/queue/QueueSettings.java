@@ -6,8 +6,8 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * @param calls how many calls a replica has in progress at once
- * @param threads how many operations of one algorithm run at once; 0 is half the processors
+ * @param calls how many calls a replica may have in progress at once
+ * @param threads how many operations of one queued algorithm run at once. 0 means half the processors
  * @param longestWait an algorithm's queue is full when the work in it would take this long
  */
 @ConfigurationProperties("pqtrust.queue")

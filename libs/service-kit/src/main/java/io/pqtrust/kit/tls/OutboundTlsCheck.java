@@ -28,6 +28,12 @@ import org.springframework.core.env.Environment;
  * reads only the settings, before anything is opened, and judges a host by its spelling, so it looks up no name.
  */
 final class OutboundTlsCheck implements ApplicationContextInitializer<ConfigurableApplicationContext> {
+    /**
+     * The links that may go beyond loopback without verified TLS, separated by commas: {@code postgresql}, {@code kafka}
+     * and {@code tracing}. Insecure unless a mesh or a tunnel protects them.
+     */
+    private static final String EXEMPT_SETTING = "pqtrust.unprotected-links";
+
     private static final Logger LOG = LoggerFactory.getLogger(OutboundTlsCheck.class);
 
     enum Link {
@@ -48,8 +54,8 @@ final class OutboundTlsCheck implements ApplicationContextInitializer<Configurab
     public void initialize(ConfigurableApplicationContext context) {
         Environment environment = context.getEnvironment();
         Binder binder = Binder.get(environment);
-        Set<Link> allowed = binder.bind("pqtrust.unprotected-links", Bindable.setOf(Link.class))
-                .orElseGet(Set::of);
+        Set<Link> allowed =
+                binder.bind(EXEMPT_SETTING, Bindable.setOf(Link.class)).orElseGet(Set::of);
         Properties pool = new Properties();
         binder.bind("spring.datasource.hikari.data-source-properties", Bindable.mapOf(String.class, String.class))
                 .ifBound(pool::putAll);

@@ -16,7 +16,11 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/** How a service's ports are protected. */
+/**
+ * How a service's ports are protected.
+ *
+ * @param cleartext the ports that may go without TLS beyond loopback: {@code none}, {@code management} or {@code all}
+ */
 record ServerSettings(
         @DefaultValue("none") Cleartext cleartext,
         @DefaultValue TlsSettings tls) {
@@ -30,8 +34,14 @@ record ServerSettings(
     }
 
     /**
-     * @param certificate one file for each of the server's certificates
-     * @param key their keys' files in the same order, unless each key is with its certificate
+     * @param certificate a file with the service's certificate and its issuers, in any order, or several such files
+     *     separated by commas. Without one, TLS is off
+     * @param key the key of each certificate, in the same order, unless it is in the certificate's file
+     * @param keyPassword the password of an encrypted key or a PKCS#12 file
+     * @param postQuantum what clients must support: {@code preferred}, {@code key-exchange} or {@code required}
+     * @param clientCertificates whether clients present a certificate: {@code none}, {@code optional} or {@code
+     *     required}. If unset, it is optional once their CAs are set
+     * @param clientTrust a file with the CAs of clients' certificates
      */
     record TlsSettings(
             @DefaultValue List<String> certificate,

@@ -11,6 +11,7 @@ public final class RestoreMarker {
     private final JdbcClient jdbc;
     private final String restoreId;
 
+    /** @param restoreId any text not used before tells the service that its database was restored from a backup */
     RestoreMarker(JdbcClient jdbc, @Value("${pqtrust.restore-id:}") String restoreId) {
         this.jdbc = jdbc;
         this.restoreId = restoreId.strip();

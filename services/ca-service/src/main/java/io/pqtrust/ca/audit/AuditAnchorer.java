@@ -46,6 +46,7 @@ final class AuditAnchorer extends Worker {
     private final Clock clock;
     private final Duration interval;
 
+    /** @param interval how often the head of the audit log is anchored, while the log grows */
     AuditAnchorer(
             RestoreState restoreState,
             AuditLog log,

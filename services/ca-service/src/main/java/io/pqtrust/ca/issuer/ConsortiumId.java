@@ -12,6 +12,7 @@ import org.springframework.stereotype.Component;
 public final class ConsortiumId {
     private final String id;
 
+    /** @param id the consortium's id, as the trust list has it. Required */
     ConsortiumId(@Value("${pqtrust.consortium:}") String id, TrustLists trustLists) {
         this.id = id;
         Problems.refusal(() -> Consortium.requireValidId(id)).ifPresent(problem -> {

@@ -19,7 +19,17 @@ import org.springframework.transaction.support.TransactionTemplate;
 final class IssuerBootstrap implements InitializingBean {
     private static final Logger LOG = LoggerFactory.getLogger(IssuerBootstrap.class);
 
-    /** How the first two issuers are made. What is left unset takes the default of any new issuer. */
+    /**
+     * How the first two issuers are made. What is left unset takes the default of any new issuer.
+     *
+     * @param firstIssuers whether an empty database gets the issuers {@code root} and {@code default}
+     * @param rootSubject the first root's subject. If unset, it is {@code O=CONSORTIUM,CN=Root CA}
+     * @param rootAlgorithm the first root's algorithm. If unset, it is ML-DSA-87
+     * @param rootValidity the first root's validity. If unset, it is {@code 7305d}
+     * @param issuerSubject the first issuing CA's subject. If unset, it is {@code O=CONSORTIUM,CN=Issuing CA}
+     * @param issuerAlgorithm the first issuing CA's algorithm. If unset, it is ML-DSA-65
+     * @param issuerValidity the first issuing CA's validity. If unset, it is {@code 3652d}
+     */
     @ConfigurationProperties("pqtrust.ca")
     record Settings(
             @DefaultValue("true") boolean firstIssuers,

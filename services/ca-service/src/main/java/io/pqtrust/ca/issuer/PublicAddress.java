@@ -14,13 +14,17 @@ import org.springframework.stereotype.Component;
 @Component
 public final class PublicAddress {
     private static final Logger LOG = LoggerFactory.getLogger(PublicAddress.class);
+    /** The URL at which others reach this CA. Enrolment codes carry it, and certificates carry it for life. Required. */
+    private static final String PUBLIC_URL_SETTING = "pqtrust.ca.public-url";
+    /** The base of the CRL and OCSP addresses in certificates, if it is not the public URL. It should be plain HTTP. */
+    private static final String STATUS_URL_SETTING = "pqtrust.ca.status-url";
 
     private final String base;
     private final String status;
 
     PublicAddress(Environment settings) {
-        String publicUrl = settings.getProperty("pqtrust.ca.public-url", "");
-        String statusUrl = settings.getProperty("pqtrust.ca.status-url", "");
+        String publicUrl = settings.getProperty(PUBLIC_URL_SETTING, "");
+        String statusUrl = settings.getProperty(STATUS_URL_SETTING, "");
         // Even on loopback: a proxy may stand in front, and the first issuer's certificate outlasts any later move.
         if (publicUrl.isBlank()) {
             throw new StartupException(

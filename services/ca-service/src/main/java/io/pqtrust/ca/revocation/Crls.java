@@ -74,6 +74,7 @@ final class Crls extends Worker {
     private final Map<Serial, Version> served = new ConcurrentHashMap<>();
     private final KeyJobRunner lanes = new KeyJobRunner("crls", key -> buildIfDue(key.serial(), " SKIP LOCKED"));
 
+    /** @param lifetime how long a CRL is valid. It is replaced after a quarter of that */
     Crls(
             RestoreState restoreState,
             Issuers issuers,

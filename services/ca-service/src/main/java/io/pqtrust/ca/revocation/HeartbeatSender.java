@@ -57,6 +57,10 @@ final class HeartbeatSender extends Worker {
     private final Map<Serial, Tree> trees = new ConcurrentHashMap<>();
     private final KeyJobRunner lanes = new KeyJobRunner("heartbeats", this::sendIfDue);
 
+    /**
+     * @param interval how often each issuer signs a heartbeat. Keep it well below every member's {@code
+     *     PQTRUST_KEX_MAX_STATUS_AGE}
+     */
     HeartbeatSender(
             RestoreState restoreState,
             Issuers issuers,

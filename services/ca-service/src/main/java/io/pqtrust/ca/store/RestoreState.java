@@ -52,6 +52,7 @@ public final class RestoreState {
     private final String restoreId;
     private final RevisionCache<String, State> states;
 
+    /** @param restoreId any text not used before tells the CA that its database was restored from a backup */
     RestoreState(
             JdbcClient jdbc,
             Revisions revisions,

@@ -39,6 +39,7 @@ public final class Freshness {
     private final Map<CertificateRef, StatusTreeCache> trees = new ConcurrentHashMap<>();
     private final Set<CertificateRef> unheard = ConcurrentHashMap.newKeySet();
 
+    /** @param maxAge how old its view of a CA's revocations may be before the service refuses that CA's users */
     Freshness(
             JdbcClient jdbc,
             StatusStore statuses,

@@ -7,7 +7,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * How users log in.
  *
- * @param audience the audience of the tokens that this service itself takes
+ * @param audience the audience of the users' tokens that this service itself takes
+ * @param tokenLifetime how long a user's token lasts
  */
 @ConfigurationProperties("pqtrust.kex")
 record LoginSettings(

@@ -23,6 +23,10 @@ public final class LoginUrls {
 
     private final List<String> urls;
 
+    /**
+     * @param publicUrls the URLs that clients dial, separated by commas. A login must name one. Required beyond
+     *     loopback; on loopback it defaults to the service's own ports
+     */
     LoginUrls(
             @Value("${pqtrust.kex.public-url:}") List<String> publicUrls,
             @Value("${pqtrust.server.tls.certificate:}") String tlsCertificate,

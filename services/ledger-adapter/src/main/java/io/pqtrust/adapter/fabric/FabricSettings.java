@@ -33,14 +33,23 @@ public record FabricSettings(
     /** PEM files. */
     public record TlsClient(Path certificate, Path key) {}
 
+    /** {@code HOST:PORT} of your organisation's peers, separated by commas. Required on Fabric. */
     static final String PEER = "PQTRUST_FABRIC_PEER";
+    /** A PEM file with the CAs of the peers' TLS certificates. Required on Fabric: TLS cannot be turned off. */
     static final String TLS_ROOT = "PQTRUST_FABRIC_TLS_ROOT";
+    /** The name in the peers' certificates, if it is not the host: one name, or one for each peer. */
     static final String TLS_NAME = "PQTRUST_FABRIC_TLS_NAME";
+    /** A PEM file with a TLS client certificate, for peers that set {@code clientAuthRequired}. */
     static final String TLS_CERT = "PQTRUST_FABRIC_TLS_CERT";
+    /** A PEM file with the unencrypted key of the TLS client certificate. */
     static final String TLS_KEY = "PQTRUST_FABRIC_TLS_KEY";
+
     static final String MSP_ID = "PQTRUST_LEDGER_ORGANISATION";
+    /** A client's MSP folder, whose key is ECDSA and unencrypted. Required on Fabric. */
     static final String MSP_DIR = "PQTRUST_FABRIC_MSP_DIR";
+    /** The expected chaincode definitions, as {@code [CHANNEL/]NAME:VERSION:SEQUENCE}, where not 1 and 1. */
     static final String PINS = "PQTRUST_FABRIC_PINS";
+    /** The deadline of each call to a peer, in seconds. It is 60 if unset. */
     static final String TIMEOUT = "PQTRUST_FABRIC_TIMEOUT_SECONDS";
 
     /**

@@ -7,8 +7,10 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * Which ledger the adapter uses.
  *
- * @param organisation the MSP id that it submits as
- * @param moveFromLocal whether a database that holds a local ledger may copy it to Fabric, and follow Fabric from then on
+ * @param kind {@code local} or {@code fabric}. It must be set if {@code PQTRUST_FABRIC_PEER} is
+ * @param organisation this member's MSP id, as the trust list spells it. Required
+ * @param moveFromLocal whether a database that holds a local ledger may copy it to Fabric, and follow Fabric from then
+ *     on
  */
 @ConfigurationProperties("pqtrust.ledger")
 public record LedgerSettings(

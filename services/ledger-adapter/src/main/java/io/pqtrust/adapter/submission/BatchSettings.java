@@ -10,11 +10,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * How records become transactions.
  *
- * @param records the most in one transaction
- * @param bytes the most in one transaction, unless one record alone has more. A block holds each value twice, so the
- *     default keeps a transaction within gRPC's default limit of 4 MB
- * @param delay how long a batch that is not full waits for more
- * @param inFlight the most transactions under way at once, for each contract on each channel
+ * @param records the most records in one transaction, up to 2,000
+ * @param bytes the most bytes in one transaction, up to 20,000,000. A larger record goes alone. A block holds each
+ *     value twice, so the default keeps a transaction within gRPC's default limit of 4 MB
+ * @param delay how long a batch that is not full waits for more, up to 1 s
+ * @param inFlight the most transactions under way at once for each contract on each channel, up to 64. Urgent records
+ *     have as many again
  */
 @ConfigurationProperties("pqtrust.batch")
 public record BatchSettings(
