@@ -64,7 +64,8 @@ ingress:
     # An inbox is streamed.
     nginx.ingress.kubernetes.io/proxy-buffering: "off"
   grpcAnnotations:
-    nginx.ingress.kubernetes.io/backend-protocol: GRPCS
+    # The client verifies the pod itself. The controller needs --enable-ssl-passthrough.
+    nginx.ingress.kubernetes.io/ssl-passthrough: "true"
 
 networkPolicy:
   clients:

@@ -77,7 +77,8 @@ ingress:
     # An inbox is streamed.
     nginx.ingress.kubernetes.io/proxy-buffering: "off"
   grpcAnnotations:
-    nginx.ingress.kubernetes.io/backend-protocol: GRPCS
+    # The client verifies the pod itself. The controller needs --enable-ssl-passthrough.
+    nginx.ingress.kubernetes.io/ssl-passthrough: "true"
   statusAnnotations:
     nginx.ingress.kubernetes.io/ssl-redirect: "false"
     nginx.ingress.kubernetes.io/force-ssl-redirect: "false"

@@ -242,6 +242,7 @@ ingress:
   className: ""
   # The certificate that the controller shows for the hosts. With none named, its default.
   tlsSecret: ""
+  # The chart adds those that make ingress-nginx verify the pods, against ca.crt in the Secret FULLNAME-backend-ca.
   annotations: {}
   # Added to those, for gRPC.
   grpcAnnotations: {}

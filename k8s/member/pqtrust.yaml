@@ -615,9 +615,15 @@ metadata:
     app.kubernetes.io/component: kex-service
     app.kubernetes.io/version: "0.1.0-SNAPSHOT"
   annotations:
-    nginx.ingress.kubernetes.io/backend-protocol: GRPCS
+    nginx.ingress.kubernetes.io/backend-protocol: HTTPS
     nginx.ingress.kubernetes.io/proxy-body-size: 2m
     nginx.ingress.kubernetes.io/proxy-buffering: "off"
+    nginx.ingress.kubernetes.io/proxy-ssl-name: pqtrust-kex-service.pqtrust.svc
+    nginx.ingress.kubernetes.io/proxy-ssl-protocols: TLSv1.3
+    nginx.ingress.kubernetes.io/proxy-ssl-secret: pqtrust/pqtrust-backend-ca
+    nginx.ingress.kubernetes.io/proxy-ssl-verify: "on"
+    nginx.ingress.kubernetes.io/proxy-ssl-verify-depth: "3"
+    nginx.ingress.kubernetes.io/ssl-passthrough: "true"
 spec:
   ingressClassName: "nginx"
   tls:
@@ -648,6 +654,11 @@ metadata:
     nginx.ingress.kubernetes.io/backend-protocol: HTTPS
     nginx.ingress.kubernetes.io/proxy-body-size: 2m
     nginx.ingress.kubernetes.io/proxy-buffering: "off"
+    nginx.ingress.kubernetes.io/proxy-ssl-name: pqtrust-kex-service.pqtrust.svc
+    nginx.ingress.kubernetes.io/proxy-ssl-protocols: TLSv1.3
+    nginx.ingress.kubernetes.io/proxy-ssl-secret: pqtrust/pqtrust-backend-ca
+    nginx.ingress.kubernetes.io/proxy-ssl-verify: "on"
+    nginx.ingress.kubernetes.io/proxy-ssl-verify-depth: "3"
 spec:
   ingressClassName: "nginx"
   tls:

@@ -71,6 +71,17 @@ labels:
 {{ (index . 2).existingSecret | default (printf "%s-%s-%s" (include "pqtrust.fullname" (first .)) (index . 1) (last .)) }}
 {{- end }}
 
+{{/* What makes ingress-nginx verify a pod's certificate, which by default it does not. Takes (list $ SERVICE). */}}
+{{- define "pqtrust.verifiedBackend" -}}
+{{- $ := first . -}}
+nginx.ingress.kubernetes.io/backend-protocol: HTTPS
+nginx.ingress.kubernetes.io/proxy-ssl-verify: "on"
+nginx.ingress.kubernetes.io/proxy-ssl-verify-depth: "3"
+nginx.ingress.kubernetes.io/proxy-ssl-protocols: TLSv1.3
+nginx.ingress.kubernetes.io/proxy-ssl-secret: {{ $.Release.Namespace }}/{{ include "pqtrust.fullname" $ }}-backend-ca
+nginx.ingress.kubernetes.io/proxy-ssl-name: {{ include "pqtrust.hosts" . | splitList " " | first }}
+{{- end }}
+
 {{- define "pqtrust.trustListConfigMap" -}}
 {{ .Values.trustList.existingConfigMap | default (print (include "pqtrust.fullname" .) "-trust-list") }}
 {{- end }}

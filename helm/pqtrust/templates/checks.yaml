@@ -11,6 +11,7 @@
 {{- $_ = set $faults "ca.publicUrl or ca.ingress.host is needed: enrolment codes carry it" (and .ca.enabled (not (or .ca.publicUrl .ca.ingress.host)) (or (eq .ledger.kind "fabric") (ne .ca.service.type "ClusterIP"))) -}}
 {{- $_ = set $faults "ca.statusHost or ca.statusUrl is needed: many verifiers fetch no CRL or OCSP answer from an https address" (and .ca.enabled (not (or .ca.statusHost .ca.statusUrl)) (or .ca.publicUrl .ca.ingress.host) (not (hasPrefix "http://" .ca.publicUrl))) -}}
 {{- $_ = set $faults "ca.statusHost must differ from the hosts of ca.ingress, which have TLS" (and .ca.statusHost (has .ca.statusHost (values .ca.ingress))) -}}
+{{- $_ = set $faults "ingress.grpcAnnotations: ingress-nginx does not verify a GRPCS backend; set nginx.ingress.kubernetes.io/ssl-passthrough instead" (and (eq (get .ingress.grpcAnnotations "nginx.ingress.kubernetes.io/backend-protocol") "GRPCS") (not (contains "grpc_ssl_verify on" (toYaml .ingress.grpcAnnotations)))) -}}
 {{- $_ = set $faults "oidc.ca needs oidc.issuer" (and .oidc.ca.existingSecret (not .oidc.issuer)) -}}
 {{- $_ = set $faults "kex.publicUrls is needed: the URLs at which clients reach that kind of Service" (and (ne .kex.service.type "ClusterIP") (not .kex.publicUrls)) -}}
 

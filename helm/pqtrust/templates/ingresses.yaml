@@ -7,7 +7,8 @@ apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   {{- include "pqtrust.metadata" (list $ $service (print $service "-" $port)) | nindent 2 }}
-  {{- with merge (dict) (eq $port "grpc" | ternary $.Values.ingress.grpcAnnotations (dict)) $.Values.ingress.annotations }}
+  {{- $verified := $.Values.tls.enabled | ternary (include "pqtrust.verifiedBackend" (list $ $service) | fromYaml) (dict) }}
+  {{- with merge (dict) (eq $port "grpc" | ternary $.Values.ingress.grpcAnnotations (dict)) $.Values.ingress.annotations $verified }}
   annotations:
     {{- toYaml . | nindent 4 }}
   {{- end }}

@@ -94,6 +94,23 @@ class ManifestsIT {
     }
 
     @Test
+    void an_ingress_verifies_its_pods_against_their_own_ca() {
+        List<JsonNode> objects = ApiServer.items(
+                validate(render("pqtrust", ApiServer.values("evaluation"), "--set=kex.ingress.host=kex.example.com"))
+                        .succeeded());
+        JsonNode annotations = named(objects, "pqtrust-kex-service-rest").at("/metadata/annotations");
+        String nginx = "nginx.ingress.kubernetes.io/";
+
+        assertThat(annotations.path(nginx + "proxy-ssl-verify").asString()).isEqualTo("on");
+        assertThat(annotations.path(nginx + "proxy-ssl-secret").asString())
+                .isEqualTo(NAMESPACE + "/pqtrust-backend-ca");
+        assertThat(annotations.path(nginx + "proxy-ssl-name").asString())
+                .isEqualTo("pqtrust-kex-service." + NAMESPACE + ".svc");
+        assertThat(named(objects, "pqtrust-backend-ca").at("/data/ca.crt"))
+                .isEqualTo(named(objects, "pqtrust-kex-service-tls").at("/data/ca.crt"));
+    }
+
+    @Test
     void each_service_gets_the_ca_of_the_oidc_provider() {
         Path options = CommandResult.CHECKOUT.resolve("e2e/src/test/resources/other-values.yaml");
         List<JsonNode> objects =
@@ -147,6 +164,7 @@ class ManifestsIT {
             ca.ingress.host=                        | ca.publicUrl
             ca.statusHost=                          | ca.statusHost or ca.statusUrl
             ca.statusHost=ca.bank-a.example.com     | ca.statusHost must differ
+            ingress.grpcAnnotations.nginx\\.ingress\\.kubernetes\\.io/backend-protocol=GRPCS | ssl-passthrough
             oidc.ca.existingSecret=login-ca         | oidc.ca needs oidc.issuer
             kex.service.type=LoadBalancer           | kex.publicUrls
             monitoring.tracing.endpoint=http://collector.invalid | monitoring.tracing.insecure
