@@ -122,6 +122,7 @@ final class Startup {
         settings.put("PQTRUST_CHANNELS", channels());
         // The directory has allowed any move by now, and one that was interrupted must carry on.
         settings.put("PQTRUST_LEDGER_MOVE_FROM_LOCAL", "true");
+        settings.compute("PQTRUST_LEDGER_MOVE_DROPS_ATTESTATIONS", (name, _) -> System.getenv(name));
         settings.put("PQTRUST_LEDGER_ORGANISATION", ConnectionSettings.ORGANISATION);
         fabric.ifPresent(network -> settings.putAll(network.adapterEnvironment(ConnectionSettings.ORGANISATION)));
         return settings;

@@ -96,7 +96,7 @@ public final class Testbed implements AutoCloseable {
         source.setMaximumPoolSize(2);
         source.addDataSourceProperty("socketTimeout", Database.PATIENCE_SECONDS);
         Flyway.configure().dataSource(source).load().migrate();
-        var settings = new LedgerSettings(LedgerSettings.Kind.LOCAL, ORGANISATION, false);
+        var settings = new LedgerSettings(LedgerSettings.Kind.LOCAL, ORGANISATION, false, false);
         return new LocalLedgers(
                         settings, JdbcClient.create(source), new JdbcTransactionManager(source), Clock.systemUTC())
                 .open(FabricNetwork.CHANNEL);

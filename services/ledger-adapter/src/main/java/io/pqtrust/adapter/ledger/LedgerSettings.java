@@ -11,12 +11,14 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param organisation this member's MSP id, as the trust list spells it. Required
  * @param moveFromLocal whether a database that holds a local ledger may copy it to Fabric, and follow Fabric from then
  *     on
+ * @param moveDropsAttestations whether that move may leave attestations and proofs behind
  */
 @ConfigurationProperties("pqtrust.ledger")
 public record LedgerSettings(
         @DefaultValue("local") Kind kind,
         @DefaultValue("") String organisation,
-        @DefaultValue("false") boolean moveFromLocal) {
+        @DefaultValue("false") boolean moveFromLocal,
+        @DefaultValue("false") boolean moveDropsAttestations) {
     /** The two ledgers. */
     public enum Kind {
         LOCAL,

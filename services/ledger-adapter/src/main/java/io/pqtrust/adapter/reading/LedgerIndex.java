@@ -10,6 +10,8 @@ import io.pqtrust.api.contract.v1.Verdict;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Placement;
 import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.chaincode.PqAttest;
+import io.pqtrust.chaincode.PqProof;
 import io.pqtrust.chaincode.PqVault;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
@@ -40,10 +42,17 @@ public final class LedgerIndex {
             JdbcClient jdbc, LedgerSettings settings, Channels channels, MeterRegistry meters, DatabaseGauges gauges) {
         this.jdbc = jdbc;
         this.local = settings.kind() == LedgerSettings.Kind.LOCAL;
-        for (String channel : channels.all()) {
-            if (!local && settings.moveFromLocal()) {
-                beginMove(channel);
+        if (!local && settings.moveFromLocal()) {
+            // All are checked first, since a database with one channel moved could not go back to the local ledger.
+            for (String channel : channels.all()) {
+                requireEmptyVault(channel);
+                if (!settings.moveDropsAttestations()) {
+                    requireNoAttestations(channel);
+                }
             }
+            channels.all().forEach(this::beginMove);
+        }
+        for (String channel : channels.all()) {
             open(channel, settings.kind().name().toLowerCase(Locale.ROOT));
             gauges.of("pqtrust.ledger.height", () -> checkpoint(channel).nextBlock())
                     .description("Blocks read")
@@ -157,7 +166,6 @@ public final class LedgerIndex {
 
     /** Forgets the local ledger's placements and orders its copy, both or neither. Its blocks stay. */
     private void beginMove(String channel) {
-        requireEmptyVault(channel);
         jdbc.sql("""
                 WITH moved AS (
                     UPDATE checkpoints SET ledger = 'fabric', next_block = 0, records = 0
@@ -182,6 +190,22 @@ public final class LedgerIndex {
                     "The local ledger's channel " + channel + " holds vault records, which cannot be moved: "
                             + String.join(", ", held) + ".",
                     "Start on the local ledger again, have each owner get and delete theirs, and put them again after the move.");
+        }
+    }
+
+    /** Each is a verdict of the local ledger, on input that no block holds, so Fabric's peers cannot reach it again. */
+    private void requireNoAttestations(String channel) {
+        boolean any = jdbc.sql("""
+                SELECT EXISTS (SELECT FROM local_state JOIN checkpoints USING (channel)
+                               WHERE channel = ? AND contract IN (?, ?) AND ledger = 'local')""")
+                .params(channel, PqAttest.NAME, PqProof.NAME)
+                .query(Boolean.class)
+                .single();
+        if (any) {
+            throw new StartupException(
+                    "The local ledger's channel " + channel + " holds attestations or proofs, which cannot be moved.",
+                    "Start on the local ledger again, and save what `attest show` and `proof check` print. To move without"
+                            + " them, set PQTRUST_LEDGER_MOVE_DROPS_ATTESTATIONS to true.");
         }
     }
 

@@ -9,7 +9,10 @@ import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerSettings;
 import io.pqtrust.adapter.local.LocalDatabase;
 import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.confidential.v1.AttestationClaim;
+import io.pqtrust.api.confidential.v1.AttestationInput;
 import io.pqtrust.api.confidential.v1.Call;
+import io.pqtrust.api.confidential.v1.SignatureForm;
 import io.pqtrust.api.confidential.v1.VaultAction;
 import io.pqtrust.api.confidential.v1.VaultChange;
 import io.pqtrust.api.confidential.v1.VaultEpoch;
@@ -17,6 +20,7 @@ import io.pqtrust.api.confidential.v1.VaultMaterial;
 import io.pqtrust.api.contract.v1.Batch;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.chaincode.Contract;
+import io.pqtrust.chaincode.PqAttest;
 import io.pqtrust.chaincode.PqCa;
 import io.pqtrust.chaincode.PqVault;
 import io.pqtrust.crypto.Secret;
@@ -25,6 +29,8 @@ import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
+import io.pqtrust.pki.attest.AttestationId;
+import io.pqtrust.pki.attest.DocumentDigest;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.vault.NestedCipher;
 import io.pqtrust.pki.vault.VaultId;
@@ -42,14 +48,7 @@ class MoveTest {
     @Test
     void a_move_waits_until_the_vault_is_empty() {
         try (var database = new LocalDatabase()) {
-            open(database, LedgerSettings.Kind.LOCAL);
-            Ledger ledger = database.ledger("pqtrust", TestConsortium.ORG1);
-            Batch founding = Batch.newBuilder()
-                    .addAllRecords(consortium.founding())
-                    .addAllRecords(owner.records())
-                    .build();
-            ledger.endorse(PqCa.NAME, Contract.SUBMIT, List.of(founding.toByteString()))
-                    .submit();
+            Ledger ledger = founded(database);
             change(ledger, VaultAction.VAULT_ACTION_PUT);
 
             assertThatThrownBy(() -> open(database, LedgerSettings.Kind.FABRIC))
@@ -62,10 +61,74 @@ class MoveTest {
         }
     }
 
+    @Test
+    void a_move_leaves_an_attestation_behind_only_if_told_to() {
+        try (var database = new LocalDatabase()) {
+            attest(founded(database));
+
+            assertThatThrownBy(() -> open(database, LedgerSettings.Kind.FABRIC))
+                    .isInstanceOf(StartupException.class)
+                    .hasMessageContaining("attestations");
+            assertThat(open(database, LedgerSettings.Kind.LOCAL).isLocal()).isTrue();
+
+            assertThat(open(database, LedgerSettings.Kind.FABRIC, true).isLocal())
+                    .isFalse();
+            assertThat(open(database, LedgerSettings.Kind.FABRIC).isLocal())
+                    .as("a restart")
+                    .isFalse();
+        }
+    }
+
+    private Ledger founded(LocalDatabase database) {
+        open(database, LedgerSettings.Kind.LOCAL);
+        Ledger ledger = database.ledger("pqtrust", TestConsortium.ORG1);
+        Batch founding = Batch.newBuilder()
+                .addAllRecords(consortium.founding())
+                .addAllRecords(owner.records())
+                .build();
+        ledger.endorse(PqCa.NAME, Contract.SUBMIT, List.of(founding.toByteString()))
+                .submit();
+        return ledger;
+    }
+
+    private Call call() {
+        return Call.newBuilder()
+                .setChannel("pqtrust")
+                .setSigner(owner.identity().ref().toId())
+                .setTime(Timestamps.of(consortium.now()))
+                .build();
+    }
+
+    private void attest(Ledger ledger) {
+        AttestationId attestation = AttestationId.random();
+        var digest = new DocumentDigest(ByteString.copyFrom(new byte[32]));
+        AttestationClaim claim = AttestationClaim.newBuilder()
+                .setCall(call())
+                .setLocator(attestation.locator())
+                .setDocumentCommitment(attestation.commitTo(digest))
+                .setForm(SignatureForm.SIGNATURE_FORM_OWN)
+                .build();
+        AttestationInput input = AttestationInput.newBuilder()
+                .setId(attestation.toString())
+                .setDigest(digest.bytes())
+                .build();
+        Signed signed = Purpose.ATTESTATION.sign(consortium.id(), claim, owner.identityKey());
+        ledger.endorse(
+                        PqAttest.NAME,
+                        PqAttest.ATTEST,
+                        List.of(signed.toByteString()),
+                        Map.of(Contract.INPUT, input.toByteString()))
+                .submit();
+    }
+
     private static LedgerIndex open(LocalDatabase database, LedgerSettings.Kind kind) {
+        return open(database, kind, false);
+    }
+
+    private static LedgerIndex open(LocalDatabase database, LedgerSettings.Kind kind, boolean dropsAttestations) {
         return new LedgerIndex(
                 database.jdbc(),
-                new LedgerSettings(kind, TestConsortium.ORG1, true),
+                new LedgerSettings(kind, TestConsortium.ORG1, true, dropsAttestations),
                 new Channels("pqtrust"),
                 new SimpleMeterRegistry(),
                 new DatabaseGauges());
@@ -78,10 +141,7 @@ class MoveTest {
                 .setOwnerKey(ByteString.copyFrom(new byte[VaultMaterials.OWNER_KEY_BYTES]))
                 .build();
         VaultChange change = VaultChange.newBuilder()
-                .setCall(Call.newBuilder()
-                        .setChannel("pqtrust")
-                        .setSigner(owner.identity().ref().toId())
-                        .setTime(Timestamps.of(consortium.now())))
+                .setCall(call())
                 .setId(id.toString())
                 .setAction(action)
                 .setEpoch(VaultEpoch.newBuilder().setCoreHash(core.hash()))
