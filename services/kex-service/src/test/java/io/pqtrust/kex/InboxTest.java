@@ -53,6 +53,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Inboxes and prekeys at a member that knows the other party only from the ledger. */
 class InboxTest {
@@ -225,6 +227,27 @@ class InboxTest {
 
         // The hold on another member's copy of the user id counts for nothing.
         assertThat(sender(envelope)).isEqualTo(alice.identity());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"REVOCATION_REASON_PRIVILEGE_WITHDRAWN", "REVOCATION_REASON_UNSPECIFIED"})
+    void revoking_a_user_shuts_what_a_superseded_key_of_theirs_signed_but_not_what_they_sign_once_continued(
+            RevocationReason reason) {
+        SealedEnvelope before = CONSORTIUM.envelope(alice, bob);
+        LEDGER.commit(before.toRecord());
+        TestUser rekeyed = LEDGER.anchored(RIVAL.again(alice));
+        LEDGER.commit(
+                RIVAL.status(alice.identity(), State.STATE_REVOKED, RevocationReason.REVOCATION_REASON_SUPERSEDED),
+                RIVAL.status(rekeyed.identity(), State.STATE_REVOKED, reason));
+        TestUser continued = LEDGER.anchored(RIVAL.again(alice));
+        SealedEnvelope after = CONSORTIUM.envelope(continued, bob);
+        LEDGER.commit(
+                after.toRecord(),
+                RIVAL.status(continued.identity(), State.STATE_REVOKED, RevocationReason.REVOCATION_REASON_SUPERSEDED));
+        LEDGER.pass(Duration.ofSeconds(1));
+
+        assertRefused(CERTIFICATE_REVOKED, "later certificate", () -> sender(before));
+        assertThat(sender(after)).isEqualTo(continued.identity());
     }
 
     @Test

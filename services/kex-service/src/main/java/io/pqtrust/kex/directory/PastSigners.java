@@ -25,13 +25,13 @@ import org.springframework.stereotype.Component;
 @Component
 public final class PastSigners {
     private final Directory directory;
-    private final CertificateStore certificates;
+    private final UserResolver users;
     private final JdbcClient jdbc;
     private final Clock clock;
 
-    PastSigners(Directory directory, CertificateStore certificates, JdbcClient jdbc, Clock clock) {
+    PastSigners(Directory directory, UserResolver users, JdbcClient jdbc, Clock clock) {
         this.directory = directory;
-        this.certificates = certificates;
+        this.users = users;
         this.jdbc = jdbc;
         this.clock = clock;
     }
@@ -61,8 +61,9 @@ public final class PastSigners {
         if (excuse.isEmpty() && !clock.instant().isAfter(chain.certificate().notAfter())) {
             return directory.evidence(chain.requireGood(rules.registry(), time));
         }
-        List<Chain> identities = identitiesOf(Person.of(chain), rules);
+        List<Chain> identities = users.identitiesOf(Person.of(chain), rules);
         requireUserNotHeld(identities, rules);
+        requireNotWithdrawnSince(chain, identities, rules);
         chain.requireGood(excuse.isEmpty() ? rules.registry() : new Excusing(rules.registry(), signer), time);
         Evidence.Builder evidence = directory
                 .evidence(chain, excuse.isEmpty() ? chain.supervised() : Supersession.stillSupervised(chain))
@@ -70,14 +71,6 @@ public final class PastSigners {
         excuse.ifPresent(evidence::setSupersession);
         addLaterDeparture(chain, identities, rules, evidence);
         return evidence.build();
-    }
-
-    /** Newest first. Another member can copy a user id, and so can a root that has since left the trust list. */
-    private List<Chain> identitiesOf(Person user, RecordRules rules) {
-        return certificates.carrying(user.userId()).stream()
-                .flatMap(ref -> UserResolver.withinTrustList(ref, rules).stream())
-                .filter(chain -> Person.of(chain).equals(user))
-                .toList();
     }
 
     /** A user who renewed or rekeyed after signing has left if their newest identity says so. */
@@ -113,6 +106,24 @@ public final class PastSigners {
                                         + other.certificate().serial()));
             }
         }
+    }
+
+    /**
+     * Nor can it be revoked again, so a later identity's revocation stands for it. A compromise is left out: the CA
+     * revokes every certificate that one taints.
+     */
+    private static void requireNotWithdrawnSince(Chain signer, List<Chain> identities, RecordRules rules) {
+        identities.stream()
+                .takeWhile(later -> !later.leaf().equals(signer.leaf()))
+                .forEach(later -> rules.registry()
+                        .status(later.leaf().ref())
+                        .filter(status -> status.getState() == State.STATE_REVOKED
+                                && !Supersession.sparesEarlierSignatures(status)
+                                && !Statuses.isCompromise(status.getReason()))
+                        .ifPresent(status -> Statuses.requireActive(
+                                status,
+                                "the signer's later certificate "
+                                        + later.certificate().serial())));
     }
 
     /** Release 0.1.0 did not keep departures, so one is missing until the ledger has been read again. */

@@ -155,7 +155,29 @@ public final class UserResolver {
         return found.build();
     }
 
-    Chain current(Chain identity) {
+    /** This identity and its user's others for the same key, newest first, whatever their status. */
+    public List<Registration> withKeyOf(CertificateRef identity) {
+        RecordRules rules = directory.current();
+        return withinTrustList(identity, rules)
+                .map(own -> identitiesOf(Person.of(own), rules).stream()
+                        .filter(other -> other.certificate()
+                                .publicKey()
+                                .equals(own.certificate().publicKey()))
+                        .map(Chain::leaf)
+                        .toList())
+                .filter(all -> !all.isEmpty())
+                .orElseGet(() -> certificates.find(identity).stream().toList());
+    }
+
+    /** Newest first. Another member can copy a user id, and so can a root that has since left the trust list. */
+    List<Chain> identitiesOf(Person user, RecordRules rules) {
+        return certificates.carrying(user.userId()).stream()
+                .flatMap(ref -> withinTrustList(ref, rules).stream())
+                .filter(chain -> Person.of(chain).equals(user))
+                .toList();
+    }
+
+    public Chain current(Chain identity) {
         return current(identity, subject -> true);
     }
 

@@ -9,6 +9,7 @@ import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.kex.v1.Deposit;
 import io.pqtrust.api.kex.v1.UserToken;
 import io.pqtrust.crypto.Secret;
+import io.pqtrust.kex.directory.UserResolver;
 import io.pqtrust.kex.login.UserTokens;
 import io.pqtrust.kex.prekey.HostedUsers;
 import io.pqtrust.kit.Sql;
@@ -19,6 +20,9 @@ import io.pqtrust.kit.time.RetentionClock;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -26,7 +30,10 @@ import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Users' keys at rest. Opening them takes the master key, and either the password or a token that it gave. */
+/**
+ * Users' keys at rest. Opening them takes the master key, and either the password or a token that it gave. A
+ * deposit is stored under one identity certificate, and serves the user's others for the same key, as after a renewal.
+ */
 @Component
 final class DepositStore implements HostedUsers {
     /** A new token, and the keys that the password opened. */
@@ -34,6 +41,7 @@ final class DepositStore implements HostedUsers {
 
     private record Stored(UUID id, ByteString sealed) {}
 
+    private final UserResolver users;
     private final PasswordSealer passwords;
     private final TokenSealer unlocked;
     private final UserTokens tokens;
@@ -42,12 +50,14 @@ final class DepositStore implements HostedUsers {
     private final RetentionClock retention;
 
     DepositStore(
+            UserResolver users,
             PasswordSealer passwords,
             TokenSealer unlocked,
             UserTokens tokens,
             JdbcClient jdbc,
             TransactionTemplate transactions,
             RetentionClock retention) {
+        this.users = users;
         this.passwords = passwords;
         this.unlocked = unlocked;
         this.tokens = tokens;
@@ -61,7 +71,7 @@ final class DepositStore implements HostedUsers {
         byte[] sealed = passwords.seal(context(id), password, keys.encoded());
         Instant expiry = identity.certificate().notAfter();
         transactions.executeWithoutResult(transaction -> {
-            remove(identity.ref());
+            removeAll(identity.ref());
             jdbc.sql("INSERT INTO deposits (id, identity, sealed, expires_at) VALUES (?, ?, ?, ?)")
                     .params(id, identity.ref().toString(), sealed, Sql.time(expiry))
                     .update();
@@ -76,12 +86,14 @@ final class DepositStore implements HostedUsers {
 
     Login login(CertificateRef identity, String password, String statedAudience) {
         String audience = tokens.audience(statedAudience);
-        Stored deposit = find(identity).orElseThrow(() -> none(identity));
+        Stored deposit = serving(identity).orElseThrow(() -> none(identity));
         Secret keys =
                 passwords.open(context(deposit.id()), password, deposit.sealed().toByteArray());
         return requireNonNull(transactions.execute(transaction -> {
             lock(identity);
-            if (find(identity).filter(still -> still.id().equals(deposit.id())).isEmpty()) {
+            if (serving(identity)
+                    .filter(still -> still.id().equals(deposit.id()))
+                    .isEmpty()) {
                 throw none(identity);
             }
             UserToken token = tokens.issue(identity, audience);
@@ -110,19 +122,64 @@ final class DepositStore implements HostedUsers {
     }
 
     Deposit withdraw(CertificateRef identity) {
-        return describe(identity, remove(identity).orElseThrow(() -> none(identity)));
+        return describe(identity, removeAll(identity).orElseThrow(() -> none(identity)));
     }
 
+    /** Stores a deposit under a renewal of its certificate, unless that has one. Returns whether it did. */
+    boolean passOn(CertificateRef from, Registration renewal) {
+        return requireNonNull(transactions.execute(transaction -> {
+            lock(from);
+            return !hosts(renewal.ref())
+                    && serving(from)
+                            .map(deposit -> jdbc.sql(
+                                            "UPDATE deposits SET identity = ?, expires_at = greatest(expires_at, ?) WHERE id = ?")
+                                    .params(
+                                            renewal.ref().toString(),
+                                            Sql.time(renewal.certificate().notAfter()),
+                                            deposit.id())
+                                    .update())
+                            .isPresent();
+        }));
+    }
+
+    /** A deposit lasts as long as any certificate for its key. */
     @Scheduled(initialDelayString = "1m", fixedDelayString = "1h")
     void forgetExpired() {
-        jdbc.sql("DELETE FROM deposits WHERE expires_at < ?")
-                .param(Sql.time(retention.earliest()))
-                .update();
+        OffsetDateTime now = Sql.time(retention.earliest());
+        List<CertificateRef> expired = jdbc.sql("SELECT identity FROM deposits WHERE expires_at < ?")
+                .param(now)
+                .query((row, index) -> CertificateRef.parse(row.getString("identity")))
+                .list();
+        for (CertificateRef identity : expired) {
+            users.withKeyOf(identity).stream()
+                    .map(other -> other.certificate().notAfter())
+                    .max(Comparator.naturalOrder())
+                    .ifPresent(last -> jdbc.sql("UPDATE deposits SET expires_at = ? WHERE identity = ?")
+                            .params(Sql.time(last), identity.toString())
+                            .update());
+            jdbc.sql("DELETE FROM deposits WHERE identity = ? AND expires_at < ?")
+                    .params(identity.toString(), now)
+                    .update();
+        }
     }
 
-    /** Returns when the deposit would have expired, if there was one. */
-    private Optional<Instant> remove(CertificateRef identity) {
+    /** The certificate's own deposit, or else the newest for its key. */
+    private Optional<Stored> serving(CertificateRef identity) {
+        return find(identity)
+                .or(() -> users.withKeyOf(identity).stream()
+                        .flatMap(other -> find(other.ref()).stream())
+                        .findFirst());
+    }
+
+    /** Removes each deposit of this certificate's key. Returns when the last would have expired, if there was one. */
+    private Optional<Instant> removeAll(CertificateRef identity) {
         lock(identity);
+        return users.withKeyOf(identity).stream()
+                .flatMap(other -> remove(other.ref()).stream())
+                .max(Comparator.naturalOrder());
+    }
+
+    private Optional<Instant> remove(CertificateRef identity) {
         jdbc.sql("SELECT hash FROM deposit_tokens JOIN deposits ON id = deposit WHERE identity = ?")
                 .param(identity.toString())
                 .query((row, index) -> row.getBytes("hash"))
@@ -134,9 +191,9 @@ final class DepositStore implements HostedUsers {
                 .optional();
     }
 
-    /** So that a login which began under an old password cannot outlive that deposit. */
+    /** So that a login which began under an old password cannot outlive that deposit. The key's first certificate names the lock. */
     private void lock(CertificateRef identity) {
-        Sql.lock(jdbc, "deposit " + identity);
+        Sql.lock(jdbc, "deposit " + users.withKeyOf(identity).getLast().ref());
     }
 
     private Optional<Stored> find(CertificateRef identity) {

@@ -58,6 +58,15 @@ final class FallbackPrekeyRotation {
                 .ifPresent(batch -> ledger.awaitAtMost(batch, AT_LOGIN));
     }
 
+    /** The wallet that renewed has published prekeys for the new certificate, which this service could not use. */
+    void afterRenewal(Chain identity, UserKeys keys) {
+        directory
+                .currentKem(identity)
+                .flatMap(kem -> holder(kem, keys))
+                .flatMap(holder -> requireNonNull(transactions.execute(transaction -> prekeys.takeOver(holder))))
+                .ifPresent(batch -> ledger.awaitAtMost(batch, AT_LOGIN));
+    }
+
     /** The certificate may be an earlier one. If it is revoked or has expired, its prekey needs no replacement. */
     void afterOpening(CertificateRef kem, UserKeys keys) {
         Problems.refusal(() -> maintain(directory.vouch(kem), keys));
@@ -70,10 +79,7 @@ final class FallbackPrekeyRotation {
 
     private static Optional<HostedPrekeyClient.Holder> holder(Chain kem, UserKeys keys) {
         return keys.kemFor(kem.certificate())
-                .filter(key -> kem.requireKem()
-                        .certificate()
-                        .publicKey()
-                        .equals(keys.identity().publicKey()))
+                .filter(key -> keys.holdsKeysOf(kem))
                 .map(key -> new HostedPrekeyClient.Holder(kem, key, keys.identity()));
     }
 }

@@ -10,6 +10,8 @@ import io.pqtrust.api.kex.v1.UserToken;
 import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
 import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kex.directory.CertificateStore;
+import io.pqtrust.kex.directory.UserResolver;
 import io.pqtrust.kex.login.LoginUrls;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.serving.Api;
@@ -27,6 +29,7 @@ import org.springframework.stereotype.Component;
 final class KeyApi implements Api {
     private final Directory directory;
     private final CertificateStore certificates;
+    private final UserResolver users;
     private final DepositHandler intake;
     private final DepositStore deposits;
     private final HostedExchanges exchanges;
@@ -37,6 +40,7 @@ final class KeyApi implements Api {
             Directory directory,
             CertificateStore certificates,
             DepositHandler intake,
+            UserResolver users,
             DepositStore deposits,
             HostedExchanges exchanges,
             FallbackPrekeyRotation prekeys,
@@ -44,6 +48,7 @@ final class KeyApi implements Api {
         this.directory = directory;
         this.certificates = certificates;
         this.intake = intake;
+        this.users = users;
         this.deposits = deposits;
         this.exchanges = exchanges;
         this.prekeys = prekeys;
@@ -82,7 +87,14 @@ final class KeyApi implements Api {
         CertificateRef identity = claimed(request.getSerial(), request.getIssuerKeyHash());
         Chain user = directory.vouch(identity).requireIdentity();
         DepositStore.Login login = deposits.login(identity, request.getPassword(), request.getAudience());
-        prekeys.afterLogin(user, login.keys());
+        Chain current = users.current(user);
+        if (directory.currentKem(current).filter(login.keys()::holdsKeysOf).isEmpty()) {
+            prekeys.afterLogin(user, login.keys());
+        } else if (deposits.passOn(identity, current.leaf())) {
+            prekeys.afterRenewal(current, login.keys());
+        } else {
+            prekeys.afterLogin(current, login.keys());
+        }
         return login.token();
     }
 

@@ -7,6 +7,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.PairedKeys;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
+import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.file.FileKind;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
@@ -53,6 +54,12 @@ record UserKeys(PrivateKey identity, List<PrivateKey> kems) {
                 .map(PrivateKeyFile::unencrypted)
                 .collect(Collectors.joining())
                 .getBytes(US_ASCII));
+    }
+
+    /** Whether these are the keys of this KEM certificate and of the identity that it is bound to. */
+    boolean holdsKeysOf(Chain kem) {
+        return kemFor(kem.certificate()).isPresent()
+                && kem.requireKem().certificate().publicKey().equals(identity.publicKey());
     }
 
     Optional<PrivateKey> kemFor(Certificate certificate) {
