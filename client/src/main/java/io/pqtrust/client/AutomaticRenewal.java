@@ -106,11 +106,6 @@ final class AutomaticRenewal {
                     "a change of the keys in the " + user.wallet() + " was interrupted; repeat it to finish it");
         }
         Optional<PrekeyStock> stock = stockOf(user);
-        if (!unfinished && stock.filter(PrekeyStock::getHosted).isPresent()) {
-            throw new RefusedException(
-                    ProblemCode.POLICY_VIOLATION,
-                    "the keys are hosted, and a deposit does not pass to new certificates; renew, and deposit again");
-        }
         new Renewer(enroller)
                 .renew(draft, Optional.empty())
                 .identity()
@@ -118,7 +113,9 @@ final class AutomaticRenewal {
                 .forEach(warnings);
         UnlockedWallet renewed = reread(user);
         // A stock belongs to a KEM certificate, so the size that the user chose has to be set again.
-        stock.map(PrekeyReplenisher::rememberedSize)
+        // A deposit's stock of 0 was not the user's choice.
+        stock.filter(earlier -> !earlier.getHosted())
+                .map(PrekeyReplenisher::rememberedSize)
                 .filter(size -> size != PrekeyReplenisher.DEFAULT_STOCK)
                 .ifPresent(size ->
                         new PrekeyReplenisher(renewed, kex(renewed), enroller.settings()).topUp(OptionalInt.of(size)));

@@ -131,7 +131,7 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
                 .addWarnings("the certificate ends at " + next.notAfter()
                         + ", after less time than the one it renews, because its profile allows no more")
                 .build();
-        return new Enrolled(renewal.wallet(), warned, renewal.kem(), renewal.prekeysPublished());
+        return new Enrolled(renewal.wallet(), warned, renewal.kem());
     }
 
     /** Waits until others can find the user, and send keys with forward secrecy. */
@@ -140,9 +140,10 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
         Certificate identity = anchored(user.wallet().identity(), anchoring);
         Certificate kem = anchored(user.wallet().kem(), anchoring);
         // A digest puts nothing in the directory.
-        boolean knownToKex =
-                identity.getAnchoring() != ANCHORING_DIGEST && KexRegistration.complete(user, ca, kex, settings);
-        return new Enrolled(user.wallet(), identity, kem, knownToKex);
+        if (identity.getAnchoring() != ANCHORING_DIGEST) {
+            KexRegistration.complete(user, ca, kex, settings);
+        }
+        return new Enrolled(user.wallet(), identity, kem);
     }
 
     private void certify(WalletDraft draft, Supplier<Certificate> certifyIdentity) {

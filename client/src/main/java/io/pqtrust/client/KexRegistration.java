@@ -14,32 +14,31 @@ import java.util.OptionalInt;
 
 /** The end of an enrolment: waits until kex-service knows the user, and publishes the first prekeys there. */
 record KexRegistration(UnlockedWallet user, Connection kex, Settings settings) {
-    /**
-     * Uses the kex-service that the settings name, or else the one that the CA does. Returns false if there is none, or
-     * the CA's cannot be used from here. The wallet then publishes its prekeys when it first logs in.
-     */
-    static boolean complete(UnlockedWallet user, Connection ca, Connection kex, Settings settings) {
+    /** What a CA names in place of an address, if its users exchange no keys. */
+    private static final String NO_KEX_SERVICE = "none";
+
+    /** Uses the kex-service that the settings name, or else the one that the CA does. */
+    static void complete(UnlockedWallet user, Connection ca, Connection kex, Settings settings) {
         if (kex.isConfigured()) {
             new KexRegistration(user, kex, settings).complete();
-            return true;
+            return;
         }
         GetCertificateStatusResponse told =
                 Certificates.status(ca, user.wallet().identity().serial());
-        if (told.getKexUrl().isEmpty()) {
-            return false;
+        if (told.getKexUrl().equals(NO_KEX_SERVICE)) {
+            return;
         }
-        try {
-            Settings learned = settings.onlyForKexAt(told.getKexUrl(), told.getKexAudience());
-            try (Transport rest = new RestTransport(
-                    learned.tls().contextFor(learned.endpoints().values()))) {
-                var arrival = new KexRegistration(user, new Connection(Service.KEX, learned, rest), learned);
-                // The wait would sit out an address that does not answer, and this one is not the user's choice.
-                arrival.lookUp(new UserConnection(arrival.kex, user, learned));
-                arrival.complete();
-                return true;
-            }
-        } catch (UnreachableException | SettingsException unusableFromHere) {
-            return false;
+        if (told.getKexUrl().isEmpty()) {
+            throw new SettingsException("the " + user.wallet() + " cannot publish its prekeys, since kex-service has no"
+                    + " address; set PQTRUST_KEX_URL here, or PQTRUST_CA_KEX_URL at the CA");
+        }
+        Settings learned = settings.onlyForKexAt(told.getKexUrl(), told.getKexAudience());
+        try (Transport rest =
+                new RestTransport(learned.tls().contextFor(learned.endpoints().values()))) {
+            var arrival = new KexRegistration(user, new Connection(Service.KEX, learned, rest), learned);
+            // The wait would sit out an address that does not answer, and this one is not the user's choice.
+            arrival.lookUp(new UserConnection(arrival.kex, user, learned));
+            arrival.complete();
         }
     }
 

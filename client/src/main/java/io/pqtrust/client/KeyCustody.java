@@ -94,19 +94,31 @@ public final class KeyCustody {
         } else {
             request.setCode(terms.code.reveal());
         }
-        return enroller.settle(store(wallet, password, () -> create(request.build())));
+        return settle(store(wallet, password, () -> create(request.build())));
     }
 
     /** Makes a new wallet from the keys in custody. The CA never had the prekeys, so new ones replace them. */
     public Wallet restore(String wallet, Serial serial, char[] password) {
         UnlockedWallet user = store(wallet, password, () -> recover(serial, password));
-        enroller.settle(user);
-        return user.wallet();
+        return settle(user).wallet();
     }
 
     /** Makes a wallet from {@link #recoverOldKeys}, for {@link SealedFiles#open}. It publishes nothing. */
     public Wallet restoreOldKeys(String wallet, Serial serial, char[] password) {
         return store(wallet, password, () -> recoverOldKeys(serial, password)).wallet();
+    }
+
+    /** Unlike an enrolment, this cannot be repeated once the wallet is written, so a failure names the last step. */
+    private Enrolled settle(UnlockedWallet user) {
+        String lastStep = "; the " + user.wallet() + " is written, so finish with `pqtrust exchange prekeys --as "
+                + user.wallet().name() + "`, or in the SDK topUpPrekeys";
+        try {
+            return enroller.settle(user);
+        } catch (SettingsException e) {
+            throw new SettingsException(e.getMessage() + lastStep, e);
+        } catch (UnreachableException e) {
+            throw new UnreachableException(e.getMessage() + lastStep, e);
+        }
     }
 
     private static void requireCurrent(Certificate certificate) {

@@ -34,6 +34,7 @@ public final class PqTrust implements AutoCloseable {
     private final Settings settings;
     private final Wallets wallets;
     private final Transport transport;
+    private final RenewalTimer renewals = new RenewalTimer();
 
     PqTrust(Settings settings, Wallets wallets, Transport transport) {
         this.settings = settings;
@@ -148,7 +149,7 @@ public final class PqTrust implements AutoCloseable {
 
     /**
      * Makes a user's keys here, stores them in a new wallet, and has them certified with a code or the operator's token. Returns
-     * once both certificates are anchored and kex-service, if it has an address, knows them.
+     * once both certificates are anchored and the first prekeys are published, so that keys can be sent to the user.
      *
      * <p>After a failure, the same call takes up where this one stopped. A finished wallet is never replaced, but a
      * code that continues its user adds the new keys to it.
@@ -190,8 +191,10 @@ public final class PqTrust implements AutoCloseable {
                 new Connection(Service.KEX, brief, transport),
                 wallets,
                 brief);
-        return new Session(
+        var session = new Session(
                 wallets.unlock(wallet), connection(Service.KEX), settings, Optional.of(new AutomaticRenewal(enroller)));
+        renewals.add(session);
+        return session;
     }
 
     private ContractConnection contracts() {
@@ -208,6 +211,7 @@ public final class PqTrust implements AutoCloseable {
 
     @Override
     public void close() {
+        renewals.close();
         transport.close();
     }
 }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one user does at kex-service. It logs in by itself when it needs to, renews the wallet's certificates in the last
- * third of their validity, and is safe to share between threads.
+ * third of their validity even while it is idle, and is safe to share between threads.
  */
 public final class Session {
     private static final System.Logger LOG = System.getLogger(Session.class.getName());
@@ -258,12 +258,16 @@ public final class Session {
     }
 
     private Credentials current() {
+        renewOrLog();
+        return held();
+    }
+
+    void renewOrLog() {
         try {
             renewIfDue().forEach(warning -> LOG.log(Level.WARNING, "The {0} was renewed, but {1}", wallet(), warning));
         } catch (PqTrustException e) {
             LOG.log(Level.WARNING, "The {0} is due for renewal, which failed: {1}", wallet(), e.getMessage());
         }
-        return held();
     }
 
     private Credentials held() {

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** The scripted CA's certificates last 30 days. */
 class AutomaticRenewalTest extends ScriptedTest {
@@ -131,14 +132,32 @@ class AutomaticRenewalTest extends ScriptedTest {
     }
 
     @Test
-    void hosted_keys_are_left_to_their_owner_who_must_deposit_again() {
-        enrolled();
+    void a_wallet_whose_keys_are_hosted_renews_too_and_can_be_sent_to() {
+        Serial first = enrolled();
         services.alter(
                 "GetPrekeyStock",
                 PrekeyStock.class,
-                stock -> stock.toBuilder().setHosted(true).build());
+                stock -> stored().equals(first)
+                        ? stock.toBuilder().setHosted(true).setShare(0).build()
+                        : stock);
 
-        assertFails(sessionOnDay(25)::renewIfDue, "policy-violation", "deposit again");
-        assertThat(services.callsTo("RenewCertificate")).isEmpty();
+        Session session = sessionOnDay(25);
+        session.renewIfDue();
+
+        assertThat(stored()).isNotEqualTo(first);
+        assertThat(services.unspent.get(session.wallet().kem().serial())).hasSize(32);
+    }
+
+    @Test
+    @Timeout(60)
+    void a_session_that_makes_no_call_renews_all_the_same() throws InterruptedException {
+        Serial first = enrolled();
+
+        Session idle = sessionOnDay(25);
+        while (idle.wallet().identity().serial().equals(first)) {
+            Thread.sleep(100);
+        }
+
+        assertThat(idle.wallet().identity().serial()).isEqualTo(stored());
     }
 }

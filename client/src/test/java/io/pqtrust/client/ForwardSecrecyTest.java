@@ -154,6 +154,22 @@ class ForwardSecrecyTest extends ScriptedTest {
         assertThat(bobsStock()).as("a withdrawal outlasts receiving").isEmpty();
     }
 
+    @Test
+    void an_enrolment_that_cannot_publish_prekeys_fails_and_is_finished_by_repeating_it() {
+        EnrollmentOptions carol = EnrollmentOptions.of("CN=Carol");
+        PqTrust withoutKex = services.client(PqTrust.builder()
+                .home(home)
+                .token("operator")
+                .address(Service.CA, "https://ca.invalid")
+                .walletPasswords(WalletPasswords.none()));
+
+        assertFails(() -> withoutKex.enroll("carol", carol), "invalid-settings", "PQTRUST_KEX_URL");
+
+        Serial certified = client().wallets().read("carol").identity().serial();
+        assertThat(client().enroll("carol", carol).wallet().identity().serial()).isEqualTo(certified);
+        assertThat(alice.send(certified).isForwardSecret()).isTrue();
+    }
+
     static Stream<Named<Consumer<Session>>> uses() {
         return Stream.of(
                 Named.of("a login", Session::login),
@@ -164,6 +180,7 @@ class ForwardSecrecyTest extends ScriptedTest {
     @ParameterizedTest
     @MethodSource("uses")
     void a_wallet_with_no_prekeys_publishes_both_kinds_at_its_next_use(Consumer<Session> use) {
+        services.kexUrl = "none";
         Enrolled carol = services.client(PqTrust.builder()
                         .home(home)
                         .token("operator")
@@ -171,7 +188,6 @@ class ForwardSecrecyTest extends ScriptedTest {
                         .walletPasswords(WalletPasswords.of("carol's".toCharArray())))
                 .enroll("carol", EnrollmentOptions.of("CN=Carol"));
         Serial serial = carol.wallet().identity().serial();
-        assertThat(carol.prekeysPublished()).isFalse();
         assertFails(() -> alice.send(serial), "no-prekey", "CN=Carol");
 
         use.accept(services.client(settings().walletPasswords(WalletPasswords.of("carol's".toCharArray())))

@@ -77,9 +77,11 @@ public final class ScriptedServices implements Transport {
 
     public final TestConsortium consortium = new TestConsortium();
     final Map<Serial, Registration> issued = new HashMap<>();
+    final List<PqTrust> clients = new ArrayList<>();
     final List<Call> calls = new ArrayList<>();
     Anchor anchor = ANCHORED;
     Duration validity = Duration.ofDays(30);
+    String kexUrl = "";
 
     private final Map<String, UnaryOperator<Supplier<Message>>> scripts = new HashMap<>();
     private final Map<ByteString, Message> renewals = new HashMap<>();
@@ -99,7 +101,9 @@ public final class ScriptedServices implements Transport {
     private record Challenge(CertificateRequest request, ByteString answer) {}
 
     public PqTrust client(PqTrustBuilder settings) {
-        return new PqTrust(settings.settings(), settings.wallets(), this);
+        var client = new PqTrust(settings.settings(), settings.wallets(), this);
+        clients.add(client);
+        return client;
     }
 
     /** Fails the operation before it takes effect. */
@@ -230,6 +234,7 @@ public final class ScriptedServices implements Transport {
             return show(issued.get(Serial.parse(request.getSerial())));
         } else if (message instanceof GetCertificateStatusRequest request) {
             return GetCertificateStatusResponse.newBuilder()
+                    .setKexUrl(kexUrl)
                     .setCertificate(show(issued.get(Serial.parse(request.getSerial()))))
                     .setConsortium(consortium.id())
                     .build();

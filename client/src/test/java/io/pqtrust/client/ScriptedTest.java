@@ -7,6 +7,7 @@ import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
 import java.nio.file.Path;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the tests against {@link ScriptedServices} share. Their addresses are never dialled. */
@@ -23,6 +24,11 @@ public abstract class ScriptedTest {
 
     @TempDir
     public Path home;
+
+    @AfterEach
+    public void closeClients() {
+        services.clients.forEach(PqTrust::close);
+    }
 
     public PqTrustBuilder settings() {
         return PqTrust.builder()

@@ -10,6 +10,8 @@ import io.pqtrust.api.ca.v1.CreateCodeRequest;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.client.Enrolled;
 import io.pqtrust.client.EnrollmentOptions;
+import io.pqtrust.client.HostedKeys;
+import io.pqtrust.client.HostedSession;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.RekeyOptions;
@@ -21,6 +23,7 @@ import io.pqtrust.client.VerifiedUser;
 import io.pqtrust.client.Wallet;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.vault.VaultId;
+import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -132,7 +135,6 @@ class FallbackPrekeyIT {
                 .environment(Map.of("PQTRUST_KEX_URL", ""))
                 .build()) {
             Enrolled enrolled = bare.enroll(byCode, EnrollmentOptions.ofCode(code));
-            assertThat(enrolled.prekeysPublished()).isTrue();
             assertReceives(enrolled.wallet());
             assertReceives(bare.renew(byCode).wallet());
             assertReceives(bare.rekey(byCode, RekeyOptions.defaults()).wallet());
@@ -159,6 +161,31 @@ class FallbackPrekeyIT {
         stack.awaitSettled();
         assertThat(waiting.prekeyKind()).isEqualTo(PREKEY_KIND_FALLBACK);
         assertReceives(bob.wallet());
+    }
+
+    @Test
+    void a_deposit_follows_a_renewal_and_its_password_changes_and_ends_for_both_certificates() {
+        UnlockedWallet bob = stack.enroll("bob");
+        String name = bob.wallet().name();
+        HostedKeys keys = stack.client().hostedKeys();
+        keys.deposit(name, PASSWORD.toCharArray());
+        SharedKey before = alice.send(serial(bob));
+        Serial renewed = stack.client().renew(name).wallet().identity().serial();
+        SharedKey between = alice.send(renewed);
+
+        HostedSession underOldSerial = keys.login(serial(bob), PASSWORD.toCharArray());
+        stack.awaitSettled();
+        SharedKey after = alice.send(renewed);
+
+        HostedSession hosted = keys.login(renewed, PASSWORD.toCharArray());
+        assertThat(hosted.decapsulate(before.id()).key()).isEqualTo(before.key());
+        assertThat(underOldSerial.decapsulate(after.id()).key()).isEqualTo(after.key());
+        read(stack.session(bob), between);
+
+        keys.deposit(name, "another password".toCharArray());
+        assertRefused(() -> keys.login(serial(bob), PASSWORD.toCharArray()), "wrong-password");
+        keys.login(serial(bob), "another password".toCharArray()).withdraw();
+        assertRefused(() -> keys.login(renewed, "another password".toCharArray()), "unknown-key");
     }
 
     @Test

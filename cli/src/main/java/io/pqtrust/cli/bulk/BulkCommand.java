@@ -16,11 +16,9 @@ import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.NoPasswordOption;
-import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.Progress;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.cli.command.TimeOptions;
-import io.pqtrust.cli.enroll.EnrolledText;
 import io.pqtrust.client.Enrolled;
 import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.PqTrust;
@@ -190,8 +188,7 @@ final class BulkCommand implements Action {
             return each(
                     roster,
                     context,
-                    (row, subject) ->
-                            codes ? code(client, row, subject) : wallet(client, row, subject, context.output()));
+                    (row, subject) -> codes ? code(client, row, subject) : wallet(client, row, subject));
         }
     }
 
@@ -264,7 +261,7 @@ final class BulkCommand implements Action {
                 "");
     }
 
-    private BulkOutcome wallet(PqTrust client, Roster.Row row, Name subject, Output output) {
+    private BulkOutcome wallet(PqTrust client, Roster.Row row, Name subject) {
         EnrollmentOptions options = EnrollmentOptions.of(subject)
                 .withSignature(Catalogue.named(cell(row, Roster.Column.SIG, Catalogue.ML_DSA_65.name())))
                 .withKem(Catalogue.named(cell(row, Roster.Column.KEM, Catalogue.ML_KEM_768.name())))
@@ -280,7 +277,6 @@ final class BulkCommand implements Action {
             }
             Enrolled enrolled = client.enroll(row.wallet(), options);
             warnings.addAll(enrolled.identity().getWarningsList());
-            EnrolledText.warnIfNoPrekeys(enrolled, output);
             wallet = enrolled.wallet();
         } catch (WalletException e) {
             if (e.reason() != WalletException.Reason.EXISTS) {

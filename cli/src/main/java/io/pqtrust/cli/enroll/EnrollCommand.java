@@ -14,6 +14,7 @@ import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.NotAnchoredException;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.RefusedException;
+import io.pqtrust.client.SettingsException;
 import io.pqtrust.client.UnreachableException;
 import io.pqtrust.client.Wallets;
 import io.pqtrust.crypto.Algorithm;
@@ -116,7 +117,7 @@ final class EnrollCommand implements Action {
         boolean existed = context.wallets().contains(name);
         try {
             return context.client().enroll(name, options);
-        } catch (UnreachableException | NotAnchoredException e) {
+        } catch (UnreachableException | NotAnchoredException | SettingsException e) {
             throw context.wallets().contains(name)
                     ? Failure.of(e).noting("the keys are kept, so the same command will take up from here")
                     : e;

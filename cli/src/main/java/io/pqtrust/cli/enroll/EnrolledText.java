@@ -1,6 +1,5 @@
 package io.pqtrust.cli.enroll;
 
-import io.pqtrust.api.ca.v1.Anchoring;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
@@ -20,18 +19,8 @@ public final class EnrolledText {
         }
     }
 
-    /** A user who is anchored as a digest is in no directory, and so receives no keys at all. */
-    public static void warnIfNoPrekeys(Enrolled enrolled, Output output) {
-        if (!enrolled.prekeysPublished() && enrolled.identity().getAnchoring() != Anchoring.ANCHORING_DIGEST) {
-            String name = enrolled.wallet().name();
-            output.warn("no kex-service could be reached, so " + name + " has no prekeys and senders are refused;"
-                    + " set PQTRUST_KEX_URL and run `pqtrust exchange prekeys --as " + name + "`");
-        }
-    }
-
     static Exit show(String verb, Enrolled enrolled, Output output) {
         Wallet wallet = enrolled.wallet();
-        warnIfNoPrekeys(enrolled, output);
         warnIfPlain(wallet, output);
         enrolled.identity().getWarningsList().forEach(output::warn);
         output.result(

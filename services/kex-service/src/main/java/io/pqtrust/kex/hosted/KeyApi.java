@@ -10,7 +10,6 @@ import io.pqtrust.api.kex.v1.UserToken;
 import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
 import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.Directory;
-import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.UserResolver;
 import io.pqtrust.kex.login.LoginUrls;
 import io.pqtrust.kit.auth.Caller;
