@@ -56,14 +56,14 @@ class IssuersIT {
                 dir.resolve("request.pem"),
                 CertificateRequest.create(Name.parse("CN=Legacy"), PrivateKey.generate(P256))
                         .pem());
-        assertThat(refusal(P256, issuer)).contains("is classical", "pqtrust trust change --allow-classical");
+        assertThat(refusal(P256, issuer)).contains("is classical", "the trust list does not allow classical");
 
         assertThat(stack.cli()
                         .json(0, "trust", "change", "--allow-classical")
                         .at("/policy/allowClassical")
                         .asBoolean())
                 .isTrue();
-        assertThat(refusal(P256, issuer)).contains("pqtrust issuer policy " + issuer + " --allow-classical");
+        assertThat(refusal(P256, issuer)).contains("the issuer " + issuer + " does not allow classical");
 
         stack.cli().json(0, "issuer", "policy", issuer, "--allow-classical");
         JsonNode issued = stack.cli()
@@ -116,10 +116,10 @@ class IssuersIT {
     void an_experimental_algorithm_is_off_until_it_is_allowed() {
         governor.allow(false, true);
         assertThat(refusal(Catalogue.named("Falcon-512"), "default"))
-                .contains("is experimental", "issuer policy default --allow-experimental");
+                .contains("is experimental", "the issuer default does not allow experimental");
         stack.admin(CA)
                 .post("/v1/issuers", Map.of("name", "falcon", "algorithm", "Falcon-512"))
-                .isProblem(422, "policy-violation", "issuer create --allow-experimental");
+                .isProblem(422, "policy-violation", "the new issuer falcon does not allow experimental");
         stack.admin(CA).get("/v1/issuers/falcon").isProblem(404, "unknown-issuer", "there is no issuer");
     }
 

@@ -36,8 +36,15 @@ public final class Failure extends RuntimeException {
     public static Failure of(RuntimeException e) {
         return switch (e) {
             case Failure failure -> failure;
-            case PqTrustException sdk -> new Failure(exitFor(sdk), sdk.code(), sdk.getMessage(), sdk);
-            case ProblemException input -> new Failure(Exit.USAGE, input.code().text(), input.detail(), input);
+            case PqTrustException sdk ->
+                new Failure(
+                        exitFor(sdk), sdk.code(), Hints.appendTo(sdk.code(), String.valueOf(sdk.getMessage())), sdk);
+            case ProblemException input ->
+                new Failure(
+                        Exit.USAGE,
+                        input.code().text(),
+                        Hints.appendTo(input.code().text(), input.detail()),
+                        input);
             case CryptoException key ->
                 new Failure(Exit.REFUSED, Problems.of(key).code().text(), key.getMessage(), key);
             default -> new Failure(Exit.REFUSED, FAULT, "this is a fault in pqtrust; please report it: " + e, e);

@@ -102,7 +102,7 @@ class IssuerKeysTest {
                 .isEqualTo(rolling.getCsr());
         assertRefused(
                 ProblemCode.ALREADY_EXISTS,
-                "--replace-waiting",
+                "replace the waiting key",
                 () -> rollOver(RollOverIssuerRequest.newBuilder().setName(name).setParent("root")));
         Certificate second = draftFor(rolling).sign(offline, offlineKey);
         install(name, second, offline);

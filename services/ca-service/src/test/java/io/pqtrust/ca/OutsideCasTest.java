@@ -115,7 +115,7 @@ class OutsideCasTest {
     @Test
     void a_required_policy_comes_from_the_profile_and_passes_to_kem_certificates_issuers_and_receipt_keys() {
         String issuer = imported(ca -> requiringPolicy(ca, "2.999.1"));
-        assertRefused(ProblemCode.POLICY_VIOLATION, "--policy OID", () -> user(issuer));
+        assertRefused(ProblemCode.POLICY_VIOLATION, "one of the issuer's certificate policies", () -> user(issuer));
         assertRefused(
                 ProblemCode.POLICY_VIOLATION, "[2.999.2]", () -> user(issuer, profileUnder("2.999.2"), subject()));
         assertRefused(ProblemCode.INVALID_REQUEST, "not a certificate policy", () -> profileUnder("gold"));

@@ -11,10 +11,9 @@ import java.util.Set;
  * Which keys a consortium or an issuer admits. Whatever is not standard and post-quantum needs its own allowance.
  *
  * @param owner whose rules these are, for a refusal
- * @param command the command that changes them
  * @param only if not empty, the only algorithms that are admitted
  */
-public record AlgorithmRules(Policy policy, Set<Algorithm> only, String owner, String command) {
+public record AlgorithmRules(Policy policy, Set<Algorithm> only, String owner) {
 
     /** The part of an issuer's policy that a trust list has too. */
     public static Policy general(IssuerPolicy policy) {
@@ -43,11 +42,10 @@ public record AlgorithmRules(Policy policy, Set<Algorithm> only, String owner, S
     public void requireAllowance(Algorithm algorithm) {
         if (algorithm.status() == Algorithm.Status.CLASSICAL && !policy.getAllowClassical()) {
             throw refusal(algorithm + " is classical, so a quantum computer breaks it, and " + owner
-                    + " does not allow that; see `" + command + " --allow-classical`");
+                    + " does not allow classical algorithms");
         }
         if (algorithm.status() == Algorithm.Status.EXPERIMENTAL && !policy.getAllowExperimental()) {
-            throw refusal(algorithm + " is experimental, and " + owner + " does not allow that; see `" + command
-                    + " --allow-experimental`");
+            throw refusal(algorithm + " is experimental, and " + owner + " does not allow experimental algorithms");
         }
     }
 

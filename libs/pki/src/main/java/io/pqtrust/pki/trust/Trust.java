@@ -151,7 +151,7 @@ public final class Trust {
     }
 
     public void requireAllowed(Algorithm algorithm) {
-        new AlgorithmRules(policy, Set.of(), "the trust list", "pqtrust trust change").requireAllowed(algorithm);
+        new AlgorithmRules(policy, Set.of(), "the trust list").requireAllowed(algorithm);
     }
 
     /**

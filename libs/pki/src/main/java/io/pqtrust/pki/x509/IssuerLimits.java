@@ -30,7 +30,7 @@ public final class IssuerLimits {
         } catch (ProblemException e) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
-                    e.detail() + "; give its profile one of the issuer's with `pqtrust profile set NAME --policy OID`",
+                    e.detail() + "; give its profile one of the issuer's certificate policies",
                     e);
         }
     }

@@ -240,7 +240,7 @@ public final class Issuance {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
                     renewed.isAuthority()
-                            ? "an issuer's certificate is replaced by `pqtrust issuer rollover`"
+                            ? "an issuer's certificate is replaced by a rollover, and is not renewed"
                             : "a KEM certificate is renewed by renewing its identity, and enrolling the key again");
         }
         if (renewed.metadata().profile().equals(ProfileRules.RECOVERED)) {
@@ -261,6 +261,6 @@ public final class Issuance {
     static ProblemException needsPossession() {
         return new ProblemException(
                 ProblemCode.POLICY_VIOLATION,
-                "a KEM certificate needs proof that the key is yours; send the request to POST /v1/enrollments, or use `pqtrust enroll`");
+                "a KEM certificate needs proof that the key is yours; send the request to POST /v1/enrollments");
     }
 }

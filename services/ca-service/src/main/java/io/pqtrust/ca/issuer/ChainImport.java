@@ -54,11 +54,10 @@ final class ChainImport {
             return;
         }
         Issuers.Waiting waiting = row.waiting()
-                .orElseThrow(
-                        () -> new ProblemException(
-                                ProblemCode.POLICY_VIOLATION,
-                                "the issuer " + name
-                                        + " has no key that waits for a certificate; see `pqtrust issuer rollover --external`"));
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.POLICY_VIOLATION,
+                        "the issuer " + name
+                                + " has no key that waits for a certificate; roll it over to an outside CA first"));
         requireUsable(chain, waiting.request());
         issuerKeys.requireUnused(own.subject());
         barred.requireUnbarred(

@@ -48,18 +48,13 @@ public final class IssuerPolicies {
     public Admission admission(IssuerKey issuer) {
         return new Admission(
                 issuer.key().publicKey().algorithm(),
-                byIssuer.get(
-                        issuer.name(), name -> rules(of(name), "the issuer " + name, "pqtrust issuer policy " + name)),
+                byIssuer.get(issuer.name(), name -> rules(of(name), "the issuer " + name)),
                 trustLists.newest());
     }
 
     /** Refuses an algorithm for a key of the issuer's own. */
     void requireOwnAlgorithm(String issuer, Algorithm algorithm, boolean isNew) {
-        rules(
-                        of(issuer),
-                        "the policy of the issuer " + issuer,
-                        isNew ? "pqtrust issuer create" : "pqtrust issuer policy " + issuer)
-                .requireAllowance(algorithm);
+        rules(of(issuer), (isNew ? "the new issuer " : "the issuer ") + issuer).requireAllowance(algorithm);
         trustLists.newest().ifPresent(list -> list.trust().requireAllowed(algorithm));
     }
 
@@ -75,7 +70,7 @@ public final class IssuerPolicies {
         if (Integer.compareUnsigned(policy.getMinimumLevel(), HIGHEST_LEVEL) > 0) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the highest NIST level is " + HIGHEST_LEVEL);
         }
-        AlgorithmRules rules = rules(policy, "the rest of the policy", "pqtrust issuer policy " + issuer);
+        AlgorithmRules rules = rules(policy, "the rest of the policy");
         rules.only().forEach(rules::requireAllowed);
         IssuerPolicy named = policy.toBuilder()
                 .clearAlgorithms()
@@ -87,11 +82,10 @@ public final class IssuerPolicies {
                 .update();
     }
 
-    private static AlgorithmRules rules(IssuerPolicy policy, String owner, String command) {
+    private static AlgorithmRules rules(IssuerPolicy policy, String owner) {
         return new AlgorithmRules(
                 AlgorithmRules.general(policy),
                 policy.getAlgorithmsList().stream().map(Catalogue::named).collect(Collectors.toSet()),
-                owner,
-                command);
+                owner);
     }
 }

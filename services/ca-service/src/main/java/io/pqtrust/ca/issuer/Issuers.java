@@ -238,7 +238,8 @@ public final class Issuers {
         return withSerial(row.current()
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.MISSING_DEPENDENCY,
-                        "the issuer " + row.name() + " waits for its certificate; see `pqtrust issuer import`")));
+                        "the issuer " + row.name()
+                                + " waits for its certificate; import the chain that the outside CA signed")));
     }
 
     private IssuerKey open(Serial serial) {

@@ -96,7 +96,7 @@ final class Rollover {
             throw new ProblemException(
                     ProblemCode.ALREADY_EXISTS,
                     "a key of the issuer " + wanted.issuer()
-                            + " waits for its certificate; import that, or give the key up with --replace-waiting");
+                            + " waits for its certificate; import that, or ask to replace the waiting key");
         }
     }
 
@@ -129,7 +129,7 @@ final class Rollover {
                     ProblemCode.UNTRUSTED,
                     "the trust list does not name the root of "
                             + parent.certificate().subject()
-                            + " yet; add it with `pqtrust trust change --add-root` first");
+                            + " yet; add that root to the trust list first");
         }
     }
 

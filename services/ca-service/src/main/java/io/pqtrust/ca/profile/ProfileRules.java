@@ -209,7 +209,7 @@ public final class ProfileRules {
             case UPN -> "no built-in profile admits UPNs";
         };
         return builtIn + "; otherwise leave the name out, or have an admin add "
-                + kind.name().toLowerCase(Locale.ROOT) + " to a profile's --san-kind";
+                + kind.name().toLowerCase(Locale.ROOT) + " to a profile's kinds of alternative name";
     }
 
     /** The first name that the patterns do not permit in a certificate of this profile. */

@@ -66,7 +66,7 @@ public final class Profiles {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
                     "the profile " + name
-                            + " is not for users, so its holder gets no KEM certificate; use `pqtrust cert issue`");
+                            + " is not for users, so its holder gets no KEM certificate; ask for a certificate for the signing key alone");
         }
     }
 

@@ -283,6 +283,7 @@ final class Receipts {
 
     private static ProblemException altered(String what) {
         return new ProblemException(
-                ProblemCode.INTERNAL, what + " is not stored as it was anchored; run `pqtrust audit`");
+                ProblemCode.INTERNAL,
+                what + " is not stored as it was anchored; audit the CA's database against the ledger");
     }
 }

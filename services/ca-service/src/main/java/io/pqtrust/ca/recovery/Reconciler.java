@@ -88,7 +88,7 @@ final class Reconciler extends Worker {
         if (findings.any()) {
             String report = new String(Json.print(repairs.make()), UTF_8);
             log.addOwn("Recover", report);
-            LOG.warn("The database was restored from a backup, and has recovered; run `pqtrust recovery`: {}", report);
+            LOG.warn("The database was restored from a backup, and has recovered: {}", report);
         } else {
             LOG.info("The database lacks nothing that is on the ledger");
         }

@@ -28,7 +28,7 @@ final class RestoreGuard implements Precondition, HealthIndicator {
     @Override
     public void require(Rpc<?, ?> operation) {
         if (restoreState.isHeld() && !isHarmless(operation.method().getFullMethodName())) {
-            throw new ProblemException(ProblemCode.UNAVAILABLE, REASON + "; try again, or run `pqtrust recovery`");
+            throw new ProblemException(ProblemCode.UNAVAILABLE, REASON + "; try again");
         }
     }
 

@@ -43,6 +43,6 @@ public record ValidityLimit(Certificate authority) {
         return end.isBefore(authority.notAfter())
                 ? Optional.empty()
                 : Optional.of("the validity is cut short at " + authority.notAfter()
-                        + ", when a CA in the chain expires; renew once an admin has run `pqtrust issuer rollover`");
+                        + ", when a CA in the chain expires; renew once an admin has rolled that CA over");
     }
 }
