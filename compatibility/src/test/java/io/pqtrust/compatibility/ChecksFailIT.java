@@ -123,6 +123,19 @@ class ChecksFailIT {
     }
 
     @Test
+    void only_the_java_that_the_manual_shows_is_promised() throws IOException, ClassNotFoundException {
+        Files.createDirectory(dir.resolve("examples"));
+        Path page = Files.createDirectory(dir.resolve("docs")).resolve("sdk.md");
+        Listing all = compiled("all", "class A { public void shown() {} public void helper() {} }");
+
+        Files.writeString(page, "Call `A.shown()`, which is no helper.");
+        assertThat(JavaListing.documented(all, Manual.in(dir)).lines().filter(line -> line.contains(" has ")))
+                .containsExactly("A has new()", "A has shown(): void");
+        Files.writeString(page, "Call `B.shown()`.");
+        assertThat(JavaListing.documented(all, Manual.in(dir)).lines()).isEmpty();
+    }
+
+    @Test
     void commands() {
         Listing before = command("issue", OptionSpec.builder("-o", "--out").type(Path.class));
 

@@ -3,8 +3,6 @@ package io.pqtrust.compatibility;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,9 +27,7 @@ class InterfacesIT {
     @ParameterizedTest
     @EnumSource
     void what_the_release_offered_is_still_there(Surface surface) throws IOException {
-        List<String> announced = Files.readAllLines(Release.CHECKOUT.resolve("compatibility/announced.txt"));
-
         assertThat(Listing.read(release.listing(surface)).brokenBy(surface.today()))
-                .isSubsetOf(announced);
+                .isEmpty();
     }
 }

@@ -11,6 +11,11 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,6 +23,9 @@ import java.util.stream.Stream;
 final class JavaListing {
     private static final String EMBEDDED =
             "io\\.pqtrust\\.(api|chaincode|client|crypto|pki|tls)\\.(?!(.*\\.)?(v[0-9]+|internal|awslc)\\.).*";
+
+    private static final Pattern OWN_TYPE = Pattern.compile("io\\.pqtrust\\.([\\w$]+(?:\\.[\\w$]+)*)");
+    private static final Pattern MEMBER = Pattern.compile(" (?:has|lets override) (?:protected |static )*(\\w+)");
 
     private JavaListing() {}
 
@@ -27,6 +35,60 @@ final class JavaListing {
                 .filter(JavaListing::isReachable)
                 .forEach(type -> add(type.getName().substring("io.pqtrust.".length()), type, listing));
         return listing;
+    }
+
+    /**
+     * The promised types are those that the manual names, and those that the SDK's documented methods take or return. An
+     * SDK type keeps all its members, and a library's type those that the manual names. No member is kept whose signature
+     * has a type that is not promised.
+     */
+    static Listing documented(Listing all, Manual manual) {
+        Set<String> named = all.lines()
+                .map(JavaListing::owner)
+                .filter(type -> manual.shows(type.substring(type.lastIndexOf('.') + 1)))
+                .collect(Collectors.toSet());
+        Set<String> types = new HashSet<>(named);
+        List<String> reached;
+        do {
+            reached = all.lines()
+                    .filter(line -> isSdk(line) ? types.contains(owner(line)) : named.contains(owner(line)))
+                    .filter(line -> isShown(line, manual))
+                    .flatMap(JavaListing::ownTypes)
+                    .toList();
+        } while (types.addAll(reached));
+        return all.filter(line -> types.contains(owner(line))
+                && (line.contains(Listing.NEEDS) || ownTypes(line).allMatch(types::contains))
+                && (isSdk(line) || isShown(line, manual)));
+    }
+
+    private static boolean isShown(String line, Manual manual) {
+        String type = owner(line);
+        return member(line)
+                .map(name -> manual.shows(name.equals("<init>") ? type.replaceAll(".*[.$]", "") : name)
+                        || line.endsWith(" static " + name + ": io.pqtrust." + type))
+                .orElse(true);
+    }
+
+    private static boolean isSdk(String line) {
+        return line.startsWith("client.");
+    }
+
+    private static String owner(String line) {
+        return line.split("[ <]", 2)[0];
+    }
+
+    private static Optional<String> member(String line) {
+        return MEMBER.matcher(line)
+                .results()
+                .findFirst()
+                .map(match -> match.group(1).replaceAll("^new$", "<init>"));
+    }
+
+    private static Stream<String> ownTypes(String line) {
+        return OWN_TYPE.matcher(line)
+                .results()
+                .map(match -> match.group(1))
+                .filter(type -> !type.matches(".*\\.v[0-9]+\\..*"));
     }
 
     static void add(String name, Class<?> type, Listing listing) {

@@ -6,8 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -15,9 +16,9 @@ import java.util.stream.Stream;
  * of the caller: they may go, and only something that is itself new may bring one.
  */
 final class Listing {
-    private static final String NEEDS = " NEEDS ";
+    static final String NEEDS = " NEEDS ";
 
-    private final SortedSet<String> lines = new TreeSet<>();
+    private final NavigableSet<String> lines = new TreeSet<>();
 
     static Listing read(Path file) throws IOException {
         var listing = new Listing();
@@ -28,6 +29,16 @@ final class Listing {
 
     void write(Path file) throws IOException {
         Files.write(file, lines);
+    }
+
+    Stream<String> lines() {
+        return lines.stream();
+    }
+
+    Listing filter(Predicate<String> keep) {
+        var kept = new Listing();
+        lines().filter(keep).forEach(kept.lines::add);
+        return kept;
     }
 
     void offer(String line) {

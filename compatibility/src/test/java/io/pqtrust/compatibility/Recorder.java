@@ -64,8 +64,9 @@ class Recorder {
         for (Service service : Service.values()) {
             writeJson(release.openApi(service), stack.openApi(service));
         }
+        Manual manual = Manual.in(Release.CHECKOUT);
         for (Surface surface : Surface.values()) {
-            surface.today().write(release.listing(surface));
+            surface.promised(manual).write(release.listing(surface));
         }
     }
 

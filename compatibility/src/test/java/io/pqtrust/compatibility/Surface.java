@@ -17,4 +17,9 @@ enum Surface {
             case MIGRATIONS -> MigrationListing.of(Release.CHECKOUT);
         };
     }
+
+    /** The part of today's interface that a release promises to keep. */
+    Listing promised(Manual manual) throws IOException {
+        return this == JAVA ? JavaListing.documented(today(), manual) : today();
+    }
 }
