@@ -38,7 +38,7 @@ import tools.jackson.databind.JsonNode;
 /** Sealing files for users who are found by name, through the command, the SDK and OpenSSL. */
 @StackTest
 class SealedFilesIT {
-    /** The large file and the heap, in MiB. docs/guides/sealed-files.md gives the command that sets them to 2048 and 128. */
+    /** The large file and the heap, in MiB. Set these properties to 2048 and 128 for a longer run. */
     private static final int LARGE = Integer.getInteger("pqtrust.sealed.file", 96);
 
     private static final int HEAP = Integer.getInteger("pqtrust.sealed.heap", 64);

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Measures what a user and an exchange add to each database and to a peer's blocks, for docs/operating/deployment.md. Its name
+ * Measures what a user and an exchange add to each database and to a peer's blocks, for docs/reference/performance.md. Its name
  * keeps it out of the ordinary build.
  */
 class StorageBenchmark {

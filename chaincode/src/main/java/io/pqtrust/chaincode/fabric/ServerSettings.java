@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * What to serve and where, from the environment. docs/operating/fabric.md lists the variables.
+ * What to serve and where, from the environment. docs/reference/settings.md lists the variables.
  *
  * @param tls absent only if the operator has turned it off
  */

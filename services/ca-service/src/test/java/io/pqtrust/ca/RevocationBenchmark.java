@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Revoking with a long CRL against revoking with none. It runs only when it is named; docs/operating/ca.md has the command. */
+/** Revoking with a long CRL against revoking with none. It runs only when it is named; docs/reference/performance.md has the command. */
 class RevocationBenchmark {
     private static final int REVOKED = Integer.getInteger("pqtrust.revoked", 100_000);
     private static final int BATCH = 500;

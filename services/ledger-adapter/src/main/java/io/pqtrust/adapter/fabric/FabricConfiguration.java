@@ -19,7 +19,7 @@ class FabricConfiguration {
         } catch (IllegalArgumentException e) {
             throw new StartupException(
                     "Fabric cannot be used: " + e.getMessage(),
-                    "Correct that setting. docs/operating/fabric.md lists them all.");
+                    "Correct that setting. docs/reference/settings.md lists them all.");
         }
     }
 
