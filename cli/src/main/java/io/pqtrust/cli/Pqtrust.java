@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -57,6 +58,11 @@ public final class Pqtrust {
 
     public static void main(String[] arguments) {
         System.exit(runOnTerminal(arguments, null));
+    }
+
+    /** Runs one command in this JVM, with no terminal to ask for a password at. Returns the exit status. */
+    public static int run(List<String> arguments, Map<String, String> environment, PrintWriter out, PrintWriter err) {
+        return run(arguments, environment, _ -> Optional.empty(), out, err);
     }
 
     /** The same command, in the lab's program, where {@code lab} is the given group of commands. Returns the exit status. */

@@ -36,7 +36,7 @@ class CliIT {
 
     CliIT(Stack stack) {
         this.stack = stack;
-        this.cli = stack.cli();
+        this.cli = stack.cli().asProcess();
     }
 
     @Test
@@ -124,7 +124,7 @@ class CliIT {
 
     @Test
     void the_stacks_env_file_is_enough_and_a_refusal_exits_with_1() {
-        Cli bare = new Cli(Map.of("PQTRUST_HOME", dir.toString()));
+        Cli bare = new Cli(Map.of("PQTRUST_HOME", dir.toString())).asProcess();
         Serial unknown = Serial.random();
 
         JsonNode error =

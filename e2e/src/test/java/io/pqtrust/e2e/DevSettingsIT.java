@@ -119,7 +119,7 @@ class DevSettingsIT {
     @Test
     void the_command_knows_the_stack_by_its_file_and_in_the_shell() {
         String name = stack.name("bob");
-        var bare = new Cli(Map.of("PQTRUST_HOME", dir.toString()));
+        var bare = new Cli(Map.of("PQTRUST_HOME", dir.toString())).asProcess();
 
         JsonNode enrolled = bare.json(
                 0,

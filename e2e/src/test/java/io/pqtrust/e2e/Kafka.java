@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -21,8 +22,17 @@ record Kafka(Stack stack) {
 
     /** Every record of every topic so far, Kafka's own included. */
     List<ConsumerRecord<byte[], byte[]>> everything() {
+        return read(_ -> true);
+    }
+
+    List<ConsumerRecord<byte[], byte[]>> everythingIn(String topic) {
+        return read(topic::equals);
+    }
+
+    private List<ConsumerRecord<byte[], byte[]>> read(Predicate<String> topics) {
         try (KafkaConsumer<byte[], byte[]> consumer = consumer()) {
-            Map<TopicPartition, Long> ends = ends(consumer);
+            Map<TopicPartition, Long> ends = new HashMap<>(ends(consumer));
+            ends.keySet().removeIf(partition -> !topics.test(partition.topic()));
             consumer.assign(ends.keySet());
             consumer.seekToBeginning(ends.keySet());
             List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();

@@ -7,7 +7,6 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.client.Service;
 import io.pqtrust.devstack.postgres.Database;
 import io.pqtrust.pki.record.Records;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -16,7 +15,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.awaitility.Awaitility;
 
 /** All that the three databases hold and the services have announced, apart from the audit logs and what heartbeats move. */
 record Snapshot(List<Item> items) {
@@ -65,9 +63,7 @@ record Snapshot(List<Item> items) {
     private static Snapshot of(Stack stack) {
         stack.awaitSettled();
         // A CRL follows an earlier test's revocation a moment later.
-        Awaitility.await("current CRLs")
-                .atMost(Duration.ofMinutes(2))
-                .pollDelay(Duration.ZERO)
+        Timeouts.await("current CRLs")
                 .until(() -> Tables.rows(stack.database(Service.CA), STALE_CRLS).isEmpty());
         List<Item> items = new ArrayList<>();
         for (Service service : Service.values()) {
@@ -75,15 +71,13 @@ record Snapshot(List<Item> items) {
         }
         // Read after the tables, so that every heartbeat in them is known for one.
         Set<String> heartbeats = new HashSet<>();
-        for (ConsumerRecord<byte[], byte[]> sent : new Kafka(stack).everything()) {
-            if (sent.topic().equals(Kafka.RECORDS)) {
-                LedgerRecord record =
-                        Records.stored(RecordEvent.parser(), sent.value()).getRecord();
-                String id = Records.hex(Records.id(record));
-                items.add(new Item(Kafka.RECORDS, "", id, Instant.MAX));
-                if (record.hasHeartbeat() || record.hasAuditHead()) {
-                    heartbeats.add(id);
-                }
+        for (ConsumerRecord<byte[], byte[]> sent : new Kafka(stack).everythingIn(Kafka.RECORDS)) {
+            LedgerRecord record =
+                    Records.stored(RecordEvent.parser(), sent.value()).getRecord();
+            String id = Records.hex(Records.id(record));
+            items.add(new Item(Kafka.RECORDS, "", id, Instant.MAX));
+            if (record.hasHeartbeat() || record.hasAuditHead()) {
+                heartbeats.add(id);
             }
         }
         items.removeIf(item -> heartbeats.contains(item.recordId()));

@@ -10,9 +10,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Reads a service's database without knowing its schema, so that a new table is covered from its first day. */
 final class Tables {
+    /** Logging in costs both ends far more than a query does, so a connection is kept for the next. */
+    private static final Map<Database, Connection> IDLE = new ConcurrentHashMap<>();
+
     private Tables() {}
 
     static List<String> names(Database database) {
@@ -25,16 +29,29 @@ final class Tables {
 
     /** Each row's columns, without the nulls: a {@code bytea} as its bytes, and any other as its text. */
     static List<Map<String, ByteString>> rows(Database database, String query) {
-        try (Connection connection = database.connect();
-                Statement statement = connection.createStatement();
+        try {
+            Connection idle = IDLE.remove(database);
+            Connection connection = idle != null && idle.isValid(0) ? idle : database.connect();
+            try {
+                return rows(connection, query);
+            } finally {
+                if (IDLE.putIfAbsent(database, connection) != null) {
+                    connection.close();
+                }
+            }
+        } catch (SQLException e) {
+            throw new IllegalStateException(query, e);
+        }
+    }
+
+    private static List<Map<String, ByteString>> rows(Connection connection, String query) throws SQLException {
+        try (Statement statement = connection.createStatement();
                 ResultSet results = statement.executeQuery(query)) {
             List<Map<String, ByteString>> rows = new ArrayList<>();
             while (results.next()) {
                 rows.add(row(results));
             }
             return rows;
-        } catch (SQLException e) {
-            throw new IllegalStateException(query, e);
         }
     }
 

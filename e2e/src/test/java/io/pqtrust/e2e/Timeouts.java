@@ -15,6 +15,6 @@ final class Timeouts {
                 .atMost(LIMIT)
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(100));
+                .pollInterval(Duration.ofMillis(50));
     }
 }

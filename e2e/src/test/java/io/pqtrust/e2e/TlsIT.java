@@ -103,7 +103,7 @@ class TlsIT {
     @Test
     void the_command_speaks_it_quietly() {
         TlsIdentity own = ca.client("ML-DSA-65");
-        Cli cli = stack.cli().with("PQTRUST_TLS_TRUST", ca.root().toString());
+        Cli cli = stack.cli().asProcess().with("PQTRUST_TLS_TRUST", ca.root().toString());
         ProcessResult listed = cli.run(
                         "issuer",
                         "list",
