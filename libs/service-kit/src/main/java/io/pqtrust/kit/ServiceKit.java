@@ -7,6 +7,7 @@ import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.limit.RateLimiter;
 import io.pqtrust.kit.messaging.Topics;
 import io.pqtrust.kit.oidc.OidcTokens;
+import io.pqtrust.kit.pipeline.CallPipeline;
 import io.pqtrust.kit.queue.AdmissionControl;
 import io.pqtrust.kit.sealing.Sealer;
 import io.pqtrust.kit.serving.Api;
@@ -31,6 +32,7 @@ import org.springframework.scheduling.annotation.EnableScheduling;
             Api.class,
             AuditRecorder.class,
             AuditApi.class,
+            CallPipeline.class,
             Caller.class,
             CrossCheckedClock.class,
             GroupCommit.class,

@@ -104,16 +104,18 @@ abstract class AuditCases {
 
     @Test
     void a_rollback_takes_the_act_out_and_leaves_the_refusal_under_the_name_that_the_handler_gave() {
+        AuditRecorder audit = service.bean(AuditRecorder.class);
+        AuditEvent event = audit.begin("Renew", true);
         assertRefused(
                 POLICY_VIOLATION,
                 "too late",
-                () -> service.bean(AuditRecorder.class).watch("Renew", true, act -> {
+                () -> audit.watch(event, () -> {
                     service.inTransaction(() -> {
-                        AuditEvent.by("user 3fa1\nforged line");
-                        act.done(ListTokensRequest.getDefaultInstance());
+                        event.setActor("user 3fa1\nforged line");
+                        event.done(ListTokensRequest.getDefaultInstance());
                         throw new ProblemException(POLICY_VIOLATION, "too late");
                     });
-                    return act;
+                    return event;
                 }));
 
         assertThat(entries(ListAuditEntriesRequest.newBuilder()))

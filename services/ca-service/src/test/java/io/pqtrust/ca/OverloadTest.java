@@ -14,24 +14,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.CertificateStatus;
 import io.pqtrust.api.ca.v1.CreateIssuerRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.api.v1.Access;
 import io.pqtrust.ca.TestCa.Held;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.KeyOperation;
-import io.pqtrust.kit.queue.AdmissionControl;
-import io.pqtrust.kit.queue.KeyOperationScheduler;
-import io.pqtrust.kit.queue.OverloadedException;
+import io.pqtrust.kit.auth.Credentials;
+import io.pqtrust.kit.pipeline.CallMetadata;
+import io.pqtrust.kit.pipeline.CallPipeline;
+import io.pqtrust.kit.pipeline.KeyOperationScheduler;
+import io.pqtrust.kit.pipeline.Operation;
+import io.pqtrust.kit.telemetry.RequestTelemetry;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class OverloadTest {
@@ -75,14 +80,26 @@ class OverloadTest {
     /** Adds work that does not end, until the queue takes no more. */
     private static void fill(CompletableFuture<Boolean> ending, List<CompletableFuture<Boolean>> filling) {
         var full = new AtomicBoolean();
-        Supplier<Boolean> call = () -> SERVICE.bean(KeyOperationScheduler.class)
-                .around(Catalogue.named(SLOW), KeyOperation.ENCAPSULATE, ending::join);
+        Operation<String, Boolean> endless = Operation.of(
+                "test/Endless",
+                List.of(Access.ACCESS_ADMIN),
+                Operation.Commit.NONE,
+                (_, _) -> SERVICE.bean(KeyOperationScheduler.class)
+                        .around(Catalogue.named(SLOW), KeyOperation.ENCAPSULATE, ending::join));
+        var admin = new CallMetadata(
+                RequestTelemetry.Protocol.REST,
+                "7f000001",
+                () -> Credentials.of("Bearer " + SERVICE.adminToken(), Optional.empty()),
+                null,
+                null);
         await().pollInterval(Duration.ofMillis(1)).pollDelay(Duration.ZERO).until(() -> {
             filling.add(CompletableFuture.supplyAsync(
-                            () -> SERVICE.bean(AdmissionControl.class).admit(call), Thread::startVirtualThread)
+                            () -> SERVICE.bean(CallPipeline.class).call(endless, admin, _ -> ""),
+                            Thread::startVirtualThread)
                     .exceptionally(failure -> {
                         full.set(true);
-                        return failure.getCause() instanceof OverloadedException;
+                        return failure.getCause() instanceof ProblemException refusal
+                                && refusal.code() == ProblemCode.OVERLOADED;
                     }));
             return full.get();
         });

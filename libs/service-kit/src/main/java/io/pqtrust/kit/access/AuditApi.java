@@ -11,6 +11,7 @@ import io.pqtrust.api.access.v1.ListAuditEntriesResponse;
 import io.pqtrust.api.access.v1.VerifyAuditLogRequest;
 import io.pqtrust.kit.audit.AuditLog;
 import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.kit.serving.Rpc;
@@ -44,8 +45,8 @@ public final class AuditApi implements Api {
                 Rpc.of(AuditServiceGrpc.getVerifyAuditLogMethod(), this::verify));
     }
 
-    private ListAuditEntriesResponse list(ListAuditEntriesRequest request, Caller caller) {
-        open(caller, request.getAfter());
+    private ListAuditEntriesResponse list(ListAuditEntriesRequest request, CallContext call) {
+        open(call.caller(), request.getAfter());
         Page page = Page.of(request.getLimit(), request.getCursor());
         List<AuditEntry> fetched = log.find(request, page.after().orElse(request.getAfter()), page.fetch());
         var answer = ListAuditEntriesResponse.newBuilder().addAllEntries(page.items(fetched));
@@ -53,8 +54,8 @@ public final class AuditApi implements Api {
         return answer.build();
     }
 
-    private AuditLogVerification verify(VerifyAuditLogRequest request, Caller caller) {
-        open(caller, request.getAfter(), request.getThrough());
+    private AuditLogVerification verify(VerifyAuditLogRequest request, CallContext call) {
+        open(call.caller(), request.getAfter(), request.getThrough());
         long end = request.getThrough() == 0 ? log.head().sequence() : request.getThrough();
         if (request.getAfter() > end) {
             throw new ProblemException(

@@ -5,7 +5,7 @@ import io.pqtrust.api.access.v1.ListMasterKeysResponse;
 import io.pqtrust.api.access.v1.MasterKey;
 import io.pqtrust.api.access.v1.MasterKeyServiceGrpc;
 import io.pqtrust.api.access.v1.RetireMasterKeyRequest;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.sealing.MasterKeys;
 import io.pqtrust.kit.sealing.Resealer;
 import io.pqtrust.kit.serving.Api;
@@ -33,7 +33,7 @@ final class MasterKeyApi implements Api {
         return List.of(
                 Rpc.of(
                         MasterKeyServiceGrpc.getListMasterKeysMethod(),
-                        (request, caller) -> ListMasterKeysResponse.newBuilder()
+                        (request, call) -> ListMasterKeysResponse.newBuilder()
                                 .addAllKeys(keys.list().stream()
                                         .map(this::withProgress)
                                         .toList())
@@ -41,8 +41,8 @@ final class MasterKeyApi implements Api {
                 Rpc.of(MasterKeyServiceGrpc.getRetireMasterKeyMethod(), this::retire));
     }
 
-    private MasterKey retire(RetireMasterKeyRequest request, Caller caller) {
-        caller.scope().requireEverything("retire a master key");
+    private MasterKey retire(RetireMasterKeyRequest request, CallContext call) {
+        call.caller().scope().requireEverything("retire a master key");
         MasterKey retired = keys.retire(request.getId());
         resealer.begin();
         return withProgress(retired);

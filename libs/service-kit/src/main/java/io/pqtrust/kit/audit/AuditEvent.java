@@ -5,18 +5,16 @@ import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.auth.Caller;
-import io.pqtrust.kit.queue.AnonymousWork;
 import org.jspecify.annotations.Nullable;
 
-/** One call, on its way to becoming an entry. A handler adds what only it knows through the static methods. */
+/** One call, on its way to becoming an entry of the audit log. */
 public final class AuditEvent {
-    static final ScopedValue<AuditEvent> CURRENT = ScopedValue.newInstance();
 
     private final AuditLog log;
     private final String action;
     private final boolean writes;
     private final boolean everyWrite;
-    private final AuditDetails particulars = new AuditDetails();
+    private final AuditDetails details = new AuditDetails();
     private Caller caller = Caller.ANONYMOUS;
     private @Nullable String actor;
     private @Nullable Message request;
@@ -28,42 +26,45 @@ public final class AuditEvent {
         this.everyWrite = everyWrite;
     }
 
-    /** Names whoever has proved a code, a password or a signature. The call is then logged, even if it only reads. */
     public static void by(String actor) {
-        AnonymousWork.proven();
-        if (CURRENT.isBound()) {
-            CURRENT.get().actor = actor;
-        }
+        io.pqtrust.kit.pipeline.KeyOperationScheduler.current().authenticatedAs(actor);
     }
 
-    /** Adds a fact that neither the request nor the answer shows. It must be no secret. */
     public static void note(String name, Object value) {
-        if (CURRENT.isBound()) {
-            CURRENT.get().particulars.add(name, value);
-        }
+        io.pqtrust.kit.pipeline.KeyOperationScheduler.current().audit(name, value);
     }
 
-    /** Takes note of the caller, and returns it. */
-    public Caller admitted(Caller admitted) {
-        caller = admitted;
-        return admitted;
+    /** Names whoever has proved a code, a password or a signature. The call is then logged, even if it only reads. */
+    public void setActor(String actor) {
+        this.actor = actor;
     }
 
-    public void asked(Message asked) {
-        request = asked;
+    public void setCaller(Caller caller) {
+        this.caller = caller;
     }
 
-    /** Logs the act, if it is privileged, and returns its answer. Call it inside the act's transaction. */
-    public <R extends Message> R done(R answer) {
+    /** Of a protobuf message, the entry shows the public fields. Of anything else, only what is added. */
+    public void setRequest(Object request) {
+        this.request = request instanceof Message message ? message : null;
+    }
+
+    public void add(String name, Object value) {
+        details.add(name, value);
+    }
+
+    /** Logs the call, if it is privileged, and returns its response. Call it inside the call's transaction. */
+    public <R> R done(R answer) {
         if (isPrivileged()) {
             describeRequest();
-            particulars.addAll("", answer);
-            enter(AuditLog.DONE, particulars.toString());
+            if (answer instanceof Message message) {
+                details.addAll("", message);
+            }
+            enter(AuditLog.DONE, details.toString());
         }
         return answer;
     }
 
-    Caller caller() {
+    public Caller caller() {
         return caller;
     }
 
@@ -76,12 +77,12 @@ public final class AuditEvent {
     void refused(ProblemException problem) {
         // Input that is malformed or names nothing may be a secret in the wrong field, and its refusal may quote it.
         if (problem.code().httpStatus() == 400 || problem.code().httpStatus() == 404) {
-            enter(problem.code().text(), particulars.toString());
+            enter(problem.code().text(), details.toString());
             return;
         }
         describeRequest();
-        particulars.add("refusal", problem.detail());
-        enter(problem.code().text(), particulars.toString());
+        details.add("refusal", problem.detail());
+        enter(problem.code().text(), details.toString());
     }
 
     private boolean isPrivileged() {
@@ -96,7 +97,7 @@ public final class AuditEvent {
 
     private void describeRequest() {
         if (request != null) {
-            particulars.addAll("", request);
+            details.addAll("", request);
         }
     }
 

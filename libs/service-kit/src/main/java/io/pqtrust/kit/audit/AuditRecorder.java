@@ -4,7 +4,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.kit.auth.WrongRoleException;
 import io.pqtrust.pki.Problems;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -26,27 +26,30 @@ public final class AuditRecorder {
         this.settings = settings;
     }
 
-    /** Runs a call, from its admission on. It must begin its transaction inside, so that a refusal outlives the rollback. */
-    public <R> R watch(String action, boolean writes, Function<AuditEvent, R> call) {
-        var act = new AuditEvent(log, action, writes, settings.everyWrite());
+    public AuditEvent begin(String action, boolean writes) {
+        return new AuditEvent(log, action, writes, settings.everyWrite());
+    }
+
+    /** Runs a call and logs its refusal. The call's transaction must begin inside, so that the entry outlives the rollback. */
+    public <R> R watch(AuditEvent event, Supplier<R> call) {
         try {
-            return ScopedValue.where(AuditEvent.CURRENT, act).call(() -> call.apply(act));
+            return call.get();
         } catch (ProblemException problem) {
             if (problem instanceof WrongRoleException wrong) {
-                act.admitted(wrong.caller());
+                event.setCaller(wrong.caller());
             }
-            refuse(act, problem);
+            refuse(event, problem);
             throw problem;
         } catch (CryptoException failure) {
-            refuse(act, Problems.of(failure));
+            refuse(event, Problems.of(failure));
             throw failure;
         }
     }
 
-    private void refuse(AuditEvent act, ProblemException problem) {
-        if (act.isRefusedBy(problem.code()) && budget.admits(act.caller(), problem.code())) {
+    private void refuse(AuditEvent event, ProblemException problem) {
+        if (event.isRefusedBy(problem.code()) && budget.admits(event.caller(), problem.code())) {
             try {
-                act.refused(problem);
+                event.refused(problem);
             } catch (RuntimeException e) {
                 LOG.warn(
                         "A refusal ({}) could not be entered in the audit log: {}",

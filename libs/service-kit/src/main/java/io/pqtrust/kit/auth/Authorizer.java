@@ -4,20 +4,15 @@ import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.v1.Access;
-import io.pqtrust.api.v1.Route;
-import io.pqtrust.kit.tls.ClientChain;
+import io.pqtrust.kit.call.CallContext;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Admits to an operation only the callers that its route names. */
+/** Authenticates a caller, and admits it only to the operations that name its role. */
 @Component
 public final class Authorizer {
-    private static final Pattern BEARER = Pattern.compile("(?i)\\s*Bearer +(\\S+)\\s*");
 
     private final List<Authenticator> authenticators;
 
@@ -28,31 +23,33 @@ public final class Authorizer {
         this.authenticators = authenticators;
     }
 
-    public Caller admit(Route route, @Nullable String authorization) {
-        List<Access> allowed = route.getAccessList();
-        Optional<Caller> holder =
-                certificates.flatMap(known -> ClientChain.current().flatMap(known::authenticate));
+    public Caller authorize(List<Access> allowed, Credentials credentials, CallContext call) {
+        Optional<Caller> holder = certificates.flatMap(
+                known -> credentials.certificates().flatMap(chain -> known.authenticate(chain, call)));
         if (allowed.contains(Access.ACCESS_CERTIFICATE)) {
             return holder.orElseThrow(
                     () -> new ProblemException(
                             ProblemCode.MISSING_CLIENT_CERTIFICATE,
                             "this needs a TLS client certificate that this service issued, and a service that is set to ask for one"));
         }
-        if (allowed.contains(Access.ACCESS_ANYONE) && (authorization == null || allowed.size() == 1)) {
+        boolean presented = credentials.token().isPresent() || credentials.unreadable();
+        if (allowed.contains(Access.ACCESS_ANYONE) && (!presented || allowed.size() == 1)) {
             return Caller.ANONYMOUS;
         }
-        Matcher bearer = BEARER.matcher(authorization == null ? "" : authorization);
-        if (!bearer.matches()) {
-            throw new ProblemException(
-                    ProblemCode.MISSING_TOKEN,
-                    "the token is missing; send " + needed(allowed) + " as \"Authorization: Bearer TOKEN\"");
-        }
-        var token = new BearerToken(bearer.group(1));
+        BearerToken token = credentials
+                .token()
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.MISSING_TOKEN,
+                        "the token is missing; send " + needed(allowed) + " as \"Authorization: Bearer TOKEN\""));
         Caller caller = authenticators.stream()
                 .flatMap(authenticator -> authenticator.authenticate(token).stream())
                 .findFirst()
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.INVALID_TOKEN, "the token is unknown to this service, or has expired"));
+        return requireRole(allowed, caller);
+    }
+
+    public static Caller requireRole(List<Access> allowed, Caller caller) {
         // A handler that is open to anyone may give more to a token, and must not take a code for one.
         boolean open = allowed.contains(Access.ACCESS_ANYONE) && caller.access() != Access.ACCESS_CODE;
         if (!allowed.contains(caller.access()) && !open) {

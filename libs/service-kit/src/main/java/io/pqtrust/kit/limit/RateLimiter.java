@@ -3,7 +3,6 @@ package io.pqtrust.kit.limit;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.auth.Caller;
-import io.pqtrust.kit.queue.AnonymousWork;
 import io.pqtrust.kit.queue.OverloadedException;
 import java.time.Clock;
 import java.time.Duration;
@@ -45,29 +44,33 @@ public final class RateLimiter {
                 + settings.addressWork().toMillis() + " ms a second for each address (PQTRUST_LIMIT_ADDRESS_WORK)";
     }
 
-    /** Counts a call against whoever the gate admits. Bad tokens count against their address, and bar no good one. */
-    public Caller count(String address, Supplier<Caller> gate) {
+    /** Counts a call against its caller. A bad token counts against its address, and bars no good one. */
+    public Caller count(String address, Supplier<Caller> authentication) {
         Caller caller;
         try {
-            caller = gate.get();
+            caller = authentication.get();
         } catch (ProblemException refused) {
             addresses.count(address);
             throw refused;
         }
         if (caller.isAnonymous()) {
             addresses.count(address);
-        } else {
+        }
+        return countKnown(caller);
+    }
+
+    /** Counts a call against its caller, unless that is anonymous. */
+    public Caller countKnown(Caller caller) {
+        if (!caller.isAnonymous()) {
             (caller.isOperator() ? operators : users).count(caller.id());
         }
         return caller;
     }
 
-    /** Runs a call, whose costly work is billed to its address unless the caller is known, or proves who it is. */
-    public <R> R ration(Caller caller, String address, Supplier<R> call) {
-        return caller.isAnonymous()
-                ? AnonymousWork.during(
-                        () -> requireNoWait(work.debt(address), workRule), nanos -> work.charge(address, nanos), call)
-                : call.get();
+    /** The meter for one call from this address. */
+    public AnonymousWork workOf(String address) {
+        return new AnonymousWork(
+                () -> requireNoWait(work.debt(address), workRule), nanos -> work.charge(address, nanos));
     }
 
     private static void requireNoWait(Duration wait, String rule) {

@@ -10,7 +10,7 @@ import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.messaging.Channels;
-import io.pqtrust.kit.telemetry.RequestTrace;
+import io.pqtrust.kit.telemetry.Traceparent;
 import io.pqtrust.pki.record.Records;
 import java.time.Clock;
 import java.time.OffsetDateTime;
@@ -146,7 +146,7 @@ public final class Outbox {
                     now,
                     urgent,
                     series,
-                    RequestTrace.traceparent());
+                    Traceparent.current());
         }
         measured.added(record);
         relay.wake();

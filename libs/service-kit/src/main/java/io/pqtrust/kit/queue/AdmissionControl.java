@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.KeyOperation;
+import io.pqtrust.kit.call.CallContext;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -29,8 +30,6 @@ public final class AdmissionControl {
     /** Behind less work than this, a caller holds its place and its connection no longer than any other call does. */
     private static final Duration BRIEF = Duration.ofMillis(100);
 
-    private static final ScopedValue<Call> CALL = ScopedValue.newInstance();
-
     private final QueueSettings settings;
     private final MeterRegistry meters;
     private final int connections;
@@ -40,9 +39,6 @@ public final class AdmissionControl {
     private final AtomicInteger queued = new AtomicInteger();
     private final AtomicInteger queuedWithConnection = new AtomicInteger();
     private final AtomicInteger aheadWithConnection = new AtomicInteger();
-
-    /** A call is admitted to each queue once, so that no work is done for one that the same queue then refuses. */
-    private record Call(AdmissionControl queues, Set<Algorithm> admitted, boolean ahead) {}
 
     AdmissionControl(
             QueueSettings settings,
@@ -54,90 +50,102 @@ public final class AdmissionControl {
         refusals = AlgorithmQueue.refusals("any", meters);
     }
 
-    /** Runs a call, unless the replica has as many in progress as it may. */
-    public <R> R admit(Supplier<R> call) {
-        try {
-            if (inProgress.incrementAndGet() > settings.calls()) {
-                refusals.increment();
-                throw new OverloadedException(
-                        "this replica has " + settings.calls() + " calls in progress", Duration.ZERO);
-            }
-            return ScopedValue.where(CALL, new Call(this, new HashSet<>(), false))
-                    .call(call::get);
-        } finally {
-            inProgress.decrementAndGet();
-        }
+    /** For one call. */
+    public Ticket ticket() {
+        return new Ticket();
     }
 
-    /** Waits for something other than this replica, during which the call does not count as in progress. */
-    public static <T, X extends Exception> T idly(ScopedValue.CallableOp<T, X> wait) throws X {
-        AtomicInteger calls = CALL.isBound() ? CALL.get().queues().inProgress : new AtomicInteger();
-        calls.decrementAndGet();
-        try {
-            return wait.call();
-        } finally {
-            calls.incrementAndGet();
-        }
-    }
-
-    /**
-     * Runs a part of a transaction that must not wait behind an algorithm's queue, as a revocation must not. Where the
-     * algorithm is slow, such parts may hold a quarter of the database's connections.
-     */
     public static void ahead(Algorithm algorithm, Runnable part) {
-        if (isQueued(algorithm)) {
-            CALL.get().queues().overtake(algorithm, part);
-        } else {
-            part.run();
-        }
+        io.pqtrust.kit.pipeline.KeyOperationScheduler.current().prioritize(algorithm, part);
     }
 
-    /** Outside a call an operation runs at once. */
-    static <T> T inTurn(Algorithm algorithm, KeyOperation operation, Supplier<T> work) {
-        if (!isQueued(algorithm)) {
-            return work.get();
-        }
-        Call call = CALL.get();
-        return call.ahead()
-                ? call.queues().of(algorithm).runAtOnce(operation, work)
-                : call.queues().enqueue(algorithm, operation, work);
-    }
+    /** One call's claim on the replica and on the algorithms' queues. */
+    public final class Ticket {
+        /** A call is admitted to each queue once, so that no work is done for one that the same queue then refuses. */
+        private final Set<Algorithm> admittedTo = new HashSet<>();
 
-    private static boolean isQueued(Algorithm algorithm) {
-        return !UNQUEUED.contains(algorithm.family()) && CALL.isBound();
-    }
+        private boolean admitted;
+        private boolean prioritized;
 
-    /** Those who wait long may have half of the places and half of the database's connections, so the rest stay free. */
-    private <T> T enqueue(Algorithm algorithm, KeyOperation operation, Supplier<T> work) {
-        AlgorithmQueue queue = of(algorithm);
-        int connection = TransactionSynchronizationManager.isActualTransactionActive() ? 1 : 0;
-        int calls = queued.incrementAndGet();
-        int holders = queuedWithConnection.addAndGet(connection);
-        try {
-            Duration backlog = queue.backlog();
-            boolean crowded = calls > settings.calls() / 2 || (connection > 0 && holders > connections / 2);
-            if (CALL.get().admitted().add(algorithm)
-                    && backlog.compareTo(crowded ? BRIEF : settings.longestWait()) > 0) {
-                throw queue.refusal(backlog);
+        private Ticket() {}
+
+        /** Runs the call, unless the replica has as many in progress as it may. */
+        public <R> R admit(Supplier<R> call) {
+            try {
+                if (inProgress.incrementAndGet() > settings.calls()) {
+                    refusals.increment();
+                    throw new OverloadedException(
+                            "this replica has " + settings.calls() + " calls in progress", Duration.ZERO);
+                }
+                admitted = true;
+                return call.get();
+            } finally {
+                admitted = false;
+                inProgress.decrementAndGet();
             }
-            return queue.run(operation, work);
-        } finally {
-            queued.decrementAndGet();
-            queuedWithConnection.addAndGet(-connection);
         }
-    }
 
-    private void overtake(Algorithm algorithm, Runnable part) {
-        AlgorithmQueue queue = of(algorithm);
-        Duration signing = queue.usualTime(KeyOperation.SIGN);
-        int connection = signing.compareTo(BRIEF) > 0 ? 1 : 0;
-        try {
-            if (aheadWithConnection.addAndGet(connection) > Math.max(1, connections / 4) && connection > 0) {
-                throw queue.refusal(signing);
+        /** See {@link CallContext#idle}. */
+        public <T, X extends Exception> T idle(CallContext.Wait<T, X> wait) throws X {
+            int permits = admitted ? 1 : 0;
+            inProgress.addAndGet(-permits);
+            try {
+                return wait.get();
+            } finally {
+                inProgress.addAndGet(permits);
             }
-            ScopedValue.where(CALL, new Call(this, Set.of(), true)).run(part);
-        } finally {
-            aheadWithConnection.addAndGet(-connection);
+        }
+
+        /** See {@link CallContext#prioritize}. With a slow algorithm, such steps may hold a quarter of the database's connections. */
+        public void prioritize(Algorithm algorithm, Runnable step) {
+            if (!isQueued(algorithm) || prioritized) {
+                step.run();
+                return;
+            }
+            AlgorithmQueue queue = of(algorithm);
+            Duration signing = queue.usualTime(KeyOperation.SIGN);
+            int connection = signing.compareTo(BRIEF) > 0 ? 1 : 0;
+            try {
+                if (aheadWithConnection.addAndGet(connection) > Math.max(1, connections / 4) && connection > 0) {
+                    throw queue.refusal(signing);
+                }
+                prioritized = true;
+                step.run();
+            } finally {
+                prioritized = false;
+                aheadWithConnection.addAndGet(-connection);
+            }
+        }
+
+        /** Runs an operation with a key, through its algorithm's queue if that has one. */
+        public <T> T schedule(Algorithm algorithm, KeyOperation operation, Supplier<T> work) {
+            if (!isQueued(algorithm)) {
+                return work.get();
+            }
+            return prioritized ? of(algorithm).runAtOnce(operation, work) : enqueue(algorithm, operation, work);
+        }
+
+        private boolean isQueued(Algorithm algorithm) {
+            return admitted && !UNQUEUED.contains(algorithm.family());
+        }
+
+        /** Calls that wait long may hold half of the permits and half of the database's connections, so the rest stay free. */
+        private <T> T enqueue(Algorithm algorithm, KeyOperation operation, Supplier<T> work) {
+            AlgorithmQueue queue = of(algorithm);
+            int connection = TransactionSynchronizationManager.isActualTransactionActive() ? 1 : 0;
+            int calls = queued.incrementAndGet();
+            int holders = queuedWithConnection.addAndGet(connection);
+            try {
+                Duration backlog = queue.backlog();
+                boolean crowded = calls > settings.calls() / 2 || (connection > 0 && holders > connections / 2);
+                if (admittedTo.add(algorithm) && backlog.compareTo(crowded ? BRIEF : settings.longestWait()) > 0) {
+                    throw queue.refusal(backlog);
+                }
+                return queue.run(operation, work);
+            } finally {
+                queued.decrementAndGet();
+                queuedWithConnection.addAndGet(-connection);
+            }
         }
     }
 

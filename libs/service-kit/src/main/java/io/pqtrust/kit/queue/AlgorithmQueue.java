@@ -30,7 +30,8 @@ final class AlgorithmQueue {
 
     AlgorithmQueue(Algorithm algorithm, int size, MeterRegistry meters) {
         this.algorithm = algorithm;
-        // Unbounded here, since a call that is admitted must be able to finish. Queues bounds what is admitted.
+        // Unbounded here, since a call that is admitted must be able to finish. AdmissionControl bounds what is
+        // admitted.
         threads = new ThreadPoolExecutor(
                 size,
                 size,
@@ -86,7 +87,7 @@ final class AlgorithmQueue {
     }
 
     <T> T runAtOnce(KeyOperation operation, Supplier<T> work) {
-        return CpuPool.runCounted(() -> timed(operation, work));
+        return CpuPool.execute(() -> timed(operation, work));
     }
 
     /** A pause that strikes one quick operation must not make its queue look full, so the estimate at most doubles. */

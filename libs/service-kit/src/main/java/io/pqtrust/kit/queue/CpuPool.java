@@ -1,6 +1,5 @@
 package io.pqtrust.kit.queue;
 
-import io.pqtrust.kit.telemetry.RequestTrace;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -8,26 +7,26 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
-/** Runs long computations off the few threads that carry all calls, where the system shares the processors out fairly. */
+/** Runs long computations on platform threads, so that they do not hold the few carriers of all virtual threads. */
 public final class CpuPool {
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(
-            Thread.ofPlatform().name("aside-", 1).daemon().factory());
+            Thread.ofPlatform().name("cpu-pool-", 1).daemon().factory());
 
     private CpuPool() {}
 
     /** The caller bounds how many run at once. */
     public static <T> T run(Supplier<T> work) {
-        return run(THREADS, AnonymousWork.counted(work));
+        return io.pqtrust.kit.pipeline.KeyOperationScheduler.current().compute(work);
     }
 
-    /** For work that has been counted already. */
-    static <T> T runCounted(Supplier<T> work) {
+    public static <T> T execute(Supplier<T> work) {
         return run(THREADS, work);
     }
 
     static <T> T run(Executor threads, Supplier<T> work) {
         try {
-            return CompletableFuture.supplyAsync(RequestTrace.carried(work), threads)
+            return CompletableFuture.supplyAsync(
+                            io.opentelemetry.context.Context.current().wrapSupplier(work), threads)
                     .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;

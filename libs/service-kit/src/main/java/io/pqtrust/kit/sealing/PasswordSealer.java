@@ -7,8 +7,7 @@ import io.pqtrust.crypto.Argon2id;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.queue.AnonymousWork;
-import io.pqtrust.kit.queue.CpuPool;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.queue.OverloadedException;
 import io.pqtrust.kit.queue.RetryLaterException;
 import java.nio.ByteBuffer;
@@ -66,7 +65,7 @@ public final class PasswordSealer {
     }
 
     /** The context names the row, and is what guesses are counted against. */
-    public byte[] seal(String context, String password, Secret value) {
+    public byte[] seal(String context, String password, Secret value, CallContext call) {
         requireAcceptable(password);
         byte[] header = ByteBuffer.allocate(HEADER_BYTES)
                 .put(VERSION)
@@ -74,7 +73,7 @@ public final class PasswordSealer {
                 .putInt(ITERATIONS)
                 .put(Randomness.bytes(SALT_BYTES))
                 .array();
-        byte[] box = SealedBox.seal(inTurn(() -> stretch(password, header)), context, value);
+        byte[] box = SealedBox.seal(inTurn(() -> stretch(password, header, call)), context, value);
         return sealer.seal(
                 context,
                 Secret.of(ByteBuffer.allocate(HEADER_BYTES + box.length)
@@ -84,7 +83,7 @@ public final class PasswordSealer {
     }
 
     /** Must run outside a transaction, whose rollback would take a wrong guess off the count. */
-    public Secret open(String context, String password, byte[] sealed) {
+    public Secret open(String context, String password, byte[] sealed, CallContext call) {
         byte[] content = sealer.open(context, sealed).reveal();
         if (content[0] != VERSION) {
             throw new IllegalStateException(Formats.later("the sealed " + context, content[0] & 0xff, VERSION));
@@ -92,18 +91,19 @@ public final class PasswordSealer {
         byte[] box = Arrays.copyOfRange(content, HEADER_BYTES, content.length);
         return guess(
                 context,
-                () -> SealedBox.open(stretch(password, content), context, box)
+                call,
+                () -> SealedBox.open(stretch(password, content, call), context, box)
                         .orElseThrow(
                                 () -> new ProblemException(ProblemCode.CHALLENGE_FAILED, "the password is wrong")));
     }
 
     /** Runs any costly trial of a password in its turn, and counts it as a wrong guess unless it returns. */
-    public <T> T guess(String context, Supplier<T> trial) {
+    public <T> T guess(String context, CallContext call, Supplier<T> trial) {
         if (TransactionSynchronizationManager.isActualTransactionActive()) {
             throw new IllegalStateException("a password is tried outside any transaction");
         }
         // An address that has had its share of work neither waits for a turn nor uses up a guess.
-        AnonymousWork.spend(Duration.ZERO);
+        call.charge(Duration.ZERO);
         T result = inTurn(() -> {
             countGuess(context);
             try {
@@ -115,7 +115,7 @@ public final class PasswordSealer {
                 throw e;
             }
         });
-        AnonymousWork.proven();
+        call.authenticated();
         jdbc.sql("DELETE FROM kit.guesses WHERE context = ?").param(context).update();
         return result;
     }
@@ -160,10 +160,10 @@ public final class PasswordSealer {
         }
     }
 
-    private static Secret stretch(String password, byte[] header) {
+    private static Secret stretch(String password, byte[] header, CallContext call) {
         ByteBuffer fields = ByteBuffer.wrap(header).position(1);
         var argon2 = new Argon2id(fields.getInt(), fields.getInt(), 1);
         byte[] salt = Arrays.copyOfRange(header, fields.position(), HEADER_BYTES);
-        return CpuPool.run(() -> argon2.stretch(password, salt));
+        return call.compute(() -> argon2.stretch(password, salt));
     }
 }

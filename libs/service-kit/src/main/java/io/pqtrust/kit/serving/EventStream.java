@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.protobuf.Message;
 import io.pqtrust.api.Json;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.kit.pipeline.Failures;
 import jakarta.servlet.ServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,7 +28,7 @@ final class EventStream {
                     try {
                         stream.pump(event -> send(response, text(event)));
                     } catch (RuntimeException failure) {
-                        end(response, Failures.toProblem(operation, failure));
+                        end(response, Failures.toProblem(operation.operation(), failure));
                     }
                     return null;
                 });

@@ -17,15 +17,19 @@ import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
 import io.pqtrust.api.Headers;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.kit.auth.Credentials;
 import io.pqtrust.kit.connections.GrpcConnections;
 import io.pqtrust.kit.limit.LimitSettings;
+import io.pqtrust.kit.pipeline.CallMetadata;
+import io.pqtrust.kit.pipeline.CallPipeline;
+import io.pqtrust.kit.pipeline.Failures;
 import io.pqtrust.kit.queue.RetryLaterException;
 import io.pqtrust.kit.telemetry.RequestTelemetry;
 import io.pqtrust.kit.telemetry.Traceparent;
+import io.pqtrust.kit.tls.ClientChain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
-import java.util.function.Supplier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.grpc.server.ServerBuilderCustomizer;
@@ -39,15 +43,15 @@ class GrpcEndpoint {
     /** A client holds further calls back by itself. */
     private static final int CALLS_PER_CONNECTION = 512;
 
-    private final CallPipeline dispatcher;
+    private final CallPipeline pipeline;
     private final Streams streams;
-    private final RequestTelemetry requests;
+
     private final GrpcUploads uploads;
 
-    GrpcEndpoint(Streams streams, CallPipeline dispatcher, RequestTelemetry requests, GrpcUploads uploads) {
+    GrpcEndpoint(Streams streams, CallPipeline pipeline, GrpcUploads uploads) {
         this.uploads = uploads;
-        this.requests = requests;
-        this.dispatcher = dispatcher;
+
+        this.pipeline = pipeline;
         this.streams = streams;
     }
 
@@ -95,29 +99,27 @@ class GrpcEndpoint {
 
     private <Q extends Message, R extends Message> ServerMethodDefinition<ByteString, R> bind(Rpc<Q, R> operation) {
         return ServerMethodDefinition.create(GrpcRequests.unparsed(operation), (call, headers) -> {
-            var origin = new Origin(
+            var metadata = new CallMetadata(
+                    RequestTelemetry.Protocol.GRPC,
                     uploads.address(call, headers),
-                    headers.get(Headers.AUTHORIZATION),
+                    () -> Credentials.of(headers.get(Headers.AUTHORIZATION), ClientChain.of(call)),
+                    headers.get(TRACEPARENT),
                     headers.get(Headers.IDEMPOTENCY_KEY));
             ServerCallHandler<ByteString, R> calls = Streams.serves(operation)
                     ? ServerCalls.asyncServerStreamingCall(
-                            (request, events) -> stream(operation, request, origin, headers, events))
-                    : ServerCalls.asyncUnaryCall(
-                            (request, answer) -> serve(operation, request, origin, headers, answer));
+                            (request, events) -> stream(operation, request, metadata, events))
+                    : ServerCalls.asyncUnaryCall((request, answer) -> serve(operation, request, metadata, answer));
             return calls.startCall(call, headers);
         });
     }
 
     private <Q extends Message, R extends Message> void serve(
-            Rpc<Q, R> operation, ByteString request, Origin origin, Metadata headers, StreamObserver<R> observer) {
+            Rpc<Q, R> operation, ByteString request, CallMetadata metadata, StreamObserver<R> observer) {
         R answer;
         try {
-            answer = watch(
-                    operation,
-                    headers,
-                    () -> dispatcher.call(operation, origin, _ -> GrpcRequests.read(operation, request)));
+            answer = pipeline.call(operation.operation(), metadata, _ -> GrpcRequests.read(operation, request));
         } catch (RuntimeException failure) {
-            observer.onError(status(Failures.toProblem(operation, failure)));
+            observer.onError(status(Failures.toProblem(operation.operation(), failure)));
             return;
         }
         observer.onNext(answer);
@@ -125,27 +127,16 @@ class GrpcEndpoint {
     }
 
     private <Q extends Message, R extends Message> void stream(
-            Rpc<Q, R> operation, ByteString request, Origin origin, Metadata headers, StreamObserver<R> observer) {
+            Rpc<Q, R> operation, ByteString request, CallMetadata metadata, StreamObserver<R> observer) {
         var events = (ServerCallStreamObserver<R>) observer;
         // With a handler, sending to a reader who has just gone is no error.
         events.setOnCancelHandler(() -> {});
         try {
-            watch(
-                            operation,
-                            headers,
-                            () -> streams.open(operation, origin, () -> GrpcRequests.read(operation, request)))
+            streams.open(operation, metadata, () -> GrpcRequests.read(operation, request))
                     .pump(new GrpcSink<>(events));
         } catch (RuntimeException failure) {
-            observer.onError(status(Failures.toProblem(operation, failure)));
+            observer.onError(status(Failures.toProblem(operation.operation(), failure)));
         }
-    }
-
-    private <T> T watch(Rpc<?, ?> operation, Metadata headers, Supplier<T> call) {
-        return requests.watch(
-                operation.name(),
-                RequestTelemetry.Protocol.GRPC,
-                headers.get(TRACEPARENT),
-                () -> Failures.asProblems(operation, call));
     }
 
     static StatusRuntimeException status(ProblemException problem) {

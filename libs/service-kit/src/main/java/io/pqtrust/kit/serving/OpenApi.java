@@ -7,6 +7,7 @@ import io.pqtrust.api.FieldText;
 import io.pqtrust.api.Routes;
 import io.pqtrust.api.v1.Access;
 import io.pqtrust.api.v1.Route;
+import io.pqtrust.kit.pipeline.Idempotency;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -5,10 +5,14 @@ import io.pqtrust.api.Headers;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.v1.Route;
+import io.pqtrust.kit.auth.Credentials;
 import io.pqtrust.kit.limit.ClientAddresses;
 import io.pqtrust.kit.limit.UploadLimiter;
+import io.pqtrust.kit.pipeline.CallMetadata;
+import io.pqtrust.kit.pipeline.CallPipeline;
 import io.pqtrust.kit.telemetry.RequestTelemetry;
 import io.pqtrust.kit.telemetry.Traceparent;
+import io.pqtrust.kit.tls.ClientChain;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.InetAddress;
 import java.util.Collections;
@@ -64,11 +68,7 @@ class RestEndpoint {
                     RequestPredicates.methods(
                                     methods(operation).map(HttpMethod::valueOf).toArray(HttpMethod[]::new))
                             .and(RequestPredicates.path(route.getPath())),
-                    request -> watch(
-                            operation.name(),
-                            route,
-                            request,
-                            () -> Failures.asProblems(operation, () -> serve(operation, request))));
+                    request -> watch(route, request, () -> serve(operation, request)));
         }
         operations.stream()
                 .collect(Collectors.groupingBy(
@@ -80,11 +80,19 @@ class RestEndpoint {
         return routes.GET("/v3/api-docs", request -> RestResponses.json(200, document.obtain()))
                 .route(
                         RequestPredicates.all(),
-                        request -> watch(RequestTelemetry.UNKNOWN, Route.getDefaultInstance(), request, () -> {
-                            throw new ProblemException(
-                                    ProblemCode.UNKNOWN_ROUTE,
-                                    service + " has no such route; /v3/api-docs lists those it has");
-                        }))
+                        request -> watch(
+                                Route.getDefaultInstance(),
+                                request,
+                                () -> requests.watch(
+                                        RequestTelemetry.UNKNOWN,
+                                        RequestTelemetry.Protocol.REST,
+                                        null,
+                                        Optional::empty,
+                                        () -> {
+                                            throw new ProblemException(
+                                                    ProblemCode.UNKNOWN_ROUTE,
+                                                    service + " has no such route; /v3/api-docs lists those it has");
+                                        })))
                 .build();
     }
 
@@ -94,14 +102,9 @@ class RestEndpoint {
         return method.equals("GET") && !Streams.serves(operation) ? Stream.of(method, "HEAD") : Stream.of(method);
     }
 
-    private ServerResponse watch(
-            String operation, Route route, ServerRequest request, Supplier<ServerResponse> answer) {
+    private ServerResponse watch(Route route, ServerRequest request, Supplier<ServerResponse> answer) {
         try {
-            return requests.watch(
-                    operation,
-                    RequestTelemetry.Protocol.REST,
-                    request.servletRequest().getHeader(Traceparent.HEADER),
-                    answer);
+            return answer.get();
         } catch (ProblemException problem) {
             return RestResponses.problem(
                     problem, OAuthClient.of(route, request.servletRequest()).isPresent());
@@ -110,9 +113,11 @@ class RestEndpoint {
 
     private <Q extends Message, R extends Message> ServerResponse serve(Rpc<Q, R> operation, ServerRequest request) {
         HttpServletRequest http = request.servletRequest();
-        var origin = new Origin(
+        var origin = new CallMetadata(
+                RequestTelemetry.Protocol.REST,
                 addresses.of(peer(http), () -> Collections.list(http.getHeaders(ClientAddresses.FORWARDED_FOR))),
-                OAuthClient.authorization(operation.route(), http),
+                () -> Credentials.of(OAuthClient.authorization(operation.route(), http), ClientChain.of(http)),
+                http.getHeader(Traceparent.HEADER),
                 http.getHeader(Headers.IDEMPOTENCY_KEY.name()));
         try (UploadLimiter.Upload upload = uploads.from(origin.address())) {
             Supplier<Q> reader = () -> RestRequests.read(operation, request, RestBodies.read(http, uploads, upload));
@@ -122,7 +127,7 @@ class RestEndpoint {
                         streams.open(
                                 operation, origin, () -> Streams.after(reader.get(), http.getHeader("Last-Event-ID"))));
             }
-            R answer = dispatcher.call(operation, origin, _ -> reader.get());
+            R answer = dispatcher.call(operation.operation(), origin, _ -> reader.get());
             return caching.of(operation.route(), answer)
                     .map(cacheable -> RestResponses.cacheable(operation.route(), answer, cacheable, request))
                     .orElseGet(() -> RestResponses.of(operation.route(), answer));

@@ -8,6 +8,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Routes;
 import io.pqtrust.api.v1.Route;
+import io.pqtrust.kit.pipeline.Failures;
 import io.pqtrust.kit.queue.RetryLaterException;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;

@@ -6,6 +6,8 @@ import io.grpc.MethodDescriptor;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.limit.StreamLimiter;
+import io.pqtrust.kit.pipeline.CallMetadata;
+import io.pqtrust.kit.pipeline.CallPipeline;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
@@ -42,13 +44,13 @@ final class Streams {
         void pump(Sink<R> sink);
     }
 
-    private final CallPipeline dispatcher;
+    private final CallPipeline pipeline;
     private final StreamLimiter places;
     private volatile boolean stopping;
 
-    Streams(CallPipeline dispatcher, StreamLimiter places) {
+    Streams(CallPipeline pipeline, StreamLimiter places) {
         this.places = places;
-        this.dispatcher = dispatcher;
+        this.pipeline = pipeline;
     }
 
     static boolean serves(Rpc<?, ?> operation) {
@@ -66,12 +68,13 @@ final class Streams {
                 : (Q) request.toBuilder().setField(cursorField(request), cursor).build();
     }
 
-    <Q extends Message, R extends Message> Opened<R> open(Rpc<Q, R> operation, Origin origin, Supplier<Q> reader) {
+    <Q extends Message, R extends Message> Opened<R> open(
+            Rpc<Q, R> operation, CallMetadata metadata, Supplier<Q> reader) {
         SingletonSupplier<Q> request = SingletonSupplier.of(reader);
         var leave = new AtomicReference<Runnable>(() -> {});
         R first;
         try {
-            first = dispatcher.call(operation, origin, caller -> {
+            first = pipeline.call(operation.operation(), metadata, caller -> {
                 leave.set(places.take(caller));
                 return request.obtain();
             });
@@ -81,7 +84,7 @@ final class Streams {
         }
         return sink -> {
             try {
-                pump(request.obtain(), first, next -> dispatcher.resume(operation, origin, next), sink);
+                pump(request.obtain(), first, next -> pipeline.resume(operation.operation(), metadata, next), sink);
             } catch (IOException readerHasGone) {
                 // Nobody is left to tell.
             } finally {

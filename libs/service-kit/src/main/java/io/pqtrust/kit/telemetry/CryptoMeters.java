@@ -28,7 +28,7 @@ public final class CryptoMeters implements KeyOperation.Interceptor, AutoCloseab
 
     @Override
     public <T> T around(Algorithm algorithm, KeyOperation operation, Supplier<T> work) {
-        String parent = RequestTrace.traceparent();
+        String parent = Traceparent.current();
         Span span = parent == null
                 ? Span.getInvalid()
                 : tracing.under(parent, Tags.of(operation) + " " + algorithm).startSpan();

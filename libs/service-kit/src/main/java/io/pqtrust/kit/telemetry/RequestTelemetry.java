@@ -9,6 +9,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Algorithm;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -58,25 +59,33 @@ public final class RequestTelemetry {
         this.tracing = tracing;
     }
 
-    /** Runs a request as the thread's {@link RequestTrace}. Anything it throws but a problem counts as the service's failure. */
-    public <R> R watch(String operation, Protocol protocol, @Nullable String traceparent, Supplier<R> request) {
+    /**
+     * Runs a request under its span. Anything it throws but a problem counts as the service's failure.
+     *
+     * @param algorithm is asked once the request has ended
+     */
+    public <R> R watch(
+            String operation,
+            Protocol protocol,
+            @Nullable String traceparent,
+            Supplier<Optional<Algorithm>> algorithm,
+            Supplier<R> request) {
         long start = System.nanoTime();
         Span span = tracing.isOn()
                 ? tracing.under(traceparent, operation)
                         .setSpanKind(SpanKind.SERVER)
                         .startSpan()
-                : Span.getInvalid();
-        var activity = new RequestTrace(span, traceparent);
+                : Traceparent.unrecorded(traceparent);
         ProblemCode problem = ProblemCode.INTERNAL;
-        try {
-            R answer = activity.run(request);
+        try (var _ = span.makeCurrent()) {
+            R answer = request.get();
             problem = null;
             return answer;
         } catch (ProblemException e) {
             problem = e.code();
             throw e;
         } finally {
-            var labels = new Labels(operation, activity.algorithm(), protocol, Outcome.of(problem));
+            var labels = new Labels(operation, algorithm.get().orElse(null), protocol, Outcome.of(problem));
             timers.computeIfAbsent(labels, this::timer).record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
             if (span.isRecording()) {
                 end(span, labels, problem);

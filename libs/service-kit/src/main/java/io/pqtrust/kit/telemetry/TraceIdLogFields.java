@@ -1,12 +1,13 @@
 package io.pqtrust.kit.telemetry;
 
+import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.json.JsonWriter;
 import org.springframework.boot.logging.structured.StructuredLoggingJsonMembersCustomizer;
 
-/** Adds the trace's ids to whatever a request logs. They are read as a line is written, so a silent request pays nothing. */
+/** Adds the trace's ids to whatever a request logs.  */
 public final class TraceIdLogFields implements StructuredLoggingJsonMembersCustomizer<Object> {
     @Override
     public void customize(JsonWriter.Members<Object> members) {
@@ -15,7 +16,7 @@ public final class TraceIdLogFields implements StructuredLoggingJsonMembersCusto
     }
 
     private static @Nullable String id(Function<SpanContext, String> part) {
-        RequestTrace activity = RequestTrace.current();
-        return activity == null ? null : part.apply(activity.ids());
+        SpanContext ids = Span.current().getSpanContext();
+        return ids.isValid() ? part.apply(ids) : null;
     }
 }

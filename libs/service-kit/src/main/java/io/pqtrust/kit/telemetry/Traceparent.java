@@ -29,6 +29,11 @@ public final class Traceparent {
 
     private Traceparent() {}
 
+    /** What to store with work that goes on later, so that it joins the current trace. Null unless that is recorded. */
+    public static @Nullable String current() {
+        return of(Span.current());
+    }
+
     /** One that is absent or malformed gives the invalid context, under which a span starts a new trace. */
     static SpanContext parse(@Nullable String value) {
         return Span.fromContext(W3CTraceContextPropagator.getInstance().extract(Context.root(), value, ALONE))
@@ -47,9 +52,14 @@ public final class Traceparent {
                 : null;
     }
 
-    static SpanContext fresh() {
+    /** With tracing off, a span that records nothing. It gives the logs the caller's ids, or new ones. */
+    static Span unrecorded(@Nullable String value) {
+        SpanContext given = parse(value);
         IdGenerator ids = IdGenerator.random();
-        return SpanContext.create(
-                ids.generateTraceId(), ids.generateSpanId(), TraceFlags.getDefault(), TraceState.getDefault());
+        return Span.wrap(SpanContext.create(
+                given.isValid() ? given.getTraceId() : ids.generateTraceId(),
+                given.isValid() ? given.getSpanId() : ids.generateSpanId(),
+                TraceFlags.getDefault(),
+                TraceState.getDefault()));
     }
 }

@@ -50,8 +50,7 @@ class GrpcTls {
                         address.getHostString() + ":" + address.getPort(), customizers, null, null, null) {
                     @Override
                     protected NettyServerBuilder newServerBuilder() {
-                        return limited(NettyServerBuilder.forAddress(address, credentials), properties)
-                                .intercept(new ClientChain.Interceptor());
+                        return limited(NettyServerBuilder.forAddress(address, credentials), properties);
                     }
                 };
         discoverer.findServices().forEach(service -> factory.addService(configurer.configure(service, factory)));

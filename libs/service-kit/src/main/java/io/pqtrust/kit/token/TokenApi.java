@@ -14,6 +14,7 @@ import io.pqtrust.api.access.v1.TokenServiceGrpc;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.kit.serving.Rpc;
@@ -59,7 +60,8 @@ public final class TokenApi implements Api {
                 Rpc.of(TokenServiceGrpc.getRevokeTokenMethod(), this::revoke));
     }
 
-    private OperatorToken create(CreateTokenRequest request, Caller caller) {
+    private OperatorToken create(CreateTokenRequest request, CallContext call) {
+        Caller caller = call.caller();
         String name = name(request.getName());
         if (request.getRole() == Role.ROLE_UNSPECIFIED || request.getRole() == Role.UNRECOGNIZED) {
             throw invalid("a token needs a role: admin, registrar or auditor");
@@ -79,19 +81,19 @@ public final class TokenApi implements Api {
                 .build();
     }
 
-    private ListTokensResponse list(ListTokensRequest request, Caller caller) {
+    private ListTokensResponse list(ListTokensRequest request, CallContext call) {
         Page page = Page.of(request.getLimit(), request.getCursor());
         List<StoredToken> fetched = tokens.oldestFirst(page);
         var answer = ListTokensResponse.newBuilder();
         page.items(fetched).stream()
-                .filter(token -> caller.scope().includes(token.scope()))
+                .filter(token -> call.caller().scope().includes(token.scope()))
                 .forEach(token -> answer.addTokens(token.describe(clock.instant())));
         page.nextCursor(fetched, StoredToken::number).ifPresent(answer::setNextCursor);
         return answer.build();
     }
 
-    private OperatorToken revoke(RevokeTokenRequest request, Caller caller) {
-        return revoker.revoke(name(request.getName()), request.getKeepIssued(), caller);
+    private OperatorToken revoke(RevokeTokenRequest request, CallContext call) {
+        return revoker.revoke(name(request.getName()), request.getKeepIssued(), call.caller());
     }
 
     private static String name(String name) {

@@ -94,10 +94,11 @@ class AdmissionControlTest {
     @Test
     void a_call_that_waits_idly_leaves_its_place_to_others() {
         AdmissionControl queues = queues(4, Duration.ofHours(1));
+        AdmissionControl.Ticket ticket = queues.ticket();
         var entered = new AtomicInteger();
 
         assertThatExceptionOfType(OverloadedException.class)
-                .isThrownBy(() -> queues.admit(() -> AdmissionControl.idly(() -> nest(queues, entered))));
+                .isThrownBy(() -> ticket.admit(() -> ticket.idle(() -> nest(queues, entered))));
 
         assertThat(entered).hasValue(4);
     }
@@ -108,21 +109,22 @@ class AdmissionControlTest {
         stick(queues, 3, false);
         List<String> signed = new ArrayList<>();
 
-        queues.admit(() -> {
-            AdmissionControl.ahead(
+        AdmissionControl.Ticket ticket = queues.ticket();
+        ticket.admit(() -> {
+            ticket.prioritize(
                     SLOW,
-                    () -> signed.add(AdmissionControl.inTurn(
+                    () -> signed.add(ticket.schedule(
                             SLOW,
                             KeyOperation.SIGN,
                             () -> Thread.currentThread().getName())));
             return true;
         });
 
-        assertThat(signed).singleElement().asString().startsWith("aside-");
+        assertThat(signed).singleElement().asString().startsWith("cpu-pool-");
     }
 
     private static String nest(AdmissionControl queues, AtomicInteger entered) {
-        return queues.admit(() -> entered.incrementAndGet() > 10 ? "unbounded" : nest(queues, entered));
+        return queues.ticket().admit(() -> entered.incrementAndGet() > 10 ? "unbounded" : nest(queues, entered));
     }
 
     private AdmissionControl queues(int calls, Duration longestWait) {
@@ -130,7 +132,8 @@ class AdmissionControlTest {
     }
 
     private static String run(AdmissionControl queues, Algorithm algorithm) {
-        return queues.admit(() -> AdmissionControl.inTurn(
+        AdmissionControl.Ticket ticket = queues.ticket();
+        return ticket.admit(() -> ticket.schedule(
                 algorithm, KeyOperation.SIGN, () -> Thread.currentThread().getName()));
     }
 
@@ -139,7 +142,8 @@ class AdmissionControlTest {
             stuck.add(CompletableFuture.supplyAsync(
                     () -> {
                         TransactionSynchronizationManager.setActualTransactionActive(inTransaction);
-                        return queues.admit(() -> AdmissionControl.inTurn(SLOW, KeyOperation.SIGN, ending::join));
+                        AdmissionControl.Ticket ticket = queues.ticket();
+                        return ticket.admit(() -> ticket.schedule(SLOW, KeyOperation.SIGN, ending::join));
                     },
                     Thread::startVirtualThread));
             await().pollInterval(Duration.ofMillis(2))

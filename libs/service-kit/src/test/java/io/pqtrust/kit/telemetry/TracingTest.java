@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.opentelemetry.api.trace.Span;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.kit.StartupException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +35,7 @@ class TracingTest {
     @Test
     void without_an_endpoint_nothing_is_carried_but_logs_get_the_callers_trace() {
         assertThat(off.isOn()).isFalse();
-        assertThat(requests.watch("Op", RequestTelemetry.Protocol.REST, SAMPLED, RequestTrace::traceparent))
+        assertThat(requests.watch("Op", RequestTelemetry.Protocol.REST, SAMPLED, Optional::empty, Traceparent::current))
                 .isNull();
         assertThat(loggedTrace(SAMPLED)).isEqualTo(TRACE);
     }
@@ -55,11 +57,10 @@ class TracingTest {
     @ParameterizedTest
     @CsvSource({"INVALID_REQUEST, refused", "OVERLOADED, throttled", "UNAVAILABLE, failed"})
     void a_problem_is_timed_under_whose_fault_it_is(ProblemCode code, String outcome) {
-        assertThatThrownBy(() -> requests.watch("Op", RequestTelemetry.Protocol.GRPC, null, () -> {
-                    RequestTrace.about(Catalogue.ML_KEM_768);
-                    RequestTrace.about(Catalogue.ML_DSA_65);
-                    throw new ProblemException(code, "no");
-                }))
+        assertThatThrownBy(() -> requests.watch(
+                        "Op", RequestTelemetry.Protocol.GRPC, null, () -> Optional.of(Catalogue.ML_KEM_768), () -> {
+                            throw new ProblemException(code, "no");
+                        }))
                 .hasMessageContaining("no");
 
         Timer timer = meters.get("pqtrust.request.duration")
@@ -76,7 +77,8 @@ class TracingTest {
                 "Op",
                 RequestTelemetry.Protocol.REST,
                 header,
-                () -> RequestTrace.current().ids().getTraceId());
+                Optional::empty,
+                () -> Span.current().getSpanContext().getTraceId());
     }
 
     /** These alone, whatever the machine's own variables say. */

@@ -29,6 +29,7 @@ import io.pqtrust.ca.store.FormerUsers;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.kit.serving.Rpc;
@@ -86,20 +87,20 @@ final class CertificateApi implements Api {
                 Rpc.inserting(CertificateServiceGrpc.getIssueCertificateMethod(), this::issue),
                 Rpc.of(
                         CertificateServiceGrpc.getGetCertificateMethod(),
-                        (request, caller) -> views.describe(visible(request.getSerial(), caller))),
+                        (request, call) -> views.describe(visible(request.getSerial(), call.caller()))),
                 Rpc.of(CertificateServiceGrpc.getListCertificatesMethod(), this::list),
                 Rpc.of(
                         CertificateServiceGrpc.getVerifyCertificateMethod(),
-                        (request, caller) -> verifier.verify(request)),
+                        (request, call) -> verifier.verify(request)),
                 Rpc.of(CertificateServiceGrpc.getRevokeCertificateMethod(), this::revoke),
                 Rpc.of(CertificateServiceGrpc.getReleaseCertificateMethod(), this::release),
                 Rpc.of(CertificateServiceGrpc.getGetCertificateStatusMethod(), this::status),
-                Rpc.of(CertificateServiceGrpc.getRenewCertificateMethod(), (request, caller) -> renew(request)),
+                Rpc.of(CertificateServiceGrpc.getRenewCertificateMethod(), (request, call) -> renew(request)),
                 Rpc.of(CertificateServiceGrpc.getSurrenderCertificateMethod(), this::surrender));
     }
 
-    private Certificate issue(IssueCertificateRequest request, Caller caller) {
-        Issuance.Issued issued = issuance.issue(request, ProfileRules.DEFAULT, caller);
+    private Certificate issue(IssueCertificateRequest request, CallContext call) {
+        Issuance.Issued issued = issuance.issue(request, ProfileRules.DEFAULT, call.caller());
         return views.describeNew(issued.stored()).toBuilder()
                 .addAllWarnings(issued.warnings())
                 .build();
@@ -111,20 +112,20 @@ final class CertificateApi implements Api {
     }
 
     /** A token's names are matched here and not in SQL, so its pages may be short. */
-    private ListCertificatesResponse list(ListCertificatesRequest request, Caller caller) {
+    private ListCertificatesResponse list(ListCertificatesRequest request, CallContext call) {
         Page page = Page.of(request.getLimit(), request.getCursor());
         List<CertificateSearch.Listed> fetched =
-                search.newestFirst(request, caller.scope().issuers(), page);
+                search.newestFirst(request, call.caller().scope().issuers(), page);
         var response = ListCertificatesResponse.newBuilder();
         page.items(fetched).stream()
                 .map(listed -> store.get(listed.serial()))
-                .filter(stored -> stored.isWithin(caller.scope()))
+                .filter(stored -> stored.isWithin(call.caller().scope()))
                 .forEach(stored -> response.addCertificates(views.summarise(stored)));
         page.nextCursor(fetched, CertificateSearch.Listed::number).ifPresent(response::setNextCursor);
         return response.build();
     }
 
-    private GetCertificateStatusResponse status(GetCertificateStatusRequest request, Caller caller) {
+    private GetCertificateStatusResponse status(GetCertificateStatusRequest request, CallContext call) {
         StoredCertificate stored = store.get(Serial.parse(request.getSerial()));
         Certificate view = views.withoutNames(stored);
         return GetCertificateStatusResponse.newBuilder()
@@ -136,9 +137,9 @@ final class CertificateApi implements Api {
                 .build();
     }
 
-    private Certificate revoke(RevokeCertificateRequest request, Caller caller) {
-        StoredCertificate stored = changeable(request.getSerial(), caller);
-        Scope scope = caller.scope();
+    private Certificate revoke(RevokeCertificateRequest request, CallContext call) {
+        StoredCertificate stored = changeable(request.getSerial(), call.caller());
+        Scope scope = call.caller().scope();
         RevocationEffects.Builder effects = revocations.revoke(stored, request.getReason(), scope).toBuilder();
         for (StoredCertificate later : formerUsers.continuationsEndedWith(stored, request.getReason())) {
             if (!formerUsers.isRevoked(later)) {
@@ -151,7 +152,7 @@ final class CertificateApi implements Api {
         return withEffects(views.describe(stored), effects.build());
     }
 
-    private Certificate surrender(SurrenderCertificateRequest request, Caller caller) {
+    private Certificate surrender(SurrenderCertificateRequest request, CallContext call) {
         RevocationEffects effects = holders.surrender(request);
         return withEffects(views.withoutNames(store.get(Serial.parse(request.getSerial()))), effects);
     }
@@ -162,12 +163,13 @@ final class CertificateApi implements Api {
                 : view.toBuilder().setEffects(effects).build();
     }
 
-    private Certificate release(ReleaseCertificateRequest request, Caller caller) {
-        StoredCertificate stored = changeable(request.getSerial(), caller);
+    private Certificate release(ReleaseCertificateRequest request, CallContext call) {
+        StoredCertificate stored = changeable(request.getSerial(), call.caller());
         revocations.release(stored);
         formerUsers.continuationsEndedWith(stored, RevocationReason.REVOCATION_REASON_CERTIFICATE_HOLD).stream()
                 .filter(later -> !formerUsers.isRevoked(later))
-                .forEach(later -> revocations.release(later.requireWithin(caller.scope())));
+                .forEach(later ->
+                        revocations.release(later.requireWithin(call.caller().scope())));
         return views.describe(stored);
     }
 

@@ -5,7 +5,7 @@ import io.pqtrust.api.ca.v1.CodeServiceGrpc;
 import io.pqtrust.api.ca.v1.ListCodesRequest;
 import io.pqtrust.api.ca.v1.ListCodesResponse;
 import io.pqtrust.ca.store.CertificateViews;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.kit.serving.Rpc;
@@ -37,26 +37,30 @@ final class CodeApi implements Api {
         return List.of(
                 Rpc.of(
                         CodeServiceGrpc.getCreateCodeMethod(),
-                        (request, caller) -> tokenCodes.giveTo(caller, () -> codes.create(request, caller))),
-                Rpc.of(CodeServiceGrpc.getCheckEnrollmentMethod(), dryRuns::check),
+                        (request, call) ->
+                                tokenCodes.giveTo(call.caller(), () -> codes.create(request, call.caller()))),
+                Rpc.of(
+                        CodeServiceGrpc.getCheckEnrollmentMethod(),
+                        (request, call) -> dryRuns.check(request, call.caller())),
                 Rpc.of(CodeServiceGrpc.getListCodesMethod(), this::list),
                 Rpc.of(
                         CodeServiceGrpc.getCancelCodeMethod(),
-                        (request, caller) -> codes.cancel(request.getId(), caller.scope())),
-                Rpc.of(CodeServiceGrpc.getLookUpCodeMethod(), (request, caller) -> codes.lookUp(request.getCode())),
+                        (request, call) ->
+                                codes.cancel(request.getId(), call.caller().scope())),
+                Rpc.of(CodeServiceGrpc.getLookUpCodeMethod(), (request, call) -> codes.lookUp(request.getCode())),
                 Rpc.of(
                         CodeServiceGrpc.getRedeemCodeMethod(),
-                        (request, caller) -> views.describe(codes.redeem(
+                        (request, call) -> views.describe(codes.redeem(
                                 request.getCode(),
                                 PkiFile.of(request.getCsr().toByteArray()).request()))));
     }
 
-    private ListCodesResponse list(ListCodesRequest request, Caller caller) {
+    private ListCodesResponse list(ListCodesRequest request, CallContext call) {
         Page page = Page.of(request.getLimit(), request.getCursor());
         List<Codes.Stored> fetched = codes.newestFirst(page);
         var response = ListCodesResponse.newBuilder();
         page.items(fetched).stream()
-                .filter(code -> code.isWithin(caller.scope()))
+                .filter(code -> code.isWithin(call.caller().scope()))
                 .forEach(code -> response.addCodes(code.view()));
         page.nextCursor(fetched, Codes.Stored::number).ifPresent(response::setNextCursor);
         return response.build();

@@ -4,7 +4,7 @@ import io.grpc.ServiceDescriptor;
 import io.pqtrust.api.ca.v1.CustodyServiceGrpc;
 import io.pqtrust.api.ca.v1.EndCustodyRequest;
 import io.pqtrust.api.ca.v1.EndCustodyResponse;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.x509.Serial;
@@ -27,16 +27,17 @@ final class CustodyApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(CustodyServiceGrpc.getCreateCustodyMethod(), custodian::create),
+                Rpc.of(
+                        CustodyServiceGrpc.getCreateCustodyMethod(),
+                        (request, call) -> custodian.create(request, call.caller())),
                 Rpc.of(
                         CustodyServiceGrpc.getRecoverCustodyMethod(),
-                        (request, caller) ->
-                                custodian.recover(Serial.parse(request.getSerial()), request.getPassword())),
+                        (request, call) -> custodian.recover(Serial.parse(request.getSerial()), request.getPassword())),
                 Rpc.of(CustodyServiceGrpc.getEndCustodyMethod(), this::end));
     }
 
-    private EndCustodyResponse end(EndCustodyRequest request, Caller caller) {
-        custodian.end(Serial.parse(request.getSerial()), caller);
+    private EndCustodyResponse end(EndCustodyRequest request, CallContext call) {
+        custodian.end(Serial.parse(request.getSerial()), call.caller());
         return EndCustodyResponse.getDefaultInstance();
     }
 }

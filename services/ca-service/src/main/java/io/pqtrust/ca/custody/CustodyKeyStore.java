@@ -30,7 +30,13 @@ final class CustodyKeyStore {
     void keep(Serial first, List<PrivateKey> keys, String password) {
         String pem = keys.stream().map(PrivateKeyFile::unencrypted).collect(Collectors.joining());
         jdbc.sql("INSERT INTO custody (serial, sealed) VALUES (?, ?)")
-                .params(first.toString(), safe.seal(context(first), password, Secret.of(pem.getBytes(US_ASCII))))
+                .params(
+                        first.toString(),
+                        safe.seal(
+                                context(first),
+                                password,
+                                Secret.of(pem.getBytes(US_ASCII)),
+                                io.pqtrust.kit.pipeline.KeyOperationScheduler.current()))
                 .update();
     }
 
@@ -40,7 +46,13 @@ final class CustodyKeyStore {
                 .query(byte[].class)
                 .optional()
                 .orElseThrow(CustodyKeyStore::none);
-        return PkiFile.of(safe.open(context(first), password, sealed).reveal()).privateKeys();
+        return PkiFile.of(safe.open(
+                                context(first),
+                                password,
+                                sealed,
+                                io.pqtrust.kit.pipeline.KeyOperationScheduler.current())
+                        .reveal())
+                .privateKeys();
     }
 
     void destroy(Serial first) {

@@ -12,7 +12,7 @@ import io.pqtrust.ca.issuance.KemIssuance;
 import io.pqtrust.ca.store.CertificateViews;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.PublicKey;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.file.PkiFile;
@@ -46,7 +46,7 @@ final class EnrollmentApi implements Api {
                 Rpc.of(EnrollmentServiceGrpc.getAnswerEnrollmentMethod(), this::answer));
     }
 
-    private Enrollment create(CreateEnrollmentRequest request, Caller caller) {
+    private Enrollment create(CreateEnrollmentRequest request, CallContext call) {
         CertificateRequest csr = PkiFile.of(request.getCsr().toByteArray()).request();
         StoredCertificate identity = issuance.requireStatedPossession(csr);
         if (!identity.certificate().isDelegated()) {
@@ -59,7 +59,7 @@ final class EnrollmentApi implements Api {
                 .build();
     }
 
-    private io.pqtrust.api.ca.v1.Certificate answer(AnswerEnrollmentRequest request, Caller caller) {
+    private io.pqtrust.api.ca.v1.Certificate answer(AnswerEnrollmentRequest request, CallContext call) {
         KemChallenges.Answered answered = challenges.redeem(request.getId(), request.getAnswer());
         StoredCertificate identity = issuance.requireStatedPossession(answered.request());
         if (answered.serial().isPresent() == request.getCertificate().isEmpty()) {

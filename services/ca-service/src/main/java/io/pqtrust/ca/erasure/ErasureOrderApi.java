@@ -16,7 +16,7 @@ import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.FormerUsers;
 import io.pqtrust.ca.store.FormerUsers.FormerUser;
 import io.pqtrust.kit.audit.AuditEvent;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.Problems;
@@ -61,13 +61,14 @@ final class ErasureOrderApi implements Api {
         return List.of(Rpc.of(ErasureOrderServiceGrpc.getCreateErasureOrderMethod(), this::create));
     }
 
-    private ErasureOrder create(CreateErasureOrderRequest request, Caller caller) {
+    private ErasureOrder create(CreateErasureOrderRequest request, CallContext call) {
         if (!request.getChannel().matches("[\\w.-]{1,249}") || request.getRecordsCount() > MAX_RECORDS) {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST,
                     "an order needs a channel's name, and may name up to " + MAX_RECORDS + " records");
         }
-        FormerUser user = users.lock(Serial.parse(request.getSerial()), caller.scope());
+        FormerUser user =
+                users.lock(Serial.parse(request.getSerial()), call.caller().scope());
         List<String> records =
                 request.getRecordsList().stream().map(id -> ownedBy(user, id)).toList();
         IssuerKey signer = signerFor(user);

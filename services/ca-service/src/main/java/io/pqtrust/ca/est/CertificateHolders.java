@@ -6,9 +6,9 @@ import io.pqtrust.api.v1.Access;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
-import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.CertificateAuthenticator;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.tls.ClientChain;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.x509.Serial;
@@ -33,12 +33,12 @@ final class CertificateHolders implements CertificateAuthenticator {
     }
 
     @Override
-    public Optional<Caller> authenticate(ClientChain chain) {
+    public Optional<Caller> authenticate(ClientChain chain, CallContext call) {
         for (X509Certificate link : chain.certificates()) {
             // The first of ours answers for all above it. Any below it were signed by a key that we certified.
             Optional<StoredCertificate> own = own(link);
             if (own.isPresent()) {
-                requireGood(own.get());
+                requireGood(own.get(), call);
                 return link.equals(chain.leaf())
                         ? Optional.of(new Caller(
                                 Access.ACCESS_CERTIFICATE, PREFIX + own.get().serial()))
@@ -52,9 +52,9 @@ final class CertificateHolders implements CertificateAuthenticator {
         return store.get(Serial.parse(holder.id().substring(PREFIX.length())));
     }
 
-    private void requireGood(StoredCertificate own) {
+    private void requireGood(StoredCertificate own, CallContext call) {
         Problems.refusal(() -> registry.requireGood(own.registration())).ifPresent(problem -> {
-            AuditEvent.by(PREFIX + own.serial());
+            call.authenticatedAs(PREFIX + own.serial());
             throw new ProblemException(
                     ProblemCode.CLIENT_CERTIFICATE_REFUSED,
                     "the TLS client certificate is refused: " + problem.detail(),

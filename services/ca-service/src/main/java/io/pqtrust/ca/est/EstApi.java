@@ -61,11 +61,13 @@ final class EstApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(EstServiceGrpc.getGetCaCertsMethod(), (request, caller) -> caCerts(request)),
-                Rpc.of(EstServiceGrpc.getSimpleEnrollMethod(), (request, caller) -> answer(enroll(request, caller))),
+                Rpc.of(EstServiceGrpc.getGetCaCertsMethod(), (request, call) -> caCerts(request)),
+                Rpc.of(
+                        EstServiceGrpc.getSimpleEnrollMethod(),
+                        (request, call) -> answer(enroll(request, call.caller()))),
                 Rpc.of(
                         EstServiceGrpc.getSimpleReenrollMethod(),
-                        (request, caller) -> answer(reenroll(request, caller))));
+                        (request, call) -> answer(reenroll(request, call.caller()))));
     }
 
     private EstCertificates caCerts(GetCaCertsRequest request) {

@@ -8,7 +8,7 @@ import io.pqtrust.api.ca.v1.InventoryServiceGrpc;
 import io.pqtrust.api.ca.v1.ListInventoryRequest;
 import io.pqtrust.api.ca.v1.ListInventoryResponse;
 import io.pqtrust.ca.issuer.ConsortiumId;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Page;
@@ -38,8 +38,8 @@ final class InventoryApi implements Api {
         return List.of(Rpc.of(InventoryServiceGrpc.getListInventoryMethod(), this::list));
     }
 
-    private ListInventoryResponse list(ListInventoryRequest request, Caller caller) {
-        caller.scope().requireEverything("read the inventory");
+    private ListInventoryResponse list(ListInventoryRequest request, CallContext call) {
+        call.caller().scope().requireEverything("read the inventory");
         String channel = request.getChannel().isEmpty() ? channels.first() : request.getChannel();
         if (!channels.all().contains(channel)) {
             throw new ProblemException(

@@ -9,7 +9,7 @@ import io.pqtrust.api.ca.v1.ListAlgorithmsResponse;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.AlgorithmEntries;
@@ -42,7 +42,7 @@ final class AlgorithmApi implements Api {
                 Rpc.of(AlgorithmServiceGrpc.getGetAlgorithmMethod(), this::get));
     }
 
-    private AlgorithmEntry get(GetAlgorithmRequest request, Caller caller) {
+    private AlgorithmEntry get(GetAlgorithmRequest request, CallContext call) {
         Algorithm algorithm = Catalogue.named(request.getName());
         IssuerPolicies.Admission admission = admission(request.getIssuer());
         return AlgorithmEntries.of(algorithm)
@@ -53,7 +53,7 @@ final class AlgorithmApi implements Api {
                 .build();
     }
 
-    private ListAlgorithmsResponse list(ListAlgorithmsRequest request, Caller caller) {
+    private ListAlgorithmsResponse list(ListAlgorithmsRequest request, CallContext call) {
         IssuerPolicies.Admission admission = admission(request.getIssuer());
         return ListAlgorithmsResponse.newBuilder()
                 .addAllAlgorithms(Catalogue.all().stream()

@@ -20,6 +20,7 @@ import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.CertificateViews;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.kit.serving.Rpc;
@@ -77,59 +78,59 @@ final class IssuerApi implements Api {
                 Rpc.of(IssuerServiceGrpc.getRetireIssuerMethod(), this::retire),
                 Rpc.of(
                         IssuerServiceGrpc.getGetIssuerCertificateMethod(),
-                        (request, caller) ->
+                        (request, call) ->
                                 pem(List.of(issuers.named(request.getName()).certificate()))),
                 Rpc.of(
                         IssuerServiceGrpc.getGetCrossCertificatesMethod(),
-                        (request, caller) -> pem(rollover.crossCertificates(request.getName()))));
+                        (request, call) -> pem(rollover.crossCertificates(request.getName()))));
     }
 
-    private IssuerDetails create(CreateIssuerRequest request, Caller caller) {
-        caller.scope().requireEverything("make an issuer");
+    private IssuerDetails create(CreateIssuerRequest request, CallContext call) {
+        call.caller().scope().requireEverything("make an issuer");
         creation.create(request);
         return describe(request.getName(), views::describe);
     }
 
-    private IssuerDetails get(GetIssuerRequest request, Caller caller) {
-        caller.scope().require(request.getName());
+    private IssuerDetails get(GetIssuerRequest request, CallContext call) {
+        call.caller().scope().require(request.getName());
         return describe(request.getName(), views::describe);
     }
 
-    private ListIssuersResponse list(ListIssuersRequest request, Caller caller) {
+    private ListIssuersResponse list(ListIssuersRequest request, CallContext call) {
         Page page = Page.of(request.getLimit(), request.getCursor());
         List<Issuers.Listed> fetched = issuers.oldestFirst(page);
         var response = ListIssuersResponse.newBuilder();
         page.items(fetched).stream()
                 .map(Issuers.Listed::name)
-                .filter(caller.scope()::covers)
+                .filter(call.caller().scope()::covers)
                 .forEach(name -> response.addIssuers(describe(name, views::summarise)));
         page.nextCursor(fetched, Issuers.Listed::number).ifPresent(response::setNextCursor);
         return response.build();
     }
 
-    private IssuerDetails setPolicy(SetIssuerPolicyRequest request, Caller caller) {
+    private IssuerDetails setPolicy(SetIssuerPolicyRequest request, CallContext call) {
         if (!request.hasPolicy()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the policy is missing");
         }
-        return change(request.getName(), caller, () -> policies.set(request.getName(), request.getPolicy()));
+        return change(request.getName(), call.caller(), () -> policies.set(request.getName(), request.getPolicy()));
     }
 
-    private IssuerDetails importChain(ImportIssuerChainRequest request, Caller caller) {
-        caller.scope().requireEverything("give an issuer a key");
+    private IssuerDetails importChain(ImportIssuerChainRequest request, CallContext call) {
+        call.caller().scope().requireEverything("give an issuer a key");
         return change(
                 request.getName(),
-                caller,
+                call.caller(),
                 () -> imports.install(
                         request.getName(), PkiFile.of(request.getChain().toByteArray())));
     }
 
-    private IssuerDetails rollOver(RollOverIssuerRequest request, Caller caller) {
-        caller.scope().requireEverything("give an issuer a key");
-        return change(request.getName(), caller, () -> rollover.rollOver(request));
+    private IssuerDetails rollOver(RollOverIssuerRequest request, CallContext call) {
+        call.caller().scope().requireEverything("give an issuer a key");
+        return change(request.getName(), call.caller(), () -> rollover.rollOver(request));
     }
 
-    private IssuerDetails retire(RetireIssuerRequest request, Caller caller) {
-        return change(request.getName(), caller, () -> issuers.retire(request.getName()));
+    private IssuerDetails retire(RetireIssuerRequest request, CallContext call) {
+        return change(request.getName(), call.caller(), () -> issuers.retire(request.getName()));
     }
 
     private IssuerDetails change(String name, Caller caller, Runnable change) {

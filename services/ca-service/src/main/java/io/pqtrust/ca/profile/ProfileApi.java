@@ -7,7 +7,7 @@ import io.pqtrust.api.ca.v1.ListProfilesResponse;
 import io.pqtrust.api.ca.v1.Profile;
 import io.pqtrust.api.ca.v1.ProfileServiceGrpc;
 import io.pqtrust.api.ca.v1.SetProfileRequest;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import java.util.List;
@@ -31,17 +31,17 @@ final class ProfileApi implements Api {
         return List.of(
                 Rpc.of(
                         ProfileServiceGrpc.getListProfilesMethod(),
-                        (request, caller) -> ListProfilesResponse.newBuilder()
+                        (request, call) -> ListProfilesResponse.newBuilder()
                                 .addAllProfiles(profiles.all().values())
                                 .build()),
                 Rpc.of(
                         ProfileServiceGrpc.getGetProfileMethod(),
-                        (request, caller) -> profiles.named(request.getName()).toProto()),
+                        (request, call) -> profiles.named(request.getName()).toProto()),
                 Rpc.of(ProfileServiceGrpc.getSetProfileMethod(), this::set));
     }
 
-    private Profile set(SetProfileRequest request, Caller caller) {
-        caller.scope().requireEverything("change a profile, which every issuer uses");
+    private Profile set(SetProfileRequest request, CallContext call) {
+        call.caller().scope().requireEverything("change a profile, which every issuer uses");
         if (!request.hasProfile()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the profile is missing");
         }

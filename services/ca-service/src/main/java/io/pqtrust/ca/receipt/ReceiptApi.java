@@ -8,7 +8,7 @@ import io.pqtrust.api.ca.v1.ReceiptServiceGrpc;
 import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.x509.Serial;
@@ -36,19 +36,25 @@ final class ReceiptApi implements Api {
                 Rpc.of(ReceiptServiceGrpc.getGetReceiptMethod(), this::get),
                 Rpc.of(
                         ReceiptServiceGrpc.getGetAuditHeadReceiptMethod(),
-                        (request, caller) -> receipts.forAuditHead(request.getChannel(), caller.scope())),
+                        (request, call) -> receipts.forAuditHead(
+                                request.getChannel(), call.caller().scope())),
                 Rpc.of(
                         ReceiptServiceGrpc.getGetHeartbeatReceiptMethod(),
-                        (request, caller) -> receipts.forHeartbeat(
-                                IssuerKey.orDefault(request.getIssuer()), request.getChannel(), caller.scope())),
+                        (request, call) -> receipts.forHeartbeat(
+                                IssuerKey.orDefault(request.getIssuer()),
+                                request.getChannel(),
+                                call.caller().scope())),
                 Rpc.of(
                         ReceiptServiceGrpc.getGetRecordReceiptMethod(),
-                        (request, caller) ->
-                                receipts.forRecord(request.getRecord(), request.getChannel(), caller.scope())));
+                        (request, call) -> receipts.forRecord(
+                                request.getRecord(),
+                                request.getChannel(),
+                                call.caller().scope())));
     }
 
-    private GetReceiptResponse get(GetReceiptRequest request, Caller caller) {
-        StoredCertificate stored = store.get(Serial.parse(request.getSerial())).requireWithin(caller.scope());
+    private GetReceiptResponse get(GetReceiptRequest request, CallContext call) {
+        StoredCertificate stored = store.get(Serial.parse(request.getSerial()))
+                .requireWithin(call.caller().scope());
         return request.getRevocation()
                 ? receipts.forStatus(stored, request.getChannel())
                 : receipts.forCertificate(stored, request.getChannel());

@@ -5,7 +5,7 @@ import io.pqtrust.api.ca.v1.ListRecoveriesRequest;
 import io.pqtrust.api.ca.v1.ListRecoveriesResponse;
 import io.pqtrust.api.ca.v1.RecoveryServiceGrpc;
 import io.pqtrust.ca.store.RestoreState;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.LedgerBarrier;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
@@ -34,8 +34,8 @@ final class RecoveryApi implements Api {
         return List.of(Rpc.of(RecoveryServiceGrpc.getListRecoveriesMethod(), this::list));
     }
 
-    private ListRecoveriesResponse list(ListRecoveriesRequest request, Caller caller) {
-        caller.scope().requireEverything("read the recoveries");
+    private ListRecoveriesResponse list(ListRecoveriesRequest request, CallContext call) {
+        call.caller().scope().requireEverything("read the recoveries");
         RestoreState.State state = restoreState.state();
         return ListRecoveriesResponse.newBuilder()
                 .setHeld(restoreState.holds(state))

@@ -6,8 +6,8 @@ import io.pqtrust.api.ca.v1.AlgorithmServiceGrpc;
 import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
 import io.pqtrust.api.ca.v1.RecoveryServiceGrpc;
 import io.pqtrust.ca.store.RestoreState;
-import io.pqtrust.kit.serving.Precondition;
-import io.pqtrust.kit.serving.Rpc;
+import io.pqtrust.kit.pipeline.Operation;
+import io.pqtrust.kit.pipeline.Precondition;
 import java.util.stream.Stream;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -26,8 +26,8 @@ final class RestoreGuard implements Precondition, HealthIndicator {
     }
 
     @Override
-    public void require(Rpc<?, ?> operation) {
-        if (restoreState.isHeld() && !isHarmless(operation.method().getFullMethodName())) {
+    public void require(Operation<?, ?> operation) {
+        if (restoreState.isHeld() && !isHarmless(operation.id())) {
             throw new ProblemException(ProblemCode.UNAVAILABLE, REASON + "; try again");
         }
     }

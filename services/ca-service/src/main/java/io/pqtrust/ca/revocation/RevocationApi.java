@@ -34,12 +34,12 @@ final class RevocationApi implements Api {
         return List.of(
                 Rpc.of(
                         RevocationServiceGrpc.getGetCrlMethod(),
-                        (request, caller) -> crl(issuers.named(request.getName()))),
+                        (request, call) -> crl(issuers.named(request.getName()))),
                 Rpc.of(
                         RevocationServiceGrpc.getGetKeyCrlMethod(),
-                        (request, caller) -> crl(issuers.generation(request.getName(), request.getGeneration()))),
-                Rpc.of(RevocationServiceGrpc.getPostOcspMethod(), (request, caller) -> answer(request.getRequest())),
-                Rpc.of(RevocationServiceGrpc.getGetOcspMethod(), (request, caller) -> answer(request.getRequest())));
+                        (request, call) -> crl(issuers.generation(request.getName(), request.getGeneration()))),
+                Rpc.of(RevocationServiceGrpc.getPostOcspMethod(), (request, call) -> answer(request.getRequest())),
+                Rpc.of(RevocationServiceGrpc.getGetOcspMethod(), (request, call) -> answer(request.getRequest())));
     }
 
     private Crl crl(IssuerKey issuer) {

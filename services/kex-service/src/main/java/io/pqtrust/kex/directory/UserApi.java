@@ -9,7 +9,7 @@ import io.pqtrust.api.kex.v1.GetUserRequest;
 import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.kex.v1.UserCertificate;
 import io.pqtrust.api.kex.v1.UserServiceGrpc;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.chain.Chain;
@@ -44,7 +44,7 @@ final class UserApi implements Api {
                 Rpc.of(UserServiceGrpc.getFindUsersMethod(), this::find));
     }
 
-    private FindUsersResponse find(FindUsersRequest request, Caller caller) {
+    private FindUsersResponse find(FindUsersRequest request, CallContext call) {
         if (request.getFormerSerial().isEmpty()) {
             return users.named(NameQuery.parse(request.getSubject()));
         }
@@ -55,7 +55,7 @@ final class UserApi implements Api {
                 certificates.withSerial(CertificateQuery.of(request.getFormerSerial(), request.getIssuerKeyHash())));
     }
 
-    private User get(GetUserRequest request, Caller caller) {
+    private User get(GetUserRequest request, CallContext call) {
         CertificateQuery asked = CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash());
         CertificateRef ref = request.getSha256().isEmpty()
                 ? certificates.withSerial(asked)

@@ -5,8 +5,8 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
-import io.pqtrust.kit.queue.AdmissionControl;
 import java.time.Duration;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -26,16 +26,16 @@ final class CommitWaiter {
     }
 
     /** Returns once the record is anchored or rejected. */
-    Anchor await(ByteString recordId, String what) {
-        return awaitAtMost(recordId, LIMIT)
+    Anchor await(ByteString recordId, String what, CallContext call) {
+        return awaitAtMost(recordId, LIMIT, call)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.UNAVAILABLE,
                         what + " has not reached the ledger in " + LIMIT.toSeconds() + " s; try again"));
     }
 
     /** Empty if the record is still pending by then. */
-    Optional<Anchor> awaitAtMost(ByteString recordId, Duration limit) {
-        return AdmissionControl.idly(() -> poll(recordId, limit));
+    Optional<Anchor> awaitAtMost(ByteString recordId, Duration limit, CallContext call) {
+        return call.idle(() -> poll(recordId, limit));
     }
 
     private Optional<Anchor> poll(ByteString recordId, Duration limit) {

@@ -5,7 +5,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.Deposit;
 import io.pqtrust.api.kex.v1.DepositKeysRequest;
 import io.pqtrust.kex.directory.Directory;
-import io.pqtrust.kit.queue.AnonymousWork;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.sealing.PasswordSealer;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.file.PasswordSource;
@@ -31,7 +31,7 @@ final class DepositHandler {
         this.prekeys = prekeys;
     }
 
-    Deposit deposit(CertificateRef user, DepositKeysRequest request) {
+    Deposit deposit(CertificateRef user, DepositKeysRequest request, CallContext call) {
         PasswordSealer.requireAcceptable(request.getPassword());
         Chain identity = directory.vouch(user).requireIdentity();
         Chain kem = directory
@@ -46,18 +46,19 @@ final class DepositHandler {
                 kem.certificate());
         UserKeys keys;
         try {
-            keys = AnonymousWork.counted(() -> read.apply(PkiFile::of)).get();
+            keys = call.metered(() -> read.apply(PkiFile::of));
         } catch (ProblemException e) {
             if (e.code() != ProblemCode.PASSWORD_NEEDED) {
                 throw e;
             }
             keys = passwords.guess(
                     "deposit for " + user,
-                    AnonymousWork.counted(() -> read.apply(file -> PkiFile.of(file, new Bounded(request)))));
+                    call,
+                    () -> call.metered(() -> read.apply(file -> PkiFile.of(file, new Bounded(request)))));
         }
-        AnonymousWork.proven();
-        Deposit deposit = deposits.put(identity.leaf(), keys, request.getPassword());
-        prekeys.afterDeposit(kem, keys);
+        call.authenticated();
+        Deposit deposit = deposits.put(identity.leaf(), keys, request.getPassword(), call);
+        prekeys.afterDeposit(kem, keys, call);
         return deposit;
     }
 

@@ -14,6 +14,7 @@ import io.pqtrust.kex.login.UserTokens;
 import io.pqtrust.kex.prekey.HostedUsers;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.auth.BearerToken;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.sealing.PasswordSealer;
 import io.pqtrust.kit.sealing.TokenSealer;
 import io.pqtrust.kit.time.RetentionClock;
@@ -66,9 +67,9 @@ final class DepositStore implements HostedUsers {
         this.retention = retention;
     }
 
-    Deposit put(Registration identity, UserKeys keys, String password) {
+    Deposit put(Registration identity, UserKeys keys, String password, CallContext call) {
         UUID id = UUID.randomUUID();
-        byte[] sealed = passwords.seal(context(id), password, keys.encoded());
+        byte[] sealed = passwords.seal(context(id), password, keys.encoded(), call);
         Instant expiry = identity.certificate().notAfter();
         transactions.executeWithoutResult(transaction -> {
             removeAll(identity.ref());
@@ -84,11 +85,11 @@ final class DepositStore implements HostedUsers {
         return find(identity).isPresent();
     }
 
-    Login login(CertificateRef identity, String password, String statedAudience) {
+    Login login(CertificateRef identity, String password, String statedAudience, CallContext call) {
         String audience = tokens.audience(statedAudience);
         Stored deposit = serving(identity).orElseThrow(() -> none(identity));
         Secret keys =
-                passwords.open(context(deposit.id()), password, deposit.sealed().toByteArray());
+                passwords.open(context(deposit.id()), password, deposit.sealed().toByteArray(), call);
         return requireNonNull(transactions.execute(transaction -> {
             lock(identity);
             if (serving(identity)

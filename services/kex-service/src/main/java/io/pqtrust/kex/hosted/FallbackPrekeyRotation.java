@@ -9,6 +9,7 @@ import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.prekey.HostedPrekeyClient;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.record.CertificateRef;
@@ -37,11 +38,11 @@ final class FallbackPrekeyRotation {
     }
 
     /** Returns once senders are offered a prekey that this service holds, and no other. */
-    void afterDeposit(Chain kem, UserKeys keys) {
+    void afterDeposit(Chain kem, UserKeys keys, CallContext call) {
         HostedPrekeyClient.Holder holder = holder(kem, keys).orElseThrow();
         requireNonNull(transactions.execute(transaction -> prekeys.takeOver(holder)))
                 .ifPresent(batch -> {
-                    Anchor anchor = ledger.await(batch, "the keys are deposited, but their fallback prekey");
+                    Anchor anchor = ledger.await(batch, "the keys are deposited, but their fallback prekey", call);
                     if (anchor.getState() == AnchorState.ANCHOR_STATE_REJECTED) {
                         throw new ProblemException(
                                 ProblemCode.NO_PREKEY,
@@ -51,20 +52,20 @@ final class FallbackPrekeyRotation {
                 });
     }
 
-    void afterLogin(Chain identity, UserKeys keys) {
+    void afterLogin(Chain identity, UserKeys keys, CallContext call) {
         directory
                 .currentKem(identity)
                 .flatMap(kem -> maintain(kem, keys))
-                .ifPresent(batch -> ledger.awaitAtMost(batch, AT_LOGIN));
+                .ifPresent(batch -> ledger.awaitAtMost(batch, AT_LOGIN, call));
     }
 
     /** The wallet that renewed has published prekeys for the new certificate, which this service could not use. */
-    void afterRenewal(Chain identity, UserKeys keys) {
+    void afterRenewal(Chain identity, UserKeys keys, CallContext call) {
         directory
                 .currentKem(identity)
                 .flatMap(kem -> holder(kem, keys))
                 .flatMap(holder -> requireNonNull(transactions.execute(transaction -> prekeys.takeOver(holder))))
-                .ifPresent(batch -> ledger.awaitAtMost(batch, AT_LOGIN));
+                .ifPresent(batch -> ledger.awaitAtMost(batch, AT_LOGIN, call));
     }
 
     /** The certificate may be an earlier one. If it is revoked or has expired, its prekey needs no replacement. */

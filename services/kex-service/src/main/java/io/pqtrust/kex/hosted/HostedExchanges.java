@@ -18,7 +18,7 @@ import io.pqtrust.kex.directory.UserResolver;
 import io.pqtrust.kex.inbox.Exchanges;
 import io.pqtrust.kex.prekey.HostedPrekeyClient;
 import io.pqtrust.kex.prekey.HostedPrekeyStore;
-import io.pqtrust.kit.telemetry.RequestTrace;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.chain.RecordRules;
@@ -76,7 +76,7 @@ final class HostedExchanges {
         this.clock = clock;
     }
 
-    HostedKey encapsulate(CertificateRef user, UserKeys keys, EncapsulateRequest request) {
+    HostedKey encapsulate(CertificateRef user, UserKeys keys, EncapsulateRequest request, CallContext call) {
         if (request.getToCount() == 0 || request.getToCount() > SealedEnvelope.MAX_RECIPIENTS) {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST, "to names from 1 to " + SealedEnvelope.MAX_RECIPIENTS + " users");
@@ -91,7 +91,7 @@ final class HostedExchanges {
                 .toList();
         for (int attempt = 1; ; attempt++) {
             try {
-                return send(sender, keys, recipients, request);
+                return send(sender, keys, recipients, request, call);
             } catch (ProblemException e) {
                 if (e.code() != ProblemCode.PREKEY_SPENT || attempt == ATTEMPTS) {
                     throw e;
@@ -100,7 +100,7 @@ final class HostedExchanges {
         }
     }
 
-    HostedKey decapsulate(CertificateRef user, UserKeys keys, EnvelopeId id, String from) {
+    HostedKey decapsulate(CertificateRef user, UserKeys keys, EnvelopeId id, String from, CallContext call) {
         Exchange exchange = exchanges.fetch(id, user);
         SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
         if (exchange.getAnchor().getState() != AnchorState.ANCHOR_STATE_ANCHORED) {
@@ -118,7 +118,7 @@ final class HostedExchanges {
                     sender,
                     users.identify(from, directory.vouch(user).certificate().subject()));
         }
-        Secret key = open(envelope, sender, keys, rules);
+        Secret key = open(envelope, sender, keys, rules, call);
         HostedKey opened = describe(envelope, key, List.of(pastSender(sender, evidence)), exchange.getAnchor());
         KeyConfirmation confirmation = KeyConfirmation.sign(
                 rules.consortium().id(), id, key, directory.vouch(user).leaf(), keys.identity(), clock.instant());
@@ -130,7 +130,8 @@ final class HostedExchanges {
         return opened;
     }
 
-    private HostedKey send(Chain sender, UserKeys keys, List<Chain> recipients, EncapsulateRequest request) {
+    private HostedKey send(
+            Chain sender, UserKeys keys, List<Chain> recipients, EncapsulateRequest request, CallContext call) {
         Secret key = Secret.random();
         var draft = new EnvelopeDraft(
                 directory.consortium().id(),
@@ -144,7 +145,7 @@ final class HostedExchanges {
                     .currentKem(recipient)
                     .orElseThrow(() -> lacks(ProblemCode.UNKNOWN_CERTIFICATE, recipient, "valid KEM certificate"))
                     .leaf();
-            RequestTrace.about(kem.certificate().publicKey().algorithm());
+            call.algorithm(kem.certificate().publicKey().algorithm());
             Optional<Prekey> prekey = prekeys.offer(kem.ref(), Person.of(sender));
             if (prekey.isEmpty() && !request.getAllowNoForwardSecrecy()) {
                 throw lacks(
@@ -156,9 +157,9 @@ final class HostedExchanges {
         }
         SealedEnvelope envelope = draft.sign(keys.identity());
         transactions.executeWithoutResult(
-                transaction -> exchanges.send(envelope, sender.leaf().ref()));
-        Anchor anchor =
-                ledger.await(Records.id(envelope.toRecord()), "the key is withheld, because envelope " + envelope.id());
+                transaction -> exchanges.send(envelope, sender.leaf().ref(), call));
+        Anchor anchor = ledger.await(
+                Records.id(envelope.toRecord()), "the key is withheld, because envelope " + envelope.id(), call);
         if (anchor.getState() == AnchorState.ANCHOR_STATE_REJECTED) {
             // The ledger's reason has no code. If it was not a lost prekey, the next attempt's own checks will name it.
             throw new ProblemException(
@@ -169,12 +170,12 @@ final class HostedExchanges {
                 envelope, key, recipients.stream().map(UserResolver::describe).toList(), anchor);
     }
 
-    private Secret open(SealedEnvelope envelope, Chain sender, UserKeys keys, RecordRules rules) {
+    private Secret open(SealedEnvelope envelope, Chain sender, UserKeys keys, RecordRules rules, CallContext call) {
         for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
             Certificate kem = recipient(entry, rules);
             Optional<PrivateKey> key = keys.kemFor(kem);
             if (key.isPresent()) {
-                RequestTrace.about(kem.publicKey().algorithm());
+                call.algorithm(kem.publicKey().algorithm());
                 return envelope.open(
                         rules.consortium().id(),
                         sender.certificate(),

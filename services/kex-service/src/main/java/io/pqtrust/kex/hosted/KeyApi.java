@@ -13,6 +13,7 @@ import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.directory.UserResolver;
 import io.pqtrust.kex.login.LoginUrls;
 import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.chain.Chain;
@@ -64,41 +65,43 @@ final class KeyApi implements Api {
         return List.of(
                 Rpc.of(
                         KeyServiceGrpc.getDepositKeysMethod(),
-                        (request, caller) ->
-                                intake.deposit(claimed(request.getSerial(), request.getIssuerKeyHash()), request)),
-                Rpc.of(KeyServiceGrpc.getLoginByPasswordMethod(), (request, caller) -> login(request)),
+                        (request, call) -> intake.deposit(
+                                claimed(request.getSerial(), request.getIssuerKeyHash()), request, call)),
+                Rpc.of(KeyServiceGrpc.getLoginByPasswordMethod(), (request, call) -> login(request, call)),
                 Rpc.of(
                         KeyServiceGrpc.getEncapsulateMethod(),
-                        (request, caller) ->
-                                exchanges.encapsulate(CertificateRef.parse(caller.id()), keys(caller), request)),
+                        (request, call) -> exchanges.encapsulate(
+                                CertificateRef.parse(call.caller().id()), keys(call.caller()), request, call)),
                 Rpc.of(
                         KeyServiceGrpc.getDecapsulateMethod(),
-                        (request, caller) -> exchanges.decapsulate(
-                                CertificateRef.parse(caller.id()),
-                                keys(caller),
+                        (request, call) -> exchanges.decapsulate(
+                                CertificateRef.parse(call.caller().id()),
+                                keys(call.caller()),
                                 EnvelopeId.parse(request.getId()),
-                                request.getFrom())),
+                                request.getFrom(),
+                                call)),
                 Rpc.of(KeyServiceGrpc.getWithdrawKeysMethod(), this::withdraw));
     }
 
-    private UserToken login(LoginByPasswordRequest request) {
+    private UserToken login(LoginByPasswordRequest request, CallContext call) {
         urls.require(request.getService());
         CertificateRef identity = claimed(request.getSerial(), request.getIssuerKeyHash());
         Chain user = directory.vouch(identity).requireIdentity();
-        DepositStore.Login login = deposits.login(identity, request.getPassword(), request.getAudience());
+        DepositStore.Login login = deposits.login(identity, request.getPassword(), request.getAudience(), call);
         Chain current = users.current(user);
         if (directory.currentKem(current).filter(login.keys()::holdsKeysOf).isEmpty()) {
-            prekeys.afterLogin(user, login.keys());
+            prekeys.afterLogin(user, login.keys(), call);
         } else if (deposits.passOn(identity, current.leaf())) {
-            prekeys.afterRenewal(current, login.keys());
+            prekeys.afterRenewal(current, login.keys(), call);
         } else {
-            prekeys.afterLogin(current, login.keys());
+            prekeys.afterLogin(current, login.keys(), call);
         }
         return login.token();
     }
 
     /** A user's later identity may withdraw an earlier one's keys, as after a renewal. */
-    private Deposit withdraw(WithdrawKeysRequest request, Caller caller) {
+    private Deposit withdraw(WithdrawKeysRequest request, CallContext call) {
+        Caller caller = call.caller();
         CertificateRef identity =
                 certificates.withSerial(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()));
         if (caller.isOperator()) {

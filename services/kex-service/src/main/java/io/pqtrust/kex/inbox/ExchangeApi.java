@@ -16,6 +16,7 @@ import io.pqtrust.api.kex.v1.ListExchangesResponse;
 import io.pqtrust.api.kex.v1.WatchExchangesRequest;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Page;
@@ -60,35 +61,37 @@ final class ExchangeApi implements Api {
                 Rpc.of(ExchangeServiceGrpc.getListExchangesMethod(), this::list));
     }
 
-    private Exchange create(CreateExchangeRequest request, Caller caller) {
+    private Exchange create(CreateExchangeRequest request, CallContext call) {
         if (!request.hasEnvelope()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the envelope is missing");
         }
         SealedEnvelope envelope = SealedEnvelope.of(request.getEnvelope());
-        exchanges.send(envelope, identity(caller));
-        return exchanges.fetch(envelope.id(), identity(caller));
+        exchanges.send(envelope, identity(call.caller()), call);
+        return exchanges.fetch(envelope.id(), identity(call.caller()));
     }
 
-    private Exchange get(GetExchangeRequest request, Caller caller) {
-        return exchanges.fetch(EnvelopeId.parse(request.getId()), identity(caller));
+    private Exchange get(GetExchangeRequest request, CallContext call) {
+        return exchanges.fetch(EnvelopeId.parse(request.getId()), identity(call.caller()));
     }
 
-    private ListExchangesResponse list(ListExchangesRequest request, Caller caller) {
+    private ListExchangesResponse list(ListExchangesRequest request, CallContext call) {
         Page page = Page.of(request.getLimit(), request.getCursor());
-        List<InboxStore.Delivered> fetched = inboxes.of(exchanges.user(identity(caller)), page, request.getWaiting());
+        List<InboxStore.Delivered> fetched =
+                inboxes.of(exchanges.user(identity(call.caller())), page, request.getWaiting());
         var response = ListExchangesResponse.newBuilder();
         page.items(fetched).forEach(delivered -> response.addExchanges(describe(delivered)));
         page.nextCursor(fetched, InboxStore.Delivered::position).ifPresent(response::setNextCursor);
         return response.build();
     }
 
-    private ExchangeEvent watch(WatchExchangesRequest request, Caller caller) {
-        Person user = exchanges.user(identity(caller));
+    private ExchangeEvent watch(WatchExchangesRequest request, CallContext call) {
+        Person user = exchanges.user(identity(call.caller()));
         Page next = Page.of(1, request.getCursor());
         return notifier.lookOrWait(
                         user,
                         () -> inboxes.of(user, next, request.getWaiting()).stream()
-                                .findFirst())
+                                .findFirst(),
+                        call)
                 .map(this::describe)
                 .map(exchange -> ExchangeEvent.newBuilder()
                         .setCursor(exchange.getCursor())
@@ -97,7 +100,7 @@ final class ExchangeApi implements Api {
                 .orElse(ExchangeEvent.getDefaultInstance());
     }
 
-    private ConfirmExchangeResponse confirm(ConfirmExchangeRequest request, Caller caller) {
+    private ConfirmExchangeResponse confirm(ConfirmExchangeRequest request, CallContext call) {
         if (!request.hasConfirmation()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the confirmation is missing");
         }
@@ -108,12 +111,13 @@ final class ExchangeApi implements Api {
                     "the confirmation is for another envelope, " + confirmation.envelope());
         }
         return ConfirmExchangeResponse.newBuilder()
-                .setAnchor(exchanges.confirm(confirmation, identity(caller)))
+                .setAnchor(exchanges.confirm(confirmation, identity(call.caller())))
                 .build();
     }
 
-    private Evidence signer(GetExchangeSignerRequest request, Caller caller) {
-        return exchanges.signer(EnvelopeId.parse(request.getId()), Serial.parse(request.getSerial()), identity(caller));
+    private Evidence signer(GetExchangeSignerRequest request, CallContext call) {
+        return exchanges.signer(
+                EnvelopeId.parse(request.getId()), Serial.parse(request.getSerial()), identity(call.caller()));
     }
 
     private Exchange describe(InboxStore.Delivered delivered) {

@@ -12,9 +12,9 @@ import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.directory.PastSigners;
 import io.pqtrust.kex.prekey.PrekeyStore;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Outbox;
-import io.pqtrust.kit.telemetry.RequestTrace;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.ExchangeRules;
 import io.pqtrust.pki.chain.Person;
@@ -60,7 +60,7 @@ public final class Exchanges {
         this.clock = clock;
     }
 
-    public void send(SealedEnvelope envelope, CertificateRef caller) {
+    public void send(SealedEnvelope envelope, CertificateRef caller, CallContext call) {
         if (!envelope.sender().equals(caller)) {
             throw new ProblemException(
                     ProblemCode.NOT_A_PARTY,
@@ -77,7 +77,7 @@ public final class Exchanges {
         rules.envelope(envelope, clock.instant());
         for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
             Chain recipient = directory.vouch(CertificateRef.of(entry.getRecipient()));
-            RequestTrace.about(recipient.certificate().publicKey().algorithm());
+            call.algorithm(recipient.certificate().publicKey().algorithm());
         }
         outbox.add(envelope.toRecord());
     }

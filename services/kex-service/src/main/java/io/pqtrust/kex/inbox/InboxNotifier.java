@@ -3,7 +3,7 @@ package io.pqtrust.kex.inbox;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.Worker;
-import io.pqtrust.kit.queue.AdmissionControl;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.chain.Person;
 import java.time.Duration;
 import java.util.List;
@@ -41,13 +41,13 @@ final class InboxNotifier extends Worker {
      * Returns what {@code look} finds at once. If that is nothing, it waits a moment for an arrival, and returns
      * nothing: the caller must be admitted again before it is told more.
      */
-    <T> Optional<T> lookOrWait(Person user, Supplier<Optional<T>> look) {
+    <T> Optional<T> lookOrWait(Person user, Supplier<Optional<T>> look, CallContext call) {
         var bell = new Semaphore(0);
         waiting.compute(user.toString(), (_, bells) -> with(bells == null ? List.of() : bells, bell));
         try {
             Optional<T> found = look.get();
             if (found.isEmpty()) {
-                var _ = AdmissionControl.idly(() -> bell.tryAcquire(WAIT.toMillis(), TimeUnit.MILLISECONDS));
+                var _ = call.idle(() -> bell.tryAcquire(WAIT.toMillis(), TimeUnit.MILLISECONDS));
             }
             return found;
         } catch (InterruptedException e) {

@@ -36,15 +36,15 @@ final class LoginApi implements Api {
         return List.of(
                 Rpc.of(
                         LoginServiceGrpc.getCreateLoginMethod(),
-                        (request, caller) -> logins.challenge(
+                        (request, call) -> logins.challenge(
                                 certificates.claimed(
                                         CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash())),
                                 request.getAudience(),
                                 request.getService())),
                 Rpc.of(
                         LoginServiceGrpc.getAnswerLoginMethod(),
-                        (request, caller) -> logins.answer(request.getId(), request.getSignature())),
-                Rpc.of(LoginServiceGrpc.getIntrospectTokenMethod(), (request, caller) -> introspect(request)));
+                        (request, call) -> logins.answer(request.getId(), request.getSignature(), call)),
+                Rpc.of(LoginServiceGrpc.getIntrospectTokenMethod(), (request, call) -> introspect(request)));
     }
 
     private Introspection introspect(IntrospectTokenRequest request) {

@@ -9,8 +9,7 @@ import io.pqtrust.api.kex.v1.UserToken;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.queue.AnonymousWork;
-import io.pqtrust.kit.telemetry.RequestTrace;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.time.RetentionClock;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.LoginProof;
@@ -74,7 +73,7 @@ final class Logins {
     }
 
     /** The challenge is spent last, so a wrong answer leaves it to its owner and two right ones get one token. */
-    UserToken answer(String id, ByteString signature) {
+    UserToken answer(String id, ByteString signature, CallContext call) {
         IssuedChallenge posed = jdbc.sql(
                         "SELECT identity, challenge FROM login_challenges WHERE id = ? AND expires_at > ?")
                 .params(id, Sql.time(clock.instant()))
@@ -84,7 +83,7 @@ final class Logins {
                 .optional()
                 .orElseThrow(Logins::unknownChallenge);
         Certificate identity = directory.vouch(posed.identity()).certificate();
-        RequestTrace.about(identity.publicKey().algorithm());
+        call.algorithm(identity.publicKey().algorithm());
         if (!identity.publicKey().verifies(LoginProof.message(posed.challenge(), identity), signature.toByteArray())) {
             throw new ProblemException(
                     ProblemCode.CHALLENGE_FAILED,
@@ -94,7 +93,7 @@ final class Logins {
         if (jdbc.sql("DELETE FROM login_challenges WHERE id = ?").param(id).update() == 0) {
             throw unknownChallenge();
         }
-        AnonymousWork.proven();
+        call.authenticated();
         return tokens.issue(posed.identity(), posed.challenge().getAudience());
     }
 

@@ -14,6 +14,7 @@ import io.pqtrust.api.kex.v1.PublishPrekeysRequest;
 import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.kit.serving.Api;
@@ -78,12 +79,12 @@ final class PrekeyApi implements Api {
                 Rpc.of(PrekeyServiceGrpc.getGetPrekeyMethod(), this::offer));
     }
 
-    private PrekeyStock publish(PublishPrekeysRequest request, Caller caller) {
+    private PrekeyStock publish(PublishPrekeysRequest request, CallContext call) {
         if (!request.hasBatch()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the batch is missing");
         }
         SignedPrekeys batch = SignedPrekeys.of(request.getBatch());
-        CertificateRef holder = own(batch.holder(), caller);
+        CertificateRef holder = own(batch.holder(), call.caller());
         rules().prekeys(batch, clock.instant());
         if (!batch.isFallback()
                 && !batch.content().getReplaces()
@@ -96,7 +97,7 @@ final class PrekeyApi implements Api {
         return stock(holder, List.of());
     }
 
-    private PrekeyStock stock(GetPrekeyStockRequest request, Caller caller) {
+    private PrekeyStock stock(GetPrekeyStockRequest request, CallContext call) {
         if (request.getFallbackCount() > MAX_FALLBACKS_ASKED) {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST,
@@ -105,7 +106,8 @@ final class PrekeyApi implements Api {
         return stock(
                 request.getSerial().isEmpty()
                         ? directory
-                                .currentKem(directory.vouch(CertificateRef.parse(caller.id())))
+                                .currentKem(directory.vouch(
+                                        CertificateRef.parse(call.caller().id())))
                                 .orElseThrow(() -> new ProblemException(
                                         ProblemCode.UNKNOWN_CERTIFICATE, "you have no valid KEM certificate"))
                                 .leaf()
@@ -113,15 +115,16 @@ final class PrekeyApi implements Api {
                         : own(
                                 certificates.withSerial(
                                         CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash())),
-                                caller),
+                                call.caller()),
                 request.getFallbackList().stream().map(PrekeyId::parse).toList());
     }
 
-    private PrekeyOffer offer(GetPrekeyRequest request, Caller caller) {
+    private PrekeyOffer offer(GetPrekeyRequest request, CallContext call) {
         CertificateRef holder =
                 certificates.withSerial(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()));
         directory.vouch(holder).requireKem();
-        return store.offer(holder, rules().user(CertificateRef.parse(caller.id())))
+        return store.offer(
+                        holder, rules().user(CertificateRef.parse(call.caller().id())))
                 .orElse(PrekeyOffer.getDefaultInstance());
     }
 

@@ -12,6 +12,7 @@ import io.pqtrust.api.confidential.v1.FindAttestationsResponse;
 import io.pqtrust.api.confidential.v1.GetAttestationRequest;
 import io.pqtrust.chaincode.Contract;
 import io.pqtrust.chaincode.PqAttest;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.attest.AttestationId;
@@ -40,12 +41,12 @@ final class AttestationApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(AttestationServiceGrpc.getCreateAttestationMethod(), (request, caller) -> create(request)),
-                Rpc.of(AttestationServiceGrpc.getGetAttestationMethod(), (request, caller) -> get(request)),
-                Rpc.of(AttestationServiceGrpc.getFindAttestationsMethod(), (request, caller) -> find(request)));
+                Rpc.of(AttestationServiceGrpc.getCreateAttestationMethod(), (request, call) -> create(request, call)),
+                Rpc.of(AttestationServiceGrpc.getGetAttestationMethod(), (request, call) -> get(request, call)),
+                Rpc.of(AttestationServiceGrpc.getFindAttestationsMethod(), (request, call) -> find(request, call)));
     }
 
-    private Attestation create(CreateAttestationRequest request) {
+    private Attestation create(CreateAttestationRequest request, CallContext call) {
         String channel = Purpose.ATTESTATION
                 .peek(request.getClaim(), AttestationClaim.parser())
                 .getCall()
@@ -56,33 +57,35 @@ final class AttestationApi implements Api {
                 PqAttest.NAME,
                 PqAttest.ATTEST,
                 request.getClaim(),
-                _ -> Map.of(Contract.INPUT, request.getInput().toByteString()));
-        return SynchronousSubmitter.readBack(() -> get(channel, id));
+                _ -> Map.of(Contract.INPUT, request.getInput().toByteString()),
+                call);
+        return SynchronousSubmitter.readBack(() -> get(channel, id, call));
     }
 
-    private Attestation get(GetAttestationRequest request) {
+    private Attestation get(GetAttestationRequest request, CallContext call) {
         return request.getId().matches("[0-9a-f]{64}")
-                ? at(request.getChannel(), request.getId())
-                : get(request.getChannel(), AttestationId.parse(request.getId()));
+                ? at(request.getChannel(), request.getId(), call)
+                : get(request.getChannel(), AttestationId.parse(request.getId()), call);
     }
 
-    private Attestation get(String channel, AttestationId id) {
-        return at(channel, Records.hex(id.locator())).toBuilder()
+    private Attestation get(String channel, AttestationId id, CallContext call) {
+        return at(channel, Records.hex(id.locator()), call).toBuilder()
                 .setId(id.toString())
                 .build();
     }
 
-    private Attestation at(String channel, String locator) {
+    private Attestation at(String channel, String locator, CallContext call) {
         return ledgers.ask(
-                channel, PqAttest.NAME, PqAttest.QUERY, ByteString.copyFromUtf8(locator), Attestation.parser());
+                channel, PqAttest.NAME, PqAttest.QUERY, ByteString.copyFromUtf8(locator), Attestation.parser(), call);
     }
 
-    private FindAttestationsResponse find(FindAttestationsRequest request) {
+    private FindAttestationsResponse find(FindAttestationsRequest request, CallContext call) {
         return ledgers.ask(
                 request.getChannel(),
                 PqAttest.NAME,
                 PqAttest.FIND,
                 ByteString.copyFromUtf8(DocumentDigest.parse(request.getDigest()) + "/" + request.getCursor()),
-                FindAttestationsResponse.parser());
+                FindAttestationsResponse.parser(),
+                call);
     }
 }

@@ -30,8 +30,7 @@ final class ChannelApi implements Api {
 
     @Override
     public List<Rpc<?, ?>> rpcs() {
-        return List.of(
-                Rpc.of(ChannelServiceGrpc.getGetChannelMethod(), (request, caller) -> channel(request.getName())));
+        return List.of(Rpc.of(ChannelServiceGrpc.getGetChannelMethod(), (request, call) -> channel(request.getName())));
     }
 
     private Channel channel(String name) {

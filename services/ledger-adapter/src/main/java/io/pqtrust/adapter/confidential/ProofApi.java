@@ -8,6 +8,7 @@ import io.pqtrust.api.confidential.v1.Proof;
 import io.pqtrust.api.confidential.v1.ProofServiceGrpc;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.chaincode.PqProof;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.proof.Challenge;
@@ -35,26 +36,29 @@ final class ProofApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(ProofServiceGrpc.getCreateProofMethod(), (request, caller) -> create(request.getPresentation())),
+                Rpc.of(
+                        ProofServiceGrpc.getCreateProofMethod(),
+                        (request, call) -> create(request.getPresentation(), call)),
                 Rpc.of(
                         ProofServiceGrpc.getGetProofMethod(),
-                        (request, caller) ->
-                                get(request.getChannel(), new Challenge(request.getVerifier(), request.getNonce()))));
+                        (request, call) -> get(
+                                request.getChannel(), new Challenge(request.getVerifier(), request.getNonce()), call)));
     }
 
-    private Proof create(Signed signed) {
+    private Proof create(Signed signed, CallContext call) {
         Presentation presentation = Purpose.PRESENTATION.peek(signed, Presentation.parser());
         String channel = presentation.getCall().getChannel();
-        transactions.commit(channel, PqProof.NAME, PqProof.PROVE, signed, _ -> Map.of());
-        return SynchronousSubmitter.readBack(() -> get(channel, Challenge.answeredBy(presentation)));
+        transactions.commit(channel, PqProof.NAME, PqProof.PROVE, signed, _ -> Map.of(), call);
+        return SynchronousSubmitter.readBack(() -> get(channel, Challenge.answeredBy(presentation), call));
     }
 
-    private Proof get(String channel, Challenge challenge) {
+    private Proof get(String channel, Challenge challenge, CallContext call) {
         return ledgers.ask(
                 channel,
                 PqProof.NAME,
                 PqProof.QUERY,
                 ByteString.copyFromUtf8(Records.hex(challenge.locator())),
-                Proof.parser());
+                Proof.parser(),
+                call);
     }
 }

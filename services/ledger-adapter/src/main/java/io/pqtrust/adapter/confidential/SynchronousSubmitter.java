@@ -8,7 +8,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.chaincode.Contract;
-import io.pqtrust.kit.queue.AnonymousWork;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.record.Records;
 import java.time.Duration;
 import java.util.List;
@@ -34,9 +34,10 @@ final class SynchronousSubmitter {
             String contract,
             String function,
             Signed request,
-            Function<Ledger, Map<String, ByteString>> transientFields) {
+            Function<Ledger, Map<String, ByteString>> transientFields,
+            CallContext call) {
         Ledger ledger = ledgers.named(channel);
-        AnonymousWork.spend(Ledgers.CONTRACT_PRICE);
+        call.charge(Ledgers.CONTRACT_PRICE);
         for (int attempt = 1; ; attempt++) {
             try {
                 // Nothing signs a field that was added beside the payload, and a block would keep it.
@@ -46,7 +47,7 @@ final class SynchronousSubmitter {
                         List.of(Records.bare(request).toByteString()),
                         transientFields.apply(ledger));
                 // The contract has verified the signature.
-                AnonymousWork.proven();
+                call.authenticated();
                 if (endorsed.result().equals(Contract.WRITTEN)) {
                     endorsed.submit();
                 }

@@ -13,7 +13,7 @@ import io.pqtrust.api.confidential.v1.VaultRecord;
 import io.pqtrust.api.confidential.v1.VaultServiceGrpc;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.chaincode.PqVault;
-import io.pqtrust.kit.queue.AnonymousWork;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.record.Purpose;
@@ -38,28 +38,28 @@ final class VaultApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(VaultServiceGrpc.getChangeVaultMethod(), (request, caller) -> change(request)),
+                Rpc.of(VaultServiceGrpc.getChangeVaultMethod(), (request, call) -> change(request, call)),
                 Rpc.of(
                         VaultServiceGrpc.getReadVaultMethod(),
-                        (request, caller) -> query(PqVault.READ, request.getQuery(), VaultReading.parser())),
+                        (request, call) -> query(PqVault.READ, request.getQuery(), VaultReading.parser(), call)),
                 Rpc.of(
                         VaultServiceGrpc.getListVaultMethod(),
-                        (request, caller) -> query(PqVault.LIST, request.getQuery(), VaultListing.parser())));
+                        (request, call) -> query(PqVault.LIST, request.getQuery(), VaultListing.parser(), call)));
     }
 
-    private VaultRecord change(ChangeVaultRequest request) {
+    private VaultRecord change(ChangeVaultRequest request, CallContext call) {
         VaultChange change = Purpose.VAULT_CHANGE.peek(request.getChange(), VaultChange.parser());
         String channel = change.getCall().getChannel();
-        writes.commit(channel, PqVault.CHANGE, request.getChange(), request.getMaterial());
-        return writes.readBack(channel, change.getId());
+        writes.commit(channel, PqVault.CHANGE, request.getChange(), request.getMaterial(), call);
+        return writes.readBack(channel, change.getId(), call);
     }
 
-    private <T extends Message> T query(String function, Signed query, Parser<T> parser) {
+    private <T extends Message> T query(String function, Signed query, Parser<T> parser, CallContext call) {
         String channel =
                 Purpose.VAULT_QUERY.peek(query, VaultQuery.parser()).getCall().getChannel();
-        T answer = ledgers.ask(channel, PqVault.NAME, function, query.toByteString(), parser);
+        T answer = ledgers.ask(channel, PqVault.NAME, function, query.toByteString(), parser, call);
         // The contract answers only a query whose signature it has verified.
-        AnonymousWork.proven();
+        call.authenticated();
         return answer;
     }
 }

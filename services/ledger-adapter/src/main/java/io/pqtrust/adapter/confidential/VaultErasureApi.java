@@ -8,7 +8,7 @@ import io.pqtrust.api.confidential.v1.VaultErasureServiceGrpc;
 import io.pqtrust.api.confidential.v1.VaultListing;
 import io.pqtrust.api.confidential.v1.VaultRecord;
 import io.pqtrust.chaincode.PqVault;
-import io.pqtrust.kit.audit.AuditEvent;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.record.Purpose;
@@ -32,34 +32,35 @@ final class VaultErasureApi implements Api {
 
     @Override
     public List<Rpc<?, ?>> rpcs() {
-        return List.of(Rpc.of(VaultErasureServiceGrpc.getEraseVaultMethod(), (request, caller) -> erase(request)));
+        return List.of(Rpc.of(VaultErasureServiceGrpc.getEraseVaultMethod(), (request, call) -> erase(request, call)));
     }
 
-    private VaultListing erase(EraseVaultRequest request) {
+    private VaultListing erase(EraseVaultRequest request, CallContext call) {
         VaultErasure order = Purpose.VAULT_ERASURE.peek(request.getOrder(), VaultErasure.parser());
         String channel = order.getCall().getChannel();
         VaultListing found = ledgers.ask(
-                channel, PqVault.NAME, PqVault.FIND_ERASABLE, request.toByteString(), VaultListing.parser());
+                channel, PqVault.NAME, PqVault.FIND_ERASABLE, request.toByteString(), VaultListing.parser(), call);
         // The route has no transaction, so only this has it logged.
-        AuditEvent.by("the CA's order");
-        AuditEvent.note("channel", channel);
-        AuditEvent.note("userId", order.getUserId());
+        call.authenticatedAs("the CA's order");
+        call.audit("channel", channel);
+        call.audit("userId", order.getUserId());
         if (order.getDryRun()) {
-            AuditEvent.note("dryRun", true);
+            call.audit("dryRun", true);
             return found;
         }
         List<String> ids =
                 found.getRecordsList().stream().map(VaultRecord::getId).toList();
-        AuditEvent.note("erased", ids.size());
+        call.audit("erased", ids.size());
         if (ids.isEmpty()) {
             return found;
         }
-        AuditEvent.note("records", String.join(" ", ids));
-        writes.commit(channel, PqVault.ERASE, request.getOrder(), found);
+        call.audit("records", String.join(" ", ids));
+        writes.commit(channel, PqVault.ERASE, request.getOrder(), found, call);
         return found.toBuilder()
                 .clearRecords()
-                .addAllRecords(
-                        ids.stream().map(id -> writes.readBack(channel, id)).toList())
+                .addAllRecords(ids.stream()
+                        .map(id -> writes.readBack(channel, id, call))
+                        .toList())
                 .build();
     }
 }

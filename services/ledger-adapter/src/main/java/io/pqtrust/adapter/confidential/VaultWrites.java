@@ -7,6 +7,7 @@ import io.pqtrust.api.confidential.v1.VaultRecord;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.chaincode.Contract;
 import io.pqtrust.chaincode.PqVault;
+import io.pqtrust.kit.call.CallContext;
 import java.util.HashMap;
 import java.util.Map;
 import org.springframework.stereotype.Component;
@@ -22,18 +23,24 @@ final class VaultWrites {
         this.transactions = transactions;
     }
 
-    void commit(String channel, String function, Signed request, Message input) {
-        transactions.commit(channel, PqVault.NAME, function, request, ledger -> {
-            Map<String, ByteString> fields = new HashMap<>(Map.of(Contract.INPUT, input.toByteString()));
-            if (ledger.purges()) {
-                fields.put(Contract.CHANNEL_PURGES, ByteString.copyFromUtf8("true"));
-            }
-            return fields;
-        });
+    void commit(String channel, String function, Signed request, Message input, CallContext call) {
+        transactions.commit(
+                channel,
+                PqVault.NAME,
+                function,
+                request,
+                ledger -> {
+                    Map<String, ByteString> fields = new HashMap<>(Map.of(Contract.INPUT, input.toByteString()));
+                    if (ledger.purges()) {
+                        fields.put(Contract.CHANNEL_PURGES, ByteString.copyFromUtf8("true"));
+                    }
+                    return fields;
+                },
+                call);
     }
 
-    VaultRecord readBack(String channel, String id) {
+    VaultRecord readBack(String channel, String id, CallContext call) {
         return SynchronousSubmitter.readBack(() -> ledgers.ask(
-                channel, PqVault.NAME, PqVault.DESCRIBE, ByteString.copyFromUtf8(id), VaultRecord.parser()));
+                channel, PqVault.NAME, PqVault.DESCRIBE, ByteString.copyFromUtf8(id), VaultRecord.parser(), call));
     }
 }

@@ -6,7 +6,7 @@ import com.google.protobuf.Parser;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.chaincode.Contract;
-import io.pqtrust.kit.queue.AnonymousWork;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.record.Records;
 import java.time.Duration;
 import java.util.List;
@@ -39,9 +39,9 @@ public record Ledgers(List<Ledger> all) {
 
     /** Puts a caller's question to a contract. */
     public <T extends Message> T ask(
-            String channel, String contract, String function, ByteString argument, Parser<T> parser) {
+            String channel, String contract, String function, ByteString argument, Parser<T> parser, CallContext call) {
         Ledger ledger = named(channel);
-        AnonymousWork.spend(CONTRACT_PRICE);
+        call.charge(CONTRACT_PRICE);
         try {
             return Records.stored(
                     parser,

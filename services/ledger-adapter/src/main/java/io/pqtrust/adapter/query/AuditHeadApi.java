@@ -33,8 +33,8 @@ final class AuditHeadApi implements Api {
 
     @Override
     public List<Rpc<?, ?>> rpcs() {
-        return List.of(Rpc.of(
-                AuditHeadServiceGrpc.getGetAuditHeadsMethod(), (request, caller) -> heads(request.getChannel())));
+        return List.of(
+                Rpc.of(AuditHeadServiceGrpc.getGetAuditHeadsMethod(), (request, call) -> heads(request.getChannel())));
     }
 
     private AuditHeads heads(String channel) {

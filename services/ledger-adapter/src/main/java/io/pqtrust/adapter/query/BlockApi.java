@@ -17,7 +17,7 @@ import io.pqtrust.api.ledger.v1.ListBlocksRequest;
 import io.pqtrust.api.ledger.v1.ListBlocksResponse;
 import io.pqtrust.api.ledger.v1.RecordSummary;
 import io.pqtrust.api.record.v1.LedgerRecord;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.kit.serving.Rpc;
@@ -52,7 +52,7 @@ final class BlockApi implements Api {
         return List.of(Rpc.of(BlockServiceGrpc.getListBlocksMethod(), this::list));
     }
 
-    private ListBlocksResponse list(ListBlocksRequest request, Caller caller) {
+    private ListBlocksResponse list(ListBlocksRequest request, CallContext call) {
         Ledger ledger = ledgers.named(request.getChannel());
         Page page = Page.of(request.getLimit(), request.getCursor());
         long from = page.after().orElse(request.getFrom());

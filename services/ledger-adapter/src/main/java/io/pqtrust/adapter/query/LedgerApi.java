@@ -29,7 +29,7 @@ import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.v1.Verification;
 import io.pqtrust.chaincode.PqCa;
 import io.pqtrust.chaincode.PqUser;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.envelope.EnvelopeId;
@@ -76,8 +76,8 @@ final class LedgerApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(LedgerServiceGrpc.getGetLedgerMethod(), (request, caller) -> summary()),
-                Rpc.of(LedgerServiceGrpc.getCheckLedgerMethod(), (request, caller) -> check()),
+                Rpc.of(LedgerServiceGrpc.getGetLedgerMethod(), (request, call) -> summary()),
+                Rpc.of(LedgerServiceGrpc.getCheckLedgerMethod(), (request, call) -> check()),
                 Rpc.of(LedgerServiceGrpc.getCopyChannelMethod(), this::copy),
                 Rpc.of(LedgerServiceGrpc.getGetLedgerCertificateMethod(), this::certificate),
                 Rpc.of(LedgerServiceGrpc.getVerifyLedgerCertificateMethod(), this::verify),
@@ -129,8 +129,8 @@ final class LedgerApi implements Api {
                 .toList();
     }
 
-    private LedgerSummary copy(CopyChannelRequest request, Caller caller) {
-        caller.scope().requireEverything("copy a channel, which publishes every name");
+    private LedgerSummary copy(CopyChannelRequest request, CallContext call) {
+        call.caller().scope().requireEverything("copy a channel, which publishes every name");
         if (request.getFrom().isEmpty() || request.getTo().isEmpty()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "a copy needs both channels, as from and to");
         }
@@ -138,14 +138,15 @@ final class LedgerApi implements Api {
         return summary();
     }
 
-    private LedgerCertificate certificate(GetLedgerCertificateRequest request, Caller caller) {
+    private LedgerCertificate certificate(GetLedgerCertificateRequest request, CallContext call) {
         Serial serial = Serial.parse(request.getSerial());
         RegisteredCertificate found = ask(
                 request.getChannel(),
                 PqCa.NAME,
                 PqCa.QUERY_CERTIFICATE,
                 name(serial, request.getIssuerKeyHash()),
-                RegisteredCertificate.parser());
+                RegisteredCertificate.parser(),
+                call);
         return LedgerCertificate.newBuilder()
                 .setSerial(serial.toString())
                 .setPem(Registration.of(found.getCertificate()).certificate().pem())
@@ -153,22 +154,24 @@ final class LedgerApi implements Api {
                 .build();
     }
 
-    private Verification verify(VerifyLedgerCertificateRequest request, Caller caller) {
+    private Verification verify(VerifyLedgerCertificateRequest request, CallContext call) {
         return ask(
                 request.getChannel(),
                 PqCa.NAME,
                 PqCa.VERIFY_CERTIFICATE,
                 name(Serial.parse(request.getSerial()), request.getIssuerKeyHash()),
-                Verification.parser());
+                Verification.parser(),
+                call);
     }
 
-    private Signed envelope(GetLedgerEnvelopeRequest request, Caller caller) {
+    private Signed envelope(GetLedgerEnvelopeRequest request, CallContext call) {
         return ask(
                 request.getChannel(),
                 PqUser.NAME,
                 PqUser.QUERY_ENVELOPE,
                 EnvelopeId.parse(request.getId()).toString(),
-                Signed.parser());
+                Signed.parser(),
+                call);
     }
 
     private static String name(Serial serial, String issuerKeyHash) {
@@ -176,7 +179,7 @@ final class LedgerApi implements Api {
     }
 
     private <T extends Message> T ask(
-            String channel, String contract, String function, String argument, Parser<T> parser) {
-        return ledgers.ask(channel, contract, function, ByteString.copyFromUtf8(argument), parser);
+            String channel, String contract, String function, String argument, Parser<T> parser, CallContext call) {
+        return ledgers.ask(channel, contract, function, ByteString.copyFromUtf8(argument), parser, call);
     }
 }

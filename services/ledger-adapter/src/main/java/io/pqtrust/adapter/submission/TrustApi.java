@@ -11,7 +11,7 @@ import io.pqtrust.api.ledger.v1.SubmitTrustListRequest;
 import io.pqtrust.api.ledger.v1.TrustServiceGrpc;
 import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.chaincode.PqCa;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.kit.trust.TrustLists;
@@ -42,11 +42,11 @@ final class TrustApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(TrustServiceGrpc.getGetTrustListMethod(), (request, caller) -> describe(onLedger())),
+                Rpc.of(TrustServiceGrpc.getGetTrustListMethod(), (request, call) -> describe(onLedger())),
                 Rpc.of(TrustServiceGrpc.getSubmitTrustListMethod(), this::submit));
     }
 
-    private LedgerTrustList submit(SubmitTrustListRequest request, Caller caller) {
+    private LedgerTrustList submit(SubmitTrustListRequest request, CallContext call) {
         List<Consortium> anchored = onLedger();
         List<Consortium> offered = TrustListFile.read(request.getPem().toByteArray());
         for (int at = 0; at < offered.size(); at++) {
@@ -66,15 +66,15 @@ final class TrustApi implements Api {
         return describe(anchored).toBuilder()
                 .addAllPendingChannels(ledgers.all().stream()
                         .map(Ledger::channel)
-                        .filter(channel -> offered.size() > anchored.size() || !holds(channel, offered.getLast()))
+                        .filter(channel -> offered.size() > anchored.size() || !holds(channel, offered.getLast(), call))
                         .toList())
                 .build();
     }
 
-    private boolean holds(String channel, Consortium list) {
+    private boolean holds(String channel, Consortium list, CallContext call) {
         ByteString sequence = ByteString.copyFromUtf8(Long.toString(list.sequence()));
-        return Problems.refusal(() ->
-                        ledgers.ask(channel, PqCa.NAME, PqCa.QUERY_TRUST_LIST, sequence, SignedTrustList.parser()))
+        return Problems.refusal(() -> ledgers.ask(
+                        channel, PqCa.NAME, PqCa.QUERY_TRUST_LIST, sequence, SignedTrustList.parser(), call))
                 .isEmpty();
     }
 

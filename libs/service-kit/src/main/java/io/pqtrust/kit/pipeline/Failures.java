@@ -1,4 +1,4 @@
-package io.pqtrust.kit.serving;
+package io.pqtrust.kit.pipeline;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -7,28 +7,18 @@ import io.pqtrust.kit.database.DatabaseOutage;
 import io.pqtrust.kit.queue.OverloadedException;
 import io.pqtrust.pki.Problems;
 import java.util.UUID;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Decides what a caller is told of a failure. */
-final class Failures {
+public final class Failures {
     private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
 
     private static final int MAX_DETAIL = 800;
 
     private Failures() {}
 
-    /** Runs a call, and throws whatever goes wrong as the problem that its caller is told. */
-    static <R> R asProblems(Rpc<?, ?> operation, Supplier<R> call) {
-        try {
-            return call.get();
-        } catch (RuntimeException failure) {
-            throw toProblem(operation, failure);
-        }
-    }
-
-    static ProblemException toProblem(Rpc<?, ?> operation, RuntimeException failure) {
+    public static ProblemException toProblem(Operation<?, ?> operation, RuntimeException failure) {
         String name = operation.name();
         return switch (failure) {
             case ProblemException problem -> problem;
@@ -55,7 +45,7 @@ final class Failures {
     }
 
     /** A detail may quote the caller's input, which must not outgrow a header. */
-    static String detail(ProblemException problem) {
+    public static String detail(ProblemException problem) {
         return problem.detail(MAX_DETAIL);
     }
 }

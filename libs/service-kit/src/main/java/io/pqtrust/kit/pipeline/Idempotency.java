@@ -1,8 +1,7 @@
-package io.pqtrust.kit.serving;
+package io.pqtrust.kit.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.protobuf.Message;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Secret;
@@ -13,7 +12,6 @@ import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.sealing.SealedColumn;
 import io.pqtrust.kit.sealing.Sealer;
 import io.pqtrust.kit.time.RetentionClock;
-import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -29,9 +27,9 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Makes a retried write give its first answer. The answer commits with the write, sealed, since it may hold a token. */
 @Component
-final class Idempotency {
+public final class Idempotency {
     private static final Duration KEPT = Duration.ofHours(24);
-    static final Pattern KEY = Pattern.compile("[\\x20-\\x7e]{1,255}");
+    public static final Pattern KEY = Pattern.compile("[\\x20-\\x7e]{1,255}");
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
@@ -57,8 +55,7 @@ final class Idempotency {
         return new SealedColumn("kit.answers", "id", "answer", "'answer ' || encode(id, 'hex')");
     }
 
-    <Q extends Message, R extends Message> R once(
-            Rpc<Q, R> operation, Q request, Caller caller, String key, Supplier<R> write) {
+    <Q, R> R once(Operation<Q, R> operation, Q request, Caller caller, String key, Supplier<R> write) {
         if (!KEY.matcher(key).matches()) {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST, "an Idempotency-Key has 1 to 255 printable ASCII characters");
@@ -66,10 +63,11 @@ final class Idempotency {
         byte[] id = Transcript.of("idempotency key")
                 .add(caller.access().getNumber())
                 .add(caller.id())
-                .add(operation.method().getFullMethodName())
+                .add(operation.id())
                 .add(key)
                 .hash();
-        byte[] stated = withoutPasswords(request).toByteArray();
+        Operation.IdempotencyCodec<Q, R> codec = operation.idempotency().orElseThrow();
+        byte[] stated = codec.identify(request);
         byte[] fingerprint = sealer.fingerprint(stated);
         String context = "answer " + HexFormat.of().formatHex(id);
         Supplier<Optional<R>> earlier = () -> jdbc.sql("SELECT request, answer FROM kit.answers WHERE id = ?")
@@ -82,10 +80,7 @@ final class Idempotency {
                                 ProblemCode.IDEMPOTENCY_KEY_REUSED,
                                 "this Idempotency-Key was used for a different request; choose a new one");
                     }
-                    return operation
-                            .method()
-                            .parseResponse(new ByteArrayInputStream(
-                                    sealer.open(context, stored.getLast()).reveal()));
+                    return codec.decode(sealer.open(context, stored.getLast()).reveal());
                 });
         Supplier<R> first = () -> {
             R answer = write.get();
@@ -93,11 +88,11 @@ final class Idempotency {
                     "INSERT INTO kit.answers (id, request, answer, created_at) VALUES (?, ?, ?, ?)",
                     id,
                     fingerprint,
-                    sealer.seal(context, Secret.of(answer.toByteArray())),
+                    sealer.seal(context, Secret.of(codec.encode(answer))),
                     Sql.time(retention.latest()));
             return answer;
         };
-        if (operation.onlyInserts()) {
+        if (operation.commit() == Operation.Commit.GROUP) {
             try {
                 return earlier.get().orElseGet(() -> inserts.together(first));
             } catch (DuplicateKeyException e) {
@@ -110,15 +105,6 @@ final class Idempotency {
             Sql.lock(jdbc, context);
             return earlier.get().orElseGet(first);
         }));
-    }
-
-    /** With the master key, a fingerprint would test a guess at a password far faster than its Argon2id allows. */
-    private static Message withoutPasswords(Message request) {
-        Message.Builder rest = request.toBuilder();
-        request.getAllFields().keySet().stream()
-                .filter(field -> field.getName().endsWith("password"))
-                .forEach(rest::clearField);
-        return rest.build();
     }
 
     @Scheduled(initialDelayString = "1m", fixedDelayString = "10m")

@@ -1,7 +1,7 @@
-package io.pqtrust.kit.serving;
+package io.pqtrust.kit.pipeline;
 
 /** Something that must hold of the service itself before it runs an operation, whoever calls. */
 public interface Precondition {
     /** Throws a problem if the operation must not run now. */
-    void require(Rpc<?, ?> operation);
+    void require(Operation<?, ?> operation);
 }

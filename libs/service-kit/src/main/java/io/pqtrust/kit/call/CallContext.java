@@ -1,0 +1,53 @@
+package io.pqtrust.kit.call;
+
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.kit.auth.Caller;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/** One call in progress. The pipeline gives it to the handler, which passes it on to whatever works for the call. */
+public interface CallContext {
+    /** For the service's own work outside any call. Nothing of it is limited, billed or audited. */
+    static CallContext internal() {
+        return internal(Caller.ANONYMOUS);
+    }
+
+    /** The same, with this caller's rights. */
+    static CallContext internal(Caller caller) {
+        return new InternalCall(caller);
+    }
+
+    Caller caller();
+
+    /** Says that the caller has proved a key, a password or a code, so the call's work is not billed to its address. */
+    void authenticated();
+
+    /** Like {@link #authenticated}, and has the call audited under this name, even if it only reads. */
+    void authenticatedAs(String actor);
+
+    /** Adds to the audit entry a fact that neither the request nor the response shows. It must be no secret. */
+    void audit(String name, Object value);
+
+    /** Labels the call's latency with the algorithm of the key that it is about. The first one named stays. */
+    void algorithm(Algorithm algorithm);
+
+    /** Bills an anonymous caller a set price, for work that is done elsewhere. Throws if its address is over its limit. */
+    void charge(Duration price);
+
+    /** Runs costly work and bills an anonymous caller for its time. Operations with a key are billed without this. */
+    <T> T metered(Supplier<T> work);
+
+    /** Like {@link #metered}, for work so long that it must not hold a virtual thread's carrier. */
+    <T> T compute(Supplier<T> work);
+
+    /** Waits for something outside this replica. Meanwhile the call does not count towards the limit on calls. */
+    <T, X extends Exception> T idle(Wait<T, X> wait) throws X;
+
+    /** Runs a step whose operations with a key of this algorithm skip its queue, as a revocation's must. */
+    void prioritize(Algorithm algorithm, Runnable step);
+
+    @FunctionalInterface
+    interface Wait<T, X extends Exception> {
+        T get() throws X;
+    }
+}

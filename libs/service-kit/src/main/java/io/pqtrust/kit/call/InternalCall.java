@@ -1,0 +1,43 @@
+package io.pqtrust.kit.call;
+
+import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.kit.auth.Caller;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+record InternalCall(Caller caller) implements CallContext {
+    @Override
+    public void authenticated() {}
+
+    @Override
+    public void authenticatedAs(String actor) {}
+
+    @Override
+    public void audit(String name, Object value) {}
+
+    @Override
+    public void algorithm(Algorithm algorithm) {}
+
+    @Override
+    public void charge(Duration price) {}
+
+    @Override
+    public <T> T metered(Supplier<T> work) {
+        return work.get();
+    }
+
+    @Override
+    public <T> T compute(Supplier<T> work) {
+        return work.get();
+    }
+
+    @Override
+    public <T, X extends Exception> T idle(Wait<T, X> wait) throws X {
+        return wait.get();
+    }
+
+    @Override
+    public void prioritize(Algorithm algorithm, Runnable step) {
+        step.run();
+    }
+}

@@ -1,0 +1,78 @@
+package io.pqtrust.kit.pipeline;
+
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.v1.Access;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.GroupCommit;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Something that a service does for a caller, over any protocol.
+ *
+ * @param id {@code service/Name}. Metrics and the audit log show the name
+ * @param access the roles that may call it
+ * @param idempotency without it, an idempotency key is ignored
+ */
+public record Operation<Q, R>(
+        String id,
+        List<Access> access,
+        Commit commit,
+        Handler<Q, R> handler,
+        Optional<BodyAuthenticator<Q>> bodyAuthenticator,
+        Optional<IdempotencyCodec<Q, R>> idempotency) {
+
+    /** How the handler's writes commit, together with the call's audit entry and its stored response. */
+    public enum Commit {
+        /** The handler only reads, or makes its own transactions. */
+        NONE,
+        /** The handler runs in a transaction. */
+        TRANSACTION,
+        /** The handler holds no connection, and writes through {@link GroupCommit} alone. */
+        GROUP
+    }
+
+    /** Runs only for an authorised caller. It refuses by throwing a {@link ProblemException}. */
+    @FunctionalInterface
+    public interface Handler<Q, R> {
+        R handle(Q request, CallContext call);
+    }
+
+    /** Finds the caller in the request itself, such as the signer of a message, or throws a {@link ProblemException}. */
+    @FunctionalInterface
+    public interface BodyAuthenticator<Q> {
+        Caller authenticate(Q request, CallContext call);
+    }
+
+    /** Lets a write be retried under an idempotency key. */
+    public interface IdempotencyCodec<Q, R> {
+        /** What must be equal in a retry. It must hold no password. */
+        byte[] identify(Q request);
+
+        byte[] encode(R response);
+
+        R decode(byte[] response);
+    }
+
+    public static <Q, R> Operation<Q, R> of(String id, List<Access> access, Commit commit, Handler<Q, R> handler) {
+        return new Operation<>(id, access, commit, handler, Optional.empty(), Optional.empty());
+    }
+
+    /** Takes the caller from the body and ignores any token. Until then the call is limited and billed as anonymous. */
+    public Operation<Q, R> authenticatedBy(BodyAuthenticator<Q> authenticator) {
+        return new Operation<>(id, access, commit, handler, Optional.of(authenticator), idempotency);
+    }
+
+    public Operation<Q, R> idempotent(IdempotencyCodec<Q, R> codec) {
+        return new Operation<>(id, access, commit, handler, bodyAuthenticator, Optional.of(codec));
+    }
+
+    public String name() {
+        return id.substring(id.lastIndexOf('/') + 1);
+    }
+
+    boolean writes() {
+        return commit != Commit.NONE;
+    }
+}
