@@ -129,6 +129,10 @@ final class BulkCommand implements Action {
                     .note("--where leaves out " + roster.filteredOut() + " of "
                             + (roster.filteredOut() + roster.rows().size()) + " rows");
         }
+        roster.unmatched()
+                .forEach(condition -> context.output()
+                        .warn("no row has \"%s\" under %s; check the spelling in --where"
+                                .formatted(condition.value(), condition.heading())));
         if (!roster.ignoredColumns().isEmpty()) {
             context.output().warn("these columns are not used: " + String.join(", ", roster.ignoredColumns()));
         }

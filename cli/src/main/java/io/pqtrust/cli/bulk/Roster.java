@@ -28,8 +28,9 @@ import org.apache.commons.csv.CSVRecord;
  * People to enrol, from a CSV file as a spreadsheet saves it.
  *
  * @param filteredOut how many rows the filter left out
+ * @param unmatched the filter's conditions whose value no row has
  */
-record Roster(List<Row> rows, List<String> ignoredColumns, int filteredOut) {
+record Roster(List<Row> rows, List<String> ignoredColumns, int filteredOut, List<RowFilter.Condition> unmatched) {
     private static final Pattern TOTAL = Pattern.compile("(?i)(?:grand |sub-?)?totals?[ :=]*+\\d*+");
     private static final int MAX_LINES = 100_000;
     private static final int MAX_CELLS = 1_000_000;
@@ -172,7 +173,8 @@ record Roster(List<Row> rows, List<String> ignoredColumns, int filteredOut) {
                                 && !headings.get(index).isEmpty())
                         .mapToObj(headings::get)
                         .toList(),
-                filled.size() - rows.size());
+                filled.size() - rows.size(),
+                filter.unmatched(headings, filled.stream().map(Roster::cells).toList()));
     }
 
     /** A row without the organisation that others have is a total, a note or a slip, and its user would be nobody's. */

@@ -38,10 +38,22 @@ record RowFilter(List<Condition> conditions) {
     /** The test for a row's cells under these headings. */
     Predicate<List<String>> under(List<String> headings) {
         Map<Integer, List<Condition>> byColumn = byColumn(headings);
-        return cells -> byColumn.entrySet().stream()
-                .allMatch(column -> admit(
-                        column.getValue(),
-                        column.getKey() < cells.size() ? Name.folded(cells.get(column.getKey())) : ""));
+        return cells ->
+                byColumn.entrySet().stream().allMatch(column -> admit(column.getValue(), cell(cells, column.getKey())));
+    }
+
+    /** The conditions whose value is in none of these rows. A misspelt exclusion would otherwise pass unnoticed. */
+    List<Condition> unmatched(List<String> headings, List<List<String>> rows) {
+        return conditions.stream()
+                .filter(each -> {
+                    int column = ColumnMapping.indexOf(each.heading(), headings);
+                    return rows.stream().noneMatch(cells -> cell(cells, column).equals(each.value()));
+                })
+                .toList();
+    }
+
+    private static String cell(List<String> cells, int column) {
+        return column < cells.size() ? Name.folded(cells.get(column)) : "";
     }
 
     private Map<Integer, List<Condition>> byColumn(List<String> headings) {

@@ -114,6 +114,16 @@ class RosterTest {
         assertThatThrownBy(() -> subjects(sheet, List.of(), List.of("Active"))).hasMessageContaining("HEADING=VALUE");
     }
 
+    @Test
+    void a_condition_whose_value_no_row_has_is_reported() {
+        Roster roster = Roster.parse(
+                "Name,Status\nAnn,Active\nBob,Left\n",
+                ColumnMapping.parse(List.of()),
+                RowFilter.parse(List.of("Status!=Lefft", "Name!=BOB")));
+
+        assertThat(roster.unmatched()).containsExactly(new RowFilter.Condition("Status", true, "lefft"));
+    }
+
     private static List<String> subjects(String sheet, List<String> columns, List<String> conditions) {
         return Roster.parse(sheet, ColumnMapping.parse(columns), RowFilter.parse(conditions)).rows().stream()
                 .map(row -> row.subject().toString())
