@@ -231,6 +231,32 @@ class OutsideCasTest {
         assertThat(verify(kem(user).serial()).getValid()).isTrue();
     }
 
+    @Test
+    void a_certificate_ends_with_the_first_ca_of_its_chain_and_its_renewal_under_a_later_one_lasts_in_full() {
+        Name name = Name.parse(subject());
+        Certificate policy = CertificateDraft.authority(
+                        name,
+                        policyKey.publicKey(),
+                        OptionalInt.empty(),
+                        root.notBefore(),
+                        now.plus(Duration.ofDays(10)))
+                .sign(root, rootKey);
+        Certificate renewed = authority(name, policyKey.publicKey()).sign(root, rootKey);
+        IssuerDetails issuer = waiting();
+        // Signing as the renewed CA lets the issuer outlast the earlier one, as OpenSSL would.
+        install(issuer, draftFor(issuer).sign(renewed, policyKey), policy, root);
+        Held user = user(issuer.getName());
+
+        assertThat(List.of(user, kem(user)))
+                .allSatisfy(held -> assertThat(held.certificate().notAfter()).isEqualTo(policy.notAfter()));
+
+        IssuerDetails rolling = SERVICE.call(
+                IssuerServiceGrpc.getRollOverIssuerMethod(),
+                RollOverIssuerRequest.newBuilder().setName(issuer.getName()).build());
+        install(rolling, root, renewed, draftFor(rolling).sign(renewed, policyKey));
+        assertThat(renew(user, key()).certificate().validity()).isGreaterThan(Duration.ofDays(300));
+    }
+
     /** A new issuer under a policy CA that has this limit. */
     private String imported(UnaryOperator<CertificateDraft> limit) {
         Certificate policy = limit.apply(authority(Name.parse(subject()), policyKey.publicKey()))

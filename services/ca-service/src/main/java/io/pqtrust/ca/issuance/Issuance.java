@@ -153,9 +153,9 @@ public final class Issuance {
         // A holder who was given less than the profile's validity gets no more by renewing. What an issuer
         // cut short shows nothing of that.
         Duration validity = store.line(renewed).stream()
-                .filter(member -> member.certificate()
-                        .notAfter()
-                        .isBefore(issuers.authorityOver(member).certificate().notAfter()))
+                .filter(member -> ValidityLimit.over(registry.path(member.registration()))
+                        .flatMap(limit -> limit.warning(member.certificate().notAfter()))
+                        .isEmpty())
                 .map(member -> Duration.between(
                         member.certificate().notBefore(), member.certificate().notAfter()))
                 .reduce(profile.validity(), BinaryOperator.minBy(Comparator.naturalOrder()));
@@ -210,7 +210,7 @@ public final class Issuance {
     private CertificateDraft draft(CertificateTemplate terms, IssuerKey issuer, PublicKey key, UUID user) {
         ProfileRules profile = terms.profile();
         Instant start = clock.instant().minus(IssuerKey.BACKDATING);
-        Instant end = start.plus(terms.validity());
+        Instant end = ValidityLimit.of(registry.path(issuer.registration())).cap(start.plus(terms.validity()));
         Name subject = profile.isPseudonymous()
                 ? registry.scopeOf(issuer.registration(), terms.subject()).withCommonName(user.toString())
                 : terms.subject();

@@ -27,6 +27,11 @@ public record ValidityLimit(Certificate authority) {
                 .map(ValidityLimit::of);
     }
 
+    /** The earlier of that end and this limit. Holders renew by the end that their own certificate states. */
+    public Instant cap(Instant end) {
+        return end.isAfter(authority.notAfter()) ? authority.notAfter() : end;
+    }
+
     /** Refuses a validity that was asked for and cannot be given whole. */
     public void requireAllows(Instant end) {
         if (end.truncatedTo(ChronoUnit.SECONDS).isAfter(authority.notAfter())) {
