@@ -27,6 +27,12 @@
       <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-crypto</artifactId>
     </dependency>
+    <!-- Statistical detectors (ICU, juniversalchardet) misread short UTF-8 text, and so would change names. This one is exact. -->
+    <dependency>
+      <groupId>org.codehaus.guessencoding</groupId>
+      <artifactId>guessencoding</artifactId>
+      <version>1.4</version>
+    </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>

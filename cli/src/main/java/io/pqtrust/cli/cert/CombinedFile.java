@@ -12,7 +12,7 @@ record CombinedFile(String text) {
             Pattern.compile("-----BEGIN ((?:X509 |TRUSTED )?CERTIFICATE)-----[A-Za-z0-9+/=\\s]++-----END \\1-----\\R?");
 
     static CombinedFile of(byte[] content) {
-        return new CombinedFile(new String(content, FileText.charset(content)).replaceFirst("^\ufeff", ""));
+        return new CombinedFile(FileText.decode(content));
     }
 
     boolean hasCertificate() {

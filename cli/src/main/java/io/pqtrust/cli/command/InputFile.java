@@ -52,7 +52,7 @@ public final class InputFile {
 
     public static String text(Path file) {
         byte[] content = read(file);
-        return new String(content, FileText.charset(content)).replaceFirst("^\ufeff", "");
+        return FileText.decode(content);
     }
 
     public static boolean isSame(Path file, Path other) {

@@ -1,5 +1,6 @@
 package io.pqtrust.cli.bulk;
 
+import io.pqtrust.pki.file.FileText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -71,6 +72,8 @@ class RosterTest {
         assertThatThrownBy(() -> Roster.parse("Ann,Bank\n")).hasMessageContaining("no row has a heading");
         assertThatThrownBy(() -> Roster.parse("CN,O,Company\n")).hasMessageContaining("two columns");
         assertThatThrownBy(() -> Roster.parse("CN\n\"Ann\nBo\n")).hasMessageContaining("not CSV");
+        assertThatThrownBy(() -> Roster.parse(FileText.decode("CN\nŁukasz\n".getBytes(StandardCharsets.UTF_16LE))))
+                .hasMessageContaining("UTF-16 with no byte order mark");
     }
 
     @Test

@@ -6,17 +6,18 @@ import io.pqtrust.crypto.Asn1Limits;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
-/** One file's password, and the hashing that the file may still demand. Its author chooses the work factors. */
+/** One file's password, asked for at most once, and the limits on decrypting it. */
 final class DecryptionContext {
 
     private final PasswordSource source;
     private final Asn1Limits limits = new Asn1Limits();
-    private @Nullable Password password;
+    private final WorkLimit work;
+    private char @Nullable [] password;
     private boolean asked;
-    private long spent;
 
     DecryptionContext(PasswordSource source) {
         this.source = source;
+        this.work = new WorkLimit(source);
     }
 
     static ProblemException passwordNeeded(String description) {
@@ -24,10 +25,10 @@ final class DecryptionContext {
                 ProblemCode.PASSWORD_NEEDED, "this is " + description + ", which cannot be read without its password");
     }
 
-    Password password(String description) {
+    char[] password(String description) {
         if (!asked) {
             asked = true;
-            password = source.password().map(Password::of).orElse(null);
+            password = source.password().map(char[]::clone).orElse(null);
         }
         if (password == null) {
             throw passwordNeeded(description);
@@ -43,22 +44,7 @@ final class DecryptionContext {
         }
     }
 
-    int maxMebibytes() {
-        return source.maxMebibytes();
-    }
-
-    /** Returns the rounds, if the file may have that many more. */
-    int spend(BigInteger rounds) {
-        if (rounds.signum() <= 0) {
-            throw FileErrors.malformed("file", "has a work factor that is not positive");
-        }
-        if (rounds.compareTo(BigInteger.valueOf(source.maxRounds() - spent)) > 0) {
-            throw new ProblemException(
-                    ProblemCode.TOO_LARGE,
-                    "the file demands more than " + source.maxRounds()
-                            + " rounds of password hashing; export it again with fewer");
-        }
-        spent += rounds.longValue();
-        return rounds.intValue();
+    WorkLimit work() {
+        return work;
     }
 }

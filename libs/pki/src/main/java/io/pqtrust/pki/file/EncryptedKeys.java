@@ -25,29 +25,29 @@ final class EncryptedKeys {
     static FileItem pkcs8(ASN1Sequence object) {
         EncryptedPrivateKeyInfo info = EncryptedPrivateKeyInfo.getInstance(object);
         return new FileItem.Locked(
-                DESCRIPTION, KEY, unlocking -> open(info, unlocking.password(DESCRIPTION), unlocking));
+                DESCRIPTION, KEY, context -> open(info, PasswordSchemes.nulIfEmpty(context.password(DESCRIPTION)), context));
     }
 
-    static List<FileItem> open(EncryptedPrivateKeyInfo info, Password password, DecryptionContext unlocking) {
+    static List<FileItem> open(EncryptedPrivateKeyInfo info, char[] password, DecryptionContext context) {
         return key(
-                Decryption.decrypt(info.getEncryptionAlgorithm(), info.getEncryptedData(), password, unlocking),
-                unlocking);
+                PasswordSchemes.decrypt(info.getEncryptionAlgorithm(), info.getEncryptedData(), password, context),
+                context);
     }
 
     static FileItem traditional(String header, ByteString ciphertext) {
         String cipher = header.substring(0, header.indexOf(',')).toUpperCase(Locale.ROOT);
-        return new FileItem.Locked(DESCRIPTION, KEY, unlocking -> {
+        return new FileItem.Locked(DESCRIPTION, KEY, context -> {
             if (!TRADITIONAL.matcher(cipher).matches()) {
                 throw FileErrors.unsupportedProtection(cipher);
             }
             byte[] iv = HexFormat.of().parseHex(header.substring(header.indexOf(',') + 1));
             // Bouncy Castle takes each character for a byte, where OpenSSL takes the password's UTF-8.
             char[] password =
-                    Strings.asCharArray(unlocking.password(DESCRIPTION).utf8());
+                    Strings.asCharArray(Strings.toUTF8ByteArray(context.password(DESCRIPTION)));
             try {
                 return key(
                         new BcPEMDecryptorProvider(password).get(cipher).decrypt(ciphertext.toByteArray(), iv),
-                        unlocking);
+                        context);
             } catch (PEMException e) {
                 throw FileErrors.wrongPassword();
             }
@@ -55,8 +55,8 @@ final class EncryptedKeys {
     }
 
     /** One wrong password in 256 gives good padding, so the result must also be a key. */
-    private static List<FileItem> key(byte[] plaintext, DecryptionContext unlocking) {
-        unlocking.requireWithinLimits(plaintext);
+    private static List<FileItem> key(byte[] plaintext, DecryptionContext context) {
+        context.requireWithinLimits(plaintext);
         try {
             List<FileItem> parts = StructureDetector.objects(plaintext, "private key", new Asn1Limits());
             if (parts.size() == 1

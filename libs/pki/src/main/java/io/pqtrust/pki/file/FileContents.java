@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class FileContents {
 
     private final byte[] content;
-    private final @Nullable DecryptionContext unlocking;
+    private final @Nullable DecryptionContext context;
     private final IdentityHashMap<FileItem, List<FileItem>> opened = new IdentityHashMap<>();
     private @Nullable List<FileItem> parts;
 
@@ -26,7 +26,7 @@ final class FileContents {
                     ProblemCode.TOO_LARGE, "the file is larger than " + (PkiFile.MAX_BYTES >> 20) + " MiB");
         }
         this.content = content.clone();
-        this.unlocking = passwords == null ? null : new DecryptionContext(passwords);
+        this.context = passwords == null ? null : new DecryptionContext(passwords);
     }
 
     /** The items of that kind in the file's order. There may be none. */
@@ -91,7 +91,7 @@ final class FileContents {
     }
 
     private List<FileItem> open(FileItem.Locked locked) {
-        DecryptionContext keys = unlocking;
+        DecryptionContext keys = context;
         if (keys == null) {
             throw DecryptionContext.passwordNeeded(locked.description());
         }

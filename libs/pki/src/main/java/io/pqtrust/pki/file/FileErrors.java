@@ -1,5 +1,9 @@
 package io.pqtrust.pki.file;
 
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.pkcs.PBES2Parameters;
+import org.bouncycastle.operator.DefaultAlgorithmNameFinder;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Asn1Limits;
@@ -23,7 +27,16 @@ final class FileErrors {
         return new ProblemException(ProblemCode.WRONG_PASSWORD, "the password is wrong, or the file is damaged");
     }
 
-    static ProblemException unsupportedProtection(Object scheme) {
+    /** Of PBES2, it names the cipher. */
+    static ProblemException unsupportedProtection(AlgorithmIdentifier scheme) {
+        return unsupportedProtection(new DefaultAlgorithmNameFinder()
+                .getAlgorithmName(
+                        scheme.getAlgorithm().equals(PKCSObjectIdentifiers.id_PBES2)
+                                ? PBES2Parameters.getInstance(scheme.getParameters()).getEncryptionScheme().getAlgorithm()
+                                : scheme.getAlgorithm()));
+    }
+
+    static ProblemException unsupportedProtection(String scheme) {
         return new ProblemException(
                 ProblemCode.UNSUPPORTED_ALGORITHM,
                 "the file is protected with " + scheme + ", which is not supported; export it again with AES-256-CBC");

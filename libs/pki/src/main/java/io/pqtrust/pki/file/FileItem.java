@@ -36,6 +36,6 @@ sealed interface FileItem {
 
     /** Decrypts a locked part. */
     interface Opener {
-        List<FileItem> open(DecryptionContext unlocking) throws IOException;
+        List<FileItem> open(DecryptionContext context) throws IOException;
     }
 }

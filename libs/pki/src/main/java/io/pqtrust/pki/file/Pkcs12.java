@@ -1,5 +1,7 @@
 package io.pqtrust.pki.file;
 
+import java.util.stream.Stream;
+import java.util.function.Predicate;
 import io.pqtrust.crypto.Asn1Limits;
 import java.io.IOException;
 import java.security.MessageDigest;
@@ -32,11 +34,10 @@ import org.jspecify.annotations.Nullable;
 /** The bags of a PKCS#12 file. Those in the clear are read without the password, and so without the MAC. */
 final class Pkcs12 {
     private static final String DESCRIPTION = "a PKCS#12 file";
-    private static final int MAX_MAC_KEY_BYTES = 128;
 
     private final byte[] safes;
     private final @Nullable MacData mac;
-    private @Nullable Password proven;
+    private char @Nullable [] verified;
 
     private Pkcs12(Pfx pfx) {
         safes = octets(pfx.getAuthSafe().getContent());
@@ -54,16 +55,16 @@ final class Pkcs12 {
                 parts.add(new FileItem.Locked(
                         DESCRIPTION,
                         Set.of(FileKind.CERTIFICATE, FileKind.CRL, FileKind.PRIVATE_KEY),
-                        unlocking -> file.open(data, unlocking)));
+                        context -> file.open(data, context)));
             }
         }
         return parts.isEmpty() ? List.of(new FileItem.Foreign("a PKCS#12 file with no certificate or key")) : parts;
     }
 
-    private List<FileItem> open(EncryptedData data, DecryptionContext unlocking) {
-        byte[] plaintext = Decryption.decrypt(
-                data.getEncryptionAlgorithm(), data.getContent().getOctets(), password(unlocking), unlocking);
-        unlocking.requireWithinLimits(plaintext);
+    private List<FileItem> open(EncryptedData data, DecryptionContext context) {
+        byte[] plaintext = PasswordSchemes.decrypt(
+                data.getEncryptionAlgorithm(), data.getContent().getOctets(), password(context), context);
+        context.requireWithinLimits(plaintext);
         try {
             FileErrors.requireWithin(new Asn1Limits(), plaintext, 0, "encrypted content");
             return bags(ASN1Sequence.getInstance(plaintext));
@@ -91,7 +92,7 @@ final class Pkcs12 {
                 parts.add(new FileItem.Locked(
                         DESCRIPTION,
                         Set.of(FileKind.PRIVATE_KEY),
-                        unlocking -> EncryptedKeys.open(key, password(unlocking), unlocking)));
+                        context -> EncryptedKeys.open(key, password(context), context)));
             } else if (bag.getBagId().equals(PKCSObjectIdentifiers.safeContentsBag)) {
                 parts.addAll(bags(ASN1Sequence.getInstance(value)));
             }
@@ -99,49 +100,21 @@ final class Pkcs12 {
         return parts;
     }
 
-    /** Many files have an empty password, which nobody should be asked for. */
-    private Password password(DecryptionContext unlocking) {
+    /** Many files have an empty password, which nobody should be asked for. Tools hash it with or without a terminator. */
+    private char[] password(DecryptionContext context) {
         MacData check = mac;
         if (check == null) {
-            return unlocking.password(DESCRIPTION);
+            return PasswordSchemes.nulIfEmpty(context.password(DESCRIPTION));
         }
-        if (proven == null) {
-            proven = Password.EMPTY.stream()
-                    .filter(empty -> verifies(check, empty, unlocking))
+        if (verified == null) {
+            Predicate<char[]> verifies = password -> PasswordSchemes.macVerifies(check, safes, password, context);
+            verified = Stream.of(new char[1], new char[0])
+                    .filter(verifies)
                     .findFirst()
-                    .or(() -> Optional.of(unlocking.password(DESCRIPTION))
-                            .filter(given -> verifies(check, given, unlocking)))
+                    .or(() -> Optional.of(context.password(DESCRIPTION)).filter(verifies))
                     .orElseThrow(FileErrors::wrongPassword);
         }
-        return proven;
-    }
-
-    private boolean verifies(MacData check, Password password, DecryptionContext unlocking) {
-        AlgorithmIdentifier algorithm = check.getMac().getAlgorithmId();
-        Digest digest;
-        CipherParameters key;
-        if (algorithm.getAlgorithm().equals(PKCSObjectIdentifiers.id_PBMAC1)) {
-            PBMAC1Params parameters = PBMAC1Params.getInstance(algorithm.getParameters());
-            AlgorithmIdentifier function = parameters.getKeyDerivationFunc();
-            int length = PBKDF2Params.getInstance(function.getParameters())
-                    .getKeyLength()
-                    .intValueExact();
-            if (length < 1 || length > MAX_MAC_KEY_BYTES) {
-                throw FileErrors.unsupportedProtection("a MAC key of " + length + " bytes");
-            }
-            digest = KeyDerivation.digest(parameters.getMessageAuthScheme());
-            key = new KeyParameter(KeyDerivation.derive(function, length, password, unlocking));
-        } else {
-            digest = KeyDerivation.digest(algorithm);
-            key = KeyDerivation.pkcs12(digest, check.getSalt(), check.getIterationCount(), password, unlocking)
-                    .generateDerivedMacParameters(digest.getDigestSize() * Byte.SIZE);
-        }
-        var hmac = new HMac(digest);
-        hmac.init(key);
-        hmac.update(safes, 0, safes.length);
-        byte[] computed = new byte[hmac.getMacSize()];
-        hmac.doFinal(computed, 0);
-        return MessageDigest.isEqual(computed, check.getMac().getDigest());
+        return verified;
     }
 
     private static byte[] octets(ASN1Encodable value) {

@@ -29,7 +29,7 @@ public final class PublicFile {
         if (StructureDetector.startsLikeDer(content)) {
             return isPublicObject(content);
         }
-        String text = new String(content, FileText.charset(content)).replaceFirst("^\ufeff", "");
+        String text = FileText.decode(content);
         int end = 0;
         for (Matcher block = BLOCK.matcher(text); block.find(); end = block.end()) {
             if (!isPublicBlock(block.group(1), block.group(2))) {

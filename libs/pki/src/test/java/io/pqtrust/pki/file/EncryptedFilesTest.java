@@ -1,5 +1,11 @@
 package io.pqtrust.pki.file;
 
+import org.bouncycastle.asn1.cryptopro.CryptoProObjectIdentifiers;
+import org.bouncycastle.asn1.x509.DigestInfo;
+import org.bouncycastle.asn1.pkcs.PBMAC1Params;
+import org.bouncycastle.asn1.pkcs.MacData;
+import org.bouncycastle.asn1.pkcs.Pfx;
+import static io.pqtrust.api.ProblemCode.UNSUPPORTED_ALGORITHM;
 import static io.pqtrust.api.ProblemCode.PASSWORD_NEEDED;
 import static io.pqtrust.api.ProblemCode.TOO_LARGE;
 import static io.pqtrust.api.ProblemCode.WRONG_KIND_OF_FILE;
@@ -84,12 +90,12 @@ class EncryptedFilesTest {
     void a_file_cannot_demand_unbounded_work() throws IOException {
         byte[] slow = lockedBy(PKCSObjectIdentifiers.id_PBKDF2, new PBKDF2Params(new byte[8], 10_000_001));
         byte[] greedy = lockedBy(MiscObjectIdentifiers.id_scrypt, new ScryptParams(new byte[8], 1 << 19, 8, 1));
-        var unlocking = new DecryptionContext(Optional::empty);
-        unlocking.spend(BigInteger.valueOf(6_000_000));
+        var work = new WorkLimit(Optional::empty);
+        work.charge(BigInteger.valueOf(6_000_000));
 
         assertRefused(TOO_LARGE, "rounds", open(slow, PASSWORD)::privateKey);
         assertRefused(TOO_LARGE, "128 MiB", open(greedy, PASSWORD)::privateKey);
-        assertRefused(TOO_LARGE, "rounds", () -> unlocking.spend(BigInteger.valueOf(6_000_000)));
+        assertRefused(TOO_LARGE, "rounds", () -> work.charge(BigInteger.valueOf(6_000_000)));
     }
 
     @ParameterizedTest
@@ -109,6 +115,35 @@ class EncryptedFilesTest {
         assertRefused(WRONG_PASSWORD, "password is wrong", open(store, "other")::certificates);
         assertRefused(PASSWORD_NEEDED, "PKCS#12", PkiFile.of(store)::certificates);
         assertRefused(WRONG_KIND_OF_FILE, "a PKCS#12 file, not a request", PkiFile.of(store)::request);
+    }
+
+    @Test
+    void a_mac_whose_digest_omits_the_null_parameter_verifies() throws Exception {
+        Pfx store = Pfx.getInstance(keyStore("changeit"));
+        DigestInfo mac = store.getMacData().getMac();
+        var bare = new AlgorithmIdentifier(mac.getAlgorithmId().getAlgorithm());
+
+        byte[] file = withMac(store, bare, store.getMacData().getIterationCount().intValue());
+
+        assertThat(open(file, "changeit").chain()).isEqualTo(CHAIN);
+    }
+
+    @Test
+    void a_mac_cannot_demand_unbounded_work() throws Exception {
+        Pfx store = Pfx.getInstance(keyStore("changeit"));
+        var hmac = new AlgorithmIdentifier(PKCSObjectIdentifiers.id_hmacWithSHA256);
+        var longKey = new AlgorithmIdentifier(
+                PKCSObjectIdentifiers.id_PBMAC1,
+                new PBMAC1Params(
+                        new AlgorithmIdentifier(
+                                PKCSObjectIdentifiers.id_PBKDF2, new PBKDF2Params(new byte[8], 1, 1 << 20, hmac)),
+                        hmac));
+        byte[] manyRounds = withMac(store, new AlgorithmIdentifier(NISTObjectIdentifiers.id_sha256), 10_000_001);
+        byte[] slowHash = withMac(store, new AlgorithmIdentifier(CryptoProObjectIdentifiers.gostR3411), 1);
+
+        assertRefused(TOO_LARGE, "rounds", open(manyRounds, PASSWORD)::chain);
+        assertRefused(UNSUPPORTED_ALGORITHM, "GOST", open(slowHash, PASSWORD)::chain);
+        assertRefused(UNSUPPORTED_ALGORITHM, "128 bytes", open(withMac(store, longKey, 1), PASSWORD)::chain);
     }
 
     @Test
@@ -134,6 +169,12 @@ class EncryptedFilesTest {
         return new EncryptedPrivateKeyInfo(
                         new AlgorithmIdentifier(PKCSObjectIdentifiers.id_PBES2, scheme), new byte[64])
                 .getEncoded();
+    }
+
+    private static byte[] withMac(Pfx store, AlgorithmIdentifier algorithm, int rounds) throws IOException {
+        MacData mac = store.getMacData();
+        var digest = new DigestInfo(algorithm, mac.getMac().getDigest());
+        return new Pfx(store.getAuthSafe(), new MacData(digest, mac.getSalt(), rounds)).getEncoded();
     }
 
     private static byte[] keyStore(String password) throws GeneralSecurityException, IOException {

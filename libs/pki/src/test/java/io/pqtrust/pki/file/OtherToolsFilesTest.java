@@ -49,6 +49,10 @@ class OtherToolsFilesTest {
                 "-passout pass:",
                 "-passout file:password -legacy",
                 "-passout pass: -legacy",
+                "-passout pass: -pbmac1_pbkdf2",
+                "-passout file:password -macalg sha224",
+                "-passout file:password -macalg sha384 -keypbe PBE-SHA1-2DES -certpbe PBE-SHA1-RC2-128 -legacy",
+                "-passout file:password -keypbe AES-192-CBC -certpbe DES-EDE3-CBC",
                 "-passout file:password -nomac",
                 "-passout file:password -pbmac1_pbkdf2",
                 "-passout file:password -certpbe NONE -keypbe NONE",
@@ -92,6 +96,15 @@ class OtherToolsFilesTest {
         assertThat(read("out").privateKey().publicKey())
                 .isEqualTo(certificate("leaf.pem").publicKey());
         assertRefused(ProblemCode.WRONG_PASSWORD, "password is wrong", read("out", "other")::privateKey);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-v2 aes-256-cbc", "-scrypt", "-v1 PBE-SHA1-3DES"})
+    void a_key_under_an_empty_password_is_read(String options) throws Exception {
+        openssl("pkcs8 -topk8 -in leaf.key -passout pass: -out out " + options);
+
+        assertThat(read("out", "").privateKey().publicKey())
+                .isEqualTo(certificate("leaf.pem").publicKey());
     }
 
     @ParameterizedTest
