@@ -8,7 +8,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-@Command(name = CompletionCommand.NAME, description = "Print the completion script for bash and zsh.")
+@Command(
+        name = CompletionCommand.NAME,
+        description = "Print the completion script for bash and zsh.",
+        footer = "pqtrust completion")
 @SuppressWarnings("NullAway.Init") // picocli sets it.
 final class CompletionCommand implements Action {
     static final String NAME = "completion";

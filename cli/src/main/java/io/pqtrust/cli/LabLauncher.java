@@ -15,7 +15,10 @@ import picocli.CommandLine.Unmatched;
  * Passes {@code pqtrust lab} to the lab's own program. Other commands thus load none of it, and measurements get the
  * optimising compiler, which this JVM runs without.
  */
-@Command(name = "lab", description = "Measure algorithms on this machine, and choose among them.")
+@Command(
+        name = "lab",
+        description = "Measure algorithms on this machine, and choose among them.",
+        footer = "pqtrust lab run --html report.html")
 final class LabLauncher {
     /** Lets the lab's own arguments through the parser. */
     @Unmatched

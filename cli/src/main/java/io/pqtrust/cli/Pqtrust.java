@@ -49,7 +49,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
         sortOptions = false,
         abbreviateSynopsis = true,
         usageHelpWidth = 100,
-        footer = "%nExit status: 0 success, 1 refused or invalid, 2 wrong usage or unreadable input, 3 unreachable.")
+        footer = {
+            "pqtrust demo",
+            "pqtrust enroll alice --subject 'O=Bank A,CN=Alice'",
+            "pqtrust cert list --expires-within 30d --json"
+        })
 public final class Pqtrust {
     @Mixin
     private final GlobalOptions options = new GlobalOptions();
@@ -122,7 +126,7 @@ public final class Pqtrust {
         CommandLine command = parsed.asCommandLineList().getLast();
         Output output = context.output();
         if (context.options().help) {
-            output.document("help", command.getUsageMessage(CommandLine.Help.Ansi.OFF));
+            output.document("help", HelpText.of(command));
             return Exit.SUCCESS;
         }
         if (context.options().version) {

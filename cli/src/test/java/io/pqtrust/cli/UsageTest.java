@@ -63,6 +63,14 @@ class UsageTest extends CliTest {
     }
 
     @Test
+    void only_the_top_level_help_lists_the_global_options() {
+        assertThat(run("--help").out()).contains("--ca-url", "--tls-trust", "Exit status: 0 success");
+        assertThat(run("cert", "issue", "--help").out())
+                .contains("--csr=FILE", "Examples:\n  pqtrust cert issue --csr ", "`pqtrust --help`")
+                .doesNotContain("--ca-url", "--tls-trust");
+    }
+
+    @Test
     void json_may_come_before_the_command() {
         answer(200, "{\"valid\":true}");
 

@@ -30,7 +30,8 @@ import picocli.CommandLine.Command;
             AlgorithmsCommand.class,
             JmhCommand.class,
             PeersCommand.class
-        })
+        },
+        footer = "pqtrust lab run --html report.html")
 public final class Lab {
     public static void main(String[] arguments) {
         System.exit(Pqtrust.runWithLab(new Lab(), arguments));

@@ -30,7 +30,8 @@ import picocli.CommandLine.Mixin;
 /** {@code pqtrust lab run}: a little of every experiment, for one report. */
 @Command(
         name = "run",
-        description = "Run every experiment on the usual algorithms, within 3 minutes. Start here, with --html FILE.")
+        description = "Run every experiment on the usual algorithms, within 3 minutes. Start here, with --html FILE.",
+        footer = "pqtrust lab run --html report.html --save results.json")
 final class RunCommand implements Action {
     private static final List<String> CERTIFICATES = List.of(
             "ECDSA-P256",

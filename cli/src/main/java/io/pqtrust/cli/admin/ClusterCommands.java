@@ -33,16 +33,17 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "cluster",
         description = "What the Helm chart runs inside a Kubernetes cluster.",
-        subcommands = {ClusterCommands.Found.class, ClusterCommands.Wait.class})
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class ClusterCommands {
+        subcommands = {ClusterCommands.Found.class, ClusterCommands.Wait.class},
+        footer = "pqtrust cluster wait http://pqtrust-ca-service:9464/actuator/health")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class ClusterCommands {
     private static final Duration PATIENCE = Duration.ofMinutes(4);
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
     @Command(
             name = "found",
-            description = "For evaluation: found a consortium of one on the CA's root, and keep it in a new Secret.")
+            description = "For evaluation: found a consortium of one on the CA's root, and keep it in a new Secret.",
+            footer = "pqtrust cluster found banks --organisation Org1MSP --secret pqtrust-trust --release pqtrust")
     static final class Found implements Action {
         @Parameters(paramLabel = "CONSORTIUM", description = "Its id, as the CA's PQTRUST_CONSORTIUM has it.")
         String consortium;
@@ -106,7 +107,10 @@ final class ClusterCommands {
         }
     }
 
-    @Command(name = "wait", description = "Wait until services are fully healthy, or say why they are not.")
+    @Command(
+            name = "wait",
+            description = "Wait until services are fully healthy, or say why they are not.",
+            footer = "pqtrust cluster wait http://pqtrust-ca-service:9464/actuator/health")
     static final class Wait implements Action {
         @Parameters(paramLabel = "URL", arity = "1..*", description = "A service's /actuator/health, over plain HTTP.")
         List<URI> urls;

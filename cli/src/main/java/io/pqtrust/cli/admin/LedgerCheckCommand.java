@@ -10,7 +10,8 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "check",
-        description = "Try each peer, channel and chaincode, and say what is wrong. Nothing is written.")
+        description = "Try each peer, channel and chaincode, and say what is wrong. Nothing is written.",
+        footer = "pqtrust ledger check")
 final class LedgerCheckCommand implements Action {
     @Override
     public Exit run(Context context) {

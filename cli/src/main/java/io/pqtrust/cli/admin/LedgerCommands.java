@@ -19,11 +19,14 @@ import picocli.CommandLine.Option;
             LedgerCheckCommand.class,
             LedgerCommands.Copy.class,
             LedgerPackageCommand.class
-        })
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class LedgerCommands {
-    @Command(name = "status", description = "Show which ledger this is, and how far it has been read.")
+        },
+        footer = "pqtrust ledger status")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class LedgerCommands {
+    @Command(
+            name = "status",
+            description = "Show which ledger this is, and how far it has been read.",
+            footer = "pqtrust ledger status")
     static final class Status implements Action {
         @Override
         public Exit run(Context context) {
@@ -31,7 +34,10 @@ final class LedgerCommands {
         }
     }
 
-    @Command(name = "copy", description = "Start to copy what your CA has anchored on one channel to another.")
+    @Command(
+            name = "copy",
+            description = "Start to copy what your CA has anchored on one channel to another.",
+            footer = "pqtrust ledger copy --from banks --to insurers")
     static final class Copy implements Action {
         @Option(names = "--from", required = true, paramLabel = "CHANNEL", description = "Required. Holds the records.")
         String from;

@@ -21,7 +21,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "package",
-        description = "Write the package that tells a peer where its chaincode runs. No service is needed.")
+        description = "Write the package that tells a peer where its chaincode runs. No service is needed.",
+        footer = {
+            "pqtrust ledger package pqca_1 --address chaincode.org1.example:9998 --server-ca link-ca.pem \\",
+            "    --peer-certificate peer.pem --peer-key peer.key -o pqca.tar.gz"
+        })
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class LedgerPackageCommand implements Action {
     @Parameters(

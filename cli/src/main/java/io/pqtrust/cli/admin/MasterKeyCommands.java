@@ -16,11 +16,14 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "master-key",
         description = "Follow and finish a rotation of a service's master key.",
-        subcommands = {MasterKeyCommands.ListAll.class, MasterKeyCommands.Retire.class})
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class MasterKeyCommands {
-    @Command(name = "list", description = "List the master keys, and whether a replica still runs with each.")
+        subcommands = {MasterKeyCommands.ListAll.class, MasterKeyCommands.Retire.class},
+        footer = "pqtrust master-key list")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class MasterKeyCommands {
+    @Command(
+            name = "list",
+            description = "List the master keys, and whether a replica still runs with each.",
+            footer = "pqtrust master-key list --service kex")
     static final class ListAll implements Action {
         @Mixin
         ServiceOption which = new ServiceOption();
@@ -43,7 +46,8 @@ final class MasterKeyCommands {
 
     @Command(
             name = "retire",
-            description = "End an unused master key, and any other unused one, for good. The data key changes with it.")
+            description = "End an unused master key, and any other unused one, for good. The data key changes with it.",
+            footer = "pqtrust master-key retire 5d1c8e0b7a42f396 --service kex")
     static final class Retire implements Action {
         @Parameters(paramLabel = "ID", description = "The key's id, as the list shows it.")
         String id;

@@ -14,7 +14,8 @@ import picocli.CommandLine.Command;
 @Command(
         name = "recovery",
         description =
-                "Show what the CA recovered after a restore from backup, and what it lost. Exits with 1 while it is held back.")
+                "Show what the CA recovered after a restore from backup, and what it lost. Exits with 1 while it is held back.",
+        footer = "pqtrust recovery")
 public final class RecoveryCommand implements Action {
     @Override
     public Exit run(Context context) {

@@ -29,11 +29,14 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "token",
         description = "Make, list and revoke operators' tokens.",
-        subcommands = {TokenCommands.Create.class, TokenCommands.ListAll.class, TokenCommands.Revoke.class})
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class TokenCommands {
-    @Command(name = "create", description = "Make a token, and print it this once.")
+        subcommands = {TokenCommands.Create.class, TokenCommands.ListAll.class, TokenCommands.Revoke.class},
+        footer = "pqtrust token create reviewer --role auditor -o reviewer.token")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class TokenCommands {
+    @Command(
+            name = "create",
+            description = "Make a token, and print it this once.",
+            footer = "pqtrust token create desk-7 --role registrar --permitted-name 'O=Bank A,CN=*' -o desk-7.token")
     static final class Create implements Action {
         @Parameters(paramLabel = "NAME", description = "Who holds it, as the audit log will say.")
         String name;
@@ -109,7 +112,7 @@ final class TokenCommands {
         }
     }
 
-    @Command(name = "list", description = "List the tokens, oldest first.")
+    @Command(name = "list", description = "List the tokens, oldest first.", footer = "pqtrust token list --service kex")
     static final class ListAll implements Action {
         @Mixin
         ServiceOption which = new ServiceOption();
@@ -137,7 +140,8 @@ final class TokenCommands {
 
     @Command(
             name = "revoke",
-            description = "End a token at once, with its open codes and the tokens that came from it.")
+            description = "End a token at once, with its open codes and the tokens that came from it.",
+            footer = "pqtrust token revoke desk-7")
     static final class Revoke implements Action {
         @Parameters(paramLabel = "NAME", description = "The token's name, not its secret.")
         String name;

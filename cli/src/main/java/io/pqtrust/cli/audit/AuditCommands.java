@@ -23,7 +23,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "audit",
         description = "Compare the CA's database with the ledger, and check both hash chains.",
-        subcommands = AuditLogCommand.class)
+        subcommands = AuditLogCommand.class,
+        footer = {"pqtrust audit", "pqtrust audit log --refused"})
 public final class AuditCommands implements Action {
     @Option(
             names = "--channel",

@@ -22,7 +22,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "log", description = "Show the audit log, oldest first.", subcommands = AuditLogCommand.Verify.class)
+@Command(
+        name = "log",
+        description = "Show the audit log, oldest first.",
+        subcommands = AuditLogCommand.Verify.class,
+        footer = "pqtrust audit log --actor desk-7 --since 2027-01-31T00:00:00Z")
 final class AuditLogCommand implements Action {
     @Option(names = "--actor", paramLabel = "NAME", description = "Only this actor's entries.")
     String actor = "";
@@ -90,7 +94,8 @@ final class AuditLogCommand implements Action {
 
     @Command(
             name = "verify",
-            description = "Check every entry's hash, and the CA's log against its heads on the ledger.")
+            description = "Check every entry's hash, and the CA's log against its heads on the ledger.",
+            footer = "pqtrust audit log verify")
     static final class Verify implements Action {
         @Option(names = "--no-ledger", description = "Check only the chain. A log rewritten to its end then passes.")
         boolean noLedger;

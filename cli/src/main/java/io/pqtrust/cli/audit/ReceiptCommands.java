@@ -41,11 +41,13 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "receipt",
         description = "Get and verify signed proof of a record's place on the ledger.",
-        subcommands = {ReceiptCommands.Get.class, ReceiptCommands.Verify.class})
+        subcommands = {ReceiptCommands.Get.class, ReceiptCommands.Verify.class},
+        footer = "pqtrust receipt get 3fa1c07e5b9d2a64 -o alice.receipt")
 public final class ReceiptCommands {
     @Command(
             name = "get",
-            description = "Get the receipt of an anchored certificate, revocation, envelope, heartbeat or audit head.")
+            description = "Get the receipt of an anchored certificate, revocation, envelope, heartbeat or audit head.",
+            footer = "pqtrust receipt get 3fa1c07e5b9d2a64 -o alice.receipt")
     @SuppressWarnings("NullAway.Init") // picocli sets what is required.
     static final class Get implements Action {
         @Parameters(paramLabel = "SERIAL", arity = "0..1", description = "The certificate's serial.")
@@ -136,7 +138,10 @@ public final class ReceiptCommands {
         }
     }
 
-    @Command(name = "verify", description = "Verify a receipt against --trust. No service is asked without --online.")
+    @Command(
+            name = "verify",
+            description = "Verify a receipt against --trust. No service is asked without --online.",
+            footer = "pqtrust receipt verify alice.receipt --trust trust-list.pem")
     @SuppressWarnings("NullAway.Init") // picocli sets what is required.
     static final class Verify implements Action {
         @Parameters(paramLabel = "FILE", description = "The receipt.")

@@ -55,10 +55,13 @@ import picocli.CommandLine.Parameters;
         description = {
             "Enrol everyone in a CSV file, or with --codes make a code for each. A row that fails holds up no other, and running it again finishes what is left. The row of someone who is revoked or held fails.",
             "Columns: subject, or name/CN or first name and last name, with any of O, OU, C, ST, L and email; wallet, profile, issuer, sig, kem."
+        },
+        footer = {
+            "pqtrust bulk people.csv --codes -o codes.csv",
+            "pqtrust bulk hr.csv --column O=Employer --where Status=Active --dry-run"
         })
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class BulkCommand implements Action {
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class BulkCommand implements Action {
     /** Each waits for the ledger, and each new wallet's password hash takes 64 MB. */
     private static final int AT_A_TIME = 4;
 

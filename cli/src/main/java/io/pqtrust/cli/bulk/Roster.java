@@ -138,7 +138,8 @@ record Roster(List<Row> rows, List<String> ignoredColumns, int filteredOut, List
                     "the file has more than " + MAX_LINES + " lines or " + MAX_CELLS + " separators; split it");
         }
         if (text.indexOf(0) >= 0) {
-            throw Failure.usage("the file is not text, or is UTF-16 with no byte order mark; save the sheet as CSV in UTF-8");
+            throw Failure.usage(
+                    "the file is not text, or is UTF-16 with no byte order mark; save the sheet as CSV in UTF-8");
         }
         record Reading(char separator, int row, long known) {}
         Reading best = SEPARATORS.stream()

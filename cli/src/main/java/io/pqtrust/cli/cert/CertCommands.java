@@ -43,11 +43,17 @@ import picocli.CommandLine.Parameters;
             CertOcspCommand.class,
             CertVerifyCommand.class,
             CertCommands.Export.class
+        },
+        footer = {
+            "pqtrust cert issue --csr server.csr --profile tls-server -o server.pem",
+            "pqtrust cert list --expires-within 30d"
         })
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class CertCommands {
-    @Command(name = "issue", description = "Issue a certificate for a PKCS#10 request.")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class CertCommands {
+    @Command(
+            name = "issue",
+            description = "Issue a certificate for a PKCS#10 request.",
+            footer = "pqtrust cert issue --csr server.csr --profile tls-server -o server.pem")
     static final class Issue implements Action {
         @Option(
                 names = "--csr",
@@ -108,7 +114,10 @@ final class CertCommands {
         }
     }
 
-    @Command(name = "show", description = "Show a certificate, its status and its place on the ledger.")
+    @Command(
+            name = "show",
+            description = "Show a certificate, its status and its place on the ledger.",
+            footer = "pqtrust cert show 3fa1c07e5b9d2a64 -o chain.pem")
     static final class Show implements Action {
         @Parameters(paramLabel = "SERIAL", description = "The certificate.")
         Serial serial;
@@ -129,7 +138,10 @@ final class CertCommands {
         }
     }
 
-    @Command(name = "release", description = "End a hold, on a certificate and its renewals.")
+    @Command(
+            name = "release",
+            description = "End a hold, on a certificate and its renewals.",
+            footer = "pqtrust cert release 3fa1c07e5b9d2a64")
     static final class Release implements Action {
         @Parameters(paramLabel = "SERIAL", description = "The certificate.")
         Serial serial;
@@ -140,7 +152,10 @@ final class CertCommands {
         }
     }
 
-    @Command(name = "export", description = "Write a wallet's certificate chain. Needs no service and no password.")
+    @Command(
+            name = "export",
+            description = "Write a wallet's certificate chain. Needs no service and no password.",
+            footer = "pqtrust cert export alice --identity -o alice.pem")
     static final class Export implements Action {
         @Parameters(paramLabel = "NAME", description = "The wallet.")
         String name;

@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "list", description = "List or search certificates, newest first.")
+@Command(
+        name = "list",
+        description = "List or search certificates, newest first.",
+        footer = "pqtrust cert list --subject 'O=Bank A,OU=Risk' --status active --expires-within 30d")
 final class CertListCommand implements Action {
     private static final int PAGE = 200;
     private static final Duration LONGEST = Duration.ofDays(36_525);

@@ -13,7 +13,10 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "ocsp", description = "Verify a chain against --trust, and ask by OCSP whether it is revoked.")
+@Command(
+        name = "ocsp",
+        description = "Verify a chain against --trust, and ask by OCSP whether it is revoked.",
+        footer = "pqtrust cert ocsp chain.pem --trust root.pem")
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class CertOcspCommand implements Action {
     @Parameters(paramLabel = "FILE", description = "The certificate with its issuers'.")

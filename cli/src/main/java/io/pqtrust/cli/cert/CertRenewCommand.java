@@ -25,7 +25,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "renew", description = "Renew a certificate that is in a file, on its key's signature. Needs no token.")
+@Command(
+        name = "renew",
+        description = "Renew a certificate that is in a file, on its key's signature. Needs no token.",
+        footer = "pqtrust cert renew server.pem --key server.key -o server.pem")
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class CertRenewCommand implements Action {
     @Parameters(paramLabel = "FILE", description = "The certificate, or its chain.")

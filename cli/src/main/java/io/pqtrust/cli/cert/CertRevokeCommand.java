@@ -24,6 +24,10 @@ import picocli.CommandLine.Parameters;
         description = {
             "Revoke a certificate, and with it its renewals, all that depend on it, and its holder's open codes.",
             "The reason key-compromise also bars the key and ends its other certificates. certificate-hold can be undone, and superseded spares the renewals and the codes."
+        },
+        footer = {
+            "pqtrust cert revoke 3fa1c07e5b9d2a64 --reason key-compromise --wait",
+            "pqtrust cert revoke --as alice --reason key-compromise"
         })
 final class CertRevokeCommand implements Action {
     @Parameters(

@@ -34,7 +34,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "verify", description = "Check whether a certificate may be relied on: ask the CA, or use --offline.")
+@Command(
+        name = "verify",
+        description = "Check whether a certificate may be relied on: ask the CA, or use --offline.",
+        footer = {
+            "pqtrust cert verify 3fa1c07e5b9d2a64",
+            "pqtrust cert verify chain.pem --offline --trust root.pem --crl issuer.crl"
+        })
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class CertVerifyCommand implements Action {
     private static final String IF_DIGEST =

@@ -11,10 +11,12 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "inspect", description = "Say what a certificate, request, key, CRL or trust list holds.")
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class InspectCommand implements Action {
+@Command(
+        name = "inspect",
+        description = "Say what a certificate, request, key, CRL or trust list holds.",
+        footer = "pqtrust inspect bundle.p12")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class InspectCommand implements Action {
     @Parameters(paramLabel = "FILE", description = "PEM, DER, base64, PKCS#7 or PKCS#12.")
     Path file;
 

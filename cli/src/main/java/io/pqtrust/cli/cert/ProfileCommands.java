@@ -31,11 +31,11 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "profile",
         description = "Say what each kind of certificate holds.",
-        subcommands = {ProfileCommands.ListAll.class, ProfileCommands.Show.class, ProfileCommands.Change.class})
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class ProfileCommands {
-    @Command(name = "list", description = "List the profiles.")
+        subcommands = {ProfileCommands.ListAll.class, ProfileCommands.Show.class, ProfileCommands.Change.class},
+        footer = "pqtrust profile show tls-server")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class ProfileCommands {
+    @Command(name = "list", description = "List the profiles.", footer = "pqtrust profile list")
     static final class ListAll implements Action {
         @Override
         public Exit run(Context context) {
@@ -60,7 +60,10 @@ final class ProfileCommands {
         }
     }
 
-    @Command(name = "show", description = "Show a profile. With --json, in the form that `profile set --file` reads.")
+    @Command(
+            name = "show",
+            description = "Show a profile. With --json, in the form that `profile set --file` reads.",
+            footer = "pqtrust profile show tls-server --json")
     static final class Show implements Action {
         @Parameters(paramLabel = "NAME", description = "The profile.")
         String name;
@@ -71,7 +74,10 @@ final class ProfileCommands {
         }
     }
 
-    @Command(name = "set", description = "Make or change a profile. What is not given stays, and '' empties a list.")
+    @Command(
+            name = "set",
+            description = "Make or change a profile. What is not given stays, and '' empties a list.",
+            footer = "pqtrust profile set web --from tls-server --validity 30d --permitted-name 'DNS:*.bank-a.example'")
     static final class Change implements Action {
         @Parameters(paramLabel = "NAME", description = "Lower-case letters, digits and dashes.")
         String name;

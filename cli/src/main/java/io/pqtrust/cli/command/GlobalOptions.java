@@ -9,16 +9,12 @@ import picocli.CommandLine.Option;
 
 /** The options that every command takes. None holds a secret, since other users can see a command line. */
 public final class GlobalOptions {
-    /** Puts these after a command's own options in its help. */
-    private static final int LAST = 100;
-
-    @Option(names = "--json", scope = INHERIT, order = LAST, description = "Print the result, or the error, as JSON.")
+    @Option(names = "--json", scope = INHERIT, description = "Print the result, or the error, as JSON.")
     public boolean json;
 
     @Option(
             names = "--force",
             scope = INHERIT,
-            order = LAST,
             description = "Let an output replace any file but a wallet, even one that holds a key.")
     public boolean force;
 
@@ -26,7 +22,6 @@ public final class GlobalOptions {
             names = "--ca-url",
             paramLabel = "URL",
             scope = INHERIT,
-            order = LAST,
             description = "ca-service's address (PQTRUST_CA_URL).")
     @Nullable
     String caUrl;
@@ -35,7 +30,6 @@ public final class GlobalOptions {
             names = "--kex-url",
             paramLabel = "URL",
             scope = INHERIT,
-            order = LAST,
             description = "kex-service's address (PQTRUST_KEX_URL).")
     @Nullable
     String kexUrl;
@@ -44,7 +38,6 @@ public final class GlobalOptions {
             names = "--ledger-url",
             paramLabel = "URL",
             scope = INHERIT,
-            order = LAST,
             description = "ledger-adapter's address (PQTRUST_LEDGER_URL).")
     @Nullable
     String ledgerUrl;
@@ -53,7 +46,6 @@ public final class GlobalOptions {
             names = "--token-file",
             paramLabel = "FILE",
             scope = INHERIT,
-            order = LAST,
             description = "Holds the operator's token (in place of PQTRUST_TOKEN).")
     @Nullable
     Path tokenFile;
@@ -62,7 +54,6 @@ public final class GlobalOptions {
             names = "--trust",
             paramLabel = "FILE",
             scope = INHERIT,
-            order = LAST,
             description = "The pinned trust list or root PEM (PQTRUST_TRUST).")
     public @Nullable Path trust;
 
@@ -70,7 +61,6 @@ public final class GlobalOptions {
             names = "--home",
             paramLabel = "DIR",
             scope = INHERIT,
-            order = LAST,
             description = "Where wallets live (PQTRUST_HOME; default ~/.pqtrust).")
     @Nullable
     Path home;
@@ -79,7 +69,6 @@ public final class GlobalOptions {
             names = "--env-file",
             paramLabel = "FILE",
             scope = INHERIT,
-            order = LAST,
             description = "A local stack's settings (default HOME/dev/env).")
     @Nullable
     Path envFile;
@@ -88,7 +77,6 @@ public final class GlobalOptions {
             names = "--timeout",
             paramLabel = "SECONDS",
             scope = INHERIT,
-            order = LAST,
             description = "The limit on each call (default 30) and each wait for the ledger (120).")
     public @Nullable Integer timeout;
 
@@ -96,7 +84,6 @@ public final class GlobalOptions {
             names = "--tls-trust",
             paramLabel = "FILE",
             scope = INHERIT,
-            order = LAST,
             description = "The CAs of https services (PQTRUST_TLS_TRUST).")
     @Nullable
     Path tlsTrust;
@@ -105,17 +92,11 @@ public final class GlobalOptions {
             names = "--tls-certificate",
             paramLabel = "FILE",
             scope = INHERIT,
-            order = LAST,
             description = "A client certificate (PQTRUST_TLS_CERTIFICATE).")
     @Nullable
     Path tlsCertificate;
 
-    @Option(
-            names = "--tls-key",
-            paramLabel = "FILE",
-            scope = INHERIT,
-            order = LAST,
-            description = "Its key (PQTRUST_TLS_KEY).")
+    @Option(names = "--tls-key", paramLabel = "FILE", scope = INHERIT, description = "Its key (PQTRUST_TLS_KEY).")
     @Nullable
     Path tlsKey;
 
@@ -123,7 +104,6 @@ public final class GlobalOptions {
             names = "--tls-post-quantum",
             paramLabel = "LEVEL",
             scope = INHERIT,
-            order = LAST,
             description = "One of: ${COMPLETION-CANDIDATES} (PQTRUST_TLS_POST_QUANTUM).")
     @Nullable
     PostQuantum tlsPostQuantum;
@@ -131,7 +111,6 @@ public final class GlobalOptions {
     @Option(
             names = "--allow-cleartext",
             scope = INHERIT,
-            order = LAST,
             description = "Insecure: send tokens without TLS beyond loopback.")
     boolean allowCleartext;
 
@@ -139,10 +118,9 @@ public final class GlobalOptions {
             names = {"-h", "--help"},
             usageHelp = true,
             scope = INHERIT,
-            order = LAST,
             description = "Show this help.")
     public boolean help;
 
-    @Option(names = "--version", versionHelp = true, order = LAST, description = "Show the version.")
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
     public boolean version;
 }

@@ -6,9 +6,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The wallet that a command acts with. */
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class WalletOption {
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class WalletOption {
     @Option(names = "--as", required = true, paramLabel = "NAME", description = "Required. Your wallet.")
     public String name;
 

@@ -41,10 +41,10 @@ import picocli.CommandLine.Parameters;
             AttestCommands.Verify.class,
             AttestCommands.Show.class,
             AttestCommands.Find.class
-        })
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class AttestCommands {
+        },
+        footer = "pqtrust attest sign contract.pdf --as alice")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class AttestCommands {
     /** The options of a new attestation. */
     static final class Recording {
         @Mixin
@@ -73,7 +73,8 @@ final class AttestCommands {
 
     @Command(
             name = "sign",
-            description = "Sign a document of any size with your identity. Only its hash leaves this machine.")
+            description = "Sign a document of any size with your identity. Only its hash leaves this machine.",
+            footer = "pqtrust attest sign contract.pdf --as alice --listed")
     static final class Sign implements Action {
         @Parameters(paramLabel = "FILE", description = "The document.")
         Path file;
@@ -91,7 +92,8 @@ final class AttestCommands {
 
     @Command(
             name = "verify",
-            description = "Record whether a detached signature is good. The endorsing peers see what was signed.")
+            description = "Record whether a detached signature is good. The endorsing peers see what was signed.",
+            footer = "pqtrust attest verify notes.txt --signature notes.sig --key vendor.pem --as bob")
     static final class Verify implements Action {
         @Parameters(paramLabel = "FILE", description = "The document.")
         Path file;
@@ -165,7 +167,10 @@ final class AttestCommands {
         }
     }
 
-    @Command(name = "show", description = "Show an attestation, and whether its signer was revoked before or after it.")
+    @Command(
+            name = "show",
+            description = "Show an attestation, and whether its signer was revoked before or after it.",
+            footer = "pqtrust attest show 8c41e7d20b9a4f6385d1a07c3e92b5f4 --document contract.pdf")
     static final class Show implements Action {
         @Parameters(paramLabel = "ID", description = "The attestation's id.")
         AttestationId id;
@@ -192,7 +197,10 @@ final class AttestCommands {
         }
     }
 
-    @Command(name = "find", description = "Show a document's listed attestations. Exits with 1 if none is valid.")
+    @Command(
+            name = "find",
+            description = "Show a document's listed attestations. Exits with 1 if none is valid.",
+            footer = "pqtrust attest find contract.pdf")
     static final class Find implements Action {
         @Parameters(paramLabel = "FILE", description = "The document.")
         Path file;

@@ -19,7 +19,11 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "check",
-        description = "As the verifier, check the answer to your challenge. Exits with 1 unless it shows what you ask.")
+        description = "As the verifier, check the answer to your challenge. Exits with 1 unless it shows what you ask.",
+        footer = {
+            "pqtrust proof check --verifier library --nonce 8c41e7d20b9a4f6385d1a07c3e92b5f4 \\",
+            "    --holder alice --issuer bank --attribute balance --at-least 1200"
+        })
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class ProofCheckCommand implements Action {
     @Mixin

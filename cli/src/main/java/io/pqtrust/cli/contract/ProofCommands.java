@@ -42,10 +42,10 @@ import picocli.CommandLine.Parameters;
             ProofCommands.Range.class,
             ProofCommands.Possession.class,
             ProofCheckCommand.class
-        })
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class ProofCommands {
+        },
+        footer = "pqtrust proof challenge --verifier library")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class ProofCommands {
     static final String CAVEAT = "Range proofs are experimental: they have had no outside review.";
 
     /** The challenge that is answered or checked. */
@@ -71,7 +71,11 @@ final class ProofCommands {
 
     @Command(
             name = "grant",
-            description = {"As an issuer, write a credential for one proof about a holder's number.", CAVEAT})
+            description = {"As an issuer, write a credential for one proof about a holder's number.", CAVEAT},
+            footer = {
+                "pqtrust proof grant --as bank --to alice --attribute balance \\",
+                "    --value-file balance.txt -o funds.credential"
+            })
     static final class Grant implements Action {
         @Mixin
         final ContractOptions.AsUser user = new ContractOptions.AsUser();
@@ -139,7 +143,10 @@ final class ProofCommands {
         }
     }
 
-    @Command(name = "inspect", description = "Show a credential that was granted to you, with its number.")
+    @Command(
+            name = "inspect",
+            description = "Show a credential that was granted to you, with its number.",
+            footer = "pqtrust proof inspect funds.credential --as alice")
     static final class Inspect implements Action {
         @Parameters(paramLabel = "FILE", description = "The credential.")
         Path file;
@@ -164,7 +171,8 @@ final class ProofCommands {
 
     @Command(
             name = "challenge",
-            description = "As a verifier, print a new nonce for a holder to answer. It needs no service.")
+            description = "As a verifier, print a new nonce for a holder to answer. It needs no service.",
+            footer = "pqtrust proof challenge --verifier library")
     static final class Ask implements Action {
         @Option(
                 names = "--verifier",
@@ -186,7 +194,11 @@ final class ProofCommands {
 
     @Command(
             name = "range",
-            description = {"Prove that a credential's number is at least a threshold. This spends it.", CAVEAT})
+            description = {"Prove that a credential's number is at least a threshold. This spends it.", CAVEAT},
+            footer = {
+                "pqtrust proof range funds.credential --as alice --at-least 1200 \\",
+                "    --verifier library --nonce 8c41e7d20b9a4f6385d1a07c3e92b5f4"
+            })
     static final class Range implements Action {
         @Parameters(paramLabel = "FILE", description = "The credential.")
         Path file;
@@ -218,7 +230,10 @@ final class ProofCommands {
         }
     }
 
-    @Command(name = "possession", description = "Prove that you hold your certified identity key.")
+    @Command(
+            name = "possession",
+            description = "Prove that you hold your certified identity key.",
+            footer = "pqtrust proof possession --as alice --verifier library --nonce 8c41e7d20b9a4f6385d1a07c3e92b5f4")
     static final class Possession implements Action {
         @Mixin
         final ContractOptions.AsUser user = new ContractOptions.AsUser();

@@ -17,8 +17,7 @@ final class SignatureFile {
         if (content.length == 0) {
             throw InputFile.unreadable(file, "it is empty");
         }
-        String text = FileText.decode(content)
-                .replaceAll("-----[A-Z ]+-----|[\\s\\x{a0}\\x00\\x{1a}]", "");
+        String text = FileText.decode(content).replaceAll("-----[A-Z ]+-----|[\\s\\x{a0}\\x00\\x{1a}]", "");
         if (text.length() < SHORTEST_TEXT || !text.matches("[\\w+/=-]++")) {
             return content;
         }

@@ -47,10 +47,10 @@ import picocli.CommandLine.Parameters;
             VaultCommands.ListAll.class,
             VaultCommands.Delete.class,
             VaultEraseCommand.class
-        })
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class VaultCommands {
+        },
+        footer = "pqtrust vault put accounts.xlsx --as alice --to bob")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class VaultCommands {
     /** One user's command. */
     abstract static class AsUser implements Action {
         @Mixin
@@ -67,7 +67,10 @@ final class VaultCommands {
         VaultId id;
     }
 
-    @Command(name = "put", description = "Encrypt and store a file of up to 1 MiB, and print its id.")
+    @Command(
+            name = "put",
+            description = "Encrypt and store a file of up to 1 MiB, and print its id.",
+            footer = "pqtrust vault put accounts.xlsx --as alice --to bob --to carol")
     static final class Put extends AsUser {
         @Parameters(paramLabel = "FILE", description = "What to store, such as /dev/stdin.")
         Path file;
@@ -93,7 +96,10 @@ final class VaultCommands {
         }
     }
 
-    @Command(name = "get", description = "Decrypt a record that you own or may read.")
+    @Command(
+            name = "get",
+            description = "Decrypt a record that you own or may read.",
+            footer = "pqtrust vault get 8c41e7d20b9a4f6385d1a07c3e92b5f4 --as bob -o accounts.xlsx")
     static final class Get extends OnRecord {
         @Option(
                 names = {"-o", "--out"},
@@ -120,7 +126,8 @@ final class VaultCommands {
 
     @Command(
             name = "rotate",
-            description = "Put your record under a new key, send that to its readers, and purge the old epoch.")
+            description = "Put your record under a new key, send that to its readers, and purge the old epoch.",
+            footer = "pqtrust vault rotate 8c41e7d20b9a4f6385d1a07c3e92b5f4 --as alice --drop bob --add dave")
     static final class Rotate extends OnRecord {
         @Option(
                 names = "--add",
@@ -206,7 +213,10 @@ final class VaultCommands {
         }
     }
 
-    @Command(name = "list", description = "List the records that you own or may read, newest first.")
+    @Command(
+            name = "list",
+            description = "List the records that you own or may read, newest first.",
+            footer = "pqtrust vault list --as alice")
     static final class ListAll extends AsUser {
         @Override
         public Exit run(Context context) {
@@ -242,7 +252,8 @@ final class VaultCommands {
 
     @Command(
             name = "delete",
-            description = "Purge your record, for good. For those of a user who has left, see `vault erase`.")
+            description = "Purge your record, for good. For those of a user who has left, see `vault erase`.",
+            footer = "pqtrust vault delete 8c41e7d20b9a4f6385d1a07c3e92b5f4 --as alice")
     static final class Delete extends OnRecord {
         @Override
         public Exit run(Context context) {

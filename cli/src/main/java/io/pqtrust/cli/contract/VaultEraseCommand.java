@@ -24,7 +24,8 @@ import picocli.CommandLine.Parameters;
         description = {
             "As an admin, purge the records of a user who has left, for good and for their readers too.",
             "Every identity of the user must be revoked or expired."
-        })
+        },
+        footer = "pqtrust vault erase 3fa1c07e5b9d2a64 --dry-run")
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class VaultEraseCommand implements Action {
     @Parameters(paramLabel = "SERIAL", description = "Any of the user's certificates, as `cert list` shows them.")

@@ -18,7 +18,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
-        description = "Enrol, log in, exchange a key and revoke, on a temporary stack, checking each step.")
+        description = "Enrol, log in, exchange a key and revoke, on a temporary stack, checking each step.",
+        footer = {"pqtrust demo", "pqtrust demo --ledger fabric"})
 public final class DemoCommand implements Action {
     @Option(
             names = "--ledger",

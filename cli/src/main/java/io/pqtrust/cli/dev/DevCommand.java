@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "dev", description = "Run a whole stack on loopback, in the foreground, until Ctrl-C.")
+@Command(
+        name = "dev",
+        description = "Run a whole stack on loopback, in the foreground, until Ctrl-C.",
+        footer = {"pqtrust dev", "pqtrust dev --dir /tmp/stack --port 9400 --ledger fabric"})
 public final class DevCommand implements Action {
     private static final int HIGHEST_FIRST_PORT = 65_536 - FreePorts.RUN;
 

@@ -23,11 +23,17 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "code",
         description = "Hand out one-time enrolment codes.",
-        subcommands = {CodeCommands.Create.class, CodeCommands.ListAll.class, CodeCommands.Cancel.class})
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class CodeCommands {
-    @Command(name = "create", description = "Make a code. Whoever has it can be certified as its subject, once.")
+        subcommands = {CodeCommands.Create.class, CodeCommands.ListAll.class, CodeCommands.Cancel.class},
+        footer = "pqtrust code create --subject 'O=Bank A,CN=Alice'")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class CodeCommands {
+    @Command(
+            name = "create",
+            description = "Make a code. Whoever has it can be certified as its subject, once.",
+            footer = {
+                "pqtrust code create --subject 'O=Bank A,CN=Alice' --lifetime 48h",
+                "pqtrust code create --continues 3fa1c07e5b9d2a64"
+            })
     static final class Create implements Action {
         @Mixin
         CertificateOptions terms = new CertificateOptions();
@@ -71,7 +77,10 @@ final class CodeCommands {
         }
     }
 
-    @Command(name = "list", description = "List the codes, newest first, without their secrets.")
+    @Command(
+            name = "list",
+            description = "List the codes, newest first, without their secrets.",
+            footer = "pqtrust code list")
     static final class ListAll implements Action {
         @Override
         public Exit run(Context context) {
@@ -96,7 +105,10 @@ final class CodeCommands {
         }
     }
 
-    @Command(name = "cancel", description = "Void a code that is not spent.")
+    @Command(
+            name = "cancel",
+            description = "Void a code that is not spent.",
+            footer = "pqtrust code cancel 2f6b9c0e41d7a853")
     static final class Cancel implements Action {
         @Parameters(paramLabel = "ID", description = "As `code list` shows it.")
         String id;

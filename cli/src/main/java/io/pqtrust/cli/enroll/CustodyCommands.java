@@ -34,7 +34,8 @@ final class CustodyCommands {
             description = {
                 "Have the CA make, certify and keep a key, and write it encrypted, with its chain. The CA sees the key and its password.",
                 "For a user's wallet, use `pqtrust enroll --custody`."
-            })
+            },
+            footer = "pqtrust key create --san DNS:www.bank-a.example --profile tls-server -o server.pem")
     static final class Create implements Action {
         @Mixin
         CertificateOptions terms = new CertificateOptions();
@@ -70,7 +71,8 @@ final class CustodyCommands {
 
     @Command(
             name = "recover",
-            description = "Get keys back from the CA's custody. Their password is PQTRUST_KEY_PASSWORD, else typed.")
+            description = "Get keys back from the CA's custody. Their password is PQTRUST_KEY_PASSWORD, else typed.",
+            footer = "pqtrust key recover 3fa1c07e5b9d2a64 --wallet carol")
     static final class Recover implements Action {
         @Parameters(paramLabel = "SERIAL", description = "Any of their certificates.")
         Serial serial;
@@ -137,7 +139,8 @@ final class CustodyCommands {
 
     @Command(
             name = "destroy",
-            description = "Destroy the CA's copy of keys in its custody. Their certificates stay valid.")
+            description = "Destroy the CA's copy of keys in its custody. Their certificates stay valid.",
+            footer = "pqtrust key destroy 3fa1c07e5b9d2a64")
     static final class Destroy implements Action {
         @Parameters(paramLabel = "SERIAL", description = "Any of their certificates.")
         Serial serial;

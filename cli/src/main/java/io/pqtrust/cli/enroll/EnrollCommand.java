@@ -25,10 +25,15 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "enroll", description = "Make a user's keys, have them certified, and wait until they are anchored.")
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class EnrollCommand implements Action {
+@Command(
+        name = "enroll",
+        description = "Make a user's keys, have them certified, and wait until they are anchored.",
+        footer = {
+            "pqtrust enroll alice --subject 'O=Bank A,CN=Alice'",
+            "pqtrust enroll bob --subject 'O=Bank A,CN=Bob' --sig ML-DSA-87 --kem X-Wing"
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class EnrollCommand implements Action {
     @Parameters(
             paramLabel = "NAME",
             arity = "0..1",

@@ -28,16 +28,17 @@ import picocli.CommandLine.Parameters;
             CustodyCommands.Create.class,
             CustodyCommands.Recover.class,
             CustodyCommands.Destroy.class
-        })
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class KeyCommands {
+        },
+        footer = "pqtrust key export alice --identity -o alice-key.pem")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class KeyCommands {
     @Command(
             name = "export",
             description = {
                 "Write a private key as PKCS#8 PEM.",
                 "Its password is PQTRUST_KEY_PASSWORD, else PQTRUST_WALLET_PASSWORD, else typed."
-            })
+            },
+            footer = "pqtrust key export alice --identity -o alice-key.pem")
     static final class Export implements Action {
         @Parameters(paramLabel = "NAME", description = "The wallet.")
         String name;

@@ -16,12 +16,14 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** What a user does for their own wallet, with no token. */
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class RenewCommands {
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class RenewCommands {
     private RenewCommands() {}
 
-    @Command(name = "renew", description = "Get new certificates for a wallet's keys. The old ones stay valid.")
+    @Command(
+            name = "renew",
+            description = "Get new certificates for a wallet's keys. The old ones stay valid.",
+            footer = "pqtrust renew alice")
     public static final class Renew implements Action {
         @Parameters(paramLabel = "NAME", description = "The wallet.")
         String name;
@@ -37,7 +39,8 @@ final class RenewCommands {
             description = {
                 "Replace a wallet's keys. It keeps the old ones, to open what was sent to them.",
                 "A post-quantum algorithm cannot give way to a classical one, nor a standard or hybrid one to an experimental one."
-            })
+            },
+            footer = "pqtrust rekey alice --sig ML-DSA-87 --kem ML-KEM-1024")
     public static final class Rekey implements Action {
         @Parameters(paramLabel = "NAME", description = "The wallet.")
         String name;

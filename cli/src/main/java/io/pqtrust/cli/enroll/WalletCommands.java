@@ -11,17 +11,21 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "wallet", description = "Look after a wallet.", subcommands = WalletCommands.Password.class)
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class WalletCommands {
+@Command(
+        name = "wallet",
+        description = "Look after a wallet.",
+        subcommands = WalletCommands.Password.class,
+        footer = "pqtrust wallet password alice")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class WalletCommands {
     @Command(
             name = "password",
             description = {
                 "Set, change or remove a wallet's password. It needs no service.",
                 "The current password is PQTRUST_WALLET_PASSWORD, and the new one PQTRUST_NEW_WALLET_PASSWORD; else they are typed."
                         + " For a wallet with no password of yours, PQTRUST_WALLET_PASSWORD may give the new one."
-            })
+            },
+            footer = "pqtrust wallet password alice")
     static final class Password implements Action {
         @Parameters(paramLabel = "NAME", description = "The wallet.")
         String name;

@@ -12,5 +12,9 @@ import picocli.CommandLine.Command;
             InboxCommands.Watch.class,
             ExchangeStatusCommand.class,
             PrekeysCommand.class
+        },
+        footer = {
+            "pqtrust exchange send --from alice --to bob --key-out alice.key",
+            "pqtrust exchange list --as bob --waiting"
         })
 public final class ExchangeCommands {}

@@ -23,10 +23,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "receive",
-        description = "Verify an envelope and its sender, write its key, then delete its prekey and confirm it.")
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class ExchangeReceiveCommand implements Action {
+        description = "Verify an envelope and its sender, write its key, then delete its prekey and confirm it.",
+        footer = "pqtrust exchange receive 8c41e7d20b9a4f6385d1a07c3e92b5f4 --as bob --from alice --key-out bob.key")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class ExchangeReceiveCommand implements Action {
     @Parameters(paramLabel = "ID", description = "The envelope's id.")
     EnvelopeId id;
 

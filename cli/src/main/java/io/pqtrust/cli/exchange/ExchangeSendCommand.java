@@ -17,7 +17,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "send", description = "Verify the recipients, send a new key, and write it once it is anchored.")
+@Command(
+        name = "send",
+        description = "Verify the recipients, send a new key, and write it once it is anchored.",
+        footer = "pqtrust exchange send --from alice --to 'O=Bank B,CN=Bob' --key-out alice.key")
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class ExchangeSendCommand implements Action {
     @Option(names = "--from", required = true, paramLabel = "NAME", description = "Required. The sender's wallet.")

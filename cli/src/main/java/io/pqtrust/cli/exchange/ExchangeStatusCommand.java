@@ -24,7 +24,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "status", description = "Show who has acknowledged an envelope, and with its key, check their proofs.")
+@Command(
+        name = "status",
+        description = "Show who has acknowledged an envelope, and with its key, check their proofs.",
+        footer = "pqtrust exchange status 8c41e7d20b9a4f6385d1a07c3e92b5f4 --as alice --key alice.key")
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class ExchangeStatusCommand implements Action {
     @Parameters(paramLabel = "ID", description = "The envelope's id.")

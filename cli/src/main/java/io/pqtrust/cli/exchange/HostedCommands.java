@@ -42,17 +42,18 @@ import picocli.CommandLine.Parameters;
             HostedCommands.Encapsulate.class,
             HostedCommands.Decapsulate.class,
             HostedCommands.Withdraw.class
-        })
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class HostedCommands {
+        },
+        footer = "pqtrust hosted deposit alice")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class HostedCommands {
     static final String CAVEAT = "kex-service can act as a hosted user and sees every key exchanged.";
 
     private static final String USER = "The user's identity serial, or a wallet here.";
 
     @Command(
             name = "deposit",
-            description = {"Hand a copy of a user's private keys to kex-service.", CAVEAT})
+            description = {"Hand a copy of a user's private keys to kex-service.", CAVEAT},
+            footer = "pqtrust hosted deposit alice")
     static final class DepositKeys implements Action {
         @Parameters(paramLabel = "NAME|SERIAL", description = "The wallet; or with key files, the identity's serial.")
         String user;
@@ -100,7 +101,10 @@ final class HostedCommands {
         }
     }
 
-    @Command(name = "login", description = "Log in by password, and print the token.")
+    @Command(
+            name = "login",
+            description = "Log in by password, and print the token.",
+            footer = "pqtrust hosted login 3fa1c07e5b9d2a64 --audience payroll")
     static final class LogIn implements Action {
         @Parameters(paramLabel = "SERIAL|NAME", description = USER)
         String user;
@@ -120,7 +124,10 @@ final class HostedCommands {
         }
     }
 
-    @Command(name = "encapsulate", description = "Have kex-service send a new key, and write it once it is anchored.")
+    @Command(
+            name = "encapsulate",
+            description = "Have kex-service send a new key, and write it once it is anchored.",
+            footer = "pqtrust hosted encapsulate --from 3fa1c07e5b9d2a64 --to 'O=Bank B,CN=Bob' --key-out sent.key")
     static final class Encapsulate implements Action {
         @Option(names = "--from", required = true, paramLabel = "SERIAL|NAME", description = "Required. " + USER)
         String from;
@@ -149,7 +156,13 @@ final class HostedCommands {
         }
     }
 
-    @Command(name = "decapsulate", description = "Have kex-service open an envelope, and write its key.")
+    @Command(
+            name = "decapsulate",
+            description = "Have kex-service open an envelope, and write its key.",
+            footer = {
+                "pqtrust hosted decapsulate 8c41e7d20b9a4f6385d1a07c3e92b5f4 \\",
+                "    --as 3fa1c07e5b9d2a64 --from 'O=Bank A,CN=Alice' --key-out received.key"
+            })
     static final class Decapsulate implements Action {
         @Parameters(paramLabel = "ID", description = "The envelope's id.")
         EnvelopeId id;
@@ -178,7 +191,10 @@ final class HostedCommands {
         }
     }
 
-    @Command(name = "withdraw", description = "Delete a deposit. The keys are not given back.")
+    @Command(
+            name = "withdraw",
+            description = "Delete a deposit. The keys are not given back.",
+            footer = "pqtrust hosted withdraw 3fa1c07e5b9d2a64")
     static final class Withdraw implements Action {
         @Parameters(paramLabel = "SERIAL|NAME", description = USER)
         String user;

@@ -51,7 +51,10 @@ final class InboxCommands {
         }
     }
 
-    @Command(name = "list", description = "List the envelopes sent to a user, in ledger order.")
+    @Command(
+            name = "list",
+            description = "List the envelopes sent to a user, in ledger order.",
+            footer = "pqtrust exchange list --as bob --waiting")
     static final class Listing implements Action {
         private static final int PAGE = 500;
 
@@ -88,7 +91,8 @@ final class InboxCommands {
 
     @Command(
             name = "watch",
-            description = "Print a line for each envelope in the inbox, and for each that arrives, until stopped.")
+            description = "Print a line for each envelope in the inbox, and for each that arrives, until stopped.",
+            footer = "pqtrust exchange watch --as bob --waiting --limit 1")
     static final class Watch implements Action {
         private static final Duration WAIT = Duration.ofHours(1);
 

@@ -17,10 +17,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "introspect", description = "Check a token that a user presented to an application.")
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class IntrospectCommand implements Action {
+@Command(
+        name = "introspect",
+        description = "Check a token that a user presented to an application.",
+        footer = "pqtrust introspect token.txt --audience payroll")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class IntrospectCommand implements Action {
     @Parameters(paramLabel = "FILE", description = "Holds the user's token, such as /dev/stdin.")
     Path file;
 

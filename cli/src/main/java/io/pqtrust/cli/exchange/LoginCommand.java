@@ -9,10 +9,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "login", description = "Sign a challenge with a user's identity key, and print the token.")
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class LoginCommand implements Action {
+@Command(
+        name = "login",
+        description = "Sign a challenge with a user's identity key, and print the token.",
+        footer = "pqtrust login alice --audience payroll")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class LoginCommand implements Action {
     @Parameters(paramLabel = "NAME", description = "The user's wallet.")
     String name;
 

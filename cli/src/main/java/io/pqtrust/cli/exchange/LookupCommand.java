@@ -19,10 +19,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "lookup", description = "Find a user's current certificates, and verify them.")
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class LookupCommand implements Action {
+@Command(
+        name = "lookup",
+        description = "Find a user's current certificates, and verify them.",
+        footer = "pqtrust lookup 'O=Bank B,CN=Bob' --as alice -o bob.pem")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class LookupCommand implements Action {
     @Parameters(paramLabel = "SERIAL|NAME", description = "The user: " + UserArgument.MEANING)
     String who;
 

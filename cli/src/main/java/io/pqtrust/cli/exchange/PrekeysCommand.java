@@ -15,7 +15,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "prekeys",
         description =
-                "Top up a user's one-time prekeys and replace a used fallback prekey now, as other commands do unasked.")
+                "Top up a user's one-time prekeys and replace a used fallback prekey now, as other commands do unasked.",
+        footer = "pqtrust exchange prekeys --as bob --stock 50")
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class PrekeysCommand implements Action {
     @Mixin

@@ -31,9 +31,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class SealCommands {
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class SealCommands {
     private static final String CAVEAT =
             "A sealed file does not show who sealed it, and has no forward secrecy: whoever later gets a recipient's KEM key can open it.";
 
@@ -41,7 +40,8 @@ final class SealCommands {
 
     @Command(
             name = "seal",
-            description = {"Encrypt a file for one or more users, as CMS.", CAVEAT})
+            description = {"Encrypt a file for one or more users, as CMS.", CAVEAT},
+            footer = "pqtrust seal report.pdf --to 'O=Bank B,CN=Bob' --as alice -o report.p7m")
     public static final class Seal implements Action {
         @Parameters(paramLabel = "FILE", description = "What to seal, such as /dev/stdin.")
         Path file;
@@ -86,7 +86,8 @@ final class SealCommands {
 
     @Command(
             name = "open",
-            description = {"Decrypt a sealed file. It needs no service.", CAVEAT})
+            description = {"Decrypt a sealed file. It needs no service.", CAVEAT},
+            footer = "pqtrust open report.p7m --as bob -o report.pdf")
     public static final class Open implements Action {
         @Parameters(paramLabel = "FILE", description = "CMS AuthEnvelopedData, in DER, BER, PEM or S/MIME.")
         Path file;

@@ -16,7 +16,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "algorithms", description = "Show the algorithms, with their levels, sizes and status.")
+@Command(
+        name = "algorithms",
+        description = "Show the algorithms, with their levels, sizes and status.",
+        footer = {"pqtrust algorithms", "pqtrust algorithms ML-DSA-65 ML-KEM-768 --issuer default"})
 public final class AlgorithmsCommand implements Action {
     @Parameters(paramLabel = "ALG", description = "Only these, by name or alias.")
     List<Algorithm> only = List.of();

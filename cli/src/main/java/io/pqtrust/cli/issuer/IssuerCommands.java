@@ -35,11 +35,17 @@ import picocli.CommandLine.Parameters;
             IssuerKeyCommands.Retire.class,
             IssuerKeyCommands.Cross.class,
             IssuerKeyCommands.Crl.class
-        })
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class IssuerCommands {
-    @Command(name = "create", description = "Make an issuer of any signature algorithm, and wait until it is anchored.")
+        },
+        footer = "pqtrust issuer create strong --algorithm ML-DSA-87 --minimum-level 5")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class IssuerCommands {
+    @Command(
+            name = "create",
+            description = "Make an issuer of any signature algorithm, and wait until it is anchored.",
+            footer = {
+                "pqtrust issuer create devices --algorithm ML-DSA-44 --allow ML-DSA-44,ML-KEM-512",
+                "pqtrust issuer create issuing --subject 'O=Bank A,CN=Issuing CA' --external issuing.csr"
+            })
     static final class Create implements Action {
         @Parameters(paramLabel = "NAME", description = "Lower-case letters, digits and dashes.")
         String name;
@@ -73,7 +79,10 @@ final class IssuerCommands {
         }
     }
 
-    @Command(name = "show", description = "Show an issuer and its policy.")
+    @Command(
+            name = "show",
+            description = "Show an issuer and its policy.",
+            footer = "pqtrust issuer show root -o root.pem")
     static final class Show implements Action {
         @Parameters(paramLabel = "NAME", description = "The issuer.")
         String name;
@@ -95,7 +104,7 @@ final class IssuerCommands {
         }
     }
 
-    @Command(name = "list", description = "List the issuers, oldest first.")
+    @Command(name = "list", description = "List the issuers, oldest first.", footer = "pqtrust issuer list")
     static final class ListAll implements Action {
         @Override
         public Exit run(Context context) {
@@ -121,7 +130,10 @@ final class IssuerCommands {
         }
     }
 
-    @Command(name = "policy", description = "Change which keys an issuer certifies. What is not given stays.")
+    @Command(
+            name = "policy",
+            description = "Change which keys an issuer certifies. What is not given stays.",
+            footer = "pqtrust issuer policy default --minimum-level 3")
     static final class SetPolicy implements Action {
         @Parameters(paramLabel = "NAME", description = "The issuer.")
         String name;

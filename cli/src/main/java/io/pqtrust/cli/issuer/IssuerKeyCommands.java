@@ -29,7 +29,10 @@ import picocli.CommandLine.Parameters;
 final class IssuerKeyCommands {
     private IssuerKeyCommands() {}
 
-    @Command(name = "import", description = "Install the certificate that an outside CA signed for an issuer.")
+    @Command(
+            name = "import",
+            description = "Install the certificate that an outside CA signed for an issuer.",
+            footer = "pqtrust issuer import issuing issuing.pem root.pem")
     static final class Import implements Action {
         @Parameters(index = "0", paramLabel = "NAME", description = "The issuer.")
         String name;
@@ -51,7 +54,10 @@ final class IssuerKeyCommands {
         }
     }
 
-    @Command(name = "rollover", description = "Give an issuer a new key. What the old one signed stays valid.")
+    @Command(
+            name = "rollover",
+            description = "Give an issuer a new key. What the old one signed stays valid.",
+            footer = "pqtrust issuer rollover default --algorithm ML-DSA-87")
     static final class RollOver implements Action {
         @Parameters(paramLabel = "NAME", description = "The issuer.")
         String name;
@@ -78,7 +84,10 @@ final class IssuerKeyCommands {
         }
     }
 
-    @Command(name = "retire", description = "End an issuer's issuance, for good. What it signed stays valid.")
+    @Command(
+            name = "retire",
+            description = "End an issuer's issuance, for good. What it signed stays valid.",
+            footer = "pqtrust issuer retire devices")
     static final class Retire implements Action {
         @Parameters(paramLabel = "NAME", description = "The issuer.")
         String name;
@@ -89,7 +98,10 @@ final class IssuerKeyCommands {
         }
     }
 
-    @Command(name = "cross", description = "Write the certificates by which a root's keys vouch for each other.")
+    @Command(
+            name = "cross",
+            description = "Write the certificates by which a root's keys vouch for each other.",
+            footer = "pqtrust issuer cross root -o cross.pem")
     static final class Cross implements Action {
         @Parameters(paramLabel = "NAME", description = "The root.")
         String name;
@@ -119,7 +131,10 @@ final class IssuerKeyCommands {
         }
     }
 
-    @Command(name = "crl", description = "Write an issuer's CRL. Needs no token.")
+    @Command(
+            name = "crl",
+            description = "Write an issuer's CRL. Needs no token.",
+            footer = "pqtrust issuer crl default -o default.crl")
     static final class Crl implements Action {
         @Parameters(paramLabel = "NAME", description = "The issuer.")
         String name;

@@ -33,14 +33,15 @@ import picocli.CommandLine.Parameters;
             TrustCommands.Change.class,
             TrustCommands.Sign.class,
             TrustCommands.Submit.class
-        })
-@SuppressWarnings("NullAway.Init")
-public // picocli sets what is required.
-final class TrustCommands {
+        },
+        footer = "pqtrust trust show")
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+public final class TrustCommands {
     @Command(
             name = "show",
             description =
-                    "Show the ledger's newest trust list, which must descend from any that you pinned, or a file's.")
+                    "Show the ledger's newest trust list, which must descend from any that you pinned, or a file's.",
+            footer = {"pqtrust trust show", "pqtrust trust show change.pem"})
     static final class Show implements Action {
         @Parameters(paramLabel = "FILE", arity = "0..1", description = "A trust list, fully signed or not.")
         @Nullable
@@ -66,7 +67,13 @@ final class TrustCommands {
         }
     }
 
-    @Command(name = "init", description = "Write a new consortium's first trust list. No service is needed.")
+    @Command(
+            name = "init",
+            description = "Write a new consortium's first trust list. No service is needed.",
+            footer = {
+                "pqtrust trust init banks --add-root root.pem --organisation Org1MSP \\",
+                "    --key governance.key -o trust-list.pem"
+            })
     static final class Init implements Action {
         @Parameters(paramLabel = "CONSORTIUM", description = "Its id, as the CA's PQTRUST_CONSORTIUM has it.")
         String consortium;
@@ -100,7 +107,11 @@ final class TrustCommands {
 
     @Command(
             name = "change",
-            description = "Sign a change to the ledger's trust list and submit it, or write it for others to sign.")
+            description = "Sign a change to the ledger's trust list and submit it, or write it for others to sign.",
+            footer = {
+                "pqtrust trust change --add-root bank-b.pem --organisation Org2MSP \\",
+                "    --permitted-name 'O=Bank B' --key governance.key -o change.pem"
+            })
     static final class Change implements Action {
         @Mixin
         TrustEdits edits = new TrustEdits();
@@ -139,7 +150,10 @@ final class TrustCommands {
         }
     }
 
-    @Command(name = "sign", description = "Add your signature to a trust list file. Read it first, with `trust show`.")
+    @Command(
+            name = "sign",
+            description = "Add your signature to a trust list file. Read it first, with `trust show`.",
+            footer = "pqtrust trust sign change.pem --key governance.key")
     static final class Sign implements Action {
         @Parameters(paramLabel = "FILE", description = "Is rewritten with the signature.")
         Path file;
@@ -158,7 +172,10 @@ final class TrustCommands {
         }
     }
 
-    @Command(name = "submit", description = "Put a fully signed trust list on the ledger.")
+    @Command(
+            name = "submit",
+            description = "Put a fully signed trust list on the ledger.",
+            footer = "pqtrust trust submit change.pem")
     static final class Submit implements Action {
         @Parameters(paramLabel = "FILE", description = "The trust list.")
         Path file;

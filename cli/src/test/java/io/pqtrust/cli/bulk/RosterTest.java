@@ -1,11 +1,11 @@
 package io.pqtrust.cli.bulk;
 
-import io.pqtrust.pki.file.FileText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.pki.file.FileText;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

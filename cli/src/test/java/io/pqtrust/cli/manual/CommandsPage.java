@@ -29,11 +29,7 @@ final class CommandsPage {
     private static void command(Markdown page, CommandSpec command, String level) {
         page.block(level + " " + command.qualifiedName()).block(description(command));
         options(page, command);
-        String footer = text(command.usageMessage().footer());
-        if (!footer.isEmpty()
-                && !footer.equals(text(command.parent().usageMessage().footer()))) {
-            page.block("```\n" + footer + "\n```");
-        }
+        page.block("```sh\n" + String.join("\n", command.usageMessage().footer()) + "\n```");
         children(command).forEach(child -> command(page, child, level + "#"));
     }
 

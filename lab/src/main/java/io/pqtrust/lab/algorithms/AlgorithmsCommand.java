@@ -13,7 +13,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** Lists the contenders. */
-@Command(name = "algorithms", description = "List what the lab can measure, and what is missing for the rest.")
+@Command(
+        name = "algorithms",
+        description = "List what the lab can measure, and what is missing for the rest.",
+        footer = "pqtrust lab algorithms")
 public final class AlgorithmsCommand implements Action {
     @Mixin
     Selection selection = new Selection();

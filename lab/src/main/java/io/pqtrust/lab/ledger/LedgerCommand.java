@@ -21,7 +21,8 @@ import picocli.CommandLine.Option;
         description = {
             "Time each operation for pairs of a signature algorithm and a KEM, on a temporary ledger.",
             "The usual pairs are Xu's at levels 1 and 2, and the budget is for each pair."
-        })
+        },
+        footer = "pqtrust lab ledger --algorithm ML-DSA-44,ML-KEM-512 --budget 6")
 public final class LedgerCommand implements Action {
     @Option(
             names = "--ledger",

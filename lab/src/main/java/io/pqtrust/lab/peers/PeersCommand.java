@@ -19,7 +19,8 @@ import picocli.CommandLine.Option;
 /** {@code pqtrust lab peers}. */
 @Command(
         name = "peers",
-        description = "Compare pqtrust's ML-DSA-65 issuance with P-256 from Vault, cfssl and step-ca, on this machine.")
+        description = "Compare pqtrust's ML-DSA-65 issuance with P-256 from Vault, cfssl and step-ca, on this machine.",
+        footer = "pqtrust lab peers --warm-up 20")
 public final class PeersCommand implements Action {
     private static final String NONE = "none";
 

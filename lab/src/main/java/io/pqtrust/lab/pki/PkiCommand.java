@@ -26,7 +26,8 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "pki",
         description =
-                "Time a key, a CSR, issuance and verification, for classical, post-quantum and hybrid certificates.")
+                "Time a key, a CSR, issuance and verification, for classical, post-quantum and hybrid certificates.",
+        footer = "pqtrust lab pki --level 3")
 public final class PkiCommand implements Action {
     private static final Set<String> USUAL = Set.of(
             "ECDSA-P256",

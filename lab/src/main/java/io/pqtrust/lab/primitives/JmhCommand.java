@@ -31,7 +31,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** Checks the lab's stopwatch against JMH's. */
-@Command(name = "jmh", description = "Check that the lab's times agree with JMH's within 20%%. Exits 1 if they do not.")
+@Command(
+        name = "jmh",
+        description = "Check that the lab's times agree with JMH's within 20%%. Exits 1 if they do not.",
+        footer = "pqtrust lab jmh")
 public final class JmhCommand implements Action {
     private static final double TOLERANCE = 0.2;
     private static final int ROUNDS = 3;

@@ -24,7 +24,8 @@ import picocli.CommandLine.Option;
 /** {@code pqtrust lab primitives}. */
 @Command(
         name = "primitives",
-        description = "Time key generation, signing and verifying, or encapsulating and decapsulating.")
+        description = "Time key generation, signing and verifying, or encapsulating and decapsulating.",
+        footer = "pqtrust lab primitives --algorithm ML-DSA-65,ML-KEM-768")
 public final class PrimitivesCommand implements Action {
     @Mixin
     Selection selection = new Selection();

@@ -30,7 +30,8 @@ import picocli.CommandLine.Option;
         description = {
             "Rank pairs of a signature algorithm and a KEM for your needs, and say why.",
             "The likely candidates are measured first, unless --from gives results."
-        })
+        },
+        footer = "pqtrust lab recommend --level 3 --users 50000 --exchanges-per-day 200000 --priority storage")
 public final class RecommendCommand implements Action {
     @Mixin
     Requirements needs = new Requirements();

@@ -9,7 +9,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code pqtrust lab report}. */
-@Command(name = "report", description = "Make reports again from saved results, without measuring.")
+@Command(
+        name = "report",
+        description = "Make reports again from saved results, without measuring.",
+        footer = "pqtrust lab report results.json --html report.html")
 public final class ReportCommand implements Action {
     @Parameters(paramLabel = "FILE", description = "What --save wrote.")
     Path file = Path.of("");

@@ -30,7 +30,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "rotation",
         description =
-                "Time updatable encryption, alone and in a contract: the vault's, and on request the insecure TDUE.")
+                "Time updatable encryption, alone and in a contract: the vault's, and on request the insecure TDUE.",
+        footer = "pqtrust lab rotation --ledger fabric --budget 20")
 public final class RotationCommand implements Action {
     @Option(names = Tdue.FLAG, description = "Also run TDUE, which protects nothing with these parameters.")
     boolean insecure;

@@ -42,7 +42,8 @@ import picocli.CommandLine.Option;
         description = {
             "Simulate the verification of blocks, and reckon their capacity and storage.",
             "The usual signatures are measured first, unless --verify-ms, --from or --paper gives the times."
-        })
+        },
+        footer = "pqtrust lab simulate --from results.json --per-day 1000000")
 public final class SimulateCommand implements Action {
     public static final int USUAL_RUNS = 1000;
     public static final long USUAL_SEED = 1;

@@ -3,7 +3,6 @@ package io.pqtrust.pki.file;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Asn1Limits;
-import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /** One file's password, asked for at most once, and the limits on decrypting it. */

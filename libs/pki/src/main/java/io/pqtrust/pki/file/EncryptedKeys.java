@@ -25,7 +25,9 @@ final class EncryptedKeys {
     static FileItem pkcs8(ASN1Sequence object) {
         EncryptedPrivateKeyInfo info = EncryptedPrivateKeyInfo.getInstance(object);
         return new FileItem.Locked(
-                DESCRIPTION, KEY, context -> open(info, PasswordSchemes.nulIfEmpty(context.password(DESCRIPTION)), context));
+                DESCRIPTION,
+                KEY,
+                context -> open(info, PasswordSchemes.nulIfEmpty(context.password(DESCRIPTION)), context));
     }
 
     static List<FileItem> open(EncryptedPrivateKeyInfo info, char[] password, DecryptionContext context) {
@@ -42,8 +44,7 @@ final class EncryptedKeys {
             }
             byte[] iv = HexFormat.of().parseHex(header.substring(header.indexOf(',') + 1));
             // Bouncy Castle takes each character for a byte, where OpenSSL takes the password's UTF-8.
-            char[] password =
-                    Strings.asCharArray(Strings.toUTF8ByteArray(context.password(DESCRIPTION)));
+            char[] password = Strings.asCharArray(Strings.toUTF8ByteArray(context.password(DESCRIPTION)));
             try {
                 return key(
                         new BcPEMDecryptorProvider(password).get(cipher).decrypt(ciphertext.toByteArray(), iv),

@@ -1,13 +1,13 @@
 package io.pqtrust.pki.file;
 
-import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
-import org.bouncycastle.asn1.pkcs.PBES2Parameters;
-import org.bouncycastle.operator.DefaultAlgorithmNameFinder;
-import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Asn1Limits;
 import java.util.concurrent.Callable;
+import org.bouncycastle.asn1.pkcs.PBES2Parameters;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.operator.DefaultAlgorithmNameFinder;
 
 /** The refusals of a file. None quotes the file's content, which may be a private key. */
 final class FileErrors {
@@ -32,7 +32,9 @@ final class FileErrors {
         return unsupportedProtection(new DefaultAlgorithmNameFinder()
                 .getAlgorithmName(
                         scheme.getAlgorithm().equals(PKCSObjectIdentifiers.id_PBES2)
-                                ? PBES2Parameters.getInstance(scheme.getParameters()).getEncryptionScheme().getAlgorithm()
+                                ? PBES2Parameters.getInstance(scheme.getParameters())
+                                        .getEncryptionScheme()
+                                        .getAlgorithm()
                                 : scheme.getAlgorithm()));
     }
 

@@ -1,12 +1,8 @@
 package io.pqtrust.pki.file;
 
 import com.glaforge.i18n.io.CharsetToolkit;
-import java.util.Arrays;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.protobuf.ByteString;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -1,7 +1,5 @@
 package io.pqtrust.pki.file;
 
-import org.bouncycastle.operator.bc.BcDefaultDigestProvider;
-import org.bouncycastle.pkcs.bc.BcPKCS12MacCalculatorBuilderProvider;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,6 +12,8 @@ import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.bouncycastle.operator.MacCalculator;
 import org.bouncycastle.operator.OperatorCreationException;
+import org.bouncycastle.operator.bc.BcDefaultDigestProvider;
+import org.bouncycastle.pkcs.bc.BcPKCS12MacCalculatorBuilderProvider;
 import org.bouncycastle.pkcs.jcajce.JcePKCS12MacCalculatorBuilderProvider;
 import org.bouncycastle.pkcs.jcajce.JcePKCSPBEInputDecryptorProviderBuilder;
 
@@ -54,9 +54,16 @@ final class PasswordSchemes {
         AlgorithmIdentifier scheme = mac.getMac().getAlgorithmId();
         try {
             MacCalculator calculator = scheme.getAlgorithm().equals(PKCSObjectIdentifiers.id_PBMAC1)
-                    ? new JcePKCS12MacCalculatorBuilderProvider().setProvider(PROVIDER).get(scheme).build(nulIfEmpty(password))
+                    ? new JcePKCS12MacCalculatorBuilderProvider()
+                            .setProvider(PROVIDER)
+                            .get(scheme)
+                            .build(nulIfEmpty(password))
                     : new BcPKCS12MacCalculatorBuilderProvider(BcDefaultDigestProvider.INSTANCE)
-                            .get(new AlgorithmIdentifier(scheme.getAlgorithm(), new PKCS12PBEParams(mac.getSalt(), mac.getIterationCount().intValueExact())))
+                            .get(new AlgorithmIdentifier(
+                                    scheme.getAlgorithm(),
+                                    new PKCS12PBEParams(
+                                            mac.getSalt(),
+                                            mac.getIterationCount().intValueExact())))
                             .build(password);
             try (OutputStream out = calculator.getOutputStream()) {
                 out.write(content);

@@ -21,8 +21,8 @@ final class WorkLimit {
     private static final int MAX_KEY_BYTES = 128;
 
     /** The OIDs of SHA-1, SHA-2 and their HMACs. A round of another hash can cost many times more. */
-    private static final Pattern SHA =
-            Pattern.compile("1\\.3\\.14\\.3\\.2\\.26|2\\.16\\.840\\.1\\.101\\.3\\.4\\.2\\.[1-4]|1\\.2\\.840\\.113549\\.2\\.([7-9]|1[01])");
+    private static final Pattern SHA = Pattern.compile(
+            "1\\.3\\.14\\.3\\.2\\.26|2\\.16\\.840\\.1\\.101\\.3\\.4\\.2\\.[1-4]|1\\.2\\.840\\.113549\\.2\\.([7-9]|1[01])");
 
     private final PasswordSource limits;
     private long spent;
@@ -77,7 +77,8 @@ final class WorkLimit {
             // PBKDF2 repeats all its rounds for each block of the key.
             BigInteger length = parameters.getKeyLength();
             if (length != null && (length.signum() <= 0 || length.compareTo(BigInteger.valueOf(MAX_KEY_BYTES)) > 0)) {
-                throw FileErrors.unsupportedProtection("a key that is empty or longer than " + MAX_KEY_BYTES + " bytes");
+                throw FileErrors.unsupportedProtection(
+                        "a key that is empty or longer than " + MAX_KEY_BYTES + " bytes");
             }
             charge(parameters.getIterationCount());
         } else {

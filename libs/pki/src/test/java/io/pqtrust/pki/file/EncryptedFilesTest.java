@@ -1,13 +1,8 @@
 package io.pqtrust.pki.file;
 
-import org.bouncycastle.asn1.cryptopro.CryptoProObjectIdentifiers;
-import org.bouncycastle.asn1.x509.DigestInfo;
-import org.bouncycastle.asn1.pkcs.PBMAC1Params;
-import org.bouncycastle.asn1.pkcs.MacData;
-import org.bouncycastle.asn1.pkcs.Pfx;
-import static io.pqtrust.api.ProblemCode.UNSUPPORTED_ALGORITHM;
 import static io.pqtrust.api.ProblemCode.PASSWORD_NEEDED;
 import static io.pqtrust.api.ProblemCode.TOO_LARGE;
+import static io.pqtrust.api.ProblemCode.UNSUPPORTED_ALGORITHM;
 import static io.pqtrust.api.ProblemCode.WRONG_KIND_OF_FILE;
 import static io.pqtrust.api.ProblemCode.WRONG_PASSWORD;
 import static io.pqtrust.pki.Refusals.assertRefused;
@@ -33,16 +28,21 @@ import java.util.Optional;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.DEROctetString;
+import org.bouncycastle.asn1.cryptopro.CryptoProObjectIdentifiers;
 import org.bouncycastle.asn1.misc.MiscObjectIdentifiers;
 import org.bouncycastle.asn1.misc.ScryptParams;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
 import org.bouncycastle.asn1.pkcs.EncryptedPrivateKeyInfo;
 import org.bouncycastle.asn1.pkcs.EncryptionScheme;
 import org.bouncycastle.asn1.pkcs.KeyDerivationFunc;
+import org.bouncycastle.asn1.pkcs.MacData;
 import org.bouncycastle.asn1.pkcs.PBES2Parameters;
 import org.bouncycastle.asn1.pkcs.PBKDF2Params;
+import org.bouncycastle.asn1.pkcs.PBMAC1Params;
 import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.pkcs.Pfx;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.DigestInfo;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,7 +123,8 @@ class EncryptedFilesTest {
         DigestInfo mac = store.getMacData().getMac();
         var bare = new AlgorithmIdentifier(mac.getAlgorithmId().getAlgorithm());
 
-        byte[] file = withMac(store, bare, store.getMacData().getIterationCount().intValue());
+        byte[] file =
+                withMac(store, bare, store.getMacData().getIterationCount().intValue());
 
         assertThat(open(file, "changeit").chain()).isEqualTo(CHAIN);
     }
