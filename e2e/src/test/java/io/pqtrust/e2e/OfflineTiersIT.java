@@ -158,7 +158,8 @@ class OfflineTiersIT {
         run("pkcs12 -export -nokeys -passout pass:ceremony -in", signed, "-certfile", policy, "-out", bundle);
 
         Cli cli = stack.cli().with("PQTRUST_KEY_PASSWORD", "ceremony");
-        cli.json(0, "issuer", "import", name, root, bundle);
+        assertThat(cli.run("issuer", "import", name, root, bundle).exited(0).err())
+                .contains("--add-root FILE --offline`");
         cli.json(
                 0, "trust", "change", "--add-root", root, "--allow-any-name", "--offline", "--organisation", "Org1MSP");
         return name;

@@ -37,7 +37,9 @@ final class IssuerText {
                     .note(
                             "Nothing of it anchors until the trust list names its root. Write its chain with `pqtrust issuer show "
                                     + name
-                                    + " -o FILE`, and add the root with `pqtrust trust change --add-root FILE`.");
+                                    + " -o FILE`, and add the root with `pqtrust trust change --add-root FILE"
+                                    // Without it the issuer anchors, but its users cannot log in.
+                                    + (issuer.getExternal() ? " --offline" : "") + "`.");
             return show(context, issuer);
         }
         try {

@@ -75,6 +75,7 @@ class FreshnessTest {
         passWithHeartbeatsOf(ROOT, ISSUER);
 
         assertRefused(ProblemCode.STALE_STATUS, "no heartbeat", () -> LEDGER.login(bob));
+        assertRefused(ProblemCode.STALE_STATUS, "mark its root as offline", () -> LEDGER.login(bob));
         assertThat(health().getStatus()).isEqualTo(Status.DOWN);
         assertThat(age(silent)).contains(Double.POSITIVE_INFINITY);
 

@@ -85,14 +85,16 @@ public final class Freshness {
         if (newest.isEmpty()) {
             unheard.add(authority.ref());
         }
-        Signed signed = newest.orElseThrow(() -> new ProblemException(
-                ProblemCode.STALE_STATUS,
-                jdbc.sql("SELECT " + ChannelCursors.REWOUND)
-                                .query(Boolean.class)
-                                .single()
-                        ? "this service is reading the ledger again after an upgrade; try again when it has caught up"
-                        : "no heartbeat has arrived from "
-                                + authority.certificate().subject() + " yet, so a revocation may be missing"));
+        Signed signed = newest.orElseThrow(
+                () -> new ProblemException(
+                        ProblemCode.STALE_STATUS,
+                        jdbc.sql("SELECT " + ChannelCursors.REWOUND)
+                                        .query(Boolean.class)
+                                        .single()
+                                ? "this service is reading the ledger again after an upgrade; try again when it has caught up"
+                                : "no heartbeat has arrived from "
+                                        + authority.certificate().subject()
+                                        + " yet, so a revocation may be missing; if that CA is kept offline, the trust list must mark its root as offline"));
         Heartbeats.requireFresh(Heartbeats.read(signed), authority.certificate(), now, maxAge);
         return signed;
     }
