@@ -17,6 +17,9 @@ import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestPrekeys;
 import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.CertificateDraft;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -67,6 +70,26 @@ class ClockJumpTest {
                 .update();
         SERVICE.runScheduledTasks();
         assertThat(rows().getFirst()).isZero();
+    }
+
+    @Test
+    void a_deposit_outlasts_its_certificate_if_that_has_been_renewed() {
+        LEDGER.deposit(deposit());
+        Certificate old = alice.identity().certificate();
+        Registration renewal = CONSORTIUM
+                .issuer()
+                .issue(CertificateDraft.identity(
+                        old.subject(), old.publicKey(), old.userId().orElseThrow(), old.notBefore(), old.notAfter()));
+        LEDGER.commit(renewal.toRecord());
+        SERVICE.jdbc()
+                .sql("UPDATE deposits SET expires_at = now() - interval '1 s' WHERE identity = ?")
+                .param(alice.identity().ref().toString())
+                .update();
+
+        SERVICE.runScheduledTasks();
+
+        assertThat(loginByPassword(PASSWORD)).startsWith("pqu_");
+        SERVICE.jdbc().sql("DELETE FROM deposits").update();
     }
 
     @Test

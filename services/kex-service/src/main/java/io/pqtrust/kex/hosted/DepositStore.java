@@ -153,6 +153,7 @@ final class DepositStore implements HostedUsers {
                 .list();
         for (CertificateRef identity : expired) {
             users.withKeyOf(identity).stream()
+                    .filter(other -> !other.ref().equals(identity))
                     .map(other -> other.certificate().notAfter())
                     .max(Comparator.naturalOrder())
                     .ifPresent(last -> jdbc.sql("UPDATE deposits SET expires_at = ? WHERE identity = ?")
