@@ -51,7 +51,7 @@ final class LabLauncher {
         }
     }
 
-    /** Apart, so that parsing loads nothing of the dev stack. */
+    /** A class of its own, so that parsing loads nothing of the dev stack. */
     private static final class Jvm {
         static List<String> command(List<String> arguments) {
             List<String> command = new ArrayList<>(List.of(

@@ -104,7 +104,7 @@ public final class Pqtrust {
             @Nullable Object lab) {
         var root = new Pqtrust();
         CommandLine parser = parser(root, arguments, lab);
-        // Until the arguments have been parsed, only a glance at them tells which form an error should take.
+        // Before parsing, only a search for --json tells which form an error should take.
         var output = new Output(arguments.contains("--json"), out, err, prompt::showsProgress);
         try {
             ParseResult parsed = parser.parseArgs(arguments.toArray(String[]::new));
@@ -140,7 +140,7 @@ public final class Pqtrust {
                 output.requireDelivered();
                 return exit;
             } catch (RuntimeException e) {
-                throw context.explaining(Failure.of(e));
+                throw context.withSettingsNote(Failure.of(e));
             }
         }
         throw new ParameterException(

@@ -44,9 +44,9 @@ class StreamOutputTest extends CliTest {
 
     @Test
     void the_report_moves_to_standard_error_and_only_a_failure_joins_a_file_there() {
-        output.keepOff(true, false);
+        output.reserveForFile(true, false);
         output.result("", "first");
-        output.keepOff(true, true);
+        output.reserveForFile(true, true);
         output.result("", "second");
         output.warn("third");
         output.fail(Failure.usage("fourth"));

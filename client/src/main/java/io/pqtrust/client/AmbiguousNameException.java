@@ -14,7 +14,10 @@ public final class AmbiguousNameException extends RefusedException {
         this.candidates = candidates.toArray(Candidate[]::new);
     }
 
-    /** Up to 20 of the users, and then up to 20 who have left. They are the service's word until one is found by its serial. */
+    /**
+     * Up to 20 current users, and then up to 20 who have left. They are unverified until one is looked up by its
+     * serial.
+     */
     public List<Candidate> candidates() {
         return List.of(candidates);
     }

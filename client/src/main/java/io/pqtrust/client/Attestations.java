@@ -32,8 +32,8 @@ import java.util.function.Predicate;
 /**
  * Has chaincode verify signatures over documents and record the results, which anyone can then look up.
  *
- * <p>Who submitted an attestation, and for which document, is verified here against the pinned trust. The verdict on a
- * detached signature, the time and the revocations are the word of the endorsers and of ledger-adapter.
+ * <p>Who submitted an attestation, and for which document, is verified here against the pinned trust. The endorsers and
+ * ledger-adapter are trusted for the verdict on a detached signature, the time and the revocations.
  */
 public final class Attestations {
     private final ContractConnection contract;
@@ -48,12 +48,15 @@ public final class Attestations {
         this.listed = listed;
     }
 
-    /** The same on another channel than the adapter's first. */
+    /** Returns a copy that uses this channel. The default is ledger-adapter's first. */
     public Attestations onChannel(String channel) {
         return new Attestations(contract.on(channel), listed);
     }
 
-    /** The same, with each new attestation's digest on the ledger. It can then be found, and a document that can be guessed is no secret. */
+    /**
+     * Returns a copy that puts each new attestation's document digest on the ledger. {@link #find} then finds it, and
+     * anyone can test a guess at the document.
+     */
     public Attestations listed() {
         return new Attestations(contract, true);
     }
@@ -67,12 +70,16 @@ public final class Attestations {
                 AttestationInput.newBuilder().setDigest(document.bytes()));
     }
 
-    /** Records whether the signature is by this identity, and whether that is good now. A wrong one is recorded too. */
+    /**
+     * Records whether this identity made the signature, and whether it is valid now. A wrong signature is recorded too.
+     */
     public Attestation verify(Session submitter, DetachedSignature signature, Serial signer) {
         return verify(submitter, signature, CertificateQuery.of(signer));
     }
 
-    /** The same, where another CA may have issued the serial too. */
+    /**
+     * Verifies and records a signature, with the issuer's key hash to tell apart two CAs' certificates with one serial.
+     */
     public Attestation verify(Session submitter, DetachedSignature signature, CertificateQuery signer) {
         return verify(
                 submitter,
@@ -83,7 +90,7 @@ public final class Attestations {
                 AttestationInput.newBuilder());
     }
 
-    /** The same for a key that needs no certificate. */
+    /** Verifies and records a signature under a bare public key. */
     public Attestation verify(Session submitter, DetachedSignature signature, PublicKey signer) {
         return verify(
                 submitter,
@@ -92,12 +99,12 @@ public final class Attestations {
                 AttestationInput.newBuilder().setPublicKey(ByteString.copyFrom(signer.encoded())));
     }
 
-    /** It does not show which document was attested. */
+    /** Gets an attestation. The result does not show which document was attested. */
     public Attestation get(AttestationId id) {
         return checked(fetch(id), contract.trust(), claim -> claim.getLocator().equals(id.locator()));
     }
 
-    /** The same, but refused with {@code altered-file} unless it is this document's. */
+    /** Gets an attestation, and refuses with {@code altered-file} unless it is for this document. */
     public Attestation get(AttestationId id, DocumentDigest document) {
         Attestation attestation = get(id);
         if (!claimOf(attestation).getDocumentCommitment().equals(id.commitTo(document))) {
@@ -119,7 +126,7 @@ public final class Attestations {
                                 .setCursor(cursor)
                                 .build()),
                 page -> page.getAttestationsList().stream()
-                        .filter(found -> bearsOut(found, trust, document))
+                        .filter(found -> isVerifiable(found, trust, document))
                         .map(Attestations::unlessRevokedFirst)
                         .toList(),
                 FindAttestationsResponse::getNextCursor);
@@ -158,7 +165,7 @@ public final class Attestations {
                 .setClaim(contract.sign(Purpose.ATTESTATION, claim.build(), submitter))
                 .setInput(input.setId(id.toString()))
                 .build();
-        Attestation recorded = ContractConnection.naming(
+        Attestation recorded = ContractConnection.withRecordId(
                 "attestation", id, () -> contract.call(AttestationServiceGrpc.getCreateAttestationMethod(), request));
         try {
             return checked(recorded.toBuilder().setId(id.toString()).build(), trust, claim.build()::equals);
@@ -169,7 +176,7 @@ public final class Attestations {
     }
 
     /** Anyone can list an attestation of any document, so one from beyond the pinned trust must not hide the rest. */
-    private boolean bearsOut(Attestation found, PinnedTrust trust, DocumentDigest document) {
+    private boolean isVerifiable(Attestation found, PinnedTrust trust, DocumentDigest document) {
         try {
             checked(found, trust, claim -> claim.getListedDigest().equals(document.bytes()));
             return true;
@@ -178,7 +185,7 @@ public final class Attestations {
         }
     }
 
-    /** By its locator, since a URL may be logged. */
+    /** Fetches by the id's hash, since a URL may be logged and the id is a secret. */
     private Attestation fetch(AttestationId id) {
         GetAttestationRequest request = GetAttestationRequest.newBuilder()
                 .setId(Records.hex(id.locator()))
@@ -192,7 +199,7 @@ public final class Attestations {
     private Attestation checked(Attestation answer, PinnedTrust trust, Predicate<AttestationClaim> asked) {
         return RefusedException.checking(() -> {
             AttestationClaim claim = claimOf(answer);
-            ContractConnection.believe(asked.test(claim), "another attestation than was asked for");
+            ContractConnection.requireConsistent(asked.test(claim), "another attestation than was asked for");
             VerifiedUser submitter = trust.verifyCaller(
                     Purpose.ATTESTATION, answer.getClaim(), claim.getCall(), contract.channel(), answer.getEvidence());
             Optional<Certificate> signer =
@@ -200,7 +207,7 @@ public final class Attestations {
             ByteString keyHash = signer.map(
                             found -> ByteString.copyFrom(found.publicKey().hash()))
                     .orElse(claim.getKeyHash());
-            ContractConnection.believe(
+            ContractConnection.requireConsistent(
                     answer.getForm() == claim.getForm()
                             && answer.getSubmitter().equals(PartyNames.of(submitter.identity()))
                             && answer.getKeyHash().equals(Records.hex(keyHash))
@@ -240,7 +247,7 @@ public final class Attestations {
                 .map(record -> CertificateRef.of(record.getId()))
                 .filter(serial::matches)
                 .toList();
-        ContractConnection.believe(named.size() == 1, "no one certificate for the signer " + serial);
+        ContractConnection.requireConsistent(named.size() == 1, "no one certificate for the signer " + serial);
         return Optional.of(trust.verifyChain(named.get(0), evidence));
     }
 

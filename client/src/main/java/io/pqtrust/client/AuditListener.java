@@ -1,8 +1,8 @@
 package io.pqtrust.client;
 
-/** Hears of an audit as it goes. */
+/** Receives an audit's progress and findings while it runs. */
 public interface AuditListener {
-    /** Hears nothing. */
+    /** Ignores everything. */
     AuditListener NONE = new AuditListener() {};
 
     /** A stage begins. Its total is 0 where it is not known. */
@@ -10,7 +10,7 @@ public interface AuditListener {
 
     default void advance(long amount) {}
 
-    /** Is told of every discrepancy, of which the report keeps only the first. */
+    /** Is called for every discrepancy. The report keeps only the first {@link AuditReport#MAX_KEPT}. */
     default void found(Discrepancy discrepancy) {}
 
     /** Something that an honest CA can cause too, and that the auditor should be able to explain. */

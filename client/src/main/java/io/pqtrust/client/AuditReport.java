@@ -23,7 +23,10 @@ public record AuditReport(
         List<Discrepancy> discrepancies) {
     public static final int MAX_KEPT = 1000;
 
-    /** A root that waits for the trust list, the rows that rest on it and do not count as pending, and its making. */
+    /**
+     * A root that is not on the trust list yet, the number of records under it (which do not count as pending), and the
+     * audit log entry that added it.
+     */
     public record UnlistedRoot(String root, long records, String addedBy, long logEntry) {}
 
     public boolean isClean() {

@@ -52,7 +52,7 @@ public final class Auditor {
         return new Auditor(ca, other, settings, channel, restoredAt);
     }
 
-    /** The default is the adapter's first. */
+    /** Returns a copy that audits this channel. The default is ledger-adapter's first. */
     public Auditor onChannel(String name) {
         return new Auditor(ca, ledger, settings, name, restoredAt);
     }
@@ -77,12 +77,12 @@ public final class Auditor {
         try (var facts = new FactSorter(FACTS_IN_MEMORY)) {
             var blocks = new LedgerFacts(ledger, name, restoredAt, keys, facts::add, findings);
             listener.stage("Blocks", start.getHeight());
-            blocks.readOn(true, listener);
+            blocks.readToCurrentHeight(true, listener);
             long certificates =
                     read(InventoryKind.INVENTORY_KIND_CERTIFICATES, "Certificates", name, keys, facts, listener);
             long statuses = read(InventoryKind.INVENTORY_KIND_STATUSES, "Statuses", name, keys, facts, listener);
             read(InventoryKind.INVENTORY_KIND_BATCHES, "Digest batches", name, keys, facts, listener);
-            blocks.readOn(false, AuditListener.NONE);
+            blocks.readToCurrentHeight(false, AuditListener.NONE);
 
             listener.stage("Comparing", facts.size());
             facts.forEachGroup(group -> {

@@ -9,7 +9,10 @@ import io.pqtrust.crypto.Secret;
  *     proves who holds this key, not who is at the other end of a connection
  */
 public record AuthenticatedPeer(VerifiedUser user, Secret key) {
-    /** Encrypts and authenticates data, which the other user can decrypt. It adds 49 bytes. Order and repeats are yours to check. */
+    /**
+     * Encrypts and authenticates data, which the other user can decrypt. It adds 49 bytes, and does not detect replayed
+     * or reordered messages.
+     */
     public byte[] encrypt(byte[] data) {
         return DataCipher.of(key).encrypt(data);
     }

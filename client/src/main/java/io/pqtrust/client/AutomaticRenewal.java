@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * until the new ones are anchored.
  */
 final class AutomaticRenewal {
-    /** The user's own call waits for an attempt, so these bound each of its calls and each of its waits. */
+    /** A renewal blocks the user's call, so its own calls and waits get these shorter timeouts. */
     static final Duration CALL_TIMEOUT = Duration.ofSeconds(5);
 
     static final Duration ANCHOR_TIMEOUT = Duration.ofSeconds(15);
@@ -83,7 +83,7 @@ final class AutomaticRenewal {
             Certificate identity = latest.wallet().identity().certificate();
             nextAttempt = now().plus(Collections.min(
                     List.of(LONGEST_PAUSE, identity.validity().dividedBy(30))));
-            return WalletLock.holding(latest.wallet().file(), () -> {
+            return WalletLock.withLock(latest.wallet().file(), () -> {
                 // Another process may have finished since the file was read.
                 UnlockedWallet locked = reread(latest);
                 return needsWork(locked) ? RefusedException.checking(() -> renew(locked, warnings)) : locked;
@@ -161,7 +161,7 @@ final class AutomaticRenewal {
         return swapped;
     }
 
-    /** A pause that ends further ahead than any can began before the clock went back. */
+    /** A pause that ends further ahead than the longest possible one shows that the clock went back, and is ignored. */
     private boolean isPausing() {
         Instant now = now();
         return now.isBefore(nextAttempt) && !nextAttempt.isAfter(now.plus(LONGEST_PAUSE));

@@ -66,7 +66,9 @@ public final class Certificates {
         return search(ListCertificatesRequest.getDefaultInstance());
     }
 
-    /** The same, for those that match the request's filters. */
+    /**
+     * The certificates that match the request's filters, newest first. Pages are fetched as the iteration reaches them.
+     */
     public Iterable<Certificate> search(ListCertificatesRequest filter) {
         return Pages.of(
                 cursor -> list(filter.toBuilder().setCursor(cursor).build()),

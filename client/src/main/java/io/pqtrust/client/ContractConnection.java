@@ -29,15 +29,15 @@ final class ContractConnection {
         this.name = name;
     }
 
-    /** Refuses an answer that the signatures in it do not bear out. */
-    static void believe(boolean holds, String what) {
+    /** Refuses an answer that contradicts the signed data in it. */
+    static void requireConsistent(boolean holds, String what) {
         if (!holds) {
             throw new RefusedException(ProblemCode.UNTRUSTED, "ledger-adapter answered with " + what);
         }
     }
 
     /** Runs a write whose id only this process knows, and gives that id with a failure after which it may have committed. */
-    static <T> T naming(String kind, Object id, Supplier<T> write) {
+    static <T> T withRecordId(String kind, Object id, Supplier<T> write) {
         try {
             return write.get();
         } catch (UnreachableException e) {
@@ -50,14 +50,17 @@ final class ContractConnection {
         return new ContractConnection(adapter, settings, channel);
     }
 
-    /** The adapter's word. What is signed for another consortium is merely refused. */
+    /**
+     * The channel as ledger-adapter describes it, unverified. A false consortium id only gets the signed request
+     * rejected.
+     */
     Channel channel() {
         Channel channel = known;
         if (channel == null) {
             channel = call(
                     ChannelServiceGrpc.getGetChannelMethod(),
                     GetChannelRequest.newBuilder().setName(name).build());
-            believe(name.isEmpty() || name.equals(channel.getName()), "another channel than " + name);
+            requireConsistent(name.isEmpty() || name.equals(channel.getName()), "another channel than " + name);
             known = channel;
         }
         return channel;
@@ -83,7 +86,7 @@ final class ContractConnection {
         return purpose.sign(channel().getConsortium(), request, user.user().identityKey());
     }
 
-    /** Documents, ciphertexts and signed requests need the protection that a token does. */
+    /** Requires TLS or loopback, as for a token: documents, ciphertexts and signed requests are confidential too. */
     <Q extends Message, R extends Message> R call(MethodDescriptor<Q, R> method, Q request) {
         adapter.requireConfidential();
         return adapter.callAsAnyone(method, request);

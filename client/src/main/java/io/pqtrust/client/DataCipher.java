@@ -46,7 +46,7 @@ public final class DataCipher {
         return new DataCipher(key);
     }
 
-    /** Encrypts and authenticates data. It adds 49 bytes. Order and repeats are yours to check. */
+    /** Encrypts and authenticates data. It adds 49 bytes, and does not detect replayed or reordered messages. */
     public byte[] encrypt(byte[] data) {
         byte[] message =
                 Arrays.copyOf(Randomness.bytes(HEADER_BYTES), Math.addExact(data.length, HEADER_BYTES + TAG_BYTES));

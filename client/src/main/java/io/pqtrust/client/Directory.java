@@ -57,17 +57,17 @@ public final class Directory {
      * @throws AmbiguousNameException if the name fits several users, counting those who have left
      */
     public VerifiedUser find(String name) {
-        NameQuery query = meaningOf(name);
+        NameQuery query = qualified(name);
         FindUsersResponse found = search(query);
         VerifiedUser user = onlyCurrent(query, found);
-        return choosing(found, () -> {
+        return withCandidates(found, () -> {
             UserSearchResults.requireMeant(query, user.subject());
             return user;
         });
     }
 
     /**
-     * The same, but a name that gives no organisation may be any member's user's. Read the subject before you rely on
+     * Finds a user by name, searching every organisation if the name gives none. Check the subject before you rely on
      * the answer.
      */
     public VerifiedUser findInAnyOrganisation(String name) {
@@ -80,12 +80,15 @@ public final class Directory {
         return find(CertificateQuery.of(identity));
     }
 
-    /** The same, perhaps with the issuer's key hash, which tells apart two CAs' certificates with one serial. */
+    /**
+     * Finds a user by serial, optionally with the issuer's key hash, which tells apart two CAs' certificates with one
+     * serial.
+     */
     public VerifiedUser find(CertificateQuery identity) {
         return current(identity, request(identity), named -> {});
     }
 
-    /** The same, from the very certificate: another CA could repeat its serial, but not it. */
+    /** Finds a user by an identity certificate. Unlike a serial, no other CA can duplicate it. */
     public VerifiedUser find(Certificate identity) {
         CertificateQuery serial = CertificateQuery.of(identity.serial());
         return current(serial, request(serial).setSha256(Sha256.hex(identity.der())), named -> {
@@ -99,13 +102,13 @@ public final class Directory {
     }
 
     /**
-     * Checks a token that a user presented to an application. The answer is kex-service's word.
+     * Checks a token that a user presented to an application. The answer comes from kex-service, unverified.
      *
      * @param audience the name that the application goes by, which the user must have logged in for
      * @return who the user is; empty unless the token is good now
      */
     public Optional<Introspection> introspect(String token, String audience) {
-        if (!Connection.fitsHeader(token)) {
+        if (!Connection.isValidHeaderValue(token)) {
             return Optional.empty();
         }
         Introspection answer = kex.call(
@@ -151,20 +154,20 @@ public final class Directory {
         });
     }
 
-    /** The same for the one user who has ever had this name. */
+    /** The one user who has ever had this name. Only the chain is checked, so the answer serves only for comparison. */
     VerifiedUser pastHolder(String name) {
-        NameQuery query = meaningOf(name);
+        NameQuery query = qualified(name);
         FindUsersResponse found = search(query);
         VerifiedUser user = pastHolder(
-                choosing(found, () -> UserSearchResults.identityOf(UserSearchResults.onlyEver(query, found))), "");
-        return choosing(found, () -> {
+                withCandidates(found, () -> UserSearchResults.identityOf(UserSearchResults.onlyEver(query, found))), "");
+        return withCandidates(found, () -> {
             UserSearchResults.requireMeant(query, user.subject());
             return user;
         });
     }
 
-    /** What a name means when this directory's user gives it. */
-    NameQuery meaningOf(String name) {
+    /** Adds the asking user's organisation to a name that gives none. */
+    NameQuery qualified(String name) {
         return RefusedException.checking(() -> NameQuery.parse(name).askedBy(caller));
     }
 
@@ -176,15 +179,15 @@ public final class Directory {
 
     private VerifiedUser onlyCurrent(NameQuery name, FindUsersResponse found) {
         VerifiedUser user =
-                holder(choosing(found, () -> UserSearchResults.identityOf(UserSearchResults.onlyCurrent(name, found))));
+                holder(withCandidates(found, () -> UserSearchResults.identityOf(UserSearchResults.onlyCurrent(name, found))));
         if (!name.matches(user.subject())) {
             throw new RefusedException(ProblemCode.UNTRUSTED, "the service offered " + user + " for the name " + name);
         }
         return user;
     }
 
-    /** Adds the candidates to a refusal to choose among them. */
-    private static <T> T choosing(FindUsersResponse found, Supplier<T> choice) {
+    /** Turns the refusal of an ambiguous name into an exception that lists the candidates. */
+    private static <T> T withCandidates(FindUsersResponse found, Supplier<T> choice) {
         try {
             return RefusedException.checking(choice);
         } catch (RefusedException e) {

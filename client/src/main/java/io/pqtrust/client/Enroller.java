@@ -41,7 +41,7 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
     Enrolled enroll(String name, EnrollmentOptions given) {
         WalletFile file = wallets.file(name);
         EnrollmentOptions options = resolved(given);
-        return WalletLock.holding(file, () -> {
+        return WalletLock.withLock(file, () -> {
             if (!file.exists() || !options.continuedUser.isEmpty()) {
                 requireIssuable(options);
             }
@@ -105,13 +105,13 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
         }
     }
 
-    /** Takes each step that the draft has yet to. */
+    /** Runs the steps that the draft has not completed yet. */
     Enrolled finish(WalletDraft draft, Supplier<Certificate> certifyIdentity) {
         if (!draft.stored().getPending().getCertified()) {
             certify(draft, certifyIdentity);
         }
         UnlockedWallet user = draft.unlocked();
-        Enrolled enrolled = draft.isRenewal() ? warnIfShorter(settle(user), draft.renewed()) : settle(user);
+        Enrolled enrolled = draft.isRenewal() ? warnIfShorter(awaitUsable(user), draft.renewed()) : awaitUsable(user);
         if (draft.stored().getPending().getSupersede()) {
             CertificateChain old = draft.renewed();
             new Holder(ca, user.keyOf(old)).revoke(old.certificate(), RevocationReason.REVOCATION_REASON_SUPERSEDED);
@@ -135,11 +135,11 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
     }
 
     /** Waits until others can find the user, and send keys with forward secrecy. */
-    Enrolled settle(UnlockedWallet user) {
+    Enrolled awaitUsable(UnlockedWallet user) {
         var anchoring = new AnchorWaiter(settings.anchorTimeout());
         Certificate identity = anchored(user.wallet().identity(), anchoring);
         Certificate kem = anchored(user.wallet().kem(), anchoring);
-        // A digest puts nothing in the directory.
+        // A certificate that is anchored as a digest never reaches kex-service's directory.
         if (identity.getAnchoring() != ANCHORING_DIGEST) {
             KexRegistration.complete(user, ca, kex, settings);
         }
@@ -166,7 +166,10 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
                 .setCertified(true));
     }
 
-    /** One channel is enough, so that one which is down stops no enrolment. The CA's public answer has no names. */
+    /**
+     * Waits for any one channel, so that a channel that is down stops no enrolment. The CA's public status has no
+     * names, so they are filled in from the certificate.
+     */
     private Certificate anchored(CertificateChain credential, AnchorWaiter anchoring) {
         Certificate.Builder view = anchoring
                 .await(

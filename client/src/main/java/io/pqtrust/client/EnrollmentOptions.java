@@ -48,7 +48,7 @@ public final class EnrollmentOptions {
         return new EnrollmentOptions(subject, Catalogue.ML_DSA_65, Catalogue.ML_KEM_768, "", "", null);
     }
 
-    /** The same, for a subject written like {@code CN=Alice,O=Example}. */
+    /** The default options, for a subject written like {@code CN=Alice,O=Example}. */
     public static EnrollmentOptions of(String subject) {
         return of(RefusedException.checking(() -> Name.parse(subject)));
     }

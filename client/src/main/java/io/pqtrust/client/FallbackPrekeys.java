@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The later life of a user's fallback prekeys: one that has been used is replaced, and is deleted once the ledger takes
- * no more envelopes for it and none is waiting. That much is kex-service's word, but a service that lied about it would
- * only lose envelopes that it could as well have withheld.
+ * Rotates a user's fallback prekeys. A used one is replaced, and is deleted once the ledger accepts no more envelopes
+ * for it and none is waiting. kex-service is trusted for that: by lying, it could only lose envelopes that it could
+ * also have withheld.
  */
 record FallbackPrekeys(UnlockedWallet user, UserConnection kex, Settings settings) {
-    /** The service reports on no more at once. */
+    /** The most prekeys that kex-service reports on in one call. */
     private static final int PER_CALL = 32;
 
     /** The private half, from this wallet or else from the user's deposit. */
@@ -29,7 +29,10 @@ record FallbackPrekeys(UnlockedWallet user, UserConnection kex, Settings setting
                         .map(PrivateKey::decode));
     }
 
-    /** Deletes what is finished with, replaces what earlier certificates have used, and gives the current one's stock. */
+    /**
+     * Deletes the prekeys that are no longer needed, replaces the used ones of earlier certificates, and returns the
+     * current certificate's stock.
+     */
     PrekeyStock review() {
         List<PrekeyId> held = files().ids();
         PrekeyStock stock;

@@ -30,8 +30,8 @@ public final class Governance {
     }
 
     /**
-     * The ledger's trust lists, oldest first, on the adapter's word. Fit to show, but not to build a change on: a
-     * dishonest adapter could have its own roots signed that way.
+     * The ledger's trust lists, oldest first, unverified. Show them, but do not base a change on them: a dishonest
+     * ledger-adapter could get its own roots signed that way.
      */
     public List<Consortium> history() {
         LedgerTrustList answer = adapter.callAsOperator(
@@ -40,7 +40,10 @@ public final class Governance {
                 () -> TrustListFile.read(answer.getPemBytes().toByteArray()));
     }
 
-    /** The same, verified to be the pinned lists and their successors, and no older than one that this client has verified before. */
+    /**
+     * The ledger's trust lists, verified to be the pinned lists and their successors, and no older than one that this
+     * client has verified before.
+     */
     public List<Consortium> history(List<Consortium> pinned) {
         List<Consortium> history = history();
         for (int at = 0; at < pinned.size(); at++) {

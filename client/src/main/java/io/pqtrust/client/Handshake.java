@@ -68,7 +68,7 @@ public final class Handshake {
     /** The side that speaks first. It can be finished once, within two minutes. */
     public final class Initiator {
         private final VerifiedUser expected;
-        private final Turn turn = new Turn();
+        private final Attempt turn = new Attempt();
         private final PrivateKey ephemeral = PrivateKey.generate(Catalogue.ML_KEM_768);
         private volatile @Nullable Proof proof;
 
@@ -119,7 +119,7 @@ public final class Handshake {
 
     /** The side that answers. It can be finished once, within two minutes. */
     public final class Responder {
-        private final Turn turn = new Turn();
+        private final Attempt turn = new Attempt();
         private final VerifiedUser claimed;
         private final byte[] transcript;
         private final Secret key;
@@ -162,8 +162,8 @@ public final class Handshake {
         }
     }
 
-    /** One try, soon enough that the status which was looked up still counts. */
-    private final class Turn {
+    /** Allows one attempt, and only while the certificate status that was looked up is still fresh. */
+    private final class Attempt {
         private final Instant start = clock.instant();
         private final AtomicBoolean taken = new AtomicBoolean();
 

@@ -52,7 +52,7 @@ public final class HostedKeys {
         return deposit(CertificateQuery.of(identity), identityKey, kemKey, password);
     }
 
-    /** The same, where another CA may have issued the serial too. */
+    /** Deposits two PKCS#8 files, with the issuer's key hash to tell apart two CAs' certificates with one serial. */
     public Deposit deposit(CertificateQuery identity, byte[] identityKey, byte[] kemKey, char[] password) {
         kex.requireConfidential();
         return kex.callAsAnyone(
@@ -71,7 +71,9 @@ public final class HostedKeys {
         return login(CertificateQuery.of(identity), password);
     }
 
-    /** The same, where another CA may have issued the serial too. */
+    /**
+     * Logs in to kex-service itself, with the issuer's key hash to tell apart two CAs' certificates with one serial.
+     */
     public HostedSession login(CertificateQuery identity, char[] password) {
         return new HostedSession(kex, identity, login(identity, password, settings.audience()));
     }
@@ -81,7 +83,9 @@ public final class HostedKeys {
         return login(CertificateQuery.of(identity), password, audience);
     }
 
-    /** The same, where another CA may have issued the serial too. */
+    /**
+     * Gets a token for an application, with the issuer's key hash to tell apart two CAs' certificates with one serial.
+     */
     public LoginToken login(CertificateQuery identity, char[] password, String audience) {
         kex.requireConfidential();
         return LoginToken.of(kex.callAsAnyone(
@@ -100,7 +104,7 @@ public final class HostedKeys {
         withdraw(CertificateQuery.of(identity));
     }
 
-    /** The same, where another CA may have issued the serial too. */
+    /** Deletes a user's deposit, with the issuer's key hash to tell apart two CAs' certificates with one serial. */
     public void withdraw(CertificateQuery identity) {
         kex.callAsOperator(
                 KeyServiceGrpc.getWithdrawKeysMethod(),

@@ -20,7 +20,10 @@ import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.CertificateQuery;
 import java.util.List;
 
-/** What a user with {@link HostedKeys} does while one token lasts. Every answer is kex-service's word. */
+/**
+ * The operations of a user with {@link HostedKeys}, for as long as one token lasts. The SDK verifies none of
+ * kex-service's answers.
+ */
 public final class HostedSession {
     /**
      * An exchanged key, which kex-service has seen too.
@@ -73,7 +76,7 @@ public final class HostedSession {
                 .build());
     }
 
-    /** The same for a group, or to allow a recipient who has no prekey. */
+    /** Sends a new key to several users, or with options such as allowing a recipient who has no prekey. */
     public Key encapsulate(EncapsulateRequest request) {
         return key(call(KeyServiceGrpc.getEncapsulateMethod(), request));
     }
@@ -84,7 +87,7 @@ public final class HostedSession {
     }
 
     /**
-     * The same, but refuses with {@code wrong-sender}, and confirms nothing, unless this user sent it.
+     * Opens an envelope, but refuses with {@code wrong-sender}, and confirms nothing, unless this user sent it.
      *
      * @param from a name, or the serial of any identity of the user, who may have left
      */

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * token, without a gap or a repeat. One thread reads it, and any may close it.
  */
 public final class InboxWatch implements AutoCloseable {
-    /** Three of the service's signs of life. */
-    private static final Duration SILENCE = Duration.ofSeconds(30);
+    /** Three of the service's keep-alive intervals. */
+    private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(30);
 
     private static final Duration SLICE = Duration.ofMillis(250);
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
@@ -42,7 +42,7 @@ public final class InboxWatch implements AutoCloseable {
     }
 
     /**
-     * Waits for the next envelope, which is the service's word until it is received. Its cursor resumes a later watch.
+     * Waits for the next envelope, which is unverified until it is received. Its cursor resumes a later watch.
      *
      * @return empty if none comes in time, or the watch is closed
      * @throws UnreachableException if the service has been away for a call's whole deadline; a further call tries again
@@ -76,7 +76,7 @@ public final class InboxWatch implements AutoCloseable {
             if (event.isPresent()) {
                 outage = null;
                 heard = System.nanoTime();
-            } else if (System.nanoTime() - heard > SILENCE.toNanos()) {
+            } else if (System.nanoTime() - heard > IDLE_TIMEOUT.toNanos()) {
                 throw new UnreachableException("kex-service's stream has fallen silent", null);
             }
             return event;

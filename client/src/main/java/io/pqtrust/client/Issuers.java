@@ -124,7 +124,7 @@ public final class Issuers {
                 .toByteArray();
     }
 
-    /** The same for one of its keys, counted from 1. */
+    /** The DER CRL of one of the issuer's keys, counted from 1, unverified. */
     public byte[] crl(String name, int generation) {
         return ca.callAsAnyone(
                         RevocationServiceGrpc.getGetKeyCrlMethod(),

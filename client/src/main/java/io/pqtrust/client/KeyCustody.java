@@ -62,7 +62,7 @@ public final class KeyCustody {
         return custody;
     }
 
-    /** The same whatever has become of their certificates, to open what was sealed to them. */
+    /** Gets the keys again even if they are revoked, expired or replaced, to open what was sealed to them. */
     public Custody recoverOldKeys(Serial serial, char[] password) {
         ca.requireConfidential();
         return ca.callAsAnyone(
@@ -94,13 +94,13 @@ public final class KeyCustody {
         } else {
             request.setCode(terms.code.reveal());
         }
-        return settle(store(wallet, password, () -> create(request.build())));
+        return awaitUsable(store(wallet, password, () -> create(request.build())));
     }
 
     /** Makes a new wallet from the keys in custody. The CA never had the prekeys, so new ones replace them. */
     public Wallet restore(String wallet, Serial serial, char[] password) {
         UnlockedWallet user = store(wallet, password, () -> recover(serial, password));
-        return settle(user).wallet();
+        return awaitUsable(user).wallet();
     }
 
     /** Makes a wallet from {@link #recoverOldKeys}, for {@link SealedFiles#open}. It publishes nothing. */
@@ -109,11 +109,11 @@ public final class KeyCustody {
     }
 
     /** Unlike an enrolment, this cannot be repeated once the wallet is written, so a failure names the last step. */
-    private Enrolled settle(UnlockedWallet user) {
+    private Enrolled awaitUsable(UnlockedWallet user) {
         String lastStep = "; the " + user.wallet() + " is written, so finish with `pqtrust exchange prekeys --as "
                 + user.wallet().name() + "`, or in the SDK topUpPrekeys";
         try {
-            return enroller.settle(user);
+            return enroller.awaitUsable(user);
         } catch (SettingsException e) {
             throw new SettingsException(e.getMessage() + lastStep, e);
         } catch (UnreachableException e) {
@@ -154,10 +154,10 @@ public final class KeyCustody {
 
     private UnlockedWallet store(String name, char[] password, Supplier<Custody> fetch) {
         WalletFile file = enroller.wallets().file(name);
-        return WalletLock.holding(file, () -> {
+        return WalletLock.withLock(file, () -> {
             file.requireAbsent();
             // Asked for first, so that a typing mistake costs no certificate.
-            WalletPasswords own = file.chosen(enroller.wallets().passwords());
+            WalletPasswords own = file.resolvePassword(enroller.wallets().passwords());
             Custody custody = fetch.get();
             if (!custody.hasKem()) {
                 throw new RefusedException(
@@ -174,7 +174,7 @@ public final class KeyCustody {
                 .map(pem -> PkiFile.of(pem.getBytes(US_ASCII), () -> Optional.of(password.clone()))
                         .privateKey())
                 .toList();
-        StoredWallet.Builder stored = file.holding(keys, own);
+        StoredWallet.Builder stored = file.withKeys(keys, own);
         Stream.concat(
                         custody.getEarlierChainsList().stream(),
                         Stream.of(

@@ -36,7 +36,7 @@ public final class LeaversVault {
         this.channel = channel;
     }
 
-    /** The same on another channel than the adapter's first. */
+    /** Returns a copy that uses this channel. The default is ledger-adapter's first. */
     public LeaversVault onChannel(String name) {
         return new LeaversVault(ca, adapter, settings, leaver, name);
     }
@@ -51,7 +51,7 @@ public final class LeaversVault {
         return carryOut(CreateErasureOrderRequest.newBuilder());
     }
 
-    /** The same for these alone. One that is not on this channel, or is gone already, is left out of the result. */
+    /** Purges only these records. One that is not on this channel, or is gone already, is left out of the result. */
     public List<VaultRecord> erase(List<VaultId> records) {
         return records.isEmpty()
                 ? List.of()

@@ -53,7 +53,7 @@ public final class Ledger {
         return certificate(CertificateQuery.of(serial));
     }
 
-    /** The same, where another CA may have issued the serial too. */
+    /** Reads a certificate's record, with the issuer's key hash to tell apart two CAs' certificates with one serial. */
     public LedgerCertificate certificate(CertificateQuery certificate) {
         return adapter.callAsOperator(
                 LedgerServiceGrpc.getGetLedgerCertificateMethod(),
@@ -68,7 +68,10 @@ public final class Ledger {
         return verify(CertificateQuery.of(serial));
     }
 
-    /** The same, where another CA may have issued the serial too. */
+    /**
+     * Has the contracts verify a certificate, with the issuer's key hash to tell apart two CAs' certificates with one
+     * serial.
+     */
     public Verification verify(CertificateQuery certificate) {
         return adapter.callAsOperator(
                 LedgerServiceGrpc.getVerifyLedgerCertificateMethod(),

@@ -9,7 +9,7 @@ import java.time.Instant;
 /** A short-lived bearer token that stands for a user. It is never printed. */
 public record LoginToken(String value, Instant expiresAt) {
     static LoginToken of(UserToken answer) {
-        if (!Connection.fitsHeader(answer.getToken())) {
+        if (!Connection.isValidHeaderValue(answer.getToken())) {
             throw new RefusedException(ProblemCode.INVALID_TOKEN, "kex-service gave a malformed token");
         }
         return new LoginToken(

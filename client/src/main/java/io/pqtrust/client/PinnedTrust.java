@@ -31,7 +31,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The roots that the user pinned, or the pinned trust list and its successors: the only thing that a service's word is checked against. */
+/**
+ * Verifies the services' answers against the only trust anchors there are: the pinned roots, or the pinned trust list
+ * and its successors.
+ */
 final class PinnedTrust {
     private final Function<Evidence, EvidenceVerifier> verifiers;
     private final Supplier<Trust> trust;
@@ -116,7 +119,7 @@ final class PinnedTrust {
     VerifiedUser verifyCaller(Purpose purpose, Signed request, Call call, Channel channel, Evidence evidence) {
         VerifiedUser caller = verifyChain(CertificateRef.of(call.getSigner()), evidence);
         purpose.verify(channel.getConsortium(), request, caller.identity());
-        ContractConnection.believe(
+        ContractConnection.requireConsistent(
                 call.getChannel().equals(channel.getName()), "a request that was signed for another channel");
         return caller;
     }

@@ -114,7 +114,7 @@ public final class PqTrust implements AutoCloseable {
         return new MasterKeys(connection(service));
     }
 
-    /** Whether the CA is held back after a restore from backup, and what each restore recovered and lost. */
+    /** Whether the CA is still recovering after a restore from backup, and what each restore recovered and lost. */
     public ListRecoveriesResponse recoveries() {
         return connection(Service.CA)
                 .callAsOperator(
@@ -171,7 +171,10 @@ public final class PqTrust implements AutoCloseable {
         return new Renewer(enroller()).renew(wallet, Optional.empty());
     }
 
-    /** The same with new keys. The wallet keeps the old ones, to open what was sent to them. */
+    /**
+     * Replaces a wallet's keys and gets certificates for the new ones. The wallet keeps the old keys, to open what was
+     * sent to them.
+     */
     public Enrolled rekey(String wallet, RekeyOptions options) {
         return new Renewer(enroller()).renew(wallet, Optional.of(options));
     }

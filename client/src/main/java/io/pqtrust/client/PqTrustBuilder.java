@@ -211,7 +211,7 @@ public final class PqTrustBuilder {
 
     private Optional<String> tokenIn(String variable) {
         Optional<String> token = get(variable).map(String::strip);
-        if (token.isPresent() && !Connection.fitsHeader(token.get())) {
+        if (token.isPresent() && !Connection.isValidHeaderValue(token.get())) {
             throw new SettingsException("the token (" + variable + ") must be one word of printable ASCII");
         }
         return token;

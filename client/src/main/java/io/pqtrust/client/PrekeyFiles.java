@@ -125,7 +125,10 @@ record PrekeyFiles(UnlockedWallet user, String suffix) {
         return content.build();
     }
 
-    /** The name goes first, so that a crash leaves the whole key or none. Overwriting helps on some file systems only. */
+    /**
+     * Unlinks the file before overwriting it, so that a crash leaves the whole key or none. Overwriting helps on some
+     * file systems only.
+     */
     private void erase(Path file) {
         try (FileChannel content = FileChannel.open(file, StandardOpenOption.WRITE)) {
             Files.delete(file);

@@ -20,7 +20,10 @@ import java.util.function.BooleanSupplier;
 final class PrekeyReplenisher {
     static final int DEFAULT_STOCK = 32;
 
-    /** One sender may spend a quarter. The ledger keeps the share, which is therefore how the stock is remembered. */
+    /**
+     * One sender may spend a quarter of the stock. The ledger stores that share, and the stock's size is derived from
+     * it.
+     */
     private static final int SHARES = 4;
 
     private static final Duration BETWEEN_LOOKS = Duration.ofMinutes(10);
@@ -127,7 +130,7 @@ final class PrekeyReplenisher {
 
     private PrekeyStock review() {
         PrekeyStock stock = fallbacks.review();
-        Instant now = kex.agreedTime();
+        Instant now = kex.safeDeletionTime();
         oneTimeFiles.deleteExpired(now);
         fallbackFiles.deleteExpired(now);
         return stock;
@@ -175,7 +178,10 @@ final class PrekeyReplenisher {
         return !stock.getFallback().getWrappedKey().isEmpty();
     }
 
-    /** As after a wallet was restored. The second look rules out a prekey that was used and deleted since the first. */
+    /**
+     * Whether published prekeys lack their private halves, as after a wallet was restored. Checking twice rules out a
+     * prekey that was used and deleted in between.
+     */
     private boolean areLost(PrekeyStock stock) {
         List<ByteString> missing = offeredByWallet(stock).stream()
                 .map(id -> RefusedException.checking(() -> new PrekeyId(id)))

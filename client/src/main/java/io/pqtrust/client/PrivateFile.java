@@ -25,7 +25,7 @@ public final class PrivateFile {
         AtomicOutput.toFile(file, Overwrite.PUBLIC, out -> out.write(content));
     }
 
-    /** The same, but replaces whatever the file holds. */
+    /** Writes the file with mode 0600, replacing whatever it holds, and returns once it is on the disk. */
     public static void replace(Path file, byte[] content) throws IOException {
         Path directory = requireNonNull(file.toAbsolutePath().getParent());
         Path draft = Files.createTempFile(directory, ".pqtrust", ".tmp", FileModes.mode(directory, "rw-------"));

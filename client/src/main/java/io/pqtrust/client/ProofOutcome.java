@@ -4,8 +4,8 @@ import io.pqtrust.api.confidential.v1.Proof;
 import java.util.Optional;
 
 /**
- * What the contract made of an answer. A valid one has been verified again here, against the pinned trust; that its
- * parties were good and its credential unspent at the time is the endorsers' word.
+ * The contract's verdict on a proof. A valid one has been verified again here, against the pinned trust. The endorsers
+ * are trusted that its parties were valid and its credential unspent at the time.
  */
 public final class ProofOutcome {
     private final Proof details;

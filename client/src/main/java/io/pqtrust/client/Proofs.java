@@ -38,7 +38,7 @@ public final class Proofs {
         this.contract = contract;
     }
 
-    /** The same on another channel than the adapter's first. */
+    /** Returns a copy that uses this channel. The default is ledger-adapter's first. */
     public Proofs onChannel(String channel) {
         return new Proofs(contract.on(channel));
     }
@@ -165,7 +165,7 @@ public final class Proofs {
     private ProofOutcome checked(Proof answer, Challenge challenge, PinnedTrust trust) {
         return RefusedException.checking(() -> {
             Presentation presentation = Purpose.PRESENTATION.peek(answer.getPresentation(), Presentation.parser());
-            ContractConnection.believe(
+            ContractConnection.requireConsistent(
                     Challenge.answeredBy(presentation).equals(challenge), "the proof for another challenge");
             VerifiedUser holder = trust.verifyCaller(
                     Purpose.PRESENTATION,

@@ -43,7 +43,7 @@ public final class Receipts {
         return get(GetReceiptRequest.newBuilder().setSerial(serial.toString()).build());
     }
 
-    /** The same for its revocation, or for a chosen channel. */
+    /** The receipt of a certificate's revocation, or a receipt for a chosen channel. */
     public GetReceiptResponse get(GetReceiptRequest request) {
         return ca.callAsOperator(ReceiptServiceGrpc.getGetReceiptMethod(), request);
     }
@@ -65,7 +65,9 @@ public final class Receipts {
                 GetAuditHeadReceiptRequest.newBuilder().setChannel(channel).build());
     }
 
-    /** The same for the newest anchored heartbeat of an issuer's current key. An empty name means the default issuer. */
+    /**
+     * The receipt of the newest anchored heartbeat of an issuer's current key. An empty name means the default issuer.
+     */
     public GetReceiptResponse heartbeat(String issuer, String channel) {
         return ca.callAsOperator(
                 ReceiptServiceGrpc.getGetHeartbeatReceiptMethod(),

@@ -28,8 +28,8 @@ import java.util.function.Supplier;
 
 /** Opens envelopes, confirms them, and checks the confirmations of others. */
 record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Settings settings) {
-    /** The ways in which one signer, or its CA, can have lost its standing. */
-    private static final Set<ProblemCode> UNVOUCHED = Set.of(
+    /** The refusals that mean that a signer, or its CA, is no longer valid. */
+    private static final Set<ProblemCode> SIGNER_NOT_VALID = Set.of(
             ProblemCode.CERTIFICATE_REVOKED,
             ProblemCode.CERTIFICATE_HELD,
             ProblemCode.CERTIFICATE_EXPIRED,
@@ -68,8 +68,9 @@ record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Sett
     }
 
     /**
-     * A one-time prekey goes first, so that it goes even if the service is away, and a confirmation implies that it has.
-     * A fallback prekey goes last, since the confirmation is what shows that this envelope no longer needs it.
+     * Deletes a one-time prekey before confirming, so that it is deleted even if the service is down, and a
+     * confirmation implies the deletion. Deletes a fallback prekey after confirming, since the confirmation shows that
+     * this envelope no longer needs it.
      */
     void acknowledge(SharedKey received) {
         SealedEnvelope envelope = received.envelope();
@@ -127,7 +128,7 @@ record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Sett
                                 confirmation.envelope().equals(id) && confirmation.proves(key, found.identity()));
             });
         } catch (PqTrustException e) {
-            if (ProblemCode.parse(e.code()).filter(UNVOUCHED::contains).isPresent()) {
+            if (ProblemCode.parse(e.code()).filter(SIGNER_NOT_VALID::contains).isPresent()) {
                 return Optional.empty();
             }
             throw e;

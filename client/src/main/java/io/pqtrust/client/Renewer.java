@@ -17,7 +17,7 @@ record Renewer(Enroller enroller) {
         WalletFile file = enroller.wallets().file(name);
         // A wallet that does not exist should leave no lock behind.
         file.read();
-        return WalletLock.holding(
+        return WalletLock.withLock(
                 file,
                 () -> RefusedException.checking(
                         () -> renew(WalletDraft.reopen(file, enroller.wallets().passwords()), rekey)));

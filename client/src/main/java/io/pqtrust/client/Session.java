@@ -82,7 +82,10 @@ public final class Session {
         return held().user();
     }
 
-    /** For a call to a contract, which needs no login, and so has to see to the certificates and the prekeys itself. */
+    /**
+     * Renews the certificates and tops up the prekeys if they are due. A call to a contract has no login, which
+     * otherwise does that.
+     */
     Wallet renewedWallet() {
         Credentials caller = current();
         caller.prekeys().afterOtherUse();
@@ -126,7 +129,9 @@ public final class Session {
         return deliver(() -> List.of(directory().find(recipient)), SendOptions.of(context));
     }
 
-    /** The same, to the holder of this very identity certificate: another CA could repeat its serial, but not it. */
+    /**
+     * Sends a key to the holder of exactly this identity certificate. Unlike a serial, no other CA can duplicate it.
+     */
     public SharedKey send(Certificate recipient, String context) {
         return deliver(() -> List.of(directory().find(recipient)), SendOptions.of(context));
     }
@@ -163,7 +168,10 @@ public final class Session {
         }
     }
 
-    /** The same, but refuses with {@code wrong-sender} unless this user sent it. The envelope then stays as it was. */
+    /**
+     * Receives a key, but refuses with {@code wrong-sender} unless this user sent it. The envelope then stays as it
+     * was.
+     */
     public SharedKey receive(EnvelopeId id, ExpectedSender from) {
         return from.require(receive(id), directory());
     }
@@ -174,8 +182,9 @@ public final class Session {
     }
 
     /**
-     * The same checks for a key that is stored already, as after a crash. It needs no prekey, so it works after
-     * acknowledging too, until the envelope expires. To use a stored key, {@link DataCipher#of(Secret)} is enough.
+     * Verifies an envelope against a key that is stored already, as after a crash. It needs no prekey, so it works
+     * after acknowledging too, until the envelope expires. To use a stored key, {@link DataCipher#of(Secret)} is
+     * enough.
      */
     public SharedKey receive(EnvelopeId id, Secret stored) {
         return receiver().receive(id, Optional.of(stored));
@@ -209,7 +218,7 @@ public final class Session {
                 GetExchangeRequest.newBuilder().setId(id.toString()).build());
     }
 
-    /** The envelopes sent to this user, in ledger order. They are the service's word until {@link #receive}d. */
+    /** The envelopes sent to this user, in ledger order. They are unverified until {@link #receive}d. */
     public Iterable<Exchange> inbox() {
         return Pages.of(
                 cursor -> inbox(
@@ -228,13 +237,16 @@ public final class Session {
         return new InboxWatch(() -> current().kex(), settings, from);
     }
 
-    /** Fills this user's stock of prekeys, and waits for the ledger. Enrolling, logging in and receiving see to it unasked. */
+    /**
+     * Fills this user's stock of prekeys, and waits for the ledger. Enrolling, logging in and receiving do this
+     * automatically.
+     */
     public PrekeyStock topUpPrekeys() {
         return current().prekeys().topUp(OptionalInt.empty());
     }
 
     /**
-     * The same, to a size that later top-ups keep to. One sender may spend a quarter of it between two top-ups.
+     * Fills the stock to a new size, which later top-ups keep. One sender may spend a quarter of it between two top-ups.
      *
      * @param stock a multiple of 4 up to 256, and 32 at first; 0 withdraws the fallback prekey too, so that senders are
      *     refused unless they do without forward secrecy

@@ -93,7 +93,10 @@ public final class SharedKey {
         return anchor;
     }
 
-    /** Encrypts and authenticates data, which every holder of the key can decrypt. It adds 49 bytes. Order and repeats are yours to check. */
+    /**
+     * Encrypts and authenticates data, which every holder of the key can decrypt. It adds 49 bytes, and does not detect
+     * replayed or reordered messages.
+     */
     public byte[] encrypt(byte[] data) {
         return DataCipher.of(key).encrypt(data);
     }

@@ -41,7 +41,7 @@ final class UserConnection {
         this.settings = settings;
     }
 
-    /** Has this told of the audience of each login that succeeds. */
+    /** Calls the listener with the audience of each successful login. */
     void afterLogin(Consumer<String> listener) {
         afterLogin = listener;
     }
@@ -121,7 +121,7 @@ final class UserConnection {
         return kex.call(method, request, login(settings.audience()).value(), idempotencyKey);
     }
 
-    /** The consortium that the service named at the last login. What is signed for another is merely refused. */
+    /** The consortium that the service named at the last login. A false one only gets the signed records rejected. */
     String consortium() {
         return consortium;
     }
@@ -130,7 +130,7 @@ final class UserConnection {
      * The time to delete keys by: this machine's, but no later than the end of the service's last login challenge. So one
      * clock that runs ahead, here or there, deletes nothing early.
      */
-    Instant agreedTime() {
+    Instant safeDeletionTime() {
         return Instant.ofEpochSecond(
                 Math.max(0, Math.min(settings.clock().instant().getEpochSecond(), serviceSeconds)));
     }

@@ -52,13 +52,13 @@ public final class Vault {
         this.ledger = new VaultLedger(contract, user);
     }
 
-    /** The same on another channel than the adapter's first. */
+    /** Returns a copy that uses this channel. The default is ledger-adapter's first. */
     public Vault onChannel(String channel) {
         return new Vault(contract.on(channel), user, forwardSecrecyRequired);
     }
 
     /**
-     * The same, but it sends a record's key even to a reader who has no prekey, which is otherwise refused with
+     * Returns a copy that sends a record's key even to a reader who has no prekey, which is otherwise refused with
      * {@code no-prekey}. See {@link SendOptions#allowingNoForwardSecrecy}.
      */
     public Vault allowingNoForwardSecrecy() {
@@ -73,7 +73,7 @@ public final class Vault {
     /** Stores a record, and sends its key to up to 256 readers. They must first read it within 30 days. */
     public VaultRecord put(byte[] content, List<VerifiedUser> readers) {
         VaultId id = VaultId.random(userId());
-        return ContractConnection.naming(
+        return ContractConnection.withRecordId(
                 "vault record",
                 id,
                 () -> store(id, VaultAction.VAULT_ACTION_PUT, 0, ByteString.copyFrom(content), readers));
@@ -99,14 +99,14 @@ public final class Vault {
         return rotate(id, List.of(), reader -> true);
     }
 
-    /** The same, for exactly these readers. */
+    /** Puts a record under a new key, for exactly these readers. */
     public VaultRotation rotate(VaultId id, List<VerifiedUser> readers) {
         return rotate(id, readers, reader -> false);
     }
 
     /**
-     * The same, for the added readers and those of the present ones who are to be kept. After a failure at any step the
-     * owner can still read the record, and the next rotation finishes this one.
+     * Puts a record under a new key, for the added readers and the current ones who are to be kept. After a failure at
+     * any step the owner can still read the record, and the next rotation finishes this one.
      */
     public VaultRotation rotate(VaultId id, List<VerifiedUser> added, Predicate<VaultReader> kept) {
         VaultReading reading = ledger.read(id, false);
@@ -129,7 +129,7 @@ public final class Vault {
             }
         }
         if (old.isCurrent()) {
-            vouchFor(id, old);
+            confirmEpoch(id, old);
         }
         long next = reading.getRecord().getCurrent().getNumber() + 1;
         if (old.isCurrent() && old.epoch().getLayers() < NestedCipher.MAX_LAYERS) {
@@ -137,7 +137,7 @@ public final class Vault {
         } else {
             store(id, VaultAction.VAULT_ACTION_REPLACE, next, old.item().content(), readers);
         }
-        return new VaultRotation(vouchFor(id, readBack(id, next)), readers, dropped);
+        return new VaultRotation(confirmEpoch(id, readBack(id, next)), readers, dropped);
     }
 
     /** The epoch before one that does not open may name readers whom the owner has dropped since. */
@@ -201,8 +201,8 @@ public final class Vault {
                         .build());
     }
 
-    /** The current epoch has opened, so the one before it can go. */
-    private VaultRecord vouchFor(VaultId id, Opened current) {
+    /** Tells the contract that the current epoch decrypts, so that it can purge the previous one. */
+    private VaultRecord confirmEpoch(VaultId id, Opened current) {
         VaultRecord record = current.item().record();
         return record.hasPrevious()
                 ? ledger.remove(
@@ -234,7 +234,7 @@ public final class Vault {
         }
         VaultMaterial material = reading.getMaterial();
         VaultEpoch epoch = previous ? record.getPrevious() : record.getCurrent();
-        VaultKeys.Held held =
+        VaultKeys.EpochKey held =
                 material.getOwnerKey().isEmpty() ? keys.readers(epoch) : keys.owners(epoch, material.getOwnerKey());
         ByteString content = RefusedException.checking(() ->
                 keys.cipher().decrypt(epoch.getNumber(), material.getCiphertext(), held.key(), epoch.getCoreHash()));

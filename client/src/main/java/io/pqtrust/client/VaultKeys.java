@@ -43,8 +43,8 @@ record VaultKeys(Session user, NestedCipher cipher) {
             Pattern.compile("vault (.+)/(\\p{XDigit}{32}) epoch (\\d{1,18}) core \\p{XDigit}{64}");
 
     /** An epoch's key, who made it and, if its envelope was opened just now, whether that user has left. */
-    record Held(Secret key, Name owner, Optional<Departure> departure) {
-        Held(Secret key, Name owner) {
+    record EpochKey(Secret key, Name owner, Optional<Departure> departure) {
+        EpochKey(Secret key, Name owner) {
             this(key, owner, Optional.empty());
         }
     }
@@ -63,7 +63,7 @@ record VaultKeys(Session user, NestedCipher cipher) {
             keys.write(
                     keys.file(Long.parseLong(context.group(3)), received.id()),
                     owner -> envelopeTerms(received.context(), owner),
-                    new Held(received.key(), received.peer().subject()));
+                    new EpochKey(received.key(), received.peer().subject()));
         }
     }
 
@@ -88,17 +88,17 @@ record VaultKeys(Session user, NestedCipher cipher) {
     }
 
     /** That it unwraps also shows that the epoch's terms, with its readers, are the owner's own. */
-    Held owners(VaultEpoch epoch, ByteString wrapped) {
+    EpochKey owners(VaultEpoch epoch, ByteString wrapped) {
         Secret key = wrap().unwrap(terms("vault owner key", epoch), wrapped)
                 .orElseThrow(() -> new RefusedException(
                         ProblemCode.ALTERED_FILE,
                         "the key of vault record " + cipher.id() + " does not open with the " + user.wallet()
                                 + ": the record was altered, or is under a KEM key that this wallet lacks. If that key is lost, the"
                                 + " record can only be deleted, though its readers can still read it"));
-        return new Held(key, user.wallet().identity().certificate().subject());
+        return new EpochKey(key, user.wallet().identity().certificate().subject());
     }
 
-    Held readers(VaultEpoch epoch) {
+    EpochKey readers(VaultEpoch epoch) {
         return stored(epoch).orElseGet(() -> {
             try {
                 return receive(epoch);
@@ -118,20 +118,20 @@ record VaultKeys(Session user, NestedCipher cipher) {
         });
     }
 
-    private Held receive(VaultEpoch epoch) {
+    private EpochKey receive(VaultEpoch epoch) {
         SharedKey received = user.receive(envelopeOf(epoch));
-        ContractConnection.believe(
+        ContractConnection.requireConsistent(
                 received.context().equals(context(epoch))
                         && cipher.id().belongsTo(received.peer().userId()),
                 "a vault record whose key is not its owner's for that epoch");
-        var held = new Held(
+        var held = new EpochKey(
                 received.key(), received.peer().subject(), received.peer().departure());
         store(epoch, held);
         user.acknowledgeStored(received);
         return held;
     }
 
-    private void store(VaultEpoch epoch, Held held) {
+    private void store(VaultEpoch epoch, EpochKey held) {
         write(file(epoch), owner -> readerTerms(epoch, owner), held);
         try {
             forgetBefore(epoch);
@@ -140,7 +140,7 @@ record VaultKeys(Session user, NestedCipher cipher) {
         }
     }
 
-    private void write(Path file, Function<byte[], Transcript> terms, Held held) {
+    private void write(Path file, Function<byte[], Transcript> terms, EpochKey held) {
         byte[] owner = held.owner().der();
         VaultKeyFile content = VaultKeyFile.newBuilder()
                 .setVersion(VERSION)
@@ -166,16 +166,16 @@ record VaultKeys(Session user, NestedCipher cipher) {
         }
     }
 
-    private Optional<Held> stored(VaultEpoch epoch) {
+    private Optional<EpochKey> stored(VaultEpoch epoch) {
         return read(file(epoch), owner -> readerTerms(epoch, owner)).or(() -> {
-            Optional<Held> kept =
+            Optional<EpochKey> kept =
                     read(file(epoch.getNumber(), envelopeOf(epoch)), owner -> envelopeTerms(context(epoch), owner));
             kept.ifPresent(held -> store(epoch, held));
             return kept;
         });
     }
 
-    private Optional<Held> read(Path file, Function<byte[], Transcript> terms) {
+    private Optional<EpochKey> read(Path file, Function<byte[], Transcript> terms) {
         var content = VaultKeyFile.newBuilder();
         try {
             Json.merge(Files.readAllBytes(file), content, Json.Unknown.SKIP);
@@ -187,10 +187,10 @@ record VaultKeys(Session user, NestedCipher cipher) {
         }
         WalletErrors.requireKnown(file, content.getVersion(), VERSION);
         byte[] owner = content.getOwner().toByteArray();
-        return wrap().unwrap(terms.apply(owner), content.getWrappedKey()).map(key -> new Held(key, Name.decode(owner)));
+        return wrap().unwrap(terms.apply(owner), content.getWrappedKey()).map(key -> new EpochKey(key, Name.decode(owner)));
     }
 
-    /** The owner signs it with the envelope, which is how a reader knows the content for the owner's. */
+    /** The envelope's context. The owner signs it, which is how a reader knows that the content is the owner's. */
     private String context(VaultEpochOrBuilder epoch) {
         return "vault " + cipher.channel() + "/" + cipher.id() + " epoch " + epoch.getNumber() + " core "
                 + Records.hex(epoch.getCoreHash());
@@ -230,7 +230,7 @@ record VaultKeys(Session user, NestedCipher cipher) {
         return new WalletKeyWrap(user.user());
     }
 
-    /** A channel's name is the adapter's word, so it does not become part of a path. */
+    /** The channel's name comes from ledger-adapter, so it is not trusted as part of a path. */
     private Path directory() {
         return user.wallet()
                 .path()

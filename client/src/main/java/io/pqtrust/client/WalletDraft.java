@@ -96,7 +96,7 @@ final class WalletDraft {
         PrivateKey identity = PrivateKey.generate(options.signature);
         PrivateKey kem = PrivateKey.generate(options.kem);
         List<PrivateKey> keys = List.of(identity, kem);
-        StoredWallet stored = file.holding(keys, passwords)
+        StoredWallet stored = file.withKeys(keys, passwords)
                 .setPending(pending(options.subject, identity, kem)
                         .setProfile(options.profile)
                         .setIssuer(options.issuer))
@@ -114,7 +114,7 @@ final class WalletDraft {
     static void requireResumable(WalletFile file, EnrollmentOptions options) {
         StoredWallet stored = file.read();
         if (!stored.hasPending() || stored.getPending().getRenewal()) {
-            throw file.taken();
+            throw file.alreadyExists();
         }
         PendingEnrollment pending = stored.getPending();
         CertificateRequest request = identityRequest(file, pending);
@@ -153,7 +153,7 @@ final class WalletDraft {
             save(wallet -> wallet.setPending(pending));
             return;
         }
-        StoredWallet holding = file.holding(all, passwords).build();
+        StoredWallet holding = file.withKeys(all, passwords).build();
         save(wallet -> wallet.clearKeys().mergeFrom(holding).setPending(pending));
         keys = all;
     }

@@ -62,10 +62,10 @@ public final class Wallets {
         WalletFile file = file(name);
         // A wallet that does not exist should leave no lock behind.
         file.read();
-        WalletLock.holding(file, () -> {
+        WalletLock.withLock(file, () -> {
             StoredWallet stored = file.read();
             StoredWallet holding =
-                    file.holding(file.keys(stored, passwords), next).build();
+                    file.withKeys(file.keys(stored, passwords), next).build();
             file.write(stored.toBuilder().clearKeys().mergeFrom(holding).build());
             return file;
         });

@@ -103,7 +103,7 @@ class AutomaticRenewalTest extends ScriptedTest {
         Serial first = enrolled();
         Session waiting = sessionOnDay(25);
 
-        WalletLock.holding(waiting.wallet().file(), waiting::login);
+        WalletLock.withLock(waiting.wallet().file(), waiting::login);
         assertThat(waiting.wallet().identity().serial()).isEqualTo(first);
 
         client().rekey("alice", RekeyOptions.defaults());

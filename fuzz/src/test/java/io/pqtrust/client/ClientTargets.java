@@ -42,7 +42,7 @@ public final class ClientTargets {
         Path path = Files.createTempFile("pqtrust-fuzz", ".json");
         path.toFile().deleteOnExit();
         var file = new WalletFile("user", path);
-        StoredWallet plain = file.holding(List.of(user.identityKey(), user.kemKey()), WalletPasswords.none())
+        StoredWallet plain = file.withKeys(List.of(user.identityKey(), user.kemKey()), WalletPasswords.none())
                 .addIdentityChains(user.identity().certificate().pem())
                 .addKemChains(user.kem().certificate().pem())
                 .build();

@@ -76,7 +76,7 @@ public final class ClusterCommands {
         public Exit run(Context context) {
             KubernetesApi api = KubernetesApi.ofThisPod(context);
             Certificate root =
-                    patiently(context, () -> context.client().issuers().certificate("root"));
+                    retrying(context, () -> context.client().issuers().certificate("root"));
             PrivateKey governor = PrivateKey.generate(Catalogue.ML_DSA_65);
             TrustList list = TrustList.newBuilder()
                     .setConsortium(consortium)
@@ -122,7 +122,7 @@ public final class ClusterCommands {
                     if (!"http".equals(url.getScheme()) || url.getHost() == null) {
                         throw Failure.usage(url + " must look like http://host:port/actuator/health");
                     }
-                    context.output().note(patiently(context, () -> health(http, url)));
+                    context.output().note(retrying(context, () -> health(http, url)));
                 }
             }
             context.output().result(Fields.of("healthy", true), "All are healthy");
@@ -139,7 +139,7 @@ public final class ClusterCommands {
     }
 
     /** Pods start in no order, so what one needs may not be there yet. */
-    private static <T> T patiently(Context context, Supplier<T> attempt) {
+    private static <T> T retrying(Context context, Supplier<T> attempt) {
         Duration limit = Optional.ofNullable(context.options().timeout)
                 .map(Duration::ofSeconds)
                 .orElse(PATIENCE);

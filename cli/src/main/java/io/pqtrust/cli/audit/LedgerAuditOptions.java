@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of the commands that hold a CA to what the ledger says. */
+/** The options of the commands that compare a CA with the ledger. */
 final class LedgerAuditOptions {
     @Option(
             names = "--ledger-token-file",

@@ -181,7 +181,10 @@ record Roster(List<Row> rows, List<String> ignoredColumns, int filteredOut, List
                 filter.unmatched(headings, filled.stream().map(Roster::cells).toList()));
     }
 
-    /** A row without the organisation that others have is a total, a note or a slip, and its user would be nobody's. */
+    /**
+     * A row that lacks the organisation which others have is a total, a note or a mistake, and its user would belong to
+     * no member.
+     */
     private static List<Row> demandingOrganisation(List<Row> rows) {
         if (rows.stream()
                 .allMatch(row -> row.get(Column.O).isEmpty() || !row.fault().isEmpty())) {
@@ -227,7 +230,7 @@ record Roster(List<Row> rows, List<String> ignoredColumns, int filteredOut, List
                 .strip();
     }
 
-    /** A look at the top alone forgives a quote that is left open, since the separator may be the wrong one. */
+    /** When sampling the first rows, an unclosed quote is ignored, since the separator may be the wrong one. */
     private static List<CSVRecord> records(String text, char separator, int most) {
         CSVFormat format = CSVFormat.EXCEL
                 .builder()

@@ -127,7 +127,7 @@ public final class Context implements AutoCloseable {
     }
 
     /** Says why a setting that the user may have counted on was missing. */
-    public Failure explaining(Failure failure) {
+    public Failure withSettingsNote(Failure failure) {
         return variables != null
                         && variables.setAside().stream().anyMatch(String.valueOf(failure.getMessage())::contains)
                 ? failure.noting(

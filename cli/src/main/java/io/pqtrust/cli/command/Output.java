@@ -8,8 +8,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The one way to the terminal. Results go to standard output, as text or as one line of JSON, and all else to standard
- * error. Subjects, contexts and reasons are other people's text, so whatever could steer a terminal is escaped.
+ * All of a command's output. Results go to standard output, as text or as one line of JSON, and all else to standard
+ * error. Subjects, contexts and reasons are other people's text, so terminal control characters are escaped.
  */
 public final class Output {
     /** Control characters, line separators, and the marks that reorder text. */
@@ -36,8 +36,8 @@ public final class Output {
      * Leaves these streams to a file that the command writes, which a report would spoil. Results move to standard error.
      * If that is taken, and is no terminal, it gets only a failure.
      */
-    public void keepOff(boolean standardOutput, boolean standardError) {
-        if (standardError && !isWatched()) {
+    public void reserveForFile(boolean standardOutput, boolean standardError) {
+        if (standardError && !isTerminal()) {
             notes = new PrintWriter(Writer.nullWriter());
         }
         if (standardOutput) {
@@ -69,7 +69,7 @@ public final class Output {
     }
 
     /** Whether standard error is a terminal. */
-    boolean isWatched() {
+    boolean isTerminal() {
         return watched.getAsBoolean();
     }
 

@@ -52,13 +52,13 @@ public final class OutputFile {
      */
     public static OutputFile checkRevisable(Path file, Context context, Predicate<byte[]> revisable) {
         List<byte[]> seen = new ArrayList<>();
-        Path target = tried(file, context, rule(context).or(content -> revisable.test(content) && seen.add(content)));
+        Path target = checkedPath(file, context, rule(context).or(content -> revisable.test(content) && seen.add(content)));
         return at(file, target, rule(context).or(content -> seen.stream().anyMatch(it -> Arrays.equals(it, content))));
     }
 
     /** For a received key. The file may hold a key already, but only writing that same key then succeeds. */
     public static OutputFile checkForReceivedKey(Path file, Context context) {
-        return at(file, tried(file, context, rule(context).or(key -> key.length == Secret.KEY_BYTES)), rule(context));
+        return at(file, checkedPath(file, context, rule(context).or(key -> key.length == Secret.KEY_BYTES)), rule(context));
     }
 
     private static Overwrite rule(Context context) {
@@ -70,7 +70,7 @@ public final class OutputFile {
     }
 
     /** Returns the file's real path, or null for a stream. */
-    private static @Nullable Path tried(Path file, Context context, Overwrite overwrite) {
+    private static @Nullable Path checkedPath(Path file, Context context, Overwrite overwrite) {
         Path wallets = context.wallets().directory();
         if (Files.isDirectory(file)) {
             throw unwritable(file, "it is a directory");
@@ -81,7 +81,7 @@ public final class OutputFile {
             }
             if (StreamFile.is(file)) {
                 StreamFile.requireWritable(file);
-                context.output().keepOff(isSame(file, "/dev/stdout"), isSame(file, "/dev/stderr"));
+                context.output().reserveForFile(isSame(file, "/dev/stdout"), isSame(file, "/dev/stderr"));
                 return null;
             }
             if (Files.isSymbolicLink(file) && !Files.exists(file)) {

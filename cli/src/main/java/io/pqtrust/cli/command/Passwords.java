@@ -37,7 +37,7 @@ public final class Passwords implements WalletPasswords {
     }
 
     /** Has wallets written in the clear. */
-    void doWithout() {
+    void allowUnencrypted() {
         unencrypted = true;
     }
 

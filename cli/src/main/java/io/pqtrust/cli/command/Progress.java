@@ -19,7 +19,7 @@ public final class Progress implements AutoCloseable {
         this.output = output;
         this.label = label;
         this.total = total;
-        this.shown = output.isWatched();
+        this.shown = output.isTerminal();
     }
 
     /** With a total of zero or less, the end is unknown and only the count is shown. */

@@ -46,7 +46,7 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 public final class AttestCommands {
     /** The options of a new attestation. */
-    static final class Recording {
+    static final class AttestationOptions {
         @Mixin
         final ContractOptions.AsUser user = new ContractOptions.AsUser();
 
@@ -80,7 +80,7 @@ public final class AttestCommands {
         Path file;
 
         @Mixin
-        final Recording recording = new Recording();
+        final AttestationOptions recording = new AttestationOptions();
 
         @Override
         public Exit run(Context context) {
@@ -120,7 +120,7 @@ public final class AttestCommands {
         Path key;
 
         @Mixin
-        final Recording recording = new Recording();
+        final AttestationOptions recording = new AttestationOptions();
 
         @Override
         public Exit run(Context context) {
@@ -232,7 +232,7 @@ public final class AttestCommands {
         return attestation.getValid() ? Exit.SUCCESS : Exit.REFUSED;
     }
 
-    /** Without what the SDK has checked it by. */
+    /** The attestation without the signed request and the evidence, which the SDK has verified. */
     private static Attestation brief(Attestation attestation) {
         return attestation.toBuilder().clearClaim().clearEvidence().build();
     }

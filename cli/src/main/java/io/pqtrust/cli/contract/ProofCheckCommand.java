@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class ProofCheckCommand implements Action {
     @Mixin
-    final ProofCommands.Asked asked = new ProofCommands.Asked();
+    final ProofCommands.ChallengeOptions asked = new ProofCommands.ChallengeOptions();
 
     @Option(
             names = "--holder",
@@ -65,7 +65,7 @@ final class ProofCheckCommand implements Action {
         if ((issuer == null) != (attribute == null) || (issuer == null) != (threshold == null)) {
             throw Failure.usage("a range proof means nothing without all of --issuer, --attribute and --at-least");
         }
-        long atLeast = threshold == null ? 0 : ProofCommands.whole("--at-least", threshold);
+        long atLeast = threshold == null ? 0 : ProofCommands.wholeNumber("--at-least", threshold);
         ProofOutcome outcome =
                 context.client().proofs().onChannel(where.channel).outcome(asked.challenge());
         Proof proof = outcome.details();

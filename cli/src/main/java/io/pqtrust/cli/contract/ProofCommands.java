@@ -49,7 +49,7 @@ public final class ProofCommands {
     static final String CAVEAT = "Range proofs are experimental: they have had no outside review.";
 
     /** The challenge that is answered or checked. */
-    static final class Asked {
+    static final class ChallengeOptions {
         @Option(
                 names = "--verifier",
                 required = true,
@@ -124,8 +124,8 @@ public final class ProofCommands {
                 throw Failure.usage("give either --value or --value-file");
             }
             long number = value != null
-                    ? whole("--value", value)
-                    : whole("--value-file", InputFile.text(requireNonNull(valueFile)));
+                    ? wholeNumber("--value", value)
+                    : wholeNumber("--value-file", InputFile.text(requireNonNull(valueFile)));
             OutputFile file = OutputFile.check(out, context);
             VerifiedUser found = user.find(List.of(holder), context).getFirst();
             file.writePublic(context.client()
@@ -214,11 +214,11 @@ public final class ProofCommands {
         final ContractOptions.AsUser user = new ContractOptions.AsUser();
 
         @Mixin
-        final Asked asked = new Asked();
+        final ChallengeOptions asked = new ChallengeOptions();
 
         @Override
         public Exit run(Context context) {
-            long atLeast = whole("--at-least", threshold);
+            long atLeast = wholeNumber("--at-least", threshold);
             Challenge challenge = asked.challenge();
             HeldCredential credential = open(file, user.session(context), context);
             Proofs proofs =
@@ -239,7 +239,7 @@ public final class ProofCommands {
         final ContractOptions.AsUser user = new ContractOptions.AsUser();
 
         @Mixin
-        final Asked asked = new Asked();
+        final ChallengeOptions asked = new ChallengeOptions();
 
         @Override
         public Exit run(Context context) {
@@ -255,7 +255,7 @@ public final class ProofCommands {
     }
 
     /** The text is not quoted back, since it may be the secret number. */
-    static long whole(String option, String text) {
+    static long wholeNumber(String option, String text) {
         if (!text.strip().matches("[0-9]{1,19}") || new BigInteger(text.strip()).bitLength() >= Long.SIZE) {
             throw Failure.usage(option + " takes a whole number from 0 to " + Long.MAX_VALUE
                     + ", in digits alone; count cents for an amount");

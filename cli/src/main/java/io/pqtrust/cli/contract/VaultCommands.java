@@ -148,7 +148,7 @@ public final class VaultCommands {
         public Exit run(Context context) {
             Vault vault = vault(context);
             List<VerifiedUser> newcomers = user.find(added, context);
-            Set<String> leavers = leavers(vault, context);
+            Set<String> leavers = readersToDrop(vault, context);
             if (newcomers.stream()
                     .anyMatch(newcomer -> leavers.contains(newcomer.userId().toString()))) {
                 throw Failure.usage("--add and --drop name the same user");
@@ -170,8 +170,11 @@ public final class VaultCommands {
             return Exit.SUCCESS;
         }
 
-        /** A slip in a name must not leave the one who was meant with the new key. */
-        private Set<String> leavers(Vault vault, Context context) {
+        /**
+         * A name that matches no reader is refused, so that a typing mistake does not give the intended reader the new
+         * key.
+         */
+        private Set<String> readersToDrop(Vault vault, Context context) {
             List<VaultReader> readers = dropped.isEmpty()
                     ? List.of()
                     : vault.get(id).record().getCurrent().getReadersList();

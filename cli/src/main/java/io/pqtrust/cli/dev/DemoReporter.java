@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 
-/** Runs the demo's steps, times them, and tells what each found. */
+/** Runs the demo's steps, times them, and prints what each found. */
 final class DemoReporter {
     private final Output output;
     private final List<Fields> steps = new ArrayList<>();

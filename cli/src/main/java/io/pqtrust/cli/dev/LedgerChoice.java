@@ -29,7 +29,7 @@ enum LedgerChoice {
         return Starter.start(this, dir, port, extras, output);
     }
 
-    /** Apart, because the JVM loads the exceptions that a class catches when it first checks that class. */
+    /** A class of its own, because the JVM loads the exceptions that a class catches when it verifies that class. */
     private static final class Starter {
         static DevStack start(LedgerChoice ledger, Path dir, int port, Extras extras, Output output) {
             try {

@@ -12,7 +12,7 @@ import io.pqtrust.client.VerifiedUser;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What is told of a key that is safely in its file. */
+/** The output about an exchanged key, once it is in its file. */
 record KeyReport(SharedKey shared, OutputFile file) {
     static KeyReport saving(SharedKey shared, OutputFile file) {
         try {

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import picocli.CommandLine.Option;
 
-/** The sender's leave to send a key to a user who has no prekey. */
+/** The option that allows sending a key to a user who has no prekey. */
 public final class NoForwardSecrecyOption {
     private static final String FLAG = "--allow-no-forward-secrecy";
 
@@ -23,7 +23,7 @@ public final class NoForwardSecrecyOption {
         return suggested(() -> change.apply(allowed ? vault.allowingNoForwardSecrecy() : vault));
     }
 
-    /** Runs a sending, and adds this flag to the ways out of a refusal. */
+    /** Runs a send and, if it is refused for lack of a prekey, suggests this option in the error. */
     static <T> T suggested(Supplier<T> sending) {
         try {
             return sending.get();

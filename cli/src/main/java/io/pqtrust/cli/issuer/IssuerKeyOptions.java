@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What is said of an issuer's new key, its first or a later one. What is not given is left to the CA. */
+/** The options for an issuer's new key, its first or a later one. The CA chooses what is not given. */
 final class IssuerKeyOptions {
     @Option(
             names = "--algorithm",

@@ -15,7 +15,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Output that nobody gets unless its writer finishes. */
+/** Writes output that becomes visible only if its writer finishes. */
 public final class AtomicOutput {
     /** Unfinished files, which an interrupt of the process must not leave behind either. */
     private static final Set<Path> DRAFTS = ConcurrentHashMap.newKeySet();

@@ -45,7 +45,8 @@ public final class Asn1Limits {
     public Optional<String> breachAt(byte[] encoding, int offset) {
         overrun = null;
         element(encoding, offset, encoding.length, 1, null);
-        // Any text has a second byte that reads as a length, but only what starts as a sequence was ever whole.
+        // Any text has a second byte that reads as a length, so only input that starts as a sequence is reported as
+        // truncated.
         String outermost =
                 overrun != null && encoding[offset] == (BERTags.CONSTRUCTED | BERTags.SEQUENCE) ? overrun : null;
         for (Joined next = waiting.poll(); next != null && excess == null; next = waiting.poll()) {

@@ -4,7 +4,9 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 
-/** What is done with keys. Each passes through here, on every engine, so that an application can time or ration it. */
+/**
+ * The operations on keys. Each passes through here, on every engine, so that an application can time or rate-limit it.
+ */
 public enum KeyOperation {
     GENERATE,
     SIGN,
@@ -14,7 +16,7 @@ public enum KeyOperation {
 
     private static final List<Interceptor> INTERCEPTORS = new CopyOnWriteArrayList<>();
 
-    /** Stands around each operation, and must return what it returns. The halves of {@link PairedKeys} come too. */
+    /** Wraps each operation, and must return its result. It is also called for each half of {@link PairedKeys}. */
     public interface Interceptor {
         <T> T around(Algorithm algorithm, KeyOperation operation, Supplier<T> work);
     }

@@ -23,7 +23,7 @@ public final class PublicKey {
     private final byte[] encoded;
     private final Engine.Public key;
 
-    /** An issuer's names every certificate below it, so it is kept. */
+    /** Cached, since an issuer's key hash is part of the reference to every certificate below it. */
     private volatile byte @Nullable [] hash;
 
     private PublicKey(Algorithm algorithm, SubjectPublicKeyInfo info, Engine.Public key) {

@@ -44,7 +44,10 @@ public final class AuditFindings {
         rowsByUnlistedRoot.merge(root, 1L, Long::sum);
     }
 
-    /** A root that an operator made waits for the trust list. Nobody made any other. Both maps are by SHA-256. */
+    /**
+     * A root that the audit log shows an operator adding is merely not on the trust list yet. Any other is a
+     * discrepancy. Both maps are keyed by SHA-256.
+     */
     public void judgeUnlistedRoots(Map<String, Certificate> roots, Map<String, AuditEntry> origins) {
         rowsByUnlistedRoot.forEach((hash, rows) -> {
             Certificate root = requireNonNull(roots.get(hash));

@@ -47,7 +47,7 @@ public final class LedgerFacts {
     }
 
     /** Reads at least as far as the channel reaches now. If {@code binding}, the CA's records in it must be in the database. */
-    public void readOn(boolean binding, AuditListener progress) {
+    public void readToCurrentHeight(boolean binding, AuditListener progress) {
         var request =
                 ListBlocksRequest.newBuilder().setChannel(channel).setFrom(next).setLimit(PAGE);
         long end = Long.MAX_VALUE;

@@ -9,7 +9,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds in the CA's audit log the act that made or imported a root. */
+/** Finds the entry of the CA's audit log that created or imported a root. */
 public final class RootOrigins {
     private static final List<String> ACTIONS = List.of("CreateIssuer", "RollOverIssuer", "ImportIssuerChain");
 

@@ -111,8 +111,8 @@ public final class Connection {
         return UUID.randomUUID().toString();
     }
 
-    /** An HTTP client quotes a header that it cannot send, so no such token may reach one. */
-    public static boolean fitsHeader(String token) {
+    /** Whether the token is a valid header value. An HTTP client's error would quote an invalid one, and so leak it. */
+    public static boolean isValidHeaderValue(String token) {
         return token.matches("\\p{Graph}+");
     }
 

@@ -14,7 +14,7 @@ public final class ServerSentEvents {
     private final ByteArrayOutputStream data = new ByteArrayOutputStream();
     private String type = "";
 
-    /** A comment alone, which is a sign of life, is passed on as an event without data. */
+    /** A comment alone, which is a keep-alive, is passed on as an event without data. */
     public ServerSentEvents(BiConsumer<String, byte[]> listener) {
         this.listener = listener;
     }

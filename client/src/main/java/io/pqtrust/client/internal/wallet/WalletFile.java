@@ -78,7 +78,7 @@ public record WalletFile(String name, Path path) {
     }
 
     /** Asks for a new wallet's password once, and refuses if there is none and there has to be. */
-    public WalletPasswords chosen(WalletPasswords passwords) {
+    public WalletPasswords resolvePassword(WalletPasswords passwords) {
         Optional<char[]> password = passwords.toCreate(name);
         if (password.isEmpty() && !passwords.allowsUnencrypted(name)) {
             throw new WalletException(
@@ -90,11 +90,11 @@ public record WalletFile(String name, Path path) {
     }
 
     /** The content of a new wallet with these keys. */
-    public StoredWallet.Builder holding(List<PrivateKey> keys, WalletPasswords passwords) {
+    public StoredWallet.Builder withKeys(List<PrivateKey> keys, WalletPasswords passwords) {
         var plain = PrivateKeys.newBuilder();
         keys.forEach(key -> plain.addKeys(ByteString.copyFrom(key.encoded().reveal())));
         var stored = StoredWallet.newBuilder().setVersion(VERSION);
-        return chosen(passwords)
+        return resolvePassword(passwords)
                 .toCreate(name)
                 .map(password -> stored.setEncryptedKeys(
                         WalletCipher.encrypt(Secret.of(plain.build().toByteArray()), password).toBuilder()
@@ -152,11 +152,11 @@ public record WalletFile(String name, Path path) {
 
     public void requireAbsent() {
         if (exists()) {
-            throw taken();
+            throw alreadyExists();
         }
     }
 
-    public WalletException taken() {
+    public WalletException alreadyExists() {
         return new WalletException(
                 Reason.EXISTS, "the wallet %s exists; choose another name, or move %s away".formatted(name, path));
     }

@@ -11,14 +11,16 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
-/** Lets one writer at a wallet, among all threads and processes. A writer that dies lets go. */
+/**
+ * Allows one writer of a wallet at a time, among all threads and processes. The lock is released if its process dies.
+ */
 public final class WalletLock {
     /** Closing any channel drops the whole process's lock on a file, so threads must be kept apart before they open one. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
     private WalletLock() {}
 
-    public static <T> T holding(WalletFile wallet, Supplier<T> work) {
+    public static <T> T withLock(WalletFile wallet, Supplier<T> work) {
         try {
             Path locks = wallet.directory().resolve(".locks");
             FileModes.createDirectories(locks);

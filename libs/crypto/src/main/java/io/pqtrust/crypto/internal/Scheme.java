@@ -42,7 +42,10 @@ public interface Scheme {
                 && Objects.equals(keyParameters(), identifier.getParameters());
     }
 
-    /** Tells apart rows that share an identifier: a key belongs to the last one that it reaches. */
+    /**
+     * Tells apart algorithms that share an identifier, as RSA's sizes do: a key belongs to the last one whose minimum
+     * it meets.
+     */
     default boolean isReachedBy(byte[] publicKey) {
         return true;
     }

@@ -33,7 +33,7 @@ public final class Chain {
     private final Trust.Root root;
     private final @Nullable Chain identity;
 
-    /** A certificate, and the CA whose status records and heartbeats speak for it. */
+    /** A certificate, and the CA whose status records and heartbeats cover it. */
     public record Supervised(Registration subject, Registration authority) {}
 
     private Chain(List<Registration> links, Trust trust, Trust.Root root, @Nullable Chain identity) {
@@ -128,7 +128,7 @@ public final class Chain {
         return Optional.ofNullable(identity);
     }
 
-    /** Every certificate that this one stands or falls with, itself first. */
+    /** Every certificate whose revocation or expiry invalidates this one, itself first. */
     public List<Registration> dependencies() {
         return identity == null
                 ? links
@@ -138,8 +138,8 @@ public final class Chain {
     }
 
     /**
-     * The certificates whose status must be shown to be fresh. A root answers for itself, since it can revoke itself.
-     * An offline CA cannot show any status, so the first online CA below it answers for itself in the same way.
+     * The certificates whose status must be shown to be fresh. A root's own heartbeat covers it, since it can revoke
+     * itself. An offline CA publishes no status, so the first online CA below it covers itself in the same way.
      */
     public List<Supervised> supervised() {
         List<Registration> offline = offlineTiers();
@@ -153,7 +153,7 @@ public final class Chain {
 
     private Registration authorityOver(int depth, List<Registration> offline) {
         Registration subject = links.get(depth);
-        // A user sends no heartbeats, so the user's CA answers for what the user signed.
+        // A user sends no heartbeats, so those of the user's CA cover what the user signed.
         Registration above = links.get(Math.min(depth + (subject.isDelegatedChild() ? 2 : 1), links.size() - 1));
         return offline.contains(above) && isAuthority(subject.certificate()) ? subject : above;
     }

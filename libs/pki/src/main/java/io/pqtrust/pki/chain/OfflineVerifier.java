@@ -76,7 +76,9 @@ public final class OfflineVerifier {
             this.candidates = Bundle.of(certificates);
         }
 
-        /** The first good path that starts so. If there is none, the refusal is that of the likeliest. */
+        /**
+         * The first valid path with this prefix. If there is none, it throws the refusal of the likeliest candidate.
+         */
         List<Certificate> from(List<Certificate> start, Consumer<List<Certificate>> condition) {
             Certificate top = start.get(start.size() - 1);
             if (endsAtRoot(start)) {

@@ -12,7 +12,7 @@ import io.pqtrust.pki.x509.CertificatePath;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Who has a say in a certificate's status. The ledger, a receipt's verifier and an audit all apply this rule. */
+/** Decides who may sign a certificate's status. The ledger, a receipt's verifier and an audit all apply this rule. */
 public final class StatusAuthority {
     private StatusAuthority() {}
 
@@ -24,7 +24,10 @@ public final class StatusAuthority {
         require(signer, status, subject -> isDelegated(subject, delegation, signer.certificate()));
     }
 
-    /** A CA answers for what it issued and for what its users did. It may also revoke itself, as its root may be offline. */
+    /**
+     * A CA signs the status of what it issued and of what its users issued. It may also revoke itself, as its root may
+     * be offline.
+     */
     static void require(Registration signer, Status status, Predicate<CertificateRef> signedByItsUser) {
         CertificateRef subject = CertificateRef.of(status.getCertificate());
         boolean answers = subject.isIssuedBy(signer.certificate())

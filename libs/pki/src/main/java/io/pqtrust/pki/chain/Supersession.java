@@ -42,14 +42,14 @@ public final class Supersession {
         return isStatedBy(status) || isDeparture(status);
     }
 
-    /** Whether the status ends this certificate in such a way, no sooner than it signed, as far as two clocks can tell. */
+    /** Whether the status is such a revocation, dated no earlier than the signature, allowing for clock skew. */
     public static boolean excuses(Status status, CertificateRef signer, Instant signed) {
         return sparesEarlierSignatures(status)
                 && CertificateRef.of(status.getCertificate()).equals(signer)
                 && !signed.isAfter(Timestamps.toInstant(status.getTime()).plus(Heartbeats.MAX_CLOCK_SKEW));
     }
 
-    /** What must still be shown unrevoked once the chain's leaf is excused. */
+    /** The certificates that must still be shown unrevoked once the leaf's own revocation is accepted as harmless. */
     public static List<Chain.Supervised> stillSupervised(Chain chain) {
         return chain.supervised().stream()
                 .filter(pair -> !pair.subject().equals(chain.leaf()))

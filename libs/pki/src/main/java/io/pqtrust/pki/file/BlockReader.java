@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 /** Finds the blocks in a file: PEM, binary, or base64 of either. */
 final class BlockReader {
     private static final Pattern MARKER = Pattern.compile("- ?(BEGIN|END)\\s{1,4}+([A-Z0-9#.\\s]{1,64}+)(?:-|$)");
-    private static final Pattern TIDY_BEGIN = Pattern.compile("-----BEGIN ([A-Z]{1,15}(?: [A-Z]{1,15}){0,3})-----\\n");
+    private static final Pattern CANONICAL_BEGIN = Pattern.compile("-----BEGIN ([A-Z]{1,15}(?: [A-Z]{1,15}){0,3})-----\\n");
     private static final Pattern CIPHER = Pattern.compile("DEK-Info: ?([A-Za-z0-9-]{1,32},\\p{XDigit}{16,32})");
     private static final Pattern HEADER =
             Pattern.compile("Proc-Type: ?4,ENCRYPTED|" + CIPHER + "|(?m:^[ >]{0,32}[A-Za-z-]{1,32}: .*$)");
@@ -47,13 +47,15 @@ final class BlockReader {
                 || ForeignFormats.ofBinary(bytes).isPresent()) {
             return List.of(new Block("", Optional.empty(), bytes));
         }
-        return tidy(content).map(List::of).orElseGet(() -> repaired(content, noun, layer));
+        return canonicalPem(content).map(List::of).orElseGet(() -> lenientBlocks(content, noun, layer));
     }
 
-    /** One block as a program writes it. The repairs would find nothing to do, and cost more than its signature. */
-    private static Optional<Block> tidy(byte[] content) {
+    /**
+     * The fast path, for exactly one canonical PEM block. Lenient parsing would cost more than verifying its signature.
+     */
+    private static Optional<Block> canonicalPem(byte[] content) {
         String text = new String(content, ISO_8859_1);
-        Matcher begin = TIDY_BEGIN.matcher(text);
+        Matcher begin = CANONICAL_BEGIN.matcher(text);
         if (!begin.lookingAt() || ForeignFormats.ofLabel(begin.group(1)).isPresent()) {
             return Optional.empty();
         }
@@ -71,7 +73,7 @@ final class BlockReader {
         }
     }
 
-    private static List<Block> repaired(byte[] content, String noun, int layer) {
+    private static List<Block> lenientBlocks(byte[] content, String noun, int layer) {
         String text = FileText.of(content);
         if (text.isBlank() && layer == 0) {
             throw FileErrors.malformed(noun, "is empty");
@@ -100,7 +102,7 @@ final class BlockReader {
             // Prose may mention a marker, but data beside a lone marker is a block that lost its other one.
             if (label != null && !begins) {
                 blocks.add(block(label, body, noun));
-                FileContents.requireFew(blocks.size());
+                FileContents.requireItemLimit(blocks.size());
             } else if (label != null
                     && !label.startsWith("PGP")
                     && PAYLOAD.matcher(body).find()) {

@@ -65,7 +65,7 @@ final class FileContents {
         return new ProblemException(ProblemCode.WRONG_KIND_OF_FILE, "this is " + found + ", not " + wanted);
     }
 
-    static void requireFew(int items) {
+    static void requireItemLimit(int items) {
         if (items > PkiFile.MAX_ITEMS) {
             throw new ProblemException(
                     ProblemCode.TOO_LARGE, "the file holds more than " + PkiFile.MAX_ITEMS + " items; split it");
@@ -82,7 +82,7 @@ final class FileContents {
         for (FileItem part : from) {
             if (part instanceof FileItem.Plain plain && plain.kind() == kind) {
                 found.add(plain.encoding());
-                requireFew(found.size());
+                requireItemLimit(found.size());
             } else if (part instanceof FileItem.Locked locked
                     && locked.mayHold().contains(kind)) {
                 collect(opened.computeIfAbsent(locked, same -> open(locked)), kind, found);
@@ -104,7 +104,7 @@ final class FileContents {
             var limits = new Asn1Limits();
             for (Block block : BlockReader.blocks(content, noun)) {
                 found.addAll(StructureDetector.parts(block, noun, limits));
-                requireFew(found.size());
+                requireItemLimit(found.size());
             }
             parts = found;
         }

@@ -44,7 +44,9 @@ final class FileErrors {
                 "the file is protected with " + scheme + ", which is not supported; export it again with AES-256-CBC");
     }
 
-    /** Bouncy Castle reports a malformed structure by almost any exception, which is dropped lest it quote a key. */
+    /**
+     * Bouncy Castle reports a malformed structure by almost any exception. It is dropped, since it might quote a key.
+     */
     @SuppressWarnings("UnusedException")
     static <T> T reading(String noun, Callable<T> reader) {
         try {

@@ -14,7 +14,10 @@ import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.pkcs.SignedData;
 import org.jspecify.annotations.Nullable;
 
-/** The certificates and CRLs that a PKCS#7 or CMS message carries. Its own signature, if any, says nothing of them. */
+/**
+ * The certificates and CRLs that a PKCS#7 or CMS message carries. The message's own signature does not cover them, and
+ * is not checked.
+ */
 final class Pkcs7 {
     private Pkcs7() {}
 

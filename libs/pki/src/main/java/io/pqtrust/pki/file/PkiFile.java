@@ -60,7 +60,7 @@ public final class PkiFile {
         return !contents.all(kind).isEmpty();
     }
 
-    /** Decodes none of them, so a limit can come before that cost. What is encrypted is opened. */
+    /** Counts the items without decoding them, so that a limit can be applied first. What is encrypted is decrypted. */
     public int count(FileKind kind) {
         return contents.all(kind).size();
     }

@@ -17,7 +17,7 @@ import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.x509.Certificate;
 import java.time.Instant;
 
-/** An issuer's commitment to a holder's number. Nothing in it is to be believed until {@link #requireSignedBy}. */
+/** An issuer's commitment to a holder's number. It is unverified until {@link #requireSignedBy} returns. */
 public final class SignedCredential {
     private static final int ID_BYTES = 16;
 

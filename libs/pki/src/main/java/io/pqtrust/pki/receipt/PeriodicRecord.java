@@ -17,7 +17,7 @@ import java.util.Optional;
 
 /** A heartbeat or an audit head: what a CA signs at intervals, each in place of its last. */
 public record PeriodicRecord(Purpose purpose, Signed signed, CertificateRef signer, Instant time) {
-    /** Empty for any other kind of record. Nothing in it is to be believed until {@link #requireSignedBy}. */
+    /** Empty for any other kind of record. The result is unverified until {@link #requireSignedBy} returns. */
     public static Optional<PeriodicRecord> of(LedgerRecord record) {
         if (record.hasHeartbeat()) {
             Heartbeat heartbeat = Heartbeats.read(record.getHeartbeat());

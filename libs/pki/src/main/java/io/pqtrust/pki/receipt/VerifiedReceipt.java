@@ -18,7 +18,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /**
- * A receipt whose signatures and path hold. That the record is where it says is still only the CA's word.
+ * A receipt whose signatures and path hold. The CA is still trusted for the record's place on the ledger.
  *
  * @param chain to the trusted root: from the certificate, from the record's signer or, for a trust list, from the CA
  */

@@ -57,7 +57,10 @@ public record CertificateQuery(Serial serial, String issuerKeyHash) {
                         : issuerKeyHash.equals(ref.issuerKeyHash()));
     }
 
-    /** The one that is meant, if any. Being first on the ledger settles nothing, since a copy can overtake its original. */
+    /**
+     * The certificate that the query means, if any. Ledger order does not decide, since a copy can be anchored before
+     * its original.
+     */
     public Optional<CertificateRef> among(List<CertificateRef> refs) {
         List<CertificateRef> meant =
                 refs.stream().filter(this::matches).distinct().toList();

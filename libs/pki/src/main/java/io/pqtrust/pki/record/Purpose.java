@@ -84,7 +84,7 @@ public enum Purpose {
                 .build();
     }
 
-    /** Reads the payload, so that its signer can be found. Nothing in it is to be believed until {@link #verify}. */
+    /** Reads the payload, so that its signer can be found. It is unverified until {@link #verify} returns. */
     public <T extends Message> T peek(Signed signed, Parser<T> parser) {
         requireKnown(signed.getVersion());
         MessageLimits.requireFewFields(Records.stored(parser, new byte[0]).getDescriptorForType(), signed.getPayload());

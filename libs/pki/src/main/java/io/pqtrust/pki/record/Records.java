@@ -17,7 +17,7 @@ import io.pqtrust.crypto.Transcript;
 import io.pqtrust.pki.x509.Name;
 import java.util.HexFormat;
 
-/** What holds for every kind of record. */
+/** The limits, ids and parsing that all kinds of ledger record share. */
 public final class Records {
     /** The largest record. With its framing it fits a Kafka message and a Fabric transaction at their defaults. */
     public static final int MAX_BYTES = 900_000;
@@ -74,8 +74,8 @@ public final class Records {
     }
 
     /**
-     * Reads a message that this program stored itself, where damage is its own failure and no caller's. So is a later
-     * format: a verdict would be for good, and a failure lasts only until the upgrade.
+     * Reads a message that this program stored itself. Damage or a later format is an internal error, not a refusal: a
+     * refusal would reject a record permanently, while an error lasts only until the upgrade.
      */
     public static <T extends Message> T stored(Parser<T> parser, byte[] bytes) {
         try {

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
-/** The rules by which a heartbeat dates a view. */
+/** Decides from a CA's heartbeat whether a view of its revocations is fresh enough. */
 public final class Heartbeats {
     /** How old a view may be before it is no longer relied on, unless the operator says otherwise. */
     public static final Duration DEFAULT_MAX_AGE = Duration.ofMinutes(5);

@@ -28,8 +28,8 @@ public final class Statuses {
     }
 
     /**
-     * Orders the statuses of a certificate and of those that it depends on, the gravest first: a compromise, any other
-     * revocation, a hold.
+     * Orders the statuses of a certificate and of those that it depends on, the most severe first: a compromise, any
+     * other revocation, a hold.
      */
     public static Comparator<Status> gravestFirst() {
         return Comparator.<Status, Boolean>comparing(status -> status.getState() != State.STATE_REVOKED)

@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Fills in the limits that a new list's roots leave unsaid, so that none is unconfined by omission. */
+/**
+ * Gives default name limits to the roots of a new trust list that state none, so that no root is unconfined by
+ * omission.
+ */
 final class RootConfinement {
     /** What a rollover puts after a root's CN. */
     private static final Pattern GENERATION = Pattern.compile(" G[0-9]+$");
@@ -42,7 +45,7 @@ final class RootConfinement {
                 .build();
     }
 
-    /** What the second entry says replaces what the first said of the same matter. */
+    /** Merges two entries for one root. The fields that the second sets replace those of the first. */
     private static TrustedRoot addedAgain(TrustedRoot first, TrustedRoot second) {
         TrustedRoot.Builder merged = first.toBuilder();
         if (second.getNamesCount() > 0) {

@@ -29,7 +29,10 @@ public final class Bundle {
                 preferring(childless, certificate -> !certificate.isCa()), certificate -> !certificate.isSelfIssued());
     }
 
-    /** The one leaf. In whichever order a chain was saved, its root's good standing must not pass for the leaf's. */
+    /**
+     * The one leaf, in whichever order the chain was saved, so that a valid root is never verified in place of its
+     * leaf.
+     */
     public Certificate leaf() {
         List<Certificate> leaves = leaves();
         if (leaves.size() != 1) {

@@ -96,7 +96,10 @@ public final class Certificate {
         return certificate;
     }
 
-    /** RFC 5280 forbids negative and overlong serials, yet asks verifiers to bear them. No record may have one. */
+    /**
+     * RFC 5280 forbids negative and overlong serials, yet asks verifiers to tolerate them. No ledger record may have
+     * one.
+     */
     public static Certificate decodeWithAnySerial(byte[] der) {
         return Der.decoding("certificate", der.clone(), Certificate::read);
     }
@@ -200,7 +203,9 @@ public final class Certificate {
         return issuer.isSameAs(subject);
     }
 
-    /** Names do not settle it: a KEM certificate that its holder's identity signed has one name twice. */
+    /**
+     * Checks the signature too: a KEM certificate that its holder's identity signed also has equal subject and issuer.
+     */
     public boolean isSelfSigned() {
         return isSelfIssued() && Bundle.signed(this, this);
     }
@@ -218,7 +223,7 @@ public final class Certificate {
                 && allows(Usage.DIGITAL_SIGNATURE);
     }
 
-    /** Whether this is a user's KEM certificate, which stands or falls with an identity certificate. */
+    /** Whether this is a user's KEM certificate, which is valid only while its identity certificate is. */
     public boolean isBound() {
         return identityHash != null;
     }

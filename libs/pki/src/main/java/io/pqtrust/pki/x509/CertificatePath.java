@@ -27,8 +27,8 @@ public final class CertificatePath {
     }
 
     /**
-     * The same for a verifier that asks only whether the path holds, and not what the leaf is for. It bears a leaf's
-     * critical purposes, and a root that does not say whether it is a CA. The ledger does neither.
+     * Validates the path without regard to what the leaf is for. It tolerates a leaf's critical extended key usages,
+     * and a root with no basic constraints. The ledger tolerates neither.
      */
     public static void verifyForAnyPurpose(List<Certificate> leafFirst) {
         verify(leafFirst, true);

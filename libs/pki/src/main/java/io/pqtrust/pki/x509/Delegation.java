@@ -16,7 +16,10 @@ import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.GeneralSubtree;
 import org.bouncycastle.asn1.x509.NameConstraints;
 
-/** Xu's third layer: a user's identity that is a CA, for that user's KEM keys alone. */
+/**
+ * A delegated identity: a user's certificate that is a CA, for that user's KEM keys alone. It is the third layer of
+ * Xu's design.
+ */
 final class Delegation {
     /** RFC 2606 reserves this name, so permitting only it permits no real one. */
     private static final String NOWHERE = "invalid";
@@ -34,7 +37,7 @@ final class Delegation {
 
     private Delegation() {}
 
-    /** A kind of name that constraints leave out is free, so each kind gets one. */
+    /** A kind of name that has no constraint is unrestricted, so each kind gets one. */
     static NameConstraints confining(Name subject) {
         if (subject.namesHost()) {
             throw new ProblemException(

@@ -26,7 +26,7 @@ final class Globs {
                 };
     }
 
-    /** Takes each piece at its first place, so no input makes it backtrack. */
+    /** Matches each literal piece at its first occurrence, so no input makes it backtrack. */
     static boolean matches(String glob, String text) {
         String[] pieces = glob.split("\\*", -1);
         if (pieces.length == 1) {

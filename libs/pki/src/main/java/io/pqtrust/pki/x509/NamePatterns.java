@@ -77,7 +77,7 @@ public final class NamePatterns {
                 return pattern;
             }
         } catch (ProblemException onlyOneSyntaxReadsIt) {
-            // It is spelt anew.
+            // The pattern is printed afresh below.
         }
         // Stripping would take an escaped last space from its backslash.
         return meant.toString().replaceFirst("\\\\ $", "\\\\20");

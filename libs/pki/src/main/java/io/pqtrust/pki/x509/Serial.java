@@ -81,7 +81,7 @@ public record Serial(BigInteger value) {
         return hex.matches() ? Optional.of(new Serial(new BigInteger(hex.group(1), 16))) : Optional.empty();
     }
 
-    /** A number that RFC 5280 would not allow is borne, but not one that would take minutes to print. */
+    /** Tolerates a number that RFC 5280 would not allow, but not one so long that printing it would take minutes. */
     static BigInteger bounded(String what, ASN1Integer number) {
         BigInteger value = number.getValue();
         if (value.bitLength() > Certificate.MAX_NUMBER_BYTES * Byte.SIZE) {
