@@ -73,7 +73,7 @@ public final class Auditor {
         var findings = new AuditFindings(listener);
         var keys = new AuditedKeys(
                 () -> pages(InventoryKind.INVENTORY_KIND_ISSUERS, name),
-                settings.trust().isPresent() ? PinnedTrust.read(settings).roots() : List.of());
+                settings.trust().file().isPresent() ? PinnedTrust.read(settings).roots() : List.of());
         try (var facts = new FactSorter(FACTS_IN_MEMORY)) {
             var blocks = new LedgerFacts(ledger, name, restoredAt, keys, facts::add, findings);
             listener.stage("Blocks", start.getHeight());

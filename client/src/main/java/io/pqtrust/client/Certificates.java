@@ -40,7 +40,7 @@ public final class Certificates {
     Certificates(Connection ca, Settings settings) {
         this.ca = ca;
         this.settings = settings;
-        this.anchoring = new AnchorWaiter(settings.anchorTimeout());
+        this.anchoring = new AnchorWaiter(settings.timeouts().anchor());
     }
 
     /** Issues a certificate under the default profile and issuer. It is stored, but not yet anchored. */
@@ -147,7 +147,7 @@ public final class Certificates {
             throw new RefusedException(ProblemCode.INVALID_REQUEST, "OCSP needs a certificate and its issuer's");
         }
         io.pqtrust.pki.x509.Certificate issuer = chain.get(1);
-        if (settings.trust().isPresent() || isExposed()) {
+        if (settings.trust().file().isPresent() || isExposed()) {
             OfflineVerifier.Verdict path = new OfflineVerifier(
                             PinnedTrust.read(settings).trust(),
                             List.of(),
@@ -171,8 +171,10 @@ public final class Certificates {
     }
 
     private boolean isExposed() {
-        Endpoint endpoint = settings.endpoints().get(Service.CA);
-        return endpoint != null && !endpoint.isConfidential() && !settings.allowCleartext();
+        Endpoint endpoint = settings.network().endpoints().get(Service.CA);
+        return endpoint != null
+                && !endpoint.isConfidential()
+                && !settings.network().allowCleartext();
     }
 
     /** Like {@link #awaitAnchored}, with no token and so without the names. */

@@ -159,7 +159,8 @@ public final class Directory {
         NameQuery query = qualified(name);
         FindUsersResponse found = search(query);
         VerifiedUser user = pastHolder(
-                withCandidates(found, () -> UserSearchResults.identityOf(UserSearchResults.onlyEver(query, found))), "");
+                withCandidates(found, () -> UserSearchResults.identityOf(UserSearchResults.onlyEver(query, found))),
+                "");
         return withCandidates(found, () -> {
             UserSearchResults.requireMeant(query, user.subject());
             return user;
@@ -178,8 +179,8 @@ public final class Directory {
     }
 
     private VerifiedUser onlyCurrent(NameQuery name, FindUsersResponse found) {
-        VerifiedUser user =
-                holder(withCandidates(found, () -> UserSearchResults.identityOf(UserSearchResults.onlyCurrent(name, found))));
+        VerifiedUser user = holder(
+                withCandidates(found, () -> UserSearchResults.identityOf(UserSearchResults.onlyCurrent(name, found))));
         if (!name.matches(user.subject())) {
             throw new RefusedException(ProblemCode.UNTRUSTED, "the service offered " + user + " for the name " + name);
         }

@@ -136,7 +136,7 @@ record Enroller(Connection ca, Connection kex, Wallets wallets, Settings setting
 
     /** Waits until others can find the user, and send keys with forward secrecy. */
     Enrolled awaitUsable(UnlockedWallet user) {
-        var anchoring = new AnchorWaiter(settings.anchorTimeout());
+        var anchoring = new AnchorWaiter(settings.timeouts().anchor());
         Certificate identity = anchored(user.wallet().identity(), anchoring);
         Certificate kem = anchored(user.wallet().kem(), anchoring);
         // A certificate that is anchored as a digest never reaches kex-service's directory.

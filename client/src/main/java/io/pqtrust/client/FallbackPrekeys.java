@@ -62,7 +62,7 @@ record FallbackPrekeys(UnlockedWallet user, UserConnection kex, Settings setting
             if (!replace(kem)) {
                 return;
             }
-            publisher(kem).anchored(settings.anchorTimeout());
+            publisher(kem).anchored(settings.timeouts().anchor());
             report = report(id);
         }
         report.filter(FallbackPrekeys::isFinished).ifPresent(finished -> files().delete(id));

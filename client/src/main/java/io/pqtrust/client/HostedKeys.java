@@ -75,7 +75,8 @@ public final class HostedKeys {
      * Logs in to kex-service itself, with the issuer's key hash to tell apart two CAs' certificates with one serial.
      */
     public HostedSession login(CertificateQuery identity, char[] password) {
-        return new HostedSession(kex, identity, login(identity, password, settings.audience()));
+        return new HostedSession(
+                kex, identity, login(identity, password, settings.login().audience()));
     }
 
     /** Gets a token that is good only for the application of that name. */

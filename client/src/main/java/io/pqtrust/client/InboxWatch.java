@@ -82,7 +82,8 @@ public final class InboxWatch implements AutoCloseable {
             return event;
         } catch (PqTrustException e) {
             disconnect();
-            outage = Objects.requireNonNullElseGet(outage, () -> new Backoff(FIRST_PAUSE, settings.callTimeout()));
+            outage = Objects.requireNonNullElseGet(
+                    outage, () -> new Backoff(FIRST_PAUSE, settings.timeouts().call()));
             if (!closed && !(mayPass(e) && outage.pause())) {
                 outage = null;
                 throw e;

@@ -33,8 +33,8 @@ record KexRegistration(UnlockedWallet user, Connection kex, Settings settings) {
                     + " address; set PQTRUST_KEX_URL here, or PQTRUST_CA_KEX_URL at the CA");
         }
         Settings learned = settings.onlyForKexAt(told.getKexUrl(), told.getKexAudience());
-        try (Transport rest =
-                new RestTransport(learned.tls().contextFor(learned.endpoints().values()))) {
+        try (Transport rest = new RestTransport(
+                learned.network().tls().contextFor(learned.network().endpoints().values()))) {
             var arrival = new KexRegistration(user, new Connection(Service.KEX, learned, rest), learned);
             // The wait would sit out an address that does not answer, and this one is not the user's choice.
             arrival.lookUp(new UserConnection(arrival.kex, user, learned));
@@ -46,7 +46,7 @@ record KexRegistration(UnlockedWallet user, Connection kex, Settings settings) {
     private void complete() {
         var connection = new UserConnection(kex, user, settings);
         Serial serial = user.wallet().identity().serial();
-        new AnchorWaiter(settings.anchorTimeout())
+        new AnchorWaiter(settings.timeouts().anchor())
                 .poll(serial, "kex-service did not learn of certificate " + serial, () -> lookUp(connection));
         new PrekeyReplenisher(user, connection, settings).topUp(OptionalInt.empty());
     }

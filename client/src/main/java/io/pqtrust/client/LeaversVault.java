@@ -83,7 +83,7 @@ public final class LeaversVault {
     private VaultListing page(Signed order, String cursor) {
         EraseVaultRequest request =
                 EraseVaultRequest.newBuilder().setOrder(order).setCursor(cursor).build();
-        return new AnchorWaiter(settings.anchorTimeout())
+        return new AnchorWaiter(settings.timeouts().anchor())
                 .poll(leaver, "the revocation of " + leaver + " was not anchored", () -> {
                     try {
                         return Optional.of(

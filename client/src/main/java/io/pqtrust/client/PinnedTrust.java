@@ -48,14 +48,15 @@ final class PinnedTrust {
 
     static PinnedTrust read(Settings settings) {
         Path file = settings.trust()
+                .file()
                 .orElseThrow(() -> new SettingsException("other users are verified against a pinned trust list or"
                         + " root certificate, and none is set; give its file in PQTRUST_TRUST"));
         try {
-            PkiFile content = PkiFile.of(PkiFile.bytesOf(file), settings.trustPassword());
+            PkiFile content = PkiFile.of(PkiFile.bytesOf(file), settings.trust().password());
             if (TrustListFile.isTrustList(content)) {
                 List<Consortium> history = TrustListFile.read(content);
                 Consortium pinned = history.get(history.size() - 1);
-                TrustListStore known = settings.trustLists();
+                TrustListStore known = settings.trust().newerLists();
                 return new PinnedTrust(
                         evidence -> EvidenceVerifier.of(
                                 evidence,
@@ -87,7 +88,8 @@ final class PinnedTrust {
         return RefusedException.checking(() -> {
             Instant now = settings.clock().instant();
             EvidenceVerifier verifier = verifiers.apply(answer.getEvidence());
-            Chain identity = verifier.verify(asked.serial(), now, settings.maxStatusAge())
+            Chain identity = verifier.verify(
+                            asked.serial(), now, settings.trust().maxStatusAge())
                     .requireIdentity();
             if (!asked.matches(identity.leaf().ref())) {
                 throw new RefusedException(
@@ -97,7 +99,10 @@ final class PinnedTrust {
             }
             Optional<Registration> kem = Optional.empty();
             if (answer.hasKem()) {
-                Chain chain = verifier.verify(Serial.parse(answer.getKem().getSerial()), now, settings.maxStatusAge());
+                Chain chain = verifier.verify(
+                        Serial.parse(answer.getKem().getSerial()),
+                        now,
+                        settings.trust().maxStatusAge());
                 if (!chain.requireKem().leaf().equals(identity.leaf())) {
                     throw new RefusedException(
                             ProblemCode.UNTRUSTED,
@@ -130,7 +135,11 @@ final class PinnedTrust {
                 evidence.getConsortium(),
                 verifiers
                         .apply(evidence)
-                        .verifyPastSigner(signer, signed, settings.clock().instant(), settings.maxStatusAge()),
+                        .verifyPastSigner(
+                                signer,
+                                signed,
+                                settings.clock().instant(),
+                                settings.trust().maxStatusAge()),
                 Optional.empty()));
     }
 }

@@ -80,8 +80,8 @@ public final class PqTrust implements AutoCloseable {
         return new Governance(
                 connection(Service.LEDGER),
                 connection(Service.CA),
-                new AnchorWaiter(settings.anchorTimeout()),
-                settings.trustLists());
+                new AnchorWaiter(settings.timeouts().anchor()),
+                settings.trust().newerLists());
     }
 
     public Ledger ledger() {

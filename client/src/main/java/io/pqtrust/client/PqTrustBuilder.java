@@ -155,8 +155,9 @@ public final class PqTrustBuilder {
     /** Connects to nothing yet. */
     public PqTrust build() {
         Settings settings = settings();
-        Optional<SSLContext> tls =
-                settings.tls().contextFor(settings.endpoints().values());
+        Optional<SSLContext> tls = settings.network()
+                .tls()
+                .contextFor(settings.network().endpoints().values());
         return new PqTrust(
                 settings, wallets(), protocol == Protocol.REST ? new RestTransport(tls) : new GrpcTransport(tls));
     }
@@ -188,25 +189,17 @@ public final class PqTrustBuilder {
                     .or(() -> get(service.variable(protocol)))
                     .ifPresent(address -> endpoints.put(service, Endpoint.parse(service, protocol, address)));
         }
+        // The service's own setting of this name is a list.
+        Optional<Endpoint> kexPublicUrl = get("PQTRUST_KEX_PUBLIC_URL")
+                .map(urls ->
+                        Endpoint.parse(Service.KEX, Protocol.REST, urls.split(",", 2)[0], "PQTRUST_KEX_PUBLIC_URL"));
         return new Settings(
-                protocol,
-                endpoints,
-                tokenIn("PQTRUST_TOKEN"),
-                ownTokens,
-                flag("PQTRUST_ALLOW_CLEARTEXT"),
-                tls(),
-                path("PQTRUST_TRUST"),
-                trustPassword(),
-                get("PQTRUST_KEX_AUDIENCE").orElse("kex-service"),
-                // The service's own setting of this name is a list.
-                get("PQTRUST_KEX_PUBLIC_URL")
-                        .map(urls -> Endpoint.parse(
-                                Service.KEX, Protocol.REST, urls.split(",", 2)[0], "PQTRUST_KEX_PUBLIC_URL")),
-                callTimeout,
-                anchorTimeout,
-                maxStatusAge,
-                clock,
-                new TrustListStore(home()));
+                new Settings.Network(protocol, endpoints, tls(), flag("PQTRUST_ALLOW_CLEARTEXT")),
+                new Settings.OperatorTokens(tokenIn("PQTRUST_TOKEN"), ownTokens),
+                new Settings.Trust(path("PQTRUST_TRUST"), trustPassword(), new TrustListStore(home()), maxStatusAge),
+                new Settings.Login(get("PQTRUST_KEX_AUDIENCE").orElse("kex-service"), kexPublicUrl),
+                new Settings.Timeouts(callTimeout, anchorTimeout),
+                clock);
     }
 
     private Optional<String> tokenIn(String variable) {

@@ -67,11 +67,12 @@ final class PrekeyReplenisher {
         busy.lock();
         try {
             PrekeyStock first = review();
-            PrekeyStock stock = isPending(first) ? publisher.anchored(settings.anchorTimeout()) : first;
+            PrekeyStock stock =
+                    isPending(first) ? publisher.anchored(settings.timeouts().anchor()) : first;
             if (!publishIfDue(stock, size, Occasion.ASKED)) {
                 return stock;
             }
-            publisher.anchored(settings.anchorTimeout());
+            publisher.anchored(settings.timeouts().anchor());
             return review();
         } finally {
             busy.unlock();
@@ -83,7 +84,7 @@ final class PrekeyReplenisher {
     }
 
     void afterLogin(String audience) {
-        if (audience.equals(settings.audience())) {
+        if (audience.equals(settings.login().audience())) {
             lookIfDue(() -> true);
         } else {
             afterOtherUse();
@@ -110,7 +111,8 @@ final class PrekeyReplenisher {
         lastLook = settings.clock().instant();
         PrekeyStock stock = review();
         if (!isPending(stock) && publishIfDue(stock, OptionalInt.empty(), occasion) && !stock.hasFallback()) {
-            publisher.anchored(Collections.min(List.of(AT_LOGIN, settings.anchorTimeout())));
+            publisher.anchored(
+                    Collections.min(List.of(AT_LOGIN, settings.timeouts().anchor())));
         }
     }
 

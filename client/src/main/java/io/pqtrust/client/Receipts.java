@@ -123,11 +123,13 @@ public final class Receipts {
 
     private ReceiptVerifier verifier() {
         Path file = settings.trust()
+                .file()
                 .orElseThrow(
                         () -> new SettingsException(
                                 "a receipt is verified against a trust list or root certificate; give its file in PQTRUST_TRUST"));
         try {
-            return ReceiptVerifier.trusting(PkiFile.of(PkiFile.bytesOf(file), settings.trustPassword()));
+            return ReceiptVerifier.trusting(
+                    PkiFile.of(PkiFile.bytesOf(file), settings.trust().password()));
         } catch (IOException e) {
             throw new SettingsException("cannot read the pinned trust in " + file + ": " + FileFailures.reason(e), e);
         } catch (ProblemException | CryptoException e) {

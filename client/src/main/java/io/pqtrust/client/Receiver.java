@@ -142,7 +142,7 @@ record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Sett
         Exchange first = ask.get();
         Exchange exchange = first.getAnchor().getState() == AnchorState.ANCHOR_STATE_ANCHORED
                 ? first
-                : new AnchorWaiter(settings.anchorTimeout()).await("envelope", id, ask, Exchange::getAnchor);
+                : new AnchorWaiter(settings.timeouts().anchor()).await("envelope", id, ask, Exchange::getAnchor);
         SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
         if (!envelope.id().equals(id)) {
             throw new RefusedException(

@@ -105,7 +105,7 @@ record Sender(UnlockedWallet user, UserConnection kex, Settings settings) {
                         .build());
         GetExchangeRequest request =
                 GetExchangeRequest.newBuilder().setId(envelope.id().toString()).build();
-        Exchange anchored = new AnchorWaiter(settings.anchorTimeout())
+        Exchange anchored = new AnchorWaiter(settings.timeouts().anchor())
                 .await(
                         "envelope",
                         envelope.id(),

@@ -94,7 +94,7 @@ public final class Session {
 
     /** Gets a new token for kex-service itself. */
     public LoginToken login() {
-        return login(settings.audience());
+        return login(settings.login().audience());
     }
 
     /** Gets a token that is good only for the application of that name. */

@@ -96,7 +96,7 @@ final class UserConnection {
                                 ByteString.copyFrom(user.identityKey().sign(LoginProof.message(challenge, identity))))
                         .build());
         LoginToken token = LoginToken.of(answer);
-        if (audience.equals(settings.audience())) {
+        if (audience.equals(settings.login().audience())) {
             consortium = challenge.getConsortium();
             serviceSeconds = challenge.getExpiresAt().getSeconds();
             held = token;
@@ -118,7 +118,7 @@ final class UserConnection {
                 }
             }
         }
-        return kex.call(method, request, login(settings.audience()).value(), idempotencyKey);
+        return kex.call(method, request, login(settings.login().audience()).value(), idempotencyKey);
     }
 
     /** The consortium that the service named at the last login. A false one only gets the signed records rejected. */
@@ -137,7 +137,7 @@ final class UserConnection {
 
     /** A stream ends with its token, so it starts with a new one. */
     <Q extends Message, R extends Message> EventQueue<R> stream(MethodDescriptor<Q, R> method, Q request) {
-        return kex.stream(method, request, login(settings.audience()).value());
+        return kex.stream(method, request, login(settings.login().audience()).value());
     }
 
     /** What the service says of a user, unverified. */

@@ -187,7 +187,8 @@ record VaultKeys(Session user, NestedCipher cipher) {
         }
         WalletErrors.requireKnown(file, content.getVersion(), VERSION);
         byte[] owner = content.getOwner().toByteArray();
-        return wrap().unwrap(terms.apply(owner), content.getWrappedKey()).map(key -> new EpochKey(key, Name.decode(owner)));
+        return wrap().unwrap(terms.apply(owner), content.getWrappedKey())
+                .map(key -> new EpochKey(key, Name.decode(owner)));
     }
 
     /** The envelope's context. The owner signs it, which is how a reader knows that the content is the owner's. */

@@ -21,8 +21,8 @@ class SettingsTest extends ScriptedTest {
                 .token("chosen")
                 .environment(Map.of("PQTRUST_TOKEN", "ambient", "PQTRUST_KEX_AUDIENCE", "bank-b", "HOME", "/home/a"));
 
-        assertThat(builder.settings().token()).contains("chosen");
-        assertThat(builder.settings().audience()).isEqualTo("bank-b");
+        assertThat(builder.settings().tokens().shared()).contains("chosen");
+        assertThat(builder.settings().login().audience()).isEqualTo("bank-b");
         assertThat(builder.settings().toString()).doesNotContain("chosen");
         assertThat(builder.home()).isEqualTo(Path.of("/home/a/.pqtrust"));
     }
@@ -41,7 +41,7 @@ class SettingsTest extends ScriptedTest {
     private static Stream<String> tokens(PqTrustBuilder builder) {
         Settings settings = builder.settings();
         return Stream.of(Service.values())
-                .map(service -> settings.token(service).orElse("none"));
+                .map(service -> settings.tokens().of(service).orElse("none"));
     }
 
     @ParameterizedTest

@@ -52,13 +52,17 @@ public final class OutputFile {
      */
     public static OutputFile checkRevisable(Path file, Context context, Predicate<byte[]> revisable) {
         List<byte[]> seen = new ArrayList<>();
-        Path target = checkedPath(file, context, rule(context).or(content -> revisable.test(content) && seen.add(content)));
+        Path target =
+                checkedPath(file, context, rule(context).or(content -> revisable.test(content) && seen.add(content)));
         return at(file, target, rule(context).or(content -> seen.stream().anyMatch(it -> Arrays.equals(it, content))));
     }
 
     /** For a received key. The file may hold a key already, but only writing that same key then succeeds. */
     public static OutputFile checkForReceivedKey(Path file, Context context) {
-        return at(file, checkedPath(file, context, rule(context).or(key -> key.length == Secret.KEY_BYTES)), rule(context));
+        return at(
+                file,
+                checkedPath(file, context, rule(context).or(key -> key.length == Secret.KEY_BYTES)),
+                rule(context));
     }
 
     private static Overwrite rule(Context context) {

@@ -14,72 +14,59 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a {@link PqTrustBuilder} was told, checked. */
+/** The checked settings of a {@link PqTrustBuilder}. */
 public record Settings(
-        Protocol protocol,
-        Map<Service, Endpoint> endpoints,
-        Optional<String> token,
-        Map<Service, String> ownTokens,
-        boolean allowCleartext,
-        TlsSettings tls,
-        Optional<Path> trust,
-        PasswordSource trustPassword,
-        String audience,
-        Optional<Endpoint> kexPublicUrl,
-        Duration callTimeout,
-        Duration anchorTimeout,
-        Duration maxStatusAge,
-        Clock clock,
-        TrustListStore trustLists) {
+        Network network, OperatorTokens tokens, Trust trust, Login login, Timeouts timeouts, Clock clock) {
 
-    /** The operator's token for that service: its own, or else the one for all. */
-    public Optional<String> token(Service service) {
-        return Optional.ofNullable(ownTokens.get(service)).or(() -> token);
+    /** Where the services are, and how they are reached. */
+    public record Network(
+            Protocol protocol, Map<Service, Endpoint> endpoints, TlsSettings tls, boolean allowCleartext) {}
+
+    /** The operator's token for all services, and those for single ones. */
+    public record OperatorTokens(Optional<String> shared, Map<Service, String> byService) {
+        /** The service's own token, or else the shared one. */
+        public Optional<String> of(Service service) {
+            return Optional.ofNullable(byService.get(service)).or(() -> shared);
+        }
+
+        /** Leaves out the tokens. */
+        @Override
+        public String toString() {
+            return "the operator's tokens";
+        }
     }
 
-    /** For a user's calls to a kex-service that the CA named, by REST. An empty audience leaves this one. */
-    public Settings onlyForKexAt(String url, String kexAudience) {
+    /** What other users are verified against: the pinned file, and the newer trust lists that were verified since. */
+    public record Trust(
+            Optional<Path> file, PasswordSource password, TrustListStore newerLists, Duration maxStatusAge) {}
+
+    /** How a login names kex-service. */
+    public record Login(String audience, Optional<Endpoint> publicUrl) {}
+
+    /** The limits on one call, its retries included, and on one wait for the ledger. */
+    public record Timeouts(Duration call, Duration anchor) {}
+
+    /** For a user's REST calls to a kex-service that the CA named. An empty audience keeps the configured one. */
+    public Settings onlyForKexAt(String url, String audience) {
+        var kex = Map.of(Service.KEX, Endpoint.parse(Service.KEX, Protocol.REST, url));
         return new Settings(
-                Protocol.REST,
-                Map.of(Service.KEX, Endpoint.parse(Service.KEX, Protocol.REST, url)),
-                Optional.empty(),
-                Map.of(),
-                allowCleartext,
-                tls,
+                new Network(Protocol.REST, kex, network.tls(), network.allowCleartext()),
+                new OperatorTokens(Optional.empty(), Map.of()),
                 trust,
-                trustPassword,
-                kexAudience.isEmpty() ? audience : kexAudience,
-                Optional.empty(),
-                callTimeout,
-                anchorTimeout,
-                maxStatusAge,
-                clock,
-                trustLists);
+                new Login(audience.isEmpty() ? login.audience() : audience, Optional.empty()),
+                timeouts,
+                clock);
     }
 
-    /** The same, waiting no longer than this. */
+    /** These settings, with timeouts no longer than the given ones. */
     public Settings waitingAtMost(Duration call, Duration anchor) {
-        return new Settings(
-                protocol,
-                endpoints,
-                token,
-                ownTokens,
-                allowCleartext,
-                tls,
-                trust,
-                trustPassword,
-                audience,
-                kexPublicUrl,
-                Collections.min(List.of(call, callTimeout)),
-                Collections.min(List.of(anchor, anchorTimeout)),
-                maxStatusAge,
-                clock,
-                trustLists);
+        var shorter = new Timeouts(
+                Collections.min(List.of(call, timeouts.call())), Collections.min(List.of(anchor, timeouts.anchor())));
+        return new Settings(network, tokens, trust, login, shorter, clock);
     }
 
-    /** Leaves out the tokens. */
     @Override
     public String toString() {
-        return protocol + " " + endpoints.values();
+        return network.protocol() + " " + network.endpoints().values();
     }
 }

@@ -60,30 +60,23 @@ public final class Algorithm {
         }
     }
 
+    /** What {@link #publicKeyBytes} and {@link #outputBytes} return. */
+    record Sizes(int publicKeyBytes, int outputBytes) {}
+
     private final String name;
     private final Family family;
     private final String oid;
     private final int level;
-    private final int publicKeyBytes;
-    private final int outputBytes;
+    private final Sizes sizes;
     private final Scheme scheme;
     private final List<String> aliases;
 
-    Algorithm(
-            String name,
-            Family family,
-            String oid,
-            int level,
-            int publicKeyBytes,
-            int outputBytes,
-            Scheme scheme,
-            String... aliases) {
+    Algorithm(String name, Family family, String oid, int level, Sizes sizes, Scheme scheme, String... aliases) {
         this.name = name;
         this.family = family;
         this.oid = oid;
         this.level = level;
-        this.publicKeyBytes = publicKeyBytes;
-        this.outputBytes = outputBytes;
+        this.sizes = sizes;
         this.scheme = scheme;
         this.aliases = List.of(aliases);
     }
@@ -121,12 +114,12 @@ public final class Algorithm {
 
     /** The size of a public key without its SubjectPublicKeyInfo; the largest, where it varies. */
     public int publicKeyBytes() {
-        return publicKeyBytes;
+        return sizes.publicKeyBytes();
     }
 
     /** The size of a KEM's ciphertext, or of a signature; the largest, where signatures vary. An RSA key of a size between two rows makes longer ones than its row says. */
     public int outputBytes() {
-        return outputBytes;
+        return sizes.outputBytes();
     }
 
     Scheme scheme() {

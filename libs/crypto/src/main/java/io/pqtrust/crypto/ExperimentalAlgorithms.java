@@ -1,6 +1,7 @@
 package io.pqtrust.crypto;
 
 import io.pqtrust.crypto.Algorithm.Family;
+import io.pqtrust.crypto.Algorithm.Sizes;
 import io.pqtrust.crypto.internal.kem.Bike;
 import io.pqtrust.crypto.internal.kem.Frodo;
 import io.pqtrust.crypto.internal.kem.Hqc;
@@ -121,32 +122,46 @@ final class ExperimentalAlgorithms {
     private static Algorithm falcon(
             String degree, String arcs, int level, int key, int signature, FalconParameters set) {
         return new Algorithm(
-                "Falcon-" + degree, Family.FALCON, OPEN_QUANTUM_SAFE + arcs, level, key, signature, new Falcon(set));
+                "Falcon-" + degree,
+                Family.FALCON,
+                OPEN_QUANTUM_SAFE + arcs,
+                level,
+                new Sizes(key, signature),
+                new Falcon(set));
     }
 
     private static Algorithm mayo(int number, int level, int key, int signature, MayoParameters set) {
         String oid = OPEN_QUANTUM_SAFE + "8." + number + ".3";
-        return new Algorithm("MAYO-" + number, Family.MAYO, oid, level, key, signature, new Mayo(set));
+        return new Algorithm("MAYO-" + number, Family.MAYO, oid, level, new Sizes(key, signature), new Mayo(set));
     }
 
     private static Algorithm hqc(int bits, int arc, int level, int key, int ciphertext, HQCParameters set) {
         String oid = BOUNCY_CASTLE + "9." + arc;
-        return new Algorithm("HQC-" + bits, Family.HQC, oid, level, key, ciphertext, new Hqc(set), "HQC-" + level);
+        return new Algorithm(
+                "HQC-" + bits, Family.HQC, oid, level, new Sizes(key, ciphertext), new Hqc(set), "HQC-" + level);
     }
 
     private static Algorithm bike(int arc, int level, int key, int ciphertext, BIKEParameters set) {
         String oid = BOUNCY_CASTLE + "8." + arc;
-        return new Algorithm("BIKE-L" + level, Family.BIKE, oid, level, key, ciphertext, new Bike(set), set.getName());
+        return new Algorithm(
+                "BIKE-L" + level, Family.BIKE, oid, level, new Sizes(key, ciphertext), new Bike(set), set.getName());
     }
 
     private static Algorithm frodo(String name, int arc, int level, int key, int ciphertext, FrodoKEMParameters set) {
         String oid = ISO + "7." + arc;
         return new Algorithm(
-                name, Family.FRODO_KEM, oid, level, key, ciphertext, new Frodo(set, key), name.replace("KEM", ""));
+                name,
+                Family.FRODO_KEM,
+                oid,
+                level,
+                new Sizes(key, ciphertext),
+                new Frodo(set, key),
+                name.replace("KEM", ""));
     }
 
     private static Algorithm ntru(String name, int arc, int level, int size, Ntru scheme) {
-        return new Algorithm("NTRU-" + name, Family.NTRU, BOUNCY_CASTLE + "5." + arc, level, size, size, scheme);
+        return new Algorithm(
+                "NTRU-" + name, Family.NTRU, BOUNCY_CASTLE + "5." + arc, level, new Sizes(size, size), scheme);
     }
 
     private static Algorithm ntrulpr(int arc, int level, int key, int ciphertext, NTRULPRimeParameters set) {
@@ -156,8 +171,7 @@ final class ExperimentalAlgorithms {
                 Family.NTRU_LPRIME,
                 oid,
                 level,
-                key,
-                ciphertext,
+                new Sizes(key, ciphertext),
                 new NtruLPrime(set),
                 "NTRU-LPRime-" + set.getP());
     }
@@ -170,15 +184,14 @@ final class ExperimentalAlgorithms {
                 Family.STREAMLINED_NTRU_PRIME,
                 oid,
                 level,
-                key,
-                ciphertext,
+                new Sizes(key, ciphertext),
                 scheme,
                 "Streamlined-NTRU-Prime-" + set.getP());
     }
 
     private static Algorithm saber(String name, int arc, int level, int key, int ciphertext, SABERParameters set) {
         String oid = BOUNCY_CASTLE + "3." + arc;
-        return new Algorithm(name, Family.SABER, oid, level, key, ciphertext, new Saber(set), set.getName());
+        return new Algorithm(name, Family.SABER, oid, level, new Sizes(key, ciphertext), new Saber(set), set.getName());
     }
 
     private static Algorithm mcEliece(int arc, int level, int key, int ciphertext, CMCEParameters set) {
@@ -188,8 +201,7 @@ final class ExperimentalAlgorithms {
                 Family.CLASSIC_MCELIECE,
                 ISO + "6." + arc,
                 level,
-                key,
-                ciphertext,
+                new Sizes(key, ciphertext),
                 new McEliece(set),
                 set.getName());
     }

@@ -1,6 +1,7 @@
 package io.pqtrust.crypto;
 
 import io.pqtrust.crypto.Algorithm.Family;
+import io.pqtrust.crypto.Algorithm.Sizes;
 import io.pqtrust.crypto.internal.Curve;
 import io.pqtrust.crypto.internal.Hash;
 import io.pqtrust.crypto.internal.RsaKeys;
@@ -95,7 +96,12 @@ final class HybridAlgorithms {
                 kem(65, large, xdh(Xdh.X448)),
                 kem(66, large, ecdh("P521", Curve.P521)),
                 new Algorithm(
-                        "X-Wing", Family.X_WING, "1.3.6.1.4.1.62253.25722", 3, 1216, 1120, new XWing(medium.scheme())));
+                        "X-Wing",
+                        Family.X_WING,
+                        "1.3.6.1.4.1.62253.25722",
+                        3,
+                        new Sizes(1216, 1120),
+                        new XWing(medium.scheme())));
     }
 
     private static Algorithm signature(int arc, Algorithm base, Half half, Prehash prehash) {
@@ -120,8 +126,7 @@ final class HybridAlgorithms {
                 family,
                 PKIX_ALGORITHMS + arc,
                 base.level(),
-                base.publicKeyBytes() + half.keyBytes(),
-                base.outputBytes() + half.outputBytes(),
+                new Sizes(base.publicKeyBytes() + half.keyBytes(), base.outputBytes() + half.outputBytes()),
                 scheme,
                 withoutHash);
     }

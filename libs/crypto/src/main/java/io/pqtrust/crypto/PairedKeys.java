@@ -2,6 +2,7 @@ package io.pqtrust.crypto;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pqtrust.crypto.Algorithm.Sizes;
 import io.pqtrust.crypto.internal.Asn1;
 import io.pqtrust.crypto.internal.Fingerprints;
 import io.pqtrust.crypto.internal.Scheme;
@@ -68,8 +69,9 @@ public final class PairedKeys {
                 Algorithm.Family.ALTERNATIVE_SIGNATURE,
                 ARC + arc,
                 alternative.level(),
-                primary.publicKeyBytes() + alternative.publicKeyBytes(),
-                primary.outputBytes() + alternative.outputBytes(),
+                new Sizes(
+                        primary.publicKeyBytes() + alternative.publicKeyBytes(),
+                        primary.outputBytes() + alternative.outputBytes()),
                 pair);
     }
 

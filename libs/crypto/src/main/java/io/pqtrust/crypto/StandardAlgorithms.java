@@ -1,6 +1,7 @@
 package io.pqtrust.crypto;
 
 import io.pqtrust.crypto.Algorithm.Family;
+import io.pqtrust.crypto.Algorithm.Sizes;
 import io.pqtrust.crypto.internal.kem.MlKem;
 import io.pqtrust.crypto.internal.signature.MlDsa;
 import io.pqtrust.crypto.internal.signature.SlhDsa;
@@ -16,11 +17,12 @@ final class StandardAlgorithms {
 
     static Algorithm mlDsa(int set, int arc, int level, int keyBytes, int signatureBytes, MlDsa scheme) {
         String name = "ML-DSA-" + set;
-        return new Algorithm(name, Family.ML_DSA, SIGNATURES + arc, level, keyBytes, signatureBytes, scheme);
+        return new Algorithm(name, Family.ML_DSA, SIGNATURES + arc, level, new Sizes(keyBytes, signatureBytes), scheme);
     }
 
     static Algorithm mlKem(int set, int arc, int level, int keyBytes, int ciphertextBytes, MlKem scheme) {
-        return new Algorithm("ML-KEM-" + set, Family.ML_KEM, KEMS + arc, level, keyBytes, ciphertextBytes, scheme);
+        return new Algorithm(
+                "ML-KEM-" + set, Family.ML_KEM, KEMS + arc, level, new Sizes(keyBytes, ciphertextBytes), scheme);
     }
 
     static List<Algorithm> slhDsa() {
@@ -46,8 +48,7 @@ final class StandardAlgorithms {
                 Family.SLH_DSA,
                 SIGNATURES + arc,
                 level,
-                keyBytes,
-                signatureBytes,
+                new Sizes(keyBytes, signatureBytes),
                 new SlhDsa(parameters));
     }
 }

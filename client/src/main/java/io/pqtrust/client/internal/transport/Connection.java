@@ -35,12 +35,12 @@ public final class Connection {
     }
 
     public boolean isConfigured() {
-        return settings.endpoints().containsKey(service);
+        return settings.network().endpoints().containsKey(service);
     }
 
     /** Fails unless a token may travel to or from the service. */
     public void requireConfidential() {
-        if (!endpoint().isConfidential() && !settings.allowCleartext()) {
+        if (!endpoint().isConfidential() && !settings.network().allowCleartext()) {
             throw new SettingsException(
                     endpoint() + " would get a token or other secrets in clear text over the network; use https,"
                             + " or set PQTRUST_ALLOW_CLEARTEXT=true if something else protects the connection");
@@ -48,12 +48,13 @@ public final class Connection {
     }
 
     public boolean hasOperatorToken() {
-        return settings.token(service).isPresent();
+        return settings.tokens().of(service).isPresent();
     }
 
     public String operatorToken() {
         requireConfidential();
-        return settings.token(service)
+        return settings.tokens()
+                .of(service)
                 .orElseThrow(() -> new RefusedException(
                         ProblemCode.MISSING_TOKEN, "this needs an operator's token; set PQTRUST_TOKEN"));
     }
@@ -61,7 +62,7 @@ public final class Connection {
     /** The name that a login gives kex-service: the address dialled, or where a local one is known to lead. */
     public String loginUrl() {
         Endpoint dialled = endpoint();
-        Endpoint named = dialled.isLocal() ? settings.kexPublicUrl().orElse(dialled) : dialled;
+        Endpoint named = dialled.isLocal() ? settings.login().publicUrl().orElse(dialled) : dialled;
         return LoginProof.service(named.uri());
     }
 
@@ -85,7 +86,7 @@ public final class Connection {
         if (Routes.writes(Routes.of(method))) {
             headers.put(Headers.IDEMPOTENCY_KEY.name(), idempotencyKey);
         }
-        var backoff = new Backoff(FIRST_PAUSE, settings.callTimeout());
+        var backoff = new Backoff(FIRST_PAUSE, settings.timeouts().call());
         boolean inDoubt = false;
         for (int attempt = 1; ; attempt++) {
             try {
@@ -117,14 +118,15 @@ public final class Connection {
     }
 
     private Endpoint endpoint() {
-        Endpoint endpoint = settings.endpoints().get(service);
+        Endpoint endpoint = settings.network().endpoints().get(service);
         if (endpoint == null) {
             throw new UnreachableException(
                     "%s has no address; set %s, or start a local stack with `pqtrust dev`"
-                            .formatted(service, service.variable(settings.protocol())),
+                            .formatted(
+                                    service, service.variable(settings.network().protocol())),
                     null);
         }
-        settings.tls().requireMetBy(endpoint);
+        settings.network().tls().requireMetBy(endpoint);
         return endpoint;
     }
 }

@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 /** Finds the blocks in a file: PEM, binary, or base64 of either. */
 final class BlockReader {
     private static final Pattern MARKER = Pattern.compile("- ?(BEGIN|END)\\s{1,4}+([A-Z0-9#.\\s]{1,64}+)(?:-|$)");
-    private static final Pattern CANONICAL_BEGIN = Pattern.compile("-----BEGIN ([A-Z]{1,15}(?: [A-Z]{1,15}){0,3})-----\\n");
+    private static final Pattern CANONICAL_BEGIN =
+            Pattern.compile("-----BEGIN ([A-Z]{1,15}(?: [A-Z]{1,15}){0,3})-----\\n");
     private static final Pattern CIPHER = Pattern.compile("DEK-Info: ?([A-Za-z0-9-]{1,32},\\p{XDigit}{16,32})");
     private static final Pattern HEADER =
             Pattern.compile("Proc-Type: ?4,ENCRYPTED|" + CIPHER + "|(?m:^[ >]{0,32}[A-Za-z-]{1,32}: .*$)");
