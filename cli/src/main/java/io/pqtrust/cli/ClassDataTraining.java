@@ -34,7 +34,7 @@ public final class ClassDataTraining {
     static boolean succeeds() throws IOException {
         Path home = Files.createTempDirectory("pqtrust-rehearsal-");
         try {
-            Name name = Name.parse("O=Example,CN=Rehearsal");
+            Name name = Name.parse("O=Example,CN=Training");
             PrivateKey key = PrivateKey.generate(Catalogue.ML_DSA_65);
             Instant from = Instant.now().minusSeconds(60);
             Instant until = from.plus(Duration.ofDays(1));

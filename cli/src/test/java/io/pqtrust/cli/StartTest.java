@@ -28,7 +28,7 @@ class StartTest extends CliTest {
     }
 
     @Test
-    void every_command_of_the_rehearsal_succeeds() throws IOException {
+    void every_command_of_the_training_run_succeeds() throws IOException {
         assertThat(ClassDataTraining.succeeds()).isTrue();
     }
 }

@@ -137,7 +137,7 @@ record Roster(List<Row> rows, List<String> ignoredColumns, int filteredOut, List
             throw Failure.usage(
                     "the file has more than " + MAX_LINES + " lines or " + MAX_CELLS + " separators; split it");
         }
-        if (text.indexOf(0) >= 0) {
+        if (text.chars().limit(2).anyMatch(next -> next == 0)) {
             throw Failure.usage(
                     "the file is not text, or is UTF-16 with no byte order mark; save the sheet as CSV in UTF-8");
         }

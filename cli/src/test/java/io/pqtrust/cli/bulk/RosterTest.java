@@ -74,6 +74,7 @@ class RosterTest {
         assertThatThrownBy(() -> Roster.parse("CN\n\"Ann\nBo\n")).hasMessageContaining("not CSV");
         assertThatThrownBy(() -> Roster.parse(FileText.decode("CN\nŁukasz\n".getBytes(StandardCharsets.UTF_16LE))))
                 .hasMessageContaining("UTF-16 with no byte order mark");
+        assertThat(Roster.parse("CN\nAnn\nB\0b\n").rows()).hasSize(2);
     }
 
     @Test

@@ -125,7 +125,7 @@ class CatalogueTest {
 
         assertThat(loaded)
                 .contains(MlKem.class.getName())
-                .noneMatch(name -> name.matches(".*(\\.jce\\.|\\.jcajce\\.|HybridRows).*"));
+                .noneMatch(name -> name.matches(".*(\\.jce\\.|\\.jcajce\\.|HybridAlgorithms).*"));
     }
 
     private static URL location(Class<?> type) {
