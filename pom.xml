@@ -52,6 +52,7 @@
     <internal>true</internal>
     <project.build.outputTimestamp>2026-12-01T00:00:00Z</project.build.outputTimestamp>
     <program>false</program>
+    <java.executable>${java.home}/bin/java</java.executable>
     <native.required>false</native.required>
     <!-- JUnit tags that Surefire leaves out. -->
     <excludedGroups>slow</excludedGroups>
@@ -263,20 +264,6 @@
       </plugins>
     </pluginManagement>
     <plugins>
-      <plugin>
-        <artifactId>maven-toolchains-plugin</artifactId>
-        <version>3.3.0</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>select-jdk-toolchain</goal>
-            </goals>
-            <configuration>
-              <version>[25,)</version>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <!-- Javadoc is slow, so it waits for the install phase, and installing is moved to after it. -->
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
@@ -330,6 +317,48 @@
   </build>
 
   <profiles>
+    <!-- Maven runs on an older Java, so the plugins start the programs of the JDK that the toolchain selects. -->
+    <profile>
+      <id>toolchain</id>
+      <activation>
+        <jdk>(,25)</jdk>
+      </activation>
+      <properties>
+        <!-- The exec plugin looks a bare name up in the toolchain. Without a toolchain it would search PATH. -->
+        <java.executable>java</java.executable>
+      </properties>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-compiler-plugin</artifactId>
+              <configuration>
+                <compilerArgs combine.children="append">
+                  <arg>-J-XX:TieredStopAtLevel=1</arg>
+                  <arg>-J-XX:+UseSerialGC</arg>
+                </compilerArgs>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+        <plugins>
+        <plugin>
+          <artifactId>maven-toolchains-plugin</artifactId>
+          <version>3.3.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>select-jdk-toolchain</goal>
+              </goals>
+              <configuration>
+                <version>[25,)</version>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Spotless, Error Prone and NullAway. Maven itself must run on JDK 25; .mvn/jvm.config opens javac to them. -->
     <profile>
       <id>lint</id>

@@ -6,7 +6,7 @@ check_sdk() {
   local module kind
   for module in api crypto pki tls client; do
     for kind in sources:java javadoc:html; do
-      jar --list --file "$1/io/pqtrust/pqtrust-$module"/*/*-"${kind%:*}".jar | grep -c "^io/pqtrust/.*\.${kind#*:}$" >/dev/null ||
+      "$JAVA_HOME/bin/jar" --list --file "$1/io/pqtrust/pqtrust-$module"/*/*-"${kind%:*}".jar | grep -c "^io/pqtrust/.*\.${kind#*:}$" >/dev/null ||
         fail "pqtrust-$module has no ${kind%:*}"
     done
   done

@@ -2,6 +2,7 @@
 # Finds or installs what the checks need. Each need_ function may be called again at no cost.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/pqtrust
+checkout=$PWD
 
 fail() {
   echo "error: $*" >&2
@@ -111,7 +112,8 @@ need_java() {
     found=$cache/jdk/lib/jvm
   fi
   export JAVA_HOME=$found
-  export PATH=$JAVA_HOME/bin:$PATH
+  # A user's PATH may have any Java, or none, so whatever runs the one there must fail.
+  export PATH=$checkout/.ci/wrong-java:$PATH
   if ! command -v mvn >/dev/null; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends maven

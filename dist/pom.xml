@@ -74,7 +74,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <executable>java</executable>
+              <executable>${java.executable}</executable>
               <arguments>
                 <argument>-XX:TieredStopAtLevel=1</argument>
                 <argument>--sun-misc-unsafe-memory-access=allow</argument>

@@ -186,6 +186,18 @@
         <excludedGroups/>
         <jvm>${project.basedir}/src/test/isolated/bin/java</jvm>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <environmentVariables>
+                <PQTRUST_JAVA_HOME>${java.home}</PQTRUST_JAVA_HOME>
+              </environmentVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
       <dependencies>
         <dependency>
           <groupId>io.pqtrust</groupId>
