@@ -80,8 +80,29 @@
               <javaEnabled>false</javaEnabled>
               <registerAsCompilationRoot>false</registerAsCompilationRoot>
               <!-- The comments in these descriptors become the OpenAPI descriptions. -->
-              <outputDescriptorFile>${project.build.outputDirectory}/io/pqtrust/api/descriptors.binpb</outputDescriptorFile>
+              <outputDescriptorFile>${project.build.directory}/descriptors/descriptors.binpb</outputDescriptorFile>
               <outputDescriptorIncludeSourceInfo>true</outputDescriptorIncludeSourceInfo>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Copies the descriptors only if they differ. A newer file in this jar would have every other module compiled again. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>descriptors</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <resources>
+                <resource>
+                  <directory>${project.build.directory}/descriptors</directory>
+                </resource>
+              </resources>
+              <outputDirectory>${project.build.outputDirectory}/io/pqtrust/api</outputDirectory>
             </configuration>
           </execution>
         </executions>
