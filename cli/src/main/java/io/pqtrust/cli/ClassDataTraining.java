@@ -32,7 +32,7 @@ public final class ClassDataTraining {
     }
 
     static boolean succeeds() throws IOException {
-        Path home = Files.createTempDirectory("pqtrust-rehearsal-");
+        Path home = Files.createTempDirectory("pqtrust-training-");
         try {
             Name name = Name.parse("O=Example,CN=Training");
             PrivateKey key = PrivateKey.generate(Catalogue.ML_DSA_65);

@@ -36,15 +36,11 @@ class HelpExamplesTest {
                 .lines()
                 .toList();
 
-        // A command with no footer inherits the root's.
+        // A command with no footer inherits its parent's, whose examples are for other commands.
         assertThat(examples)
                 .as("the footer of %s", command.qualifiedName())
                 .isNotEmpty()
                 .allMatch(example -> (example + " ").startsWith(command.qualifiedName() + " "));
-        if (command.parent() != null) {
-            assertThat(command.usageMessage().footer())
-                    .isNotEqualTo(command.parent().usageMessage().footer());
-        }
         for (String example : examples) {
             String[] arguments = SHELL_WORD
                     .matcher(example)
