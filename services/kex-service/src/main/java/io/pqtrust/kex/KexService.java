@@ -8,7 +8,7 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 import org.springframework.context.annotation.Import;
 
-/** Authenticates users and carries their envelopes. All that it knows of them comes from the ledger. */
+/** Authenticates users and relays their envelopes. Everything that it knows about users comes from the ledger. */
 @SpringBootApplication(proxyBeanMethods = false)
 @ConfigurationPropertiesScan
 @Import({ServiceKit.class, OutboxKit.class, RestoreMarker.class})

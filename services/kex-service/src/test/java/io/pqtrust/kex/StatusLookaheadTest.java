@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 
 /** The ordered projection is stopped, and so stands for one that is far behind. */
 class StatusLookaheadTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final String CHANNEL = "pqtrust";
 
     private final TestService service = new TestService(KexService.class);
@@ -54,7 +54,7 @@ class StatusLookaheadTest {
             announce(List.of(
                     issuer.revoke(alice), issuer.heartbeat(), consortium.root().heartbeat()));
 
-            await().atMost(PATIENCE).ignoreExceptions().until(() -> directory.vouch(carol.ref()) != null);
+            await().atMost(TIMEOUT).ignoreExceptions().until(() -> directory.vouch(carol.ref()) != null);
             assertThatThrownBy(() -> directory.vouch(alice.ref())).hasMessageContaining("revoked");
             assertThat(directory.anchored().registry().status(alice.ref())).isEmpty();
 
@@ -65,7 +65,7 @@ class StatusLookaheadTest {
                     consortium.root().heartbeat(),
                     issuer.revoke(bob)));
 
-            await().atMost(PATIENCE)
+            await().atMost(TIMEOUT)
                     .until(() ->
                             directory.current().registry().status(bob.ref()).isPresent());
             assertThatThrownBy(() -> directory.vouch(carol.ref())).hasMessageContaining("a revocation may be missing");
@@ -88,13 +88,13 @@ class StatusLookaheadTest {
                             .setTime(Timestamps.of(service.clock().instant())))
                     .build());
         }
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .ignoreExceptions()
                 .untilAsserted(() -> service.bean(Topics.class).publish(Topic.COMMITTED, CHANNEL, events));
     }
 
     private void awaitProjection() {
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .until(() -> service.bean(ChannelCursors.class).applied(CHANNEL).getPosition() == position);
     }
 }

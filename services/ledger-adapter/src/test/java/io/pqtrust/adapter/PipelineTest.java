@@ -53,7 +53,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** From the records topic, through the local ledger, to the committed topic. */
 class PipelineTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final TestConsortium CONSORTIUM = new TestConsortium();
     private static final List<CommittedEvent> COMMITTED = new CopyOnWriteArrayList<>();
     private static final List<CommittedEvent> ELSEWHERE = new CopyOnWriteArrayList<>();
@@ -156,7 +156,7 @@ class PipelineTest {
         send(records.toArray(LedgerRecord[]::new));
 
         // The failure might be an outage's last, so the first pause is well short of the longest.
-        OffsetDateTime due = await().atMost(PATIENCE)
+        OffsetDateTime due = await().atMost(TIMEOUT)
                 .until(
                         () -> service.jdbc()
                                 .sql("SELECT due_at FROM pending WHERE record_id = ? AND deferrals >= 4")
@@ -191,7 +191,7 @@ class PipelineTest {
                                 .setInquiry("how far")
                                 .build()));
 
-        await().atMost(PATIENCE).until(() -> COMMITTED.stream().anyMatch(CommittedEvent::hasExtent));
+        await().atMost(TIMEOUT).until(() -> COMMITTED.stream().anyMatch(CommittedEvent::hasExtent));
 
         List<CommittedEvent> before =
                 COMMITTED.stream().takeWhile(event -> !event.hasExtent()).toList();
@@ -211,7 +211,7 @@ class PipelineTest {
         LedgerRecord record = CONSORTIUM.user("Alice").records().getFirst();
         send(record);
         CommittedEvent first = answers(record, 1).getFirst();
-        await().atMost(PATIENCE).pollInterval(Duration.ofMillis(500)).until(() -> {
+        await().atMost(TIMEOUT).pollInterval(Duration.ofMillis(500)).until(() -> {
             send(record);
             return answers(record, 1).size() > 1;
         });
@@ -240,9 +240,9 @@ class PipelineTest {
         TestAuthority outsider = CONSORTIUM.newRoot("CN=Outsider");
         LedgerRecord heartbeat = outsider.heartbeat();
         send(outsider.record(), heartbeat);
-        await().atMost(PATIENCE).until(() -> isPending(heartbeat));
+        await().atMost(TIMEOUT).until(() -> isPending(heartbeat));
 
-        await().atMost(PATIENCE).until(() -> {
+        await().atMost(TIMEOUT).until(() -> {
             service.jdbc().sql("UPDATE pending SET due_at = '-infinity'").update();
             return !isPending(heartbeat);
         });
@@ -263,7 +263,7 @@ class PipelineTest {
             commit.run();
         };
         send(identity);
-        await().atMost(PATIENCE).until(() -> timesEndorsed(main, identity) > 0);
+        await().atMost(TIMEOUT).until(() -> timesEndorsed(main, identity) > 0);
 
         send(kem, unrelated);
         answers(unrelated, 1);
@@ -289,7 +289,7 @@ class PipelineTest {
             for (int flight = 0; flight < service.bean(BatchSettings.class).inFlight(); flight++) {
                 LedgerRecord record = CONSORTIUM.user("Someone").identity().toRecord();
                 send(record);
-                await().atMost(PATIENCE).until(() -> timesEndorsed(main, record) > 0);
+                await().atMost(TIMEOUT).until(() -> timesEndorsed(main, record) > 0);
             }
             send(waiting, revoked.toRecord());
 
@@ -339,7 +339,7 @@ class PipelineTest {
         service.clock().advance(Duration.ofDays(1));
         try {
             send(alice.getLast());
-            await().atMost(PATIENCE).until(() -> timesEndorsed(main, alice.getLast()) > 1);
+            await().atMost(TIMEOUT).until(() -> timesEndorsed(main, alice.getLast()) > 1);
         } finally {
             service.clock().advance(Duration.ofDays(-1));
         }
@@ -367,7 +367,7 @@ class PipelineTest {
         send(certificate.toRecord());
 
         assertThat(answers(certificate.toRecord(), 1).getFirst().hasPlacement()).isTrue();
-        await().atMost(PATIENCE).until(() -> !isPending(certificate.toRecord()));
+        await().atMost(TIMEOUT).until(() -> !isPending(certificate.toRecord()));
         assertThat(failed).isTrue();
         assertThat(blocksHolding(certificate.toProto().getDer())).isOne();
     }
@@ -381,14 +381,14 @@ class PipelineTest {
         };
         TestAuthority issuer = CONSORTIUM.root().subordinate("CN=On two channels");
         sendTo("other", CONSORTIUM.root().record(), issuer.record());
-        await().atMost(PATIENCE).until(() -> timesEndorsed(other, issuer.record()) > 0);
+        await().atMost(TIMEOUT).until(() -> timesEndorsed(other, issuer.record()) > 0);
 
         send(issuer.record());
         answers(issuer.record(), 1);
         assertThat(ELSEWHERE).noneMatch(event -> event.getRecord().equals(issuer.record()));
 
         revived.complete(null);
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .until(() ->
                         ELSEWHERE.stream().anyMatch(event -> event.getRecord().equals(issuer.record())));
     }
@@ -462,14 +462,14 @@ class PipelineTest {
                         .setUrgent(urgent)
                         .build())
                 .toList();
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .ignoreExceptions()
                 .untilAsserted(() -> service.bean(Topics.class).publish(Topic.RECORDS, "records", events));
     }
 
     private static List<CommittedEvent> answers(LedgerRecord record, int atLeast) {
         ByteString id = Records.id(record);
-        return await().atMost(PATIENCE)
+        return await().atMost(TIMEOUT)
                 .until(
                         () -> COMMITTED.stream()
                                 .filter(event ->

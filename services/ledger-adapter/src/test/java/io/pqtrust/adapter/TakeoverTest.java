@@ -28,7 +28,7 @@ import org.springframework.context.annotation.Primary;
 /** Two replicas on one database and one ledger. Records are handed to their lanes, so Kafka is not needed. */
 @Tag("slow")
 class TakeoverTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     private final TestConsortium consortium = new TestConsortium();
     private final TestService first = new TestService(Application.class)
@@ -54,7 +54,7 @@ class TakeoverTest {
         int judged = ledger(first).endorsed.size();
         second.start();
         // It offers the trust list again, and whatever shared a batch with that would hold up all the rest.
-        await().atMost(PATIENCE).until(() -> ledger(first).endorsed.size() > judged);
+        await().atMost(TIMEOUT).until(() -> ledger(first).endorsed.size() > judged);
         awaitSettled(first);
     }
 
@@ -78,9 +78,9 @@ class TakeoverTest {
             end.join();
         };
         add(second, committed.toRecord());
-        await().atMost(PATIENCE).until(() -> hanging.get() == 1);
+        await().atMost(TIMEOUT).until(() -> hanging.get() == 1);
         add(second, lost.toRecord());
-        await().atMost(PATIENCE).until(() -> hanging.get() == 2);
+        await().atMost(TIMEOUT).until(() -> hanging.get() == 2);
         assertThat(ledger(second).endorsed).isEmpty();
 
         // Like a killed process, it can now neither renew its lease nor give it up.
@@ -114,7 +114,7 @@ class TakeoverTest {
     }
 
     private static void awaitSettled(TestService replica) {
-        await().atMost(PATIENCE).until(() -> replica.bean(PendingRecords.class).count("pqtrust") == 0);
+        await().atMost(TIMEOUT).until(() -> replica.bean(PendingRecords.class).count("pqtrust") == 0);
     }
 
     private long blocksHolding(Registration certificate) {

@@ -24,7 +24,7 @@ public final class CertificateStore {
 
     private final JdbcClient jdbc;
 
-    /** A registered certificate never changes, and keeping it keeps the result of checking its signature too. */
+    /** A registered certificate never changes, so it is cached, together with the result of checking its signature. */
     private final Cache<CertificateRef, Registration> parsed = Caffeine.newBuilder()
             .maximumWeight(CACHE_BYTES)
             .<CertificateRef, Registration>weigher(
@@ -70,12 +70,15 @@ public final class CertificateStore {
         });
     }
 
-    /** Finds the one certificate that is meant. */
+    /** Finds the single certificate that matches the query. */
     public CertificateRef withSerial(CertificateQuery query) {
         return query.among(bearing(query.serial())).orElseThrow(query::notOnLedger);
     }
 
-    /** For a caller who must then prove to hold it. A wrong choice gives nothing away, so a later copy need not be in the way. */
+    /**
+     * For a caller who must then prove possession of the key. A wrong match reveals nothing, so a later certificate
+     * with the same serial is ignored.
+     */
     public CertificateRef claimed(CertificateQuery query) {
         return bearing(query.serial()).stream()
                 .filter(query::matches)
@@ -83,7 +86,7 @@ public final class CertificateStore {
                 .orElseThrow(query::notOnLedger);
     }
 
-    /** Every certificate with this serial, copies included, in the ledger's order. */
+    /** Every certificate with this serial, from any issuer, in ledger order. */
     private List<CertificateRef> bearing(Serial serial) {
         return refs("SELECT ref FROM certificates WHERE serial = ? ORDER BY position", serial.toString());
     }

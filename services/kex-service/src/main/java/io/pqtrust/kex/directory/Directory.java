@@ -22,7 +22,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/** Vouches for certificates: only by a verified chain, and only while its view of their CAs is fresh. */
+/**
+ * Validates certificates. It accepts one only with a verified chain, and only while its revocation data for every CA in
+ * that chain is fresh.
+ */
 @Component
 public final class Directory {
     private final CertificateStore certificates;
@@ -51,17 +54,17 @@ public final class Directory {
                         ProblemCode.UNAVAILABLE, "the trust list has not arrived from the ledger yet"));
     }
 
-    /** The rules over everything known now. */
+    /** The rules over all known records, including statuses that are not on the ledger yet. */
     public RecordRules current() {
         return new RecordRules(consortium(), new View(false));
     }
 
-    /** The rules over the ledger alone, which judge a committed record as the contracts did. */
+    /** The rules over the ledger's records only, which validate a committed record as the contracts did. */
     public RecordRules anchored() {
         return new RecordRules(consortium(), new View(true));
     }
 
-    /** Returns the certificate's chain, if it is good now and a revocation could not have been missed. */
+    /** Returns the certificate's chain, if it is valid now and the revocation data is fresh. */
     public Chain vouch(CertificateRef ref) {
         Chain chain = good(ref, current());
         chain.supervised().stream().map(Chain.Supervised::authority).distinct().forEach(freshness::require);

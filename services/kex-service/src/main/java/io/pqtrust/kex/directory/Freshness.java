@@ -26,7 +26,10 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Dates this service's view of each CA, by the newest heartbeat whose status records it has all applied. */
+/**
+ * Tracks how fresh each CA's revocation data is. Its age is that of the newest complete heartbeat, which is one whose
+ * status records have all been applied.
+ */
 @Component
 public final class Freshness {
     private static final String COMPLETE =
@@ -52,8 +55,8 @@ public final class Freshness {
     }
 
     /**
-     * Adds a heartbeat that has been verified, and drops those that a newer complete one makes useless. One from the
-     * future displaces none, and is dropped once its CA agrees with this service's clock again.
+     * Stores a verified heartbeat, and deletes those older than the newest complete one. A heartbeat dated in the
+     * future replaces none, and is deleted once its CA agrees with this service's clock again.
      */
     public void add(Signed signed) {
         Heartbeat heartbeat = Heartbeats.read(signed);
@@ -78,7 +81,7 @@ public final class Freshness {
                 .update();
     }
 
-    /** Returns the heartbeat that dates the view of this CA, unless it is too old to vouch by. */
+    /** Returns this CA's newest complete heartbeat, or refuses if it is too old. */
     Signed require(Registration authority) {
         Instant now = clock.instant();
         Optional<Signed> newest = newest(authority.ref(), now);
@@ -99,7 +102,7 @@ public final class Freshness {
         return signed;
     }
 
-    /** Proves against a heartbeat that a certificate is good. */
+    /** A proof that the certificate is not among the revocations that the heartbeat signs. */
     GapProof prove(Chain.Supervised pair, Heartbeat heartbeat) {
         CertificateRef authority = pair.authority().ref();
         StatusTree tree = trees.computeIfAbsent(
@@ -128,7 +131,7 @@ public final class Freshness {
         return all;
     }
 
-    /** The age of the view of this CA. It is infinite while no heartbeat can date it. */
+    /** The age of this CA's revocation data, or infinity if there is no usable heartbeat. */
     double ageSeconds(CertificateRef authority) {
         Instant now = clock.instant();
         return newest(authority, now)

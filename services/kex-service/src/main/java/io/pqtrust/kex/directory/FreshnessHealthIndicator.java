@@ -22,7 +22,7 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.stereotype.Component;
 
-/** Shows how fresh the view of each CA in service is, as health and as a gauge for each. */
+/** Reports the age of each active CA's revocation data, as health and as a gauge. */
 @Component
 final class FreshnessHealthIndicator extends Worker implements HealthIndicator {
     private final Freshness freshness;
@@ -87,7 +87,7 @@ final class FreshnessHealthIndicator extends Worker implements HealthIndicator {
             ages.computeIfAbsent(
                     authority.leaf().ref(),
                     ref -> gauges.of("pqtrust.status.age", () -> freshness.ageSeconds(ref))
-                            .description("The age of the view of a CA, or +Inf while no heartbeat dates it")
+                            .description("The age of a CA's revocation data, or +Inf while there is no usable heartbeat")
                             .baseUnit("seconds")
                             .tag("organisation", authority.root().organisation())
                             .tag("ca", authority.certificate().subject().toString())
@@ -96,7 +96,9 @@ final class FreshnessHealthIndicator extends Worker implements HealthIndicator {
         }
     }
 
-    /** Nobody logs in under a CA that has expired, is held or revoked, or has left the trust list, so its silence is no fault. */
+    /**
+     * Nobody can log in under a CA that is expired, on hold, revoked or off the trust list, so it needs no heartbeats.
+     */
     private List<Chain> inService() {
         Set<CertificateRef> known = freshness.authorities();
         if (known.isEmpty() || Problems.refusal(directory::consortium).isPresent()) {

@@ -21,7 +21,10 @@ import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Vouches for what an identity signed earlier, though it may have expired or been superseded since, or its holder have left. */
+/**
+ * Validates the signer of an earlier signature. Since then the certificate may have expired or been superseded, or its
+ * holder may have left the organisation.
+ */
 @Component
 public final class PastSigners {
     private final Directory directory;
@@ -36,7 +39,7 @@ public final class PastSigners {
         this.clock = clock;
     }
 
-    /** Keeps a verified status with its signature, if a client will need to see it. */
+    /** Stores a verified status with its signature, if clients will need it as evidence. */
     public void note(Signed signed) {
         Status status = Statuses.read(signed);
         if (Supersession.sparesEarlierSignatures(status)) {
@@ -73,7 +76,10 @@ public final class PastSigners {
         return evidence.build();
     }
 
-    /** A user who renewed or rekeyed after signing has left if their newest identity says so. */
+    /**
+     * A user who renewed or rekeyed after signing counts as having left if their newest identity was revoked for that
+     * reason.
+     */
     private void addLaterDeparture(Chain signer, List<Chain> identities, RecordRules rules, Evidence.Builder evidence) {
         identities.stream()
                 .findFirst()
@@ -91,8 +97,8 @@ public final class PastSigners {
     }
 
     /**
-     * A certificate that has ended cannot be held, so its user's hold stands for it. A thief could otherwise sign, and
-     * then rekey to put that signature beyond a hold.
+     * An expired or superseded certificate cannot be put on hold, so a hold on its user applies to it. Otherwise a
+     * thief could sign, and then rekey so that no hold affects that signature.
      */
     private void requireUserNotHeld(List<Chain> identities, RecordRules rules) {
         for (Chain other : identities) {
@@ -109,8 +115,8 @@ public final class PastSigners {
     }
 
     /**
-     * Nor can it be revoked again, so a later identity's revocation stands for it. A compromise is left out: the CA
-     * revokes every certificate that one taints.
+     * Likewise, the revocation of a user's later identity applies to an earlier one that has ended. Key compromise is
+     * left out, since the CA itself revokes every certificate that it affects.
      */
     private static void requireNotWithdrawnSince(Chain signer, List<Chain> identities, RecordRules rules) {
         identities.stream()

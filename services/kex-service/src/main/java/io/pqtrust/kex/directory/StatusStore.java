@@ -21,7 +21,7 @@ public final class StatusStore {
         this.jdbc = jdbc;
     }
 
-    /** Adds a record that has been verified, and counts how many of its signer's are now here without a gap. */
+    /** Stores a verified status record, and advances its signer's count of consecutive records. */
     public void add(Status status, boolean anchored) {
         String signer = CertificateRef.of(status.getSigner()).toString();
         jdbc.sql("INSERT INTO authorities (ref, applied) VALUES (?, 0) ON CONFLICT DO NOTHING")
@@ -52,7 +52,10 @@ public final class StatusStore {
                         UPDATE authorities SET applied = (SELECT max(number) FROM run) WHERE ref = :signer""").param("signer", signer).update();
     }
 
-    /** Leaves each in force, but out of the ledger's view until it is added from the ledger again. */
+    /**
+     * Marks every status as not anchored. Each stays in force, and is marked as anchored when the ledger is applied
+     * again.
+     */
     public void unanchor() {
         jdbc.sql("UPDATE statuses SET anchored = false").update();
     }
@@ -68,8 +71,9 @@ public final class StatusStore {
     }
 
     /**
-     * What was held or revoked once the CA had signed that many status records. A restored CA may have forgotten one that
-     * came only from Kafka, and anchored another under its number. That one stays in force here, but is in no heartbeat.
+     * The certificates on hold or revoked after the CA's first {@code count} status records. A restored CA may have
+     * lost a record that reached this service only through Kafka, and anchored another with the same number. The lost
+     * one stays in force here, but no heartbeat covers it.
      */
     List<CertificateRef> heldOrRevoked(CertificateRef signer, long count) {
         return jdbc.sql("""

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One CA's status tree. The first caller with a new heartbeat updates it, and the others wait for that. */
 final class StatusTreeCache {
-    /** A tree that does not match costs a read of every status, so callers do not repeat that at once. */
+    /** After a mismatch the tree is rebuilt from every status, so this limits how often that happens. */
     private static final Duration AFTER_MISMATCH = Duration.ofSeconds(5);
 
     /** As {@link StatusStore#changes}. */

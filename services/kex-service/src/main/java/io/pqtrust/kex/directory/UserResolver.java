@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
-/** Sees users behind certificates: who may be meant by a name, and which identity is theirs since they renewed. */
+/** Resolves names and serials to users, and a user to their current identity certificate. */
 @Component
 public final class UserResolver {
     private static final int MAX_CANDIDATES = 20;
@@ -44,14 +44,14 @@ public final class UserResolver {
         this.certificates = certificates;
     }
 
-    /** Vouches for the current identity of the one user whom this caller means by a serial or a name. */
+    /** The validated current identity of the one user that a serial or a name means to this caller. */
     public Chain resolve(String text, Name caller) {
         return directory.vouch(current(vouch(meant(text, caller, UserSearchResults::onlyCurrent)))
                 .leaf()
                 .ref());
     }
 
-    /** An identity of the one user whom this caller means, who may have left. It is not vouched for. */
+    /** An identity of the one user that the caller means. Its status is not checked, so the user may have left. */
     public Chain identify(String text, Name caller) {
         return chainOf(meant(text, caller, UserSearchResults::onlyEver));
     }
@@ -72,7 +72,7 @@ public final class UserResolver {
         }));
     }
 
-    /** Vouches for an identity. If it has ended and its holder has a later one, the refusal names that. */
+    /** Validates an identity. If it has ended and its holder has a later one, the error names the later one. */
     Chain vouch(CertificateRef identity) {
         try {
             return directory.vouch(identity).requireIdentity();
@@ -91,7 +91,10 @@ public final class UserResolver {
         }
     }
 
-    /** Nobody is left out for a hold, a stale view or having left, or the name would come to mean a namesake. */
+    /**
+     * Includes users who are on hold, have left or have stale revocation data. Otherwise the name could silently
+     * resolve to a namesake.
+     */
     public FindUsersResponse named(NameQuery name) {
         RecordRules rules = directory.current();
         List<CertificateRef> matching = certificates.named(name, MAX_CERTIFICATES);
@@ -112,7 +115,7 @@ public final class UserResolver {
             }
         }
         former.keySet().removeAll(found.keySet());
-        // The trust list no longer says whose these are, so the user id alone must tell a user's earlier certificates.
+        // Their root is no longer on the trust list, so only the user id links these to a user.
         Set<UUID> seen = Stream.concat(found.keySet().stream(), former.keySet().stream())
                 .map(Person::userId)
                 .collect(Collectors.toCollection(HashSet::new));
@@ -155,7 +158,7 @@ public final class UserResolver {
         return found.build();
     }
 
-    /** This identity and its user's others for the same key, newest first, whatever their status. */
+    /** This identity and the user's other certificates for the same key, newest first, whatever their status. */
     public List<Registration> withKeyOf(CertificateRef identity) {
         RecordRules rules = directory.current();
         return withinTrustList(identity, rules)
@@ -169,7 +172,10 @@ public final class UserResolver {
                 .orElseGet(() -> certificates.find(identity).stream().toList());
     }
 
-    /** Newest first. Another member can copy a user id, and so can a root that has since left the trust list. */
+    /**
+     * Newest first. A user id alone is not proof: another member can copy one, as can a root that has since been
+     * removed.
+     */
     List<Chain> identitiesOf(Person user, RecordRules rules) {
         return certificates.carrying(user.userId()).stream()
                 .flatMap(ref -> withinTrustList(ref, rules).stream())
@@ -181,7 +187,10 @@ public final class UserResolver {
         return current(identity, subject -> true);
     }
 
-    /** The user's newest good identity that can receive keys, since a renewal's two certificates arrive in turn. */
+    /**
+     * The user's newest valid identity that has a KEM certificate, since a renewal's two certificates arrive one after
+     * the other.
+     */
     private Chain current(Chain identity, Predicate<Name> subjects) {
         Person person = Person.of(identity);
         List<CertificateRef> all = certificates.carrying(person.userId());

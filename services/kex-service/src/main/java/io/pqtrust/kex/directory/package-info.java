@@ -1,4 +1,4 @@
-/** The consortium's certificates and their status, and whether this service will vouch for one. */
+/** The consortium's certificates, their status, and their validation. */
 @NullMarked
 package io.pqtrust.kex.directory;
 

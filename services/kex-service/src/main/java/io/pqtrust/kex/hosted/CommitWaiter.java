@@ -14,7 +14,7 @@ import org.springframework.stereotype.Component;
 /** Waits for the ledger on behalf of a client that makes one call. It holds no transaction or connection meanwhile. */
 @Component
 final class CommitWaiter {
-    /** Less than the usual client's or proxy's patience. */
+    /** Shorter than the usual timeout of a client or proxy. */
     private static final Duration LIMIT = Duration.ofSeconds(25);
 
     private static final Duration PAUSE = Duration.ofMillis(50);

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
-/** Takes a deposit from a caller who has no token, and so does nothing costly that is not counted. */
+/** Accepts a deposit of keys. The caller has no token, so all costly work is charged to the anonymous work quota. */
 @Component
 final class DepositHandler {
     private final Directory directory;

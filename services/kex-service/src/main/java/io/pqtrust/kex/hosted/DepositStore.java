@@ -32,8 +32,9 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * Users' keys at rest. Opening them takes the master key, and either the password or a token that it gave. A
- * deposit is stored under one identity certificate, and serves the user's others for the same key, as after a renewal.
+ * Stores hosted private keys, encrypted. Decrypting them takes the master key, and either the password or a token
+ * issued for it. A deposit is stored under one identity certificate, and also serves the user's other certificates for
+ * the same key, as after a renewal.
  */
 @Component
 final class DepositStore implements HostedUsers {
@@ -100,7 +101,7 @@ final class DepositStore implements HostedUsers {
             UserToken token = tokens.issue(identity, audience);
             jdbc.sql("INSERT INTO deposit_tokens (hash, deposit, sealed) VALUES (?, ?, ?)")
                     .params(new BearerToken(token.getToken()).hash(), deposit.id())
-                    // An application that is shown a token must not be able to open the keys with it.
+                    // An application that receives a token must not be able to decrypt the keys with it.
                     .param(
                             audience.equals(tokens.audience(""))
                                     ? unlocked.seal(context(deposit.id()), token.getToken(), keys)
@@ -126,7 +127,7 @@ final class DepositStore implements HostedUsers {
         return describe(identity, removeAll(identity).orElseThrow(() -> none(identity)));
     }
 
-    /** Stores a deposit under a renewal of its certificate, unless that has one. Returns whether it did. */
+    /** Copies a deposit to a renewal of its certificate, unless the renewal has one. Returns whether it did. */
     boolean passOn(CertificateRef from, Registration renewal) {
         return requireNonNull(transactions.execute(transaction -> {
             lock(from);
@@ -193,7 +194,10 @@ final class DepositStore implements HostedUsers {
                 .optional();
     }
 
-    /** So that a login which began under an old password cannot outlive that deposit. The key's first certificate names the lock. */
+    /**
+     * Prevents a login that began with an old password from outliving that deposit. The lock is named after the key's
+     * first certificate.
+     */
     private void lock(CertificateRef identity) {
         Sql.lock(jdbc, "deposit " + users.withKeyOf(identity).getLast().ref());
     }

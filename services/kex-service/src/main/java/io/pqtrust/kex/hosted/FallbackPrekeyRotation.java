@@ -18,7 +18,9 @@ import java.util.Optional;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Looks after a hosted user's fallback prekey at the moments when this service has the user's keys in hand. */
+/**
+ * Rotates a hosted user's fallback prekey. That needs the user's keys, so it happens only during the user's own calls.
+ */
 @Component
 final class FallbackPrekeyRotation {
     /** A login does not depend on the ledger, so it waits only briefly for a deposit's first fallback prekey. */
@@ -26,14 +28,14 @@ final class FallbackPrekeyRotation {
 
     private final Directory directory;
     private final HostedPrekeyClient prekeys;
-    private final CommitWaiter ledger;
+    private final CommitWaiter commits;
     private final TransactionTemplate transactions;
 
     FallbackPrekeyRotation(
-            Directory directory, HostedPrekeyClient prekeys, CommitWaiter ledger, TransactionTemplate transactions) {
+            Directory directory, HostedPrekeyClient prekeys, CommitWaiter commits, TransactionTemplate transactions) {
         this.directory = directory;
         this.prekeys = prekeys;
-        this.ledger = ledger;
+        this.commits = commits;
         this.transactions = transactions;
     }
 
@@ -42,7 +44,7 @@ final class FallbackPrekeyRotation {
         HostedPrekeyClient.Holder holder = holder(kem, keys).orElseThrow();
         requireNonNull(transactions.execute(transaction -> prekeys.takeOver(holder)))
                 .ifPresent(batch -> {
-                    Anchor anchor = ledger.await(batch, "the keys are deposited, but their fallback prekey", call);
+                    Anchor anchor = commits.await(batch, "the keys are deposited, but their fallback prekey", call);
                     if (anchor.getState() == AnchorState.ANCHOR_STATE_REJECTED) {
                         throw new ProblemException(
                                 ProblemCode.NO_PREKEY,
@@ -56,7 +58,7 @@ final class FallbackPrekeyRotation {
         directory
                 .currentKem(identity)
                 .flatMap(kem -> maintain(kem, keys))
-                .ifPresent(batch -> ledger.awaitAtMost(batch, AT_LOGIN, call));
+                .ifPresent(batch -> commits.awaitAtMost(batch, AT_LOGIN, call));
     }
 
     /** The wallet that renewed has published prekeys for the new certificate, which this service could not use. */
@@ -65,7 +67,7 @@ final class FallbackPrekeyRotation {
                 .currentKem(identity)
                 .flatMap(kem -> holder(kem, keys))
                 .flatMap(holder -> requireNonNull(transactions.execute(transaction -> prekeys.takeOver(holder))))
-                .ifPresent(batch -> ledger.awaitAtMost(batch, AT_LOGIN, call));
+                .ifPresent(batch -> commits.awaitAtMost(batch, AT_LOGIN, call));
     }
 
     /** The certificate may be an earlier one. If it is revoked or has expired, its prekey needs no replacement. */

@@ -161,7 +161,8 @@ final class HostedExchanges {
         Anchor anchor = ledger.await(
                 Records.id(envelope.toRecord()), "the key is withheld, because envelope " + envelope.id(), call);
         if (anchor.getState() == AnchorState.ANCHOR_STATE_REJECTED) {
-            // The ledger's reason has no code. If it was not a lost prekey, the next attempt's own checks will name it.
+            // The ledger's reason has no code. If the cause was not a race for a prekey, the next attempt's checks will
+            // report it.
             throw new ProblemException(
                     ProblemCode.PREKEY_SPENT,
                     "the ledger rejected envelope " + envelope.id() + ": " + anchor.getReason());

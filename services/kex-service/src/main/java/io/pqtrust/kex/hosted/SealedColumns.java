@@ -4,7 +4,7 @@ import io.pqtrust.kit.sealing.SealedColumn;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** The hosted secrets that a rotation seals again. */
+/** The columns that a rotation of the master key encrypts again. */
 @Configuration(proxyBeanMethods = false)
 class SealedColumns {
     @Bean

@@ -68,7 +68,7 @@ record UserKeys(PrivateKey identity, List<PrivateKey> kems) {
                 .findFirst();
     }
 
-    /** Decoding a key derives its public half, which is too costly to do as often as an anonymous caller likes. */
+    /** Decoding a private key derives its public key, which is costly, so an anonymous caller may send only a few. */
     private static void requireAtMost(int limit, String field, PkiFile file) {
         if (inField(field, () -> file.count(FileKind.PRIVATE_KEY)) > limit) {
             throw new ProblemException(ProblemCode.TOO_LARGE, field + " may hold " + limit + " keys");

@@ -30,12 +30,12 @@ final class EnvelopeStore {
         this.jdbc = jdbc;
     }
 
-    /** Keeps an envelope that is on its way, and returns false if its id is taken. */
+    /** Stores an envelope that is not anchored yet. Returns false if its id is taken. */
     boolean hold(SealedEnvelope envelope, Chain sender) {
         return insert("ON CONFLICT DO NOTHING", envelope, sender, false);
     }
 
-    /** An envelope on the ledger replaces one with its id that is still on its way, and no other. */
+    /** An anchored envelope replaces a pending one with the same id, but never another anchored one. */
     void anchor(SealedEnvelope envelope, Chain sender) {
         insert("""
                 ON CONFLICT (id) DO UPDATE

@@ -68,7 +68,8 @@ public final class Exchanges {
                             + caller.serial());
         }
         ExchangeRules rules = rules();
-        // This comes first, so that a replay is not taken for a lost race over its prekey. A refusal undoes it.
+        // Store it first, so that a replay is reported as a duplicate and not as a spent prekey. A refusal rolls it
+        // back.
         if (!envelopes.hold(envelope, rules.identity(caller))) {
             throw new ProblemException(
                     ProblemCode.ALREADY_EXISTS,
@@ -85,7 +86,7 @@ public final class Exchanges {
     /** Shows an envelope to one of its parties. */
     public Exchange fetch(EnvelopeId id, CertificateRef caller) {
         EnvelopeStore.Stored stored = envelopes.get(id);
-        // Read before the recipients, who are there from the moment that it is anchored.
+        // Read the anchor before the recipients, whose rows appear in the transaction that anchors it.
         Anchor anchor = anchors.of(Records.id(stored.envelope().toRecord()));
         String user = user(caller).toString();
         List<InboxStore.Slot> slots = inboxes.slots(id);
@@ -105,7 +106,10 @@ public final class Exchanges {
                 .build();
     }
 
-    /** Returns the anchor of the caller's confirmation that counts: an earlier one, unless the ledger rejected it. */
+    /**
+     * Returns the anchor of the caller's confirmation. An earlier confirmation takes precedence, unless the ledger
+     * rejected it.
+     */
     public Anchor confirm(KeyConfirmation confirmation, CertificateRef caller) {
         EnvelopeId id = confirmation.envelope();
         SealedEnvelope envelope = envelopes.get(id).envelope();
@@ -129,7 +133,10 @@ public final class Exchanges {
                 });
     }
 
-    /** Vouches to one of an envelope's parties for the identity that signed it, or a confirmation of it. */
+    /**
+     * Gives one of an envelope's parties the evidence for the identity that signed the envelope, or a confirmation of
+     * it.
+     */
     public Evidence signer(EnvelopeId id, Serial serial, CertificateRef caller) {
         Exchange exchange = fetch(id, caller);
         SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());

@@ -18,8 +18,9 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
- * Wakes this replica's streams when their inbox grows. It watches the database, since another replica may be the one
- * that reads the ledger. A stream also looks for itself after every wait, so a missed waking only delays it.
+ * Wakes this replica's streams when an envelope arrives in their inbox. It polls the database, since another replica
+ * may be the one that applies the ledger. A stream also queries after every wait, so a missed notification only delays
+ * it.
  */
 @Component
 final class InboxNotifier extends Worker {
@@ -38,16 +39,16 @@ final class InboxNotifier extends Worker {
     }
 
     /**
-     * Returns what {@code look} finds at once. If that is nothing, it waits a moment for an arrival, and returns
-     * nothing: the caller must be admitted again before it is told more.
+     * Returns what {@code look} finds at once. If that is nothing, it waits briefly for an arrival and returns empty,
+     * so that the caller is authorised again before the next query.
      */
     <T> Optional<T> lookOrWait(Person user, Supplier<Optional<T>> look, CallContext call) {
-        var bell = new Semaphore(0);
-        waiting.compute(user.toString(), (_, bells) -> with(bells == null ? List.of() : bells, bell));
+        var signal = new Semaphore(0);
+        waiting.compute(user.toString(), (_, signals) -> with(signals == null ? List.of() : signals, signal));
         try {
             Optional<T> found = look.get();
             if (found.isEmpty()) {
-                var _ = call.idle(() -> bell.tryAcquire(WAIT.toMillis(), TimeUnit.MILLISECONDS));
+                var _ = call.idle(() -> signal.tryAcquire(WAIT.toMillis(), TimeUnit.MILLISECONDS));
             }
             return found;
         } catch (InterruptedException e) {
@@ -57,10 +58,10 @@ final class InboxNotifier extends Worker {
         } finally {
             waiting.computeIfPresent(
                     user.toString(),
-                    (_, bells) -> bells.size() == 1
+                    (_, signals) -> signals.size() == 1
                             ? null
-                            : bells.stream()
-                                    .filter(other -> !other.equals(bell))
+                            : signals.stream()
+                                    .filter(other -> !other.equals(signal))
                                     .toList());
         }
     }
@@ -86,7 +87,7 @@ final class InboxNotifier extends Worker {
         return false;
     }
 
-    private static List<Semaphore> with(List<Semaphore> bells, Semaphore bell) {
-        return Stream.concat(bells.stream(), Stream.of(bell)).toList();
+    private static List<Semaphore> with(List<Semaphore> signals, Semaphore signal) {
+        return Stream.concat(signals.stream(), Stream.of(signal)).toList();
     }
 }

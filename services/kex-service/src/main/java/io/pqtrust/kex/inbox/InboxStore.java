@@ -19,13 +19,16 @@ import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Whose inbox each envelope is in, and who has confirmed it. An inbox is a user's, whichever certificate was addressed. */
+/**
+ * The recipients of each envelope, and their confirmations. An inbox belongs to a user, whichever of their certificates
+ * was addressed.
+ */
 @Component
 final class InboxStore {
     /** An envelope in an inbox, at its position on the ledger. */
     record Delivered(long position, Exchange summary, ByteString recordId, boolean acknowledged) {}
 
-    /** One recipient's place in an envelope. A confirmation that is on its way shows only as its record's id. */
+    /** One recipient of an envelope. A confirmation that is not anchored yet has only its record id here. */
     record Slot(String recipient, ExchangeRecipient view, Optional<ByteString> confirmationId) {}
 
     private final JdbcClient jdbc;
@@ -75,7 +78,7 @@ final class InboxStore {
                 .list();
     }
 
-    /** Holds the slot until the transaction ends, so that a user's confirmations take turns. */
+    /** Locks the row until the transaction ends, which serialises a user's confirmations. */
     Optional<Slot> lock(EnvelopeId id, Person recipient) {
         return jdbc.sql("SELECT * FROM inboxes WHERE envelope = ? AND recipient = ? FOR UPDATE")
                 .params(id.toString(), recipient.toString())

@@ -42,7 +42,7 @@ public final class UserRecordApplier {
         Instant time = Timestamps.toInstant(event.getPlacement().getTime());
         if (record.hasEnvelope()) {
             SealedEnvelope envelope = SealedEnvelope.of(record.getEnvelope());
-            // A repeat has its anchor already, and a planted overwrite must not get one.
+            // A duplicate is already anchored, and a forged overwrite must not be.
             if (envelopes.isAnchored(envelope.id())) {
                 return;
             }

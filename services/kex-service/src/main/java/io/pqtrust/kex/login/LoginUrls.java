@@ -14,8 +14,8 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.stereotype.Component;
 
 /**
- * The URLs at which clients reach this service. A login names the URL that its client dialled, so one that names any
- * other was relayed. No header of the request counts, since a relay writes those.
+ * The URLs at which clients reach this service. A login signs the URL that its client connected to, so a login for any
+ * other URL was relayed. Request headers are ignored, since a relay controls them.
  */
 @Component
 public final class LoginUrls {
@@ -45,7 +45,7 @@ public final class LoginUrls {
                 .toList();
     }
 
-    /** The URL that a client says it dialled, or else this service's first. */
+    /** The URL that a client says it connected to, or else this service's first. */
     public String require(String dialled) {
         if (dialled.isEmpty()) {
             return urls.getFirst();

@@ -72,7 +72,9 @@ final class Logins {
         return challenge;
     }
 
-    /** The challenge is spent last, so a wrong answer leaves it to its owner and two right ones get one token. */
+    /**
+     * The challenge is consumed last, so a wrong answer does not use it up, and two right answers yield only one token.
+     */
     UserToken answer(String id, ByteString signature, CallContext call) {
         IssuedChallenge posed = jdbc.sql(
                         "SELECT identity, challenge FROM login_challenges WHERE id = ? AND expires_at > ?")

@@ -77,7 +77,9 @@ public final class UserTokens implements Authenticator {
         return grant(token).map(grant -> holder(grant).presenting(token));
     }
 
-    /** A stale view is refused, not reported as inactive, so that an application does not log a good user out. */
+    /**
+     * Stale revocation data is an error, not an inactive token, so that an application does not log out a valid user.
+     */
     Introspection introspect(BearerToken token, String clientId) {
         String audience = audience(clientId);
         return grant(token)
@@ -101,7 +103,10 @@ public final class UserTokens implements Authenticator {
                 .build();
     }
 
-    /** A token that was issued while the clock ran ahead would outlast its lifetime, so it ends when the clock is put right. */
+    /**
+     * A token issued while the clock was ahead would outlast its lifetime, so it becomes invalid once the clock is
+     * corrected.
+     */
     private Optional<Grant> grant(BearerToken token) {
         Instant now = clock.instant();
         Instant latest = now.plus(settings.tokenLifetime()).plus(Heartbeats.MAX_CLOCK_SKEW);

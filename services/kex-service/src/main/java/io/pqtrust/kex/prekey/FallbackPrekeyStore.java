@@ -121,7 +121,10 @@ final class FallbackPrekeyStore {
         });
     }
 
-    /** Only on the ledger: envelopes may still be anchored after a revocation that this service has heard of early. */
+    /**
+     * Counts only anchored revocations, since envelopes can still be anchored after this service has seen a revocation
+     * on Kafka.
+     */
     private boolean isRevoked(CertificateRef holder) {
         RecordRules rules = directory.anchored();
         return Problems.refusal(() -> Chain.verify(

@@ -21,7 +21,9 @@ import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Does with prekeys what a client would, for a user whose keys this service hosts. What publishes needs a transaction. */
+/**
+ * Manages a hosted user's prekeys, as the SDK does for a wallet. The methods that publish must run in a transaction.
+ */
 @Component
 public final class HostedPrekeyClient {
     /** A KEM certificate with its key, and the key of the identity that it is bound to. */
@@ -70,8 +72,8 @@ public final class HostedPrekeyClient {
     }
 
     /**
-     * Withdraws a wallet's prekeys, which this service could not open an envelope with, and offers a fallback prekey
-     * of its own. Returns the id of the record that completes that, unless it is complete.
+     * Withdraws the wallet's prekeys, whose private keys this service lacks, and publishes a fallback prekey of its
+     * own. Returns the id of the record to wait for, or empty if there is nothing left to do.
      */
     public Optional<ByteString> takeOver(Holder holder) {
         lock(holder);
@@ -87,8 +89,8 @@ public final class HostedPrekeyClient {
     }
 
     /**
-     * Replaces a fallback prekey that has been used, and deletes those that are finished with. If none of this
-     * service's was on offer, returns the id of the record that publishes one.
+     * Replaces a fallback prekey that has been used, and deletes those that are no longer needed. If none of this
+     * service's was available, returns the id of the record that publishes one.
      */
     public Optional<ByteString> maintain(Holder holder) {
         lock(holder);

@@ -19,7 +19,10 @@ import org.springframework.stereotype.Component;
 /** The private halves of hosted users' fallback prekeys. Opening one takes the master key and the deposited KEM key. */
 @Component
 public final class HostedPrekeyStore {
-    /** Decapsulating acknowledges before its answer has arrived, so a client that lost the answer gets this long to ask again. */
+    /**
+     * Decapsulation acknowledges the envelope before the client has the response, so a client that lost the response
+     * has this long to retry.
+     */
     private static final Duration REPEATABLE_FOR = Duration.ofDays(1);
 
     private final FallbackPrekeyStore fallbacks;
@@ -55,7 +58,7 @@ public final class HostedPrekeyStore {
                 .update();
     }
 
-    /** What only the holder of the KEM key can unwrap. */
+    /** The private key, wrapped so that only the holder of the KEM key can unwrap it. */
     Optional<ByteString> wrapped(PrekeyId id) {
         return jdbc.sql("SELECT sealed FROM hosted_prekeys WHERE id = ?")
                 .param(id.bytes().toByteArray())

@@ -21,7 +21,7 @@ import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** The ledger's prekeys, and what has been spent of them. Only the ledger adds or spends one. */
+/** The prekeys on the ledger, and which of them are spent. Only committed records change this. */
 @Component
 public final class PrekeyStore implements PrekeyRegistry {
     private static final String ON_OFFER = "holder = :holder AND available AND expires_at > :until";
@@ -72,7 +72,7 @@ public final class PrekeyStore implements PrekeyRegistry {
                 .single();
     }
 
-    /** Adds a batch that is on the ledger. One of one-time prekeys gives every sender a new share. */
+    /** Adds an anchored batch. A batch of one-time prekeys resets every sender's quota. */
     public void add(SignedPrekeys batch, Person owner) {
         String holder = batch.holder().toString();
         byte[] recordId = recordId(batch);
@@ -134,15 +134,15 @@ public final class PrekeyStore implements PrekeyRegistry {
         }
     }
 
-    /** One-time prekeys come first, while the sender's share lasts. */
+    /** Offers a one-time prekey while the sender's quota lasts, and then the fallback prekey. */
     Optional<PrekeyOffer> offer(CertificateRef holder, Person sender) {
         Optional<PrekeyOffer> oneTime = allowance(holder, sender) < 1 ? Optional.empty() : offerOneTime(holder);
         return oneTime.or(() -> fallbacks.offer(holder));
     }
 
     /**
-     * Offers prekeys in turn, starting anywhere, so that two senders seldom get the same one, here or at another member.
-     * Nothing is reserved, so asking drains nothing.
+     * Offers prekeys round-robin from a random start, so that two senders seldom get the same one, here or at another
+     * member. Nothing is reserved, so queries cannot exhaust the stock.
      */
     private Optional<PrekeyOffer> offerOneTime(CertificateRef holder) {
         String next = "SELECT id FROM prekeys WHERE " + ON_OFFER + " ORDER BY offers, random() LIMIT 1";
@@ -178,7 +178,7 @@ public final class PrekeyStore implements PrekeyRegistry {
                 .single();
     }
 
-    /** Notes the batch that is on its way, so that its holder does not top up twice. */
+    /** Records a batch that is not anchored yet, so that its holder does not top up twice. */
     void submitted(CertificateRef holder, ByteString recordId) {
         jdbc.sql(
                         "INSERT INTO prekey_submissions (holder, record_id) VALUES (?, ?) ON CONFLICT (holder) DO UPDATE SET record_id = excluded.record_id")

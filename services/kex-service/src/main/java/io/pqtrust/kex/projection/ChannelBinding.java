@@ -5,7 +5,7 @@ import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.outbox.ChannelCursors;
 import org.springframework.stereotype.Component;
 
-/** Holds this service to one channel for good: only within one is an envelope before or after a revocation. */
+/** Binds this service to one channel permanently, since envelopes and revocations are ordered only within a channel. */
 @Component
 final class ChannelBinding {
     ChannelBinding(Channels channels, ChannelCursors cursors) {

@@ -16,7 +16,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/** Applies the ledger's records. One that fails its rules was planted by the endorsers, and is ignored. */
+/**
+ * Applies the ledger's records, and verifies each again. One that fails can only come from colluding endorsers, and is
+ * ignored.
+ */
 @Component
 final class LedgerProjection implements Projection {
     private static final Logger LOG = LoggerFactory.getLogger(LedgerProjection.class);

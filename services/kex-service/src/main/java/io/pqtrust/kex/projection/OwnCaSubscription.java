@@ -12,7 +12,9 @@ import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Reads this organisation's CA straight from Kafka, so that its revocations hold even while the ledger is down. */
+/**
+ * Reads this organisation's CA directly from Kafka, so that its revocations take effect even while the ledger is down.
+ */
 @Component
 final class OwnCaSubscription extends Subscription<RecordEvent> {
     private static final Logger LOG = LoggerFactory.getLogger(OwnCaSubscription.class);
@@ -26,7 +28,7 @@ final class OwnCaSubscription extends Subscription<RecordEvent> {
         this.statuses = statuses;
     }
 
-    /** A record whose signer is not known here yet is passed over: it comes again, from the ledger. */
+    /** A record whose signer is not known yet is skipped, since it will arrive again from the ledger. */
     @Override
     protected void handle(RecordEvent event) {
         LedgerRecord record = event.getRecord();

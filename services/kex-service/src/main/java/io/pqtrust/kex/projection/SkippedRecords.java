@@ -11,8 +11,9 @@ import io.pqtrust.pki.status.Statuses;
 import org.springframework.stereotype.Component;
 
 /**
- * Finds what release 0.1.0 left out: the records of format version 2, and the signatures on departures. A record must
- * be judged by the ledger as it stood then, so a single skipped one has the whole channel applied again.
+ * Finds what release 0.1.0 skipped: records of format version 2, and the signatures on departures. A record must be
+ * validated against the ledger's state at its position, so one skipped record causes the whole channel to be applied
+ * again.
  */
 @Component
 final class SkippedRecords implements SkippedRecordRepair {

@@ -34,7 +34,7 @@ final class StatusApplier {
         statuses.unanchor();
     }
 
-    /** A heartbeat is judged at the time of its transaction, as the contract did, whatever this service's clock says. */
+    /** A heartbeat is validated at its transaction's time, as the contract did, and not at this service's. */
     void applyAnchored(LedgerRecord record, RecordRules rules, Instant committed) {
         apply(record, rules, true, committed);
     }
@@ -44,7 +44,8 @@ final class StatusApplier {
     }
 
     private void apply(LedgerRecord record, RecordRules rules, boolean anchored, Instant time) {
-        // Both consumers write these tables, in batches. Taking turns rules out deadlock and a gap filled unseen.
+        // Both consumers write these tables in batches. The lock prevents deadlocks, and one filling a gap that the
+        // other does not see.
         Sql.lock(jdbc, "status feed");
         if (record.hasStatus()) {
             rules.status(record.getStatus());

@@ -17,14 +17,15 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * Reads the ledger's announcements ahead of {@link LedgerProjection}, which verifies each record in order and so can fall
- * behind a run of certificates. Statuses and heartbeats then take effect at once, and are marked as anchored in their turn.
+ * Reads committed events ahead of {@link LedgerProjection}, which verifies every record in order and so can lag behind
+ * a burst of certificates. Statuses and heartbeats then take effect at once, and are marked as anchored when the
+ * projection reaches them.
  */
 @Component
 final class StatusLookahead extends Subscription<CommittedEvent> {
     private static final Logger LOG = LoggerFactory.getLogger(StatusLookahead.class);
 
-    /** The projection reaches what is this near within one poll, so it is not worth verifying twice. */
+    /** The projection reaches events this close within one poll, so they are not worth verifying twice. */
     private static final int NEAR = 200;
 
     private final Directory directory;
@@ -62,7 +63,10 @@ final class StatusLookahead extends Subscription<CommittedEvent> {
                 .forEach(this::handle);
     }
 
-    /** A heartbeat never passes a trust list or a gap, or the service would vouch under a list that has been replaced. */
+    /**
+     * A heartbeat is never applied ahead of a trust list or a gap, or the service could accept certificates under a
+     * replaced list.
+     */
     @Override
     protected void handle(CommittedEvent event) {
         long position = event.getPlacement().getPosition();

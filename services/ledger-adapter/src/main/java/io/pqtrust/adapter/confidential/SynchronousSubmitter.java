@@ -40,7 +40,7 @@ final class SynchronousSubmitter {
         call.charge(Ledgers.CONTRACT_PRICE);
         for (int attempt = 1; ; attempt++) {
             try {
-                // Nothing signs a field that was added beside the payload, and a block would keep it.
+                // A field outside the payload is not covered by the signature, and would be stored in a block.
                 Ledger.Endorsed endorsed = ledger.endorse(
                         contract,
                         function,
@@ -54,7 +54,7 @@ final class SynchronousSubmitter {
                 return;
             } catch (LedgerException e) {
                 ProblemException problem = Ledgers.unavailable(ledger, contract, e);
-                if (attempt == ATTEMPTS || problem.code() != ProblemCode.UNAVAILABLE || !passes(e)) {
+                if (attempt == ATTEMPTS || problem.code() != ProblemCode.UNAVAILABLE || !isTransient(e)) {
                     throw problem;
                 }
                 pause(FIRST_PAUSE.multipliedBy(1L << (attempt - 1)));
@@ -62,7 +62,7 @@ final class SynchronousSubmitter {
         }
     }
 
-    /** Reads what has just committed. A peer that does not have it yet must not make that look like a refusal. */
+    /** Reads back a committed result. If the peer lags behind, the error must not look like a refusal. */
     static <T> T readBack(Supplier<T> query) {
         try {
             return query.get();
@@ -74,8 +74,11 @@ final class SynchronousSubmitter {
         }
     }
 
-    /** Another organisation's peer may be a block behind, or another transaction may have come first. */
-    private static boolean passes(LedgerException failure) {
+    /**
+     * Whether a retry may succeed: another organisation's peer may be a block behind, or the transaction lost a
+     * conflict.
+     */
+    private static boolean isTransient(LedgerException failure) {
         return failure.stage() == LedgerException.Stage.ENDORSE || failure.stage() == LedgerException.Stage.CONFLICT;
     }
 

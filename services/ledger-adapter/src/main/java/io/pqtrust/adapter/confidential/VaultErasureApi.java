@@ -40,7 +40,7 @@ final class VaultErasureApi implements Api {
         String channel = order.getCall().getChannel();
         VaultListing found = ledgers.ask(
                 channel, PqVault.NAME, PqVault.FIND_ERASABLE, request.toByteString(), VaultListing.parser(), call);
-        // The route has no transaction, so only this has it logged.
+        // This route runs outside a database transaction, so it must write its audit entry explicitly.
         call.authenticatedAs("the CA's order");
         call.audit("channel", channel);
         call.audit("userId", order.getUserId());

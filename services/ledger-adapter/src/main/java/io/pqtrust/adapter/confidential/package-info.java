@@ -1,4 +1,7 @@
-/** The confidential contracts' faces. They go straight to the ledger, so their transient data reaches no table, log or topic. */
+/**
+ * The APIs of the confidential contracts. They call the ledger directly, so transient data reaches no table, log or
+ * topic.
+ */
 @NullMarked
 package io.pqtrust.adapter.confidential;
 

@@ -1,5 +1,6 @@
 package io.pqtrust.adapter.copying;
 
+import io.pqtrust.adapter.ledger.CopyJobs;
 import io.pqtrust.adapter.ledger.Block;
 import io.pqtrust.adapter.ledger.ChannelWorkers;
 import io.pqtrust.adapter.ledger.Ledger;
@@ -25,13 +26,13 @@ import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /**
- * Submits another ledger's records to a channel, in their order, a transaction at a time. The contracts judge each
- * afresh and recognise a repeat, so a copy that is interrupted carries on from its last block.
+ * Copies another ledger's records to a channel, in order, one transaction at a time. The contracts validate each record
+ * again and recognise duplicates, so an interrupted copy resumes from its last block.
  */
 public final class LedgerCopier extends Worker {
     private static final Logger LOG = LoggerFactory.getLogger(LedgerCopier.class);
 
-    private record Parts(
+    private record Dependencies(
             Ledgers ledgers,
             LocalLedgers local,
             LedgerSettings settings,
@@ -41,12 +42,12 @@ public final class LedgerCopier extends Worker {
             SubmissionWorkers workers) {}
 
     private final Ledger target;
-    private final Parts parts;
+    private final Dependencies dependencies;
 
-    private LedgerCopier(Ledger target, Parts parts) {
+    private LedgerCopier(Ledger target, Dependencies dependencies) {
         super(target.channel() + "-copier", Duration.ofSeconds(2));
         this.target = target;
-        this.parts = parts;
+        this.dependencies = dependencies;
     }
 
     /** Every channel's copier. */
@@ -63,31 +64,31 @@ public final class LedgerCopier extends Worker {
             super(
                     ledgers,
                     ledger -> new LedgerCopier(
-                            ledger, new Parts(ledgers, local, settings, batches, copies, submitter, workers)));
+                            ledger, new Dependencies(ledgers, local, settings, batches, copies, submitter, workers)));
         }
     }
 
     @Override
     protected boolean step() {
-        Optional<CopyJobs.Copy> copy = parts.copies().to(target.channel());
-        copy.ifPresent(this::carryOn);
+        Optional<CopyJobs.Copy> copy = dependencies.copies().to(target.channel());
+        copy.ifPresent(this::copyNextBlocks);
         return copy.isPresent();
     }
 
-    private void carryOn(CopyJobs.Copy copy) {
+    private void copyNextBlocks(CopyJobs.Copy copy) {
         Ledger source = copy.source()
-                .map(parts.ledgers()::named)
-                .orElseGet(() -> parts.local().open(copy.channel()));
+                .map(dependencies.ledgers()::named)
+                .orElseGet(() -> dependencies.local().open(copy.channel()));
         long height = source.height();
         if (copy.nextBlock() >= height) {
-            parts.copies().finish(copy);
+            dependencies.copies().finish(copy);
             LOG.info("Copied {} blocks of {} to {}", height, copy.source().orElse("the local ledger"), copy.channel());
             return;
         }
         List<LedgerRecord> records = new ArrayList<>();
         long next = copy.nextBlock();
         try (Ledger.Blocks blocks = source.blocks(next)) {
-            for (; next < height && parts.batches().fitting(records).size() == records.size(); next++) {
+            for (; next < height && dependencies.batches().fitting(records).size() == records.size(); next++) {
                 for (Block.Transaction transaction : blocks.next().transactions()) {
                     transaction.accepted().stream()
                             .filter(record -> belongs(copy, transaction, record))
@@ -96,13 +97,15 @@ public final class LedgerCopier extends Worker {
             }
         }
         submit(records);
-        parts.copies().advance(copy, next);
+        dependencies.copies().advance(copy, next);
     }
 
-    /** The members of another channel are not shown this one's envelopes, nor what other CAs wrote on it. */
+    /**
+     * A copy between channels leaves out envelopes and other CAs' records, which the target's members should not see.
+     */
     private boolean belongs(CopyJobs.Copy copy, Block.Transaction transaction, LedgerRecord record) {
         boolean ownCa = transaction.contract().equals(PqCa.NAME)
-                && transaction.organisation().equals(parts.settings().organisation());
+                && transaction.organisation().equals(dependencies.settings().organisation());
         return !record.hasHeartbeat() && (copy.source().isEmpty() || ownCa || record.hasTrustList());
     }
 
@@ -110,20 +113,20 @@ public final class LedgerCopier extends Worker {
         List<LedgerRecord> left = records;
         while (!left.isEmpty()) {
             String contract = Contract.storing(left.getFirst());
-            List<LedgerRecord> batch = parts.batches().fitting(left).stream()
+            List<LedgerRecord> batch = dependencies.batches().fitting(left).stream()
                     .takeWhile(record -> Contract.storing(record).equals(contract))
                     .toList();
-            parts.submitter().deliver(target, contract, batch).forEach(this::settle);
+            dependencies.submitter().deliver(target, contract, batch).forEach(this::settle);
             left = left.subList(batch.size(), left.size());
         }
     }
 
-    private void settle(BatchSubmitter.Result judged) {
-        Outcome outcome = judged.outcome();
+    private void settle(BatchSubmitter.Result result) {
+        Outcome outcome = result.outcome();
         if (outcome.getVerdict() == Verdict.VERDICT_DEFERRED) {
-            parts.workers().add(target, judged.record(), false);
+            dependencies.workers().add(target, result.record(), false);
         } else if (outcome.getVerdict() == Verdict.VERDICT_REJECTED
-                && judged.record().hasTrustList()) {
+                && result.record().hasTrustList()) {
             throw new IllegalStateException("nothing can be copied to " + target.channel()
                     + ", which refuses the trust list: " + outcome.getReason());
         } else if (outcome.getVerdict() == Verdict.VERDICT_REJECTED) {

@@ -14,7 +14,7 @@ import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.DERSequence;
 import org.hyperledger.fabric.protos.common.BlockHeader;
 
-/** Computes a Fabric block's hashes afresh. */
+/** Recomputes a Fabric block's hashes. */
 final class BlockHashes {
     private BlockHashes() {}
 

@@ -53,8 +53,8 @@ final class BlockParser {
                         | DateTimeException
                         | ArithmeticException
                         | IndexOutOfBoundsException e) {
-                    // Peers do not read all of a transaction. Failing here would let one member stop every reader for
-                    // good.
+                    // Peers do not validate every part of a transaction. If this threw, one member could stop every
+                    // reader permanently.
                     LOG.warn(
                             "Skipped transaction {} of block {}, which is valid but not well-formed",
                             i,
@@ -76,7 +76,7 @@ final class BlockParser {
         if (header.getType() != HeaderType.ENDORSER_TRANSACTION_VALUE) {
             return Optional.empty();
         }
-        // The header's name is the one that peers validate; the name beside the arguments is the submitter's word.
+        // Peers validate the chaincode name in the header, but not the one next to the arguments.
         String contract = ChaincodeHeaderExtension.parseFrom(header.getExtension())
                 .getChaincodeId()
                 .getName();

@@ -1,6 +1,9 @@
 package io.pqtrust.adapter.fabric;
 
-/** The blocks that a peer has: from the first, which is 0 unless it joined from a snapshot, up to below its height. */
+/**
+ * The blocks that a peer has, from {@code first} to {@code height} exclusive. The first is 0 unless it joined from a
+ * snapshot.
+ */
 record BlockRange(long first, long height) {
     boolean holds(long block) {
         return first <= block && block < height;

@@ -20,8 +20,8 @@ import org.hyperledger.fabric.protos.common.Block;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a channel's blocks from whichever peer has them. New blocks are awaited at the current peer alone. Another peer
- * is read only as far as its height, since it may be stalled.
+ * Reads a channel's blocks from whichever peer has them. It waits for new blocks only at the current peer. Any other
+ * peer may be stalled, so it is read only up to its height.
  */
 final class BlockStreams {
     interface Parser<T> {
@@ -30,7 +30,7 @@ final class BlockStreams {
 
     private static final long ENDLESS = Long.MAX_VALUE;
 
-    /** A peer's stream, which is read up to below a block. */
+    /** A peer's stream, and the block before which to stop reading it. */
     private record Source(Peer peer, GatewayErrors failures, CloseableIterator<Block> blocks, long until) {}
 
     private final String channel;
@@ -54,8 +54,11 @@ final class BlockStreams {
         return new Stream(from, false);
     }
 
-    /** A peer that is cut off from the orderers keeps its streams open and silent. Their readers start again. */
-    void endThoseOfPeersLeft() {
+    /**
+     * Closes the streams of peers that are no longer in use, so that their readers reconnect. A peer that is cut off
+     * from the orderers keeps its streams open but sends nothing.
+     */
+    void closeStreamsOfOldPeers() {
         following.stream()
                 .filter(source -> !source.peer().equals(peers.current()))
                 .forEach(source -> source.blocks().close());
@@ -152,8 +155,8 @@ final class BlockStreams {
     private Source follow(Peer peer, long block) {
         Source source = open(peer, block, ENDLESS, true);
         following.add(source);
-        // The peer may have been left since it was chosen.
-        endThoseOfPeersLeft();
+        // A failover may have happened since this peer was chosen.
+        closeStreamsOfOldPeers();
         return source;
     }
 

@@ -22,12 +22,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** The adapter's identity and TLS files, as they were at one reading. */
+/** A snapshot of the adapter's identity and TLS files. */
 final class Credentials {
     private final MspFolder msp;
     private final ByteString tlsRoots;
 
-    /** Empty without a TLS client certificate, as is its key. */
+    /** Empty if there is no TLS client certificate. */
     private final List<Certificate> tlsChain;
 
     private final String tlsKey;

@@ -27,7 +27,7 @@ public final class FabricConnection implements LedgerCredentials, AutoCloseable 
         return new FabricLedger(channel, peers, settings);
     }
 
-    /** Fabric's own client for the first peer, for what a {@link Ledger} does not show. */
+    /** Fabric's own client for the first peer, for operations that {@link Ledger} does not offer. */
     public Gateway gateway() {
         return peers.getFirst().client().gateway();
     }

@@ -25,7 +25,7 @@ import org.hyperledger.fabric.protos.peer.lifecycle.QueryChaincodeDefinitionsRes
 
 /** One Fabric channel. */
 final class FabricLedger implements Ledger {
-    /** A peer that takes longer over its own height is not worth waiting for in a diagnosis. */
+    /** How long a health check waits for a peer to report its height. */
     static final Duration PROBE = Duration.ofSeconds(10);
 
     private static final List<String> ANCHORING =
@@ -51,7 +51,7 @@ final class FabricLedger implements Ledger {
     }
 
     private void onPeerChange() {
-        streams.endThoseOfPeersLeft();
+        streams.closeStreamsOfOldPeers();
     }
 
     @Override
@@ -62,7 +62,7 @@ final class FabricLedger implements Ledger {
     @Override
     public ByteString evaluate(
             String contract, String function, List<ByteString> arguments, Map<String, ByteString> transientFields) {
-        requirePinnedBeforeTelling(contract, transientFields);
+        requirePinnedForTransientData(contract, transientFields);
         return peers.call(
                 peer -> evaluate(peer, settings.timeout(), new Call(contract, function, arguments, transientFields)));
     }
@@ -70,7 +70,7 @@ final class FabricLedger implements Ledger {
     @Override
     public Endorsed endorse(
             String contract, String function, List<ByteString> arguments, Map<String, ByteString> transientFields) {
-        requirePinnedBeforeTelling(contract, transientFields);
+        requirePinnedForTransientData(contract, transientFields);
         var call = new Call(contract, function, arguments, transientFields);
         Transaction transaction = peers.call(peer -> {
             PeerClient client = peer.client();
@@ -81,8 +81,8 @@ final class FabricLedger implements Ledger {
                         .ofProposal(Stage.ENDORSE, "no endorsement for " + contract + " on " + channel, e);
             }
         });
-        // Checked afterwards, which leaves no gap: sequences only rise, and the peers void a transaction whose
-        // chaincode was redefined after its endorsement.
+        // Checking after the endorsement leaves no race: sequences only rise, and peers invalidate a transaction whose
+        // chaincode was redefined after it was endorsed.
         requirePinned(contract);
         return new FabricTransaction(channel, transaction, peers, settings);
     }
@@ -98,8 +98,8 @@ final class FabricLedger implements Ledger {
         return purges;
     }
 
-    /** Chaincode that was swapped must not be told a secret. */
-    private void requirePinnedBeforeTelling(String contract, Map<String, ByteString> transientFields) {
+    /** Transient data must not be sent to chaincode that differs from its pin. */
+    private void requirePinnedForTransientData(String contract, Map<String, ByteString> transientFields) {
         if (!transientFields.isEmpty()) {
             requirePinned(contract);
         }
@@ -146,7 +146,7 @@ final class FabricLedger implements Ledger {
         return lastSeen.missingFrom(from);
     }
 
-    /** The Gateway of a peer that is cut off from the others knows of no higher one, so the last look counts too. */
+    /** The Gateway of a partitioned peer knows of no higher peer, so the height at the last health check counts too. */
     @Override
     public long height() {
         return Math.max(peers.call(peer -> highestKnownTo(peer, settings.timeout())), peers.reached());
@@ -215,7 +215,7 @@ final class FabricLedger implements Ledger {
     private ByteString evaluate(Peer peer, Duration patience, Call call) {
         PeerClient client = peer.client();
         try {
-            // Left to itself the Gateway asks whichever peer is furthest ahead, be it another organisation's.
+            // By default the Gateway asks whichever peer is furthest ahead, even another organisation's.
             return ByteString.copyFrom(proposal(client, call)
                     .setEndorsingOrganizations(settings.mspId())
                     .build()

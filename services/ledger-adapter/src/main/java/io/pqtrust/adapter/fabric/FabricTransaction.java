@@ -18,11 +18,14 @@ import org.hyperledger.fabric.protos.gateway.SignedCommitStatusRequest;
 import org.hyperledger.fabric.protos.msp.SerializedIdentity;
 
 /**
- * An endorsed transaction. A failed call says nothing of its fate, so its status is looked up by its id. Sending the
- * same bytes again is safe, since Fabric commits an id only once.
+ * An endorsed transaction. A failed call does not tell whether it committed, so its status is looked up by its id.
+ * Sending the same bytes again is safe, since Fabric commits an id only once.
  */
 final class FabricTransaction implements Ledger.Endorsed {
-    /** The Gateway answers only once the transaction is in a block, so this is how long an unacknowledged one is waited for. */
+    /**
+     * How long to wait for the status of a transaction that no orderer acknowledged. The Gateway answers only once it
+     * is in a block.
+     */
     private static final Duration LOOK_UP = Duration.ofSeconds(5);
 
     /** Several times the usual batch timeout, so that a slow network is seldom sent a transaction twice. */
@@ -51,7 +54,7 @@ final class FabricTransaction implements Ledger.Endorsed {
                 .or(this::timelyStatus)
                 // A peer that restarts ends the first wait.
                 .or(this::timelyStatus)
-                // An orderer acknowledges what it holds only in memory, and forgets that if it stops.
+                // An orderer acknowledges a transaction before it is durable, and loses it if it stops.
                 .or(() -> peers.call(this::order))
                 .orElseGet(() -> status(settings.timeout()));
         if (!status.isSuccessful()) {

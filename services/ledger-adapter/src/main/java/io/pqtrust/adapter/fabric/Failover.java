@@ -10,13 +10,13 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Chooses among this organisation's peers for one channel. It stays with the last that worked. */
+/** Chooses among this organisation's peers for one channel, and keeps to the last one that worked. */
 final class Failover {
     private final List<Peer> peers;
     private final Runnable onChange;
     private volatile Peer current;
 
-    /** The most blocks that any peer had at the last look. */
+    /** The greatest height of any peer at the last health check. */
     private volatile long reached;
 
     Failover(List<Peer> peers, Runnable onChange) {
@@ -44,7 +44,7 @@ final class Failover {
         return reached;
     }
 
-    /** Tries each peer once. A contract's refusal is an answer, and is not put to the next. */
+    /** Tries each peer once. A contract's refusal is a final answer, and is not retried on the next peer. */
     <T> T call(Function<Peer, T> call) {
         int first = peers.indexOf(current);
         List<LedgerException> failures = new ArrayList<>();
@@ -66,7 +66,7 @@ final class Failover {
                 failures.getFirst());
     }
 
-    /** Moves on from a peer that has failed, unless that has happened already. */
+    /** Fails over from this peer, unless another thread already has. */
     synchronized void leave(Peer failed) {
         if (current.equals(failed)) {
             choose(peers.get((peers.indexOf(failed) + 1) % peers.size()));
@@ -74,11 +74,12 @@ final class Failover {
     }
 
     /**
-     * Moves to the peer that is furthest ahead, if the current one still lacks a block that one had at the last look.
+     * Fails over to the peer that is furthest ahead, if the current one still lacks a block that some peer had at the
+     * last health check.
      *
-     * @param ranges of the peers that answered; one that does not is left by the calls that fail on it
+     * @param ranges of the peers that answered. Failed calls cause the failover from one that does not
      * @param highest the height of the organisation's highest peer, which need not be among these, or 0 if unknown
-     * @return what is wrong, if the peer that is then in use lacks such a block too
+     * @return the problem, if the peer that is then in use lags too
      */
     Optional<String> leaveIfStalled(Map<Peer, BlockRange> ranges, long highest) {
         Optional<Map.Entry<Peer, BlockRange>> ahead = ranges.entrySet().stream()

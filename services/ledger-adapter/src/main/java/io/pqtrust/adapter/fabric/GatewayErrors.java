@@ -15,11 +15,14 @@ import org.hyperledger.fabric.client.GatewayRuntimeException;
 import org.hyperledger.fabric.protos.gateway.ErrorDetail;
 import org.hyperledger.fabric.protos.peer.TxValidationCode;
 
-/** Turns the Gateway's failures into errors that name the stage, the node and the way out. */
+/** Turns the Gateway's failures into errors that name the stage, the node and the remedy. */
 record GatewayErrors(String address, FabricSettings settings, ManagedChannel transport) {
     private static final String REFUSAL = "chaincode response " + ProblemEncoding.STATUS + ", ";
 
-    /** Only this organisation's peer speaks for the contract. If another disagrees, that is a failure to retry. */
+    /**
+     * Only this organisation's peer is trusted to report a contract's refusal. If another peer disagrees, the call is
+     * retried.
+     */
     RuntimeException ofProposal(Stage stage, String what, GatewayException e) {
         Optional<ProblemException> refusal = e.getDetails().stream()
                 .filter(detail -> detail.getMspId().equals(settings.mspId()))
@@ -77,7 +80,10 @@ record GatewayErrors(String address, FabricSettings settings, ManagedChannel tra
         };
     }
 
-    /** Under TLS 1.3 a refused client sees an alert or only a closed connection, so any broken one may mean this. */
+    /**
+     * Under TLS 1.3 a rejected client certificate shows only as an alert or a closed connection, so any broken
+     * connection gets this advice.
+     */
     private String clientCertificateAdvice(Status status) {
         boolean broken = status.getCause() != null && !(status.getCause() instanceof ConnectException);
         return broken && settings.tlsClient().isEmpty()

@@ -20,7 +20,7 @@ final class Peer {
         return client;
     }
 
-    /** The calls that are under way on the earlier client have that long to finish. */
+    /** Calls in progress on the old client get the grace period to finish. */
     void replaceClient(PeerClient next, Duration grace) {
         PeerClient earlier = client;
         client = next;

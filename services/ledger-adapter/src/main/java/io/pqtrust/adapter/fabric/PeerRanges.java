@@ -7,7 +7,10 @@ import java.util.stream.Collectors;
 
 /** The blocks of a channel at each peer that answered. */
 record PeerRanges(String channel, Map<Peer, BlockRange> byPeer) {
-    /** Says which blocks, from that one on, are on none of these peers because of a snapshot, and how to get them. */
+    /**
+     * Describes the blocks from this number on that all these peers lack because they joined from a snapshot, and how
+     * to get them.
+     */
     Optional<String> missingFrom(long block) {
         long next = block;
         for (BlockRange range : byPeer.values().stream()

@@ -19,14 +19,17 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The connection to a peer, which is replaced when it falls silent. gRPC's own pings would take a minute and a half to
- * notice, since a peer allows only one a minute.
+ * A gRPC channel to a peer that reconnects when the peer stops answering. gRPC's keepalive would take a minute and a
+ * half to notice, since a peer allows only one ping a minute.
  */
 final class ReconnectingChannel extends Channel {
     private static final Duration INTERVAL = Duration.ofSeconds(3);
-    private static final Duration PATIENCE = Duration.ofSeconds(12);
+    private static final Duration TIMEOUT = Duration.ofSeconds(12);
 
-    /** A peer has no such service. Its saying so is answer enough, and depends on no channel or chaincode. */
+    /**
+     * A method that no peer implements. An UNIMPLEMENTED status shows that the peer is alive, whatever its channels and
+     * chaincodes.
+     */
     private static final MethodDescriptor<Empty, Empty> PROBE = MethodDescriptor.newBuilder(
                     ProtoUtils.marshaller(Empty.getDefaultInstance()),
                     ProtoUtils.marshaller(Empty.getDefaultInstance()))
@@ -97,7 +100,7 @@ final class ReconnectingChannel extends Channel {
                     // New calls get a new connection, and those on the old one fail now and are tried again.
                     transport.enterIdle();
                     var cause = Status.UNAVAILABLE
-                            .withDescription("it said nothing for " + PATIENCE.toSeconds() + " s")
+                            .withDescription("it said nothing for " + TIMEOUT.toSeconds() + " s")
                             .asRuntimeException();
                     calls.forEach(call -> call.cancel(cause));
                 }
@@ -110,7 +113,7 @@ final class ReconnectingChannel extends Channel {
     private boolean isSilent() {
         try {
             ClientCalls.blockingUnaryCall(
-                    transport, PROBE, CallOptions.DEFAULT.withDeadlineAfter(PATIENCE), Empty.getDefaultInstance());
+                    transport, PROBE, CallOptions.DEFAULT.withDeadlineAfter(TIMEOUT), Empty.getDefaultInstance());
             return false;
         } catch (StatusRuntimeException e) {
             return e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED;

@@ -20,10 +20,10 @@ public record Block(long number, List<Transaction> transactions) {
     private static final Logger LOG = LoggerFactory.getLogger(Block.class);
 
     /**
-     * A call that committed.
+     * A committed transaction.
      *
      * @param organisation the MSP id of its submitter
-     * @param event the payload of the one it emitted, or empty
+     * @param event the payload of its chaincode event, or empty
      */
     public record Transaction(
             String id,
@@ -34,7 +34,10 @@ public record Block(long number, List<Transaction> transactions) {
             List<ByteString> arguments,
             ByteString event) {
 
-        /** The records that it wrote. Rejections are left out: another member could cause one by submitting our record as its own. */
+        /**
+         * The records that it stored. Rejections are left out, since another member could cause one by submitting our
+         * record as its own.
+         */
         public List<LedgerRecord> accepted() {
             if (!function.equals(Contract.SUBMIT) || arguments.size() != 1) {
                 return List.of();

@@ -35,7 +35,7 @@ public abstract class ChannelWorkers<W extends Worker> implements SmartLifecycle
         return workers.values().stream().anyMatch(Worker::isRunning);
     }
 
-    /** A worker's own phase. */
+    /** The same phase as a single {@code Worker}. */
     @Override
     public final int getPhase() {
         return 0;

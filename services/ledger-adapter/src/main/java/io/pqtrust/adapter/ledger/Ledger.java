@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * One channel of a ledger. A contract's refusal arrives as its {@link ProblemException}, and so does the lack of
- * blocks that no node will ever have. Every other failure is a {@link LedgerException}.
+ * One channel of a ledger. A contract's refusal is thrown as a {@link ProblemException}, and so is a request for blocks
+ * that no node will ever have. Every other failure is a {@link LedgerException}.
  */
 public interface Ledger {
     String channel();
@@ -44,15 +44,18 @@ public interface Ledger {
     /** How many blocks there are now. */
     long height();
 
-    /** Is called every few seconds, to leave a node that answers but gets no blocks. With one node there is no choice. */
+    /** Fails over from a node that answers but receives no blocks. Call it every few seconds. */
     default void leaveStalledPeer() {}
 
-    /** What is wrong, if the last such call found every node behind the channel. */
+    /** Describes the problem, if {@link #leaveStalledPeer} last found every node behind the channel. */
     default Optional<String> stall() {
         return Optional.empty();
     }
 
-    /** Which blocks from that one on the nodes lacked at the last such call, having joined after them, and the remedy. */
+    /**
+     * Describes the blocks from this number on that every node lacked at the last {@link #leaveStalledPeer}, and the
+     * remedy.
+     */
     default Optional<String> missingBlocks(long from) {
         return Optional.empty();
     }
@@ -60,7 +63,10 @@ public interface Ledger {
     /** Tries each node through which the channel is reached. */
     List<CheckResult> peers();
 
-    /** Whether each contract, which is the finding's subject, is defined as it was pinned. While one is not, it endorses nothing, and while PqCa or PqUser is not, none does. A confidential contract that is not defined is left out. */
+    /**
+     * Checks each contract's definition against its pin. A contract that differs endorses nothing, and if PqCa or
+     * PqUser differs, no contract does. A confidential contract that is not deployed is left out.
+     */
     List<CheckResult> definitions();
 
     /** A transaction that is ready to be ordered. */

@@ -3,7 +3,7 @@ package io.pqtrust.adapter.ledger;
 import java.time.Instant;
 import java.util.Map;
 
-/** The certificates by which the ledger's nodes know this adapter. The local ledger needs none. */
+/** The certificates that authenticate this adapter to the ledger's nodes. The local ledger needs none. */
 public interface LedgerCredentials {
     /** What a certificate is for. */
     enum Use {

@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** The channels that this adapter serves, in the order of its settings. */
 public record Ledgers(List<Ledger> all) {
-    /** What a caller without a token is billed for running a contract, which on Fabric a peer does. */
+    /** What one contract call costs against an anonymous caller's work quota. On Fabric the work is done by a peer. */
     public static final Duration CONTRACT_PRICE = Duration.ofMillis(5);
 
     public Ledger first() {
@@ -37,7 +37,7 @@ public record Ledgers(List<Ledger> all) {
                                 + all.stream().map(Ledger::channel).toList() + " (PQTRUST_CHANNELS), not " + channel));
     }
 
-    /** Puts a caller's question to a contract. */
+    /** Evaluates a contract's query on behalf of a caller. */
     public <T extends Message> T ask(
             String channel, String contract, String function, ByteString argument, Parser<T> parser, CallContext call) {
         Ledger ledger = named(channel);
@@ -51,7 +51,7 @@ public record Ledgers(List<Ledger> all) {
         }
     }
 
-    /** What a caller is told of a failure. */
+    /** Turns a ledger failure into the API's error. */
     public static ProblemException unavailable(Ledger ledger, String contract, LedgerException failure) {
         return lacks(ledger, contract)
                 ? new ProblemException(

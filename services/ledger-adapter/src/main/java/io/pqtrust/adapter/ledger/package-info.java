@@ -1,4 +1,4 @@
-/** What the adapter needs of a ledger, be it Fabric or the local one. */
+/** The ledger abstraction that Fabric and the local ledger both implement. */
 @NullMarked
 package io.pqtrust.adapter.ledger;
 

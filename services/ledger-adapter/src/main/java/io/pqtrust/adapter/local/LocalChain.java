@@ -62,7 +62,7 @@ final class LocalChain {
                 .single();
     }
 
-    /** Holds off every other writer, on any replica, until the transaction ends. */
+    /** Blocks every other writer, on any replica, until the transaction ends. */
     void lock() {
         jdbc.sql("SELECT FROM local_blocks WHERE channel = ? AND number = 0 FOR UPDATE")
                 .param(channel)

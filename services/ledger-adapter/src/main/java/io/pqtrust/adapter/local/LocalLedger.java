@@ -28,7 +28,7 @@ import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** The local ledger. Like Fabric, it commits apart from whatever transaction its caller is in. */
+/** The local ledger. Like Fabric, it commits independently of the caller's database transaction. */
 final class LocalLedger implements Ledger {
     /** How soon a block that another replica wrote is noticed. */
     private static final Duration POLL = Duration.ofMillis(250);
@@ -123,7 +123,7 @@ final class LocalLedger implements Ledger {
         return List.of(CheckResult.of("local ledger", () -> "has " + height() + " blocks, on a single node"));
     }
 
-    /** The contracts are this program's own code, so there is nothing to swap. */
+    /** The contracts are part of this program, so they cannot differ from a pin. */
     @Override
     public List<CheckResult> definitions() {
         return List.of();

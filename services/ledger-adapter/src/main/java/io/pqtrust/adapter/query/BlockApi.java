@@ -98,7 +98,7 @@ final class BlockApi implements Api {
         for (Block.Transaction transaction : hashed.block().transactions()) {
             for (LedgerRecord record : transaction.accepted()) {
                 var entry = RecordSummary.newBuilder();
-                // Only colluding endorsers can have written what does not parse, and it is no record.
+                // Bytes that do not parse can only come from colluding endorsers, and are not a record.
                 Problems.refusal(() -> describe(record, entry));
                 entry.setRecordId(Records.id(record))
                         .setTxId(transaction.id())

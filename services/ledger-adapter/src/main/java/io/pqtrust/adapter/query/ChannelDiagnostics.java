@@ -1,7 +1,8 @@
 package io.pqtrust.adapter.query;
 
+import java.util.stream.Stream;
 import com.google.protobuf.ByteString;
-import io.pqtrust.adapter.copying.CopyJobs;
+import io.pqtrust.adapter.ledger.CopyJobs;
 import io.pqtrust.adapter.copying.LedgerCopier;
 import io.pqtrust.adapter.ledger.CheckResult;
 import io.pqtrust.adapter.ledger.Ledger;
@@ -24,39 +25,21 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/** Tries a channel, from the connection up to the contracts. Nothing is submitted. */
+/** Checks a channel, from the connection up to the contracts, without submitting anything. */
 @Component
 final class ChannelDiagnostics {
     private final PinnedTrustList pinned;
-    private final LedgerIndex index;
-    private final BlockReader.Readers readers;
-    private final RefusedReplays refused;
     private final CredentialReloader credentials;
-    private final SubmissionWorkers workers;
-    private final CopyJobs copies;
-    private final LedgerCopier.Copiers copiers;
+    private final ChannelProgress progress;
 
-    ChannelDiagnostics(
-            PinnedTrustList pinned,
-            LedgerIndex index,
-            BlockReader.Readers readers,
-            RefusedReplays refused,
-            CredentialReloader credentials,
-            SubmissionWorkers workers,
-            CopyJobs copies,
-            LedgerCopier.Copiers copiers) {
+    ChannelDiagnostics(PinnedTrustList pinned, CredentialReloader credentials, ChannelProgress progress) {
         this.pinned = pinned;
-        this.index = index;
-        this.readers = readers;
-        this.refused = refused;
         this.credentials = credentials;
-        this.workers = workers;
-        this.copies = copies;
-        this.copiers = copiers;
+        this.progress = progress;
     }
 
-    /** Stops where no peer answers, since all else would only repeat that. */
-    List<CheckResult> inFull(Ledger ledger) {
+    /** Stops early if no peer answers, since every later check would fail for the same reason. */
+    List<CheckResult> checkAll(Ledger ledger) {
         List<CheckResult> peers = ledger.peers();
         List<CheckResult> findings = new ArrayList<>(credentials.findings());
         findings.addAll(peers);
@@ -71,13 +54,17 @@ final class ChannelDiagnostics {
                     return "the peers endorse an empty batch";
                 }));
             }
-            findings.add(trustList(ledger));
-            findings.addAll(progress(ledger));
+            findings.addAll(checkHealth(ledger));
         }
         return findings;
     }
 
-    CheckResult trustList(Ledger ledger) {
+    /** The checks that are cheap enough to repeat every few seconds. */
+    List<CheckResult> checkHealth(Ledger ledger) {
+        return Stream.concat(Stream.of(trustList(ledger)), progress.check(ledger).stream()).toList();
+    }
+
+    private CheckResult trustList(Ledger ledger) {
         return CheckResult.of("trust list", () -> {
             if (pinned.history().isEmpty()) {
                 throw new ProblemException(
@@ -94,30 +81,6 @@ final class ChannelDiagnostics {
             }
             return "founded with the pinned list of " + ours.id();
         });
-    }
-
-    /** How the channel's workers fare. A reader's failure is over once it has all blocks, though no new one has shown it. */
-    List<CheckResult> progress(Ledger ledger) {
-        CheckResult reading = CheckResult.of("reading", () -> {
-            long height = ledger.height();
-            long read = index.checkpoint(ledger.channel()).nextBlock();
-            Optional<String> failure = readers.of(ledger).failure();
-            if (failure.isPresent() && read < height) {
-                throw new ProblemException(ProblemCode.UNAVAILABLE, failure.get());
-            }
-            Optional<String> lack = ledger.stall().or(() -> refused.problem(ledger));
-            if (lack.isPresent()) {
-                throw new ProblemException(ProblemCode.UNAVAILABLE, lack.get());
-            }
-            return "has read " + read + " of " + Math.max(read, height) + " blocks";
-        });
-        Optional<String> writing = copiers.of(ledger)
-                .failure()
-                .or(() -> copies.isMoving(ledger.channel())
-                        ? Optional.of("new records wait until the local ledger has been copied")
-                        : workers.problem(ledger));
-        return List.of(
-                reading, new CheckResult("writing", writing.isEmpty(), writing.orElse("no transaction is failing")));
     }
 
     private static List<CheckResult> definitions(Ledger ledger) {

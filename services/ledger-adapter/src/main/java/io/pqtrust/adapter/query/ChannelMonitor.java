@@ -18,31 +18,34 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/** Looks at a channel every few seconds, so that health and metrics answer at once even while it hangs. */
+/**
+ * Checks a channel every few seconds and caches the result, so that health and metrics answer even while the channel
+ * hangs.
+ */
 final class ChannelMonitor extends Worker {
     private static final Logger LOG = LoggerFactory.getLogger(ChannelMonitor.class);
     private static final Duration INTERVAL = Duration.ofSeconds(5);
-    /** For this long after start-up, a channel that is not well yet is looked at twice a second. */
+    /** For this long after start-up, an unhealthy channel is checked twice a second. */
     private static final Duration STARTING = Duration.ofMinutes(1);
 
     private final Ledger ledger;
-    private final ChannelDiagnostics diagnosis;
+    private final ChannelDiagnostics diagnostics;
     private final Map<String, Boolean> pinned = new ConcurrentHashMap<>();
     private volatile List<String> problems = List.of("it has not been tried yet");
     private final long started = System.nanoTime();
-    private long lookAt = started;
+    private long nextCheck = started;
 
-    private ChannelMonitor(Ledger ledger, ChannelDiagnostics diagnosis, MeterRegistry meters) {
+    private ChannelMonitor(Ledger ledger, ChannelDiagnostics diagnostics, MeterRegistry meters) {
         super(ledger.channel() + "-watch", Duration.ofMillis(500));
         this.ledger = ledger;
-        this.diagnosis = diagnosis;
+        this.diagnostics = diagnostics;
         Gauge.builder("pqtrust.ledger.up", () -> problems().isEmpty() ? 1 : 0)
-                .description("Whether the channel is read and written")
+                .description("1 if the channel can be read and written, else 0")
                 .tag("channel", ledger.channel())
                 .register(meters);
         for (Contract contract : Contract.all()) {
             Gauge.builder("pqtrust.ledger.chaincode.mismatch", () -> pinned.getOrDefault(contract.name(), true) ? 0 : 1)
-                    .description("Whether the chaincode's definition was last seen to differ from its pin")
+                    .description("1 if the chaincode's definition differed from its pin at the last check, else 0")
                     .tags("channel", ledger.channel(), "chaincode", contract.name())
                     .register(meters);
         }
@@ -50,8 +53,8 @@ final class ChannelMonitor extends Worker {
 
     @Component
     static final class Monitors extends ChannelWorkers<ChannelMonitor> {
-        Monitors(Ledgers ledgers, ChannelDiagnostics diagnosis, MeterRegistry meters) {
-            super(ledgers, ledger -> new ChannelMonitor(ledger, diagnosis, meters));
+        Monitors(Ledgers ledgers, ChannelDiagnostics diagnostics, MeterRegistry meters) {
+            super(ledgers, ledger -> new ChannelMonitor(ledger, diagnostics, meters));
         }
     }
 
@@ -62,18 +65,18 @@ final class ChannelMonitor extends Worker {
     @Override
     protected boolean step() {
         boolean awaited = !problems.isEmpty() && System.nanoTime() - started < STARTING.toNanos();
-        if (awaited || System.nanoTime() - lookAt >= 0) {
-            problems = look().stream()
+        if (awaited || System.nanoTime() - nextCheck >= 0) {
+            problems = check().stream()
                     .filter(finding -> !finding.ok())
                     .map(CheckResult::detail)
                     .distinct()
                     .toList();
-            lookAt = System.nanoTime() + INTERVAL.toNanos();
+            nextCheck = System.nanoTime() + INTERVAL.toNanos();
         }
         return false;
     }
 
-    private List<CheckResult> look() {
+    private List<CheckResult> check() {
         ledger.leaveStalledPeer();
         List<CheckResult> findings = new ArrayList<>(ledger.definitions());
         for (CheckResult definition : findings) {
@@ -82,8 +85,7 @@ final class ChannelMonitor extends Worker {
                 LOG.error("{}", definition.detail());
             }
         }
-        findings.add(diagnosis.trustList(ledger));
-        findings.addAll(diagnosis.progress(ledger));
+        findings.addAll(diagnostics.checkHealth(ledger));
         return findings;
     }
 }

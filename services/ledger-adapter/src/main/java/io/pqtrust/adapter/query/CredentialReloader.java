@@ -22,7 +22,7 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.stereotype.Component;
 
-/** Puts renewed ledger credentials to use, and shows when those in use expire. */
+/** Reloads renewed ledger credentials, and reports when those in use expire. */
 @Component("ledgerCredentials")
 final class CredentialReloader extends Worker implements HealthIndicator {
     private static final Logger LOG = LoggerFactory.getLogger(CredentialReloader.class);
@@ -44,7 +44,7 @@ final class CredentialReloader extends Worker implements HealthIndicator {
         }
     }
 
-    /** The certificates in use, and their files if those hold something else that cannot be used. */
+    /** Checks the certificates in use, and reports files that have been replaced with unusable ones. */
     List<CheckResult> findings() {
         List<CheckResult> findings = new ArrayList<>(certificates());
         String why = unusable;
@@ -54,7 +54,7 @@ final class CredentialReloader extends Worker implements HealthIndicator {
         return findings;
     }
 
-    /** Unusable files alone stop nothing, so they show only in the details. */
+    /** The old credentials stay in use while the files are unusable, so that shows only in the details. */
     @Override
     public Health health() {
         Health.Builder health = certificates().stream().allMatch(CheckResult::ok) ? Health.up() : Health.down();

@@ -4,7 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import io.grpc.ServiceDescriptor;
-import io.pqtrust.adapter.copying.CopyJobs;
+import io.pqtrust.adapter.ledger.CopyJobs;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerSettings;
 import io.pqtrust.adapter.ledger.Ledgers;
@@ -119,7 +119,7 @@ final class LedgerApi implements Api {
     }
 
     private List<LedgerFinding> findings(Ledger ledger) {
-        return diagnosis.inFull(ledger).stream()
+        return diagnosis.checkAll(ledger).stream()
                 .map(finding -> LedgerFinding.newBuilder()
                         .setChannel(ledger.channel())
                         .setSubject(finding.subject())

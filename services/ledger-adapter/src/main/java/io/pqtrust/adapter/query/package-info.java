@@ -1,4 +1,4 @@
-/** Asking the contracts. */
+/** Queries to the contracts, and the channels' health. */
 @NullMarked
 package io.pqtrust.adapter.query;
 

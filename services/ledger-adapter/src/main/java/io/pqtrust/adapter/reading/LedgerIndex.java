@@ -39,23 +39,16 @@ public final class LedgerIndex {
     private final boolean local;
 
     LedgerIndex(
-            JdbcClient jdbc, LedgerSettings settings, Channels channels, MeterRegistry meters, DatabaseGauges gauges) {
+            JdbcClient jdbc, LedgerSettings settings, Channels channels, LocalLedgerMove move, MeterRegistry meters, DatabaseGauges gauges) {
         this.jdbc = jdbc;
         this.local = settings.kind() == LedgerSettings.Kind.LOCAL;
         if (!local && settings.moveFromLocal()) {
-            // All are checked first, since a database with one channel moved could not go back to the local ledger.
-            for (String channel : channels.all()) {
-                requireEmptyVault(channel);
-                if (!settings.moveDropsAttestations()) {
-                    requireNoAttestations(channel);
-                }
-            }
-            channels.all().forEach(this::beginMove);
+            move.begin(channels.all(), this::switchToFabric);
         }
         for (String channel : channels.all()) {
             open(channel, settings.kind().name().toLowerCase(Locale.ROOT));
             gauges.of("pqtrust.ledger.height", () -> checkpoint(channel).nextBlock())
-                    .description("Blocks read")
+                    .description("The number of blocks that the adapter has read")
                     .tag("channel", channel)
                     .register(meters);
         }
@@ -78,7 +71,7 @@ public final class LedgerIndex {
         return placement(channel, Records.id(record)).map(placement -> accepted(channel, record, placement));
     }
 
-    /** The events that announce a block, which follows that many records. */
+    /** The committed events for a block, given the number of records before it. */
     List<CommittedEvent> announcements(String channel, Block block, long before) {
         List<CommittedEvent> events = new ArrayList<>();
         for (Block.Transaction transaction : block.transactions()) {
@@ -98,12 +91,12 @@ public final class LedgerIndex {
         return events;
     }
 
-    /** Makes replicas take turns at publishing, which keeps the topic in ledger order. */
+    /** Serialises publishing across replicas, which keeps the topic in ledger order. */
     Checkpoint lockCheckpoint(String channel) {
         return checkpoint(channel, " FOR UPDATE");
     }
 
-    /** Moves past the checkpoint's block, which these events have announced. */
+    /** Advances the checkpoint by one block, whose committed events these are. */
     void advance(String channel, Checkpoint from, List<CommittedEvent> events) {
         if (!events.isEmpty()) {
             jdbc.sql("""
@@ -164,49 +157,17 @@ public final class LedgerIndex {
         }
     }
 
-    /** Forgets the local ledger's placements and orders its copy, both or neither. Its blocks stay. */
-    private void beginMove(String channel) {
-        jdbc.sql("""
-                WITH moved AS (
-                    UPDATE checkpoints SET ledger = 'fabric', next_block = 0, records = 0
-                    WHERE channel = ? AND ledger = 'local' RETURNING channel
-                ), old_placements AS (DELETE FROM placements WHERE channel IN (TABLE moved)
-                ), old_positions AS (DELETE FROM block_positions WHERE channel IN (TABLE moved)
-                ), old_replays AS (DELETE FROM replays WHERE channel IN (TABLE moved))
-                INSERT INTO copies (channel) TABLE moved
-                ON CONFLICT (channel) DO UPDATE SET source = NULL, next_block = 0""").param(channel).update();
-    }
-
-    /** Only its owner can write a vault record, so a move would leave it out of reach. */
-    private void requireEmptyVault(String channel) {
-        List<String> held = jdbc.sql("""
-                SELECT DISTINCT split_part(key, '/', 1) FROM local_state JOIN checkpoints USING (channel)
-                WHERE channel = ? AND contract = ? AND ledger = 'local' LIMIT 10""")
-                .params(channel, PqVault.NAME + "/" + PqVault.COLLECTION)
-                .query((row, index) -> row.getString(1))
-                .list();
-        if (!held.isEmpty()) {
-            throw new StartupException(
-                    "The local ledger's channel " + channel + " holds vault records, which cannot be moved: "
-                            + String.join(", ", held) + ".",
-                    "Start on the local ledger again, have each owner get and delete theirs, and put them again after the move.");
+    /** Forgets where the local ledger had each record. Returns false if the channel was not on the local ledger. */
+    private boolean switchToFabric(String channel) {
+        if (jdbc.sql("UPDATE checkpoints SET ledger = 'fabric', next_block = 0, records = 0 WHERE channel = ? AND ledger = 'local'")
+                        .param(channel)
+                        .update()
+                == 0) {
+            return false;
         }
-    }
-
-    /** Each is a verdict of the local ledger, on input that no block holds, so Fabric's peers cannot reach it again. */
-    private void requireNoAttestations(String channel) {
-        boolean any = jdbc.sql("""
-                SELECT EXISTS (SELECT FROM local_state JOIN checkpoints USING (channel)
-                               WHERE channel = ? AND contract IN (?, ?) AND ledger = 'local')""")
-                .params(channel, PqAttest.NAME, PqProof.NAME)
-                .query(Boolean.class)
-                .single();
-        if (any) {
-            throw new StartupException(
-                    "The local ledger's channel " + channel + " holds attestations or proofs, which cannot be moved.",
-                    "Start on the local ledger again, and save what `attest show` and `proof check` print. To move without"
-                            + " them, set PQTRUST_LEDGER_MOVE_DROPS_ATTESTATIONS to true.");
-        }
+        jdbc.sql("DELETE FROM placements WHERE channel = ?").param(channel).update();
+        jdbc.sql("DELETE FROM block_positions WHERE channel = ?").param(channel).update();
+        return true;
     }
 
     private Checkpoint checkpoint(String channel, String lock) {

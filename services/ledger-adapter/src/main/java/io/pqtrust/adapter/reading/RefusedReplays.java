@@ -12,7 +12,7 @@ import org.springframework.stereotype.Component;
 /** The replays that services have asked for, but whose blocks no peer has. Every replica reports them. */
 @Component
 public final class RefusedReplays {
-    /** A service asks every 15 s for as long as it lacks records, so a longer silence means that it no longer does. */
+    /** A service repeats its request every 15 s while it lacks records, so an older request is obsolete. */
     private static final Duration KEPT = Duration.ofMinutes(1);
 
     private final JdbcClient jdbc;

@@ -8,7 +8,7 @@ import io.pqtrust.kit.messaging.Topics;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Hears what the services have missed. */
+/** Consumes the services' requests to replay committed events that they missed. */
 @Component
 final class ReplayRequests extends Subscription<ReplayEvent> {
     private final Ledgers ledgers;
@@ -29,7 +29,7 @@ final class ReplayRequests extends Subscription<ReplayEvent> {
 
     @Override
     protected void handle(ReplayEvent request) {
-        // A service that last heard of the local ledger lacks all of Fabric.
+        // A service whose position is from the local ledger needs Fabric's records from the start.
         long position = request.getLocal() == index.isLocal() ? request.getPosition() : 1;
         ledgers.find(request.getChannel()).map(replayers::of).ifPresent(replayer -> replayer.request(position));
     }

@@ -29,8 +29,8 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * Announces a channel's blocks again, for a service that missed them. It runs beside the reader, so the other services
- * go on hearing of new records, and it ends where it catches up with the reader.
+ * Publishes a channel's blocks again for a service that missed them. It runs alongside the {@link BlockReader}, so
+ * other services keep receiving new records, and ends when it catches up with that reader.
  */
 final class Replayer extends Worker {
     private static final Logger LOG = LoggerFactory.getLogger(Replayer.class);
@@ -42,7 +42,7 @@ final class Replayer extends Worker {
     private final LedgerIndex index;
     private final TrustLists trustLists;
     private final Topics topics;
-    private final JdbcClient jdbc;
+    private final ReplayStore replays;
     private final TransactionTemplate transactions;
 
     private Replayer(
@@ -51,7 +51,7 @@ final class Replayer extends Worker {
             RefusedReplays refused,
             TrustLists trustLists,
             Topics topics,
-            JdbcClient jdbc,
+            ReplayStore replays,
             TransactionTemplate transactions) {
         super(ledger.channel() + "-replayer", Duration.ofSeconds(2));
         this.ledger = ledger;
@@ -61,7 +61,7 @@ final class Replayer extends Worker {
         this.index = index;
         this.trustLists = trustLists;
         this.topics = topics;
-        this.jdbc = jdbc;
+        this.replays = replays;
         this.transactions = transactions;
     }
 
@@ -73,15 +73,15 @@ final class Replayer extends Worker {
                 RefusedReplays refused,
                 TrustLists trustLists,
                 Topics topics,
-                JdbcClient jdbc,
+                ReplayStore replays,
                 TransactionTemplate transactions) {
-            super(ledgers, ledger -> new Replayer(ledger, index, refused, trustLists, topics, jdbc, transactions));
+            super(ledgers, ledger -> new Replayer(ledger, index, refused, trustLists, topics, replays, transactions));
         }
     }
 
     /**
-     * Starts a replay, or sets the running one back if it is past that position. One that no peer can serve is refused,
-     * so that it holds up no other. Its service asks again until a peer can.
+     * Starts a replay, or rewinds the running one if it is past this position. A replay that no peer can serve is
+     * refused so that it blocks no other, and its service keeps asking.
      */
     void request(long position) {
         if (position > index.checkpoint(channel).records()) {
@@ -92,16 +92,13 @@ final class Replayer extends Worker {
             refused.add(channel, start.nextBlock());
             return;
         }
-        jdbc.sql("""
-                INSERT INTO replays (channel, next_block, records) VALUES (?, ?, ?)
-                ON CONFLICT (channel) DO UPDATE SET next_block = excluded.next_block, records = excluded.records
-                WHERE excluded.next_block < replays.next_block""").params(channel, start.nextBlock(), start.records()).update();
+        replays.rewind(channel, start);
         wake();
     }
 
     @Override
     protected boolean step() {
-        Optional<Checkpoint> progress = progress("");
+        Optional<Checkpoint> progress = replays.find(channel);
         if (progress.isEmpty()) {
             blocks.close();
             return false;
@@ -109,16 +106,14 @@ final class Replayer extends Worker {
         Optional<String> missing = ledger.missingBlocks(progress.get().nextBlock());
         if (missing.isPresent()) {
             followTrustListsInState();
-            jdbc.sql("DELETE FROM replays WHERE channel = ? AND next_block = ?")
-                    .params(channel, progress.get().nextBlock())
-                    .update();
+            replays.endIfStillAt(channel, progress.get());
             LOG.warn("A replay has stopped, since {}", missing.get());
             return true;
         }
         // Read before the transaction, so that a dead peer holds no lock.
         Block block = blocks.read(progress.get().nextBlock());
         transactions.executeWithoutResult(transaction -> {
-            if (progress(" FOR UPDATE").equals(progress)) {
+            if (replays.lock(channel).equals(progress)) {
                 publish(block, progress.get().records());
             }
         });
@@ -130,7 +125,10 @@ final class Replayer extends Worker {
         blocks.close();
     }
 
-    /** The trust lists are all that the adapter itself needs of a replay, and the contract's state has every one. */
+    /**
+     * When blocks are missing, reads the trust lists from the contract's state. They are all that the adapter itself
+     * needs from a replay.
+     */
     private void followTrustListsInState() {
         long known = trustLists.onLedger().map(Consortium::sequence).orElse(0L);
         try {
@@ -154,20 +152,11 @@ final class Replayer extends Worker {
                 .filter(LedgerRecord::hasTrustList)
                 .forEach(record -> trustLists.follow(record.getTrustList()));
         topics.publish(Topic.COMMITTED, channel, events);
-        // The lock waits out a block that the reader is publishing, which may have reached Kafka ahead of these.
+        // The lock waits for a block that the reader is publishing, whose events may have reached Kafka before these.
         if (block.number() + 1 >= index.lockCheckpoint(channel).nextBlock()) {
-            jdbc.sql("DELETE FROM replays WHERE channel = ?").param(channel).update();
+            replays.end(channel);
         } else {
-            jdbc.sql("UPDATE replays SET next_block = ?, records = ? WHERE channel = ?")
-                    .params(block.number() + 1, before + events.size(), channel)
-                    .update();
+            replays.advance(channel, new Checkpoint(block.number() + 1, before + events.size()));
         }
-    }
-
-    private Optional<Checkpoint> progress(String lock) {
-        return jdbc.sql("SELECT next_block, records FROM replays WHERE channel = ?" + lock)
-                .param(channel)
-                .query(LedgerIndex.CHECKPOINT)
-                .optional();
     }
 }

@@ -18,14 +18,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.stereotype.Component;
 
 /**
- * Tells a service how far a channel reaches, once what was sent before its inquiry is on the ledger and has been
- * announced. Inquiries are kept in memory alone, since their senders repeat them.
+ * Answers a service's barrier request with the channel's position, once every record sent before the request is
+ * committed and published. Requests are kept only in memory, since their senders repeat them.
  */
 final class BarrierResponder extends Worker {
     private static final int MAX_INQUIRIES = 100;
     private static final long UNKNOWN = -1;
 
-    /** What an inquiry waits for: first the pending records up to one, and then the blocks below a height. */
+    /** What a barrier waits for: first the pending records up to an id, and then the blocks below a height. */
     private record Wait(long lastPending, long height) {}
 
     private final Ledger ledger;
@@ -49,7 +49,7 @@ final class BarrierResponder extends Worker {
         }
     }
 
-    /** Takes an inquiry, in the transaction that stores the records ahead of it. */
+    /** Registers a barrier, in the transaction that stores the records that precede it. */
     void add(String inquiry) {
         var wait = new Wait(pending.last(), UNKNOWN);
         GroupCommit.afterCommit(() -> {
@@ -66,7 +66,7 @@ final class BarrierResponder extends Worker {
             if (wait.height() != UNKNOWN) {
                 answerAt(inquiry, wait.height());
             } else if (!pending.anyUnderWay(ledger.channel(), wait.lastPending())) {
-                // Before the height is read, so that one which is accepted meanwhile is covered either way.
+                // Check before reading the height, so that a record that commits in between is covered either way.
                 pending.forEachOfCa(ledger.channel(), wait.lastPending(), this::announceDeferred);
                 inquiries.put(inquiry, new Wait(wait.lastPending(), ledger.height()));
             }

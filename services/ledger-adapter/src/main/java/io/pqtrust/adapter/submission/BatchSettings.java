@@ -31,7 +31,7 @@ public record BatchSettings(
         require("IN_FLIGHT", inFlight, 1, 64, "");
     }
 
-    /** The first of these records, and as many more as fit one transaction with it. */
+    /** The longest prefix of these records that fits one transaction, and at least the first record. */
     public List<LedgerRecord> fitting(List<LedgerRecord> waiting) {
         long size = 0;
         int count = 0;

@@ -17,16 +17,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
-/** Takes one batch to a contract, and brings back its verdicts. */
+/** Submits one batch to a contract, and returns the verdict on each record. */
 @Component
 public final class BatchSubmitter {
-    /** How often a batch is endorsed again at once, before a conflict counts as a failure. */
+    /** How often a batch is retried at once after an MVCC conflict, before that counts as a failure. */
     private static final int CONFLICTS = 3;
 
-    /** The local ledger judges by this service's clock, and a rejection is final, so records wait to see whether a jump lasts. */
+    /**
+     * How long to pause after the clock jumps. The local ledger validates against this clock, and a rejection is final.
+     */
     private static final Duration AFTER_JUMP = Duration.ofSeconds(15);
 
-    /** A record, and what the contract made of it. */
+    /** A record, and the contract's verdict on it. */
     public record Result(LedgerRecord record, Outcome outcome) {
         boolean accepted() {
             return outcome.getVerdict() == Verdict.VERDICT_ACCEPTED;
@@ -43,15 +45,18 @@ public final class BatchSubmitter {
         this.meters = meters;
     }
 
-    /** Returns once the accepted records are committed. After a failure they may still be, and then come back as duplicates. */
+    /**
+     * Returns once the accepted records are committed. After a failure they may still commit, and a retry reports them
+     * as duplicates.
+     */
     public List<Result> deliver(Ledger ledger, String contract, List<LedgerRecord> records) {
         for (int conflicts = 0; ; conflicts++) {
             RecordTraces.Attempt attempt = traces.begin(ledger.channel(), contract, records);
             try {
-                List<Result> judged = submit(ledger, contract, records);
-                meters.judged(ledger.channel(), contract, judged);
-                attempt.judged(judged);
-                return judged;
+                List<Result> results = submit(ledger, contract, records);
+                meters.decided(ledger.channel(), contract, results);
+                attempt.decided(results);
+                return results;
             } catch (LedgerException e) {
                 meters.failed(ledger.channel(), e.stage());
                 attempt.failed(e.stage());
@@ -85,20 +90,20 @@ public final class BatchSubmitter {
             throw new LedgerException(
                     LedgerException.Stage.ENDORSE, contract + " judged other records than it was given", null);
         }
-        List<Result> judged = IntStream.range(0, records.size())
+        List<Result> results = IntStream.range(0, records.size())
                 .mapToObj(at -> new Result(records.get(at), outcomes.get(at)))
                 .toList();
         List<LedgerRecord> accepted =
-                judged.stream().filter(Result::accepted).map(Result::record).toList();
+                results.stream().filter(Result::accepted).map(Result::record).toList();
         if (accepted.size() == records.size()) {
             endorsed.submit();
             meters.committed(ledger.channel(), contract, records.size(), System.nanoTime() - start);
         } else if (!accepted.isEmpty()) {
             return Stream.concat(
                             submit(ledger, contract, accepted).stream(),
-                            judged.stream().filter(one -> !one.accepted()))
+                            results.stream().filter(one -> !one.accepted()))
                     .toList();
         }
-        return judged;
+        return results;
     }
 }

@@ -1,5 +1,7 @@
 package io.pqtrust.adapter.submission;
 
+import java.util.Map;
+import java.util.HashMap;
 import com.google.protobuf.ByteString;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.record.v1.LedgerRecord;
@@ -17,7 +19,10 @@ import java.util.function.Consumer;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Records that wait to be submitted. Keeping them here lets one wait for its dependency or its channel without holding up Kafka. */
+/**
+ * The queue of records to submit. It is a table, so a record can wait for its dependency or its channel without
+ * blocking Kafka.
+ */
 @Component
 public final class PendingRecords {
     private final JdbcClient jdbc;
@@ -49,7 +54,7 @@ public final class PendingRecords {
                 .single();
     }
 
-    /** A record that is here already keeps its place, unless it has become urgent. */
+    /** A record that is already queued keeps its position, and may become urgent. */
     void add(String channel, LedgerRecord record, boolean urgent) {
         if (urgent) {
             jdbc.sql("""
@@ -68,7 +73,25 @@ public final class PendingRecords {
                 .update();
     }
 
-    /** The number of the record that came last, for {@link #anyUnderWay}. */
+    void setTraceparent(String channel, LedgerRecord record, String traceparent) {
+        jdbc.sql("UPDATE pending SET traceparent = ? WHERE channel = ? AND record_id = ?")
+                .params(traceparent, channel, Records.id(record).toByteArray())
+                .update();
+    }
+
+    /** The W3C trace context of those records that have one, by record id. */
+    Map<ByteString, String> traceparents(String channel, List<LedgerRecord> records) {
+        Map<ByteString, String> found = new HashMap<>();
+        jdbc.sql("SELECT record_id, traceparent FROM pending WHERE channel = :channel AND record_id = ANY (:ids) AND traceparent IS NOT NULL")
+                .param("channel", channel)
+                .param("ids", array(records.stream().map(Records::id).toList()))
+                .query(row -> {
+                    found.put(ByteString.copyFrom(row.getBytes("record_id")), row.getString("traceparent"));
+                });
+        return found;
+    }
+
+    /** The id of the newest record, for {@link #anyUnderWay}. */
     long last() {
         return jdbc.sql("SELECT coalesce(max(id), 0) FROM pending")
                 .query(Long.class)
@@ -76,8 +99,8 @@ public final class PendingRecords {
     }
 
     /**
-     * Whether a CA's record up to that number is likely to reach the channel yet, or the local ledger is still moving in.
-     * One that was deferred four times, or set aside, waits for something that may never come.
+     * Whether a CA's record up to this id is still likely to commit, or a move from the local ledger is in progress.
+     * Records that were deferred four times, or set aside, do not count: their dependency may never arrive.
      */
     boolean anyUnderWay(String channel, long last) {
         return jdbc.sql("""
@@ -90,7 +113,7 @@ public final class PendingRecords {
                 .single();
     }
 
-    /** Gives the CAs' records up to that number to the reader, oldest first and a few at a time. */
+    /** Passes the CAs' records up to this id to the reader, oldest first, in pages. */
     void forEachOfCa(String channel, long last, Consumer<List<LedgerRecord>> reader) {
         long after = 0;
         while (after < last) {
@@ -107,8 +130,9 @@ public final class PendingRecords {
     }
 
     /**
-     * The oldest records of one priority that are due and not in flight: up to the first that no longer fits one
-     * transaction. No pause is as long as 30 s, so such a time was set by a clock that has gone back since.
+     * The oldest records of one priority that are due and not in flight, up to the first that overflows one
+     * transaction. No backoff reaches 30 s, so a due time further ahead means that the clock was set back, and is
+     * ignored.
      */
     List<LedgerRecord> due(String channel, String contract, boolean urgent, List<ByteString> inFlight) {
         return jdbc.sql("""
@@ -116,7 +140,7 @@ public final class PendingRecords {
                             SELECT id, record FROM pending
                             WHERE channel = :channel AND contract = :contract AND urgent = :urgent
                                 AND (deferrals = 0 OR due_at <= :now OR due_at > :now + interval '30 s')
-                                AND record_id NOT IN (SELECT unnest(:flying))
+                                AND record_id NOT IN (SELECT unnest(:inFlight))
                             ORDER BY id LIMIT :records
                         )
                         SELECT record FROM (
@@ -126,7 +150,7 @@ public final class PendingRecords {
                 .param("contract", contract)
                 .param("urgent", urgent)
                 .param("now", Sql.time(clock.instant()))
-                .param("flying", array(inFlight))
+                .param("inFlight", array(inFlight))
                 .param("records", settings.records())
                 .param("bytes", settings.bytes())
                 .query(Sql.message(LedgerRecord.parser()))
@@ -134,8 +158,8 @@ public final class PendingRecords {
     }
 
     /**
-     * Tries the record again after 100 ms, then ever later, up to 13 s. A heartbeat or an audit head is dropped by then, since a CA that
-     * the ledger does not know would otherwise add one here every minute, for ever.
+     * Retries the record with exponential backoff, from 100 ms up to 13 s. A heartbeat or an audit head is dropped at
+     * that limit, since a CA that the ledger does not know would otherwise add one every minute, without end.
      */
     void defer(String channel, LedgerRecord record) {
         ByteString recordId = Records.id(record);
@@ -152,8 +176,9 @@ public final class PendingRecords {
     }
 
     /**
-     * For 1.6 s, since a sound record fails alone too while an outage ends or a peer catches up. Then ever longer, up to 26 s,
-     * so that finding it again, among those that came since, costs them little.
+     * Postpones a record that fails by itself. The first pause is only 1.6 s, since a valid record can also fail alone
+     * while an outage ends or a peer catches up. Later pauses grow to 26 s, so that isolating it again seldom delays
+     * other records.
      */
     void setAside(String channel, LedgerRecord record) {
         jdbc.sql("""

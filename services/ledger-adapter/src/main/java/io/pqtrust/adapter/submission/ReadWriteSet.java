@@ -15,12 +15,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What a record changes and what it depends on, as far as that bears on order. This only saves wasted transactions: the
- * contracts defer a record that comes too early, and the peers void one that read stale state. So a kind of record that
- * depends on nothing recent needs no case here.
+ * The keys that a record reads and writes, as far as they affect ordering. This is only an optimisation: the contracts
+ * defer a record that comes too early, and the peers invalidate a transaction that read stale state. A kind of record
+ * that depends on nothing recent therefore needs no case here.
  */
 record ReadWriteSet(Set<Key> writes, Set<Key> reads) {
-    /** Something on the ledger. */
+    /** A key in the ledger's state. */
     record Key(LedgerRecord.KindCase kind, CertificateId certificate) {}
 
     private static final Key TRUST = new Key(LedgerRecord.KindCase.TRUST_LIST, CertificateId.getDefaultInstance());
@@ -59,7 +59,10 @@ record ReadWriteSet(Set<Key> writes, Set<Key> reads) {
         }
     }
 
-    /** Those of the waiting records that may go now, in order: each that touches nothing written by one in flight or left behind. */
+    /**
+     * The waiting records that can be submitted now, in order: those that touch no key written by a record in flight,
+     * or by an earlier record that must wait.
+     */
     static List<LedgerRecord> ready(List<LedgerRecord> waiting, Set<Key> inFlight) {
         Set<Key> unsettled = new HashSet<>(inFlight);
         List<LedgerRecord> ready = new ArrayList<>();

@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Takes records off Kafka. */
+/** Consumes the {@code records} topic into the queue of pending records. */
 @Component
 final class RecordConsumer extends Subscription<RecordEvent> {
     private static final Logger LOG = LoggerFactory.getLogger(RecordConsumer.class);

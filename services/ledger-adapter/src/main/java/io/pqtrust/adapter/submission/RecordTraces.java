@@ -21,17 +21,17 @@ import org.springframework.stereotype.Component;
 /** Carries a record's trace while it is pending. A transaction holds many records, so it appears in the trace of each. */
 @Component
 final class RecordTraces {
-    private final JdbcClient jdbc;
+    private final PendingRecords pending;
     private final Tracing tracing;
     private final Clock clock;
 
     /** One attempt to submit a batch. It holds a span to start for each record that is traced. */
     record Attempt(Map<ByteString, SpanBuilder> spans) {
-        void judged(List<BatchSubmitter.Result> batch) {
-            for (BatchSubmitter.Result judged : batch) {
-                SpanBuilder span = spans.get(judged.outcome().getRecordId());
+        void decided(List<BatchSubmitter.Result> batch) {
+            for (BatchSubmitter.Result result : batch) {
+                SpanBuilder span = spans.get(result.outcome().getRecordId());
                 if (span != null) {
-                    Verdict verdict = judged.outcome().getVerdict();
+                    Verdict verdict = result.outcome().getVerdict();
                     span.setAttribute("pqtrust.verdict", SubmissionMeters.name(verdict))
                             .startSpan()
                             .setStatus(verdict == Verdict.VERDICT_REJECTED ? StatusCode.ERROR : StatusCode.UNSET)
@@ -49,8 +49,8 @@ final class RecordTraces {
         }
     }
 
-    RecordTraces(JdbcClient jdbc, Tracing tracing, Clock clock) {
-        this.jdbc = jdbc;
+    RecordTraces(PendingRecords pending, Tracing tracing, Clock clock) {
+        this.pending = pending;
         this.tracing = tracing;
         this.clock = clock;
     }
@@ -58,32 +58,21 @@ final class RecordTraces {
     /** Call it once the record is pending, in the same transaction. */
     void keep(String channel, LedgerRecord record, @Nullable String traceparent) {
         if (traceparent != null && tracing.isOn()) {
-            jdbc.sql("UPDATE pending SET traceparent = ? WHERE channel = ? AND record_id = ?")
-                    .params(traceparent, channel, Records.id(record).toByteArray())
-                    .update();
+            pending.setTraceparent(channel, record, traceparent);
         }
     }
 
     Attempt begin(String channel, String contract, List<LedgerRecord> batch) {
         Map<ByteString, SpanBuilder> spans = new HashMap<>();
         if (tracing.isOn()) {
-            jdbc.sql(
-                            "SELECT record_id, traceparent FROM pending WHERE channel = :channel AND record_id = ANY (:ids) AND traceparent IS NOT NULL")
-                    .param("channel", channel)
-                    .param(
-                            "ids",
-                            batch.stream()
-                                    .map(record -> Records.id(record).toByteArray())
-                                    .toArray(byte[][]::new))
-                    .query(row -> {
-                        spans.put(
-                                ByteString.copyFrom(row.getBytes("record_id")),
-                                tracing.under(row.getString("traceparent"), "submit " + contract)
-                                        .setSpanKind(SpanKind.CLIENT)
-                                        .setStartTimestamp(clock.instant())
-                                        .setAttribute("pqtrust.channel", channel)
-                                        .setAttribute("pqtrust.batch.size", batch.size()));
-                    });
+            pending.traceparents(channel, batch)
+                    .forEach((recordId, traceparent) -> spans.put(
+                            recordId,
+                            tracing.under(traceparent, "submit " + contract)
+                                    .setSpanKind(SpanKind.CLIENT)
+                                    .setStartTimestamp(clock.instant())
+                                    .setAttribute("pqtrust.channel", channel)
+                                    .setAttribute("pqtrust.batch.size", batch.size())));
         }
         return new Attempt(spans);
     }

@@ -6,43 +6,46 @@ import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * The right to submit to one contract on one channel, which one replica holds at a time so that it knows all that is in
- * flight. Should two ever think they hold it, they only waste transactions. One that ends too far ahead was
- * taken before the database's clock went back, and is free.
+ * A lease on submitting to one contract on one channel. One replica holds it at a time, and so knows every batch in
+ * flight. If two ever believe that they hold it, they only waste transactions. A lease that ends too far ahead was
+ * taken before the database's clock was set back, and counts as expired.
  */
 final class SubmissionLease {
     private static final Duration RENEWAL = Duration.ofSeconds(1);
 
     private final JdbcClient jdbc;
-    private final Map<String, Object> lane;
+    private final Map<String, Object> key;
     private boolean held;
     private long renewAt = System.nanoTime();
 
     SubmissionLease(JdbcClient jdbc, String channel, String contract) {
         this.jdbc = jdbc;
-        this.lane = Map.of("channel", channel, "contract", contract, "holder", UUID.randomUUID());
+        this.key = Map.of("channel", channel, "contract", contract, "holder", UUID.randomUUID());
     }
 
-    /** Takes or renews it. Nobody gets it while the local ledger moves in, or a new revocation could overtake an old envelope. */
-    synchronized boolean hold() {
+    /**
+     * Acquires or renews the lease. It is not granted during a move from the local ledger, when a new revocation could
+     * overtake an old envelope.
+     */
+    synchronized boolean acquire() {
         if (System.nanoTime() - renewAt >= 0) {
             held = jdbc.sql("""
                             INSERT INTO lanes (channel, contract, holder, until)
                             SELECT :channel, :contract, :holder, now() + interval '4 s'
                             WHERE NOT EXISTS (SELECT FROM copies WHERE channel = :channel AND source IS NULL)
                             ON CONFLICT (channel, contract) DO UPDATE SET holder = excluded.holder, until = excluded.until
-                            WHERE lanes.holder = excluded.holder OR lanes.until NOT BETWEEN now() AND now() + interval '8 s'""").params(lane).update() == 1;
+                            WHERE lanes.holder = excluded.holder OR lanes.until NOT BETWEEN now() AND now() + interval '8 s'""").params(key).update() == 1;
             renewAt = System.nanoTime() + RENEWAL.toNanos();
         }
         return held;
     }
 
-    synchronized void giveUp() {
+    synchronized void release() {
         if (held) {
             held = false;
             renewAt = System.nanoTime();
             jdbc.sql("DELETE FROM lanes WHERE channel = :channel AND contract = :contract AND holder = :holder")
-                    .params(lane)
+                    .params(key)
                     .update();
         }
     }

@@ -14,7 +14,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
-/** Counts what becomes of batches. Counters exist from the start, since Prometheus sees no increase in a series' first value. */
+/**
+ * The metrics of submitted batches. Counters are registered at start-up, since Prometheus sees no increase in a series'
+ * first value.
+ */
 @Component
 final class SubmissionMeters {
     private static final List<Verdict> VERDICTS = List.of(
@@ -47,9 +50,9 @@ final class SubmissionMeters {
         failures(channel, stage).increment();
     }
 
-    void judged(String channel, String contract, List<BatchSubmitter.Result> batch) {
+    void decided(String channel, String contract, List<BatchSubmitter.Result> batch) {
         batch.stream()
-                .collect(Collectors.groupingBy(judged -> judged.outcome().getVerdict(), Collectors.counting()))
+                .collect(Collectors.groupingBy(result -> result.outcome().getVerdict(), Collectors.counting()))
                 .forEach(
                         (verdict, count) -> verdicts(channel, contract, verdict).increment(count.doubleValue()));
     }
@@ -64,7 +67,7 @@ final class SubmissionMeters {
                 .register(meters)
                 .record(records);
         HistogramBuckets.work("pqtrust.ledger.commit.duration")
-                .description("A transaction, from asking for its endorsement until it is committed")
+                .description("Time from requesting a transaction's endorsement until it is committed")
                 .tags("channel", channel, "contract", contract)
                 .register(meters)
                 .record(nanos, TimeUnit.NANOSECONDS);
@@ -86,7 +89,7 @@ final class SubmissionMeters {
 
     private Counter verdicts(String channel, String contract, Verdict verdict) {
         return Counter.builder("pqtrust.ledger.verdicts")
-                .description("What the contracts made of records, each time that they were tried")
+                .description("The contracts' verdicts on records, counted at each attempt")
                 .tags("channel", channel, "contract", contract, "verdict", name(verdict))
                 .register(meters);
     }

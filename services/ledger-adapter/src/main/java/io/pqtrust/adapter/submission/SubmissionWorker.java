@@ -23,199 +23,147 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
  * Submits one contract's pending records to one channel, several transactions at a time. A record stays pending until
- * its verdict is in, and no database connection is held while the ledger is waited for. Urgent records go first, in
- * transactions of their own, and do not wait for the others' to land.
+ * it has a verdict, and no database connection is held while waiting for the ledger. Urgent records go first, in
+ * transactions of their own, and do not wait for the other transactions to commit.
  */
 final class SubmissionWorker extends Worker {
     private static final Logger LOG = LoggerFactory.getLogger(SubmissionWorker.class);
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
-    private static final Duration LAST_PAUSE = Duration.ofSeconds(1);
-
-    /** What all lanes work with. */
-    record Parts(
-            BatchSettings settings,
-            PendingRecords pending,
-            BatchSubmitter submitter,
-            VerdictHandler verdictHandler,
-            JdbcClient jdbc) {}
-
-    private record Flight(boolean urgent, List<ByteString> recordIds, List<ReadWriteSet.Key> writes) {}
-
-    /** The last of a run of failures, and the pause that follows it. */
-    private record Setback(String cause, Duration pause, long until) {}
 
     private final Ledger ledger;
     private final String contract;
-    private final Parts parts;
+    private final BatchSettings settings;
+    private final PendingRecords pending;
+    private final BatchSubmitter submitter;
+    private final VerdictHandler verdicts;
     private final SubmissionLease lease;
-    private final Map<Thread, Flight> flights = new ConcurrentHashMap<>();
-    private volatile @Nullable Setback setback;
-    private boolean delayed;
+    private final InFlightBatches inFlight = new InFlightBatches(this::wake);
+    private final Backoff backoff = new Backoff();
+    private final AdaptiveBatchSize batchSize = new AdaptiveBatchSize();
+    private boolean lingered;
 
-    /** Halves while batches keep failing, and doubles as they succeed, so that one which is too much is split. */
-    private volatile int room = Integer.MAX_VALUE;
-
-    /** A lone record has failed through no fault of its own, so size was not the trouble, and a success restores all room. */
-    private volatile boolean outage;
-
-    SubmissionWorker(Ledger ledger, String contract, Parts parts) {
-        super(ledger.channel() + "-" + contract + "-lane", Duration.ofMillis(200));
+    SubmissionWorker(
+            Ledger ledger,
+            String contract,
+            BatchSettings settings,
+            PendingRecords pending,
+            BatchSubmitter submitter,
+            VerdictHandler verdicts,
+            SubmissionLease lease) {
+        super(ledger.channel() + "-" + contract + "-submitter", Duration.ofMillis(200));
         this.ledger = ledger;
         this.contract = contract;
-        this.parts = parts;
-        this.lease = new SubmissionLease(parts.jdbc(), ledger.channel(), contract);
+        this.settings = settings;
+        this.pending = pending;
+        this.submitter = submitter;
+        this.verdicts = verdicts;
+        this.lease = lease;
     }
 
-    /** Why transactions keep failing, if they do. One or two failures are usual, as when a peer is a block behind. */
+    /** Why transactions keep failing, if they do. */
     Optional<String> problem() {
-        return failure()
-                .or(() -> Optional.ofNullable(setback)
-                        .filter(last -> last.pause().compareTo(FIRST_PAUSE.multipliedBy(2)) > 0)
-                        .map(Setback::cause));
+        return failure().or(backoff::persistentCause);
     }
 
     @Override
     protected boolean step() {
-        Setback last = setback;
-        if (last != null && System.nanoTime() - last.until() < 0) {
+        if (backoff.isPausing()) {
             return false;
         }
-        if (!lease.hold()) {
-            setback = null;
+        if (!lease.acquire()) {
+            backoff.reset();
             return false;
         }
-        // Taken before the query: a flight that lands in between then only holds its dependants back a little longer.
-        List<Flight> flying = List.copyOf(flights.values());
-        if (last != null && !flying.isEmpty()) {
+        // Taken before the query, so that a batch that commits in between only delays the records that depend on it.
+        InFlightBatches.Snapshot running = inFlight.snapshot();
+        if (backoff.isFailing() && !running.isEmpty()) {
             return false;
         }
-        boolean idle = flying.isEmpty();
+        boolean idle = running.isEmpty();
         for (boolean urgent : List.of(true, false)) {
-            if (flying.stream().filter(flight -> flight.urgent() == urgent).count()
-                    < parts.settings().inFlight()) {
-                List<LedgerRecord> due = parts.pending()
-                        .due(
-                                ledger.channel(),
-                                contract,
-                                urgent,
-                                flying.stream()
-                                        .flatMap(flight -> flight.recordIds().stream())
-                                        .toList());
-                if (dispatch(due, urgent, flying)) {
+            if (running.count(urgent) < settings.inFlight()) {
+                List<LedgerRecord> due = pending.due(ledger.channel(), contract, urgent, running.recordIds());
+                if (dispatch(due, urgent, running)) {
                     return true;
                 }
                 idle &= due.isEmpty();
             }
         }
         if (idle) {
-            setback = null;
+            backoff.reset();
         }
         return false;
-    }
-
-    /** Launches a batch of these, or first waits a moment for more. Returns false if none of them may go yet. */
-    private boolean dispatch(List<LedgerRecord> due, boolean urgent, List<Flight> flying) {
-        List<LedgerRecord> batch = parts.settings()
-                .fitting(ReadWriteSet.ready(
-                                due,
-                                flying.stream()
-                                        .flatMap(flight -> flight.writes().stream())
-                                        .collect(Collectors.toSet()))
-                        .stream()
-                        .limit(room)
-                        .toList());
-        if (batch.isEmpty()) {
-            return false;
-        }
-        boolean full = batch.size() == parts.settings().records() || batch.size() < due.size();
-        delayed = !full && !delayed;
-        if (delayed) {
-            LockSupport.parkNanos(parts.settings().delay().toNanos());
-        } else {
-            launch(batch, urgent);
-        }
-        return true;
     }
 
     @Override
     protected void release() {
         if (!isRunning()) {
-            flights.keySet().forEach(Thread::interrupt);
+            inFlight.interrupt();
         }
-        lease.giveUp();
+        lease.release();
     }
 
-    private void launch(List<LedgerRecord> batch, boolean urgent) {
-        Thread thread = Thread.ofVirtual().unstarted(() -> fly(batch));
-        flights.put(
-                thread,
-                new Flight(
-                        urgent,
-                        batch.stream().map(Records::id).toList(),
-                        batch.stream()
-                                .flatMap(record -> ReadWriteSet.of(record).writes().stream())
-                                .toList()));
-        thread.start();
+    /** Starts a batch, after lingering once for more records if it is not full. Returns false if no record is ready. */
+    private boolean dispatch(List<LedgerRecord> due, boolean urgent, InFlightBatches.Snapshot running) {
+        List<LedgerRecord> batch = settings.fitting(ReadWriteSet.ready(due, running.writes()).stream()
+                .limit(batchSize.limit())
+                .toList());
+        if (batch.isEmpty()) {
+            return false;
+        }
+        boolean full = batch.size() == settings.records() || batch.size() < due.size();
+        lingered = !full && !lingered;
+        if (lingered) {
+            LockSupport.parkNanos(settings.delay().toNanos());
+        } else {
+            inFlight.start(batch, urgent, () -> submit(batch));
+        }
+        return true;
     }
 
-    private void fly(List<LedgerRecord> batch) {
+    private void submit(List<LedgerRecord> batch) {
         try {
-            parts.verdictHandler().settle(ledger.channel(), parts.submitter().deliver(ledger, contract, batch));
-            room = outage ? Integer.MAX_VALUE : (int) Math.min(2L * room, Integer.MAX_VALUE);
-            outage = false;
-            if (setback != null) {
+            verdicts.settle(ledger.channel(), submitter.deliver(ledger, contract, batch));
+            batchSize.succeeded();
+            if (backoff.isFailing()) {
                 LOG.info("{} on {} takes records again", contract, ledger.channel());
-                setback = null;
+                backoff.reset();
             }
         } catch (RuntimeException e) {
             if (isRunning()) {
-                if (setback != null) {
-                    narrow(batch, e);
-                }
-                pauseAfter(e);
-            }
-        } finally {
-            flights.remove(Thread.currentThread());
-            wake();
-        }
-    }
-
-    /** A lone record that cannot be endorsed, by peers that endorse an empty batch, goes behind the others. */
-    private void narrow(List<LedgerRecord> batch, RuntimeException failure) {
-        room = Math.max(1, batch.size() / 2);
-        outage = batch.size() == 1;
-        if (batch.size() == 1
-                && failure instanceof LedgerException cause
-                && cause.stage() == LedgerException.Stage.ENDORSE) {
-            try {
-                ledger.endorse(
-                        contract,
-                        Contract.SUBMIT,
-                        List.of(Batch.getDefaultInstance().toByteString()));
-                outage = false;
-                parts.pending().setAside(ledger.channel(), batch.getFirst());
-                LOG.warn(
-                        "Record {} fails on {} by itself, and is set aside for now",
-                        Records.hex(Records.id(batch.getFirst())),
-                        ledger.channel());
-            } catch (RuntimeException e) {
-                LOG.debug("The failure on {} is not one record's", ledger.channel(), e);
+                failed(batch, e);
             }
         }
     }
 
-    private void pauseAfter(RuntimeException failure) {
-        Setback last = setback;
-        if (last == null) {
+    private void failed(List<LedgerRecord> batch, RuntimeException failure) {
+        if (backoff.isFailing()) {
+            batchSize.failed(batch.size(), batch.size() == 1 && setAsideIfAtFault(batch.getFirst(), failure));
+        } else {
             LOG.warn("Records for {} on {} wait, and are tried again", contract, ledger.channel(), failure);
         }
-        Duration pause = last == null
-                ? FIRST_PAUSE
-                : Collections.min(List.of(last.pause().multipliedBy(2), LAST_PAUSE));
-        setback = new Setback(String.valueOf(failure.getMessage()), pause, System.nanoTime() + pause.toNanos());
-        // Another replica may have better luck with its peers.
+        backoff.failed(String.valueOf(failure.getMessage()));
+        // Another replica may be able to reach its peers.
         if (failure instanceof LedgerException) {
-            lease.giveUp();
+            lease.release();
+        }
+    }
+
+    /** If the peers endorse an empty batch but not this record, the record is the cause, and must not block the others. */
+    private boolean setAsideIfAtFault(LedgerRecord record, RuntimeException failure) {
+        if (!(failure instanceof LedgerException cause) || cause.stage() != LedgerException.Stage.ENDORSE) {
+            return false;
+        }
+        try {
+            ledger.endorse(contract, Contract.SUBMIT, List.of(Batch.getDefaultInstance().toByteString()));
+            pending.setAside(ledger.channel(), record);
+            LOG.warn(
+                    "Record {} fails on {} by itself, and is set aside for now",
+                    Records.hex(Records.id(record)),
+                    ledger.channel());
+            return true;
+        } catch (RuntimeException e) {
+            LOG.debug("The failure on {} is not caused by one record", ledger.channel(), e);
+            return false;
         }
     }
 }

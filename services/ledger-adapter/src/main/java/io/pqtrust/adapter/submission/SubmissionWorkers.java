@@ -14,7 +14,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** The way in for records. A transaction calls one contract on one channel, so each pair has a lane of its own. */
+/** Queues records for submission. A transaction calls one contract on one channel, so each such pair has a worker. */
 @Component
 public final class SubmissionWorkers implements SmartLifecycle {
     private final PendingRecords pending;
@@ -28,11 +28,10 @@ public final class SubmissionWorkers implements SmartLifecycle {
             VerdictHandler verdictHandler,
             JdbcClient jdbc) {
         this.pending = pending;
-        var parts = new SubmissionWorker.Parts(settings, pending, submitter, verdictHandler, jdbc);
         for (Contract contract : Contract.anchoring()) {
             byContract.put(
                     contract.name(),
-                    new ChannelWorkers<>(ledgers, ledger -> new SubmissionWorker(ledger, contract.name(), parts)) {});
+                    new ChannelWorkers<>(ledgers, ledger -> new SubmissionWorker(ledger, contract.name(), settings, pending, submitter, verdictHandler, new SubmissionLease(jdbc, ledger.channel(), contract.name()))) {});
         }
     }
 

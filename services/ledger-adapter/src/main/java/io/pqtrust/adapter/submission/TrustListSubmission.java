@@ -12,8 +12,8 @@ import java.util.List;
 import org.springframework.stereotype.Component;
 
 /**
- * Puts every known trust list on every channel: the pinned ones once their file exists, and those that another channel
- * has brought. The first is left to a member that runs a CA.
+ * Submits every known trust list to every channel: the pinned ones once their file exists, and those seen on another
+ * channel. The first list is left to a member that runs a CA.
  */
 @Component
 final class TrustListSubmission extends Worker {

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
-/** Acts on a batch's verdicts: answers the senders, and keeps only what must be tried again. */
+/** Handles a batch's verdicts: notifies the senders, and keeps only the records that must be retried. */
 @Component
 final class VerdictHandler {
     private final PendingRecords pending;
@@ -26,21 +26,21 @@ final class VerdictHandler {
     void settle(String channel, List<BatchSubmitter.Result> batch) {
         List<CommittedEvent> answers = new ArrayList<>();
         List<ByteString> settled = new ArrayList<>();
-        for (BatchSubmitter.Result judged : batch) {
-            Outcome outcome = judged.outcome();
+        for (BatchSubmitter.Result result : batch) {
+            Outcome outcome = result.outcome();
             switch (outcome.getVerdict()) {
-                // The block reader announces it.
+                // The block reader publishes the committed event.
                 case VERDICT_ACCEPTED -> {}
-                // Its sender has missed the announcement, or the block reader has yet to make it.
+                // The sender missed the committed event, or the block reader has not published it yet.
                 case VERDICT_DUPLICATE ->
-                    index.announcement(channel, judged.record()).ifPresent(answers::add);
+                    index.announcement(channel, result.record()).ifPresent(answers::add);
                 case VERDICT_REJECTED, VERDICT_SUPERSEDED ->
                     answers.add(CommittedEvent.newBuilder()
                             .setChannel(channel)
                             .setOutcome(outcome)
                             .build());
                 case VERDICT_DEFERRED, VERDICT_UNSPECIFIED, UNRECOGNIZED -> {
-                    pending.defer(channel, judged.record());
+                    pending.defer(channel, result.record());
                     continue;
                 }
             }

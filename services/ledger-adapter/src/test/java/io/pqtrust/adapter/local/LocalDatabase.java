@@ -1,5 +1,6 @@
 package io.pqtrust.adapter.local;
 
+import org.springframework.transaction.support.TransactionTemplate;
 import com.zaxxer.hikari.HikariDataSource;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.devstack.postgres.Database;
@@ -23,6 +24,10 @@ public final class LocalDatabase implements AutoCloseable {
 
     public JdbcClient jdbc() {
         return JdbcClient.create(source);
+    }
+
+    public TransactionTemplate transactions() {
+        return new TransactionTemplate(new JdbcTransactionManager(source));
     }
 
     public Ledger ledger(String channel, String organisation) {

@@ -1,5 +1,7 @@
 package io.pqtrust.adapter.reading;
 
+import io.pqtrust.adapter.ledger.CopyJobs;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -126,10 +128,13 @@ class MoveTest {
     }
 
     private static LedgerIndex open(LocalDatabase database, LedgerSettings.Kind kind, boolean dropsAttestations) {
+        var settings = new LedgerSettings(kind, TestConsortium.ORG1, true, dropsAttestations);
+        JdbcClient jdbc = database.jdbc();
         return new LedgerIndex(
-                database.jdbc(),
-                new LedgerSettings(kind, TestConsortium.ORG1, true, dropsAttestations),
+                jdbc,
+                settings,
                 new Channels("pqtrust"),
+                new LocalLedgerMove(settings, new CopyJobs(jdbc), new ReplayStore(jdbc), jdbc, database.transactions()),
                 new SimpleMeterRegistry(),
                 new DatabaseGauges());
     }

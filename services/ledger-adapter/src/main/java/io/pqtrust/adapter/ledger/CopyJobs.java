@@ -1,6 +1,5 @@
-package io.pqtrust.adapter.copying;
+package io.pqtrust.adapter.ledger;
 
-import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import java.util.Optional;
@@ -11,11 +10,11 @@ import org.springframework.stereotype.Component;
 @Component
 public final class CopyJobs {
     /** Without a source channel, it is a move from the local ledger. */
-    record Copy(String channel, Optional<String> source, long nextBlock) {}
+    public record Copy(String channel, Optional<String> source, long nextBlock) {}
 
     private final JdbcClient jdbc;
 
-    CopyJobs(JdbcClient jdbc) {
+    public CopyJobs(JdbcClient jdbc) {
         this.jdbc = jdbc;
     }
 
@@ -38,6 +37,13 @@ public final class CopyJobs {
         }
     }
 
+    /** Replaces any other copy to this channel. */
+    public void startMove(String channel) {
+        jdbc.sql("INSERT INTO copies (channel) VALUES (?) ON CONFLICT (channel) DO UPDATE SET source = NULL, next_block = 0")
+                .param(channel)
+                .update();
+    }
+
     public boolean isUnderWay(String channel) {
         return to(channel).isPresent();
     }
@@ -46,7 +52,7 @@ public final class CopyJobs {
         return to(channel).filter(copy -> copy.source().isEmpty()).isPresent();
     }
 
-    Optional<Copy> to(String channel) {
+    public Optional<Copy> to(String channel) {
         return jdbc.sql("SELECT source, next_block FROM copies WHERE channel = ?")
                 .param(channel)
                 .query((row, index) ->
@@ -54,13 +60,13 @@ public final class CopyJobs {
                 .optional();
     }
 
-    void advance(Copy copy, long nextBlock) {
+    public void advance(Copy copy, long nextBlock) {
         jdbc.sql("UPDATE copies SET next_block = ? WHERE channel = ? AND next_block = ?")
                 .params(nextBlock, copy.channel(), copy.nextBlock())
                 .update();
     }
 
-    void finish(Copy copy) {
+    public void finish(Copy copy) {
         jdbc.sql("DELETE FROM copies WHERE channel = ? AND next_block = ?")
                 .params(copy.channel(), copy.nextBlock())
                 .update();
