@@ -29,7 +29,7 @@ final class Arguments {
         return Records.bare(Records.parse(Signed.parser(), only(arguments), "signed request"));
     }
 
-    /** What the endorsers were told beside the arguments. */
+    /** The transient input, which the endorsers see and no block holds. */
     static <T extends Message> T input(WorldState transaction, Parser<T> parser) {
         return Records.parse(
                 parser, transaction.transientField(Contract.INPUT).orElse(ByteString.EMPTY), "transient input");

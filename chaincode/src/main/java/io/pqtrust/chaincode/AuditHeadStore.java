@@ -15,8 +15,8 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * The heads of audit logs. A head replaces only the one that it continues or repeats. Any other stays, so a CA whose log was
- * rewritten, or restored from a backup, can go on anchoring but cannot bury what it said before.
+ * The heads of audit logs. A head replaces only the one that it continues or repeats, and any other is kept. A CA whose
+ * log was rewritten or restored from a backup can thus keep anchoring, but cannot hide what it anchored before.
  */
 final class AuditHeadStore {
     private final WorldState state;
@@ -50,7 +50,7 @@ final class AuditHeadStore {
 
     AuditHeads of(String organisation, String consortium) {
         var heads = AuditHeads.newBuilder().setConsortium(consortium);
-        // Each key goes on with a serial in hex.
+        // Each key ends in a serial in hex.
         state.range(prefix(organisation), prefix(organisation) + "g")
                 .values()
                 .forEach(value -> heads.addHeads(Records.stored(Signed.parser(), value.toByteArray())));

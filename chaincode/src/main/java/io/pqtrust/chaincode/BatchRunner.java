@@ -16,7 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 
-/** Runs a batch so that a bad record holds up no other. */
+/** Runs a batch so that an invalid record does not affect the others. */
 final class BatchRunner {
     private BatchRunner() {}
 
@@ -42,8 +42,10 @@ final class BatchRunner {
         return result;
     }
 
-    /** For a key that is taken: the same content is a duplicate, and any other an attempt to overwrite. */
-    static Verdict again(ByteString stored, ByteString submitted, String what) {
+    /**
+     * The verdict for a key that exists: the same content is a duplicate, and other content an attempt to overwrite.
+     */
+    static Verdict verdictOnExisting(ByteString stored, ByteString submitted, String what) {
         if (!stored.equals(submitted)) {
             throw new ProblemException(
                     ProblemCode.ALREADY_EXISTS, "another " + what + " is on the ledger, and nobody may overwrite it");
@@ -58,12 +60,11 @@ final class BatchRunner {
     private static Verdict verdict(LedgerRecord record, ProblemException problem) {
         boolean waits = switch (problem.code()) {
             case MISSING_DEPENDENCY -> true;
-            // A CA's records wait for the list that admits its root. An envelope's parties are on the ledger already,
-            // so their root was expelled.
+            // A CA's records wait for the trust list that admits its root. An envelope's parties are already on the
+            // ledger, so their root must have been removed.
             case UNTRUSTED -> !Records.isSignedByUser(record) && !record.hasTrustList();
-            // A certificate would be good again under a milder policy, so its revocation must not be dropped. Nor must
-            // a
-            // CA's certificate, which may have been made before the list that would admit it.
+            // A looser policy could make the certificate valid again, so its revocation must not be dropped. Nor must a
+            // CA's certificate, which may predate the list that admits it.
             case POLICY_VIOLATION ->
                 record.hasStatus()
                         || record.hasDigestBatch()
@@ -77,8 +78,8 @@ final class BatchRunner {
     }
 
     /**
-     * Whether a periodic record takes the stored one's place. A stored one from the future came in while the ledger's own
-     * clock ran ahead, and must not shut out its successors until that date.
+     * Whether a periodic record replaces the stored one. A stored record dated in the future arrived while the ledger's
+     * clock was ahead, and must not block its successors until that date.
      */
     static boolean replaces(Instant signed, Instant stored, Instant now) {
         return signed.isAfter(stored) || stored.isAfter(now.plus(Heartbeats.MAX_CLOCK_SKEW));

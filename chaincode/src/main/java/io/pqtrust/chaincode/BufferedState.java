@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Lets a batch read through its own writes, which the ledger does not. */
+/** Gives a batch read-your-writes semantics, which the ledger lacks. */
 final class BufferedState {
     private final WorldState state;
     private final Map<String, Optional<ByteString>> seen = new HashMap<>();
@@ -27,7 +27,7 @@ final class BufferedState {
         return get(key).map(bytes -> Records.stored(parser, bytes.toByteArray()));
     }
 
-    /** Fetches together what would otherwise be asked for key by key. */
+    /** Fetches these keys in one round trip. */
     void preload(List<String> keys) {
         Iterator<Optional<ByteString>> values = state.getAll(keys).iterator();
         keys.forEach(key -> seen.putIfAbsent(key, values.next()));

@@ -60,7 +60,10 @@ final class CaReader implements Registry {
         return CertificateRef.of(lineage.getCertificates(0).getCertificate().getId());
     }
 
-    /** A registered certificate and its issuers. Unlike a chain, it can be had after their root was expelled. */
+    /**
+     * A registered certificate and its issuers. Unlike a chain, this is available after their root has left the trust
+     * list.
+     */
     List<Registration> ancestry(CertificateId id) {
         return Chain.ancestry(certificate(CertificateRef.of(id)).orElseThrow(), this);
     }
@@ -114,7 +117,7 @@ final class CaReader implements Registry {
             if (e.code() == ProblemCode.AMBIGUOUS) {
                 throw e;
             }
-            // Anything else says nothing about the record in hand, so it must fail the transaction, not reject the
+            // Any other error says nothing about this record, so it must fail the transaction and not reject the
             // record.
             throw new IllegalStateException("PqCa could not be read: " + e.detail(), e);
         }

@@ -53,7 +53,7 @@ final class CaRegistrar {
         long sequence = Consortium.restored(list).sequence();
         Optional<SignedTrustList> stored = state.trustList(sequence);
         if (stored.isPresent()) {
-            return BatchRunner.again(stored.get().getPayload(), list.getPayload(), "trust list " + sequence);
+            return BatchRunner.verdictOnExisting(stored.get().getPayload(), list.getPayload(), "trust list " + sequence);
         }
         Consortium next = state.findConsortium()
                 .map(current -> current.succeededBy(list))
@@ -73,7 +73,7 @@ final class CaRegistrar {
                 fromItsOrganisation(rules().certificate(record)).leaf();
         Optional<Registration> stored = state.certificate(registration.ref());
         if (stored.isPresent()) {
-            return BatchRunner.again(
+            return BatchRunner.verdictOnExisting(
                     ByteString.copyFrom(stored.get().certificate().der()),
                     record.getDer(),
                     registration.certificate().toString());
@@ -86,8 +86,8 @@ final class CaRegistrar {
     }
 
     /**
-     * A certificate names its issuer only by name and key. A member that could certify the key of another's CA could
-     * file that CA's users under its own root, and then revoke them or attach keys to them.
+     * A certificate identifies its issuer only by name and key. If a member could certify the key of another member's
+     * CA, it could register that CA's users under its own root, and then revoke them or attach keys to them.
      */
     private void requireOwnKey(Certificate authority) {
         Optional<Certificate> earlierRoot = state.authorityWith(authority.publicKey())
@@ -104,14 +104,17 @@ final class CaRegistrar {
         }
     }
 
-    /** A late status is stored though it does not take force, since a view needs every one to match a heartbeat. */
+    /**
+     * A status that arrives out of order is stored although it does not take effect, since readers need every status to
+     * match a heartbeat.
+     */
     private Verdict status(Signed signed) {
         fromItsOrganisation(rules().status(signed));
         Status status = Statuses.read(signed);
         CertificateRef subject = CertificateRef.of(status.getCertificate());
         Optional<ByteString> stored = state.statusPayload(subject, status.getSequence());
         if (stored.isPresent()) {
-            return BatchRunner.again(
+            return BatchRunner.verdictOnExisting(
                     stored.get(),
                     signed.getPayload(),
                     "status " + status.getSequence() + " of certificate " + subject.serial());

@@ -77,10 +77,10 @@ final class CaState implements Registry {
         return Optional.ofNullable(parsed.get(ref));
     }
 
-    /** Looks up at once whether the ledger has the certificates among these records. */
+    /** Prefetches the state of the certificates among these records. */
     void expect(List<LedgerRecord> records) {
         List<String> keys = new ArrayList<>();
-        // One with a malformed id is refused in its turn.
+        // A record with a malformed id is rejected later, when it is validated.
         records.stream()
                 .filter(LedgerRecord::hasCertificate)
                 .forEach(record -> Problems.refusal(() -> keys.add(
@@ -93,7 +93,7 @@ final class CaState implements Registry {
         CertificateQuery query = name.contains("/")
                 ? CertificateQuery.of(CertificateRef.parse(name))
                 : CertificateQuery.of(Serial.parse(name));
-        // A full name reads one key, so that a transaction does not conflict with a copy's arrival.
+        // A full name reads one key, which avoids a phantom read conflict when another CA registers the same serial.
         return query.among(name.contains("/") ? List.of(CertificateRef.parse(name)) : withSerial(query.serial()))
                 .flatMap(this::certificate)
                 .orElseThrow(query::notOnLedger);
@@ -142,7 +142,7 @@ final class CaState implements Registry {
     }
 
     void putStatus(CertificateRef ref, Status status, Signed signed) {
-        // The signature is in the block already; the history only has to recognise a repeat.
+        // The block already has the signature. The history only needs enough to recognise a duplicate.
         values.put(
                 STATUS + ref + "/" + status.getSequence(),
                 signed.toBuilder().clearSignature().build());

@@ -12,19 +12,19 @@ import io.pqtrust.pki.trust.Consortium;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Admits the users and CAs who sign calls to the confidential contracts. */
+/** Authenticates the users and CAs who sign calls to the confidential contracts. */
 record CallerAuthenticator(WorldState transaction, CaReader certificates) {
-    /** Bounds the time for which a signed request can be used by whoever saw it. */
+    /** Limits how long someone who saw a signed request can replay it. */
     private static final Duration FRESH = Duration.ofMinutes(5);
 
-    /** Far above any honest request, with the largest signatures. A block keeps whatever is signed. */
+    /** Far above the largest valid request. It is needed because the whole signed request goes into a block. */
     private static final int MAX_REQUEST_BYTES = 256 << 10;
 
     CallerAuthenticator(WorldState transaction) {
         this(transaction, new CaReader(transaction));
     }
 
-    /** Returns the identity that signed the request, which is good now. */
+    /** Returns the identity that signed the request, after checking that it is valid now. */
     Chain admit(Purpose purpose, Signed request, Call call) {
         requireCurrent(request, call);
         return requireSigned(purpose, request, certificates.identity(CertificateRef.of(call.getSigner())));

@@ -6,7 +6,7 @@ import io.pqtrust.api.ProblemException;
 import java.util.List;
 import java.util.Optional;
 
-/** One page of the hex names that stand under a prefix of keys. A cursor is the first name of the next page. */
+/** One page of an index: the hex suffixes of the keys under a prefix. A cursor is the first suffix of the next page. */
 record IndexPage(List<String> names, Optional<String> nextCursor) {
     /** The value of an index's key. Fabric takes an empty one for a deletion. */
     static final ByteString ENTRY = ByteString.copyFromUtf8("1");

@@ -22,8 +22,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The contract that judges answers to challenges: possession of a certified key, or that a credential's number is at
- * least a threshold. The range proofs are experimental, and have had no outside review.
+ * The contract that verifies responses to challenges: proof of possession of a certified key, or that a credential's
+ * number is at least a threshold. The range proofs are experimental, and have had no outside review.
  */
 public final class PqProof implements Contract {
     public static final String NAME = "pqproof";
@@ -56,7 +56,7 @@ public final class PqProof implements Contract {
         Chain holder = callers.admit(Purpose.PRESENTATION, signed, presentation.getCall());
         Optional<StoredProof> earlier = stored(transaction, locator);
         if (earlier.isPresent()) {
-            BatchRunner.again(
+            BatchRunner.verdictOnExisting(
                     undated(read(earlier.get().getPresentation())), undated(presentation), "answer to this challenge");
             return ByteString.EMPTY;
         }
@@ -74,7 +74,7 @@ public final class PqProof implements Contract {
         return WRITTEN;
     }
 
-    /** Only its own holder can spend a credential, but does so even with a proof that fails. */
+    /** Only its holder can spend a credential, and even a proof that fails spends it. */
     private static Verification spend(CallerAuthenticator callers, Chain holder, RangeClaim claim) {
         WorldState transaction = callers.transaction();
         SignedCredential credential = SignedCredential.of(claim.getCredential());
@@ -137,7 +137,7 @@ public final class PqProof implements Contract {
         return shown.setEvidence(certificates.evidence(parties)).build();
     }
 
-    /** A holder who did not hear the outcome signs the same answer again, later. */
+    /** The time is ignored, since a holder who missed the result signs the same response again later. */
     private static ByteString undated(Presentation presentation) {
         return presentation.toBuilder()
                 .setCall(presentation.getCall().toBuilder().clearTime())

@@ -44,7 +44,9 @@ public final class PqUser implements Contract {
         };
     }
 
-    /** Each kind looks for its record first, so that a repeat is still a duplicate after one of its parties is revoked. */
+    /**
+     * Each kind checks for a duplicate first, so that a retry is still a duplicate after one of its parties is revoked.
+     */
     private static Verdict admit(LedgerRecord record, BufferedState state, CaReader certificates, Instant time) {
         return switch (record.getKindCase()) {
             case ENVELOPE -> admit(SealedEnvelope.of(record.getEnvelope()), state, certificates, time);
@@ -57,7 +59,7 @@ public final class PqUser implements Contract {
     private static Verdict admit(SealedEnvelope envelope, BufferedState state, CaReader certificates, Instant time) {
         Optional<Signed> stored = state.get(key(envelope.id()), Signed.parser());
         if (stored.isPresent()) {
-            return BatchRunner.again(
+            return BatchRunner.verdictOnExisting(
                     stored.get().getPayload(), envelope.signed().getPayload(), "envelope " + envelope.id());
         }
         var prekeys = new PrekeyState(state);
@@ -85,7 +87,7 @@ public final class PqUser implements Contract {
                 "confirmation/" + confirmation.envelope() + "/" + PrekeyState.key(rules.user(confirmation.signer()));
         Optional<Signed> stored = state.get(key, Signed.parser());
         if (stored.isPresent()) {
-            return BatchRunner.again(
+            return BatchRunner.verdictOnExisting(
                     stored.get().getPayload(), confirmation.signed().getPayload(), "confirmation by this user");
         }
         Signed envelope = Records.stored(

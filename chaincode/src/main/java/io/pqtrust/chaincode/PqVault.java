@@ -115,7 +115,9 @@ public final class PqVault implements Contract {
             return record.getOwner().equals(person.toString());
         }
 
-        /** Readers' certificates are looked at only here, so that a rotation costs the same for any number of them. */
+        /**
+         * Readers' certificates are checked only on reading, so that a rotation's cost does not grow with their number.
+         */
         boolean reads(VaultRecord record) {
             return record.getCurrent().getReadersList().stream()
                     .filter(reader -> reader.getUserId().equals(person.userId().toString()))

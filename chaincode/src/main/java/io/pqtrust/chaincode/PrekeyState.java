@@ -87,7 +87,7 @@ final class PrekeyState implements PrekeyRegistry {
         }
     }
 
-    /** A fallback prekey does not count as a batch, so it gives no sender a new share. */
+    /** A fallback prekey does not count as a batch, so it does not reset the senders' quotas. */
     private StoredStock stockWith(SignedPrekeys batch) {
         StoredStock.Builder stock = stock(batch.holder()).toBuilder().setVersion(Records.VERSION);
         if (batch.isFallback()) {

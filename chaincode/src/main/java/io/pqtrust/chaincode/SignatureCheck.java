@@ -26,8 +26,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * Judges the signature of one attestation. An input that the submitter did not sign for is refused, and a signature that
- * is merely wrong is a result.
+ * Verifies the signature of one attestation. Input that the submitter did not commit to is refused, whereas a wrong
+ * signature is recorded as a result.
  */
 record SignatureCheck(CallerAuthenticator callers, AttestationClaim claim, AttestationInput input) {
     /** The earliest revocation of a certificate or an issuer above it. */

@@ -23,8 +23,8 @@ import io.pqtrust.pki.vault.VaultMaterials;
 import java.util.regex.Pattern;
 
 /**
- * What an owner may do to a record. The contract cannot tell whether an epoch opens, so the last one that the owner
- * vouched for stays until the owner vouches for another.
+ * An owner's changes to a vault record. The contract cannot tell whether an epoch decrypts, so it keeps the last epoch
+ * that the owner confirmed until the owner confirms another.
  */
 record VaultChanges(CallerAuthenticator callers, VaultState vault) {
     private static final Pattern USER_ID = Pattern.compile("[0-9a-f-]{36}");
@@ -99,7 +99,7 @@ record VaultChanges(CallerAuthenticator callers, VaultState vault) {
         return record.toBuilder().setPrevious(current).setCurrent(change.getEpoch());
     }
 
-    /** While there is a previous epoch, it is the current one that nobody has vouched for. */
+    /** While a previous epoch is kept, the current one is unconfirmed, and is the one to replace. */
     private VaultRecord.Builder replace(VaultRecord record, VaultChange change) {
         requireEpoch(change, record.getCurrent().getNumber() + 1, 0);
         VaultRecord.Builder after = store(record.toBuilder(), change);

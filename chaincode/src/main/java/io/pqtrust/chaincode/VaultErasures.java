@@ -20,7 +20,7 @@ import io.pqtrust.pki.vault.VaultId;
 import java.util.List;
 import java.util.UUID;
 
-/** What an organisation may do to the records of a user who has left it, on the signed order of one of its CAs. */
+/** Erases the vault records of a user who has left an organisation, on a signed order from one of its CAs. */
 record VaultErasures(CallerAuthenticator callers, VaultState vault) {
     private static final int PAGE = 50;
 

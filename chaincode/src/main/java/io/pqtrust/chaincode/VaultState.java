@@ -89,7 +89,7 @@ record VaultState(WorldState state) {
         return "user/" + userId + "/";
     }
 
-    /** Each epoch has its own, since a purge takes every version of a key. */
+    /** Each epoch has its own key, since a purge removes every version of a key. */
     private static String key(VaultRecordOrBuilder record, VaultEpoch epoch) {
         return record.getId() + "/" + epoch.getNumber();
     }

@@ -25,7 +25,7 @@ final class SecondMember {
 
     private static final List<Service> SERVICES = List.of(Service.LEDGER, Service.KEX);
     private static final String AUDIENCE = "org2";
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
     private final StackDirectory stack;
     private final Ports shared;
@@ -55,7 +55,7 @@ final class SecondMember {
         PrivateFiles.write(wiring.dir().trustList(), PrivateFiles.read(stack.trustList()) + "\n");
         children.forEach((service, child) -> supervisor.awaitReady(
                 child,
-                PATIENCE,
+                TIMEOUT,
                 () -> ReadinessProbes.get(wiring.ports().url(service) + "/actuator/health")
                         .isPresent()));
         return running;

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings a stack up, starting each part as soon as what it needs is there. */
 final class Startup {
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
     record RunningService(ChildProcess child, ChildSpec spec, Database database) {}
 
@@ -89,12 +89,12 @@ final class Startup {
         dir.commitTo(options.ledger());
         services.put(Service.LEDGER, start(Service.LEDGER, postgres, ledgerSettings(fabric)));
 
-        supervisor.await("ca-service", PATIENCE, () -> answers(Service.CA, "/actuator/health/readiness"));
+        supervisor.await("ca-service", TIMEOUT, () -> answers(Service.CA, "/actuator/health/readiness"));
         ConsortiumBootstrap.complete(dir, rootCertificate());
         // The others are healthy only once ledger-adapter is, so asking it first blames the right one.
         for (Service service : List.of(Service.LEDGER, Service.CA, Service.KEX)) {
             ChildProcess child = Objects.requireNonNull(services.get(service)).child();
-            supervisor.awaitReady(child, PATIENCE, () -> answers(service, "/actuator/health"));
+            supervisor.awaitReady(child, TIMEOUT, () -> answers(service, "/actuator/health"));
         }
         Map<String, RunningService> named = new TreeMap<>();
         services.forEach((service, running) -> named.put(service.program(), running));
@@ -148,14 +148,16 @@ final class Startup {
     private String rootCertificate() {
         String url = ports.url(Service.CA) + "/v1/issuers/root/certificate";
         AtomicReference<String> pem = new AtomicReference<>("");
-        supervisor.await(url, PATIENCE, () -> {
+        supervisor.await(url, TIMEOUT, () -> {
             ReadinessProbes.get(url).ifPresent(pem::set);
             return !pem.get().isEmpty();
         });
         return pem.get();
     }
 
-    /** The first step to fail stops the stack, which ends the other steps' waits. Their failures are mere echoes. */
+    /**
+     * The first step to fail stops the stack. The other steps then fail too, and only the first failure is reported.
+     */
     private <T> T failingTogether(Supplier<T> step) {
         try {
             return step.get();

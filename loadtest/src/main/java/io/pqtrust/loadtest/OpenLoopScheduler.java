@@ -7,7 +7,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 
-/** Starts each visit when it is told to, however many are still waiting for answers: the workload is open. */
+/** An open-loop scheduler: it starts each visit on time, however many earlier ones are still waiting for a response. */
 final class OpenLoopScheduler implements AutoCloseable {
     /** Keeps a stalled stack from exhausting the client. */
     static final int MOST_AT_ONCE = 2000;

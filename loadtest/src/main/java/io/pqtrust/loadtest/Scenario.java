@@ -27,7 +27,7 @@ enum Scenario {
         return share;
     }
 
-    /** The kind of algorithm that it is run with each of. */
+    /** The kind of algorithm that this scenario is repeated for. */
     Algorithm.Kind varies() {
         return varies;
     }

@@ -6,10 +6,10 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Times one visit's steps. The first is timed from when the visit was due, so a late start counts as latency. */
+/** Times one visit's steps. The first is timed from when the visit was due, which avoids coordinated omission. */
 final class Stopwatch {
 
-    /** Hears of each step, besides the tally. */
+    /** Is told of each step, as the statistics are. */
     interface Listener {
         void ended(Step step, Duration latency, Optional<String> failure);
     }

@@ -21,7 +21,7 @@ record Workload(List<Scenario> scenarios, List<Algorithm> algorithms, double rat
     /** The visits in their order of arrival. */
     record Prepared(List<Visit> warmUp, List<Visit> measured) {}
 
-    /** Scenarios keep their proportions in the mix. Each lane gets a visit, however short the run. */
+    /** Scenarios keep their proportions in the mix. Each series gets at least one visit, however short the run. */
     List<Series> allSeries() {
         int shares = scenarios.stream().mapToInt(Scenario::share).sum();
         List<Series> allSeries = new ArrayList<>();

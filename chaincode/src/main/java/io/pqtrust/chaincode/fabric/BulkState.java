@@ -15,8 +15,8 @@ import org.hyperledger.fabric.protos.peer.WriteRecord;
 import org.hyperledger.fabric.shim.ChaincodeStub;
 
 /**
- * Reads and writes many keys in one exchange with a peer that offers it, as Fabric 3.1 can and the Java shim cannot.
- * Any other peer is asked for each key, and so endorses the same.
+ * Reads and writes many keys in one round trip, which Fabric 3.1 supports and the Java shim does not. An older peer is
+ * asked for each key, and endorses the same result.
  */
 record BulkState(ChaincodeAdditionalParams offer, Peer peer) {
     /** Sends a request of the running invocation, and gives the answer's payload. */

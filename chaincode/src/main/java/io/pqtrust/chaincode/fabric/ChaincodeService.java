@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.hyperledger.fabric.shim.Chaincode;
 
-/** Serves any chaincode as the contracts are served: from the same variables, and only to a peer that proves who it is. */
+/** Runs any chaincode as an external service, with the same settings as pqtrust's contracts and with mutual TLS. */
 public final class ChaincodeService {
     private ChaincodeService() {}
 

@@ -63,7 +63,10 @@ record ContractChaincode(Contract contract, Clock clock, BulkState bulk) impleme
         return result;
     }
 
-    /** The submitter chooses the time, and could otherwise have an expired certificate judged as of last year. */
+    /**
+     * The submitter chooses the transaction's time, and could otherwise backdate it to make an expired certificate
+     * valid.
+     */
     private void requireTimely(Instant stated) {
         Instant now = clock.instant();
         if (Duration.between(stated, now).abs().compareTo(TIME_TOLERANCE) > 0) {
@@ -74,7 +77,10 @@ record ContractChaincode(Contract contract, Clock clock, BulkState bulk) impleme
         }
     }
 
-    /** A block shows only the outermost call's arguments and event, so no reader would see records written below it. */
+    /**
+     * A block shows only the outermost call's arguments and event, so readers would miss records that a nested call
+     * wrote.
+     */
     private void requireDirect(ChaincodeStub stub) throws InvalidProtocolBufferException {
         Proposal proposal = Proposal.parseFrom(stub.getSignedProposal().getProposalBytes());
         ChannelHeader header =

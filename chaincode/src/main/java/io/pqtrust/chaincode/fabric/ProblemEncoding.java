@@ -4,7 +4,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import java.util.Optional;
 
-/** Carries a contract's refusal through Fabric, which passes on only a status and a line of text. */
+/** Encodes a contract's refusal for Fabric, which passes on only a status and a line of text. */
 public final class ProblemEncoding {
     /** The status of a refusal. A failure of the chaincode itself has 500. */
     public static final int STATUS = 400;

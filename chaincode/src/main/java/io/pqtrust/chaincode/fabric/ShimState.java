@@ -27,7 +27,7 @@ final class ShimState implements WorldState {
     private final ChaincodeStub stub;
     private final BulkState bulk;
 
-    /** No read sees them, so they can wait for the invocation's end. */
+    /** Reads do not see these writes, so they are buffered until the invocation ends. */
     private final Map<String, ByteString> writes = new LinkedHashMap<>();
 
     ShimState(ChaincodeStub stub, BulkState bulk) {

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * needed, so a set-up that was interrupted carries on where it stopped.
  */
 final class ChannelSetup {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final Pattern SEQUENCE = Pattern.compile("[Ss]equence: (\\d{1,9})");
 
     private static final Pattern HEIGHT = Pattern.compile("\"height\":(\\d{1,18})");
@@ -68,7 +68,7 @@ final class ChannelSetup {
                         "--peerAddress=" + NetworkLayout.address(member.peerPort()),
                         "--tlsRootCertFile=" + member.peer().tlsRoot()));
         Path snapshot = member.home().resolve("data/snapshots/completed/" + channel + "/" + last);
-        supervisor.await("a snapshot of " + channel, PATIENCE, () -> Files.isDirectory(snapshot));
+        supervisor.await("a snapshot of " + channel, TIMEOUT, () -> Files.isDirectory(snapshot));
         return snapshot;
     }
 
@@ -188,7 +188,7 @@ final class ChannelSetup {
     private void ensure(String what, BooleanSupplier done, Runnable step) {
         AtomicReference<String> lastFailure = new AtomicReference<>("");
         try {
-            supervisor.await(what, PATIENCE, () -> {
+            supervisor.await(what, TIMEOUT, () -> {
                 try {
                     if (done.getAsBoolean()) {
                         return true;

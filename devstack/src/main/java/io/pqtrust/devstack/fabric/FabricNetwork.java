@@ -34,7 +34,7 @@ public final class FabricNetwork {
     /** How many ports a network reserves. */
     public static final int PORTS = 30;
 
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final int HEAP_MEGABYTES = 384;
 
     /** Where a member's peer looks for a chaincode, with which TLS files, and where its package is kept. */
@@ -140,11 +140,11 @@ public final class FabricNetwork {
     /** Starts the peer of {@link #OUTSIDER}, and returns once it has every block that {@value #CHANNEL} has now. */
     public void startOutsider() {
         Organisation outsider = layout.outsider();
-        supervisor.awaitReady(startPeer(outsider), PATIENCE, () -> ReadinessProbes.listens(outsider.peerPort()));
+        supervisor.awaitReady(startPeer(outsider), TIMEOUT, () -> ReadinessProbes.listens(outsider.peerPort()));
         ChannelSetup setup = setup(CHANNEL);
         setup.join(outsider);
         long height = setup.height(layout.organisations().getFirst());
-        supervisor.await(OUTSIDER + "'s peer to catch up", PATIENCE, () -> setup.height(outsider) >= height);
+        supervisor.await(OUTSIDER + "'s peer to catch up", TIMEOUT, () -> setup.height(outsider) >= height);
     }
 
     /** Has {@link #ORG1}'s peer take a snapshot of {@value #CHANNEL} as it is now, and returns its folder. */
@@ -170,7 +170,7 @@ public final class FabricNetwork {
                 programs.command("peer", "node", "start"),
                 environment,
                 second.home()));
-        owner.awaitReady(peer, PATIENCE, () -> ReadinessProbes.listens(second.peerPort()));
+        owner.awaitReady(peer, TIMEOUT, () -> ReadinessProbes.listens(second.peerPort()));
         setup(CHANNEL).joinFrom(snapshot, second);
         return NetworkLayout.address(second.peerPort());
     }
@@ -220,7 +220,7 @@ public final class FabricNetwork {
                     command,
                     NodeSettings.guestChaincode(member, chaincode),
                     member.home()));
-            supervisor.awaitReady(child, PATIENCE, () -> ReadinessProbes.listens(member.chaincodePort(chaincode)));
+            supervisor.awaitReady(child, TIMEOUT, () -> ReadinessProbes.listens(member.chaincodePort(chaincode)));
         }
         setup(CHANNEL).define(chaincode, 1, collection);
     }
@@ -280,7 +280,7 @@ public final class FabricNetwork {
                     layout.organisations().getLast().bridgePort()));
         }
         starting.forEach(server ->
-                supervisor.awaitReady(server.child(), PATIENCE, () -> ReadinessProbes.listens(server.port())));
+                supervisor.awaitReady(server.child(), TIMEOUT, () -> ReadinessProbes.listens(server.port())));
     }
 
     private ChildProcess startPeer(Organisation member) {

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 final class FabricPrograms {
     private static final List<String> NAMES = List.of("peer", "orderer", "configtxgen", "cryptogen", "osnadmin");
 
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     private final Map<String, Path> programs;
     private final Supervisor supervisor;
@@ -82,7 +82,7 @@ final class FabricPrograms {
     String run(Map<String, String> environment, String program, Object... arguments) {
         Path log = supervisor.logs().resolve(tool + ".log");
         PrivateFiles.delete(log);
-        supervisor.run(new ChildSpec(tool, command(program, arguments), environment, workingDirectory), PATIENCE);
+        supervisor.run(new ChildSpec(tool, command(program, arguments), environment, workingDirectory), TIMEOUT);
         return PrivateFiles.read(log);
     }
 }

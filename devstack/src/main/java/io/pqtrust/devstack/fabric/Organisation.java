@@ -71,7 +71,7 @@ record Organisation(NetworkLayout layout, int number, boolean second) {
                 chaincodePackage(chaincode));
     }
 
-    /** The outsider and the second peer run no chaincode, and make do with the ports that the orderer leaves. */
+    /** The outsider and the second peer run no chaincode, and use the spare ports of the orderer's range. */
     int peerPort() {
         if (second) {
             return layout.firstPort() + 7;

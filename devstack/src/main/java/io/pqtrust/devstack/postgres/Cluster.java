@@ -77,7 +77,9 @@ record Cluster(Path dir, Path bin, OsAccount account) {
         Files.move(draft, data(), StandardCopyOption.ATOMIC_MOVE);
     }
 
-    /** PostgreSQL takes any process with the recorded pid, even a stranger or a zombie, for a running server. */
+    /**
+     * PostgreSQL mistakes any process with the recorded pid, even an unrelated one or a zombie, for a running server.
+     */
     private void endOrphan() throws IOException {
         Path lock = data().resolve("postmaster.pid");
         if (!Files.exists(lock)) {

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Whom PostgreSQL runs as. It refuses to be root, yet must reach directories that only root may enter, so both of the
- * accounts for root keep root's access to files: neither is a sandbox.
+ * The account that PostgreSQL runs as. It refuses to run as root, yet must reach directories that only root may enter.
+ * Both substitutes for root therefore keep root's access to files, and neither is a sandbox.
  */
 enum OsAccount {
     CALLER(),

@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * {@code NAME.pid} holds a child's pid and nothing else, for scripts. Pids are reused, so {@code .NAME.started} beside
- * it adds when the child started, which tells it from a stranger, and how to stop it.
+ * {@code NAME.pid} holds a child's pid and nothing else, for scripts. Pids are reused, so {@code .NAME.started} next to
+ * it holds the child's start time, to tell it from an unrelated process, and its stop signal.
  */
 record PidFile(Path dir, String name) {
     private static final Pattern STARTED = Pattern.compile("(\\d{1,10}) (\\d{1,15}) (TERM|INT)");

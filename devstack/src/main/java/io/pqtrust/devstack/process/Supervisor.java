@@ -25,9 +25,9 @@ public final class Supervisor implements AutoCloseable {
     private volatile boolean closed;
 
     /**
-     * Takes {@code dir} for itself until closed, and ends whatever a killed supervisor left running there.
+     * Locks {@code dir} until closed, and stops any process that a killed supervisor left running there.
      *
-     * @param progress hears of leftovers and restarts, from any thread
+     * @param progress is told of leftover processes and restarts, from any thread
      */
     public Supervisor(Path dir, Consumer<String> progress) {
         this.run = PrivateFiles.directory(dir.toAbsolutePath().resolve("run"));
@@ -73,7 +73,7 @@ public final class Supervisor implements AutoCloseable {
         child.markReady();
     }
 
-    /** Waits for something that no single child answers for; {@code what} completes "waiting for ...". */
+    /** Waits for a condition that belongs to no single child; {@code what} completes "waiting for ...". */
     public void await(String what, Duration timeout, BooleanSupplier condition) {
         if (!poll(timeout, condition)) {
             throw new DevStackException(

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SupervisorTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     private final List<String> progress = new CopyOnWriteArrayList<>();
 
@@ -46,7 +46,7 @@ class SupervisorTest {
         assertThat(recordedPid("server")).isEqualTo(first);
 
         ProcessHandle.of(first).orElseThrow().destroyForcibly();
-        supervisor.await("a restart", PATIENCE, () -> recordedPid("server") != first);
+        supervisor.await("a restart", TIMEOUT, () -> recordedPid("server") != first);
 
         assertThat(ProcessHandle.of(recordedPid("server"))).isPresent();
         assertThat(progress).singleElement().asString().contains("server exited with status 137");
@@ -66,7 +66,7 @@ class SupervisorTest {
 
     @Test
     void ctrl_c_is_left_to_the_supervisor() {
-        supervisor.run(shell("tool", "kill -INT $$; echo survived"), PATIENCE);
+        supervisor.run(shell("tool", "kill -INT $$; echo survived"), TIMEOUT);
 
         assertThat(dir.resolve("logs/tool.log")).hasContent("survived");
     }
@@ -80,7 +80,7 @@ class SupervisorTest {
                         "broken",
                         "printf 'noise\\nCaused by: a wrapper\\n\\tat a.B\\nCaused by: the key is wrong\\n\\tat c.D\\n'; exit 3"));
 
-        assertThatThrownBy(() -> supervisor.awaitReady(slow, PATIENCE, () -> false))
+        assertThatThrownBy(() -> supervisor.awaitReady(slow, TIMEOUT, () -> false))
                 .isInstanceOf(DevStackException.class)
                 .hasMessage("broken exited with status 3 while starting: Caused by: the key is wrong (its log is "
                         + dir.resolve("logs/broken.log") + ")");
@@ -91,7 +91,7 @@ class SupervisorTest {
         ChildSpec service = shell(
                 "service", "printf 'Caused by: x\\nDescription:\\n\\nWrong key.\\n\\nAction:\\n\\nFix it.\\n'; exit 1");
 
-        assertThatThrownBy(() -> supervisor.run(service, PATIENCE))
+        assertThatThrownBy(() -> supervisor.run(service, TIMEOUT))
                 .hasMessageContaining("status 1: Wrong key. Fix it. (");
     }
 
@@ -100,7 +100,7 @@ class SupervisorTest {
         String event = "{\"level\":\"ERROR\",\"message\":\"\\nDescription:\\n\\nWrong \\\"key\\\".\\n\"}";
         ChildSpec service = shell("service", "printf '%s\\n' '{broken' '" + event + "'; exit 1");
 
-        assertThatThrownBy(() -> supervisor.run(service, PATIENCE)).hasMessageContaining("status 1: Wrong \"key\". (");
+        assertThatThrownBy(() -> supervisor.run(service, TIMEOUT)).hasMessageContaining("status 1: Wrong \"key\". (");
     }
 
     @Test
@@ -113,14 +113,14 @@ class SupervisorTest {
 
     @Test
     void a_failed_tool_is_quoted() {
-        assertThatThrownBy(() -> supervisor.run(shell("tool", "echo no such channel >&2; exit 1"), PATIENCE))
+        assertThatThrownBy(() -> supervisor.run(shell("tool", "echo no such channel >&2; exit 1"), TIMEOUT))
                 .hasMessageContaining("tool failed with status 1: no such channel");
     }
 
     @Test
     void closing_ends_a_wait_in_progress_and_refuses_new_children() throws InterruptedException {
         CountDownLatch waiting = new CountDownLatch(1);
-        CompletableFuture<Void> wait = CompletableFuture.runAsync(() -> supervisor.await("nothing", PATIENCE, () -> {
+        CompletableFuture<Void> wait = CompletableFuture.runAsync(() -> supervisor.await("nothing", TIMEOUT, () -> {
             waiting.countDown();
             return false;
         }));
@@ -136,7 +136,7 @@ class SupervisorTest {
     void a_child_gets_its_own_settings_and_none_of_the_callers() {
         assertThat(System.getenv()).containsKey("PQTRUST_CALLERS_SETTING");
 
-        supervisor.run(new ChildSpec("env", List.of("env"), Map.of("PQTRUST_OWN", "a b"), dir), PATIENCE);
+        supervisor.run(new ChildSpec("env", List.of("env"), Map.of("PQTRUST_OWN", "a b"), dir), TIMEOUT);
 
         assertThat(dir.resolve("logs/env.log"))
                 .content()
@@ -178,7 +178,7 @@ class SupervisorTest {
     private ChildProcess startServer(String name) {
         ChildProcess child = supervisor.start(
                 shell(name, "trap 'echo $0 >>stopped; exit' TERM; touch $0.ready; while :; do sleep 0.05; done"));
-        supervisor.awaitReady(child, PATIENCE, () -> Files.exists(dir.resolve(name + ".ready")));
+        supervisor.awaitReady(child, TIMEOUT, () -> Files.exists(dir.resolve(name + ".ready")));
         return child;
     }
 

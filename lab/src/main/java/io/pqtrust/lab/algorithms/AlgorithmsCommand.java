@@ -12,7 +12,7 @@ import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** Lists the contenders. */
+/** Lists the algorithms and their implementations. */
 @Command(
         name = "algorithms",
         description = "List what the lab can measure, and what is missing for the rest.",

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The list of contenders. For each algorithm the engine that pqtrust prefers comes first. */
+/** Every implementation that the lab knows. For each algorithm, the engine that pqtrust prefers comes first. */
 public final class Implementations {
     /** The engine that is there only to be compared with. */
     public static final String BASELINE = "liboqs";

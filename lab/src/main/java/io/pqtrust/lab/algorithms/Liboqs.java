@@ -75,7 +75,7 @@ final class Liboqs {
                 () -> Scheme.of(subject.name(), kind).generate());
     }
 
-    /** Apart, so that listing the contenders loads nothing. */
+    /** A holder class, so that listing the implementations does not load the library. */
     private static final class Library {
         private static final SymbolLookup SYMBOLS =
                 SymbolLookup.libraryLookup(OptionalLibraries.file(FILE), Arena.global());

@@ -68,7 +68,7 @@ public final class Selection {
     }
 
     /**
-     * The contenders that the options choose among those that the command can use.
+     * The implementations that the options select, among those that the command can use.
      *
      * @param usual those that run unless others are named
      */

@@ -24,7 +24,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Has a {@link Worker} measure contenders one by one, and replaces it if it overruns or dies. */
+/** Has a {@link Worker} measure implementations one by one, and replaces it if it times out or dies. */
 public final class Bench {
     /** A process's exit status after SIGINT, which a terminal sends to the worker too. */
     private static final int INTERRUPTED = 130;
@@ -59,7 +59,7 @@ public final class Bench {
         return rows;
     }
 
-    /** Measures one contender in a JVM of its own, and shows no progress. */
+    /** Measures one implementation in a JVM of its own, and shows no progress. */
     public Row measure(Experiment experiment, Implementation contender) {
         try {
             return rowOf(experiment, contender);

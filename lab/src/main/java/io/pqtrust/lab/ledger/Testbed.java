@@ -126,7 +126,7 @@ public final class Testbed implements AutoCloseable {
         return connection.ledger(FabricNetwork.CHANNEL);
     }
 
-    /** After a signal, failures are the signal's doing, and no algorithm's. */
+    /** After a signal, failures are caused by the shutdown and must not be reported against an algorithm. */
     public void requireRunning() {
         if (cleared) {
             throw new CancellationException();

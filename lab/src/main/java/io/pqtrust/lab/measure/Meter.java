@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Shares a time budget among trials. They take turns in short batches, in their order, so one may use what an earlier
- * one has made, and a disturbance falls on all alike. The first half of the budget is warm-up.
+ * Shares a time budget among operations. They run round-robin in short batches, so one may use an earlier one's output,
+ * and noise affects all of them equally. The first half of the budget is warm-up.
  */
 public final class Meter {
     public static final int LARGEST_BATCH = 256;
@@ -28,26 +28,26 @@ public final class Meter {
 
     private Meter() {}
 
-    /** Every trial runs at least once, and with a budget of zero exactly once. */
+    /** Every operation runs at least once, and with a budget of zero exactly once. */
     public static Map<String, Timing> measure(Duration budget, List<CheckedOperation<?>> trials) {
         long share = budget.toNanos() / trials.size();
-        List<Series<?>> lanes = trials.stream().<Series<?>>map(Series::new).toList();
-        run(lanes, 0);
+        List<Series<?>> allSeries = trials.stream().<Series<?>>map(Series::new).toList();
+        run(allSeries, 0);
         long tooSlow = budget.isZero() ? 0 : Math.max(share, LOADING_NANOS);
         List<Series<?>> repeatable =
-                lanes.stream().filter(lane -> lane.spent < tooSlow).toList();
+                allSeries.stream().filter(series -> series.spent < tooSlow).toList();
         run(repeatable, share / 2);
         awaitCompiler(repeatable, share / EXTRA_STEPS);
         run(repeatable, share / 2);
         Map<String, Timing> timings = new LinkedHashMap<>();
-        lanes.forEach(lane -> timings.put(lane.trial.name(), lane.watch.timing(repeatable.contains(lane))));
+        allSeries.forEach(series -> timings.put(series.trial.name(), series.watch.timing(repeatable.contains(series))));
         return timings;
     }
 
-    private static void awaitCompiler(List<Series<?>> lanes, long step) {
+    private static void awaitCompiler(List<Series<?>> allSeries, long step) {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-        List<Series<?>> quick = lanes.stream()
-                .filter(lane -> lane.spent / lane.watch.samples() < step)
+        List<Series<?>> quick = allSeries.stream()
+                .filter(series -> series.spent / series.watch.samples() < step)
                 .toList();
         for (int i = 0; i < EXTRA_STEPS && compiler != null && !quick.isEmpty(); i++) {
             long before = compiler.getTotalCompilationTime();
@@ -60,12 +60,12 @@ public final class Meter {
         }
     }
 
-    private static void run(List<Series<?>> lanes, long nanosEach) {
-        lanes.forEach(Series::reset);
-        List<Series<?>> running = new ArrayList<>(lanes);
+    private static void run(List<Series<?>> allSeries, long nanosEach) {
+        allSeries.forEach(Series::reset);
+        List<Series<?>> running = new ArrayList<>(allSeries);
         while (!running.isEmpty()) {
             running.forEach(Series::runBatch);
-            running.removeIf(lane -> lane.spent >= nanosEach || lane.watch.samples() >= MOST_SAMPLES);
+            running.removeIf(series -> series.spent >= nanosEach || series.watch.samples() >= MOST_SAMPLES);
         }
     }
 

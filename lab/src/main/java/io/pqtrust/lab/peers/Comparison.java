@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
-/** Starts the contenders in a temporary directory, and gives each the machine in turn. */
+/** Starts the CAs in a temporary directory, and measures one at a time. */
 final class Comparison implements AutoCloseable {
     private static final Duration WARM_UP_STEP = Duration.ofSeconds(5);
     private static final Duration QUIET_WINDOW = Duration.ofMillis(500);
@@ -106,7 +106,10 @@ final class Comparison implements AutoCloseable {
         drivers.add(new RoundRunner(contender, plan.clients()));
     }
 
-    /** In steps, each of which tells how many requests the next one needs. A compiler gets little time but in the pauses. */
+    /**
+     * Warms up in steps, each of which shows how many requests the next one needs. The JIT compiler runs mostly in the
+     * pauses.
+     */
     private void warmUp() {
         for (RoundRunner driver : drivers) {
             String name = driver.contender().name();
@@ -137,7 +140,9 @@ final class Comparison implements AutoCloseable {
         return new ComparisonResult(plan, scores, notInstalled);
     }
 
-    /** A projection, a vacuum or a compiler that is still catching up would take processor time from the next contender. */
+    /**
+     * A projection, a vacuum or a JIT compiler that is still catching up would take processor time from the next CA.
+     */
     private void awaitQuiet() {
         Map<String, ProcessHandle> everyone = new HashMap<>(Map.of("client", ProcessHandle.current()));
         drivers.forEach(driver -> driver.contender()

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** ca-service under one profile, with the rest of the stack anchoring what it issues. */
 final class PqtrustCa implements CaUnderTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
     private static final Duration POLL = Duration.ofMillis(250);
 
     private final String name;
@@ -76,11 +76,11 @@ final class PqtrustCa implements CaUnderTest {
     /** A certificate that waits for its digest batch is not in the outbox yet, so an empty outbox is not enough. */
     @Override
     public void drain() {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         while (!newestIsAnchored() || backlog() > 0) {
             if (System.nanoTime() - deadline > 0) {
                 throw new ComparisonException(
-                        backlog() + " records were not anchored after " + PATIENCE.toMinutes() + " minutes");
+                        backlog() + " records were not anchored after " + TIMEOUT.toMinutes() + " minutes");
             }
             LockSupport.parkNanos(POLL.toNanos());
         }

@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one contender's rounds: each client sends its next request as soon as it has the last answer. */
+/** Runs one CA's rounds as a closed loop: each client sends its next request as soon as it has the last response. */
 final class RoundRunner {
     private static final String CLIENT = "client";
     /** Bounds the memory for a round. One that runs out of requests ends early, and is timed to that end. */

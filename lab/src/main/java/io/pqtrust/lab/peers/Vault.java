@@ -52,7 +52,7 @@ record Vault(URI url, String token, ClassicalAuthority authority, ProcessHandle 
         site.supervisor()
                 .await(
                         "Vault's election",
-                        Workspace.PATIENCE,
+                        Workspace.TIMEOUT,
                         () -> ReadinessProbes.get(url + "sys/health").isPresent());
         var vault = new Vault(url, token, site.authority(), process, site.version("vault") + ", P-256, Raft, token");
         vault.post("sys/mounts/pki", Map.of("type", "pki"));

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 
 /** Where the peers run: one directory, so one disk, and one supervisor that stops them all. */
 record Workspace(Path dir, Supervisor supervisor, SearchPath path, ClassicalAuthority authority) {
-    static final Duration PATIENCE = Duration.ofMinutes(2);
+    static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     Path home(String name) {
         return PrivateFiles.directory(dir.resolve(name));
@@ -34,12 +34,12 @@ record Workspace(Path dir, Supervisor supervisor, SearchPath path, ClassicalAuth
     /** Starts a server with a home of its own, so that it reads and writes none of the user's settings. */
     ProcessHandle serve(String program, int port, Map<String, String> environment, String... arguments) {
         ChildProcess child = supervisor.start(spec(program, program, environment, arguments));
-        supervisor.awaitReady(child, PATIENCE, () -> ReadinessProbes.listens(port));
+        supervisor.awaitReady(child, TIMEOUT, () -> ReadinessProbes.listens(port));
         return ProcessHandle.of(child.pid()).orElseThrow();
     }
 
     void run(String program, String owner, String... arguments) {
-        supervisor.run(spec(program, owner, Map.of(), arguments), PATIENCE);
+        supervisor.run(spec(program, owner, Map.of(), arguments), TIMEOUT);
     }
 
     /** The first version number that the program prints. */
