@@ -155,6 +155,53 @@ class ChecksFailIT {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            record A(int maxAge, B tls) { static final String PREFIX = "pqtrust.a"; } record B(int key) {} |
+            record A(int age, B tls) { static final String PREFIX = "pqtrust.a"; } record B(int key) {}    | PQTRUST_A_MAX_AGE
+            record A(int maxAge, B tls) { static final String PREFIX = "pqtrust.a"; } record B(int id) {}  | PQTRUST_A_TLS_KEY
+            class A { String a = "${pqtrust.a.max-age:5m}", b = "pqtrust.a.tls.key"; }                     |
+            class A { String a = "${pqtrust.a.max-age:5m}", b = "Set pqtrust.a.tls.key"; }                 | PQTRUST_A_TLS_KEY
+            """)
+    void settings(String source, String gone) throws IOException {
+        var before = new Listing();
+        before.offer("a service reads PQTRUST_A_MAX_AGE");
+        before.offer("a service reads PQTRUST_A_TLS_KEY");
+        var after = new Listing();
+
+        SettingListing.add(
+                "a service",
+                SettingListing.OF_A_SERVICE,
+                SettingListing.classesIn(List.of(compile("after", source))),
+                after);
+
+        assertThat(before.brokenBy(after))
+                .isEqualTo(gone == null ? List.of() : List.of("gone or changed: a service reads " + gone));
+    }
+
+    @Test
+    void metrics() {
+        Listing before = scraped("pqtrust_a", "gauge", "channel=\"x\"");
+
+        assertThat(List.of(
+                        scraped("pqtrust_b", "gauge", "channel=\"x\""),
+                        scraped("pqtrust_a", "counter", "channel=\"x\""),
+                        scraped("pqtrust_a", "gauge", "ledger=\"channel=\\\"x\\\"\"")))
+                .allSatisfy(after -> assertThat(before.brokenBy(after)).isNotEmpty());
+        assertThat(before.brokenBy(scraped("pqtrust_a", "gauge", "kind=\"y\",channel=\"z\"")))
+                .isEmpty();
+    }
+
+    @Test
+    void json_fields() {
+        Listing before = printed("{'kem': {'serial': '1'}}");
+
+        assertThat(before.brokenBy(printed("{'kem': {'id': '1'}, 'serial': '1'}")))
+                .containsExactly("gone or changed: enroll prints kem.serial");
+        assertThat(before.brokenBy(printed("{'kem': {'serial': '2'}, 'added': 1}")))
+                .isEmpty();
+    }
+
     @Test
     void migrations() throws IOException {
         Files.createDirectory(dir.resolve("libs"));
@@ -194,7 +241,19 @@ class ChecksFailIT {
         return listing;
     }
 
-    private Listing compiled(String version, String source) throws IOException, ClassNotFoundException {
+    private static Listing scraped(String name, String type, String labels) {
+        var listing = new Listing();
+        MetricListing.add("# TYPE %s %s\n%s{%s} 1\n".formatted(name, type, name, labels), listing);
+        return listing;
+    }
+
+    private static Listing printed(String json) {
+        var listing = new Listing();
+        OutputListing.add("enroll", JsonMapper.shared().readTree(json.replace('\'', '"')), listing);
+        return listing;
+    }
+
+    private Path compile(String version, String source) throws IOException {
         Path classes = Files.createDirectory(dir.resolve(version));
         Path file = Files.writeString(classes.resolve("A.java"), "package io.pqtrust.sample; public " + source);
         assertThat(ToolProvider.findFirst("javac")
@@ -209,7 +268,12 @@ class ChecksFailIT {
                                 classes.toString(),
                                 file.toString()))
                 .isZero();
-        try (var loader = new URLClassLoader(new URL[] {classes.toUri().toURL()})) {
+        return classes;
+    }
+
+    private Listing compiled(String version, String source) throws IOException, ClassNotFoundException {
+        try (var loader =
+                new URLClassLoader(new URL[] {compile(version, source).toUri().toURL()})) {
             var listing = new Listing();
             JavaListing.add("A", loader.loadClass("io.pqtrust.sample.A"), listing);
             return listing;

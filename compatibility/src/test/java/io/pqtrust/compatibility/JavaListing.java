@@ -39,7 +39,7 @@ final class JavaListing {
 
     /**
      * The promised types are those that the manual names, and those that the SDK's documented methods take or return. An
-     * SDK type keeps all its members, and a library's type those that the manual names. No member is kept whose signature
+     * SDK type keeps all its members, and a library's type those that the manual names, and the ways to get one. No member is kept whose signature
      * has a type that is not promised.
      */
     static Listing documented(Listing all, Manual manual) {
@@ -63,9 +63,11 @@ final class JavaListing {
 
     private static boolean isShown(String line, Manual manual) {
         String type = owner(line);
+        boolean named = manual.shows(type.replaceAll(".*[.$]", ""));
+        boolean givesOne = line.contains(" has static ") && line.endsWith(": io.pqtrust." + type);
+        boolean constant = givesOne && !line.contains("(");
         return member(line)
-                .map(name -> manual.shows(name.equals("<init>") ? type.replaceAll(".*[.$]", "") : name)
-                        || line.endsWith(" static " + name + ": io.pqtrust." + type))
+                .map(name -> constant || manual.shows(name) || (named && (givesOne || name.equals("<init>"))))
                 .orElse(true);
     }
 

@@ -44,6 +44,13 @@ record Manual(Set<String> identifiers) {
                 .collect(Collectors.toSet()));
     }
 
+    /** Keeps the lines that end in a name that is shown, such as {@code PQTRUST_HOME} or {@code identity.serial}. */
+    Listing shown(Listing listing) {
+        return listing.filter(
+                line -> Stream.of(line.substring(line.lastIndexOf(' ') + 1).split("\\."))
+                        .allMatch(this::shows));
+    }
+
     boolean shows(String identifier) {
         return identifiers.contains(identifier);
     }

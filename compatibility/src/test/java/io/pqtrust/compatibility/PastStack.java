@@ -30,7 +30,7 @@ final class PastStack implements AutoCloseable {
     static final Instant WRITTEN = Instant.parse("2001-01-01T00:00:00Z");
     static final Instant OPENED = WRITTEN.plus(Duration.ofDays(1));
 
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     private final Clock clock;
     private final Supervisor supervisor;
@@ -77,7 +77,7 @@ final class PastStack implements AutoCloseable {
     }
 
     static ConditionFactory await(String what) {
-        return Awaitility.await(what).atMost(PATIENCE).pollInSameThread().pollDelay(Duration.ZERO);
+        return Awaitility.await(what).atMost(TIMEOUT).pollInSameThread().pollDelay(Duration.ZERO);
     }
 
     RunningStack running() {
@@ -102,8 +102,8 @@ final class PastStack implements AutoCloseable {
                     }
                 })
                 .clock(clock)
-                .callTimeout(PATIENCE)
-                .anchorTimeout(PATIENCE);
+                .callTimeout(TIMEOUT)
+                .anchorTimeout(TIMEOUT);
     }
 
     String openApi(Service service) throws IOException {

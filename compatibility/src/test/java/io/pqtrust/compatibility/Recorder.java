@@ -26,12 +26,16 @@ class Recorder {
         Path state = work.resolve("stack");
         var draft = new Release(work.resolve("release"));
         DataSet data = draft.data();
+        Manual manual = Manual.in(Release.CHECKOUT);
 
         PrivateFiles.write(state.resolve("consortium"), DataSet.CONSORTIUM);
         try (var stack = new PastStack(work, PastStack.WRITTEN)) {
-            interfaces(draft, stack);
+            interfaces(draft, stack, manual);
             History.write(stack, data);
         }
+        Outputs outputs = Outputs.observe();
+        manual.shown(outputs.jsonFields()).write(draft.jsonFields());
+        manual.shown(outputs.metrics()).write(draft.metrics());
         Dumps.take(state, data);
         DataSet.copy(state, data.stack(), NOT_KEPT);
         LabCommand.run(
@@ -57,14 +61,13 @@ class Recorder {
         DataSet.copy(draft.dir(), kept, ".*/\\.locks/.*");
     }
 
-    private static void interfaces(Release release, PastStack stack) throws IOException {
+    private static void interfaces(Release release, PastStack stack, Manual manual) throws IOException {
         for (String module : Tools.PROTOBUF) {
             writeJson(release.protobuf(module), Tools.protobufImage(module));
         }
         for (Service service : Service.values()) {
             writeJson(release.openApi(service), stack.openApi(service));
         }
-        Manual manual = Manual.in(Release.CHECKOUT);
         for (Surface surface : Surface.values()) {
             surface.promised(manual).write(release.listing(surface));
         }

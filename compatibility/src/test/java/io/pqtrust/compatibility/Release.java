@@ -39,6 +39,14 @@ record Release(Path dir) {
         return dir.resolve("interfaces/" + surface.name().toLowerCase(Locale.ROOT) + ".txt");
     }
 
+    Path jsonFields() {
+        return dir.resolve("interfaces/json-fields.txt");
+    }
+
+    Path metrics() {
+        return dir.resolve("interfaces/metrics.txt");
+    }
+
     DataSet data() {
         return new DataSet(dir.resolve("test-data"));
     }

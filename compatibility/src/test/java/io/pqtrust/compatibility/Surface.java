@@ -7,6 +7,7 @@ enum Surface {
     ROUTES,
     JAVA,
     COMMANDS,
+    SETTINGS,
     MIGRATIONS;
 
     Listing today() throws IOException {
@@ -14,12 +15,17 @@ enum Surface {
             case ROUTES -> RouteListing.today();
             case JAVA -> JavaListing.today();
             case COMMANDS -> CommandListing.today();
+            case SETTINGS -> SettingListing.today();
             case MIGRATIONS -> MigrationListing.of(Release.CHECKOUT);
         };
     }
 
     /** The part of today's interface that a release promises to keep. */
     Listing promised(Manual manual) throws IOException {
-        return this == JAVA ? JavaListing.documented(today(), manual) : today();
+        return switch (this) {
+            case JAVA -> JavaListing.documented(today(), manual);
+            case SETTINGS -> manual.shown(today());
+            case ROUTES, COMMANDS, MIGRATIONS -> today();
+        };
     }
 }
