@@ -53,7 +53,8 @@ final class CaRegistrar {
         long sequence = Consortium.restored(list).sequence();
         Optional<SignedTrustList> stored = state.trustList(sequence);
         if (stored.isPresent()) {
-            return BatchRunner.verdictOnExisting(stored.get().getPayload(), list.getPayload(), "trust list " + sequence);
+            return BatchRunner.verdictOnExisting(
+                    stored.get().getPayload(), list.getPayload(), "trust list " + sequence);
         }
         Consortium next = state.findConsortium()
                 .map(current -> current.succeededBy(list))

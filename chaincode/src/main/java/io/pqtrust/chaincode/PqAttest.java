@@ -59,7 +59,8 @@ public final class PqAttest implements Contract {
         String locator = Records.hex(claim.getLocator());
         Optional<StoredAttestation> earlier = stored(transaction, locator);
         if (earlier.isPresent()) {
-            BatchRunner.verdictOnExisting(earlier.get().getClaim().getPayload(), signed.getPayload(), "attestation with this id");
+            BatchRunner.verdictOnExisting(
+                    earlier.get().getClaim().getPayload(), signed.getPayload(), "attestation with this id");
             return ByteString.EMPTY;
         }
         Chain submitter = callers.admit(Purpose.ATTESTATION, signed, claim.getCall());

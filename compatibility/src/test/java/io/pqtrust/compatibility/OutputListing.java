@@ -46,9 +46,11 @@ final class OutputListing {
         add("dev", JsonMapper.shared().readTree(announcement), commands.listing);
         Files.writeString(work.resolve("document"), "Any content");
         Files.writeString(work.resolve("staff.csv"), "subject\n\"CN=Erin,O=Bank A\"\n");
-        assertAll(Files.readAllLines(Release.CHECKOUT.resolve("compatibility/src/test/resources/json-commands.txt")).stream()
-                .filter(line -> !line.isBlank() && !line.startsWith("#"))
-                .map(line -> () -> commands.run(line)));
+        assertAll(
+                Files.readAllLines(Release.CHECKOUT.resolve("compatibility/src/test/resources/json-commands.txt"))
+                        .stream()
+                        .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                        .map(line -> () -> commands.run(line)));
         return commands.listing;
     }
 

@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** The settings through which a stack's services, and its clients, find their way. */
+/** The addresses and secrets with which a stack's services and clients connect. */
 record ConnectionSettings(StackDirectory dir, Ports ports) {
     static final String ORGANISATION = "Org1MSP";
 
@@ -49,8 +49,8 @@ record ConnectionSettings(StackDirectory dir, Ports ports) {
     }
 
     /**
-     * OpenTelemetry's settings, which it takes from system properties before variables. The collector is the one peer that
-     * may be beyond loopback, so its link's exemption goes with them.
+     * OpenTelemetry's settings, from system properties or else variables. The collector is the only peer that may be
+     * beyond loopback, so the exemption from TLS for its link is passed on too.
      */
     static Map<String, String> tracing(Map<String, String> environment) {
         Map<String, String> settings = new HashMap<>(environment);

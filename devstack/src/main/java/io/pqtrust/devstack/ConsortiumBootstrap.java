@@ -16,7 +16,7 @@ import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.nio.file.Files;
 import java.util.List;
 
-/** Founds a stack's consortium: one member, one root that may certify any name, one governance key. */
+/** Creates a stack's consortium: one member, one root that may certify any name, and one governance key. */
 final class ConsortiumBootstrap {
     private ConsortiumBootstrap() {}
 

@@ -24,8 +24,8 @@ final class EnvFile {
     }
 
     /**
-     * Adds a digest of each setting, by which a client knows them as a stack's once a shell has sourced them, and leaves
-     * them out of a call to another service.
+     * Adds a digest of each setting. With it a client recognises a stack's settings after a shell has sourced them, and
+     * does not send them to another service.
      *
      * @param shared addresses of the same stack that these settings do not name
      */

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Finds room on the loopback interface for a stack. */
+/** Finds a range of free loopback ports for a stack. */
 public final class FreePorts {
     /** How many ports a stack may use, counting from its first. */
     public static final int RUN = 50;

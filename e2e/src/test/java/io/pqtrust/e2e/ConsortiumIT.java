@@ -187,7 +187,7 @@ class ConsortiumIT {
 
     @Nested
     @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-    class Confidences extends ConfidenceCases {
+    class Confidences extends ConfidentialityCases {
         Confidences() throws Exception {
             super(members);
         }

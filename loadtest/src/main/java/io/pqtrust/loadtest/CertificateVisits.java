@@ -84,7 +84,10 @@ final class CertificateVisits {
         return Population.several(
                 count,
                 _ -> PreparedCsr.of(
-                        population.newSubject(), algorithm, population.terms().profile(), issuer));
+                        population.newSubject(),
+                        algorithm,
+                        population.settings().profile(),
+                        issuer));
     }
 
     /** Anchored, so that the run does not start behind a backlog. */

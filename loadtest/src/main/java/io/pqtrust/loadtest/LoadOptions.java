@@ -99,9 +99,9 @@ final class LoadOptions {
                 Duration.ofSeconds(length));
     }
 
-    Population.Terms terms() {
+    Population.Settings settings() {
         require(users >= 2 && users <= 1000, "--users is from 2 to 1,000");
-        return new Population.Terms(
+        return new Population.Settings(
                 organisation,
                 profile,
                 issuer,

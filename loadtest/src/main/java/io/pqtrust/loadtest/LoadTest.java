@@ -118,7 +118,7 @@ public final class LoadTest implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Workload workload = load.workload(soak);
-        Population.Terms terms = load.terms();
+        Population.Settings settings = load.settings();
         LoadOptions.require(!drivers.isEmpty() && !workload.scenarios().isEmpty(), "name a driver and a scenario");
         LoadOptions.require(
                 stackDir == null || !(temporary || soak),
@@ -142,7 +142,7 @@ public final class LoadTest implements Callable<Integer> {
                         passed &= new LoadRun(
                                         driver,
                                         workload,
-                                        new Population(client, terms),
+                                        new Population(client, settings),
                                         stack.filter(_ -> soak),
                                         dir,
                                         LoadTest::note)

@@ -36,7 +36,7 @@ final class Population {
      * @param users how many share each algorithm's logins or exchanges
      * @param signature that of users whose KEM varies, as {@code kem} is that of users whose signature does
      */
-    record Terms(
+    record Settings(
             String organisation,
             String profile,
             String issuer,
@@ -49,32 +49,32 @@ final class Population {
     record Signer(String name, PublicKey key) {}
 
     private final PqTrust client;
-    private final Terms terms;
+    private final Settings settings;
     private final String run = PrivateFiles.randomHex(4);
     private final AtomicInteger numbers = new AtomicInteger();
     private final Map<List<Algorithm>, List<Session>> users = new HashMap<>();
 
-    Population(PqTrust client, Terms terms) {
+    Population(PqTrust client, Settings settings) {
         this.client = client;
-        this.terms = terms;
+        this.settings = settings;
     }
 
     PqTrust client() {
         return client;
     }
 
-    Terms terms() {
-        return terms;
+    Settings settings() {
+        return settings;
     }
 
     Name newSubject() {
-        return Name.parse("O=" + terms.organisation().replaceAll("[,+\"\\\\<>;=#]", "\\\\$0") + ",OU=" + UNIT + ",CN="
-                + newName());
+        return Name.parse("O=" + settings.organisation().replaceAll("[,+\"\\\\<>;=#]", "\\\\$0") + ",OU=" + UNIT
+                + ",CN=" + newName());
     }
 
     Signer issuerFor(Algorithm algorithm) {
-        String name = terms.issuer();
-        if (terms.issuerPerAlgorithm()) {
+        String name = settings.issuer();
+        if (settings.issuerPerAlgorithm()) {
             name = "load-" + algorithm.name().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "-");
             try {
                 client.issuers().get(name);
@@ -86,7 +86,8 @@ final class Population {
                         .create(CreateIssuerRequest.newBuilder()
                                 .setName(name)
                                 .setAlgorithm(algorithm.name())
-                                .setPolicy(client.issuers().get(terms.issuer()).getPolicy())
+                                .setPolicy(
+                                        client.issuers().get(settings.issuer()).getPolicy())
                                 .build());
             }
         }
@@ -98,7 +99,7 @@ final class Population {
         return users.computeIfAbsent(
                 List.of(signature, kem),
                 _ -> several(
-                        terms.users(),
+                        settings.users(),
                         _ -> client.session(enroll(signature, kem).name())));
     }
 
@@ -108,7 +109,7 @@ final class Population {
                         EnrollmentOptions.of(newSubject())
                                 .withSignature(signature)
                                 .withKem(kem)
-                                .withIssuer(terms.issuer()))
+                                .withIssuer(settings.issuer()))
                 .wallet();
     }
 

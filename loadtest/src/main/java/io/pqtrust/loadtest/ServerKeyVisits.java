@@ -30,8 +30,8 @@ final class ServerKeyVisits {
             CreateCustodyRequest request = CreateCustodyRequest.newBuilder()
                     .setSubject(subject.toString())
                     .setPassword(password)
-                    .setIssuer(population.terms().issuer())
-                    .setSignatureAlgorithm(population.terms().signature().name())
+                    .setIssuer(population.settings().issuer())
+                    .setSignatureAlgorithm(population.settings().signature().name())
                     .setKemAlgorithm(algorithm.name())
                     .build();
             return stopwatch -> {
@@ -56,8 +56,8 @@ final class ServerKeyVisits {
 
     static List<Visit> hosted(Population population, Algorithm algorithm, int count) {
         List<Wallet> wallets = Population.several(
-                population.terms().users(),
-                _ -> population.enroll(population.terms().signature(), algorithm));
+                population.settings().users(),
+                _ -> population.enroll(population.settings().signature(), algorithm));
         List<HostedUser> users = wallets.stream()
                 .map(wallet -> new HostedUser(population.client().hostedKeys(), wallet))
                 .toList();

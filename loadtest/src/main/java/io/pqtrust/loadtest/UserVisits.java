@@ -22,7 +22,7 @@ final class UserVisits {
 
     /** A user logs in to an application, which then asks whose token it has been shown. */
     static List<Visit> login(Population population, Algorithm algorithm, int count) {
-        List<Session> users = population.users(algorithm, population.terms().kem());
+        List<Session> users = population.users(algorithm, population.settings().kem());
         Directory directory = population.client().directory();
         return IntStream.range(0, count)
                 .mapToObj(index -> users.get(index % users.size()))
@@ -45,7 +45,7 @@ final class UserVisits {
 
     static List<Visit> exchange(Population population, Algorithm algorithm, int count) {
         return inPairs(
-                population.users(population.terms().signature(), algorithm),
+                population.users(population.settings().signature(), algorithm),
                 count,
                 (sender, recipient) -> stopwatch -> {
                     SharedKey sent = stopwatch.time(

@@ -19,19 +19,19 @@ class WorkloadTest {
 
     @Test
     void the_rate_is_shared_among_scenarios_and_then_algorithms() {
-        assertThat(lanes(
+        assertThat(series(
                         "--scenarios=verification,exchange",
                         "--signatures=ML-DSA-44,mldsa87",
                         "--rate=6",
                         "--seconds=10"))
-                .extracting(lane -> lane.scenario() + " " + lane.algorithm().name() + " " + lane.measured())
+                .extracting(each -> each.scenario() + " " + each.algorithm().name() + " " + each.measured())
                 .containsExactly("verification ML-DSA-44 25", "verification ML-DSA-87 25", "exchange ML-KEM-768 10");
     }
 
     @Test
     void the_shortest_mix_runs_every_scenario() {
-        assertThat(lanes("--rate=1", "--seconds=1"))
-                .allMatch(lane -> lane.measured() == 1)
+        assertThat(series("--rate=1", "--seconds=1"))
+                .allMatch(each -> each.measured() == 1)
                 .extracting(Workload.Series::scenario)
                 .containsExactly(Scenario.values());
     }
@@ -64,7 +64,7 @@ class WorkloadTest {
         assertThat(status).isEqualTo(2);
     }
 
-    private static List<Workload.Series> lanes(String... arguments) {
+    private static List<Workload.Series> series(String... arguments) {
         return CommandLine.populateCommand(new LoadOptions(), arguments)
                 .workload(false)
                 .allSeries();

@@ -279,8 +279,8 @@ public final class FabricNetwork {
                     supervisor.start(new ChildSpec("fabric-gateway-bridge", command, Map.of(), layout.dir())),
                     layout.organisations().getLast().bridgePort()));
         }
-        starting.forEach(server ->
-                supervisor.awaitReady(server.child(), TIMEOUT, () -> ReadinessProbes.listens(server.port())));
+        starting.forEach(
+                server -> supervisor.awaitReady(server.child(), TIMEOUT, () -> ReadinessProbes.listens(server.port())));
     }
 
     private ChildProcess startPeer(Organisation member) {

@@ -12,12 +12,12 @@ final class Backlog {
     private static final int SIZE = 6 * FaultStack.OUTBOX_WINDOW;
     private static final int CLIENTS = 4;
 
-    private final FaultStack rig;
+    private final FaultStack testbed;
     private final Clients clients;
     private List<String> issued = List.of();
 
-    Backlog(FaultStack rig, Clients clients) {
-        this.rig = rig;
+    Backlog(FaultStack testbed, Clients clients) {
+        this.testbed = testbed;
         this.clients = clients;
     }
 
@@ -45,7 +45,7 @@ final class Backlog {
     }
 
     private List<Long> blocks(String table, List<String> serials) {
-        return rig
+        return testbed
                 .sql(
                         Service.CA,
                         "SELECT block FROM %s JOIN kit.anchors USING (record_id) WHERE serial IN ('%s')"

@@ -7,27 +7,27 @@ import io.pqtrust.devstack.PrivateFiles;
 import java.util.List;
 
 /** Two ways to go back in time. Each method takes a backup, and returns what restores it. */
-record Backups(FaultStack rig) {
+record Backups(FaultStack testbed) {
     /** A copy of the CA's database alone, which comes back as a dump does: the same rows in another place. */
     Runnable ofTheCa() {
-        rig.offline(Service.CA, "CREATE DATABASE backup TEMPLATE ca_service OWNER ca_service");
-        return () -> rig.offline(
+        testbed.offline(Service.CA, "CREATE DATABASE backup TEMPLATE ca_service OWNER ca_service");
+        return () -> testbed.offline(
                 Service.CA, "DROP DATABASE ca_service WITH (FORCE)", "ALTER DATABASE backup RENAME TO ca_service");
     }
 
     /** A snapshot of the server's disk, which comes back under the running services and looks like a crash to PostgreSQL. */
     Runnable ofTheDisk() {
-        String data = rig.dir.resolve("postgres").toString();
-        String snapshot = rig.dir.resolve("snapshot").toString();
-        List<ProcessHandle> frozen = rig.freeze("postgres");
+        String data = testbed.dir.resolve("postgres").toString();
+        String snapshot = testbed.dir.resolve("snapshot").toString();
+        List<ProcessHandle> frozen = testbed.freeze("postgres");
         try {
             assertThat(FaultStack.run("cp", "-a", data, snapshot)).isZero();
         } finally {
             FaultStack.signal("CONT", frozen);
         }
         return () -> {
-            List<ProcessHandle> server = rig.freeze("postgres");
-            PrivateFiles.delete(rig.dir.resolve("postgres"));
+            List<ProcessHandle> server = testbed.freeze("postgres");
+            PrivateFiles.delete(testbed.dir.resolve("postgres"));
             assertThat(FaultStack.run("mv", snapshot, data)).isZero();
             FaultStack.signal("KILL", server);
         };

@@ -52,7 +52,7 @@ final class Clients implements AutoCloseable {
     /** Counts each clock fault as it begins, and again when service is back. */
     final AtomicInteger clockFaults = new AtomicInteger();
 
-    private final FaultStack rig;
+    private final FaultStack testbed;
     private final PqTrust sdk;
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -60,9 +60,9 @@ final class Clients implements AutoCloseable {
     private final Session sender;
     private final Wallet recipient;
 
-    Clients(FaultStack rig) {
-        this.rig = rig;
-        sdk = rig.client().build();
+    Clients(FaultStack testbed) {
+        this.testbed = testbed;
+        sdk = testbed.client().build();
         sender = sdk.session(enroll().name());
         recipient = enroll();
     }
@@ -148,9 +148,9 @@ final class Clients implements AutoCloseable {
     }
 
     private HttpRequest.Builder request(Service service, String path) {
-        return HttpRequest.newBuilder(rig.url(service, path))
+        return HttpRequest.newBuilder(testbed.url(service, path))
                 .timeout(CALL)
-                .header("Authorization", "Bearer " + rig.token());
+                .header("Authorization", "Bearer " + testbed.token());
     }
 
     private Optional<HttpResponse<String>> send(HttpRequest.Builder request) {

@@ -11,15 +11,16 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** Strikes one fault after another under load, and times the way back from each. */
-record FaultRunner(FaultStack rig, Clients clients, long seed) {
+record FaultRunner(FaultStack testbed, Clients clients, long seed) {
     private static final Duration TARGET = Duration.ofSeconds(30);
 
     private record Outcome(Fault fault, Duration back) {}
 
     void run(int count, String only) throws InterruptedException {
         var random = new Random(seed);
-        List<Fault> faults = new Faults(rig, clients, random).draw(count, only);
-        IO.println("Seed " + seed + ": " + count + " faults, on " + (rig.isOnFabric() ? "Fabric" : "the local ledger"));
+        List<Fault> faults = new Faults(testbed, clients, random).draw(count, only);
+        IO.println("Seed " + seed + ": " + count + " faults, on "
+                + (testbed.isOnFabric() ? "Fabric" : "the local ledger"));
         List<Outcome> outcomes = new ArrayList<>();
         try (var _ = new Load(clients, seed)) {
             for (Fault fault : faults) {
@@ -31,7 +32,7 @@ record FaultRunner(FaultStack rig, Clients clients, long seed) {
                                 seconds(outcomes.getLast().back())));
             }
         }
-        rig.awaitDrained();
+        testbed.awaitDrained();
         report(outcomes);
     }
 
@@ -47,7 +48,7 @@ record FaultRunner(FaultStack rig, Clients clients, long seed) {
             awaitService();
             var outcome = new Outcome(fault, Duration.ofNanos(System.nanoTime() - ended));
             fault.afterwards().run();
-            rig.replicas.ifPresent(Replicas::awaitAll);
+            testbed.replicas.ifPresent(Replicas::awaitAll);
             return outcome;
         } catch (RuntimeException e) {
             throw new AssertionError(
@@ -59,7 +60,7 @@ record FaultRunner(FaultStack rig, Clients clients, long seed) {
     private void awaitService() {
         clients.revoke(clients.issue("identity"));
         clients.exchange();
-        rig.awaitDrained();
+        testbed.awaitDrained();
     }
 
     private void report(List<Outcome> outcomes) {
@@ -88,7 +89,7 @@ record FaultRunner(FaultStack rig, Clients clients, long seed) {
 
     private int failed(Failure way) {
         return Stream.of(Service.values())
-                .flatMap(service -> Stream.of("postgres", "kafka").map(to -> rig.link(service.toString(), to)))
+                .flatMap(service -> Stream.of("postgres", "kafka").map(to -> testbed.link(service.toString(), to)))
                 .mapToInt(link -> link.writes.failed(way).size())
                 .sum();
     }

@@ -32,7 +32,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Every fault that a rig can have. */
-record Faults(FaultStack rig, Clients clients, Random random) {
+record Faults(FaultStack testbed, Clients clients, Random random) {
     private static final String CA = Service.CA.toString();
     private static final String KEX = Service.KEX.toString();
     private static final String ADAPTER = Service.LEDGER.toString();
@@ -67,7 +67,7 @@ record Faults(FaultStack rig, Clients clients, Random random) {
     /** So many, in a seeded order: first one of each kind, then all the others, and then all of them again. */
     List<Fault> draw(int count, String only) {
         List<Fault> drawn = new ArrayList<>();
-        boolean mounts = rig.disk.canBeMounted();
+        boolean mounts = testbed.disk.canBeMounted();
         if (!mounts) {
             IO.println("Skipping " + Kind.FULL_DISK + ": this account may not mount a tmpfs, which takes root.");
         }
@@ -90,7 +90,7 @@ record Faults(FaultStack rig, Clients clients, Random random) {
     private List<Fault> all() {
         List<Fault> all = new ArrayList<>();
         Stream.of(Service.values())
-                .flatMap(service -> rig.children(service).stream())
+                .flatMap(service -> testbed.children(service).stream())
                 .forEach(child -> all.addAll(ofProcess(child)));
         List.of("postgres", "kafka").forEach(child -> all.addAll(ofProcess(child)));
         for (String service : List.of(CA, KEX, ADAPTER)) {
@@ -101,7 +101,7 @@ record Faults(FaultStack rig, Clients clients, Random random) {
         }
         all.addAll(ofLink(FaultStack.CLIENTS, CA));
         all.addAll(ofLink(FaultStack.CLIENTS, KEX));
-        if (rig.isOnFabric()) {
+        if (testbed.isOnFabric()) {
             List.of("fabric-peer-org1", "fabric-peer-org2", "fabric-orderer", "fabric-chaincode-org1")
                     .forEach(child -> all.addAll(ofProcess(child)));
             all.addAll(ofLink(ADAPTER, "peer"));
@@ -111,12 +111,13 @@ record Faults(FaultStack rig, Clients clients, Random random) {
             all.add(fullDisk(service));
             all.add(clockJump(service, "ahead", Duration.ofDays(1)));
             all.add(clockJump(service, "behind", Duration.ofDays(-1)));
-            if (rig.replicas.isPresent()) {
-                rig.children(service).forEach(child -> all.add(failover(child)));
+            if (testbed.replicas.isPresent()) {
+                testbed.children(service).forEach(child -> all.add(failover(child)));
             }
         }
-        all.add(backlog("behind Kafka", pile -> during(rig.link(CA, "kafka"), FaultProxy.Mode.CUT, pile)));
-        all.add(backlog("behind " + ADAPTER, pile -> during(rig.link(ADAPTER, "kafka"), FaultProxy.Mode.CUT, pile)));
+        all.add(backlog("behind Kafka", pile -> during(testbed.link(CA, "kafka"), FaultProxy.Mode.CUT, pile)));
+        all.add(backlog(
+                "behind " + ADAPTER, pile -> during(testbed.link(ADAPTER, "kafka"), FaultProxy.Mode.CUT, pile)));
         all.add(backlog("behind the ledger", this::withoutLedger));
         all.add(new Fault(Kind.DUPLICATE, "events", true, this::duplicate));
         all.add(new Fault(Kind.WIPE, "kafka", true, this::wipe));
@@ -128,14 +129,14 @@ record Faults(FaultStack rig, Clients clients, Random random) {
     private List<Fault> ofProcess(String child) {
         boolean spares = !child.startsWith(CA) && !child.equals("postgres");
         return List.of(
-                new Fault(Kind.KILL, child, false, _ -> end("KILL", rig.freeze(child))),
+                new Fault(Kind.KILL, child, false, _ -> end("KILL", testbed.freeze(child))),
                 new Fault(
                         Kind.RESTART,
                         child,
                         false,
                         _ -> end(
                                 child.equals("postgres") ? "INT" : "TERM",
-                                rig.processes(child).subList(0, 1))),
+                                testbed.processes(child).subList(0, 1))),
                 new Fault(Kind.FREEZE, child, spares, meanwhile -> frozen(child, meanwhile)));
     }
 
@@ -171,12 +172,12 @@ record Faults(FaultStack rig, Clients clients, Random random) {
                 Kind.FULL_DISK,
                 service.toString(),
                 service != Service.CA,
-                meanwhile -> rig.disk.fill(service, meanwhile),
-                () -> rig.disk.vacate(service));
+                meanwhile -> testbed.disk.fill(service, meanwhile),
+                () -> testbed.disk.vacate(service));
     }
 
     private Fault clockJump(Service service, String direction, Duration offset) {
-        MovableClock clock = rig.clocks.of(service.toString());
+        MovableClock clock = testbed.clocks.of(service.toString());
         return new Fault(
                 Kind.CLOCK,
                 service + " a day " + direction,
@@ -200,24 +201,24 @@ record Faults(FaultStack rig, Clients clients, Random random) {
                 "from " + child,
                 false,
                 _ -> {
-                    end("KILL", rig.freeze(child));
-                    FaultStack.await("the next " + child).ignoreExceptions().until(() -> rig.freeze(child) != null);
+                    end("KILL", testbed.freeze(child));
+                    FaultStack.await("the next " + child).ignoreExceptions().until(() -> testbed.freeze(child) != null);
                 },
-                () -> FaultStack.signal("CONT", rig.processes(child)));
+                () -> FaultStack.signal("CONT", testbed.processes(child)));
     }
 
     private Fault backlog(String target, Consumer<Runnable> outage) {
-        var backlog = new Backlog(rig, clients);
+        var backlog = new Backlog(testbed, clients);
         return new Fault(Kind.BACKLOG, target, true, _ -> outage.accept(backlog::pileUp), backlog::assertOvertaken);
     }
 
     /** The adapter goes on taking records. Each commit to the local ledger locks its first block. */
     private void withoutLedger(Runnable meanwhile) {
-        if (rig.isOnFabric()) {
+        if (testbed.isOnFabric()) {
             frozen("fabric-orderer", meanwhile);
             return;
         }
-        try (Connection connection = rig.stack.database(ADAPTER).connect();
+        try (Connection connection = testbed.stack.database(ADAPTER).connect();
                 Statement statement = connection.createStatement()) {
             connection.setAutoCommit(false);
             statement.execute("SELECT FROM local_blocks WHERE number = 0 FOR UPDATE");
@@ -228,7 +229,7 @@ record Faults(FaultStack rig, Clients clients, Random random) {
     }
 
     private void frozen(String child, Runnable meanwhile) {
-        List<ProcessHandle> frozen = rig.freeze(child);
+        List<ProcessHandle> frozen = testbed.freeze(child);
         try {
             meanwhile.run();
         } finally {
@@ -237,7 +238,7 @@ record Faults(FaultStack rig, Clients clients, Random random) {
     }
 
     private List<Fault> ofLink(String from, String to) {
-        FaultProxy link = rig.link(from, to);
+        FaultProxy link = testbed.link(from, to);
         String name = from + " to " + to;
         boolean spares = spares(from, to);
         return List.of(
@@ -247,7 +248,7 @@ record Faults(FaultStack rig, Clients clients, Random random) {
     }
 
     private List<Fault> ofWrites(String from, String to, Set<String> vital) {
-        WriteFaults writes = rig.link(from, to).writes;
+        WriteFaults writes = testbed.link(from, to).writes;
         return Stream.of(Failure.values())
                 .map(way -> new Fault(
                         way == Failure.STORED ? Kind.WRITES_STORED : Kind.WRITES_NOT_STORED,
@@ -275,7 +276,7 @@ record Faults(FaultStack rig, Clients clients, Random random) {
     private void duplicate(Runnable meanwhile) {
         // After a wipe, Kafka would give this producer an id that a service's producer still has from the old cluster.
         Map<String, Object> settings =
-                Map.of("bootstrap.servers", rig.stack.kafkaBootstrapServers(), "enable.idempotence", false);
+                Map.of("bootstrap.servers", testbed.stack.kafkaBootstrapServers(), "enable.idempotence", false);
         List<TopicPartition> topics =
                 List.of(new TopicPartition("pqtrust.records", 0), new TopicPartition("pqtrust.committed", 0));
         List<ConsumerRecord<byte[], byte[]>> events = new ArrayList<>();
@@ -301,13 +302,13 @@ record Faults(FaultStack rig, Clients clients, Random random) {
 
     /** Kafka comes back as a new cluster, having taken records that nobody has read, and announcements that kex-service has not. */
     private void wipe(Runnable meanwhile) {
-        during(rig.link(KEX, "kafka"), FaultProxy.Mode.CUT, () -> {
+        during(testbed.link(KEX, "kafka"), FaultProxy.Mode.CUT, () -> {
             clients.issue("identity");
             meanwhile.run();
-            during(rig.link(ADAPTER, "kafka"), FaultProxy.Mode.CUT, () -> {
+            during(testbed.link(ADAPTER, "kafka"), FaultProxy.Mode.CUT, () -> {
                 meanwhile.run();
-                List<ProcessHandle> broker = rig.freeze("kafka");
-                PrivateFiles.delete(rig.dir.resolve("kafka"));
+                List<ProcessHandle> broker = testbed.freeze("kafka");
+                PrivateFiles.delete(testbed.dir.resolve("kafka"));
                 end("KILL", broker);
             });
         });
@@ -316,7 +317,7 @@ record Faults(FaultStack rig, Clients clients, Random random) {
     /** Keeps a revocation from kex-service until its view is too old to vouch by. */
     private void starve(Runnable meanwhile) {
         String user = clients.enroll().identity().serial().toString();
-        during(rig.link(KEX, "kafka"), FaultProxy.Mode.CUT, () -> {
+        during(testbed.link(KEX, "kafka"), FaultProxy.Mode.CUT, () -> {
             clients.revoke(user);
             meanwhile.run();
             FaultStack.await("kex-service to stop vouching")

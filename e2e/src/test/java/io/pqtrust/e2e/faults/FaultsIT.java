@@ -40,27 +40,27 @@ import org.junit.jupiter.api.TestMethodOrder;
 class FaultsIT {
     private static final String BATCHES = "SELECT encode(record_id, 'hex') FROM digest_batches";
 
-    private final FaultStack rig = new FaultStack();
-    private final Clients clients = new Clients(rig);
-    private final PqTrust operator = rig.inspector();
+    private final FaultStack testbed = new FaultStack();
+    private final Clients clients = new Clients(testbed);
+    private final PqTrust operator = testbed.inspector();
     private final ClientHistory told = clients.journal;
 
     @AfterAll
     void stop() {
         operator.close();
         clients.close();
-        rig.close();
+        testbed.close();
     }
 
     @Test
     @Order(1)
     void nothing_acknowledged_is_lost_whatever_fails() throws InterruptedException {
-        new FaultRunner(rig, clients, Long.getLong("faults.seed", 1))
+        new FaultRunner(testbed, clients, Long.getLong("faults.seed", 1))
                 .run(
                         Integer.getInteger("faults.count", Fault.Kind.values().length),
                         System.getProperty("faults.only", ".*"));
 
-        assertThat(InvariantChecker.breaches(told, StoredState.of(rig))).isEmpty();
+        assertThat(InvariantChecker.breaches(told, StoredState.of(testbed))).isEmpty();
         assertThat(operator.auditor().run(AuditListener.NONE).discrepancies()).isEmpty();
         assertThat(operator.recoveries().getRecoveriesList())
                 .as("faults mistaken for a restore")
@@ -78,8 +78,8 @@ class FaultsIT {
         String serial = clients.issue("identity");
         clients.revoke(serial);
         clients.exchange();
-        rig.awaitDrained();
-        StoredState real = StoredState.of(rig);
+        testbed.awaitDrained();
+        StoredState real = StoredState.of(testbed);
         String envelope = told.envelopes().keySet().iterator().next();
         Instant revoked = told.revocations().get(serial);
 
@@ -141,13 +141,13 @@ class FaultsIT {
     @Test
     @Order(3)
     void a_snapshot_of_all_three_databases_catches_up_with_fabric() {
-        assumeTrue(rig.isOnFabric(), "the local ledger would go back with its database");
+        assumeTrue(testbed.isOnFabric(), "the local ledger would go back with its database");
         String user = clients.enroll().identity().serial().toString();
-        Runnable restore = new Backups(rig).ofTheDisk();
+        Runnable restore = new Backups(testbed).ofTheDisk();
         clients.revoke(user);
         clients.enroll();
         clients.exchange();
-        rig.awaitDrained();
+        testbed.awaitDrained();
 
         restore.run();
 
@@ -155,7 +155,7 @@ class FaultsIT {
         assertThat(recovery.getCertificates()).isEqualTo(2);
         assertThat(recovery.getStatuses()).isEqualTo(1);
         assertInService(user);
-        assertThat(InvariantChecker.breaches(told, StoredState.of(rig))).isEmpty();
+        assertThat(InvariantChecker.breaches(told, StoredState.of(testbed))).isEmpty();
     }
 
     @Test
@@ -166,19 +166,19 @@ class FaultsIT {
         String code = operator.codes()
                 .create(CreateCodeRequest.newBuilder().setSubject("CN=invited").build())
                 .getCode();
-        Runnable restore = new Backups(rig).ofTheCa();
+        Runnable restore = new Backups(testbed).ofTheCa();
         clients.revoke(user);
         operator.enroll("invited", EnrollmentOptions.ofCode(code));
         String digest = clients.issue("private");
-        rig.awaitDrained();
-        Set<String> lostBatches = new HashSet<>(rig.sql(Service.CA, BATCHES));
+        testbed.awaitDrained();
+        Set<String> lostBatches = new HashSet<>(testbed.sql(Service.CA, BATCHES));
         // One more revocation is still on its way when the database is lost.
-        FaultProxy ledger = rig.link(Service.LEDGER.toString(), "kafka");
+        FaultProxy ledger = testbed.link(Service.LEDGER.toString(), "kafka");
         ledger.set(FaultProxy.Mode.CUT);
         String late = clients.issue("identity");
         clients.revoke(late);
         FaultStack.await("Kafka to have it")
-                .until(() -> rig.sql(Service.KEX, "SELECT 1 FROM statuses WHERE certificate LIKE '" + late + "/%'")
+                .until(() -> testbed.sql(Service.KEX, "SELECT 1 FROM statuses WHERE certificate LIKE '" + late + "/%'")
                                 .size()
                         == 1);
 
@@ -188,7 +188,7 @@ class FaultsIT {
                 .pollInterval(Duration.ofMillis(1))
                 .until(() -> {
                     assertThat(clients.look(View.CA, user)).isNotEqualTo(Optional.of("valid"));
-                    return rig.sql(Service.CA, "SELECT 1 FROM standing WHERE opened_at IS NOT NULL")
+                    return testbed.sql(Service.CA, "SELECT 1 FROM standing WHERE opened_at IS NOT NULL")
                                     .size()
                             == 1;
                 });
@@ -197,7 +197,7 @@ class FaultsIT {
                 .hasMessageContaining("restored");
         assertThat(operator.recoveries().getAwaitedChannelsList()).containsExactly("pqtrust");
 
-        rig.sql(Service.CA, BATCHES).forEach(lostBatches::remove);
+        testbed.sql(Service.CA, BATCHES).forEach(lostBatches::remove);
 
         ledger.set(FaultProxy.Mode.OPEN);
 
@@ -210,7 +210,7 @@ class FaultsIT {
                 .isInstanceOf(RefusedException.class)
                 .hasMessageContaining("cancelled");
         assertInService(user);
-        assertThat(InvariantChecker.breaches(told, StoredState.of(rig)))
+        assertThat(InvariantChecker.breaches(told, StoredState.of(testbed)))
                 .contains("certificate " + digest + " is not in the CA's database")
                 .allMatch(breach ->
                         breach.contains(digest) || lostBatches.stream().anyMatch(breach::contains));
@@ -228,23 +228,23 @@ class FaultsIT {
     @Test
     @Order(5)
     void the_checker_fails_when_the_outbox_forgets_a_record_before_it_is_anchored() {
-        rig.sql(Service.CA, """
+        testbed.sql(Service.CA, """
                 CREATE FUNCTION forget() RETURNS trigger LANGUAGE plpgsql AS
                     'BEGIN DELETE FROM kit.outbox WHERE id = NEW.id; RETURN NULL; END';
                 CREATE TRIGGER forget AFTER UPDATE ON kit.outbox FOR EACH ROW WHEN (NEW.sends > OLD.sends) EXECUTE FUNCTION forget()""");
-        FaultProxy kafka = rig.link(Service.CA.toString(), "kafka");
+        FaultProxy kafka = testbed.link(Service.CA.toString(), "kafka");
         kafka.set(FaultProxy.Mode.CUT);
         String serial = clients.issue("identity");
         FaultStack.await("the outbox to forget it")
-                .until(() -> rig.sql(Service.CA, "SELECT 1 FROM kit.outbox WHERE series IS NULL")
+                .until(() -> testbed.sql(Service.CA, "SELECT 1 FROM kit.outbox WHERE series IS NULL")
                         .isEmpty());
-        rig.children(Service.CA).forEach(ca -> FaultStack.signal("KILL", rig.freeze(ca)));
-        rig.sql(Service.CA, "DROP TRIGGER forget ON kit.outbox");
+        testbed.children(Service.CA).forEach(ca -> FaultStack.signal("KILL", testbed.freeze(ca)));
+        testbed.sql(Service.CA, "DROP TRIGGER forget ON kit.outbox");
         kafka.set(FaultProxy.Mode.OPEN);
         String next = clients.issue("identity");
-        rig.awaitDrained();
+        testbed.awaitDrained();
 
-        assertThat(InvariantChecker.breaches(told, StoredState.of(rig)))
+        assertThat(InvariantChecker.breaches(told, StoredState.of(testbed)))
                 .contains("certificate " + serial + " is on the ledger 0 times")
                 .noneMatch(breach -> breach.contains(next));
     }
@@ -260,16 +260,16 @@ class FaultsIT {
     private void assertInService(String revokedUser) {
         assertThat(clients.look(View.CA, revokedUser)).contains("certificate-revoked");
         clients.revoke(clients.issue("identity"));
-        rig.awaitDrained();
+        testbed.awaitDrained();
         String since = Instant.now().toString();
         FaultStack.await("a heartbeat that counts it")
-                .until(() -> !rig.sql(
+                .until(() -> !testbed.sql(
                                 Service.KEX,
                                 "SELECT 1 FROM heartbeats WHERE time > '" + since + "' AND status_count > 0")
                         .isEmpty());
         clients.exchange();
         assertThat(clients.look(View.KEX, revokedUser)).contains("certificate-revoked");
-        rig.awaitDrained();
+        testbed.awaitDrained();
     }
 
     private void assertBreach(StoredState real, String expected, BiConsumer<ClientHistory, StoredState> damage) {

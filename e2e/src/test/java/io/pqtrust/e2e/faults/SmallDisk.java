@@ -14,14 +14,14 @@ import java.nio.file.Path;
 final class SmallDisk implements AutoCloseable {
     private static final long SPARE_BYTES = 32 << 20;
 
-    private final FaultStack rig;
+    private final FaultStack testbed;
     private final Path mount;
     private final Thread atExit;
 
-    SmallDisk(FaultStack rig) {
-        this.rig = rig;
-        mount = mountPoint(rig.dir);
-        atExit = new Thread(() -> unmount(rig.dir));
+    SmallDisk(FaultStack testbed) {
+        this.testbed = testbed;
+        mount = mountPoint(testbed.dir);
+        atExit = new Thread(() -> unmount(testbed.dir));
         Runtime.getRuntime().addShutdownHook(atExit);
     }
 
@@ -34,19 +34,19 @@ final class SmallDisk implements AutoCloseable {
 
     boolean canBeMounted() {
         boolean mounted = mount(SPARE_BYTES);
-        unmount(rig.dir);
+        unmount(testbed.dir);
         return mounted;
     }
 
     /** Moves the database here, and keeps the disk full until PostgreSQL has had to refuse a write. */
     void fill(Service service, Runnable meanwhile) {
-        long size = Long.parseLong(
-                rig.sql(service, "SELECT pg_database_size(current_database())").getFirst());
+        long size = Long.parseLong(testbed.sql(service, "SELECT pg_database_size(current_database())")
+                .getFirst());
         assertThat(mount(size + SPARE_BYTES)).as("a tmpfs at " + mount).isTrue();
         try {
             Path tables = Files.createDirectory(mount.resolve("tables"));
-            Files.setAttribute(tables, "unix:uid", Files.getAttribute(rig.dir.resolve("postgres"), "unix:uid"));
-            FaultStack.sql(rig.superuser(), "CREATE TABLESPACE small LOCATION '" + tables + "'");
+            Files.setAttribute(tables, "unix:uid", Files.getAttribute(testbed.dir.resolve("postgres"), "unix:uid"));
+            FaultStack.sql(testbed.superuser(), "CREATE TABLESPACE small LOCATION '" + tables + "'");
             move(service, "small");
             long before = refusals();
             Path ballast = mount.resolve("ballast");
@@ -64,13 +64,13 @@ final class SmallDisk implements AutoCloseable {
 
     void vacate(Service service) {
         move(service, "pg_default");
-        FaultStack.sql(rig.superuser(), "DROP TABLESPACE small");
-        unmount(rig.dir);
+        FaultStack.sql(testbed.superuser(), "DROP TABLESPACE small");
+        unmount(testbed.dir);
     }
 
     @Override
     public void close() {
-        unmount(rig.dir);
+        unmount(testbed.dir);
         Runtime.getRuntime().removeShutdownHook(atExit);
     }
 
@@ -85,7 +85,7 @@ final class SmallDisk implements AutoCloseable {
 
     private void move(Service service, String tablespace) {
         String database = service.toString().replace('-', '_');
-        rig.offline(
+        testbed.offline(
                 service,
                 "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = '" + database + "'",
                 "ALTER DATABASE " + database + " SET TABLESPACE " + tablespace);
@@ -105,7 +105,7 @@ final class SmallDisk implements AutoCloseable {
     }
 
     private long refusals() {
-        return PrivateFiles.read(rig.stack.logs().resolve("postgres.log"))
+        return PrivateFiles.read(testbed.stack.logs().resolve("postgres.log"))
                 .lines()
                 .filter(line -> line.contains("No space left on device"))
                 .count();

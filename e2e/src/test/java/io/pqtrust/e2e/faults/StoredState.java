@@ -38,7 +38,7 @@ record StoredState(
     record Stored(String sha256, String record, boolean digest, String request) {}
 
     /** The ledger is read first, so that all which is on it is older than the reading of the databases. */
-    static StoredState of(FaultStack rig) {
+    static StoredState of(FaultStack testbed) {
         var found = new StoredState(
                 new HashMap<>(),
                 new HashMap<>(),
@@ -48,7 +48,7 @@ record StoredState(
                 new HashMap<>(),
                 new ArrayList<>(),
                 new HashSet<>());
-        try (PqTrust client = rig.inspector()) {
+        try (PqTrust client = testbed.inspector()) {
             var request = ListBlocksRequest.newBuilder().setLimit(500);
             do {
                 ListBlocksResponse page = client.ledger().blocks(request.build());
@@ -57,7 +57,7 @@ record StoredState(
             } while (!request.getCursor().isEmpty());
         }
         pairs(
-                        rig,
+                        testbed,
                         Service.CA,
                         "serial",
                         "concat_ws(' ', encode(sha256(der), 'hex'), coalesce(encode(record_id, 'hex'), 'none'), digest::text, "
@@ -68,16 +68,16 @@ record StoredState(
                             serial, new Stored(column[0], column[1], column[2].equals("true"), column[3]));
                 });
         found.revocations.putAll(
-                pairs(rig, Service.CA, "serial", "encode(record_id, 'hex') FROM statuses WHERE state = 'revoked'"));
-        found.caRecords.addAll(rig.sql(Service.CA, """
+                pairs(testbed, Service.CA, "serial", "encode(record_id, 'hex') FROM statuses WHERE state = 'revoked'"));
+        found.caRecords.addAll(testbed.sql(Service.CA, """
                 SELECT encode(record_id, 'hex') FROM (SELECT record_id FROM certificates WHERE NOT digest
                     UNION SELECT record_id FROM statuses UNION SELECT record_id FROM digest_batches) records"""));
-        found.kexCertificates.addAll(rig.sql(Service.KEX, "SELECT serial FROM certificates"));
-        found.kexRevoked.addAll(rig.sql(
+        found.kexCertificates.addAll(testbed.sql(Service.KEX, "SELECT serial FROM certificates"));
+        found.kexRevoked.addAll(testbed.sql(
                 Service.KEX,
                 "SELECT split_part(certificate, '/', 1) FROM statuses WHERE state = 'revoked' AND anchored"));
         found.envelopes.putAll(pairs(
-                rig,
+                testbed,
                 Service.KEX,
                 "id",
                 "encode(record_id, 'hex') FROM envelopes JOIN inboxes ON envelope = id WHERE anchored"));
@@ -104,9 +104,9 @@ record StoredState(
         block.getOthersList().forEach(record -> ledger.add(Records.hex(record.getRecordId())));
     }
 
-    private static Map<String, String> pairs(FaultStack rig, Service service, String key, String rest) {
+    private static Map<String, String> pairs(FaultStack testbed, Service service, String key, String rest) {
         Map<String, String> pairs = new HashMap<>();
-        for (String row : rig.sql(service, "SELECT " + key + " || ' ' || " + rest)) {
+        for (String row : testbed.sql(service, "SELECT " + key + " || ' ' || " + rest)) {
             pairs.put(row.substring(0, row.indexOf(' ')), row.substring(row.indexOf(' ') + 1));
         }
         return pairs;

@@ -18,19 +18,19 @@ final class WriteFaults {
 
     private final Map<Failure, Set<String>> failed =
             Map.of(Failure.NOT_STORED, ConcurrentHashMap.newKeySet(), Failure.STORED, ConcurrentHashMap.newKeySet());
-    private volatile Window spell;
+    private volatile Window window;
 
     void begin(Failure way) {
-        spell = new Window(way, ConcurrentHashMap.newKeySet());
+        window = new Window(way, ConcurrentHashMap.newKeySet());
     }
 
     void end() {
-        spell = null;
+        window = null;
     }
 
     /** Whether this write is to fail that way. If so it counts as failed. */
     boolean strikes(Failure way, String write) {
-        Window now = spell;
+        Window now = window;
         if (now == null || now.way() != way || !now.struck().add(write)) {
             return false;
         }
@@ -40,7 +40,7 @@ final class WriteFaults {
 
     /** What the present spell has failed. */
     Set<String> struck() {
-        return Set.copyOf(spell.struck());
+        return Set.copyOf(window.struck());
     }
 
     Set<String> failed(Failure way) {

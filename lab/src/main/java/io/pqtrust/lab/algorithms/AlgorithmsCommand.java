@@ -25,16 +25,16 @@ public final class AlgorithmsCommand implements Action {
     public Exit run(Context context) {
         List<Fields> json = new ArrayList<>();
         List<List<String>> table = new ArrayList<>();
-        for (Implementation contender : selection.choose(_ -> true, _ -> true)) {
-            Subject subject = contender.subject();
-            String kind = contender.kind().name().toLowerCase(Locale.ROOT);
+        for (Implementation implementation : selection.choose(_ -> true, _ -> true)) {
+            Subject subject = implementation.subject();
+            String kind = implementation.kind().name().toLowerCase(Locale.ROOT);
             json.add(Fields.of("name", subject.name())
                     .and("kind", kind)
                     .and("family", subject.family())
                     .and("level", subject.level())
                     .and("standing", subject.standing().text())
                     .and("engine", subject.engine())
-                    .and("absence", contender.absence().orElse(null)));
+                    .and("absence", implementation.absence().orElse(null)));
             table.add(List.of(
                     subject.label(),
                     kind,
@@ -42,7 +42,7 @@ public final class AlgorithmsCommand implements Action {
                     String.valueOf(subject.level()),
                     subject.standing().text(),
                     subject.engine(),
-                    contender.absence().orElse("")));
+                    implementation.absence().orElse("")));
         }
         context.output()
                 .result(

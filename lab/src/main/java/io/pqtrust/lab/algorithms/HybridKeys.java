@@ -18,7 +18,7 @@ import java.util.function.BiConsumer;
 record HybridKeys(Keys classical, Keys postQuantum) implements Keys {
     static List<Implementation> contenders(List<Implementation> single) {
         Map<String, Implementation> named =
-                single.stream().collect(toMap(Implementation::name, contender -> contender));
+                single.stream().collect(toMap(Implementation::name, implementation -> implementation));
         List<Implementation> hybrids = new ArrayList<>();
         BiConsumer<String, List<String>> pair = (classical, others) -> others.forEach(
                 other -> hybrids.add(of(requireNonNull(named.get(classical)), requireNonNull(named.get(other)))));

@@ -24,15 +24,15 @@ public final class Implementations {
 
     public static Implementation preferred(String name) {
         return ALL.stream()
-                .filter(contender -> contender.name().equals(name))
+                .filter(implementation -> implementation.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("the lab has no " + name));
     }
 
     public static Implementation on(String engine, String name) {
         return ALL.stream()
-                .filter(contender -> contender.name().equals(name)
-                        && contender.subject().engine().equals(engine))
+                .filter(implementation -> implementation.name().equals(name)
+                        && implementation.subject().engine().equals(engine))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(engine + " has no " + name));
     }
@@ -41,7 +41,7 @@ public final class Implementations {
     public static List<Implementation> preferred(List<Implementation> contenders) {
         Set<String> seen = new HashSet<>();
         return contenders.stream()
-                .filter(contender -> seen.add(contender.name()))
+                .filter(implementation -> seen.add(implementation.name()))
                 .toList();
     }
 

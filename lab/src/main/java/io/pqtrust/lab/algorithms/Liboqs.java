@@ -48,7 +48,7 @@ final class Liboqs {
                 "MAYO-3",
                 "MAYO-5")) {
             Algorithm algorithm = Catalogue.named(name);
-            all.add(contender(CatalogueKeys.subject(algorithm, ENGINE), algorithm.kind()));
+            all.add(implementation(CatalogueKeys.subject(algorithm, ENGINE), algorithm.kind()));
         }
         all.add(signature("Falcon-padded-512", "falcon", 1));
         all.add(signature("Falcon-padded-1024", "falcon", 5));
@@ -63,10 +63,10 @@ final class Liboqs {
     }
 
     private static Implementation signature(String name, String family, int level) {
-        return contender(new Subject(name, family, level, Maturity.LAB_ONLY, ENGINE), Kind.SIGNATURE);
+        return implementation(new Subject(name, family, level, Maturity.LAB_ONLY, ENGINE), Kind.SIGNATURE);
     }
 
-    private static Implementation contender(Subject subject, Kind kind) {
+    private static Implementation implementation(Subject subject, Kind kind) {
         return new Implementation(
                 subject,
                 kind,

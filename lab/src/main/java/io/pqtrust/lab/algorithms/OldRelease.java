@@ -46,7 +46,7 @@ enum OldRelease {
         this.version = version;
     }
 
-    Implementation contender(
+    Implementation implementation(
             String name, String family, int level, Maturity standing, Algorithm.Kind kind, Supplier<Keys> generator) {
         return new Implementation(
                 new Subject(name, family, level, standing, "bouncycastle-" + version),

@@ -28,7 +28,7 @@ final class PhoneSchemes {
 
     static List<Implementation> contenders() {
         return List.of(
-                RELEASE.contender(
+                RELEASE.implementation(
                         "McEliece-4096-41",
                         "mceliece",
                         1,
@@ -38,7 +38,7 @@ final class PhoneSchemes {
                                 MCELIECE,
                                 "Cipher",
                                 List.of("getField", "getGoppaPoly", "getSInv", "getP1", "getP2", "getH"))),
-                RELEASE.contender(
+                RELEASE.implementation(
                         "Kobara-Imai-4096-41",
                         "mceliece",
                         1,
@@ -48,7 +48,7 @@ final class PhoneSchemes {
                                 MCELIECE + "CCA2",
                                 "KobaraImaiCipher",
                                 List.of("getField", "getGoppaPoly", "getP", "getH"))),
-                RELEASE.contender(
+                RELEASE.implementation(
                         "NTRUEncrypt-439",
                         "ntruencrypt",
                         1,
@@ -57,9 +57,9 @@ final class PhoneSchemes {
                         () -> new NtruEncryptKeys(RELEASE.generate(
                                 NTRU + "Encryption",
                                 RELEASE.constant(NTRU + "EncryptionKeyGenerationParameters", NTRU_SET)))),
-                RELEASE.contender(
+                RELEASE.implementation(
                         "NTRUSign-439", "ntrusign", 1, Maturity.BROKEN, Kind.SIGNATURE, NtruSignKeys::generate),
-                OldRelease.V1_76.contender(
+                OldRelease.V1_76.implementation(
                         "Rainbow-36-21-22", "rainbow", 1, Maturity.BROKEN, Kind.SIGNATURE, RainbowKeys::generate));
     }
 

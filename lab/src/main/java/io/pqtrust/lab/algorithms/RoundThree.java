@@ -72,14 +72,14 @@ final class RoundThree {
                 FRODO.set("FrodoKEM-640-SHAKE", 1, "frodokem640shake"),
                 FRODO.set("FrodoKEM-640-AES", 1, "frodokem640aes"),
                 MCELIECE.set("Classic-McEliece-348864", 1, "mceliece348864r3")));
-        all.sort(Comparator.comparing(contender -> contender.subject().family()));
+        all.sort(Comparator.comparing(implementation -> implementation.subject().family()));
         return all;
     }
 
     /** Bouncy Castle names all of a family's classes from one prefix. */
     private record Family(String id, Kind kind, Maturity standing, OldRelease release, String prefix) {
         Implementation set(String name, int level, String constant) {
-            return release.contender(name, id, level, standing, kind, () -> {
+            return release.implementation(name, id, level, standing, kind, () -> {
                 Object set = release.constant(prefix + "Parameters", constant);
                 return new OldKeys(
                         release,

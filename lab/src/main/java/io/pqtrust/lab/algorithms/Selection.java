@@ -76,12 +76,13 @@ public final class Selection {
         Predicate<Subject> wanted = wanted();
         List<Implementation> chosen = Implementations.all().stream()
                 .filter(usable)
-                .filter(contender -> !isUsual() || usual.test(contender))
-                .filter(contender -> wanted.test(contender.subject()))
+                .filter(implementation -> !isUsual() || usual.test(implementation))
+                .filter(implementation -> wanted.test(implementation.subject()))
                 .toList();
         for (String name : names) {
             String known = algorithm(name);
-            if (chosen.stream().noneMatch(contender -> contender.name().equals(known))) {
+            if (chosen.stream()
+                    .noneMatch(implementation -> implementation.name().equals(known))) {
                 throw Failure.usage(known + " does not suit this command, or the level or engine that was given");
             }
         }
@@ -128,9 +129,9 @@ public final class Selection {
     private static String algorithm(String text) {
         List<Implementation> all = Implementations.all();
         return all.stream()
-                .filter(contender -> Stream.concat(
-                                Stream.of(contender.name()),
-                                contender.issued().stream().flatMap(row -> row.aliases().stream()))
+                .filter(implementation -> Stream.concat(
+                                Stream.of(implementation.name()),
+                                implementation.issued().stream().flatMap(row -> row.aliases().stream()))
                         .anyMatch(name -> fold(name).equals(fold(text))))
                 .map(Implementation::name)
                 .findFirst()

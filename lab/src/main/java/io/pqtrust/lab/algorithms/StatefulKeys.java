@@ -48,7 +48,7 @@ final class StatefulKeys implements Keys {
 
     static List<Implementation> contenders() {
         return List.of(
-                contender(
+                implementation(
                         "XMSS-SHA2_10_256",
                         "xmss",
                         () -> new StatefulKeys(
@@ -56,7 +56,7 @@ final class StatefulKeys implements Keys {
                                 new XMSSKeyGenerationParameters(
                                         new XMSSParameters(10, NISTObjectIdentifiers.id_sha256), RANDOM),
                                 XMSSSigner::new)),
-                contender(
+                implementation(
                         "XMSSMT-SHA2_20/4_256",
                         "xmss",
                         () -> new StatefulKeys(
@@ -64,7 +64,7 @@ final class StatefulKeys implements Keys {
                                 new XMSSMTKeyGenerationParameters(
                                         new XMSSMTParameters(20, 4, NISTObjectIdentifiers.id_sha256), RANDOM),
                                 XMSSMTSigner::new)),
-                contender(
+                implementation(
                         "HSS-LMS-SHA256_H10_W4",
                         "lms",
                         () -> new StatefulKeys(
@@ -78,7 +78,7 @@ final class StatefulKeys implements Keys {
                                 HSSSigner::new)));
     }
 
-    private static Implementation contender(String name, String family, Supplier<Keys> generator) {
+    private static Implementation implementation(String name, String family, Supplier<Keys> generator) {
         return new Implementation(
                 new Subject(
                         name,

@@ -47,9 +47,9 @@ public final class Bench {
     public List<Row> measure(Experiment experiment, List<Implementation> contenders, BiConsumer<Section, Row> found) {
         List<Row> rows = new ArrayList<>();
         try (Progress progress = Progress.of(output, experiment.name().toLowerCase(Locale.ROOT), contenders.size())) {
-            for (Implementation contender : contenders) {
-                Row row = rowOf(experiment, contender);
-                found.accept(experiment.section(contender), row);
+            for (Implementation implementation : contenders) {
+                Row row = rowOf(experiment, implementation);
+                found.accept(experiment.section(implementation), row);
                 rows.add(row);
                 progress.advance(1);
             }
@@ -60,19 +60,19 @@ public final class Bench {
     }
 
     /** Measures one implementation in a JVM of its own, and shows no progress. */
-    public Row measure(Experiment experiment, Implementation contender) {
+    public Row measure(Experiment experiment, Implementation implementation) {
         try {
-            return rowOf(experiment, contender);
+            return rowOf(experiment, implementation);
         } finally {
             dismiss();
         }
     }
 
-    private Row rowOf(Experiment experiment, Implementation contender) {
-        return contender
+    private Row rowOf(Experiment experiment, Implementation implementation) {
+        return implementation
                 .absence()
-                .map(reason -> Row.notMeasured(contender.subject(), reason))
-                .orElseGet(() -> ask(experiment, contender.subject()));
+                .map(reason -> Row.notMeasured(implementation.subject(), reason))
+                .orElseGet(() -> ask(experiment, implementation.subject()));
     }
 
     private Row ask(Experiment experiment, Subject subject) {

@@ -12,17 +12,17 @@ public enum Experiment {
     PRIMITIVES,
     PKI;
 
-    Section section(Implementation contender) {
+    Section section(Implementation implementation) {
         return switch (this) {
-            case PRIMITIVES -> Primitives.section(contender);
+            case PRIMITIVES -> Primitives.section(implementation);
             case PKI -> CertificateSteps.SECTION;
         };
     }
 
-    Row measure(Implementation contender, Duration budget) {
+    Row measure(Implementation implementation, Duration budget) {
         return switch (this) {
-            case PRIMITIVES -> Primitives.measure(contender, budget);
-            case PKI -> CertificateSteps.measure(contender, budget);
+            case PRIMITIVES -> Primitives.measure(implementation, budget);
+            case PKI -> CertificateSteps.measure(implementation, budget);
         };
     }
 }

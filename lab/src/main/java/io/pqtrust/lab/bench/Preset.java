@@ -22,9 +22,9 @@ public enum Preset {
                         .formatted(pinning().isEmpty() ? "what Java takes for one core" : "one core");
     }
 
-    public boolean admits(Implementation contender) {
+    public boolean admits(Implementation implementation) {
         return this == PLAIN
-                || contender
+                || implementation
                         .subject()
                         .engine()
                         .startsWith(Engines.bouncyCastle().name());

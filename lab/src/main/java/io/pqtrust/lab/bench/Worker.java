@@ -43,14 +43,14 @@ public final class Worker {
     }
 
     private static Row run(Job job) {
-        Implementation contender = Implementations.on(job.engine(), job.algorithm());
+        Implementation implementation = Implementations.on(job.engine(), job.algorithm());
         try {
-            return job.experiment().measure(contender, Duration.ofMillis(job.budgetMillis()));
+            return job.experiment().measure(implementation, Duration.ofMillis(job.budgetMillis()));
         } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
             return e instanceof OutOfMemoryError || e.getCause() instanceof OutOfMemoryError
-                    ? Row.notMeasured(contender.subject(), "it does not fit in the heap")
+                    ? Row.notMeasured(implementation.subject(), "it does not fit in the heap")
                     : Row.failed(
-                            contender.subject(),
+                            implementation.subject(),
                             e instanceof WrongResultException
                                     ? String.valueOf(e.getMessage())
                                     : String.valueOf(requireNonNullElse(e.getCause(), e)));

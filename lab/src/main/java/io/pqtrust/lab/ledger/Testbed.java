@@ -94,7 +94,7 @@ public final class Testbed implements AutoCloseable {
         source.setUsername(database.username());
         source.setPassword(database.password());
         source.setMaximumPoolSize(2);
-        source.addDataSourceProperty("socketTimeout", Database.PATIENCE_SECONDS);
+        source.addDataSourceProperty("socketTimeout", Database.TIMEOUT_SECONDS);
         Flyway.configure().dataSource(source).load().migrate();
         var settings = new LedgerSettings(LedgerSettings.Kind.LOCAL, ORGANISATION, false, false);
         return new LocalLedgers(

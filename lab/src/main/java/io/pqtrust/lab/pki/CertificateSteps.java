@@ -40,12 +40,12 @@ public final class CertificateSteps<K> {
         this.authority = authority;
     }
 
-    public static Row measure(Implementation contender, Duration budget) {
-        Authority<?> authority = contender
+    public static Row measure(Implementation implementation, Duration budget) {
+        Authority<?> authority = implementation
                 .issued()
                 .<Authority<?>>map(ProductAuthority::new)
-                .orElseGet(() -> new LabAuthority(contender));
-        return new CertificateSteps<>(authority).measure(contender.subject(), budget);
+                .orElseGet(() -> new LabAuthority(implementation));
+        return new CertificateSteps<>(authority).measure(implementation.subject(), budget);
     }
 
     private Row measure(Subject subject, Duration budget) {

@@ -40,19 +40,19 @@ final class LabAuthority implements Authority<Keys> {
     private static final int KEY_ID_BYTES = 20;
 
     private final Instant notBefore = Instant.now();
-    private final Implementation contender;
+    private final Implementation implementation;
     private final Keys key;
     private final byte[] keyId;
 
-    LabAuthority(Implementation contender) {
-        this.contender = contender;
-        this.key = contender.generate();
+    LabAuthority(Implementation implementation) {
+        this.implementation = implementation;
+        this.key = implementation.generate();
         this.keyId = identify(key.publicKey());
     }
 
     @Override
     public Keys generate() {
-        return contender.generate();
+        return implementation.generate();
     }
 
     @Override

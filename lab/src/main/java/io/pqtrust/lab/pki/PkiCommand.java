@@ -62,28 +62,28 @@ public final class PkiCommand implements Action {
     ReportOptions reports = new ReportOptions();
 
     /** A stateful key would run out, and a certificate of the catalogue is made with the engine that pqtrust prefers. */
-    public static boolean suits(Implementation contender) {
-        return contender.kind() == Algorithm.Kind.SIGNATURE
-                && !Set.of("xmss", "lms").contains(contender.subject().family())
-                && contender
+    public static boolean suits(Implementation implementation) {
+        return implementation.kind() == Algorithm.Kind.SIGNATURE
+                && !Set.of("xmss", "lms").contains(implementation.subject().family())
+                && implementation
                         .issued()
                         .map(row -> Engines.of(row)
                                 .name()
-                                .equals(contender.subject().engine()))
+                                .equals(implementation.subject().engine()))
                         .orElse(true);
     }
 
     public static List<Implementation> byLevel(List<Implementation> contenders) {
         return Implementations.preferred(contenders).stream()
                 .sorted(Comparator.comparingInt(
-                        contender -> Subject.band(contender.subject().level())))
+                        implementation -> Subject.band(implementation.subject().level())))
                 .toList();
     }
 
     @Override
     public Exit run(Context context) {
         List<Implementation> chosen =
-                byLevel(selection.choose(PkiCommand::suits, contender -> USUAL.contains(contender.name())));
+                byLevel(selection.choose(PkiCommand::suits, implementation -> USUAL.contains(implementation.name())));
         var bench = new Bench(context.output(), Preset.PLAIN, budget);
         return reports.record(context, "Certificates", Machine.here(""), recording -> {
             bench.measure(Experiment.PKI, chosen, recording);

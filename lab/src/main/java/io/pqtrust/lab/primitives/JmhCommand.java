@@ -64,17 +64,17 @@ public final class JmhCommand implements Action {
         // Java is the harder case, since its times depend on the warm-up.
         List<Implementation> chosen = selection.choose(
                 _ -> true,
-                contender -> USUAL.contains(contender.name())
+                implementation -> USUAL.contains(implementation.name())
                         && (selection.hasEngines()
-                                || contender
+                                || implementation
                                         .subject()
                                         .engine()
                                         .equals(Engines.bouncyCastle().name())));
         var bench = new Bench(context.output(), Preset.PLAIN, budget);
         return reports.record(context, "Agreement with JMH", Machine.here(""), recording -> {
             try (Progress progress = Progress.of(context.output(), "JMH", chosen.size())) {
-                for (Implementation contender : chosen) {
-                    alternate(bench, contender).forEach(row -> recording.accept(AGREEMENT, row));
+                for (Implementation implementation : chosen) {
+                    alternate(bench, implementation).forEach(row -> recording.accept(AGREEMENT, row));
                     progress.advance(1);
                 }
             }
@@ -82,12 +82,12 @@ public final class JmhCommand implements Action {
     }
 
     /** A shared machine's speed drifts by more than the tolerance. Other work only adds time, so the least counts. */
-    private List<Row> alternate(Bench bench, Implementation contender) {
+    private List<Row> alternate(Bench bench, Implementation implementation) {
         Map<String, Timing> lab = new TreeMap<>();
         Map<String, Double> jmh = new TreeMap<>();
-        Subject subject = contender.subject();
+        Subject subject = implementation.subject();
         for (int round = 0; round < ROUNDS; round++) {
-            Row row = bench.measure(Experiment.PRIMITIVES, contender);
+            Row row = bench.measure(Experiment.PRIMITIVES, implementation);
             if (row.timings().isEmpty()) {
                 return List.of(row);
             }

@@ -19,25 +19,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Both sides must reach the same secret, and a new one each time. */
 final class KemTrials {
-    private final Implementation contender;
+    private final Implementation implementation;
     private @Nullable Keys keys;
     private Secret secret = Secret.random();
     private byte[] ciphertext = {};
 
-    KemTrials(Implementation contender) {
-        this.contender = contender;
+    KemTrials(Implementation implementation) {
+        this.implementation = implementation;
     }
 
     Row measure(Duration budget) {
         Map<String, Timing> timings = Meter.measure(
                 budget,
                 List.of(
-                        new CheckedOperation<>(Primitives.KEYGEN, contender::generate, this::adopt),
+                        new CheckedOperation<>(Primitives.KEYGEN, implementation::generate, this::adopt),
                         new CheckedOperation<>(Primitives.ENCAPSULATE, () -> keys().encapsulate(), this::check),
                         new CheckedOperation<>(
                                 Primitives.DECAPSULATE, () -> keys().decapsulate(ciphertext), this::requireAgreed)));
         return Row.measured(
-                contender.subject(),
+                implementation.subject(),
                 "",
                 timings,
                 Map.of(

@@ -27,21 +27,22 @@ public class PrimitiveBenchmark {
     public String engine;
 
     private final byte[] message = Randomness.bytes(Primitives.MESSAGE_BYTES);
-    private Implementation contender;
+    private Implementation implementation;
     private Keys keys;
     private byte[] output;
 
     /** A new key for each iteration, since some take longer to use than others. */
     @Setup(Level.Iteration)
     public void setUp() {
-        contender = Implementations.on(engine, algorithm);
-        keys = contender.generate();
-        output = contender.kind() == Algorithm.Kind.KEM ? keys.encapsulate().ciphertext() : keys.sign(message);
+        implementation = Implementations.on(engine, algorithm);
+        keys = implementation.generate();
+        output =
+                implementation.kind() == Algorithm.Kind.KEM ? keys.encapsulate().ciphertext() : keys.sign(message);
     }
 
     @Benchmark
     public Keys keygen() {
-        return contender.generate();
+        return implementation.generate();
     }
 
     @Benchmark

@@ -74,18 +74,19 @@ public final class Primitives {
 
     private Primitives() {}
 
-    public static boolean isUsual(Implementation contender) {
-        return DEFAULTS.contains(contender.name())
-                || (USUAL.contains(contender.name()) && contender.equals(Implementations.preferred(contender.name())));
+    public static boolean isUsual(Implementation implementation) {
+        return DEFAULTS.contains(implementation.name())
+                || (USUAL.contains(implementation.name())
+                        && implementation.equals(Implementations.preferred(implementation.name())));
     }
 
-    public static Section section(Implementation contender) {
-        return contender.kind() == Algorithm.Kind.KEM ? KEMS : SIGNATURES;
+    public static Section section(Implementation implementation) {
+        return implementation.kind() == Algorithm.Kind.KEM ? KEMS : SIGNATURES;
     }
 
-    public static Row measure(Implementation contender, Duration budget) {
-        return contender.kind() == Algorithm.Kind.KEM
-                ? new KemTrials(contender).measure(budget)
-                : new SignatureTrials(contender).measure(budget);
+    public static Row measure(Implementation implementation, Duration budget) {
+        return implementation.kind() == Algorithm.Kind.KEM
+                ? new KemTrials(implementation).measure(budget)
+                : new SignatureTrials(implementation).measure(budget);
     }
 }

@@ -48,9 +48,9 @@ public final class PrimitivesCommand implements Action {
                 .collect(toSet());
         List<Implementation> chosen = selection.choose(
                 preset::admits,
-                contender -> (constrained || selection.hasEngines())
-                        ? usual.contains(contender.name())
-                        : Primitives.isUsual(contender));
+                implementation -> (constrained || selection.hasEngines())
+                        ? usual.contains(implementation.name())
+                        : Primitives.isUsual(implementation));
         var bench = new Bench(context.output(), preset, budget);
         return reports.record(context, "Primitives", Machine.here(preset.label()), recording -> {
             bench.measure(Experiment.PRIMITIVES, chosen, recording);

@@ -21,28 +21,28 @@ import org.jspecify.annotations.Nullable;
 /** A key must sign, a signature must verify, and verification must refuse another message. */
 final class SignatureTrials {
 
-    private final Implementation contender;
+    private final Implementation implementation;
     private final byte[] message = Randomness.bytes(Primitives.MESSAGE_BYTES);
     private byte[] signature = {};
     private @Nullable Keys keys;
     private int longest;
 
-    SignatureTrials(Implementation contender) {
-        this.contender = contender;
+    SignatureTrials(Implementation implementation) {
+        this.implementation = implementation;
     }
 
     Row measure(Duration budget) {
         Map<String, Timing> timings = Meter.measure(
                 budget,
                 List.of(
-                        new CheckedOperation<>(Primitives.KEYGEN, contender::generate, this::adopt),
+                        new CheckedOperation<>(Primitives.KEYGEN, implementation::generate, this::adopt),
                         new CheckedOperation<>(Primitives.SIGN, this::renewIfSpent, this::signNext, this::check),
                         new CheckedOperation<>(
                                 Primitives.VERIFY,
                                 () -> keys().verifies(message, signature),
                                 valid -> WrongResultException.unless(valid, "a good signature was refused"))));
         return Row.measured(
-                contender.subject(),
+                implementation.subject(),
                 "",
                 timings,
                 Map.of(
@@ -66,7 +66,7 @@ final class SignatureTrials {
 
     private void renewIfSpent() {
         if (keys().signaturesLeft() < Meter.LARGEST_BATCH) {
-            adopt(contender.generate());
+            adopt(implementation.generate());
         }
     }
 

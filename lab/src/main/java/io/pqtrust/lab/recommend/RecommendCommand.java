@@ -74,16 +74,18 @@ public final class RecommendCommand implements Action {
         // Within a family, a larger set is slower and longer, so the first that is strong enough stands for all.
         Map<String, Implementation> smallest = new LinkedHashMap<>();
         Implementations.all().stream()
-                .filter(contender ->
-                        contender.issued().isPresent() && needs.admits(contender.subject()) && isLikely(contender))
-                .forEach(contender -> smallest.putIfAbsent(contender.subject().family(), contender));
+                .filter(implementation -> implementation.issued().isPresent()
+                        && needs.admits(implementation.subject())
+                        && isLikely(implementation))
+                .forEach(implementation ->
+                        smallest.putIfAbsent(implementation.subject().family(), implementation));
         new Bench(context.output(), Preset.PLAIN, budget)
                 .measure(Experiment.PRIMITIVES, List.copyOf(smallest.values()), recording);
         return recording.results(false);
     }
 
     /** Leaves out the sets whose keys or signatures take seconds to make. */
-    private static boolean isLikely(Implementation contender) {
-        return !contender.name().matches(".*RSA.*|SLH-DSA.*s|Classic-McEliece.*");
+    private static boolean isLikely(Implementation implementation) {
+        return !implementation.name().matches(".*RSA.*|SLH-DSA.*s|Classic-McEliece.*");
     }
 }

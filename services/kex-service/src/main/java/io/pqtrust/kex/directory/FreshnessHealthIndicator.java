@@ -87,7 +87,8 @@ final class FreshnessHealthIndicator extends Worker implements HealthIndicator {
             ages.computeIfAbsent(
                     authority.leaf().ref(),
                     ref -> gauges.of("pqtrust.status.age", () -> freshness.ageSeconds(ref))
-                            .description("The age of a CA's revocation data, or +Inf while there is no usable heartbeat")
+                            .description(
+                                    "The age of a CA's revocation data, or +Inf while there is no usable heartbeat")
                             .baseUnit("seconds")
                             .tag("organisation", authority.root().organisation())
                             .tag("ca", authority.certificate().subject().toString())

@@ -34,7 +34,8 @@ final class OwnCaSubscription extends Subscription<RecordEvent> {
         LedgerRecord record = event.getRecord();
         if (record.hasStatus() || record.hasHeartbeat()) {
             Problems.refusal(() -> statuses.apply(record, directory.current(), false))
-                    .ifPresent(problem -> LOG.debug("Left a record for the ledger to bring: {}", problem.detail()));
+                    .ifPresent(problem -> LOG.debug(
+                            "Skipped a record, which will arrive again from the ledger: {}", problem.detail()));
         }
     }
 }

@@ -77,7 +77,8 @@ final class StatusLookahead extends Subscription<CommittedEvent> {
         if (position > applied.getPosition() + NEAR
                 && (record.hasStatus() || (record.hasHeartbeat() && position <= clear))) {
             Problems.refusal(() -> statuses.apply(record, directory.current(), false))
-                    .ifPresent(problem -> LOG.debug("Left a record for its turn: {}", problem.detail()));
+                    .ifPresent(problem -> LOG.debug(
+                            "Skipped a record, which the projection will apply in order: {}", problem.detail()));
         }
     }
 }

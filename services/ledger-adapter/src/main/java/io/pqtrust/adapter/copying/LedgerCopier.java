@@ -1,8 +1,8 @@
 package io.pqtrust.adapter.copying;
 
-import io.pqtrust.adapter.ledger.CopyJobs;
 import io.pqtrust.adapter.ledger.Block;
 import io.pqtrust.adapter.ledger.ChannelWorkers;
+import io.pqtrust.adapter.ledger.CopyJobs;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerSettings;
 import io.pqtrust.adapter.ledger.Ledgers;

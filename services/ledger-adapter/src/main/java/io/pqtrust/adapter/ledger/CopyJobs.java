@@ -39,7 +39,8 @@ public final class CopyJobs {
 
     /** Replaces any other copy to this channel. */
     public void startMove(String channel) {
-        jdbc.sql("INSERT INTO copies (channel) VALUES (?) ON CONFLICT (channel) DO UPDATE SET source = NULL, next_block = 0")
+        jdbc.sql(
+                        "INSERT INTO copies (channel) VALUES (?) ON CONFLICT (channel) DO UPDATE SET source = NULL, next_block = 0")
                 .param(channel)
                 .update();
     }

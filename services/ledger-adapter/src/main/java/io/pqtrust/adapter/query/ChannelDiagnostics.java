@@ -1,16 +1,9 @@
 package io.pqtrust.adapter.query;
 
-import java.util.stream.Stream;
 import com.google.protobuf.ByteString;
-import io.pqtrust.adapter.ledger.CopyJobs;
-import io.pqtrust.adapter.copying.LedgerCopier;
 import io.pqtrust.adapter.ledger.CheckResult;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
-import io.pqtrust.adapter.reading.BlockReader;
-import io.pqtrust.adapter.reading.LedgerIndex;
-import io.pqtrust.adapter.reading.RefusedReplays;
-import io.pqtrust.adapter.submission.SubmissionWorkers;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.contract.v1.Batch;
@@ -22,7 +15,7 @@ import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.trust.Consortium;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Checks a channel, from the connection up to the contracts, without submitting anything. */
@@ -61,7 +54,8 @@ final class ChannelDiagnostics {
 
     /** The checks that are cheap enough to repeat every few seconds. */
     List<CheckResult> checkHealth(Ledger ledger) {
-        return Stream.concat(Stream.of(trustList(ledger)), progress.check(ledger).stream()).toList();
+        return Stream.concat(Stream.of(trustList(ledger)), progress.check(ledger).stream())
+                .toList();
     }
 
     private CheckResult trustList(Ledger ledger) {

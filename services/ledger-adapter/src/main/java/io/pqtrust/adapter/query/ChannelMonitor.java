@@ -36,7 +36,7 @@ final class ChannelMonitor extends Worker {
     private long nextCheck = started;
 
     private ChannelMonitor(Ledger ledger, ChannelDiagnostics diagnostics, MeterRegistry meters) {
-        super(ledger.channel() + "-watch", Duration.ofMillis(500));
+        super(ledger.channel() + "-monitor", Duration.ofMillis(500));
         this.ledger = ledger;
         this.diagnostics = diagnostics;
         Gauge.builder("pqtrust.ledger.up", () -> problems().isEmpty() ? 1 : 0)

@@ -1,25 +1,15 @@
 package io.pqtrust.adapter.query;
 
-import com.google.protobuf.ByteString;
-import io.pqtrust.adapter.ledger.CopyJobs;
 import io.pqtrust.adapter.copying.LedgerCopier;
 import io.pqtrust.adapter.ledger.CheckResult;
+import io.pqtrust.adapter.ledger.CopyJobs;
 import io.pqtrust.adapter.ledger.Ledger;
-import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.adapter.reading.BlockReader;
 import io.pqtrust.adapter.reading.LedgerIndex;
 import io.pqtrust.adapter.reading.RefusedReplays;
 import io.pqtrust.adapter.submission.SubmissionWorkers;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
-import io.pqtrust.api.contract.v1.Batch;
-import io.pqtrust.api.record.v1.SignedTrustList;
-import io.pqtrust.chaincode.Contract;
-import io.pqtrust.chaincode.PqCa;
-import io.pqtrust.kit.trust.PinnedTrustList;
-import io.pqtrust.pki.record.Records;
-import io.pqtrust.pki.trust.Consortium;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -34,7 +24,13 @@ final class ChannelProgress {
     private final CopyJobs copies;
     private final LedgerCopier.Copiers copiers;
 
-    ChannelProgress(LedgerIndex index, BlockReader.Readers readers, RefusedReplays refused, SubmissionWorkers workers, CopyJobs copies, LedgerCopier.Copiers copiers) {
+    ChannelProgress(
+            LedgerIndex index,
+            BlockReader.Readers readers,
+            RefusedReplays refused,
+            SubmissionWorkers workers,
+            CopyJobs copies,
+            LedgerCopier.Copiers copiers) {
         this.index = index;
         this.readers = readers;
         this.refused = refused;

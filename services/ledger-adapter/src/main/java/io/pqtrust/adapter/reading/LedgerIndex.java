@@ -10,9 +10,6 @@ import io.pqtrust.api.contract.v1.Verdict;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Placement;
 import io.pqtrust.api.record.v1.LedgerRecord;
-import io.pqtrust.chaincode.PqAttest;
-import io.pqtrust.chaincode.PqProof;
-import io.pqtrust.chaincode.PqVault;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
 import io.pqtrust.kit.database.DatabaseGauges;
@@ -39,7 +36,12 @@ public final class LedgerIndex {
     private final boolean local;
 
     LedgerIndex(
-            JdbcClient jdbc, LedgerSettings settings, Channels channels, LocalLedgerMove move, MeterRegistry meters, DatabaseGauges gauges) {
+            JdbcClient jdbc,
+            LedgerSettings settings,
+            Channels channels,
+            LocalLedgerMove move,
+            MeterRegistry meters,
+            DatabaseGauges gauges) {
         this.jdbc = jdbc;
         this.local = settings.kind() == LedgerSettings.Kind.LOCAL;
         if (!local && settings.moveFromLocal()) {
@@ -159,7 +161,8 @@ public final class LedgerIndex {
 
     /** Forgets where the local ledger had each record. Returns false if the channel was not on the local ledger. */
     private boolean switchToFabric(String channel) {
-        if (jdbc.sql("UPDATE checkpoints SET ledger = 'fabric', next_block = 0, records = 0 WHERE channel = ? AND ledger = 'local'")
+        if (jdbc.sql(
+                                "UPDATE checkpoints SET ledger = 'fabric', next_block = 0, records = 0 WHERE channel = ? AND ledger = 'local'")
                         .param(channel)
                         .update()
                 == 0) {

@@ -1,33 +1,16 @@
 package io.pqtrust.adapter.reading;
 
 import io.pqtrust.adapter.ledger.CopyJobs;
-import java.util.function.Predicate;
-import org.springframework.transaction.support.TransactionTemplate;
-import com.google.protobuf.ByteString;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.pqtrust.adapter.ledger.Block;
 import io.pqtrust.adapter.ledger.LedgerSettings;
-import io.pqtrust.api.Timestamps;
-import io.pqtrust.api.contract.v1.Outcome;
-import io.pqtrust.api.contract.v1.Verdict;
-import io.pqtrust.api.event.v1.CommittedEvent;
-import io.pqtrust.api.event.v1.Placement;
-import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.chaincode.PqAttest;
 import io.pqtrust.chaincode.PqProof;
 import io.pqtrust.chaincode.PqVault;
-import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
-import io.pqtrust.kit.database.DatabaseGauges;
-import io.pqtrust.kit.messaging.Channels;
-import io.pqtrust.pki.record.Records;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import org.springframework.jdbc.core.RowMapper;
+import java.util.function.Predicate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Starts the move of a database's channels from the local ledger to Fabric. The local ledger's blocks are kept. */
 @Component
@@ -38,7 +21,12 @@ final class LocalLedgerMove {
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
 
-    LocalLedgerMove(LedgerSettings settings, CopyJobs copies, ReplayStore replays, JdbcClient jdbc, TransactionTemplate transactions) {
+    LocalLedgerMove(
+            LedgerSettings settings,
+            CopyJobs copies,
+            ReplayStore replays,
+            JdbcClient jdbc,
+            TransactionTemplate transactions) {
         this.settings = settings;
         this.copies = copies;
         this.replays = replays;

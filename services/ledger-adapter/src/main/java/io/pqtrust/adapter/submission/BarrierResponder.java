@@ -35,7 +35,7 @@ final class BarrierResponder extends Worker {
     private final Map<String, Wait> inquiries = new ConcurrentHashMap<>();
 
     private BarrierResponder(Ledger ledger, PendingRecords pending, LedgerIndex index, Topics topics) {
-        super(ledger.channel() + "-surveyor", Duration.ofMillis(100));
+        super(ledger.channel() + "-barriers", Duration.ofMillis(100));
         this.ledger = ledger;
         this.pending = pending;
         this.index = index;

@@ -88,7 +88,9 @@ public final class BatchSubmitter {
                 .toList()
                 .equals(records.stream().map(Records::id).toList())) {
             throw new LedgerException(
-                    LedgerException.Stage.ENDORSE, contract + " judged other records than it was given", null);
+                    LedgerException.Stage.ENDORSE,
+                    contract + " returned verdicts for other records than it was given",
+                    null);
         }
         List<Result> results = IntStream.range(0, records.size())
                 .mapToObj(at -> new Result(records.get(at), outcomes.get(at)))

@@ -1,7 +1,5 @@
 package io.pqtrust.adapter.submission;
 
-import java.util.Map;
-import java.util.HashMap;
 import com.google.protobuf.ByteString;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.record.v1.LedgerRecord;
@@ -12,7 +10,9 @@ import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.pki.record.Records;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -82,7 +82,8 @@ public final class PendingRecords {
     /** The W3C trace context of those records that have one, by record id. */
     Map<ByteString, String> traceparents(String channel, List<LedgerRecord> records) {
         Map<ByteString, String> found = new HashMap<>();
-        jdbc.sql("SELECT record_id, traceparent FROM pending WHERE channel = :channel AND record_id = ANY (:ids) AND traceparent IS NOT NULL")
+        jdbc.sql(
+                        "SELECT record_id, traceparent FROM pending WHERE channel = :channel AND record_id = ANY (:ids) AND traceparent IS NOT NULL")
                 .param("channel", channel)
                 .param("ids", array(records.stream().map(Records::id).toList()))
                 .query(row -> {

@@ -44,7 +44,7 @@ final class RecordConsumer extends Subscription<RecordEvent> {
     protected void handle(RecordEvent event) {
         Optional<Ledger> ledger = ledgers.find(event.getChannel());
         if (!event.getInquiry().isEmpty()) {
-            ledger.map(responders::of).ifPresent(surveyor -> surveyor.add(event.getInquiry()));
+            ledger.map(responders::of).ifPresent(responder -> responder.add(event.getInquiry()));
         } else if (ledger.isPresent()) {
             workers.add(ledger.get(), event.getRecord(), event.getUrgent());
             traces.keep(ledger.get().channel(), event.getRecord(), traceparent(event));

@@ -9,13 +9,11 @@ import io.pqtrust.api.contract.v1.Verdict;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.telemetry.Tags;
 import io.pqtrust.kit.telemetry.Tracing;
-import io.pqtrust.pki.record.Records;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Carries a record's trace while it is pending. A transaction holds many records, so it appears in the trace of each. */

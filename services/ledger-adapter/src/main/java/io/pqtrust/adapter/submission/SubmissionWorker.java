@@ -1,6 +1,5 @@
 package io.pqtrust.adapter.submission;
 
-import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.api.contract.v1.Batch;
@@ -9,17 +8,11 @@ import io.pqtrust.chaincode.Contract;
 import io.pqtrust.kit.Worker;
 import io.pqtrust.pki.record.Records;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
  * Submits one contract's pending records to one channel, several transactions at a time. A record stays pending until
@@ -154,7 +147,10 @@ final class SubmissionWorker extends Worker {
             return false;
         }
         try {
-            ledger.endorse(contract, Contract.SUBMIT, List.of(Batch.getDefaultInstance().toByteString()));
+            ledger.endorse(
+                    contract,
+                    Contract.SUBMIT,
+                    List.of(Batch.getDefaultInstance().toByteString()));
             pending.setAside(ledger.channel(), record);
             LOG.warn(
                     "Record {} fails on {} by itself, and is set aside for now",

@@ -31,7 +31,16 @@ public final class SubmissionWorkers implements SmartLifecycle {
         for (Contract contract : Contract.anchoring()) {
             byContract.put(
                     contract.name(),
-                    new ChannelWorkers<>(ledgers, ledger -> new SubmissionWorker(ledger, contract.name(), settings, pending, submitter, verdictHandler, new SubmissionLease(jdbc, ledger.channel(), contract.name()))) {});
+                    new ChannelWorkers<>(
+                            ledgers,
+                            ledger -> new SubmissionWorker(
+                                    ledger,
+                                    contract.name(),
+                                    settings,
+                                    pending,
+                                    submitter,
+                                    verdictHandler,
+                                    new SubmissionLease(jdbc, ledger.channel(), contract.name()))) {});
         }
     }
 

@@ -1,6 +1,5 @@
 package io.pqtrust.adapter.local;
 
-import org.springframework.transaction.support.TransactionTemplate;
 import com.zaxxer.hikari.HikariDataSource;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.devstack.postgres.Database;
@@ -9,6 +8,7 @@ import java.time.Clock;
 import org.flywaydb.core.Flyway;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** The adapter's schema in a database of its own, without the service. */
 public final class LocalDatabase implements AutoCloseable {

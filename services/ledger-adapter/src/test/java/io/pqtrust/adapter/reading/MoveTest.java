@@ -1,12 +1,11 @@
 package io.pqtrust.adapter.reading;
 
-import io.pqtrust.adapter.ledger.CopyJobs;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.pqtrust.adapter.ledger.CopyJobs;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerSettings;
 import io.pqtrust.adapter.local.LocalDatabase;
@@ -40,6 +39,7 @@ import io.pqtrust.pki.vault.VaultMaterials;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 class MoveTest {
     private final TestConsortium consortium = new TestConsortium();

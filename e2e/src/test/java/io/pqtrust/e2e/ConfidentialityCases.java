@@ -52,7 +52,7 @@ import org.hyperledger.fabric.client.Proposal;
 import org.junit.jupiter.api.Test;
 
 /** Who can see what of the confidential contracts' inputs, on real peers. */
-abstract class ConfidenceCases {
+abstract class ConfidentialityCases {
     private static final long NUMBER = 7_301_946_285_019_283_746L;
 
     private final TwoMembers members;
@@ -66,7 +66,7 @@ abstract class ConfidenceCases {
     private final byte[] firstCiphertext;
     private final Signed reading;
 
-    ConfidenceCases(TwoMembers members) throws Exception {
+    ConfidentialityCases(TwoMembers members) throws Exception {
         this.members = members;
         network = members.fabric().network();
         members.fabric().awaitAgreement();

@@ -9,7 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-class ContendersTest {
+class ImplementationsTest {
     @Test
     void the_whole_catalogue_is_there_and_no_two_rows_are_alike() {
         List<Implementation> all = Implementations.all();
@@ -21,13 +21,14 @@ class ContendersTest {
                         .map(Algorithm::name)
                         .toList());
         assertThat(all)
-                .extracting(contender -> contender.name() + contender.subject().engine())
+                .extracting(implementation ->
+                        implementation.name() + implementation.subject().engine())
                 .doesNotHaveDuplicates();
         assertThat(all)
-                .filteredOn(contender -> contender.name().matches(".*(SIKE|Rainbow|NTRUSign|GeMSS|Picnic).*"))
+                .filteredOn(implementation -> implementation.name().matches(".*(SIKE|Rainbow|NTRUSign|GeMSS|Picnic).*"))
                 .isNotEmpty()
-                .allMatch(contender -> contender.subject().standing().isUnsafe()
-                        && contender.issued().isEmpty());
+                .allMatch(implementation -> implementation.subject().standing().isUnsafe()
+                        && implementation.issued().isEmpty());
     }
 
     @Test

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 
 /** The confidential routes take no token, so whoever proves nothing there has a share of the contracts' time. */
 @Tag("slow")
-class StrangersTest {
+class AnonymousQuotaTest {
     @Test
     void a_contract_runs_for_a_stranger_only_within_the_addresss_share() {
         Signed forged = Signed.newBuilder().setVersion(1).build();
