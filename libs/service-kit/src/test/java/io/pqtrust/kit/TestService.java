@@ -129,6 +129,10 @@ public final class TestService implements AutoCloseable {
         return context.getBean(type);
     }
 
+    ConfigurableApplicationContext context() {
+        return context;
+    }
+
     public JdbcClient jdbc() {
         return bean(JdbcClient.class);
     }

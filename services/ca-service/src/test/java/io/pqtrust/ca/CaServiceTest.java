@@ -19,6 +19,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.kit.RoutesOutsidePipeline;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.TestService;
 import io.pqtrust.pki.record.CertificateRef;
@@ -37,6 +38,11 @@ import org.junit.jupiter.api.Test;
 /** Kafka is down throughout, which must stop neither issuance nor revocation. */
 class CaServiceTest {
     private static final TestService service = TestCa.SERVICE;
+
+    @Test
+    void no_route_bypasses_the_pipeline() {
+        assertThat(RoutesOutsidePipeline.of(service)).isEmpty();
+    }
 
     @Test
     void what_the_ledger_would_refuse_is_not_signed() {

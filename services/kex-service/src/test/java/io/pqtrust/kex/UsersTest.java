@@ -21,6 +21,7 @@ import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Sha256;
+import io.pqtrust.kit.RoutesOutsidePipeline;
 import io.pqtrust.kit.TestService;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.pki.TestAuthority;
@@ -81,6 +82,11 @@ class UsersTest {
     @BeforeEach
     void beat() {
         ledger.commit(consortium.root().heartbeat(), issuer.heartbeat(), rival.heartbeat());
+    }
+
+    @Test
+    void no_route_bypasses_the_pipeline() {
+        assertThat(RoutesOutsidePipeline.of(service)).isEmpty();
     }
 
     @Test

@@ -18,6 +18,7 @@ import io.pqtrust.api.ledger.v1.CopyChannelRequest;
 import io.pqtrust.api.ledger.v1.LedgerServiceGrpc;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.devstack.kafka.KafkaBroker;
+import io.pqtrust.kit.RoutesOutsidePipeline;
 import io.pqtrust.kit.TestDatabases;
 import io.pqtrust.kit.TestService;
 import io.pqtrust.kit.messaging.Subscription;
@@ -108,6 +109,11 @@ class PipelineTest {
         listener.stop();
         service.close();
         kafka.close();
+    }
+
+    @Test
+    void no_route_bypasses_the_pipeline() {
+        assertThat(RoutesOutsidePipeline.of(service)).isEmpty();
     }
 
     @Test

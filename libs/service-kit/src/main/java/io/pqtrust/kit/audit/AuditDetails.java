@@ -10,7 +10,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** What an entry says of a request and its answer. Text is taken only from the fields named here, so a new secret stays out. */
+/**
+ * What an entry says of a request and its response. A field that is marked secret stays out. Text is taken only from the
+ * fields listed here, so that an entry stays short, and a secret that nobody marked stays out too.
+ */
 final class AuditDetails {
     private static final Set<String> PUBLIC_TEXT = Set.of(
             "name",
@@ -46,6 +49,9 @@ final class AuditDetails {
 
     void addAll(String prefix, Message message) {
         message.getAllFields().forEach((field, value) -> {
+            if (SecretFields.isSecret(field)) {
+                return;
+            }
             String name = prefix + field.getJsonName();
             if (value instanceof Message part && PUBLIC_PARTS.contains(field.getName())) {
                 addAll(name + ".", part);

@@ -90,9 +90,7 @@ public final class AuditEvent {
     }
 
     private boolean triesPassword() {
-        return request != null
-                && request.getAllFields().keySet().stream()
-                        .anyMatch(field -> field.getName().endsWith("password"));
+        return request != null && request.getAllFields().keySet().stream().anyMatch(SecretFields::isPassword);
     }
 
     private void describeRequest() {

@@ -23,6 +23,9 @@ public record Credentials(Optional<BearerToken> token, boolean unreadable, Optio
 
     /** For a protocol that carries the token in some other way. */
     public Credentials withToken(String text) {
-        return new Credentials(Optional.of(new BearerToken(text)), false, certificates);
+        return new Credentials(
+                Optional.of(text).filter(token -> !token.isEmpty()).map(BearerToken::new),
+                text.isEmpty(),
+                certificates);
     }
 }

@@ -9,6 +9,7 @@ import io.pqtrust.kit.pipeline.Failures;
 import jakarta.servlet.ServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Map;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.web.servlet.function.ServerResponse;
@@ -41,7 +42,7 @@ final class EventStream {
 
     private static void end(ServletResponse response, ProblemException problem) {
         try {
-            send(response, "event: problem\ndata: " + new String(RestResponses.document(problem), UTF_8));
+            send(response, "event: problem\ndata: " + HttpReply.document(problem, Map.of()));
         } catch (IOException readerHasGone) {
             // Nobody is left to tell.
         }

@@ -11,47 +11,37 @@ import io.pqtrust.api.Json;
 import io.pqtrust.api.MessageLimits;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
-import io.pqtrust.api.v1.Route;
-import jakarta.servlet.http.HttpServletRequest;
-import java.net.URLDecoder;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import org.springframework.web.servlet.function.ServerRequest;
 
 /** Fills a request message from a body, a query and a path, each overriding the one before. */
 final class RestRequests {
     private RestRequests() {}
 
-    @SuppressWarnings("unchecked") // A message's builder builds that message's type.
-    static <Q extends Message> Q read(Rpc<Q, ?> operation, ServerRequest request, byte[] body) {
-        Message.Builder message = operation.emptyRequest().toBuilder();
-        readBody(operation.route(), request.servletRequest(), body, message);
-        readQuery(request.servletRequest().getQueryString(), message);
-        OAuthClient.of(operation.route(), request.servletRequest())
-                .ifPresent(client -> set(message, "client_id", client.id()));
-        request.pathVariables().forEach((name, text) -> set(message, name, text));
-        return (Q) message.build();
-    }
-
-    private static void readBody(Route route, HttpServletRequest request, byte[] body, Message.Builder message) {
-        if (body.length == 0) {
-            return;
-        }
-        // curl labels whatever it sends as a form unless told otherwise, so the content counts for more than its type.
-        boolean json = body[0] == '{'
-                || String.valueOf(request.getContentType())
-                        .toLowerCase(Locale.ROOT)
-                        .contains("json");
-        if (route.getOauth() && !json) {
-            readForm(new String(body, UTF_8).strip(), message);
-        } else if (route.hasRawRequest() && !json) {
+    static <Q extends Message> Q read(Rpc<Q, ?> rpc, HttpCall http) {
+        Message.Builder message = rpc.emptyRequest().toBuilder();
+        byte[] body = http.body();
+        if (body.length > 0 && rpc.route().hasRawRequest() && !http.isJson()) {
             message.setField(
                     message.getDescriptorForType()
-                            .findFieldByName(route.getRawRequest().getField()),
+                            .findFieldByName(rpc.route().getRawRequest().getField()),
                     ByteString.copyFrom(body));
-        } else {
+        } else if (body.length > 0) {
             Json.merge(body, message, Json.Unknown.REFUSE);
         }
+        return readUrl(http, message);
+    }
+
+    static <Q extends Message> Q readForm(Rpc<Q, ?> rpc, HttpCall http) {
+        Message.Builder message = rpc.emptyRequest().toBuilder();
+        readPairs(new String(http.body(), UTF_8).strip(), message);
+        return readUrl(http, message);
+    }
+
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // A message's builder builds that message's type.
+    private static <Q extends Message> Q readUrl(HttpCall http, Message.Builder message) {
+        readQuery(http.request().servletRequest().getQueryString(), message);
+        http.pathVariables().forEach((name, text) -> set(message, name, text));
+        return (Q) message.build();
     }
 
     private static void readQuery(@Nullable String query, Message.Builder message) {
@@ -59,32 +49,22 @@ final class RestRequests {
             String[] parts = pair.split("=", 2);
             // An empty value, as in ?profile=&issuer=, asks for the default.
             if (parts.length == 2 && !parts[1].isEmpty()) {
-                set(message, decode(parts[0]), decode(parts[1]));
+                set(message, HttpCall.urlDecode(parts[0]), HttpCall.urlDecode(parts[1]));
             }
         }
     }
 
-    /** OAuth 2.0 has a server ignore the parameters that it does not know. */
-    private static void readForm(String form, Message.Builder message) {
+    private static void readPairs(String form, Message.Builder message) {
         String[] pairs = form.split("&", MessageLimits.MAX_ITEMS + 1);
         if (pairs.length > MessageLimits.MAX_ITEMS) {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST, "a form may have at most " + MessageLimits.MAX_ITEMS + " parameters");
         }
         for (String pair : pairs) {
-            if (Json.field(message.getDescriptorForType(), decode(pair.split("=", 2)[0]))
+            if (Json.field(message.getDescriptorForType(), HttpCall.urlDecode(pair.split("=", 2)[0]))
                     .isPresent()) {
                 readQuery(pair, message);
             }
-        }
-    }
-
-    static String decode(String text) {
-        try {
-            return URLDecoder.decode(text, UTF_8);
-        } catch (IllegalArgumentException e) {
-            throw new ProblemException(
-                    ProblemCode.INVALID_REQUEST, "a parameter has a % that two hex digits do not follow", e);
         }
     }
 

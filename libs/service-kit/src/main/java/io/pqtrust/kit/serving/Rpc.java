@@ -4,6 +4,7 @@ import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
 import io.pqtrust.api.Routes;
 import io.pqtrust.api.v1.Route;
+import io.pqtrust.kit.audit.SecretFields;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.pipeline.Operation;
 import java.io.ByteArrayInputStream;
@@ -47,7 +48,7 @@ public record Rpc<Q extends Message, R extends Message>(
         public byte[] identify(Q request) {
             Message.Builder rest = request.toBuilder();
             request.getAllFields().keySet().stream()
-                    .filter(field -> field.getName().endsWith("password"))
+                    .filter(SecretFields::isPassword)
                     .forEach(rest::clearField);
             return rest.build().toByteArray();
         }

@@ -9,7 +9,7 @@ import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.ServletException;
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import org.apache.catalina.Valve;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.connector.Request;
@@ -117,7 +117,7 @@ final class TomcatLimits implements WebServerFactoryCustomizer<TomcatServletWebS
             try {
                 Writer body = response.getReporter();
                 if (body != null) {
-                    body.write(new String(RestResponses.document(problem), StandardCharsets.UTF_8));
+                    body.write(HttpReply.document(problem, Map.of()));
                     response.finishResponse();
                 }
             } catch (IOException | IllegalStateException clientHasGone) {

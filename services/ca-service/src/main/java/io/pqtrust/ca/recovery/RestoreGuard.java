@@ -8,6 +8,7 @@ import io.pqtrust.api.ca.v1.RecoveryServiceGrpc;
 import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.pipeline.Operation;
 import io.pqtrust.kit.pipeline.Precondition;
+import io.pqtrust.kit.serving.RestProtocol;
 import java.util.stream.Stream;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -40,6 +41,7 @@ final class RestoreGuard implements Precondition, HealthIndicator {
     /** Any token may be one that the backup has brought back to life, so none may do more than watch. */
     private static boolean isHarmless(String method) {
         return Stream.of(
+                        RestProtocol.OPEN_API,
                         RecoveryServiceGrpc.SERVICE_NAME,
                         AlgorithmServiceGrpc.SERVICE_NAME,
                         IssuerServiceGrpc.getGetIssuerCertificateMethod().getFullMethodName())
