@@ -129,8 +129,8 @@ abstract class TokenCases {
     void a_cascade_that_would_lock_the_operators_out_is_refused() {
         String heir = mint(service, token("heir", ROLE_ADMIN), admin).getToken();
 
-        assertRefused(POLICY_VIOLATION, "--keep-issued", () -> revoke(service, "bootstrap", heir));
-        assertRefused(POLICY_VIOLATION, "--keep-issued", () -> revoke(service, "bootstrap", admin));
+        assertRefused(POLICY_VIOLATION, "keepIssued", () -> revoke(service, "bootstrap", heir));
+        assertRefused(POLICY_VIOLATION, "keepIssued", () -> revoke(service, "bootstrap", admin));
 
         assertThat(list(service, heir)).isEqualTo(list(service, admin));
         assertThat(revoke(service, "heir", heir).getStatus()).isEqualTo(TokenStatus.TOKEN_STATUS_REVOKED);

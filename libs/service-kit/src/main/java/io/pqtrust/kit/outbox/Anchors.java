@@ -8,9 +8,11 @@ import io.pqtrust.api.v1.ChannelAnchor;
 import io.pqtrust.kit.messaging.Channels;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -75,11 +77,7 @@ public final class Anchors {
                         SET tx_id = excluded.tx_id, block = excluded.block, reason = excluded.reason, local = excluded.local
                         WHERE anchors.tx_id IS NULL OR (anchors.local AND NOT excluded.local AND excluded.tx_id IS NOT NULL)""")
                 .param("channel", channel)
-                .param(
-                        "ids",
-                        events.stream()
-                                .map(event -> event.getOutcome().getRecordId().toByteArray())
-                                .toArray(byte[][]::new))
+                .param("ids", ids(events))
                 .param(
                         "placed",
                         events.stream().map(CommittedEvent::hasPlacement).toArray(Boolean[]::new))
@@ -104,6 +102,20 @@ public final class Anchors {
                                 .map(event -> event.getPlacement().getLocal())
                                 .toArray(Boolean[]::new))
                 .update();
+    }
+
+    /** The ids of those events' records that have an anchor on any channel. */
+    Set<ByteString> known(List<CommittedEvent> events) {
+        return new HashSet<>(jdbc.sql("SELECT record_id FROM kit.anchors WHERE record_id = ANY (:ids)")
+                .param("ids", ids(events))
+                .query((row, index) -> ByteString.copyFrom(row.getBytes("record_id")))
+                .list());
+    }
+
+    private static byte[][] ids(List<CommittedEvent> events) {
+        return events.stream()
+                .map(event -> event.getOutcome().getRecordId().toByteArray())
+                .toArray(byte[][]::new);
     }
 
     private static ChannelAnchor read(ResultSet row) throws SQLException {

@@ -5,42 +5,29 @@ import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.messaging.Subscription;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
-import io.pqtrust.kit.trust.TrustLists;
 import java.util.List;
-import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Settles the outbox, and feeds the trust list and the service's projections. */
+/** Settles the outbox and advances the projections, in one transaction for each batch of events. */
 @Component
 final class CommittedSubscription extends Subscription<CommittedEvent> {
-    private static final Logger LOG = LoggerFactory.getLogger(CommittedSubscription.class);
 
     private final Channels channels;
     private final Settlements settlements;
-    private final ChannelCursors cursors;
-    private final TrustLists trustLists;
-    private final List<Projection> projections;
-    private final Optional<SkippedRecordRepair> recheck;
+    private final Projections projections;
 
     CommittedSubscription(
             Topics topics,
             TransactionTemplate transactions,
             Channels channels,
             Settlements settlements,
-            ChannelCursors cursors,
-            TrustLists trustLists,
-            List<Projection> projections,
-            Optional<SkippedRecordRepair> recheck) {
+            Projections projections) {
         super(topics, Topic.COMMITTED, CommittedEvent.parser(), transactions);
         this.channels = channels;
         this.settlements = settlements;
-        this.cursors = cursors;
-        this.trustLists = trustLists;
+
         this.projections = projections;
-        this.recheck = recheck;
     }
 
     @Override
@@ -57,42 +44,7 @@ final class CommittedSubscription extends Subscription<CommittedEvent> {
             if (!own.isEmpty()) {
                 settlements.settle(
                         channel, own.stream().filter(CommittedEvent::hasOutcome).toList());
-                ChannelCursors.Progress progress = cursors.advance(channel, own);
-                progress.next().forEach(this::follow);
-                recheck(channel, progress.unchecked());
-                own.stream()
-                        .filter(CommittedEvent::hasDeferred)
-                        .forEach(event -> projections.forEach(projection -> projection.deferred(event.getDeferred())));
-            }
-        }
-    }
-
-    private void recheck(String channel, List<CommittedEvent> events) {
-        for (CommittedEvent event : events) {
-            if (channel.equals(channels.first())
-                    && recheck.isPresent()
-                    && recheck.get().wasSkipped(event.getRecord())) {
-                LOG.warn(
-                        "An earlier release skipped a record in transaction {}, so channel {} is applied again from its start",
-                        event.getPlacement().getTxId(),
-                        channel);
-                recheck.get().reset();
-                cursors.rewind(channel);
-                return;
-            }
-            if (event.getRecord().hasTrustList()) {
-                trustLists.follow(event.getRecord().getTrustList());
-            }
-        }
-    }
-
-    private void follow(CommittedEvent event) {
-        if (event.getRecord().hasTrustList()) {
-            trustLists.follow(event.getRecord().getTrustList());
-        }
-        for (Projection projection : projections) {
-            if (projection.followsEveryChannel() || event.getChannel().equals(channels.first())) {
-                projection.apply(event);
+                projections.advance(channel, own);
             }
         }
     }

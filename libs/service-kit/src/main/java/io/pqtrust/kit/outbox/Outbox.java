@@ -3,24 +3,17 @@ package io.pqtrust.kit.outbox;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
-import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.messaging.Channels;
-import io.pqtrust.kit.telemetry.Traceparent;
 import io.pqtrust.pki.record.Records;
-import java.time.Clock;
-import java.time.OffsetDateTime;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
@@ -29,37 +22,16 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class Outbox {
-    private final JdbcClient jdbc;
-    private final GroupCommit inserts;
+    private final OutboxStore store;
     private final OutboxRelay relay;
-    private final SendWindow window;
     private final Channels channels;
-    private final Clock clock;
-    private final OutboxMeters measured;
+    private final OutboxMeters meters;
 
-    Outbox(
-            JdbcClient jdbc,
-            GroupCommit inserts,
-            OutboxRelay relay,
-            SendWindow window,
-            Channels channels,
-            Clock clock,
-            MeterRegistry meters,
-            DatabaseGauges gauges,
-            OutboxMeters measured) {
-        this.measured = measured;
-        this.jdbc = jdbc;
-        this.inserts = inserts;
+    Outbox(OutboxStore store, OutboxRelay relay, Channels channels, OutboxMeters meters) {
+        this.store = store;
         this.relay = relay;
-        this.window = window;
         this.channels = channels;
-        this.clock = clock;
-        for (String channel : channels.all()) {
-            gauges.of("pqtrust.outbox.depth", () -> depth(channel))
-                    .description("Records that are not on the channel yet")
-                    .tag("channel", channel)
-                    .register(meters);
-        }
+        this.meters = meters;
     }
 
     /** Returns the record's id, by which {@link Anchors} follows it. */
@@ -72,20 +44,15 @@ public final class Outbox {
         return insert(record, true, null);
     }
 
-    /**
-     * Makes a record urgent if it still waits, and queues it as if it had been added now. A row that is locked is being sent
-     * or settled, so it has left the backlog, and waiting for it could deadlock.
-     */
+    /** Makes a record urgent if it still waits, and queues it as if it had been added now. */
     public void expedite(ByteString recordId) {
-        jdbc.sql("""
-                UPDATE kit.outbox SET id = DEFAULT, urgent = true, sends = 0
-                WHERE id IN (SELECT id FROM kit.outbox WHERE record_id = ? AND NOT urgent FOR UPDATE SKIP LOCKED)""").param(recordId.toByteArray()).update();
+        store.expedite(recordId);
         relay.wake();
     }
 
-    /** Adds an urgent record that makes the waiting one of its series worthless, as a heartbeat does. */
+    /** Adds an urgent record that supersedes the waiting one of its series, as a heartbeat does. */
     public void replace(String series, LedgerRecord record) {
-        jdbc.sql("DELETE FROM kit.outbox WHERE series = ?").param(series).update();
+        store.deleteSeries(series);
         insert(record, true, series);
     }
 
@@ -94,33 +61,14 @@ public final class Outbox {
         Map<ByteString, CommittedEvent> answers = new HashMap<>();
         events.forEach(event -> answers.putIfAbsent(event.getOutcome().getRecordId(), event));
         Set<ByteString> kept = new HashSet<>();
-        Map<Boolean, Long> newest = new HashMap<>();
-        jdbc.sql(
-                        "DELETE FROM kit.outbox WHERE record_id = ANY (:ids) AND channel = :channel RETURNING id, urgent, sends, record_id, series, created_at, traceparent")
-                .param(
-                        "ids",
-                        answers.keySet().stream().map(ByteString::toByteArray).toArray(byte[][]::new))
-                .param("channel", channel)
-                .query(row -> {
-                    ByteString id = ByteString.copyFrom(row.getBytes("record_id"));
-                    measured.settled(
-                            requireNonNull(answers.get(id)),
-                            Sql.instant(row, "created_at"),
-                            row.getString("traceparent"));
-                    if (row.getString("series") == null) {
-                        kept.add(id);
-                    }
-                    // A restored database hears of records that it has yet to send, which says nothing of those before
-                    // them.
-                    if (row.getInt("sends") > 0) {
-                        newest.merge(row.getBoolean("urgent"), row.getLong("id"), Math::max);
-                    }
-                });
-        newest.forEach((urgent, id) -> window.answered(channel, urgent, id));
-        if (newest.containsKey(true)) {
-            window.skipStalled(channel);
+        List<OutboxStore.Settled> rows = store.settle(channel, answers.keySet());
+        for (OutboxStore.Settled row : rows) {
+            meters.settled(requireNonNull(answers.get(row.recordId())), row.added(), row.traceparent());
+            if (!row.inSeries()) {
+                kept.add(row.recordId());
+            }
         }
-        if (!newest.isEmpty()) {
+        if (!rows.isEmpty()) {
             relay.wake();
         }
         return kept;
@@ -133,30 +81,9 @@ public final class Outbox {
         }
         Records.requireFits(record);
         ByteString id = Records.id(record);
-        OffsetDateTime now = Sql.time(clock.instant());
-        for (String channel : channels.all()) {
-            inserts.add(
-                    """
-                    INSERT INTO kit.outbox (record_id, channel, record, created_at, send_at, urgent, series, traceparent)
-                    VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
-                    id.toByteArray(),
-                    channel,
-                    record.toByteArray(),
-                    now,
-                    now,
-                    urgent,
-                    series,
-                    Traceparent.current());
-        }
-        measured.added(record);
+        channels.all().forEach(channel -> store.insert(id, channel, record, urgent, series));
+        meters.added(record);
         relay.wake();
         return id;
-    }
-
-    private long depth(String channel) {
-        return jdbc.sql("SELECT count(*) FROM kit.outbox WHERE channel = ?")
-                .param(channel)
-                .query(Long.class)
-                .single();
     }
 }

@@ -15,11 +15,9 @@ import io.pqtrust.kit.telemetry.Tracing;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Measures records between entering the outbox and leaving it. */
@@ -29,7 +27,7 @@ final class OutboxMeters {
 
     private final MeterRegistry meters;
     private final Tracing tracing;
-    private final JdbcClient jdbc;
+
     private final Clock clock;
     private final Map<LedgerRecord.KindCase, DistributionSummary> sizes = new ConcurrentHashMap<>();
     private final Map<Route, Timer> waits = new ConcurrentHashMap<>();
@@ -38,15 +36,19 @@ final class OutboxMeters {
             MeterRegistry meters,
             DatabaseGauges gauges,
             Tracing tracing,
-            JdbcClient jdbc,
+            OutboxStore store,
             Channels channels,
             Clock clock) {
         this.meters = meters;
         this.tracing = tracing;
-        this.jdbc = jdbc;
+
         this.clock = clock;
         for (String channel : channels.all()) {
-            gauges.of("pqtrust.outbox.age", () -> age(channel).toMillis() / 1000.0)
+            gauges.of("pqtrust.outbox.depth", () -> store.depth(channel))
+                    .description("Records that are not on the channel yet")
+                    .tag("channel", channel)
+                    .register(meters);
+            gauges.of("pqtrust.outbox.age", () -> store.age(channel).toMillis() / 1000.0)
                     .description("How long the oldest record that is not on the channel yet has waited")
                     .baseUnit("seconds")
                     .tag("channel", channel)
@@ -83,15 +85,6 @@ final class OutboxMeters {
             span.setStatus(StatusCode.ERROR);
         }
         span.end(clock.instant());
-    }
-
-    private Duration age(String channel) {
-        return jdbc.sql("SELECT created_at FROM kit.outbox WHERE channel = ? ORDER BY id LIMIT 1")
-                .param(channel)
-                .query(OffsetDateTime.class)
-                .optional()
-                .map(oldest -> Duration.between(oldest.toInstant(), clock.instant()))
-                .orElse(Duration.ZERO);
     }
 
     private DistributionSummary size(LedgerRecord.KindCase kind) {

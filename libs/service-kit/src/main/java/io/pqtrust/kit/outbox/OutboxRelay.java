@@ -4,7 +4,7 @@ import io.pqtrust.kit.Worker;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
-import io.pqtrust.kit.outbox.SendWindow.Claimed;
+import io.pqtrust.kit.outbox.OutboxStore.Claimed;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -18,23 +18,23 @@ final class OutboxRelay extends Worker {
 
     private static final Duration IDLE = Duration.ofSeconds(1);
 
-    private final SendWindow window;
+    private final OutboxStore store;
     private final Topics topics;
     private final Channels channels;
     private long nextOverdueCheck = System.nanoTime();
 
-    OutboxRelay(SendWindow window, Topics topics, Channels channels) {
+    OutboxRelay(OutboxStore store, Topics topics, Channels channels) {
         super("outbox-relay", IDLE);
-        this.window = window;
+        this.store = store;
         this.topics = topics;
         this.channels = channels;
     }
 
     @Override
     protected boolean step() {
-        boolean sent = send(window::claimUnsent);
+        boolean sent = send(store::claimUnsent);
         if (System.nanoTime() - nextOverdueCheck >= 0) {
-            if (send(window::claimOverdue)) {
+            if (send(store::claimOverdue)) {
                 sent = true;
             } else {
                 nextOverdueCheck = System.nanoTime() + IDLE.toNanos();
@@ -42,7 +42,7 @@ final class OutboxRelay extends Worker {
         }
         if (sent && failure().isPresent()) {
             // Kafka may have come back without its data, and a record's next turn may be minutes away.
-            window.expireAll();
+            store.expireAll();
         }
         return sent;
     }
@@ -68,7 +68,7 @@ final class OutboxRelay extends Worker {
                     rows.stream().map(Claimed::event).toList(),
                     at -> rows.get(at).traceparent());
         } catch (RuntimeException e) {
-            window.giveBack(rows);
+            store.giveBack(rows);
             throw e;
         }
     }

@@ -4,12 +4,10 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.pki.record.Records;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Takes what a channel has answered out of the outbox, and keeps the anchors. */
@@ -17,12 +15,11 @@ import org.springframework.stereotype.Component;
 final class Settlements {
     private static final Logger LOG = LoggerFactory.getLogger(Settlements.class);
 
-    private final JdbcClient jdbc;
     private final Outbox outbox;
     private final Anchors anchors;
 
-    Settlements(JdbcClient jdbc, Outbox outbox, Anchors anchors) {
-        this.jdbc = jdbc;
+    Settlements(Outbox outbox, Anchors anchors) {
+
         this.outbox = outbox;
         this.anchors = anchors;
     }
@@ -30,7 +27,7 @@ final class Settlements {
     /** A record that was settled before gets a new anchor too, since it may have been copied or moved to Fabric. */
     void settle(String channel, List<CommittedEvent> events) {
         Set<ByteString> awaited = outbox.settle(channel, events);
-        Set<ByteString> known = withAnchors(events);
+        Set<ByteString> known = anchors.known(events);
         known.addAll(awaited);
         List<CommittedEvent> kept = new ArrayList<>();
         for (CommittedEvent event : events) {
@@ -48,16 +45,5 @@ final class Settlements {
             }
         }
         anchors.keepAll(channel, kept);
-    }
-
-    private Set<ByteString> withAnchors(List<CommittedEvent> events) {
-        return new HashSet<>(jdbc.sql("SELECT record_id FROM kit.anchors WHERE record_id = ANY (:ids)")
-                .param(
-                        "ids",
-                        events.stream()
-                                .map(event -> event.getOutcome().getRecordId().toByteArray())
-                                .toArray(byte[][]::new))
-                .query((row, index) -> ByteString.copyFrom(row.getBytes("record_id")))
-                .list());
     }
 }

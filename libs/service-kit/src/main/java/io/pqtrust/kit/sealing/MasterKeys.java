@@ -44,6 +44,12 @@ public final class MasterKeys {
     /** Three missed reports. */
     private static final Duration SILENCE = Duration.ofSeconds(30);
 
+    /** Longer than PostgreSQL lets a transaction idle. */
+    private static final Duration SECOND_PASS_AFTER = Duration.ofMinutes(3);
+
+    /** @param settled a data key that was replaced by then needs no further pass after this one */
+    record ResealPass(List<Long> formerKeys, OffsetDateTime settled) {}
+
     private final JdbcClient jdbc;
     private final Clock clock;
     private final RetentionClock retention;
@@ -143,6 +149,36 @@ public final class MasterKeys {
                 .params(SealedBox.seal(master, DATA_KEY, next), ownId)
                 .update();
         return find(id).orElseThrow();
+    }
+
+    /** Whether some values may still be sealed under a former data key. */
+    boolean awaitResealing() {
+        return jdbc.sql("SELECT EXISTS (SELECT FROM kit.former_data_keys WHERE passes = 0)")
+                .query(Boolean.class)
+                .single();
+    }
+
+    ResealPass duePass() {
+        // A change that was dated by a clock that ran ahead would otherwise wait for that date.
+        jdbc.sql("UPDATE kit.former_data_keys SET replaced_at = :now WHERE passes < 2 AND replaced_at > :now")
+                .param("now", Sql.time(retention.latest()))
+                .update();
+        OffsetDateTime settled = Sql.time(retention.earliest().minus(SECOND_PASS_AFTER));
+        List<Long> due = jdbc.sql(
+                        "SELECT number FROM kit.former_data_keys WHERE passes = 0 OR (passes = 1 AND replaced_at <= ?)")
+                .param(settled)
+                .query((row, index) -> row.getLong(1))
+                .list();
+        return new ResealPass(due, settled);
+    }
+
+    void finish(ResealPass pass) {
+        jdbc.sql("""
+                        UPDATE kit.former_data_keys SET passes = greatest(passes, CASE WHEN replaced_at <= :settled THEN 2 ELSE 1 END)
+                        WHERE number IN (:due)""")
+                .param("settled", pass.settled())
+                .param("due", pass.formerKeys())
+                .update();
     }
 
     /** A report from the future, by a clock that has been put right since, counts as made now. */

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.crypto.Secret;
-import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.time.RetentionClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -25,8 +23,6 @@ import org.springframework.stereotype.Component;
 public final class Resealer {
     private static final Logger LOG = LoggerFactory.getLogger(Resealer.class);
     private static final Duration WHILE_THE_CALLER_WAITS = Duration.ofSeconds(5);
-    /** Longer than PostgreSQL lets a transaction idle. */
-    private static final Duration SECOND_PASS_AFTER = Duration.ofMinutes(3);
 
     private static final int BATCH = 100;
 
@@ -35,14 +31,13 @@ public final class Resealer {
     private final List<SealedColumn> columns;
     private final MasterKeys keys;
     private final JdbcClient jdbc;
-    private final RetentionClock retention;
+
     private final ReentrantLock running = new ReentrantLock();
 
-    Resealer(List<SealedColumn> columns, MasterKeys keys, JdbcClient jdbc, RetentionClock retention) {
+    Resealer(List<SealedColumn> columns, MasterKeys keys, JdbcClient jdbc) {
         this.columns = columns;
         this.keys = keys;
         this.jdbc = jdbc;
-        this.retention = retention;
     }
 
     /** Does as much as an operator can wait for, in the caller's transaction. The rest follows in the background. */
@@ -57,9 +52,7 @@ public final class Resealer {
 
     /** Whether some values may not have been sealed again yet. */
     public boolean isUnfinished() {
-        return jdbc.sql("SELECT EXISTS (SELECT FROM kit.former_data_keys WHERE passes = 0)")
-                .query(Boolean.class)
-                .single();
+        return keys.awaitResealing();
     }
 
     /** At a fixed rate, since tasks with a fixed delay share one thread, which a long pass would hold. */
@@ -75,17 +68,8 @@ public final class Resealer {
     }
 
     private void passIfDue(BooleanSupplier hasTime) {
-        // A change that was dated by a clock that ran ahead would otherwise wait for that date.
-        jdbc.sql("UPDATE kit.former_data_keys SET replaced_at = :now WHERE passes < 2 AND replaced_at > :now")
-                .param("now", Sql.time(retention.latest()))
-                .update();
-        var settled = Sql.time(retention.earliest().minus(SECOND_PASS_AFTER));
-        List<Long> due = jdbc.sql(
-                        "SELECT number FROM kit.former_data_keys WHERE passes = 0 OR (passes = 1 AND replaced_at <= ?)")
-                .param(settled)
-                .query((row, index) -> row.getLong(1))
-                .list();
-        if (due.isEmpty()) {
+        MasterKeys.ResealPass pass = keys.duePass();
+        if (pass.formerKeys().isEmpty()) {
             return;
         }
         boolean complete = true;
@@ -93,9 +77,7 @@ public final class Resealer {
             complete &= reseal(column, hasTime);
         }
         if (complete) {
-            jdbc.sql("""
-                    UPDATE kit.former_data_keys SET passes = greatest(passes, CASE WHEN replaced_at <= :settled THEN 2 ELSE 1 END)
-                    WHERE number IN (:due)""").param("settled", settled).param("due", due).update();
+            keys.finish(pass);
         }
     }
 

@@ -1,19 +1,15 @@
 package io.pqtrust.kit.token;
 
 import com.google.protobuf.ByteString;
-import io.pqtrust.api.access.v1.Role;
 import io.pqtrust.kit.ServiceSettings;
-import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
 import io.pqtrust.kit.audit.AuditLog;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.sealing.Sealer;
-import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -28,20 +24,17 @@ public final class BootstrapToken {
     /** Enough to tell a few values apart, and too little to confirm a guess. */
     private static final int TAG_BYTES = 3;
 
-    private final JdbcClient jdbc;
     private final OperatorTokens tokens;
 
     /** Takes the sealer so that a replica with the wrong master key stops before it replaces the token. */
     BootstrapToken(
             ServiceSettings settings,
-            JdbcClient jdbc,
             OperatorTokens tokens,
             Optional<RestoreMarker> marker,
             AuditLog log,
             TransactionTemplate transactions,
-            Clock clock,
             @SuppressWarnings("unused") Sealer sealer) {
-        this.jdbc = jdbc;
+
         this.tokens = tokens;
         BearerToken first = read(settings);
         transactions.executeWithoutResult(_ -> {
@@ -54,36 +47,24 @@ public final class BootstrapToken {
                         "The database was restored, so its {} tokens are revoked. Only a new value of PQTRUST_ADMIN_TOKEN works",
                         revoked);
             }
-            jdbc.sql("""
-                            INSERT INTO kit.tokens (name, hash, role, created_at, created_by) VALUES (?, ?, ?, ?, 'settings')
-                            ON CONFLICT (name) DO UPDATE SET hash = excluded.hash, created_at = excluded.created_at, revoked_at = NULL,
-                                revoked_hashes = CASE WHEN tokens.revoked_at IS NULL THEN tokens.revoked_hashes
-                                                      ELSE tokens.revoked_hashes || tokens.hash END
-                            WHERE excluded.hash <> ALL (tokens.revoked_hashes || tokens.hash)""")
-                    .params(NAME, first.hash(), Role.ROLE_ADMIN.name(), Sql.time(clock.instant()))
-                    .update();
+            tokens.setBootstrap(first);
         });
     }
 
     /** The start of the hash of each value that was revoked, to be kept where a restore does not reach. */
     public List<ByteString> revokedTags() {
-        return tags("""
-                SELECT unnest(revoked_hashes) FROM kit.tokens WHERE name = :name
-                UNION ALL SELECT hash FROM kit.tokens WHERE name = :name AND revoked_at IS NOT NULL""");
+        return tags(tokens.revokedBootstrapHashes());
     }
 
     /** Revokes the token again, in the caller's transaction, if its value is among those of {@link #revokedTags}. */
     public void revokeIfAmong(List<ByteString> revokedTags) {
-        if (revokedTags.containsAll(tags("SELECT hash FROM kit.tokens WHERE name = :name"))) {
+        if (revokedTags.containsAll(tags(tokens.bootstrapHash()))) {
             tokens.revoke(List.of(NAME));
         }
     }
 
-    private List<ByteString> tags(String hashes) {
-        return jdbc.sql(hashes)
-                .param("name", NAME)
-                .query((row, index) -> ByteString.copyFrom(row.getBytes(1), 0, TAG_BYTES))
-                .list();
+    private static List<ByteString> tags(List<ByteString> hashes) {
+        return hashes.stream().map(hash -> hash.substring(0, TAG_BYTES)).toList();
     }
 
     private static BearerToken read(ServiceSettings settings) {

@@ -96,6 +96,35 @@ public final class OperatorTokens implements Authenticator {
                                 + ", and the audit log knows it by that name; choose another"));
     }
 
+    /** Gives the bootstrap token this value, unless that was revoked before. */
+    void setBootstrap(BearerToken value) {
+        jdbc.sql("""
+                        INSERT INTO kit.tokens (name, hash, role, created_at, created_by) VALUES (?, ?, ?, ?, 'settings')
+                        ON CONFLICT (name) DO UPDATE SET hash = excluded.hash, created_at = excluded.created_at, revoked_at = NULL,
+                            revoked_hashes = CASE WHEN tokens.revoked_at IS NULL THEN tokens.revoked_hashes
+                                                  ELSE tokens.revoked_hashes || tokens.hash END
+                        WHERE excluded.hash <> ALL (tokens.revoked_hashes || tokens.hash)""")
+                .params(BootstrapToken.NAME, value.hash(), Role.ROLE_ADMIN.name(), Sql.time(clock.instant()))
+                .update();
+    }
+
+    List<ByteString> bootstrapHash() {
+        return hashes("SELECT hash FROM kit.tokens WHERE name = :name");
+    }
+
+    List<ByteString> revokedBootstrapHashes() {
+        return hashes("""
+                SELECT unnest(revoked_hashes) FROM kit.tokens WHERE name = :name
+                UNION ALL SELECT hash FROM kit.tokens WHERE name = :name AND revoked_at IS NOT NULL""");
+    }
+
+    private List<ByteString> hashes(String query) {
+        return jdbc.sql(query)
+                .param("name", BootstrapToken.NAME)
+                .query((row, index) -> ByteString.copyFrom(row.getBytes(1)))
+                .list();
+    }
+
     StoredToken named(String name) {
         return select("WHERE name = ?", name).stream()
                 .findFirst()

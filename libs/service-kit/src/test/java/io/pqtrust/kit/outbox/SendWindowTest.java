@@ -27,7 +27,7 @@ import org.springframework.context.annotation.Import;
 /** The test takes the relay's place, and the ledger's. */
 class SendWindowTest {
     private static final int WINDOW = 100;
-    private static final int PROBES = 2 * SendWindow.PROBES;
+    private static final int PROBES = 2 * OutboxStore.PROBES;
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(4);
     private static final String CHANNEL = "pqtrust";
     private static final TestService SERVICE = new TestService(Application.class)
@@ -111,7 +111,7 @@ class SendWindowTest {
 
         answer(send());
 
-        assertThat(send()).isEqualTo(lost.subList(SendWindow.PROBES, WINDOW - SendWindow.PROBES));
+        assertThat(send()).isEqualTo(lost.subList(OutboxStore.PROBES, WINDOW - OutboxStore.PROBES));
     }
 
     @Test
@@ -157,7 +157,7 @@ class SendWindowTest {
 
     /** All that may be sent now. */
     private static List<LedgerRecord> send() {
-        SendWindow window = SERVICE.bean(SendWindow.class);
+        OutboxStore window = SERVICE.bean(OutboxStore.class);
         List<LedgerRecord> sent = new ArrayList<>();
         for (int before = -1; before < sent.size(); ) {
             before = sent.size();

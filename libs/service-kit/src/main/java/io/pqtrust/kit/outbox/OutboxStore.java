@@ -1,24 +1,34 @@
 package io.pqtrust.kit.outbox;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.event.v1.RecordEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
+import io.pqtrust.kit.database.GroupCommit;
+import io.pqtrust.kit.telemetry.Traceparent;
 import io.pqtrust.pki.record.Records;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
- * Decides which of the outbox's rows to send, much as TCP does. A channel has only a window of ordinary records under way,
+ * The outbox's tables. Rows are sent through a window, much as in TCP: a channel has only a window of ordinary records under way,
  * so a backlog stays in the outbox, and an urgent record finds little ahead of it in Kafka. Records of one priority are
  * answered in order, so one is sent again when a later one has overtaken it, and not merely because it is slow.
  */
 @Component
-final class SendWindow {
+final class OutboxStore {
     private static final int BATCH_RECORDS = 200;
     private static final int BATCH_BYTES = 4 * 1024 * 1024;
 
@@ -46,7 +56,15 @@ final class SendWindow {
     /** A row that the caller is to send, or else to give back. */
     record Claimed(long id, RecordEvent event, @Nullable String traceparent) {}
 
+    /** A row that its channel has answered. One that is part of a series gets no anchor. */
+    record Settled(
+            ByteString recordId,
+            boolean inSeries,
+            Instant added,
+            @Nullable String traceparent) {}
+
     private final JdbcClient jdbc;
+    private final GroupCommit commits;
     private final Clock clock;
     private final int size;
 
@@ -54,13 +72,77 @@ final class SendWindow {
      * @param size the most ordinary records that may be on their way to one channel. Keep it over twice {@code
      *     PQTRUST_BATCH_RECORDS} times {@code PQTRUST_BATCH_IN_FLIGHT}
      */
-    SendWindow(JdbcClient jdbc, Clock clock, @Value("${pqtrust.outbox.window:2000}") int size) {
+    OutboxStore(JdbcClient jdbc, GroupCommit commits, Clock clock, @Value("${pqtrust.outbox.window:2000}") int size) {
         if (size < 1) {
             throw new StartupException("PQTRUST_OUTBOX_WINDOW cannot be " + size + ".", "Set it to 1 or more.");
         }
         this.jdbc = jdbc;
+        this.commits = commits;
         this.clock = clock;
         this.size = size;
+    }
+
+    void insert(ByteString id, String channel, LedgerRecord record, boolean urgent, @Nullable String series) {
+        OffsetDateTime now = Sql.time(clock.instant());
+        commits.add(
+                """
+                INSERT INTO kit.outbox (record_id, channel, record, created_at, send_at, urgent, series, traceparent)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""", id.toByteArray(), channel, record.toByteArray(), now, now, urgent, series, Traceparent.current());
+    }
+
+    /** A row that is locked is being sent or settled, so it has left the backlog, and waiting for it could deadlock. */
+    void expedite(ByteString recordId) {
+        commits.add("""
+                UPDATE kit.outbox SET id = DEFAULT, urgent = true, sends = 0
+                WHERE id IN (SELECT id FROM kit.outbox WHERE record_id = ? AND NOT urgent FOR UPDATE SKIP LOCKED)""", (Object) recordId.toByteArray());
+    }
+
+    void deleteSeries(String series) {
+        jdbc.sql("DELETE FROM kit.outbox WHERE series = ?").param(series).update();
+    }
+
+    /** Deletes the rows that a channel has answered, and moves its window on. */
+    List<Settled> settle(String channel, Set<ByteString> recordIds) {
+        List<Settled> settled = new ArrayList<>();
+        Map<Boolean, Long> newest = new HashMap<>();
+        jdbc.sql("""
+                        DELETE FROM kit.outbox WHERE record_id = ANY (:ids) AND channel = :channel
+                        RETURNING id, urgent, sends, record_id, series, created_at, traceparent""")
+                .param("ids", recordIds.stream().map(ByteString::toByteArray).toArray(byte[][]::new))
+                .param("channel", channel)
+                .query(row -> {
+                    settled.add(new Settled(
+                            ByteString.copyFrom(row.getBytes("record_id")),
+                            row.getString("series") != null,
+                            Sql.instant(row, "created_at"),
+                            row.getString("traceparent")));
+                    // A restored database hears of records that it has yet to send. That says nothing of earlier ones.
+                    if (row.getInt("sends") > 0) {
+                        newest.merge(row.getBoolean("urgent"), row.getLong("id"), Math::max);
+                    }
+                });
+        newest.forEach((urgent, id) -> answered(channel, urgent, id));
+        if (newest.containsKey(true)) {
+            skipStalled(channel);
+        }
+        return settled;
+    }
+
+    long depth(String channel) {
+        return jdbc.sql("SELECT count(*) FROM kit.outbox WHERE channel = ?")
+                .param(channel)
+                .query(Long.class)
+                .single();
+    }
+
+    /** How long the channel's oldest row has waited. */
+    Duration age(String channel) {
+        return jdbc.sql("SELECT created_at FROM kit.outbox WHERE channel = ? ORDER BY id LIMIT 1")
+                .param(channel)
+                .query(OffsetDateTime.class)
+                .optional()
+                .map(oldest -> Duration.between(oldest.toInstant(), clock.instant()))
+                .orElse(Duration.ZERO);
     }
 
     /** Urgent rows need no room, since kex-service reads its own CA's from Kafka while the ledger is down. */

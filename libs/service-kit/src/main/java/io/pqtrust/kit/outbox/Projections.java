@@ -1,0 +1,74 @@
+package io.pqtrust.kit.outbox;
+
+import io.pqtrust.api.event.v1.CommittedEvent;
+import io.pqtrust.kit.messaging.Channels;
+import io.pqtrust.kit.trust.TrustLists;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Feeds the trust list and the service's projections with each channel's records, once each and in order. */
+@Component
+final class Projections {
+    private static final Logger LOG = LoggerFactory.getLogger(Projections.class);
+
+    private final Channels channels;
+    private final ChannelCursors cursors;
+    private final TrustLists trustLists;
+    private final List<Projection> projections;
+    private final Optional<SkippedRecordRepair> repair;
+
+    Projections(
+            Channels channels,
+            ChannelCursors cursors,
+            TrustLists trustLists,
+            List<Projection> projections,
+            Optional<SkippedRecordRepair> repair) {
+        this.channels = channels;
+        this.cursors = cursors;
+        this.trustLists = trustLists;
+        this.projections = projections;
+        this.repair = repair;
+    }
+
+    void advance(String channel, List<CommittedEvent> events) {
+        ChannelCursors.Progress progress = cursors.advance(channel, events);
+        progress.next().forEach(this::apply);
+        repairSkipped(channel, progress.unchecked());
+        events.stream()
+                .filter(CommittedEvent::hasDeferred)
+                .forEach(event -> projections.forEach(projection -> projection.deferred(event.getDeferred())));
+    }
+
+    private void repairSkipped(String channel, List<CommittedEvent> events) {
+        for (CommittedEvent event : events) {
+            if (channel.equals(channels.first())
+                    && repair.isPresent()
+                    && repair.get().wasSkipped(event.getRecord())) {
+                LOG.warn(
+                        "An earlier release skipped a record in transaction {}, so channel {} is applied again from its start",
+                        event.getPlacement().getTxId(),
+                        channel);
+                repair.get().reset();
+                cursors.rewind(channel);
+                return;
+            }
+            if (event.getRecord().hasTrustList()) {
+                trustLists.follow(event.getRecord().getTrustList());
+            }
+        }
+    }
+
+    private void apply(CommittedEvent event) {
+        if (event.getRecord().hasTrustList()) {
+            trustLists.follow(event.getRecord().getTrustList());
+        }
+        for (Projection projection : projections) {
+            if (projection.followsEveryChannel() || event.getChannel().equals(channels.first())) {
+                projection.apply(event);
+            }
+        }
+    }
+}
