@@ -26,7 +26,7 @@ public abstract class Worker implements SmartLifecycle {
     private volatile @Nullable Thread thread;
     private volatile @Nullable String failure;
 
-    /** After a step with nothing to do, the loop rests for {@code idle} or until it is woken. */
+    /** After a step with nothing to do, the loop sleeps for {@code idle} or until it is woken. */
     protected Worker(String name, Duration idle) {
         this.name = name;
         this.idle = idle;
@@ -43,7 +43,7 @@ public abstract class Worker implements SmartLifecycle {
         return Optional.ofNullable(failure);
     }
 
-    /** Ends the loop's rest, as soon as the caller's transaction has committed. */
+    /** Wakes the loop, as soon as the caller's transaction has committed. */
     public final void wake() {
         GroupCommit.afterCommit(wakeUps::release);
     }

@@ -76,7 +76,7 @@ public final class AuditApi implements Api {
         return answer.build();
     }
 
-    /** Chains what waits, so that a reader finds the act that it has just been told of. */
+    /** Chains the queued entries first, so that a reader finds the entry of a call that has just returned. */
     private void open(Caller caller, long... sequences) {
         caller.scope().requireEverything("read the audit log");
         if (LongStream.of(sequences).anyMatch(sequence -> sequence < 0)) {

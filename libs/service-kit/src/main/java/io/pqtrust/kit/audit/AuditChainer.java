@@ -4,7 +4,7 @@ import io.pqtrust.kit.Worker;
 import java.time.Duration;
 import org.springframework.stereotype.Component;
 
-/** Keeps the queue short. It is not woken by each act, so that a busy second's entries go in together. */
+/** Moves queued entries into the hash chain once a second, so that they go in batches. */
 @Component
 final class AuditChainer extends Worker {
     private final AuditLog log;

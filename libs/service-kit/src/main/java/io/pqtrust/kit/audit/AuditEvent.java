@@ -53,15 +53,15 @@ public final class AuditEvent {
     }
 
     /** Logs the call, if it is privileged, and returns its response. Call it inside the call's transaction. */
-    public <R> R done(R answer) {
+    public <R> R done(R response) {
         if (isPrivileged()) {
             describeRequest();
-            if (answer instanceof Message message) {
+            if (response instanceof Message message) {
                 details.addAll("", message);
             }
-            enter(AuditLog.DONE, details.toString());
+            append(AuditLog.DONE, details.toString());
         }
-        return answer;
+        return response;
     }
 
     public Caller caller() {
@@ -77,12 +77,12 @@ public final class AuditEvent {
     void refused(ProblemException problem) {
         // Input that is malformed or names nothing may be a secret in the wrong field, and its refusal may quote it.
         if (problem.code().httpStatus() == 400 || problem.code().httpStatus() == 404) {
-            enter(problem.code().text(), details.toString());
+            append(problem.code().text(), details.toString());
             return;
         }
         describeRequest();
         details.add("refusal", problem.detail());
-        enter(problem.code().text(), details.toString());
+        append(problem.code().text(), details.toString());
     }
 
     private boolean isPrivileged() {
@@ -99,8 +99,8 @@ public final class AuditEvent {
         }
     }
 
-    /** A token's holder answers for a call, whatever else it proved. */
-    private void enter(String outcome, String detail) {
+    /** If the call had a token, its holder is the actor, whatever else the call proved. */
+    private void append(String outcome, String detail) {
         if (caller.isAnonymous()) {
             log.add(actor == null ? caller.id() : actor, AuditLog.NO_ROLE, action, outcome, detail);
         } else {

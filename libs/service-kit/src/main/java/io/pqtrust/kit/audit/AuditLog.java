@@ -24,8 +24,8 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * The log's tables. An entry first joins a queue, in its act's transaction, and is chained later, so acts never wait
- * for one another.
+ * The audit log's tables. An entry is queued in the transaction of what it records, and is hash-chained later, so
+ * calls never wait for one another.
  */
 @Component
 public final class AuditLog {
@@ -38,15 +38,19 @@ public final class AuditLog {
 
     private final JdbcClient jdbc;
     private final JdbcTemplate batches;
-    private final GroupCommit inserts;
+    private final GroupCommit groupCommit;
     private final TransactionTemplate transactions;
     private final Clock clock;
 
     AuditLog(
-            JdbcClient jdbc, JdbcTemplate batches, GroupCommit inserts, TransactionTemplate transactions, Clock clock) {
+            JdbcClient jdbc,
+            JdbcTemplate batches,
+            GroupCommit groupCommit,
+            TransactionTemplate transactions,
+            Clock clock) {
         this.jdbc = jdbc;
         this.batches = batches;
-        this.inserts = inserts;
+        this.groupCommit = groupCommit;
         this.transactions = transactions;
         this.clock = clock;
     }
@@ -57,7 +61,7 @@ public final class AuditLog {
     }
 
     void add(String actor, String role, String action, String outcome, String detail) {
-        inserts.add(
+        groupCommit.add(
                 "INSERT INTO kit.audit_queue (time, actor, role, action, outcome, detail) VALUES (?, ?, ?, ?, ?, ?)",
                 Sql.time(clock.instant()),
                 line(actor, MAX_ACTOR),

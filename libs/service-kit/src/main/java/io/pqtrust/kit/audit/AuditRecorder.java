@@ -10,7 +10,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.stereotype.Component;
 
-/** Watches calls, so that every way into a service is logged alike. */
+/** Makes the audit event of each call, and logs refusals. */
 @Component
 @EnableConfigurationProperties(AuditSettings.class)
 public final class AuditRecorder {

@@ -13,7 +13,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
-/** Bounds what refusals can write. Those beyond a caller's share are counted, and logged as one entry a minute. */
+/**
+ * Limits how many refusals are logged. Those beyond a caller's share are counted, and logged as one entry a minute.
+ */
 @Component
 public final class RefusalBudget {
     private static final Duration WINDOW = Duration.ofHours(1);

@@ -91,10 +91,10 @@ public record Scope(Set<String> issuers, NamePatterns names, Set<String> profile
         }
     }
 
-    /** For an act by which a token could otherwise reach beyond its own scope. */
-    public void requireEverything(String act) {
+    /** For an action by which a token could otherwise reach beyond its own scope. */
+    public void requireEverything(String action) {
         if (!equals(EVERYTHING)) {
-            throw forbidden("your token is confined to some issuers, names or profiles, so it may not " + act);
+            throw forbidden("your token is confined to some issuers, names or profiles, so it may not " + action);
         }
     }
 

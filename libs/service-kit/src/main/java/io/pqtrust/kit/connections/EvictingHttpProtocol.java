@@ -12,7 +12,9 @@ import org.apache.coyote.http11.Http11NioProtocol;
 import org.apache.tomcat.util.net.NioEndpoint;
 import org.springframework.boot.tomcat.TomcatWebServerFactory;
 
-/** Tomcat's HTTP/1.1, which at its limit of connections closes those that it waits for, where Tomcat stops accepting. */
+/**
+ * Tomcat's HTTP/1.1, except that at the connection limit it closes idle and slow connections, and goes on accepting.
+ */
 public final class EvictingHttpProtocol extends Http11NioProtocol {
     /** Connections that the kernel holds until they are accepted. They cost no heap. */
     static final int BACKLOG = 4096;

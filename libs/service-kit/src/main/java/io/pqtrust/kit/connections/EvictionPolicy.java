@@ -8,12 +8,15 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Chooses who gives up a place when there is none left. Only those that the service is waiting for are candidates. */
+/**
+ * Chooses which connections or requests to drop at the limit. Only those that the service is waiting for are
+ * candidates.
+ */
 public final class EvictionPolicy {
     /** How often a port that is full looks for connections to close. */
     static final Duration INTERVAL = Duration.ofMillis(10);
 
-    /** Choosing sorts all candidates, so one choice frees this part of the places. */
+    /** Choosing sorts all candidates, so each choice frees this fraction of the limit. */
     private static final int BATCH_DIVISOR = 16;
 
     /** Whom the service waits for, and since when by {@link System#nanoTime}. */
@@ -39,8 +42,8 @@ public final class EvictionPolicy {
     }
 
     /**
-     * Whether a connection has had its time to send a request. A port with few places gives less, since those that wait
-     * to be accepted move up by one port's worth in that time.
+     * Whether a connection has had its time to send a request. A lower limit gives less time, since the accept queue
+     * advances by one limit of connections in that time.
      */
     static boolean isPastGrace(long opened, int places) {
         Duration grace = Duration.ofMillis(Math.clamp(2L * places, 250, 1000));

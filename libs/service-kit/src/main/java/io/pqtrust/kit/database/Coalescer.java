@@ -10,59 +10,59 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets callers who arrive together share one trip to the database. A round starts only after each of its callers has
- * arrived, so none is given an answer from before it asked. A lone caller waits for nobody.
+ * Lets concurrent callers share one database query or commit. A batch starts only after all of its callers have
+ * joined, so none gets a result from before it asked. A lone caller waits for nobody.
  */
 final class Coalescer<T, R> {
-    /** A round waits this long for the one before it, so a connection that hangs holds up only its own callers. */
-    private static final Duration PATIENCE = Duration.ofSeconds(1);
+    /** A batch waits at most this long for the previous one, so a hung connection blocks only its own callers. */
+    private static final Duration MAX_WAIT = Duration.ofSeconds(1);
 
-    private record Round<T, R>(List<T> items, CompletableFuture<R> result) {}
+    private record Batch<T, R>(List<T> items, CompletableFuture<R> result) {}
 
-    private final Function<List<T>, R> trip;
-    private @Nullable Round<T, R> boarding;
+    private final Function<List<T>, R> action;
+    private @Nullable Batch<T, R> open;
     private CompletableFuture<?> newest = CompletableFuture.completedFuture(null);
 
-    Coalescer(Function<List<T>, R> trip) {
-        this.trip = trip;
+    Coalescer(Function<List<T>, R> action) {
+        this.action = action;
     }
 
-    /** Returns what the trip did, or throws what it threw. The round's first caller makes it. */
+    /** Returns the result of the batch, or throws its failure. The first caller in a batch runs it. */
     R join(T item) {
-        Round<T, R> round;
-        CompletableFuture<?> ahead = null;
+        Batch<T, R> batch;
+        CompletableFuture<?> previous = null;
         synchronized (this) {
-            if (boarding == null) {
-                boarding = new Round<>(new ArrayList<>(), new CompletableFuture<>());
-                ahead = newest;
-                newest = boarding.result();
+            if (open == null) {
+                open = new Batch<>(new ArrayList<>(), new CompletableFuture<>());
+                previous = newest;
+                newest = open.result();
             }
-            round = boarding;
-            round.items().add(item);
+            batch = open;
+            batch.items().add(item);
         }
-        if (ahead != null) {
-            lead(round, ahead);
+        if (previous != null) {
+            run(batch, previous);
         }
         try {
-            return round.result().join();
+            return batch.result().join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }
 
-    private void lead(Round<T, R> round, CompletableFuture<?> ahead) {
-        if (!ahead.isDone()) {
-            ahead.handle((_, _) -> true)
-                    .completeOnTimeout(false, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+    private void run(Batch<T, R> batch, CompletableFuture<?> previous) {
+        if (!previous.isDone()) {
+            previous.handle((_, _) -> true)
+                    .completeOnTimeout(false, MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
         }
         synchronized (this) {
-            boarding = null;
+            open = null;
         }
         try {
-            round.result().complete(trip.apply(round.items()));
+            batch.result().complete(action.apply(batch.items()));
         } catch (RuntimeException | Error e) {
-            round.result().completeExceptionally(e);
+            batch.result().completeExceptionally(e);
         }
     }
 }

@@ -6,12 +6,15 @@ import java.util.function.DoubleSupplier;
 import org.springframework.dao.DataAccessException;
 import org.springframework.stereotype.Component;
 
-/** Gauges that query. Once one has failed they all rest, or each would wait for a connection and the scrape time out. */
+/**
+ * Gauges that query the database. After one fails they all pause, or each would wait for a connection and the scrape
+ * would time out.
+ */
 @Component
 public final class DatabaseGauges {
-    private static final Duration REST = Duration.ofSeconds(3);
+    private static final Duration PAUSE = Duration.ofSeconds(3);
 
-    private volatile long restUntil = System.nanoTime();
+    private volatile long pausedUntil = System.nanoTime();
 
     /** Its value is NaN while the database cannot be reached. */
     public Gauge.Builder<?> of(String name, DoubleSupplier query) {
@@ -19,13 +22,13 @@ public final class DatabaseGauges {
     }
 
     private double read(DoubleSupplier query) {
-        if (System.nanoTime() - restUntil < 0) {
+        if (System.nanoTime() - pausedUntil < 0) {
             return Double.NaN;
         }
         try {
             return query.getAsDouble();
         } catch (DataAccessException e) {
-            restUntil = System.nanoTime() + REST.toNanos();
+            pausedUntil = System.nanoTime() + PAUSE.toNanos();
             return Double.NaN;
         }
     }

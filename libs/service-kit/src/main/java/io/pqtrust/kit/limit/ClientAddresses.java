@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import org.apache.catalina.util.NetMask;
 import org.springframework.stereotype.Component;
 
-/** Says whose a connection's calls are, for the limits. Only a proxy that the operator has named may say otherwise. */
+/** Finds the address under which a call is rate-limited. X-Forwarded-For is believed only from a configured proxy. */
 @Component
 public final class ClientAddresses {
     public static final String FORWARDED_FOR = "x-forwarded-for";
@@ -23,7 +23,9 @@ public final class ClientAddresses {
         proxies = settings.proxies().stream().map(ClientAddresses::range).toList();
     }
 
-    /** Each proxy adds its own peer at the header's end, and whatever stands before that, the caller may have written. */
+    /**
+     * Each proxy appends its peer to the header. Entries before the last trusted proxy may be forged by the caller.
+     */
     public String of(InetAddress peer, Supplier<List<String>> forwardedFor) {
         InetAddress caller = peer;
         if (isProxy(peer)) {

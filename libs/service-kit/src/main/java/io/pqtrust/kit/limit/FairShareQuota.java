@@ -5,10 +5,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Something of which a replica has a fixed amount, and one party may hold only a share. */
+/** A limited resource, of which one holder may reserve only a share. */
 final class FairShareQuota {
-    /** An amount, and the refusal of whatever would go past it. */
-    record Bound(long most, Supplier<OverloadedException> refusal) {}
+    /** A limit, and the refusal of whatever would exceed it. */
+    record Bound(long max, Supplier<OverloadedException> refusal) {}
 
     private final Bound all;
     private final Bound share;
@@ -20,18 +20,18 @@ final class FairShareQuota {
         this.share = share;
     }
 
-    Hold holdFor(String party) {
-        return new Hold(party);
+    Reservation reserve(String holder) {
+        return new Reservation(holder);
     }
 
-    /** What one call holds. It starts empty, and takes nothing once it is closed. */
-    final class Hold {
-        private final String party;
+    /** One call's reservation. It starts empty, and cannot grow once it is closed. */
+    final class Reservation {
+        private final String holder;
         private long amount;
         private boolean closed;
 
-        private Hold(String party) {
-            this.party = party;
+        private Reservation(String holder) {
+            this.holder = holder;
         }
 
         void growTo(long wanted) {
@@ -39,12 +39,12 @@ final class FairShareQuota {
                 long more = wanted - amount;
                 if (closed || more <= 0) {
                     return;
-                } else if (held.getOrDefault(party, 0L) + more > share.most()) {
+                } else if (held.getOrDefault(holder, 0L) + more > share.max()) {
                     throw share.refusal().get();
-                } else if (total + more > all.most()) {
+                } else if (total + more > all.max()) {
                     throw all.refusal().get();
                 }
-                held.merge(party, more, Long::sum);
+                held.merge(holder, more, Long::sum);
                 total += more;
                 amount = wanted;
             }
@@ -52,7 +52,7 @@ final class FairShareQuota {
 
         void close() {
             synchronized (held) {
-                held.computeIfPresent(party, (_, had) -> had == amount ? null : had - amount);
+                held.computeIfPresent(holder, (_, had) -> had == amount ? null : had - amount);
                 total -= amount;
                 amount = 0;
                 closed = true;

@@ -10,36 +10,39 @@ import java.util.function.Supplier;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.stereotype.Component;
 
-/** Holds each caller to its rate. Whoever has no good token is known by address, and is held to a tighter one for work. */
+/**
+ * Limits the rate of calls by caller. Anonymous callers are limited by address, and also by the processor time that
+ * they cost.
+ */
 @Component
 @EnableConfigurationProperties(LimitSettings.class)
 public final class RateLimiter {
-    private static final Duration CALLS_SAVED = Duration.ofSeconds(5);
-    private static final Duration WORK_SAVED = Duration.ofMinutes(1);
+    private static final Duration CALL_BURST = Duration.ofSeconds(5);
+    private static final Duration WORK_BURST = Duration.ofMinutes(1);
 
-    private record Rate(TokenBuckets allowances, String rule) {
-        Rate(String who, int perSecond, String setting, Clock clock) {
+    private record Limit(TokenBuckets buckets, String rule) {
+        Limit(String who, int perSecond, String setting, Clock clock) {
             this(
-                    new TokenBuckets(perSecond, CALLS_SAVED, clock),
+                    new TokenBuckets(perSecond, CALL_BURST, clock),
                     who + " may make " + perSecond + " calls a second (PQTRUST_LIMIT_" + setting + ")");
         }
 
-        void count(String party) {
-            requireNoWait(allowances.take(party), rule);
+        void count(String key) {
+            requireNoWait(buckets.take(key), rule);
         }
     }
 
-    private final Rate operators;
-    private final Rate users;
-    private final Rate addresses;
+    private final Limit operators;
+    private final Limit users;
+    private final Limit addresses;
     private final TokenBuckets work;
     private final String workRule;
 
     RateLimiter(LimitSettings settings, Clock clock) {
-        operators = new Rate("an operator", settings.operatorRate(), "OPERATOR_RATE", clock);
-        users = new Rate("a user", settings.userRate(), "USER_RATE", clock);
-        addresses = new Rate("without a good token, an address", settings.addressRate(), "ADDRESS_RATE", clock);
-        work = new TokenBuckets(settings.addressWork().toNanos(), WORK_SAVED, clock);
+        operators = new Limit("an operator", settings.operatorRate(), "OPERATOR_RATE", clock);
+        users = new Limit("a user", settings.userRate(), "USER_RATE", clock);
+        addresses = new Limit("without a good token, an address", settings.addressRate(), "ADDRESS_RATE", clock);
+        work = new TokenBuckets(settings.addressWork().toNanos(), WORK_BURST, clock);
         workRule = "calls that prove no key, password or code may cost "
                 + settings.addressWork().toMillis() + " ms a second for each address (PQTRUST_LIMIT_ADDRESS_WORK)";
     }

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * An allowance for each of many parties, which refills steadily. A party's whole state is the time at which its
- * allowance will be full again, and spending moves that time on.
+ * A token bucket for each of many keys. As in the generic cell rate algorithm, a bucket is stored as the time at which
+ * it will be full again.
  */
 final class TokenBuckets {
-    /** Beyond this the party that was quiet for longest is forgotten, which only ever gives it a full allowance. */
+    /** Beyond this the least recently used bucket is dropped, which can only refill it. */
     static final int MAX_PARTIES = 10_000;
 
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
@@ -21,45 +21,45 @@ final class TokenBuckets {
     private final Map<String, Instant> fullAt = new LinkedHashMap<>(16, 0.75f, true);
     private final Clock clock;
     private final double nanosPerUnit;
-    private final Duration saved;
+    private final Duration burst;
     private Instant lastReading = Instant.MIN;
     private Duration setBack = Duration.ZERO;
 
-    /** A quiet party saves up what it is allowed in the time {@code saved}, and may spend that at once. */
-    TokenBuckets(double unitsPerSecond, Duration saved, Clock clock) {
+    /** A bucket holds what it gains in the time {@code burst}. */
+    TokenBuckets(double unitsPerSecond, Duration burst, Clock clock) {
         this.clock = clock;
         this.nanosPerUnit = 1e9 / unitsPerSecond;
-        this.saved = saved;
+        this.burst = burst;
     }
 
     /** Takes one unit and returns zero, or takes nothing and returns how long it is until there is one. */
-    synchronized Duration take(String party) {
+    synchronized Duration take(String key) {
         Instant now = now();
-        Instant next = fullAt(party, now).plusNanos((long) nanosPerUnit);
-        Duration wait = beyondSavings(now, next);
+        Instant next = fullAt(key, now).plusNanos((long) nanosPerUnit);
+        Duration wait = beyondBurst(now, next);
         if (wait.isZero()) {
-            remember(party, next);
+            remember(key, next);
         }
         return wait;
     }
 
     /** For work whose cost is known only afterwards. It may leave a debt. */
-    synchronized void charge(String party, long units) {
+    synchronized void charge(String key, long units) {
         Instant now = now();
-        remember(party, capped(fullAt(party, now).plusNanos((long) (units * nanosPerUnit)), now));
+        remember(key, capped(fullAt(key, now).plusNanos((long) (units * nanosPerUnit)), now));
     }
 
-    /** How long it is until the party's debt is paid, or zero. */
-    synchronized Duration debt(String party) {
+    /** How long it is until the bucket's debt is paid, or zero. */
+    synchronized Duration debt(String key) {
         Instant now = now();
-        return beyondSavings(now, fullAt(party, now));
+        return beyondBurst(now, fullAt(key, now));
     }
 
     synchronized int parties() {
         return fullAt.size();
     }
 
-    /** The clock with its steps back left out, so that they cost nobody anything. */
+    /** The clock without its backward steps, so that those drain no bucket. */
     private Instant now() {
         Instant reading = clock.instant();
         if (reading.isBefore(lastReading)) {
@@ -69,22 +69,22 @@ final class TokenBuckets {
         return reading.plus(setBack);
     }
 
-    private Instant fullAt(String party, Instant now) {
-        Instant full = fullAt.computeIfPresent(party, (_, known) -> known.isAfter(now) ? capped(known, now) : null);
+    private Instant fullAt(String key, Instant now) {
+        Instant full = fullAt.computeIfPresent(key, (_, known) -> known.isAfter(now) ? capped(known, now) : null);
         return full == null ? now : full;
     }
 
     private Instant capped(Instant full, Instant now) {
-        return Collections.min(List.of(full, now.plus(saved).plus(LONGEST_WAIT)));
+        return Collections.min(List.of(full, now.plus(burst).plus(LONGEST_WAIT)));
     }
 
-    private Duration beyondSavings(Instant now, Instant full) {
-        Instant covered = now.plus(saved);
+    private Duration beyondBurst(Instant now, Instant full) {
+        Instant covered = now.plus(burst);
         return full.isAfter(covered) ? Duration.between(covered, full) : Duration.ZERO;
     }
 
-    private void remember(String party, Instant full) {
-        fullAt.put(party, full);
+    private void remember(String key, Instant full) {
+        fullAt.put(key, full);
         if (fullAt.size() > MAX_PARTIES) {
             fullAt.remove(fullAt.keySet().iterator().next());
         }

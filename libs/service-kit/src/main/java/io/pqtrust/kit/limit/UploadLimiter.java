@@ -10,7 +10,10 @@ import org.springframework.stereotype.Component;
 /** Bounds requests' bodies: the size of each, its time to arrive, and the memory of all together. */
 @Component
 public final class UploadLimiter {
-    /** A body of this size needs no room, so logins and revocations go on while large ones are refused. */
+    /**
+     * A body of this size does not count against the quota, so logins and revocations go on while large ones are
+     * refused.
+     */
     public static final int SMALL_BYTES = 16 << 10;
 
     private final FairShareQuota memory;
@@ -22,7 +25,7 @@ public final class UploadLimiter {
     }
 
     public Upload from(String address) {
-        return new Upload(memory.holdFor(address));
+        return new Upload(memory.reserve(address));
     }
 
     public Duration time() {
@@ -35,17 +38,17 @@ public final class UploadLimiter {
                 "a request must arrive within " + time.toSeconds() + " s (PQTRUST_LIMIT_BODY_TIME)");
     }
 
-    private static FairShareQuota halved(long most, String what) {
+    private static FairShareQuota halved(long max, String what) {
         Supplier<OverloadedException> refusal = () -> new OverloadedException(
-                "this replica holds " + most + " " + what + ", and half of that for one address", Duration.ZERO);
-        return new FairShareQuota(new FairShareQuota.Bound(most, refusal), new FairShareQuota.Bound(most / 2, refusal));
+                "this replica holds " + max + " " + what + ", and half of that for one address", Duration.ZERO);
+        return new FairShareQuota(new FairShareQuota.Bound(max, refusal), new FairShareQuota.Bound(max / 2, refusal));
     }
 
     /** One call's body. Close it when the call ends, since what was read from it lives as long. */
     public static final class Upload implements AutoCloseable {
-        private final FairShareQuota.Hold bytes;
+        private final FairShareQuota.Reservation bytes;
 
-        private Upload(FairShareQuota.Hold bytes) {
+        private Upload(FairShareQuota.Reservation bytes) {
             this.bytes = bytes;
         }
 

@@ -18,7 +18,7 @@ final class EventFormat {
         headers.add(HEADER, Integer.toString(VERSION).getBytes(US_ASCII));
     }
 
-    /** Why this release must not read the event, if it is a later one's. */
+    /** Why the event must not be read, if a later release wrote it in a newer format. */
     static Optional<String> refusal(Headers headers) {
         return Optional.ofNullable(headers.lastHeader(HEADER))
                 .map(Header::value)

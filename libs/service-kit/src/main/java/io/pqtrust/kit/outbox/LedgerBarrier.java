@@ -8,8 +8,8 @@ import java.util.UUID;
 import org.springframework.stereotype.Component;
 
 /**
- * Finds out when this database has heard of all that was ever sent to the ledger. An inquiry queues behind the records in
- * Kafka, so its answer also covers those that were still on their way.
+ * Finds out when this database has applied all that was ever sent to the ledger. A barrier (an "inquiry" in the
+ * events) queues behind the records in Kafka, so its answer also covers those that were still in flight.
  */
 @Component
 public final class LedgerBarrier {

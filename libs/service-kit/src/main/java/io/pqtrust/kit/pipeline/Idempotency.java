@@ -33,19 +33,19 @@ public final class Idempotency {
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
-    private final GroupCommit inserts;
+    private final GroupCommit groupCommit;
     private final Sealer sealer;
     private final RetentionClock retention;
 
     Idempotency(
             JdbcClient jdbc,
             TransactionTemplate transactions,
-            GroupCommit inserts,
+            GroupCommit groupCommit,
             Sealer sealer,
             RetentionClock retention) {
         this.jdbc = jdbc;
         this.transactions = transactions;
-        this.inserts = inserts;
+        this.groupCommit = groupCommit;
         this.sealer = sealer;
         this.retention = retention;
     }
@@ -84,7 +84,7 @@ public final class Idempotency {
                 });
         Supplier<R> first = () -> {
             R answer = write.get();
-            inserts.add(
+            groupCommit.add(
                     "INSERT INTO kit.answers (id, request, answer, created_at) VALUES (?, ?, ?, ?)",
                     id,
                     fingerprint,
@@ -94,7 +94,7 @@ public final class Idempotency {
         };
         if (operation.commit() == Operation.Commit.GROUP) {
             try {
-                return earlier.get().orElseGet(() -> inserts.together(first));
+                return earlier.get().orElseGet(() -> groupCommit.together(first));
             } catch (DuplicateKeyException e) {
                 // Two attempts ran side by side. Nothing of this one was stored, or has left the process.
                 return earlier.get().orElseThrow(() -> e);

@@ -27,8 +27,11 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 public final class AdmissionControl {
     private static final Set<Algorithm.Family> UNQUEUED = EnumSet.of(Algorithm.Family.ML_DSA, Algorithm.Family.ML_KEM);
 
-    /** Behind less work than this, a caller holds its place and its connection no longer than any other call does. */
-    private static final Duration BRIEF = Duration.ofMillis(100);
+    /**
+     * With a shorter backlog than this, a waiting call holds its permit and its connection no longer than any other
+     * call.
+     */
+    private static final Duration SHORT_BACKLOG = Duration.ofMillis(100);
 
     private final QueueSettings settings;
     private final MeterRegistry meters;
@@ -38,7 +41,7 @@ public final class AdmissionControl {
     private final AtomicInteger inProgress = new AtomicInteger();
     private final AtomicInteger queued = new AtomicInteger();
     private final AtomicInteger queuedWithConnection = new AtomicInteger();
-    private final AtomicInteger aheadWithConnection = new AtomicInteger();
+    private final AtomicInteger prioritizedWithConnection = new AtomicInteger();
 
     AdmissionControl(
             QueueSettings settings,
@@ -103,17 +106,17 @@ public final class AdmissionControl {
                 return;
             }
             AlgorithmQueue queue = of(algorithm);
-            Duration signing = queue.usualTime(KeyOperation.SIGN);
-            int connection = signing.compareTo(BRIEF) > 0 ? 1 : 0;
+            Duration signing = queue.estimate(KeyOperation.SIGN);
+            int connection = signing.compareTo(SHORT_BACKLOG) > 0 ? 1 : 0;
             try {
-                if (aheadWithConnection.addAndGet(connection) > Math.max(1, connections / 4) && connection > 0) {
+                if (prioritizedWithConnection.addAndGet(connection) > Math.max(1, connections / 4) && connection > 0) {
                     throw queue.refusal(signing);
                 }
                 prioritized = true;
                 step.run();
             } finally {
                 prioritized = false;
-                aheadWithConnection.addAndGet(-connection);
+                prioritizedWithConnection.addAndGet(-connection);
             }
         }
 
@@ -138,7 +141,8 @@ public final class AdmissionControl {
             try {
                 Duration backlog = queue.backlog();
                 boolean crowded = calls > settings.calls() / 2 || (connection > 0 && holders > connections / 2);
-                if (admittedTo.add(algorithm) && backlog.compareTo(crowded ? BRIEF : settings.longestWait()) > 0) {
+                if (admittedTo.add(algorithm)
+                        && backlog.compareTo(crowded ? SHORT_BACKLOG : settings.longestWait()) > 0) {
                     throw queue.refusal(backlog);
                 }
                 return queue.run(operation, work);

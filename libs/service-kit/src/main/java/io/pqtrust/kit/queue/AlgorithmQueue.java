@@ -19,12 +19,12 @@ import java.util.function.Supplier;
 /** One algorithm's threads, and the work that waits for them. */
 final class AlgorithmQueue {
     /** Until an operation has been timed once. */
-    private static final Duration GUESS = Duration.ofMillis(100);
+    private static final Duration INITIAL_ESTIMATE = Duration.ofMillis(100);
 
     private final Algorithm algorithm;
 
     private final ThreadPoolExecutor threads;
-    private final Map<KeyOperation, Duration> usualTimes = new ConcurrentHashMap<>();
+    private final Map<KeyOperation, Duration> estimates = new ConcurrentHashMap<>();
     private final Map<KeyOperation, AtomicInteger> unfinished = new ConcurrentHashMap<>();
     private final Counter refusals;
 
@@ -58,17 +58,17 @@ final class AlgorithmQueue {
                 .register(meters);
     }
 
-    /** How long what is here would take. */
+    /** How long the queued and running operations will take. */
     Duration backlog() {
         return unfinished.entrySet().stream()
                 .map(kind ->
-                        usualTime(kind.getKey()).multipliedBy(kind.getValue().get()))
+                        estimate(kind.getKey()).multipliedBy(kind.getValue().get()))
                 .reduce(Duration.ZERO, Duration::plus)
                 .dividedBy(threads.getMaximumPoolSize());
     }
 
-    Duration usualTime(KeyOperation operation) {
-        return usualTimes.getOrDefault(operation, GUESS);
+    Duration estimate(KeyOperation operation) {
+        return estimates.getOrDefault(operation, INITIAL_ESTIMATE);
     }
 
     OverloadedException refusal(Duration pause) {
@@ -94,7 +94,7 @@ final class AlgorithmQueue {
     private <T> T timed(KeyOperation operation, Supplier<T> work) {
         long start = System.nanoTime();
         T result = work.get();
-        usualTimes.merge(
+        estimates.merge(
                 operation,
                 Duration.ofNanos(System.nanoTime() - start),
                 (usual, last) -> Collections.min(List.of(last, usual.multipliedBy(2))));

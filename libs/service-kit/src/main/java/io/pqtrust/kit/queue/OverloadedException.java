@@ -3,7 +3,10 @@ package io.pqtrust.kit.queue;
 import io.pqtrust.api.ProblemCode;
 import java.time.Duration;
 
-/** Work that was not done for lack of room. It is no {@link ProblemException}, so that no check takes it for its verdict. */
+/**
+ * A refusal for lack of capacity. It is no {@link ProblemException}, so that no check mistakes it for an invalid
+ * input.
+ */
 public final class OverloadedException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -14,7 +17,7 @@ public final class OverloadedException extends RuntimeException {
         this(ProblemCode.OVERLOADED, cause, pause);
     }
 
-    /** For the lack of room in a caller's own share. */
+    /** For a limit on one caller. */
     public OverloadedException(ProblemCode code, String cause, Duration pause) {
         super(cause + "; try again", null, false, false);
         this.code = code;

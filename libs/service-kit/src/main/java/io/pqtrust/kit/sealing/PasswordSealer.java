@@ -34,8 +34,8 @@ public final class PasswordSealer {
     // OWASP's first choice for Argon2id. Two at a time leave a 256 MB heap room for everything else.
     private static final int MEMORY_KIB = 46 << 10;
     private static final int ITERATIONS = 1;
-    private static final int AT_A_TIME = 2;
-    private static final Duration QUEUE = Duration.ofSeconds(3);
+    private static final int MAX_CONCURRENT = 2;
+    private static final Duration MAX_WAIT = Duration.ofSeconds(3);
 
     private static final int SALT_BYTES = 16;
     private static final int HEADER_BYTES = 1 + 2 * Integer.BYTES + SALT_BYTES;
@@ -47,7 +47,7 @@ public final class PasswordSealer {
     private final Sealer sealer;
     private final JdbcClient jdbc;
     private final Clock clock;
-    private final Semaphore turns = new Semaphore(AT_A_TIME, true);
+    private final Semaphore permits = new Semaphore(MAX_CONCURRENT, true);
 
     PasswordSealer(Sealer sealer, JdbcClient jdbc, Clock clock) {
         this.sealer = sealer;
@@ -73,7 +73,7 @@ public final class PasswordSealer {
                 .putInt(ITERATIONS)
                 .put(Randomness.bytes(SALT_BYTES))
                 .array();
-        byte[] box = SealedBox.seal(inTurn(() -> stretch(password, header, call)), context, value);
+        byte[] box = SealedBox.seal(withPermit(() -> stretch(password, header, call)), context, value);
         return sealer.seal(
                 context,
                 Secret.of(ByteBuffer.allocate(HEADER_BYTES + box.length)
@@ -97,14 +97,14 @@ public final class PasswordSealer {
                                 () -> new ProblemException(ProblemCode.CHALLENGE_FAILED, "the password is wrong")));
     }
 
-    /** Runs any costly trial of a password in its turn, and counts it as a wrong guess unless it returns. */
+    /** Runs a costly check of a password, and counts it as a wrong guess unless it returns. */
     public <T> T guess(String context, CallContext call, Supplier<T> trial) {
         if (TransactionSynchronizationManager.isActualTransactionActive()) {
             throw new IllegalStateException("a password is tried outside any transaction");
         }
-        // An address that has had its share of work neither waits for a turn nor uses up a guess.
+        // An address that is over its work limit is refused here, before it takes a permit or uses up a guess.
         call.charge(Duration.ZERO);
-        T result = inTurn(() -> {
+        T result = withPermit(() -> {
             countGuess(context);
             try {
                 return trial.get();
@@ -144,10 +144,11 @@ public final class PasswordSealer {
         }
     }
 
-    private <T> T inTurn(Supplier<T> hash) {
+    private <T> T withPermit(Supplier<T> hash) {
         try {
-            if (!turns.tryAcquire(QUEUE.toMillis(), TimeUnit.MILLISECONDS)) {
-                throw new OverloadedException("this replica checks " + AT_A_TIME + " passwords at once", Duration.ZERO);
+            if (!permits.tryAcquire(MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw new OverloadedException(
+                        "this replica checks " + MAX_CONCURRENT + " passwords at once", Duration.ZERO);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -156,7 +157,7 @@ public final class PasswordSealer {
         try {
             return hash.get();
         } finally {
-            turns.release();
+            permits.release();
         }
     }
 

@@ -22,7 +22,7 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Resealer {
     private static final Logger LOG = LoggerFactory.getLogger(Resealer.class);
-    private static final Duration WHILE_THE_CALLER_WAITS = Duration.ofSeconds(5);
+    private static final Duration FOREGROUND_TIME = Duration.ofSeconds(5);
 
     private static final int BATCH = 100;
 
@@ -43,7 +43,7 @@ public final class Resealer {
     /** Does as much as an operator can wait for, in the caller's transaction. The rest follows in the background. */
     public void begin() {
         long start = System.nanoTime();
-        passIfDue(() -> System.nanoTime() - start < WHILE_THE_CALLER_WAITS.toNanos());
+        passIfDue(() -> System.nanoTime() - start < FOREGROUND_TIME.toNanos());
     }
 
     List<SealedColumn> columns() {

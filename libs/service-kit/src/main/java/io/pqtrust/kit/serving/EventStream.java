@@ -18,7 +18,7 @@ import org.springframework.web.servlet.function.ServerResponse;
 final class EventStream {
     private EventStream() {}
 
-    static <R extends Message> ServerResponse of(Rpc<?, R> operation, Streams.Opened<R> stream) {
+    static <R extends Message> ServerResponse of(Rpc<?, R> rpc, Streams.Opened<R> stream) {
         return ServerResponse.ok()
                 .header(HttpHeaders.CACHE_CONTROL, "no-store")
                 // Asks a proxy not to hold events back.
@@ -29,7 +29,7 @@ final class EventStream {
                     try {
                         stream.pump(event -> send(response, text(event)));
                     } catch (RuntimeException failure) {
-                        end(response, Failures.toProblem(operation.operation(), failure));
+                        end(response, Failures.toProblem(rpc.operation(), failure));
                     }
                     return null;
                 });

@@ -84,7 +84,7 @@ class GrpcEndpoint {
 
     private ServerServiceDefinition define(Api api) {
         List<ServerMethodDefinition<ByteString, ?>> methods = new ArrayList<>();
-        api.rpcs().forEach(operation -> methods.add(bind(operation)));
+        api.rpcs().forEach(rpc -> methods.add(bind(rpc)));
         ServiceDescriptor.Builder described = ServiceDescriptor.newBuilder(
                         api.service().getName())
                 .setSchemaDescriptor(api.service().getSchemaDescriptor());
@@ -97,29 +97,28 @@ class GrpcEndpoint {
         return service.build();
     }
 
-    private <Q extends Message, R extends Message> ServerMethodDefinition<ByteString, R> bind(Rpc<Q, R> operation) {
-        return ServerMethodDefinition.create(GrpcRequests.unparsed(operation), (call, headers) -> {
+    private <Q extends Message, R extends Message> ServerMethodDefinition<ByteString, R> bind(Rpc<Q, R> rpc) {
+        return ServerMethodDefinition.create(GrpcRequests.unparsed(rpc), (call, headers) -> {
             var metadata = new CallMetadata(
                     RequestTelemetry.Protocol.GRPC,
                     uploads.address(call, headers),
                     () -> Credentials.of(headers.get(Headers.AUTHORIZATION), ClientChain.of(call)),
                     headers.get(TRACEPARENT),
                     headers.get(Headers.IDEMPOTENCY_KEY));
-            ServerCallHandler<ByteString, R> calls = Streams.serves(operation)
-                    ? ServerCalls.asyncServerStreamingCall(
-                            (request, events) -> stream(operation, request, metadata, events))
-                    : ServerCalls.asyncUnaryCall((request, answer) -> serve(operation, request, metadata, answer));
+            ServerCallHandler<ByteString, R> calls = Streams.serves(rpc)
+                    ? ServerCalls.asyncServerStreamingCall((request, events) -> stream(rpc, request, metadata, events))
+                    : ServerCalls.asyncUnaryCall((request, answer) -> serve(rpc, request, metadata, answer));
             return calls.startCall(call, headers);
         });
     }
 
     private <Q extends Message, R extends Message> void serve(
-            Rpc<Q, R> operation, ByteString request, CallMetadata metadata, StreamObserver<R> observer) {
+            Rpc<Q, R> rpc, ByteString request, CallMetadata metadata, StreamObserver<R> observer) {
         R answer;
         try {
-            answer = pipeline.call(operation.operation(), metadata, _ -> GrpcRequests.read(operation, request));
+            answer = pipeline.call(rpc.operation(), metadata, _ -> GrpcRequests.read(rpc, request));
         } catch (RuntimeException failure) {
-            observer.onError(status(Failures.toProblem(operation.operation(), failure)));
+            observer.onError(status(Failures.toProblem(rpc.operation(), failure)));
             return;
         }
         observer.onNext(answer);
@@ -127,15 +126,14 @@ class GrpcEndpoint {
     }
 
     private <Q extends Message, R extends Message> void stream(
-            Rpc<Q, R> operation, ByteString request, CallMetadata metadata, StreamObserver<R> observer) {
+            Rpc<Q, R> rpc, ByteString request, CallMetadata metadata, StreamObserver<R> observer) {
         var events = (ServerCallStreamObserver<R>) observer;
         // With a handler, sending to a reader who has just gone is no error.
         events.setOnCancelHandler(() -> {});
         try {
-            streams.open(operation, metadata, () -> GrpcRequests.read(operation, request))
-                    .pump(new GrpcSink<>(events));
+            streams.open(rpc, metadata, () -> GrpcRequests.read(rpc, request)).pump(new GrpcSink<>(events));
         } catch (RuntimeException failure) {
-            observer.onError(status(Failures.toProblem(operation.operation(), failure)));
+            observer.onError(status(Failures.toProblem(rpc.operation(), failure)));
         }
     }
 

@@ -14,15 +14,14 @@ import java.io.UncheckedIOException;
 
 /** Leaves a request as bytes until its caller is admitted. gRPC would parse it first, and call a bad one its own failure. */
 final class GrpcRequests implements MethodDescriptor.Marshaller<ByteString> {
-    static <R extends Message> MethodDescriptor<ByteString, R> unparsed(Rpc<?, R> operation) {
-        return operation.method().toBuilder(
-                        new GrpcRequests(), operation.method().getResponseMarshaller())
+    static <R extends Message> MethodDescriptor<ByteString, R> unparsed(Rpc<?, R> rpc) {
+        return rpc.method().toBuilder(new GrpcRequests(), rpc.method().getResponseMarshaller())
                 .build();
     }
 
     @SuppressWarnings("unchecked") // A message's parser gives that message's type.
-    static <Q extends Message> Q read(Rpc<Q, ?> operation, ByteString encoded) {
-        Q empty = operation.emptyRequest();
+    static <Q extends Message> Q read(Rpc<Q, ?> rpc, ByteString encoded) {
+        Q empty = rpc.emptyRequest();
         MessageLimits.requireFewFields(empty.getDescriptorForType(), encoded);
         try {
             return (Q) empty.getParserForType().parseFrom(encoded);

@@ -46,10 +46,10 @@ final class GrpcUploads extends ServerStreamTracer.Factory implements ServerInte
     private final UploadLimiter uploads;
     private final ClientAddresses addresses;
     private final Map<Guarded<?, ?>, EvictionPolicy.Wait> arriving = new ConcurrentHashMap<>();
-    private final int mostArriving;
+    private final int maxArriving;
 
     GrpcUploads(UploadLimiter uploads, ClientAddresses addresses, LimitSettings limits) {
-        mostArriving = limits.connections();
+        maxArriving = limits.connections();
         this.uploads = uploads;
         this.addresses = addresses;
         timer.setRemoveOnCancelPolicy(true);
@@ -78,7 +78,7 @@ final class GrpcUploads extends ServerStreamTracer.Factory implements ServerInte
         String address = address(call, headers);
         UploadLimiter.Upload upload = uploads.from(address);
         var guarded = new Guarded<>(call);
-        makeRoom();
+        evictIfFull();
         arriving.put(guarded, new EvictionPolicy.Wait(address, System.nanoTime()));
         requireNonNull(BYTES.get()).listener = size -> guarded.unlessRefused(() -> upload.reach(size));
         Future<?> deadline = timer.schedule(
@@ -121,15 +121,15 @@ final class GrpcUploads extends ServerStreamTracer.Factory implements ServerInte
     }
 
     /** One connection can leave hundreds of calls unfinished. Refusing the newest would let it shut everyone out. */
-    private void makeRoom() {
-        if (arriving.size() < mostArriving) {
+    private void evictIfFull() {
+        if (arriving.size() < maxArriving) {
             return;
         }
         ProblemException refusal = new OverloadedException(
-                        "this replica holds " + mostArriving + " unfinished requests (PQTRUST_LIMIT_CONNECTIONS)",
+                        "this replica holds " + maxArriving + " unfinished requests (PQTRUST_LIMIT_CONNECTIONS)",
                         Duration.ZERO)
                 .toProblem();
-        for (var chosen : EvictionPolicy.choose(arriving.entrySet(), Map.Entry::getValue, mostArriving)) {
+        for (var chosen : EvictionPolicy.choose(arriving.entrySet(), Map.Entry::getValue, maxArriving)) {
             arriving.remove(chosen.getKey());
             chosen.getKey().refuse(refusal);
         }

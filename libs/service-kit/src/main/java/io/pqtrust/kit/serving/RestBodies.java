@@ -14,7 +14,7 @@ import org.springframework.http.HttpHeaders;
 
 /** Reads a request's body within the limits of {@link UploadLimiter}. */
 final class RestBodies {
-    /** A small body takes no room, so it gets its memory only as it comes. */
+    /** A small body does not count against the quota, so its buffer grows only as the bytes arrive. */
     private static final int FIRST_BYTES = 2 << 10;
 
     private RestBodies() {}

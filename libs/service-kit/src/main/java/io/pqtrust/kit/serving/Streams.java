@@ -27,7 +27,7 @@ import org.springframework.util.function.SingletonSupplier;
 @Component
 final class Streams {
 
-    private static final Duration SIGN_OF_LIFE = Duration.ofSeconds(10);
+    private static final Duration KEEP_ALIVE = Duration.ofSeconds(10);
 
     /** Where events go. It throws once its reader has gone. */
     interface Sink<R> {
@@ -45,16 +45,16 @@ final class Streams {
     }
 
     private final CallPipeline pipeline;
-    private final StreamLimiter places;
+    private final StreamLimiter limiter;
     private volatile boolean stopping;
 
-    Streams(CallPipeline pipeline, StreamLimiter places) {
-        this.places = places;
+    Streams(CallPipeline pipeline, StreamLimiter limiter) {
+        this.limiter = limiter;
         this.pipeline = pipeline;
     }
 
-    static boolean serves(Rpc<?, ?> operation) {
-        return operation.method().getType() == MethodDescriptor.MethodType.SERVER_STREAMING;
+    static boolean serves(Rpc<?, ?> rpc) {
+        return rpc.method().getType() == MethodDescriptor.MethodType.SERVER_STREAMING;
     }
 
     static String cursor(Message message) {
@@ -68,27 +68,26 @@ final class Streams {
                 : (Q) request.toBuilder().setField(cursorField(request), cursor).build();
     }
 
-    <Q extends Message, R extends Message> Opened<R> open(
-            Rpc<Q, R> operation, CallMetadata metadata, Supplier<Q> reader) {
+    <Q extends Message, R extends Message> Opened<R> open(Rpc<Q, R> rpc, CallMetadata metadata, Supplier<Q> reader) {
         SingletonSupplier<Q> request = SingletonSupplier.of(reader);
-        var leave = new AtomicReference<Runnable>(() -> {});
+        var release = new AtomicReference<Runnable>(() -> {});
         R first;
         try {
-            first = pipeline.call(operation.operation(), metadata, caller -> {
-                leave.set(places.take(caller));
+            first = pipeline.call(rpc.operation(), metadata, caller -> {
+                release.set(limiter.take(caller));
                 return request.obtain();
             });
         } catch (RuntimeException refusal) {
-            leave.get().run();
+            release.get().run();
             throw refusal;
         }
         return sink -> {
             try {
-                pump(request.obtain(), first, next -> pipeline.resume(operation.operation(), metadata, next), sink);
+                pump(request.obtain(), first, next -> pipeline.resume(rpc.operation(), metadata, next), sink);
             } catch (IOException readerHasGone) {
                 // Nobody is left to tell.
             } finally {
-                leave.get().run();
+                release.get().run();
             }
         };
     }
@@ -105,7 +104,7 @@ final class Streams {
             }
             R event = call.apply(request);
             request = after(request, cursor(event));
-            if (!cursor(event).isEmpty() || System.nanoTime() - sent >= SIGN_OF_LIFE.toNanos()) {
+            if (!cursor(event).isEmpty() || System.nanoTime() - sent >= KEEP_ALIVE.toNanos()) {
                 sink.send(event);
                 sent = System.nanoTime();
             }

@@ -92,7 +92,10 @@ final class TomcatLimits implements WebServerFactoryCustomizer<TomcatServletWebS
         };
     }
 
-    /** Keeps idle connections from filling the last places, since a new one would wait for one of them to be closed. */
+    /**
+     * Turns keep-alive off near the connection limit, since a new connection would have to wait for an idle one to
+     * close.
+     */
     private static final class KeepAliveLimit extends ValveBase {
         @Override
         public void invoke(Request request, Response response) throws IOException, ServletException {

@@ -50,7 +50,7 @@ public final class CryptoMeters implements KeyOperation.Interceptor, AutoCloseab
 
     private Timer timer(Labels labels) {
         return HistogramBuckets.work("pqtrust.crypto.duration")
-                .description("One operation with a key, without any wait for its turn")
+                .description("One operation with a key, without its wait in a queue")
                 .tags("algorithm", labels.algorithm().name(), "operation", Tags.of(labels.operation()))
                 .register(meters);
     }

@@ -8,8 +8,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
- * Believes the service's clock only as far as PostgreSQL's agrees, which covers a service that starts with a wrong one.
- * Since the two may be one machine's, it also waits an hour before it believes a jump.
+ * Checks the service's clock against PostgreSQL's, which catches a service that starts with a wrong one. The two may
+ * be the same machine's, so a jump is also distrusted for an hour.
  */
 @Component
 public final class CrossCheckedClock implements RetentionClock {
