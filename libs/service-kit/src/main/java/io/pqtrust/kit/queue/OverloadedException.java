@@ -1,6 +1,7 @@
 package io.pqtrust.kit.queue;
 
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
 import java.time.Duration;
 
 /**
