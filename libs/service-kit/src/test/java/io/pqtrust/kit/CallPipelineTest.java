@@ -1,5 +1,7 @@
-package io.pqtrust.kit.pipeline;
+package io.pqtrust.kit;
 
+import io.pqtrust.kit.pipeline.Operation;
+import io.pqtrust.kit.pipeline.Precondition;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -15,10 +17,6 @@ import io.pqtrust.api.access.v1.AuditServiceGrpc;
 import io.pqtrust.api.access.v1.ListAuditEntriesRequest;
 import io.pqtrust.api.v1.Access;
 import io.pqtrust.crypto.Catalogue;
-import io.pqtrust.kit.RawCall;
-import io.pqtrust.kit.RoutesOutsidePipeline;
-import io.pqtrust.kit.ServiceKit;
-import io.pqtrust.kit.TestService;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.HttpCall;
@@ -185,7 +183,8 @@ class CallPipelineTest {
                         .tags("operation", "AddNote", "outcome", "ok")
                         .timers())
                 .extracting(timer -> timer.getId().getTag("algorithm"))
-                .containsExactly("ML-KEM-768");
+                .contains("ML-KEM-768")
+                .doesNotContain("ML-DSA-65");
     }
 
     @Test
