@@ -1,7 +1,5 @@
 package io.pqtrust.kit;
 
-import io.pqtrust.kit.pipeline.Operation;
-import io.pqtrust.kit.pipeline.Precondition;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -19,6 +17,8 @@ import io.pqtrust.api.v1.Access;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.pipeline.Operation;
+import io.pqtrust.kit.pipeline.Precondition;
 import io.pqtrust.kit.serving.HttpCall;
 import io.pqtrust.kit.serving.HttpProtocol;
 import io.pqtrust.kit.serving.HttpReply;
