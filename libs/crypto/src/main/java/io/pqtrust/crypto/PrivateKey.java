@@ -117,6 +117,37 @@ public final class PrivateKey implements Signer {
         return KeyOperation.SIGN.run(algorithm(), () -> key.sign(message));
     }
 
+    /** Signs without passing through the {@link KeyOperation} interceptors, for a caller that applies its own. */
+    public Signer withoutInterceptors() {
+        AlgorithmIdentifier identifier = signatureIdentifier();
+        return new Signer() {
+            @Override
+            public PublicKey publicKey() {
+                return publicKey;
+            }
+
+            @Override
+            public AlgorithmIdentifier signatureIdentifier() {
+                return identifier;
+            }
+
+            @Override
+            public byte[] sign(byte[] message) {
+                return key.sign(message);
+            }
+
+            @Override
+            public Signer primary() {
+                return PrivateKey.this.primary().withoutInterceptors();
+            }
+
+            @Override
+            public Optional<Signer> alternative() {
+                return PrivateKey.this.alternative().map(PrivateKey::withoutInterceptors);
+            }
+        };
+    }
+
     /** An altered ciphertext of the right length gives an unrelated secret or, with some algorithms, a {@link CryptoException}. */
     public Secret decapsulate(byte[] ciphertext) {
         int expected = algorithm().require(Kind.KEM).outputBytes();

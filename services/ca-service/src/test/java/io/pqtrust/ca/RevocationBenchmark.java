@@ -11,12 +11,14 @@ import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.ca.issuance.CertificateTemplate;
 import io.pqtrust.ca.issuance.Issuance;
+import io.pqtrust.ca.issuance.SigningKeyRequest;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.revocation.Revocations;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.RevocationList;
 import java.time.Duration;
@@ -127,7 +129,8 @@ class RevocationBenchmark {
     private List<StoredCertificate> issue(TestService service, String issuer, int count) {
         CertificateTemplate terms = CertificateTemplate.of(
                 service.bean(Profiles.class).named(""), issuer, Name.parse("CN=Benchmark"), List.of());
-        return Stream.generate(() -> service.bean(Issuance.class).issue(terms, key.publicKey()))
+        return Stream.generate(() -> service.bean(Issuance.class)
+                        .issue(SigningKeyRequest.of(terms, key.publicKey()), CallContext.internal()))
                 .limit(count)
                 .toList();
     }

@@ -13,11 +13,13 @@ import io.pqtrust.api.ca.v1.ListCertificatesRequest;
 import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
 import io.pqtrust.ca.issuance.CertificateTemplate;
 import io.pqtrust.ca.issuance.Issuance;
+import io.pqtrust.ca.issuance.SigningKeyRequest;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.pki.x509.CertificateRequest;
@@ -172,7 +174,8 @@ class ScaleBenchmark {
                     names.ints(12, 'a', 'z' + 1).mapToObj(Character::toString).collect(Collectors.joining());
             CertificateTemplate terms = CertificateTemplate.of(
                     service.bean(Profiles.class).named("private"), "", Name.parse("O=Benchmark,CN=" + name), List.of());
-            StoredCertificate stored = service.bean(Issuance.class).issue(terms, key.publicKey());
+            StoredCertificate stored = service.bean(Issuance.class)
+                    .issue(SigningKeyRequest.of(terms, key.publicKey()), CallContext.internal());
             return new Sample(
                     stored.serial().toString(),
                     name,

@@ -89,6 +89,7 @@ final class TestCa {
     private static TestService start() {
         TestService service = new TestService(CaService.class)
                 .with("pqtrust.consortium", "test")
+                .with("spring.main.sources", FakeToken.class.getName())
                 .start();
         String root = service.call(
                         IssuerServiceGrpc.getGetIssuerCertificateMethod(),

@@ -1,15 +1,26 @@
 package io.pqtrust.kit.database;
 
+import static java.util.Objects.requireNonNull;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DataAccessException;
+import org.springframework.dao.OptimisticLockingFailureException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -17,48 +28,106 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * Group commit. A call that only adds rows holds no connection while it works. Its rows then commit all or none, in one
- * transaction with those of the calls that finished beside it, before any of them is answered.
+ * Group commit with optimistic concurrency. A call holds no connection while it works: its writes are collected, and
+ * then commit all or none, in one transaction with those of the calls that finished at the same time. If something that
+ * the call has {@link #guard guarded} changes before then, nothing of it is stored, and it is run again.
  */
 @Component
 public final class GroupCommit {
+    /** After this many conflicts a call takes real locks, so that a stream of other calls cannot starve it. */
+    public static final int OPTIMISTIC_ATTEMPTS = 5;
+
+    private static final Duration LONGEST_TURN_WAIT = Duration.ofSeconds(30);
     private static final ScopedValue<Pending> PENDING = ScopedValue.newInstance();
 
     private final JdbcTemplate jdbc;
     private final TransactionTemplate transactions;
+    private final Revisions revisions;
     private final Coalescer<Pending, Map<Pending, RuntimeException>> commits = new Coalescer<>(this::commit);
 
+    /** One attempt at a call. */
     private static final class Pending {
+        private final List<BooleanSupplier> guards = new ArrayList<>();
         private final List<Row> rows = new ArrayList<>();
+        private final Map<Object, Object> uncommitted = new HashMap<>();
         private final List<Runnable> afterwards = new ArrayList<>();
+        private final List<Semaphore> turns = new ArrayList<>();
     }
 
     private record Row(String statement, List<@Nullable Object> values) {}
 
-    GroupCommit(JdbcTemplate jdbc, TransactionTemplate transactions) {
+    GroupCommit(JdbcTemplate jdbc, TransactionTemplate transactions, Revisions revisions) {
         this.jdbc = jdbc;
         this.transactions = transactions;
+        this.revisions = revisions;
     }
 
-    /** Runs a call that writes by {@link #add} alone, and never reads what it added. Returns once that has committed. */
+    /** Runs a call that writes by {@link #add} alone, perhaps several times, and returns once its writes have committed. */
     public <R> R together(Supplier<R> call) {
-        var pending = new Pending();
-        R result = ScopedValue.where(PENDING, pending).call(call::get);
-        RuntimeException failure = commits.join(pending).get(pending);
-        if (failure != null) {
-            throw failure;
+        for (int attempt = 0; attempt < OPTIMISTIC_ATTEMPTS; attempt++) {
+            try {
+                return attempt(call);
+            } catch (ConcurrencyFailureException conflict) {
+                revisions.refresh();
+            }
         }
-        pending.afterwards.forEach(Runnable::run);
-        return result;
+        return requireNonNull(transactions.execute(_ -> call.get()));
     }
 
-    /** Inserts a row: with its call's others inside {@link #together}, and at once anywhere else. */
+    /** Runs a statement: at the commit inside {@link #together}, and at once anywhere else. */
     public void add(String statement, @Nullable Object... values) {
         if (PENDING.isBound()) {
             PENDING.get().rows.add(new Row(statement, Arrays.asList(values)));
         } else {
             jdbc.update(statement, values);
         }
+    }
+
+    /**
+     * Reads a value that must not change until the caller's writes commit. Whoever changes it must take the same lock.
+     * Inside {@link #together} the lock is taken only at the commit, which reads the value again and compares. In an
+     * ordinary transaction it is taken now.
+     */
+    public <T> T guard(DatabaseLock lock, Supplier<T> read) {
+        if (!PENDING.isBound()) {
+            lock.acquire(jdbc);
+            return read.get();
+        }
+        T seen = read.get();
+        // The value vouches for what the caller reads next, so no cache may be older than it.
+        revisions.refresh();
+        PENDING.get().guards.add(() -> lock.tryAcquire(jdbc) && seen.equals(read.get()));
+        return seen;
+    }
+
+    /** Holds a permit until this attempt has ended. It keeps one replica's calls from conflicting over a busy guard. */
+    public void takeTurn(Semaphore turn) {
+        if (!PENDING.isBound()) {
+            return;
+        }
+        try {
+            if (!turn.tryAcquire(LONGEST_TURN_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw new ProblemException(ProblemCode.UNAVAILABLE, "earlier writes have yet to commit; try again");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ProblemException(ProblemCode.UNAVAILABLE, "the service is stopping; try again", e);
+        }
+        PENDING.get().turns.add(turn);
+    }
+
+    /** Lets the call read what it has added, through {@link #uncommitted}. */
+    public void remember(Object key, Object value) {
+        if (PENDING.isBound()) {
+            PENDING.get().uncommitted.put(key, value);
+        }
+    }
+
+    /** Empty in an ordinary transaction, where the database shows the caller's own writes. */
+    public <T> Optional<T> uncommitted(Object key, Class<T> type) {
+        return PENDING.isBound()
+                ? Optional.ofNullable(PENDING.get().uncommitted.get(key)).map(type::cast)
+                : Optional.empty();
     }
 
     /** Whether rows that are added now commit all or none. */
@@ -82,15 +151,30 @@ public final class GroupCommit {
         }
     }
 
+    private <R> R attempt(Supplier<R> call) {
+        var pending = new Pending();
+        try {
+            R result = ScopedValue.where(PENDING, pending).call(call::get);
+            RuntimeException failure = commits.join(pending).get(pending);
+            if (failure != null) {
+                throw failure;
+            }
+            pending.afterwards.forEach(Runnable::run);
+            return result;
+        } finally {
+            pending.turns.forEach(Semaphore::release);
+        }
+    }
+
     /** Returns each call that failed. A statement that fails has stored nothing, so its calls are tried again singly. */
     private Map<Pending, RuntimeException> commit(List<Pending> calls) {
         var written = new AtomicBoolean();
         try {
-            transactions.executeWithoutResult(_ -> {
-                write(calls);
+            return requireNonNull(transactions.execute(_ -> {
+                Map<Pending, RuntimeException> conflicts = write(calls);
                 written.set(true);
-            });
-            return Map.of();
+                return conflicts;
+            }));
         } catch (RuntimeException failure) {
             boolean singly = calls.size() > 1 && !written.get() && failure instanceof DataAccessException;
             Map<Pending, RuntimeException> failures = new HashMap<>();
@@ -99,12 +183,24 @@ public final class GroupCommit {
         }
     }
 
-    private void write(List<Pending> calls) {
+    /** Calls without guards share batches. The others follow one by one, so that each one's guards see all writes before it. */
+    private Map<Pending, RuntimeException> write(List<Pending> calls) {
         Map<String, List<@Nullable Object[]>> batches = new LinkedHashMap<>();
-        for (Pending call : calls) {
-            call.rows.forEach(row -> batches.computeIfAbsent(row.statement(), _ -> new ArrayList<>())
-                    .add(row.values().toArray()));
-        }
+        calls.stream()
+                .filter(call -> call.guards.isEmpty())
+                .flatMap(call -> call.rows.stream())
+                .forEach(row -> batches.computeIfAbsent(row.statement(), _ -> new ArrayList<>())
+                        .add(row.values().toArray()));
         batches.forEach(jdbc::batchUpdate);
+        Map<Pending, RuntimeException> conflicts = new HashMap<>();
+        for (Pending call : calls) {
+            if (!call.guards.stream().allMatch(BooleanSupplier::getAsBoolean)) {
+                conflicts.put(call, new OptimisticLockingFailureException("a guarded value has changed"));
+            } else if (!call.guards.isEmpty()) {
+                call.rows.forEach(
+                        row -> jdbc.update(row.statement(), row.values().toArray()));
+            }
+        }
+        return conflicts;
     }
 }

@@ -51,6 +51,13 @@ public final class Revisions {
         return ScopedValue.where(current, new Call()).call(call::get);
     }
 
+    /** Makes the call read the revisions again before it next uses a cache. */
+    void refresh() {
+        if (current.isBound()) {
+            current.get().revisions = null;
+        }
+    }
+
     /** A transaction must see its own writes, and what happened while it waited for a lock, so it gets none. */
     private Optional<String> of(String subject) {
         if (!current.isBound() || TransactionSynchronizationManager.isActualTransactionActive()) {

@@ -95,8 +95,9 @@ public final class Idempotency {
         if (operation.commit() == Operation.Commit.GROUP) {
             try {
                 return earlier.get().orElseGet(() -> groupCommit.together(first));
-            } catch (DuplicateKeyException e) {
-                // Two attempts ran side by side. Nothing of this one was stored, or has left the process.
+            } catch (DuplicateKeyException | ProblemException e) {
+                // An attempt that ran beside this one may have won, and spent its code.
+                // Nothing of this one was stored, or has left the process.
                 return earlier.get().orElseThrow(() -> e);
             }
         }

@@ -1,79 +1,52 @@
 package io.pqtrust.ca.certificate;
 
 import io.grpc.ServiceDescriptor;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
-import io.pqtrust.api.ca.v1.GetCertificateStatusRequest;
-import io.pqtrust.api.ca.v1.GetCertificateStatusResponse;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.ca.v1.ListCertificatesRequest;
 import io.pqtrust.api.ca.v1.ListCertificatesResponse;
-import io.pqtrust.api.ca.v1.ReleaseCertificateRequest;
-import io.pqtrust.api.ca.v1.RenewCertificateRequest;
-import io.pqtrust.api.ca.v1.RevocationEffects;
-import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
-import io.pqtrust.api.ca.v1.SurrenderCertificateRequest;
-import io.pqtrust.api.record.v1.RevocationReason;
-import io.pqtrust.api.v1.Access;
-import io.pqtrust.ca.issuance.Issuance;
-import io.pqtrust.ca.issuer.ConsortiumId;
-import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.ca.issuance.OperatorIssuance;
 import io.pqtrust.ca.profile.ProfileRules;
-import io.pqtrust.ca.revocation.Revocations;
 import io.pqtrust.ca.store.CertificateSearch;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.CertificateViews;
-import io.pqtrust.ca.store.FormerUsers;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.auth.Caller;
-import io.pqtrust.kit.auth.Scope;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.kit.serving.Rpc;
+import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
 @Component
 final class CertificateApi implements Api {
-    private final Issuance issuance;
-    private final Revocations revocations;
-    private final Issuers issuers;
     private final HolderRequests holders;
-    private final FormerUsers formerUsers;
     private final CertificateStore store;
     private final CertificateSearch search;
     private final CertificateVerifier verifier;
     private final CertificateViews views;
-    private final ConsortiumId consortium;
-    private final KexAddress kex;
+    private final OperatorIssuance operators;
+    private final StatusRequests statuses;
 
     CertificateApi(
-            Issuance issuance,
-            Revocations revocations,
-            Issuers issuers,
             HolderRequests holders,
-            FormerUsers formerUsers,
             CertificateStore store,
             CertificateSearch search,
             CertificateVerifier verifier,
             CertificateViews views,
-            ConsortiumId consortium,
-            KexAddress kex) {
-        this.issuance = issuance;
-        this.revocations = revocations;
-        this.issuers = issuers;
+            OperatorIssuance operators,
+            StatusRequests statuses) {
         this.holders = holders;
-        this.formerUsers = formerUsers;
         this.store = store;
         this.search = search;
         this.verifier = verifier;
         this.views = views;
-        this.consortium = consortium;
-        this.kex = kex;
+        this.operators = operators;
+        this.statuses = statuses;
     }
 
     @Override
@@ -92,23 +65,11 @@ final class CertificateApi implements Api {
                 Rpc.of(
                         CertificateServiceGrpc.getVerifyCertificateMethod(),
                         (request, call) -> verifier.verify(request)),
-                Rpc.of(CertificateServiceGrpc.getRevokeCertificateMethod(), this::revoke),
-                Rpc.of(CertificateServiceGrpc.getReleaseCertificateMethod(), this::release),
-                Rpc.of(CertificateServiceGrpc.getGetCertificateStatusMethod(), this::status),
-                Rpc.of(CertificateServiceGrpc.getRenewCertificateMethod(), (request, call) -> renew(request)),
-                Rpc.of(CertificateServiceGrpc.getSurrenderCertificateMethod(), this::surrender));
-    }
-
-    private Certificate issue(IssueCertificateRequest request, CallContext call) {
-        Issuance.Issued issued = issuance.issue(request, ProfileRules.DEFAULT, call.caller());
-        return views.describeNew(issued.stored()).toBuilder()
-                .addAllWarnings(issued.warnings())
-                .build();
-    }
-
-    private Certificate renew(RenewCertificateRequest request) {
-        StoredCertificate next = holders.renew(request);
-        return views.describeRenewal(store.get(Serial.parse(request.getSerial())), next);
+                Rpc.inserting(CertificateServiceGrpc.getRevokeCertificateMethod(), statuses::revoke),
+                Rpc.inserting(CertificateServiceGrpc.getReleaseCertificateMethod(), statuses::release),
+                Rpc.of(CertificateServiceGrpc.getGetCertificateStatusMethod(), statuses::status),
+                Rpc.inserting(CertificateServiceGrpc.getRenewCertificateMethod(), holders::renew),
+                Rpc.inserting(CertificateServiceGrpc.getSurrenderCertificateMethod(), holders::surrender));
     }
 
     /** A token's names are matched here and not in SQL, so its pages may be short. */
@@ -125,69 +86,20 @@ final class CertificateApi implements Api {
         return response.build();
     }
 
-    private GetCertificateStatusResponse status(GetCertificateStatusRequest request, CallContext call) {
-        StoredCertificate stored = store.get(Serial.parse(request.getSerial()));
-        Certificate view = views.withoutNames(stored);
-        return GetCertificateStatusResponse.newBuilder()
-                .setCertificate(view)
-                .addAllRelatedRevocations(view.hasRevocation() ? views.relatedRevocations(stored) : List.of())
-                .setConsortium(consortium.value())
-                .setKexUrl(kex.url())
-                .setKexAudience(kex.audience())
-                .build();
-    }
-
-    private Certificate revoke(RevokeCertificateRequest request, CallContext call) {
-        StoredCertificate stored = changeable(request.getSerial(), call.caller());
-        Scope scope = call.caller().scope();
-        RevocationEffects.Builder effects = revocations.revoke(stored, request.getReason(), scope).toBuilder();
-        for (StoredCertificate later : formerUsers.continuationsEndedWith(stored, request.getReason())) {
-            if (!formerUsers.isRevoked(later)) {
-                effects.addAlsoChanged(later.serial().toString());
-            }
-            RevocationEffects more = revocations.revoke(later.requireWithin(scope), request.getReason(), scope);
-            effects.addAllAlsoChanged(more.getAlsoChangedList())
-                    .setCancelledCodes(effects.getCancelledCodes() + more.getCancelledCodes());
-        }
-        return withEffects(views.describe(stored), effects.build());
-    }
-
-    private Certificate surrender(SurrenderCertificateRequest request, CallContext call) {
-        RevocationEffects effects = holders.surrender(request);
-        return withEffects(views.withoutNames(store.get(Serial.parse(request.getSerial()))), effects);
-    }
-
-    private static Certificate withEffects(Certificate view, RevocationEffects effects) {
-        return effects.equals(RevocationEffects.getDefaultInstance())
-                ? view
-                : view.toBuilder().setEffects(effects).build();
-    }
-
-    private Certificate release(ReleaseCertificateRequest request, CallContext call) {
-        StoredCertificate stored = changeable(request.getSerial(), call.caller());
-        revocations.release(stored);
-        formerUsers.continuationsEndedWith(stored, RevocationReason.REVOCATION_REASON_CERTIFICATE_HOLD).stream()
-                .filter(later -> !formerUsers.isRevoked(later))
-                .forEach(later ->
-                        revocations.release(later.requireWithin(call.caller().scope())));
-        return views.describe(stored);
-    }
-
     private StoredCertificate visible(String serial, Caller caller) {
         return store.get(Serial.parse(serial)).requireWithin(caller.scope());
     }
 
-    private StoredCertificate changeable(String serial, Caller caller) {
-        StoredCertificate stored =
-                store.get(issuers.resolve(Serial.parse(serial))).requireWithin(caller.scope());
-        if (stored.isAuthority()) {
-            if (caller.access() != Access.ACCESS_ADMIN) {
-                throw new ProblemException(
-                        ProblemCode.FORBIDDEN,
-                        stored.certificate() + " is an issuer's, whose status only an admin may change");
-            }
-            caller.scope().requireEverything("change an issuer's status");
-        }
-        return stored;
+    private Certificate issue(IssueCertificateRequest request, CallContext call) {
+        var order = new OperatorIssuance.Order(
+                PkiFile.of(request.getCsr().toByteArray()).request(),
+                request.getIssuer(),
+                request.getProfile(),
+                request.getAltNamesList(),
+                request.getValidity());
+        OperatorIssuance.Issued issued = operators.issue(order, ProfileRules.DEFAULT, call);
+        return views.describeNew(issued.stored()).toBuilder()
+                .addAllWarnings(issued.warnings())
+                .build();
     }
 }

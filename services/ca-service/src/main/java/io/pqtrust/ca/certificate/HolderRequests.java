@@ -3,16 +3,18 @@ package io.pqtrust.ca.certificate;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.RenewCertificateRequest;
 import io.pqtrust.api.ca.v1.RevocationEffects;
 import io.pqtrust.api.ca.v1.SurrenderCertificateRequest;
-import io.pqtrust.ca.issuance.Issuance;
+import io.pqtrust.ca.issuance.Renewal;
 import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.ca.revocation.Revocations;
 import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.CertificateViews;
 import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StoredCertificate;
-import io.pqtrust.kit.audit.AuditEvent;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.record.HolderProof;
 import io.pqtrust.pki.x509.CertificateRequest;
@@ -24,48 +26,56 @@ import org.springframework.stereotype.Component;
 final class HolderRequests {
     private final CertificateStore store;
     private final RenewalChains lines;
-    private final Issuance issuance;
     private final Revocations revocations;
     private final ConsortiumId consortium;
+    private final Renewal renewal;
+    private final CertificateViews views;
 
     HolderRequests(
             CertificateStore store,
             RenewalChains lines,
-            Issuance issuance,
             Revocations revocations,
-            ConsortiumId consortium) {
+            ConsortiumId consortium,
+            Renewal renewal,
+            CertificateViews views) {
         this.store = store;
         this.lines = lines;
-        this.issuance = issuance;
         this.revocations = revocations;
         this.consortium = consortium;
+        this.renewal = renewal;
+        this.views = views;
     }
 
-    StoredCertificate renew(RenewCertificateRequest request) {
+    Certificate renew(RenewCertificateRequest request, CallContext call) {
         StoredCertificate renewed = store.get(Serial.parse(request.getSerial()));
         CertificateRequest csr = PkiFile.of(request.getCsr().toByteArray()).request();
         requireSigned(
-                renewed, HolderProof.renewal(consortium.value(), renewed.certificate(), csr), request.getSignature());
-        return issuance.renew(renewed, csr);
+                renewed,
+                HolderProof.renewal(consortium.value(), renewed.certificate(), csr),
+                request.getSignature(),
+                call);
+        return views.describeRenewal(renewed, renewal.renew(renewed, csr, call));
     }
 
-    RevocationEffects surrender(SurrenderCertificateRequest request) {
+    Certificate surrender(SurrenderCertificateRequest request, CallContext call) {
         StoredCertificate stored = store.get(Serial.parse(request.getSerial()));
         Revocations.requireKnown(request.getReason());
         requireSigned(
                 stored,
                 HolderProof.surrender(consortium.value(), stored.certificate(), request.getReason()),
-                request.getSignature());
-        return revocations.surrender(stored, request.getReason());
+                request.getSignature(),
+                call);
+        RevocationEffects effects = revocations.surrender(stored, request.getReason(), call);
+        return StatusRequests.withEffects(views.withoutNames(stored), effects);
     }
 
-    private void requireSigned(StoredCertificate about, byte[] message, ByteString signature) {
+    private void requireSigned(StoredCertificate about, byte[] message, ByteString signature, CallContext call) {
         StoredCertificate signer = lines.signerOf(about);
         if (!signer.certificate().publicKey().verifies(message, signature.toByteArray())) {
             throw new ProblemException(
                     ProblemCode.CHALLENGE_FAILED,
                     "the signature does not verify under the key of " + signer.certificate());
         }
-        AuditEvent.by("holder of " + signer.serial());
+        call.authenticatedAs("holder of " + signer.serial());
     }
 }

@@ -15,16 +15,23 @@ import org.springframework.stereotype.Component;
 
 @Component
 final class CodeApi implements Api {
-    private final Codes codes;
-    private final TokenCodes tokenCodes;
+    private final CodeStore codes;
     private final EnrollmentDryRun dryRuns;
     private final CertificateViews views;
+    private final CodeCreation creation;
+    private final CodeRedemption redemption;
 
-    CodeApi(Codes codes, TokenCodes tokenCodes, EnrollmentDryRun dryRuns, CertificateViews views) {
+    CodeApi(
+            CodeStore codes,
+            EnrollmentDryRun dryRuns,
+            CertificateViews views,
+            CodeCreation creation,
+            CodeRedemption redemption) {
         this.codes = codes;
-        this.tokenCodes = tokenCodes;
         this.dryRuns = dryRuns;
         this.views = views;
+        this.creation = creation;
+        this.redemption = redemption;
     }
 
     @Override
@@ -35,34 +42,30 @@ final class CodeApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(
-                        CodeServiceGrpc.getCreateCodeMethod(),
-                        (request, call) ->
-                                tokenCodes.giveTo(call.caller(), () -> codes.create(request, call.caller()))),
-                Rpc.of(
-                        CodeServiceGrpc.getCheckEnrollmentMethod(),
-                        (request, call) -> dryRuns.check(request, call.caller())),
+                Rpc.of(CodeServiceGrpc.getCreateCodeMethod(), creation::create),
+                Rpc.of(CodeServiceGrpc.getCheckEnrollmentMethod(), dryRuns::check),
                 Rpc.of(CodeServiceGrpc.getListCodesMethod(), this::list),
                 Rpc.of(
                         CodeServiceGrpc.getCancelCodeMethod(),
                         (request, call) ->
                                 codes.cancel(request.getId(), call.caller().scope())),
                 Rpc.of(CodeServiceGrpc.getLookUpCodeMethod(), (request, call) -> codes.lookUp(request.getCode())),
-                Rpc.of(
+                Rpc.inserting(
                         CodeServiceGrpc.getRedeemCodeMethod(),
-                        (request, call) -> views.describe(codes.redeem(
+                        (request, call) -> views.describeNew(redemption.redeem(
                                 request.getCode(),
-                                PkiFile.of(request.getCsr().toByteArray()).request()))));
+                                PkiFile.of(request.getCsr().toByteArray()).request(),
+                                call))));
     }
 
     private ListCodesResponse list(ListCodesRequest request, CallContext call) {
         Page page = Page.of(request.getLimit(), request.getCursor());
-        List<Codes.Stored> fetched = codes.newestFirst(page);
+        List<CodeStore.Stored> fetched = codes.newestFirst(page);
         var response = ListCodesResponse.newBuilder();
         page.items(fetched).stream()
                 .filter(code -> code.isWithin(call.caller().scope()))
                 .forEach(code -> response.addCodes(code.view()));
-        page.nextCursor(fetched, Codes.Stored::number).ifPresent(response::setNextCursor);
+        page.nextCursor(fetched, CodeStore.Stored::number).ifPresent(response::setNextCursor);
         return response.build();
     }
 }

@@ -6,6 +6,7 @@ import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.auth.Authenticator;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.record.CodeText;
 import io.pqtrust.pki.x509.CertificateRequest;
 import java.util.Optional;
@@ -14,10 +15,12 @@ import org.springframework.stereotype.Component;
 /** Lets a code stand in for a token, on the routes that say so. Whether it is still open is judged when it is spent. */
 @Component
 public final class CodeAuthenticator implements Authenticator {
-    private final Codes codes;
+    private final CodeStore codes;
+    private final CodeRedemption redemption;
 
-    CodeAuthenticator(Codes codes) {
+    CodeAuthenticator(CodeStore codes, CodeRedemption redemption) {
         this.codes = codes;
+        this.redemption = redemption;
     }
 
     @Override
@@ -35,7 +38,7 @@ public final class CodeAuthenticator implements Authenticator {
         return codes.lookUp(bearer.token().orElseThrow().reveal());
     }
 
-    public StoredCertificate redeem(Caller bearer, CertificateRequest request) {
-        return codes.redeem(bearer.token().orElseThrow().reveal(), request);
+    public StoredCertificate redeem(CertificateRequest request, CallContext call) {
+        return redemption.redeem(call.caller().token().orElseThrow().reveal(), request, call);
     }
 }

@@ -3,49 +3,45 @@ package io.pqtrust.ca.code;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.CodeState;
 import io.pqtrust.api.ca.v1.EnrollmentCode;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.SubjectIndex;
-import io.pqtrust.crypto.Transcript;
-import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.auth.Scope;
-import io.pqtrust.pki.record.Records;
+import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.x509.AltName;
 import io.pqtrust.pki.x509.Name;
+import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Keeps a code from undoing a person's revocation or hold. A person is known by their subject. */
 @Component
 public final class SubjectCodes {
-    private final JdbcClient jdbc;
     private final SubjectIndex subjects;
     private final CaRegistry registry;
     private final Clock clock;
+    private final CodeStore codes;
+    private final CertificateStore certificates;
 
-    SubjectCodes(JdbcClient jdbc, SubjectIndex subjects, CaRegistry registry, Clock clock) {
-        this.jdbc = jdbc;
+    SubjectCodes(
+            SubjectIndex subjects, CaRegistry registry, Clock clock, CodeStore codes, CertificateStore certificates) {
         this.subjects = subjects;
         this.registry = registry;
         this.clock = clock;
-    }
-
-    /** The same for names that differ only in order or case. */
-    static byte[] hash(Name subject) {
-        Transcript all = Transcript.of("code subject");
-        subject.searchTerms().stream().sorted().forEach(all::add);
-        return all.hash();
+        this.codes = codes;
+        this.certificates = certificates;
     }
 
     /**
@@ -55,33 +51,31 @@ public final class SubjectCodes {
      */
     public int cancelFor(StoredCertificate revoked, Scope scope, Optional<Instant> sparedFrom) {
         Name holder = revoked.metadata().holder();
-        String[] ids = jdbc
-                .sql("""
-                        SELECT id, terms FROM codes
-                        WHERE serial IS NULL AND NOT cancelled AND expires_at > ? AND (subject_hash = ? OR subject_hash IS NULL)
-                            AND (created_at >= ?::timestamptz) IS NOT TRUE""")
-                .params(Sql.time(clock.instant()), hash(holder))
-                .param(sparedFrom.map(Sql::time).orElse(null))
-                .query((row, index) -> Records.stored(EnrollmentCode.parser(), row.getBytes("terms")).toBuilder()
-                        .setId(row.getString("id"))
-                        .build())
-                .list()
-                .stream()
+        List<EnrollmentCode> open = codes.openFor(holder, sparedFrom).stream()
+                .filter(stored -> stored.isWithin(scope))
+                .map(CodeStore.Stored::view)
                 .filter(code -> SubjectIndex.isSameHolder(
                         holder,
                         revoked.certificate().altNames(),
                         Name.decode(code.getSubjectDer().toByteArray()),
                         altNames(code)))
-                .filter(code -> new Codes.Stored(0, code, Optional.empty()).isWithin(scope))
-                .map(EnrollmentCode::getId)
-                .toArray(String[]::new);
-        return jdbc.sql("UPDATE codes SET cancelled = true, sealed = NULL WHERE id = ANY (?) AND serial IS NULL")
-                .param(ids)
-                .update();
+                .map(codes::guard)
+                .filter(code -> code.getState() == CodeState.CODE_STATE_OPEN)
+                .toList();
+        open.forEach(codes::markCancelled);
+        return open.size();
+    }
+
+    /** Whether the newest renewal of a certificate is good, or only held: a hold is no reason to enrol its holder again. */
+    boolean isStillEnrolled(Serial serial) {
+        StoredCertificate newest = certificates.line(certificates.get(serial)).getLast();
+        return Problems.refusal(() -> registry.requireGood(newest.registration()))
+                .filter(problem -> problem.code() != ProblemCode.CERTIFICATE_HELD)
+                .isEmpty();
     }
 
     /** Refuses to make a code in bulk for someone who was revoked or held. If only their CA was at fault, they may have one. */
-    void requireWelcome(Name subject, List<AltName> altNames, Scope scope) {
+    void requireNotBlocked(Name subject, List<AltName> altNames, Scope scope) {
         // Under any profile, since a restore may have lost the person's own.
         ownStatuses(
                         subject,

@@ -9,14 +9,13 @@ import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.CertificateMetadata;
 import io.pqtrust.ca.store.FormerUsers;
 import io.pqtrust.ca.store.FormerUsers.FormerUser;
-import io.pqtrust.ca.store.StoredCertificate;
-import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.x509.AltName;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
-import java.util.function.Function;
+import java.util.UUID;
 import org.springframework.stereotype.Component;
 
 /**
@@ -34,10 +33,10 @@ final class UserContinuations {
     }
 
     /** What the request leaves out is taken from the user's newest identity. */
-    CertificateTemplate terms(CreateCodeRequest request, Scope scope) {
+    CertificateTemplate template(CreateCodeRequest request, CallContext call) {
         Serial serial = Serial.parse(request.getContinues());
-        AuditEvent.note("continues", serial);
-        FormerUser user = users.lock(serial, scope);
+        call.audit("continues", serial);
+        FormerUser user = users.guard(serial, call.caller().scope());
         CertificateMetadata old = user.newest().metadata();
         if (!request.getSubject().isBlank() && !Name.parse(request.getSubject()).matches(old.holder())) {
             throw new ProblemException(
@@ -63,21 +62,11 @@ final class UserContinuations {
                 .continuing(user.id());
     }
 
-    /** Checks the user again, since another code may have continued it meanwhile. */
-    StoredCertificate issue(
-            Serial continued, CertificateTemplate terms, Function<CertificateTemplate, StoredCertificate> issue) {
-        AuditEvent.note("continues", continued);
-        FormerUser user = users.lock(continued, Scope.EVERYTHING);
-        AuditEvent.note("userId", user.id());
-        StoredCertificate issued = issue.apply(terms.continuing(user.id()));
-        for (StoredCertificate earlier : user.identities()) {
-            if (earlier.certificate().publicKey().equals(issued.certificate().publicKey())
-                    && users.isRevoked(earlier)) {
-                throw new ProblemException(
-                        ProblemCode.POLICY_VIOLATION,
-                        "this is the key of the revoked " + earlier.certificate() + "; make a new key");
-            }
-        }
-        return issued;
+    /** Returns the user's id. It checks the user again, since another code may have continued it after this one was made. */
+    UUID claim(Serial continued, CallContext call) {
+        call.audit("continues", continued);
+        UUID user = users.guard(continued, Scope.EVERYTHING).id();
+        call.audit("userId", user);
+        return user;
     }
 }

@@ -3,14 +3,15 @@ package io.pqtrust.ca.digest;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
-import io.pqtrust.ca.issuer.CertificateSigner;
 import io.pqtrust.ca.issuer.IssuerKey;
-import io.pqtrust.ca.issuer.KeyProvider;
+import io.pqtrust.ca.issuer.IssuerSnapshot;
+import io.pqtrust.ca.issuer.IssuerSnapshots;
 import io.pqtrust.ca.profile.ProfileRules;
-import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.signing.Signers;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.sealing.SealedColumn;
 import io.pqtrust.pki.receipt.ReceiptKey;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
@@ -18,6 +19,7 @@ import io.pqtrust.pki.x509.Serial;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -30,25 +32,22 @@ public final class ReceiptKeys {
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
-    private final KeyProvider keys;
-    private final CertificateSigner signing;
+    private final Signers keys;
+    private final IssuerSnapshots snapshots;
     private final CertificateStore store;
-    private final CaRegistry registry;
     private final Map<Serial, Key> opened = new ConcurrentHashMap<>();
 
     ReceiptKeys(
             JdbcClient jdbc,
             TransactionTemplate transactions,
-            KeyProvider keys,
-            CertificateSigner signing,
-            CertificateStore store,
-            CaRegistry registry) {
+            Signers keys,
+            IssuerSnapshots snapshots,
+            CertificateStore store) {
         this.jdbc = jdbc;
         this.transactions = transactions;
         this.keys = keys;
-        this.signing = signing;
+        this.snapshots = snapshots;
         this.store = store;
-        this.registry = registry;
     }
 
     /** An issuer that is retired or revoked has one too, since it still answers for what it signed. */
@@ -59,6 +58,11 @@ public final class ReceiptKeys {
                     return current(issuer).orElseGet(() -> make(issuer));
                 })));
         return opened.computeIfAbsent(serial, this::open);
+    }
+
+    @Bean
+    static SealedColumn sealedReceiptKeys() {
+        return Signers.handlesIn("receipt_keys");
     }
 
     private Optional<Serial> current(IssuerKey issuer) {
@@ -73,11 +77,11 @@ public final class ReceiptKeys {
 
     /** Every batch carries its certificate, so that is itself anchored as a digest. */
     private Serial make(IssuerKey issuer) {
-        KeyProvider.GeneratedKey key = keys.generate(ReceiptKey.ALGORITHM);
-        Registration signed = signing.signOffLedger(
-                issuer,
-                ReceiptKey.draft(
-                        registry.path(issuer.registration()), key.signer().publicKey()));
+        Signers.GeneratedKey key = keys.generate(ReceiptKey.ALGORITHM);
+        IssuerSnapshot rules = snapshots.of(issuer);
+        Registration signed = rules.prepareOffLedger(
+                        ReceiptKey.draft(rules.path(), key.signer().publicKey()))
+                .sign();
         Serial serial = signed.ref().serial();
         store.saveAndAnnounce(
                 signed,

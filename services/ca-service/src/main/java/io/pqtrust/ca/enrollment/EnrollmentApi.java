@@ -42,13 +42,15 @@ final class EnrollmentApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(EnrollmentServiceGrpc.getCreateEnrollmentMethod(), this::create),
-                Rpc.of(EnrollmentServiceGrpc.getAnswerEnrollmentMethod(), this::answer));
+                Rpc.inserting(EnrollmentServiceGrpc.getCreateEnrollmentMethod(), this::create),
+                Rpc.inserting(EnrollmentServiceGrpc.getAnswerEnrollmentMethod(), this::answer));
     }
 
     private Enrollment create(CreateEnrollmentRequest request, CallContext call) {
         CertificateRequest csr = PkiFile.of(request.getCsr().toByteArray()).request();
-        StoredCertificate identity = issuance.requireStatedPossession(csr);
+        StoredCertificate identity = issuance.requireStatedPossession(csr, call);
+        issuance.requireIssuable(identity, csr.publicKey());
+        csr.requireNamesOnly(identity.certificate());
         if (!identity.certificate().isDelegated()) {
             return challenges.pose(csr, Optional.empty());
         }
@@ -61,7 +63,7 @@ final class EnrollmentApi implements Api {
 
     private io.pqtrust.api.ca.v1.Certificate answer(AnswerEnrollmentRequest request, CallContext call) {
         KemChallenges.Answered answered = challenges.redeem(request.getId(), request.getAnswer());
-        StoredCertificate identity = issuance.requireStatedPossession(answered.request());
+        StoredCertificate identity = issuance.requireStatedPossession(answered.request(), call);
         if (answered.serial().isPresent() == request.getCertificate().isEmpty()) {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST,
@@ -70,7 +72,7 @@ final class EnrollmentApi implements Api {
                             : "only a delegated identity signs its own KEM certificate");
         }
         PublicKey key = answered.request().publicKey();
-        return views.describe(answered.serial()
+        return views.describeNew(answered.serial()
                 .map(serial -> register(
                         identity,
                         PkiFile.of(request.getCertificate().toByteArray())
@@ -78,7 +80,7 @@ final class EnrollmentApi implements Api {
                                 .getFirst(),
                         key,
                         serial))
-                .orElseGet(() -> issuance.issue(identity, key)));
+                .orElseGet(() -> issuance.issue(identity, key, call)));
     }
 
     private StoredCertificate register(

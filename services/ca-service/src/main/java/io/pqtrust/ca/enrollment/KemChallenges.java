@@ -9,7 +9,8 @@ import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.telemetry.RequestTrace;
+import io.pqtrust.kit.database.DatabaseLock;
+import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.time.RetentionClock;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Serial;
@@ -26,36 +27,39 @@ import org.springframework.stereotype.Component;
 
 /** Decapsulation challenges. A signed statement alone would let a user claim another's KEM key. */
 @Component
-final class KemChallenges {
+public final class KemChallenges {
     private static final Duration LIFETIME = Duration.ofMinutes(5);
 
     /** The serial is the one that a delegated identity was told to use. */
     record Answered(CertificateRequest request, Optional<Serial> serial) {}
 
+    private record Challenge(ByteString request, ByteString answerHash, Optional<Serial> serial) {}
+
     private final JdbcClient jdbc;
     private final Clock clock;
     private final RetentionClock retention;
+    private final GroupCommit commits;
 
-    KemChallenges(JdbcClient jdbc, Clock clock, RetentionClock retention) {
+    KemChallenges(JdbcClient jdbc, Clock clock, RetentionClock retention, GroupCommit commits) {
         this.jdbc = jdbc;
         this.clock = clock;
         this.retention = retention;
+        this.commits = commits;
     }
 
     /** Keeps only a hash of the right answer, so the database cannot give it away. */
     Enrollment pose(CertificateRequest request, Optional<Serial> serial) {
         String id = HexFormat.of().formatHex(Randomness.bytes(16));
-        RequestTrace.about(request.publicKey().algorithm());
+
         Encapsulation challenge = request.publicKey().encapsulate();
         Instant expiry = clock.instant().plus(LIFETIME).truncatedTo(ChronoUnit.SECONDS);
-        jdbc.sql("INSERT INTO kem_challenges (id, request, answer_hash, expires_at, serial) VALUES (?, ?, ?, ?, ?)")
-                .params(
-                        id,
-                        request.der(),
-                        Sha256.of(request.challengeAnswer(challenge.secret(), challenge.ciphertext())),
-                        Sql.time(expiry))
-                .param(serial.map(Serial::toString).orElse(null))
-                .update();
+        commits.add(
+                "INSERT INTO kem_challenges (id, request, answer_hash, expires_at, serial) VALUES (?, ?, ?, ?, ?)",
+                id,
+                request.der(),
+                Sha256.of(request.challengeAnswer(challenge.secret(), challenge.ciphertext())),
+                Sql.time(expiry),
+                serial.map(Serial::toString).orElse(null));
         var posed = Enrollment.newBuilder();
         serial.ifPresent(chosen -> posed.setSerial(chosen.toString()));
         return posed.setId(id)
@@ -64,25 +68,24 @@ final class KemChallenges {
                 .build();
     }
 
-    /** Spends the challenge, and returns the request that it was posed for. */
+    /** Spends the challenge, and returns the request that it was posed for. The caller commits only if it is still unanswered. */
     Answered redeem(String id, ByteString answer) {
-        return jdbc.sql(
-                        "DELETE FROM kem_challenges WHERE id = ? AND expires_at > ? RETURNING request, answer_hash, serial")
-                .params(id, Sql.time(clock.instant()))
-                .query((row, index) -> {
-                    if (!MessageDigest.isEqual(row.getBytes("answer_hash"), Sha256.of(answer.toByteArray()))) {
-                        throw new ProblemException(
-                                ProblemCode.CHALLENGE_FAILED,
-                                "the answer is wrong, so it does not show that you hold the KEM key");
-                    }
-                    return new Answered(
-                            CertificateRequest.decode(row.getBytes("request")),
-                            Optional.ofNullable(row.getString("serial")).map(Serial::parse));
-                })
-                .optional()
+        Challenge challenge = commits.guard(
+                        DatabaseLock.onRow("SELECT FROM kem_challenges WHERE id = ?", id), () -> find(id))
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.UNKNOWN_CHALLENGE,
                         "this challenge is unknown, answered or expired; send the request again"));
+        if (!MessageDigest.isEqual(challenge.answerHash().toByteArray(), Sha256.of(answer.toByteArray()))) {
+            throw new ProblemException(
+                    ProblemCode.CHALLENGE_FAILED, "the answer is wrong, so it does not show that you hold the KEM key");
+        }
+        commits.add("DELETE FROM kem_challenges WHERE id = ?", id);
+        return new Answered(CertificateRequest.decode(challenge.request().toByteArray()), challenge.serial());
+    }
+
+    /** For a restored database, in which any challenge may have been answered since. */
+    public void forgetAll() {
+        jdbc.sql("DELETE FROM kem_challenges").update();
     }
 
     @Scheduled(initialDelayString = "1m", fixedDelayString = "1m")
@@ -90,5 +93,15 @@ final class KemChallenges {
         jdbc.sql("DELETE FROM kem_challenges WHERE expires_at <= ?")
                 .param(Sql.time(retention.earliest()))
                 .update();
+    }
+
+    private Optional<Challenge> find(String id) {
+        return jdbc.sql("SELECT request, answer_hash, serial FROM kem_challenges WHERE id = ? AND expires_at > ?")
+                .params(id, Sql.time(clock.instant()))
+                .query((row, index) -> new Challenge(
+                        ByteString.copyFrom(row.getBytes("request")),
+                        ByteString.copyFrom(row.getBytes("answer_hash")),
+                        Optional.ofNullable(row.getString("serial")).map(Serial::parse)))
+                .optional();
     }
 }

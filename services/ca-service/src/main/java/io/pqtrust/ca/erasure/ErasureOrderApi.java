@@ -58,7 +58,7 @@ final class ErasureOrderApi implements Api {
 
     @Override
     public List<Rpc<?, ?>> rpcs() {
-        return List.of(Rpc.of(ErasureOrderServiceGrpc.getCreateErasureOrderMethod(), this::create));
+        return List.of(Rpc.inserting(ErasureOrderServiceGrpc.getCreateErasureOrderMethod(), this::create));
     }
 
     private ErasureOrder create(CreateErasureOrderRequest request, CallContext call) {
@@ -68,7 +68,7 @@ final class ErasureOrderApi implements Api {
                     "an order needs a channel's name, and may name up to " + MAX_RECORDS + " records");
         }
         FormerUser user =
-                users.lock(Serial.parse(request.getSerial()), call.caller().scope());
+                users.guard(Serial.parse(request.getSerial()), call.caller().scope());
         List<String> records =
                 request.getRecordsList().stream().map(id -> ownedBy(user, id)).toList();
         IssuerKey signer = signerFor(user);

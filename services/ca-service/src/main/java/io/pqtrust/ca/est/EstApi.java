@@ -1,27 +1,28 @@
 package io.pqtrust.ca.est;
 
+import com.google.protobuf.ByteString;
 import io.grpc.ServiceDescriptor;
 import io.pqtrust.api.ca.v1.EnrollmentCode;
 import io.pqtrust.api.ca.v1.EstCertificates;
 import io.pqtrust.api.ca.v1.EstServiceGrpc;
 import io.pqtrust.api.ca.v1.GetCaCertsRequest;
-import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.ca.v1.SimpleEnrollRequest;
 import io.pqtrust.api.ca.v1.SimpleReenrollRequest;
 import io.pqtrust.api.v1.Access;
 import io.pqtrust.ca.code.CodeAuthenticator;
-import io.pqtrust.ca.issuance.Issuance;
+import io.pqtrust.ca.issuance.OperatorIssuance;
+import io.pqtrust.ca.issuance.Renewal;
 import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.ValidityLimit;
-import io.pqtrust.kit.audit.AuditEvent;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.file.PkiFile;
+import io.pqtrust.pki.x509.CertificateRequest;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,24 +34,27 @@ final class EstApi implements Api {
 
     private final Issuers issuers;
     private final Profiles profiles;
-    private final Issuance issuance;
     private final CodeAuthenticator codes;
     private final CertificateHolders holders;
     private final CaRegistry registry;
+    private final OperatorIssuance operators;
+    private final Renewal renewal;
 
     EstApi(
             Issuers issuers,
             Profiles profiles,
-            Issuance issuance,
             CodeAuthenticator codes,
             CertificateHolders holders,
-            CaRegistry registry) {
+            CaRegistry registry,
+            OperatorIssuance operators,
+            Renewal renewal) {
         this.issuers = issuers;
         this.profiles = profiles;
-        this.issuance = issuance;
         this.codes = codes;
         this.holders = holders;
         this.registry = registry;
+        this.operators = operators;
+        this.renewal = renewal;
     }
 
     @Override
@@ -62,12 +66,11 @@ final class EstApi implements Api {
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
                 Rpc.of(EstServiceGrpc.getGetCaCertsMethod(), (request, call) -> caCerts(request)),
-                Rpc.of(
-                        EstServiceGrpc.getSimpleEnrollMethod(),
-                        (request, call) -> answer(enroll(request, call.caller()))),
-                Rpc.of(
+                Rpc.inserting(
+                        EstServiceGrpc.getSimpleEnrollMethod(), (request, call) -> answer(enroll(request, call), call)),
+                Rpc.inserting(
                         EstServiceGrpc.getSimpleReenrollMethod(),
-                        (request, call) -> answer(reenroll(request, call.caller()))));
+                        (request, call) -> answer(reenroll(request, call), call)));
     }
 
     private EstCertificates caCerts(GetCaCertsRequest request) {
@@ -76,32 +79,28 @@ final class EstApi implements Api {
         return CertsOnly.of(registry.path(issuer.registration()));
     }
 
-    private StoredCertificate enroll(SimpleEnrollRequest request, Caller caller) {
+    private StoredCertificate enroll(SimpleEnrollRequest request, CallContext call) {
         Label label = label(request.getLabel());
-        if (caller.access() == Access.ACCESS_CODE) {
-            EnrollmentCode code = codes.codeOf(caller);
+        if (call.caller().access() == Access.ACCESS_CODE) {
+            EnrollmentCode code = codes.codeOf(call.caller());
             label.requireAgrees("the code", code.getIssuer(), code.getProfile());
-            return codes.redeem(
-                    caller, PkiFile.of(request.getCsr().toByteArray()).request());
+            return codes.redeem(csr(request.getCsr()), call);
         }
-        return issuance.issue(
-                        IssueCertificateRequest.newBuilder()
-                                .setCsr(request.getCsr())
-                                .setIssuer(label.issuer())
-                                .setProfile(label.profile())
-                                .build(),
-                        Label.DEFAULT_PROFILE,
-                        caller)
-                .stored();
+        var order = new OperatorIssuance.Order(csr(request.getCsr()), label.issuer(), label.profile(), List.of(), "");
+        return operators.issue(order, Label.DEFAULT_PROFILE, call).stored();
     }
 
-    private StoredCertificate reenroll(SimpleReenrollRequest request, Caller caller) {
-        AuditEvent.by(caller.id());
-        StoredCertificate old = holders.certificateOf(caller);
+    private StoredCertificate reenroll(SimpleReenrollRequest request, CallContext call) {
+        call.authenticatedAs(call.caller().id());
+        StoredCertificate old = holders.certificateOf(call.caller());
         label(request.getLabel())
                 .requireAgrees(
                         "the client certificate", old.issuer(), old.metadata().profile());
-        return issuance.renew(old, PkiFile.of(request.getCsr().toByteArray()).request());
+        return renewal.renew(old, csr(request.getCsr()), call);
+    }
+
+    private static CertificateRequest csr(ByteString body) {
+        return PkiFile.of(body.toByteArray()).request();
     }
 
     private Label label(String text) {
@@ -109,15 +108,15 @@ final class EstApi implements Api {
     }
 
     /** EST's answer has no place for a warning, so the operator gets it. */
-    private EstCertificates answer(StoredCertificate issued) {
+    private EstCertificates answer(StoredCertificate issued, CallContext call) {
         ValidityLimit.over(registry.path(issued.registration()))
                 .flatMap(limit -> limit.warning(issued.certificate().notAfter()))
                 .ifPresent(warning -> {
-                    AuditEvent.note("warning", warning);
+                    call.audit("warning", warning);
                     LOG.warn("EST issued {}: {}", issued.serial(), warning);
                 });
-        AuditEvent.note("serial", issued.serial());
-        AuditEvent.note("subject", issued.certificate().subject());
+        call.audit("serial", issued.serial());
+        call.audit("subject", issued.certificate().subject());
         return CertsOnly.of(List.of(issued.certificate()));
     }
 }

@@ -20,6 +20,7 @@ import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.api.v1.ChannelAnchor;
 import io.pqtrust.ca.digest.BatchStore;
 import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.ca.store.IssuerKeyStore;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.pki.record.Purpose;
@@ -62,9 +63,11 @@ final class Inventory {
     private record Source(String query, RowMapper<InventoryRow.Builder> reader) {}
 
     private final JdbcClient jdbc;
+    private final IssuerKeyStore keys;
 
-    Inventory(JdbcClient jdbc) {
+    Inventory(JdbcClient jdbc, IssuerKeyStore keys) {
         this.jdbc = jdbc;
+        this.keys = keys;
     }
 
     ListInventoryResponse.Builder page(InventoryKind kind, String channel, Page page) {
@@ -77,6 +80,7 @@ final class Inventory {
                 .param("limit", page.limit())
                 .param("bytes", PAGE_BYTES)
                 .param("channel", channel)
+                .param("keys", keys.serials())
                 .query(row -> {
                     answer.addRows(requireNonNull(source.reader().mapRow(row, 0))
                             .setRecordId(bytes(row, "record_id"))
@@ -90,6 +94,7 @@ final class Inventory {
                 });
         if (page.after().isEmpty()) {
             answer.setTotal(jdbc.sql("SELECT count(*) FROM (" + source.query() + ") source")
+                    .param("keys", keys.serials())
                     .query(Long.class)
                     .single());
         }
@@ -106,8 +111,7 @@ final class Inventory {
             case INVENTORY_KIND_CERTIFICATES -> new Source(CERTIFICATES, (row, index) -> certificate(row));
             case INVENTORY_KIND_ISSUERS ->
                 new Source(
-                        CERTIFICATES + " WHERE c.profile = '" + ProfileRules.AUTHORITY
-                                + "' OR c.serial IN (SELECT serial FROM issuer_keys)",
+                        CERTIFICATES + " WHERE c.profile = '" + ProfileRules.AUTHORITY + "' OR c.serial = ANY (:keys)",
                         (row, index) -> certificate(row));
             case INVENTORY_KIND_STATUSES -> new Source(STATUSES, (row, index) -> status(row));
             case INVENTORY_KIND_BATCHES ->

@@ -27,7 +27,7 @@ public record CertificateTemplate(
         Optional<UUID> continuedUser) {
     public CertificateTemplate {
         if (profile.name().equals(ProfileRules.KEM)) {
-            throw Issuance.needsPossession();
+            throw KemKeyRequest.needsPossession();
         }
         if (continuedUser.isPresent() && !profile.isIdentity()) {
             throw new ProblemException(

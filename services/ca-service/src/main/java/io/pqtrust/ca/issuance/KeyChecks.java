@@ -3,10 +3,12 @@ package io.pqtrust.ca.issuance;
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.ca.store.BarredKeys;
 import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.FormerUsers;
 import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.pki.chain.Downgrades;
+import io.pqtrust.pki.chain.Supersession;
 import io.pqtrust.pki.status.Statuses;
 import java.time.Clock;
 import java.util.List;
@@ -19,17 +21,30 @@ final class KeyChecks {
     private final RenewalChains lines;
     private final CaRegistry registry;
     private final Clock clock;
+    private final FormerUsers formerUsers;
 
-    KeyChecks(BarredKeys barred, RenewalChains lines, CaRegistry registry, Clock clock) {
+    KeyChecks(BarredKeys barred, RenewalChains lines, CaRegistry registry, Clock clock, FormerUsers formerUsers) {
         this.barred = barred;
         this.lines = lines;
         this.registry = registry;
         this.clock = clock;
+        this.formerUsers = formerUsers;
     }
 
-    void requireUnbarred(PublicKey key, CertificateTemplate terms) {
-        barred.requireUnbarred(
-                key, new BarredKeys.Use(terms.issuer(), terms.profile().name(), terms.subject(), terms.altNames()));
+    /** The certificate commits only if its key is still not barred by then. */
+    void requireCertifiable(IssuanceRequest request) {
+        switch (request) {
+            case SigningKeyRequest signing -> {
+                CertificateTemplate template = signing.template();
+                PublicKey key = signing.key();
+                barred.requireUnbarred(
+                        key,
+                        new BarredKeys.Use(
+                                template.issuer(), template.profile().name(), template.subject(), template.altNames()));
+                template.continuedUser().ifPresent(user -> formerUsers.requireNewKey(user, key));
+            }
+            case KemKeyRequest kem -> requireMayEnroll(kem.identity(), kem.key());
+        }
     }
 
     void requireMayRenew(StoredCertificate renewed, PublicKey key) {
@@ -37,8 +52,14 @@ final class KeyChecks {
         Downgrades.refuse(renewed.certificate().publicKey().algorithm(), key.algorithm());
     }
 
-    void requireMayEnroll(StoredCertificate identity, PublicKey kem) {
+    private void requireMayEnroll(StoredCertificate identity, PublicKey kem) {
         List<StoredCertificate> earlier = lines.kems(identity);
+        earlier.stream()
+                .filter(old -> old.certificate().publicKey().equals(kem))
+                .forEach(old -> registry.status(old.registration().ref())
+                        .filter(status -> !Supersession.isStatedBy(status))
+                        .ifPresent(
+                                status -> Statuses.requireActive(status, "this key's earlier " + old.certificate())));
         requireMayAsk(identity, earlier);
         if (!earlier.isEmpty()) {
             Downgrades.refuse(earlier.getLast().certificate().publicKey().algorithm(), kem.algorithm());

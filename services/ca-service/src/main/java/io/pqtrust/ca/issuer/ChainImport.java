@@ -3,6 +3,7 @@ package io.pqtrust.ca.issuer;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.ca.signing.Signers;
 import io.pqtrust.ca.store.BarredKeys;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
@@ -23,7 +24,7 @@ import org.springframework.stereotype.Component;
 final class ChainImport {
     private final Issuers issuers;
     private final IssuerKeyFactory issuerKeys;
-    private final KeyProvider keys;
+    private final Signers keys;
     private final CertificateStore store;
     private final CaRegistry registry;
     private final BarredKeys barred;
@@ -31,7 +32,7 @@ final class ChainImport {
     ChainImport(
             Issuers issuers,
             IssuerKeyFactory issuerKeys,
-            KeyProvider keys,
+            Signers keys,
             CertificateStore store,
             CaRegistry registry,
             BarredKeys barred) {
@@ -82,7 +83,7 @@ final class ChainImport {
                 name,
                 Optional.empty(),
                 link,
-                new KeyProvider.GeneratedKey(keys.open(own.publicKey(), waiting.handle()), waiting.handle()));
+                new Signers.GeneratedKey(keys.open(own.publicKey(), waiting.handle()), waiting.handle()));
     }
 
     private void requireUsable(List<Certificate> chain, CertificateRequest request) {

@@ -9,16 +9,11 @@ import io.pqtrust.api.ca.v1.GetIssuerRequest;
 import io.pqtrust.api.ca.v1.ImportIssuerChainRequest;
 import io.pqtrust.api.ca.v1.IssuerDetails;
 import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
-import io.pqtrust.api.ca.v1.IssuerState;
 import io.pqtrust.api.ca.v1.ListIssuersRequest;
 import io.pqtrust.api.ca.v1.ListIssuersResponse;
 import io.pqtrust.api.ca.v1.RetireIssuerRequest;
 import io.pqtrust.api.ca.v1.RollOverIssuerRequest;
 import io.pqtrust.api.ca.v1.SetIssuerPolicyRequest;
-import io.pqtrust.ca.store.CaRegistry;
-import io.pqtrust.ca.store.CertificateStore;
-import io.pqtrust.ca.store.CertificateViews;
-import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
@@ -28,7 +23,6 @@ import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.NamePatterns;
 import io.pqtrust.pki.x509.Pem;
 import java.util.List;
-import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
 @Component
@@ -38,9 +32,7 @@ final class IssuerApi implements Api {
     private final ChainImport imports;
     private final Rollover rollover;
     private final IssuerPolicies policies;
-    private final CertificateStore store;
-    private final CaRegistry registry;
-    private final CertificateViews views;
+    private final IssuerViews views;
 
     IssuerApi(
             Issuers issuers,
@@ -48,16 +40,12 @@ final class IssuerApi implements Api {
             ChainImport imports,
             Rollover rollover,
             IssuerPolicies policies,
-            CertificateStore store,
-            CaRegistry registry,
-            CertificateViews views) {
-        this.registry = registry;
+            IssuerViews views) {
         this.issuers = issuers;
         this.creation = creation;
         this.imports = imports;
         this.rollover = rollover;
         this.policies = policies;
-        this.store = store;
         this.views = views;
     }
 
@@ -88,12 +76,12 @@ final class IssuerApi implements Api {
     private IssuerDetails create(CreateIssuerRequest request, CallContext call) {
         call.caller().scope().requireEverything("make an issuer");
         creation.create(request);
-        return describe(request.getName(), views::describe);
+        return views.describe(request.getName());
     }
 
     private IssuerDetails get(GetIssuerRequest request, CallContext call) {
         call.caller().scope().require(request.getName());
-        return describe(request.getName(), views::describe);
+        return views.describe(request.getName());
     }
 
     private ListIssuersResponse list(ListIssuersRequest request, CallContext call) {
@@ -103,7 +91,7 @@ final class IssuerApi implements Api {
         page.items(fetched).stream()
                 .map(Issuers.Listed::name)
                 .filter(call.caller().scope()::covers)
-                .forEach(name -> response.addIssuers(describe(name, views::summarise)));
+                .forEach(name -> response.addIssuers(views.summarise(name)));
         page.nextCursor(fetched, Issuers.Listed::number).ifPresent(response::setNextCursor);
         return response.build();
     }
@@ -141,32 +129,7 @@ final class IssuerApi implements Api {
         }
         issuers.row(name);
         change.run();
-        return describe(name, views::describe);
-    }
-
-    private IssuerDetails describe(String name, Function<StoredCertificate, io.pqtrust.api.ca.v1.Certificate> view) {
-        Issuers.Row row = issuers.row(name);
-        var details = IssuerDetails.newBuilder()
-                .setName(name)
-                .setPolicy(policies.of(name))
-                .setGeneration(row.keys().size())
-                .setState(
-                        row.retired()
-                                ? IssuerState.ISSUER_STATE_RETIRED
-                                : row.keys().isEmpty()
-                                        ? IssuerState.ISSUER_STATE_WAITING
-                                        : IssuerState.ISSUER_STATE_ACTIVE);
-        row.current()
-                .map(store::get)
-                .ifPresent(current -> details.setCertificate(view.apply(current))
-                        .setRootListed(registry.isListed(current.registration()))
-                        .setExternal(!current.registration().isRoot()
-                                && current.metadata().authority().equals(current.serial())));
-        row.keys().stream()
-                .limit(Math.max(0, row.keys().size() - 1))
-                .forEach(key -> details.addEarlier(views.summarise(store.get(key))));
-        row.waiting().ifPresent(waiting -> details.setCsr(waiting.request().pem()));
-        return details.build();
+        return views.describe(name);
     }
 
     private static GetIssuerCertificateResponse pem(List<io.pqtrust.pki.x509.Certificate> certificates) {

@@ -3,6 +3,7 @@ package io.pqtrust.ca.issuer;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.ca.profile.Durations;
+import io.pqtrust.ca.signing.Signers;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.kit.audit.AuditEvent;
@@ -49,21 +50,20 @@ final class IssuerKeyFactory {
 
     private final Issuers issuers;
     private final IssuerPolicies policies;
-    private final KeyProvider keys;
-    private final CertificateSigner signing;
+    private final Signers keys;
+    private final IssuerSnapshots snapshots;
     private final Clock clock;
 
-    IssuerKeyFactory(
-            Issuers issuers, IssuerPolicies policies, KeyProvider keys, CertificateSigner signing, Clock clock) {
+    IssuerKeyFactory(Issuers issuers, IssuerPolicies policies, Signers keys, IssuerSnapshots snapshots, Clock clock) {
         this.issuers = issuers;
         this.policies = policies;
         this.keys = keys;
-        this.signing = signing;
+        this.snapshots = snapshots;
         this.clock = clock;
     }
 
     IssuerKey root(KeySpec wanted) {
-        KeyProvider.GeneratedKey key = generate(wanted);
+        Signers.GeneratedKey key = generate(wanted);
         Certificate root = draft(wanted, key, OptionalInt.empty(), ROOT_DAYS)
                 .conforming(List.of())
                 .selfSign(key.signer());
@@ -79,13 +79,14 @@ final class IssuerKeyFactory {
     IssuerKey under(IssuerKey parent, KeySpec wanted) {
         Records.requireCertificateFits(
                 wanted.algorithm(), parent.key().publicKey().algorithm());
-        KeyProvider.GeneratedKey key = generate(wanted);
+        Signers.GeneratedKey key = generate(wanted);
         // Where it can, one more CA may follow, so that a user's identity can sign that user's KEM certificate.
         OptionalInt pathLength = OptionalInt.of(Math.clamp(parent.certificate().pathLength() - 1L, 0, 1));
-        Registration signed = signing.sign(
-                parent,
-                draft(wanted, key, pathLength, INTERMEDIATE_DAYS)
-                        .underPolicies(CertificatePolicy.passedOnBy(parent.certificate())));
+        Registration signed = snapshots
+                .of(parent)
+                .prepare(draft(wanted, key, pathLength, INTERMEDIATE_DAYS)
+                        .underPolicies(CertificatePolicy.passedOnBy(parent.certificate())))
+                .sign();
         return issuers.addKey(wanted.issuer(), Optional.of(parent), signed, key);
     }
 
@@ -94,7 +95,7 @@ final class IssuerKeyFactory {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST, "the outside CA chooses the validity, so give none");
         }
-        KeyProvider.GeneratedKey key = generate(wanted);
+        Signers.GeneratedKey key = generate(wanted);
         issuers.await(
                 wanted.issuer(),
                 new Issuers.Waiting(
@@ -114,7 +115,7 @@ final class IssuerKeyFactory {
                 });
     }
 
-    private KeyProvider.GeneratedKey generate(KeySpec wanted) {
+    private Signers.GeneratedKey generate(KeySpec wanted) {
         policies.requireOwnAlgorithm(
                 wanted.issuer(),
                 wanted.algorithm(),
@@ -123,8 +124,7 @@ final class IssuerKeyFactory {
         return keys.generate(wanted.algorithm());
     }
 
-    private CertificateDraft draft(
-            KeySpec wanted, KeyProvider.GeneratedKey key, OptionalInt pathLength, int usualDays) {
+    private CertificateDraft draft(KeySpec wanted, Signers.GeneratedKey key, OptionalInt pathLength, int usualDays) {
         Instant start = clock.instant().minus(IssuerKey.BACKDATING);
         return CertificateDraft.authority(
                 wanted.subject(),

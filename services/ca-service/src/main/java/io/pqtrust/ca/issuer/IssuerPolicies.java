@@ -5,7 +5,6 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.IssuerPolicy;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
-import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.trust.TrustLists;
@@ -15,7 +14,6 @@ import io.pqtrust.pki.trust.Consortium;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Which keys each issuer certifies. A change holds on all replicas at once. */
@@ -23,15 +21,15 @@ import org.springframework.stereotype.Component;
 public final class IssuerPolicies {
     private static final int HIGHEST_LEVEL = 5;
 
-    private final JdbcClient jdbc;
     private final TrustLists trustLists;
 
     private final RevisionCache<String, AlgorithmRules> byIssuer;
+    private final Issuers issuers;
 
-    IssuerPolicies(JdbcClient jdbc, TrustLists trustLists, Revisions revisions) {
+    IssuerPolicies(TrustLists trustLists, Revisions revisions, Issuers issuers) {
         byIssuer = revisions.memo(Revisions.RULES);
-        this.jdbc = jdbc;
         this.trustLists = trustLists;
+        this.issuers = issuers;
     }
 
     /** Everything that decides, at one moment, whether an issuer may certify a key. */
@@ -48,21 +46,15 @@ public final class IssuerPolicies {
     public Admission admission(IssuerKey issuer) {
         return new Admission(
                 issuer.key().publicKey().algorithm(),
-                byIssuer.get(issuer.name(), name -> rules(of(name), "the issuer " + name)),
+                byIssuer.get(issuer.name(), name -> rules(issuers.row(name).policy(), "the issuer " + name)),
                 trustLists.newest());
     }
 
     /** Refuses an algorithm for a key of the issuer's own. */
     void requireOwnAlgorithm(String issuer, Algorithm algorithm, boolean isNew) {
-        rules(of(issuer), (isNew ? "the new issuer " : "the issuer ") + issuer).requireAllowance(algorithm);
+        rules(issuers.row(issuer).policy(), (isNew ? "the new issuer " : "the issuer ") + issuer)
+                .requireAllowance(algorithm);
         trustLists.newest().ifPresent(list -> list.trust().requireAllowed(algorithm));
-    }
-
-    IssuerPolicy of(String issuer) {
-        return jdbc.sql("SELECT policy FROM issuers WHERE name = ?")
-                .param(issuer)
-                .query(Sql.message(IssuerPolicy.parser()))
-                .single();
     }
 
     /** Stores each algorithm under its own name, whichever alias it was given by. */
@@ -77,9 +69,7 @@ public final class IssuerPolicies {
                 .addAllAlgorithms(
                         rules.only().stream().map(Algorithm::name).sorted().toList())
                 .build();
-        jdbc.sql("UPDATE issuers SET policy = ? WHERE name = ?")
-                .params(named.toByteArray(), issuer)
-                .update();
+        issuers.setPolicy(issuer, named);
     }
 
     private static AlgorithmRules rules(IssuerPolicy policy, String owner) {

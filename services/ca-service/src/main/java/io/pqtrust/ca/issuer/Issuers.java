@@ -3,14 +3,19 @@ package io.pqtrust.ca.issuer;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.IssuerPolicy;
 import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.ca.signing.Signers;
 import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.IssuerKeyStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
+import io.pqtrust.kit.sealing.SealedColumn;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Serial;
@@ -21,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -34,7 +39,7 @@ public final class Issuers {
     record Waiting(CertificateRequest request, ByteString handle) {}
 
     /** What is stored of an issuer. Its keys are by their certificates' serials, oldest first. */
-    record Row(String name, boolean retired, List<Serial> keys, Optional<Waiting> waiting) {
+    record Row(String name, boolean retired, IssuerPolicy policy, List<Serial> keys, Optional<Waiting> waiting) {
         Optional<Serial> current() {
             return keys.isEmpty() ? Optional.empty() : Optional.of(keys.getLast());
         }
@@ -49,19 +54,26 @@ public final class Issuers {
     }
 
     private final JdbcClient jdbc;
-    private final KeyProvider keys;
     private final CertificateStore certificates;
     private final Map<Serial, IssuerKey> opened = new ConcurrentHashMap<>();
 
     private final RevisionCache<String, Row> rows;
-    private final RevisionCache<String, List<Serial>> serials;
 
-    Issuers(JdbcClient jdbc, KeyProvider keys, CertificateStore certificates, Revisions revisions) {
+    private final Signers signers;
+    private final IssuerKeyStore keyStore;
+
+    Issuers(
+            JdbcClient jdbc,
+            CertificateStore certificates,
+            Revisions revisions,
+            Signers signers,
+            IssuerKeyStore keyStore) {
         rows = revisions.memo(Revisions.RULES);
-        serials = revisions.memo(Revisions.RULES);
+
         this.jdbc = jdbc;
-        this.keys = keys;
         this.certificates = certificates;
+        this.signers = signers;
+        this.keyStore = keyStore;
     }
 
     /** The issuer's current key, whether or not it may still issue. */
@@ -100,15 +112,7 @@ public final class Issuers {
 
     /** Every key of every issuer, oldest first. */
     public List<IssuerKey> allKeys() {
-        return serials
-                .get(
-                        "SELECT serial FROM issuer_keys JOIN certificates USING (serial) ORDER BY number",
-                        query -> jdbc.sql(query)
-                                .query((row, index) -> Serial.parse(row.getString("serial")))
-                                .list())
-                .stream()
-                .map(this::withSerial)
-                .toList();
+        return keyStore.certificates().keySet().stream().map(this::withSerial).toList();
     }
 
     /** The key that this certificate is for, if it is one of this CA's. */
@@ -146,18 +150,29 @@ public final class Issuers {
         return rows.get(name, this::read);
     }
 
+    @Bean
+    static SealedColumn sealedWaitingKeys() {
+        return new SealedColumn(
+                "issuers",
+                "name",
+                "waiting_handle",
+                "waiting_request",
+                (row, index) -> Signers.context(
+                        CertificateRequest.decode(row.getBytes(1)).publicKey()));
+    }
+
     private Row read(String name) {
-        return jdbc.sql("""
-                        SELECT retired, waiting_handle, waiting_request,
-                               ARRAY(SELECT serial FROM issuer_keys WHERE issuer = name ORDER BY generation) AS keys
-                        FROM issuers WHERE name = ?""")
+        List<Serial> keys = keyStore.all().stream()
+                .filter(key -> key.issuer().equals(name))
+                .map(IssuerKeyStore.Stored::serial)
+                .toList();
+        return jdbc.sql("SELECT retired, policy, waiting_handle, waiting_request FROM issuers WHERE name = ?")
                 .param(name)
                 .query((row, index) -> new Row(
                         name,
                         row.getBoolean("retired"),
-                        Stream.of((String[]) row.getArray("keys").getArray())
-                                .map(Serial::parse)
-                                .toList(),
+                        Records.stored(IssuerPolicy.parser(), row.getBytes("policy")),
+                        keys,
                         waiting(row)))
                 .optional()
                 .orElseThrow(() -> new ProblemException(
@@ -189,7 +204,7 @@ public final class Issuers {
     }
 
     /** Makes a certified key the issuer's current one. Without a parent here, it answers for its own status. */
-    IssuerKey addKey(String name, Optional<IssuerKey> parent, Registration registration, KeyProvider.GeneratedKey key) {
+    IssuerKey addKey(String name, Optional<IssuerKey> parent, Registration registration, Signers.GeneratedKey key) {
         Row before = row(name);
         CertificateRef ref = registration.ref();
         // Outside CAs choose their own serials, and many count from 1.
@@ -204,17 +219,12 @@ public final class Issuers {
                                 issuer.certificate().subject(),
                                 false));
         before.current().ifPresent(old -> certificates.noteRenewal(certificates.get(old), stored));
-        jdbc.sql("INSERT INTO issuer_keys (serial, issuer, generation, handle, not_after) VALUES (?, ?, ?, ?, ?)")
-                .params(
-                        issuer.serial().toString(),
-                        name,
-                        issuer.generation(),
-                        key.handle().toByteArray(),
-                        Sql.time(issuer.certificate().notAfter()))
-                .update();
-        jdbc.sql("INSERT INTO crls (authority) VALUES (?)")
-                .param(issuer.serial().toString())
-                .update();
+        keyStore.add(
+                serial,
+                name,
+                issuer.generation(),
+                key.handle(),
+                issuer.certificate().notAfter());
         jdbc.sql("UPDATE issuers SET waiting_handle = NULL, waiting_request = NULL WHERE name = ?")
                 .param(name)
                 .update();
@@ -224,6 +234,12 @@ public final class Issuers {
     void await(String name, Waiting waiting) {
         jdbc.sql("UPDATE issuers SET waiting_handle = ?, waiting_request = ? WHERE name = ?")
                 .params(waiting.handle().toByteArray(), waiting.request().der(), name)
+                .update();
+    }
+
+    void setPolicy(String name, IssuerPolicy policy) {
+        jdbc.sql("UPDATE issuers SET policy = ? WHERE name = ?")
+                .params(policy.toByteArray(), name)
                 .update();
     }
 
@@ -244,15 +260,13 @@ public final class Issuers {
 
     private IssuerKey open(Serial serial) {
         Registration registration = certificates.get(serial).registration();
-        return jdbc.sql("SELECT issuer, generation, handle FROM issuer_keys WHERE serial = ?")
-                .param(serial.toString())
-                .query((row, index) -> new IssuerKey(
-                        row.getString("issuer"),
-                        row.getInt("generation"),
-                        serial,
-                        registration,
-                        keys.open(registration.certificate().publicKey(), ByteString.copyFrom(row.getBytes("handle")))))
-                .single();
+        IssuerKeyStore.Stored key = keyStore.get(serial);
+        return new IssuerKey(
+                key.issuer(),
+                key.generation(),
+                serial,
+                registration,
+                signers.open(registration.certificate().publicKey(), keyStore.handle(serial)));
     }
 
     private static Optional<Waiting> waiting(ResultSet row) throws SQLException {

@@ -25,7 +25,7 @@ import org.springframework.stereotype.Component;
 final class Rollover {
     private final Issuers issuers;
     private final IssuerKeyFactory keys;
-    private final CertificateSigner signing;
+    private final IssuerSnapshots snapshots;
     private final CertificateStore store;
     private final CaRegistry registry;
     private final Clock clock;
@@ -33,13 +33,13 @@ final class Rollover {
     Rollover(
             Issuers issuers,
             IssuerKeyFactory keys,
-            CertificateSigner signing,
+            IssuerSnapshots snapshots,
             CertificateStore store,
             CaRegistry registry,
             Clock clock) {
         this.issuers = issuers;
         this.keys = keys;
-        this.signing = signing;
+        this.snapshots = snapshots;
         this.store = store;
         this.registry = registry;
         this.clock = clock;
@@ -118,7 +118,7 @@ final class Rollover {
                 clock.instant().minus(IssuerKey.BACKDATING),
                 root.notAfter());
         store.saveAndAnnounce(
-                signing.signOffLedger(signer, draft),
+                snapshots.of(signer).prepareOffLedger(draft).sign(),
                 signer.metadata(ProfileRules.CROSS, subject.serial(), root.subject(), true));
     }
 

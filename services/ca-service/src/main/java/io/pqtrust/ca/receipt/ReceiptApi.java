@@ -18,11 +18,13 @@ import org.springframework.stereotype.Component;
 @Component
 final class ReceiptApi implements Api {
     private final CertificateStore store;
-    private final Receipts receipts;
+    private final CertificateReceipts receipts;
+    private final RecordReceipts records;
 
-    ReceiptApi(CertificateStore store, Receipts receipts) {
+    ReceiptApi(CertificateStore store, CertificateReceipts receipts, RecordReceipts records) {
         this.store = store;
         this.receipts = receipts;
+        this.records = records;
     }
 
     @Override
@@ -36,17 +38,17 @@ final class ReceiptApi implements Api {
                 Rpc.of(ReceiptServiceGrpc.getGetReceiptMethod(), this::get),
                 Rpc.of(
                         ReceiptServiceGrpc.getGetAuditHeadReceiptMethod(),
-                        (request, call) -> receipts.forAuditHead(
+                        (request, call) -> records.forAuditHead(
                                 request.getChannel(), call.caller().scope())),
                 Rpc.of(
                         ReceiptServiceGrpc.getGetHeartbeatReceiptMethod(),
-                        (request, call) -> receipts.forHeartbeat(
+                        (request, call) -> records.forHeartbeat(
                                 IssuerKey.orDefault(request.getIssuer()),
                                 request.getChannel(),
                                 call.caller().scope())),
                 Rpc.of(
                         ReceiptServiceGrpc.getGetRecordReceiptMethod(),
-                        (request, call) -> receipts.forRecord(
+                        (request, call) -> records.forRecord(
                                 request.getRecord(),
                                 request.getChannel(),
                                 call.caller().scope())));

@@ -1,84 +1,49 @@
 package io.pqtrust.ca.recovery;
 
-import io.pqtrust.api.Timestamps;
-import io.pqtrust.api.record.v1.RevocationReason;
-import io.pqtrust.api.record.v1.State;
-import io.pqtrust.ca.issuer.IssuerKey;
-import io.pqtrust.ca.revocation.Revocations;
 import io.pqtrust.ca.store.BarredKeys;
-import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
-import io.pqtrust.ca.store.KeyIndex;
 import io.pqtrust.ca.store.RestoreState;
-import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.Worker;
-import io.pqtrust.kit.audit.AuditLog;
-import io.pqtrust.kit.auth.Scope;
-import io.pqtrust.kit.time.RetentionClock;
-import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.InitializingBean;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/**
- * Bars the keys whose compromise the database knows only from a status: one that 0.1.0 signed, or that came back from the
- * ledger. The scope of whoever revoked them is unknown, so their other certificates are held and not revoked.
- */
+/** Looks for compromised keys that have no bar, at the start and from then on, and has {@link CompromiseRepairs} bar them. */
 @Component
 final class BarredKeyBackfill extends Worker implements InitializingBean {
-    private static final Logger LOG = LoggerFactory.getLogger(BarredKeyBackfill.class);
 
     /** A replica of 0.1.0 may go on revoking during an upgrade. */
     private static final Duration LOOK_AGAIN = Duration.ofMinutes(1);
 
     private final BarredKeys barred;
-    private final KeyIndex index;
     private final CertificateStore store;
-    private final CaRegistry registry;
-    private final Revocations revocations;
     private final RestoreState restoreState;
-    private final AuditLog log;
-    private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
     private final Clock clock;
-    private final RetentionClock retention;
+    private final CompromiseRepairs repairs;
+    private final RestoreFindings findings;
     private Instant lookedAt = Instant.EPOCH;
 
     BarredKeyBackfill(
             BarredKeys barred,
-            KeyIndex index,
             CertificateStore store,
-            CaRegistry registry,
-            Revocations revocations,
             RestoreState restoreState,
-            AuditLog log,
-            JdbcClient jdbc,
             TransactionTemplate transactions,
             Clock clock,
-            RetentionClock retention) {
+            CompromiseRepairs repairs,
+            RestoreFindings findings) {
         super("missing bars", Duration.ofSeconds(5));
         this.barred = barred;
-        this.index = index;
         this.store = store;
-        this.registry = registry;
-        this.revocations = revocations;
         this.restoreState = restoreState;
-        this.log = log;
-        this.jdbc = jdbc;
         this.transactions = transactions;
         this.clock = clock;
-        this.retention = retention;
+        this.repairs = repairs;
+        this.findings = findings;
     }
 
     /** Runs before the first call is served. */
@@ -92,29 +57,8 @@ final class BarredKeyBackfill extends Worker implements InitializingBean {
         if (Duration.between(lookedAt, clock.instant()).abs().compareTo(LOOK_AGAIN) > 0) {
             barStored();
         }
-        return Boolean.TRUE.equals(transactions.execute(_ -> index.catchUp()))
-                || Boolean.TRUE.equals(transactions.execute(_ -> !restoreState.isHeld() && settleOne()));
-    }
-
-    /**
-     * Runs in a recovery's transaction. The revocation has ended what it could reach, so a certificate for the key that
-     * was there and is still good shows that the bar was confined, and it is then set for the revoked holder alone.
-     */
-    void barRecovered() {
-        barred.lock();
-        Set<Serial> recovered = recovered();
-        for (Serial serial : barred.missing()) {
-            StoredCertificate revoked = store.get(serial);
-            boolean wasConfined = recovered.contains(serial) && sparedAnother(revoked);
-            for (StoredCertificate each : withKems(revoked)) {
-                if (wasConfined) {
-                    barred.bar(each, BarredKeys.Reach.holderOf(each, Scope.EVERYTHING));
-                } else {
-                    barred.barUnsettled(each);
-                }
-            }
-        }
-        wake();
+        return Boolean.TRUE.equals(transactions.execute(_ -> store.indexOldKeys()))
+                || Boolean.TRUE.equals(transactions.execute(_ -> !restoreState.isHeld() && repairs.settleOne()));
     }
 
     /** Leaves what a recovery under way has found to that. */
@@ -122,57 +66,11 @@ final class BarredKeyBackfill extends Worker implements InitializingBean {
         for (Serial serial : barred.missing()) {
             transactions.executeWithoutResult(_ -> {
                 barred.lock();
-                if (!restoreState.isHeld() || !recovered().contains(serial)) {
-                    // A damaged row is the audit's to report, and must not keep the CA from starting.
-                    Problems.refusal(() -> withKems(store.get(serial)).forEach(barred::barUnsettled));
+                if (!restoreState.isHeld() || !findings.withRecoveredStatus().contains(serial)) {
+                    repairs.bar(serial);
                 }
             });
         }
         lookedAt = clock.instant();
-    }
-
-    private boolean settleOne() {
-        Optional<Serial> revoked = barred.takeUnsettled();
-        revoked.ifPresent(_ -> barred.lock());
-        revoked.ifPresent(serial -> validForKeyOf(store.get(serial)).forEach(other -> {
-            revocations.revoke(other, RevocationReason.REVOCATION_REASON_CERTIFICATE_HOLD);
-            String act = other.certificate() + " is on hold, since its key was revoked as compromised with certificate "
-                    + serial;
-            log.addOwn("HoldCompromised", act);
-            LOG.warn("{}; revoke or release it", act);
-        }));
-        return revoked.isPresent();
-    }
-
-    private boolean sparedAnother(StoredCertificate revoked) {
-        Instant revokedAt = Timestamps.toInstant(
-                registry.status(revoked.registration().ref()).orElseThrow().getTime());
-        return validForKeyOf(revoked).stream()
-                .anyMatch(other -> !other.certificate()
-                        .notBefore()
-                        .plus(IssuerKey.BACKDATING)
-                        .isAfter(revokedAt));
-    }
-
-    private List<StoredCertificate> validForKeyOf(StoredCertificate revoked) {
-        return index.sharing(revoked.certificate().publicKey()).stream()
-                .filter(other -> !other.isAuthority()
-                        && !retention.hasPassed(other.certificate().notAfter())
-                        && registry.worstStatus(other.registration())
-                                .filter(worst -> worst.status().getState() == State.STATE_REVOKED)
-                                .isEmpty())
-                .toList();
-    }
-
-    private List<StoredCertificate> withKems(StoredCertificate revoked) {
-        return Stream.concat(Stream.of(revoked), store.boundTo(revoked).stream())
-                .toList();
-    }
-
-    private Set<Serial> recovered() {
-        return jdbc.sql("SELECT serial FROM statuses JOIN findings ON kind = ? AND subject = encode(record_id, 'hex')")
-                .param(RestoreFindings.Kind.STATUS.name())
-                .query((row, index) -> Serial.parse(row.getString("serial")))
-                .set();
     }
 }

@@ -1,8 +1,12 @@
 package io.pqtrust.ca.recovery;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.record.v1.DigestBatch;
 import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.record.v1.State;
+import io.pqtrust.ca.digest.BatchStore;
 import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.profile.ProfileRules;
@@ -12,6 +16,10 @@ import io.pqtrust.ca.store.CertificateMetadata;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
+import io.pqtrust.kit.trust.TrustLists;
+import io.pqtrust.pki.receipt.DigestBatches;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Serial;
@@ -25,12 +33,22 @@ final class CertificateImporter {
     private final CaRegistry registry;
     private final Issuers issuers;
     private final RestoreFindings findings;
+    private final BatchStore batches;
+    private final TrustLists trustLists;
 
-    CertificateImporter(CertificateStore store, CaRegistry registry, Issuers issuers, RestoreFindings findings) {
+    CertificateImporter(
+            CertificateStore store,
+            CaRegistry registry,
+            Issuers issuers,
+            RestoreFindings findings,
+            BatchStore batches,
+            TrustLists trustLists) {
         this.store = store;
         this.registry = registry;
         this.issuers = issuers;
         this.findings = findings;
+        this.batches = batches;
+        this.trustLists = trustLists;
     }
 
     /** Returns whether it was this CA's and missing. The ledger's order brings its issuer and its identity first. */
@@ -56,6 +74,18 @@ final class CertificateImporter {
         }
         findings.add(Kind.CERTIFICATE, found.ref().serial(), 1);
         return true;
+    }
+
+    /** A digest batch cannot give its certificates back, so they are counted as lost. */
+    void batch(Signed signed, ByteString id) {
+        DigestBatch batch = DigestBatches.read(signed);
+        if (issuers.key(CertificateRef.of(batch.getIssuer())).isPresent()
+                && batches.find(id).isEmpty()) {
+            trustLists.newest().ifPresent(list -> {
+                DigestBatches.verify(signed, list, registry);
+                findings.add(Kind.DIGEST_BATCH, Records.hex(id), batch.getSize());
+            });
+        }
     }
 
     private void file(Registration found, IssuerKey signer) {

@@ -1,11 +1,17 @@
 package io.pqtrust.ca.recovery;
 
+import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.Losses;
 import io.pqtrust.api.ca.v1.Recovery;
+import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.pki.x509.Serial;
+import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -35,12 +41,17 @@ final class RestoreFindings {
         ORPHAN
     }
 
+    /** The successor of a certificate whose hold or revocation has come back from the ledger. */
+    record BlockedRenewal(Serial serial, Instant blockedAt, RevocationReason reason) {}
+
     private final JdbcClient jdbc;
     private final RestoreState restoreState;
+    private final Clock clock;
 
-    RestoreFindings(JdbcClient jdbc, RestoreState restoreState) {
+    RestoreFindings(JdbcClient jdbc, RestoreState restoreState, Clock clock) {
         this.jdbc = jdbc;
         this.restoreState = restoreState;
+        this.clock = clock;
     }
 
     /** Holds the CA back. Several channels may show the same thing, and it counts once, at its greatest amount. */
@@ -69,7 +80,9 @@ final class RestoreFindings {
 
     /** Completes the report from the findings, which it then replaces. */
     Recovery close(Recovery.Builder report, long lostStatuses) {
-        Recovery complete = report.setCertificates(total(Kind.CERTIFICATE))
+        Recovery complete = report.setBackupTime(Timestamps.of(restoreState.lastKnownAt()))
+                .setFinishedAt(Timestamps.of(clock.instant()))
+                .setCertificates(total(Kind.CERTIFICATE))
                 .setStatuses(total(Kind.STATUS))
                 .setLosses(Losses.newBuilder()
                         .setDigestCertificates(total(Kind.DIGEST_BATCH))
@@ -88,6 +101,27 @@ final class RestoreFindings {
     List<Recovery> reports() {
         return jdbc.sql("SELECT report FROM recoveries ORDER BY number")
                 .query(Sql.message(Recovery.parser()))
+                .list();
+    }
+
+    /** The certificates with a status record that has come back from the ledger. */
+    Set<Serial> withRecoveredStatus() {
+        return jdbc.sql("SELECT serial FROM statuses JOIN findings ON kind = ? AND subject = encode(record_id, 'hex')")
+                .param(Kind.STATUS.name())
+                .query((row, index) -> Serial.parse(row.getString("serial")))
+                .set();
+    }
+
+    List<BlockedRenewal> blockedRenewals() {
+        return jdbc.sql("""
+                        SELECT c.renewed_by, b.time, b.reason FROM blocked b JOIN certificates c USING (serial)
+                        WHERE c.renewed_by IS NOT NULL AND b.reason <> ? AND b.certificate IN (
+                            SELECT certificate FROM statuses JOIN findings ON kind = ? AND subject = encode(record_id, 'hex'))""")
+                .params(RevocationReason.REVOCATION_REASON_SUPERSEDED_VALUE, Kind.STATUS.name())
+                .query((row, index) -> new BlockedRenewal(
+                        Serial.parse(row.getString("renewed_by")),
+                        Sql.instant(row, "time"),
+                        RevocationReason.forNumber(row.getInt("reason"))))
                 .list();
     }
 

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.ca.store.IssuerKeyStore;
 import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
@@ -15,10 +16,12 @@ import java.math.BigInteger;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -26,7 +29,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Builds each key's CRL in the background, so that a revocation costs the same however many came before. */
 @Component
-final class Crls extends Worker {
+public final class Crls extends Worker {
     /** Bounds how often a run of revocations has a long list built again. */
     private static final Duration MIN_GAP = Duration.ofSeconds(1);
 
@@ -35,12 +38,6 @@ final class Crls extends Worker {
 
     /** A list is replaced after this part of its lifetime, so that a verifier's copy outlasts an outage here. */
     private static final int REFRESHES = 4;
-
-    private static final String DUE = """
-            SELECT authority FROM crls JOIN issuer_keys ON serial = authority
-            WHERE (der IS NULL OR made_at > :ahead OR (not_after > made_at AND made_at <= :stale)
-                   OR (crls.status_count < issuer_keys.status_count AND made_at <= :rested))
-            """;
 
     /**
      * What is held or revoked itself, and the KEM certificates of that. An entry gives a compromise (reasons 1 and 2)
@@ -63,6 +60,9 @@ final class Crls extends Worker {
 
     private static final String VERSION = "concat(number, ' ', made_at)";
 
+    /** The list that is stored for a key, if {@code exists}. */
+    private record Last(long number, Instant madeAt, long statusCount, boolean exists) {}
+
     private record Version(String name, ByteString der) {}
 
     private final RestoreState restoreState;
@@ -71,6 +71,7 @@ final class Crls extends Worker {
     private final TransactionTemplate transactions;
     private final Clock clock;
     private final Duration lifetime;
+    private final IssuerKeyStore keys;
     private final Map<Serial, Version> served = new ConcurrentHashMap<>();
     private final KeyJobRunner lanes = new KeyJobRunner("crls", key -> buildIfDue(key.serial(), " SKIP LOCKED"));
 
@@ -81,7 +82,8 @@ final class Crls extends Worker {
             JdbcClient jdbc,
             TransactionTemplate transactions,
             Clock clock,
-            @Value("${pqtrust.ca.crl-lifetime:24h}") Duration lifetime) {
+            @Value("${pqtrust.ca.crl-lifetime:24h}") Duration lifetime,
+            IssuerKeyStore keys) {
         super("crls", Duration.ofMillis(300));
         if (lifetime.compareTo(Duration.ofMinutes(1)) < 0) {
             throw new StartupException(
@@ -93,6 +95,7 @@ final class Crls extends Worker {
         this.transactions = transactions;
         this.clock = clock;
         this.lifetime = lifetime;
+        this.keys = keys;
     }
 
     /** The newest list. A key that has none yet gets its first now. */
@@ -101,6 +104,15 @@ final class Crls extends Worker {
             buildIfDue(issuer.serial(), "");
             return stored(issuer).orElseThrow();
         });
+    }
+
+    /** Drops a restored database's lists. A key's lists are at least a second apart, so no lost one has a later number than the next. */
+    public void resumeAfterRestore() {
+        keys.all().forEach(key -> addRow(key.serial()));
+        jdbc.sql(
+                        "UPDATE crls SET der = NULL, number = number + greatest(0, ceil(extract(epoch FROM ? - least(made_at, ?))))")
+                .params(Sql.time(clock.instant()), Sql.time(restoreState.lastKnownAt()))
+                .update();
     }
 
     @PreDestroy
@@ -113,8 +125,10 @@ final class Crls extends Worker {
         if (restoreState.isHeld()) {
             return false;
         }
-        lanes.start(due("").query((row, index) -> Serial.parse(row.getString("authority"))).list().stream()
-                .map(issuers::withSerial)
+        Map<Serial, Last> lists = last("");
+        lanes.start(keys.all().stream()
+                .filter(key -> isDue(key, lists.get(key.serial())))
+                .map(key -> issuers.withSerial(key.serial()))
                 .toList());
         return false;
     }
@@ -140,38 +154,55 @@ final class Crls extends Worker {
                 .optional();
     }
 
-    /** The row stays locked until the list is stored, so no two replicas give out one number. */
+    /** The row stays locked until the list is stored, so no two replicas build it or give out one number. */
     private void buildIfDue(Serial key, String waiting) {
-        transactions.executeWithoutResult(transaction -> {
-            if (!due("AND authority = :key FOR UPDATE OF crls" + waiting)
-                    .param("key", key.toString())
-                    .query()
-                    .listOfRows()
-                    .isEmpty()) {
-                build(issuers.withSerial(key));
+        addRow(key);
+        transactions.executeWithoutResult(_ -> {
+            Last last = last("WHERE authority = ? FOR UPDATE" + waiting, key.toString())
+                    .get(key);
+            // The count is read before the entries, so a revocation in between makes the list due again.
+            IssuerKeyStore.Stored current = keys.get(key);
+            if (last != null && isDue(current, last)) {
+                build(issuers.withSerial(key), last, current.statusCount());
             }
         });
     }
 
-    private JdbcClient.StatementSpec due(String ending) {
-        Instant now = clock.instant();
-        return jdbc.sql(DUE + ending)
-                .param("stale", Sql.time(now.minus(lifetime.dividedBy(REFRESHES))))
-                .param("ahead", Sql.time(now.plus(MAX_LEAD)))
-                .param("rested", Sql.time(now.minus(MIN_GAP)));
+    private void addRow(Serial key) {
+        jdbc.sql("INSERT INTO crls (authority) SELECT ?::text EXCEPT SELECT authority FROM crls ON CONFLICT DO NOTHING")
+                .param(key.toString())
+                .update();
     }
 
-    private void build(IssuerKey issuer) {
-        record Last(long number, Instant madeAt, long statusCount) {}
+    private boolean isDue(IssuerKeyStore.Stored key, @Nullable Last last) {
+        Instant now = clock.instant();
+        return last == null
+                || !last.exists()
+                || last.madeAt().isAfter(now.plus(MAX_LEAD))
+                || (key.notAfter().isAfter(last.madeAt())
+                        && !last.madeAt().isAfter(now.minus(lifetime.dividedBy(REFRESHES))))
+                || (last.statusCount() < key.statusCount() && !last.madeAt().isAfter(now.minus(MIN_GAP)));
+    }
+
+    private Map<Serial, Last> last(String condition, Object... values) {
+        Map<Serial, Last> lists = new HashMap<>();
+        jdbc.sql("SELECT authority, number, made_at, status_count, der IS NOT NULL AS made FROM crls " + condition)
+                .params(values)
+                .query(row -> {
+                    lists.put(
+                            Serial.parse(row.getString("authority")),
+                            new Last(
+                                    row.getLong("number"),
+                                    Sql.instant(row, "made_at"),
+                                    row.getLong("status_count"),
+                                    row.getBoolean("made")));
+                });
+        return lists;
+    }
+
+    private void build(IssuerKey issuer, Last last, long statusCount) {
         String key = issuer.serial().toString();
         Instant now = clock.instant();
-        // The count is read before the entries, so a revocation in between makes the list due again.
-        Last last = jdbc.sql(
-                        "SELECT number, made_at, issuer_keys.status_count FROM crls JOIN issuer_keys ON serial = authority WHERE authority = ?")
-                .param(key)
-                .query((row, index) ->
-                        new Last(row.getLong("number"), Sql.instant(row, "made_at"), row.getLong("status_count")))
-                .single();
         var draft = new RevocationListDraft();
         jdbc.sql(ENTRIES)
                 .withFetchSize(5000)
@@ -192,7 +223,7 @@ final class Crls extends Worker {
                 });
         byte[] der = draft.sign(issuer.certificate(), issuer.key(), last.number() + 1, now, now.plus(lifetime));
         jdbc.sql("UPDATE crls SET number = ?, status_count = ?, made_at = ?, der = ? WHERE authority = ?")
-                .params(last.number() + 1, last.statusCount(), Sql.time(now), der, key)
+                .params(last.number() + 1, statusCount, Sql.time(now), der, key)
                 .update();
     }
 

@@ -38,7 +38,7 @@ final class KeyCompromises {
                 || (reason == RevocationReason.REVOCATION_REASON_CA_COMPROMISE && certificate.isAuthority());
     }
 
-    /** Call it before locking a line. */
+    /** Call it before guarding a renewal chain. */
     void lock() {
         barred.lock();
     }
@@ -78,7 +78,7 @@ final class KeyCompromises {
                 if (other.isAuthority() || !other.isWithin(scope)) {
                     left.add(other);
                 } else {
-                    renewals.lock(other);
+                    renewals.guard(other);
                     pending.addAll(changes.add(reached.apply(other)));
                 }
             }

@@ -24,9 +24,9 @@ final class RevocationReach {
         this.retention = retention;
     }
 
-    /** Keeps the line as it is until the transaction ends. */
-    void lock(StoredCertificate certificate) {
-        store.lockChain(lines.signerOf(certificate));
+    /** Lets the caller commit only if the certificate's renewal chain stays as it is. */
+    void guard(StoredCertificate certificate) {
+        store.guardChain(lines.signerOf(certificate));
     }
 
     /**

@@ -15,10 +15,12 @@ import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.ca.code.SubjectCodes;
 import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.FormerUsers;
 import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.status.Statuses;
 import java.time.Instant;
 import java.util.Comparator;
@@ -26,6 +28,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Revokes, holds and releases. What depends on a revoked certificate is found from its ancestors, and never stored. */
@@ -42,6 +45,7 @@ public final class Revocations {
     private final StatusSigner signer;
     private final SubjectCodes codes;
     private final CaRegistry registry;
+    private final FormerUsers formerUsers;
 
     Revocations(
             RevocationReach renewals,
@@ -49,18 +53,21 @@ public final class Revocations {
             KeyCompromises compromises,
             StatusSigner signer,
             SubjectCodes codes,
-            CaRegistry registry) {
+            CaRegistry registry,
+            FormerUsers formerUsers) {
         this.renewals = renewals;
         this.lines = lines;
         this.compromises = compromises;
         this.signer = signer;
         this.codes = codes;
         this.registry = registry;
+        this.formerUsers = formerUsers;
     }
 
     /** Revokes or holds for an operator, who reaches other certificates and codes only within the scope. */
-    public RevocationEffects revoke(StoredCertificate certificate, RevocationReason reason, Scope scope) {
+    public RevocationEffects revoke(StoredCertificate certificate, RevocationReason reason, CallContext call) {
         requireKnown(reason);
+        Scope scope = call.caller().scope();
         if (reason == REVOCATION_REASON_CERTIFICATE_HOLD
                 && certificate.metadata().authority().equals(certificate.serial())
                 && !certificate.registration().isRoot()) {
@@ -69,13 +76,15 @@ public final class Revocations {
                     "only the outside CA that signed " + certificate.certificate() + " can hold it");
         }
         StatusChanges changes = begin(certificate, reason);
-        changes.add(reach(certificate, reason));
+        List<StoredCertificate> chains =
+                withContinuations(certificate, formerUsers.continuationsEndedWith(certificate, reason), scope);
+        chains.forEach(each -> changes.add(reach(each, reason)));
         List<StoredCertificate> left = KeyCompromises.isOfKey(certificate, reason)
                 ? compromises.spread(certificate, changes, scope, renewals::all)
                 : List.of();
-        List<StoredCertificate> changed = changes.sign(signer);
+        List<StoredCertificate> changed = signer.apply(changes.all(), call);
         // A repeated request spares a code that was made since, to bring the person back.
-        Optional<Instant> repeats = changed.isEmpty() ? revokedAt(certificate, reason) : Optional.empty();
+        Optional<Instant> repeats = changed.isEmpty() ? revokedAt(chains, reason) : Optional.empty();
         return effects(certificate, changed, left)
                 .setCancelledCodes(endsPerson(certificate, reason) ? codes.cancelFor(certificate, scope, repeats) : 0)
                 .build();
@@ -83,10 +92,10 @@ public final class Revocations {
 
     /** Revokes or holds a certificate and its renewals, for the CA itself. It bars no key and cancels no code. */
     public void revoke(StoredCertificate certificate, RevocationReason reason) {
-        renewals.lock(certificate);
+        renewals.guard(certificate);
         var changes = new StatusChanges(reason);
         changes.add(reach(certificate, reason));
-        changes.sign(signer);
+        signer.apply(changes.all(), CallContext.internal());
     }
 
     /**
@@ -94,7 +103,7 @@ public final class Revocations {
      * compromise reaches every issuer and name, since no replayed request lies behind it: the key has signed this, or an
      * earlier renewal, or is a KEM key that answered a challenge.
      */
-    public RevocationEffects surrender(StoredCertificate certificate, RevocationReason reason) {
+    public RevocationEffects surrender(StoredCertificate certificate, RevocationReason reason, CallContext call) {
         if (NOT_FOR_HOLDERS.contains(reason)) {
             throw new ProblemException(
                     ProblemCode.FORBIDDEN, "only an operator may give the reason " + FieldText.of(reason));
@@ -114,7 +123,7 @@ public final class Revocations {
             changes.add(replaced ? renewals.sameKey(certificate) : reach(certificate, reason))
                     .forEach(member -> requireNoHoldLifted(member, reason));
         }
-        List<StoredCertificate> changed = changes.sign(signer);
+        List<StoredCertificate> changed = signer.apply(changes.all(), call);
         Scope own = Scope.of(List.of(certificate.issuer()), List.of(), List.of());
         boolean endsPerson = (stolen || !replaced) && !changed.isEmpty() && endsPerson(certificate, reason);
         return effects(certificate, changed, left)
@@ -122,10 +131,33 @@ public final class Revocations {
                 .build();
     }
 
-    public void release(StoredCertificate certificate) {
-        renewals.lock(certificate);
-        StatusChanges.inLockOrder(renewals.current(certificate).stream())
-                .forEach(member -> signer.state(member, State.STATE_ACTIVE, REVOCATION_REASON_UNSPECIFIED));
+    /** Releases a hold on the certificate, its renewals, and the identities that have continued its user. */
+    public void release(StoredCertificate certificate, CallContext call) {
+        renewals.guard(certificate);
+        List<StoredCertificate> continuations =
+                formerUsers.continuationsEndedWith(certificate, REVOCATION_REASON_CERTIFICATE_HOLD).stream()
+                        .filter(later -> !formerUsers.isRevoked(later))
+                        .toList();
+        List<StoredCertificate> chains =
+                withContinuations(certificate, continuations, call.caller().scope());
+        signer.apply(
+                chains.stream()
+                        .flatMap(each -> renewals.current(each).stream())
+                        .map(member ->
+                                new StatusSigner.Change(member, State.STATE_ACTIVE, REVOCATION_REASON_UNSPECIFIED))
+                        .toList(),
+                call);
+        chains.forEach(this::requireReleased);
+    }
+
+    /** Guards the continuations, which must be within the scope. */
+    private List<StoredCertificate> withContinuations(
+            StoredCertificate certificate, List<StoredCertificate> continuations, Scope scope) {
+        continuations.forEach(later -> renewals.guard(later.requireWithin(scope)));
+        return Stream.concat(Stream.of(certificate), continuations.stream()).toList();
+    }
+
+    private void requireReleased(StoredCertificate certificate) {
         worstStatus(certificate).ifPresent(still -> {
             String cause = still.getCertificate().getSerial();
             String through = cause.equals(certificate.serial().toString()) ? "" : " through certificate " + cause;
@@ -143,7 +175,7 @@ public final class Revocations {
         if (KeyCompromises.isOfKey(certificate, reason)) {
             compromises.lock();
         }
-        renewals.lock(certificate);
+        renewals.guard(certificate);
         return new StatusChanges(reason);
     }
 
@@ -170,9 +202,10 @@ public final class Revocations {
         }
     }
 
-    /** When the certificate, or one of its renewals, was last revoked for this reason. */
-    private Optional<Instant> revokedAt(StoredCertificate certificate, RevocationReason reason) {
-        return renewals.all(certificate).stream()
+    /** When any of these certificates, or of their renewals, was last revoked for this reason. */
+    private Optional<Instant> revokedAt(List<StoredCertificate> chains, RevocationReason reason) {
+        return chains.stream()
+                .flatMap(each -> renewals.all(each).stream())
                 .flatMap(member -> registry.status(member.registration().ref()).stream())
                 .filter(status -> status.getState() == State.STATE_REVOKED && status.getReason() == reason)
                 .map(status -> Timestamps.toInstant(status.getTime()))

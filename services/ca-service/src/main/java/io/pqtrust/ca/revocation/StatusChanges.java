@@ -7,13 +7,12 @@ import io.pqtrust.api.record.v1.State;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.pki.x509.Serial;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** What one request revokes and holds. All is gathered before any is signed, since lines are locked before issuers' keys. */
+/** What one request revokes and holds. All of it is gathered before any is signed. */
 final class StatusChanges {
     private final Map<Serial, StoredCertificate> revoked = new LinkedHashMap<>();
     private final Map<Serial, StoredCertificate> held = new LinkedHashMap<>();
@@ -53,25 +52,14 @@ final class StatusChanges {
                         .isPresent();
     }
 
-    /** Signs in the order in which issuers' keys are locked, and returns the certificates whose status has changed. */
-    List<StoredCertificate> sign(StatusSigner signer) {
-        held.keySet().removeAll(revoked.keySet());
-        List<StoredCertificate> changed = new ArrayList<>();
-        for (StoredCertificate certificate :
-                inLockOrder(Stream.concat(revoked.values().stream(), held.values().stream()))) {
-            if (held.containsKey(certificate.serial())
-                    ? signer.state(certificate, State.STATE_HELD, REVOCATION_REASON_CERTIFICATE_HOLD)
-                    : signer.state(certificate, State.STATE_REVOKED, reason)) {
-                changed.add(certificate);
-            }
-        }
-        return changed;
-    }
-
-    static List<StoredCertificate> inLockOrder(Stream<StoredCertificate> certificates) {
-        return certificates
-                .sorted(Comparator.comparing(
-                        member -> member.metadata().authority().value()))
+    List<StatusSigner.Change> all() {
+        return Stream.concat(
+                        revoked.values().stream()
+                                .map(certificate -> new StatusSigner.Change(certificate, State.STATE_REVOKED, reason)),
+                        held.values().stream()
+                                .filter(certificate -> !revoked.containsKey(certificate.serial()))
+                                .map(certificate -> new StatusSigner.Change(
+                                        certificate, State.STATE_HELD, REVOCATION_REASON_CERTIFICATE_HOLD)))
                 .toList();
     }
 }

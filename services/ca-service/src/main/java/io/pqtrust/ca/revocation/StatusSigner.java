@@ -10,43 +10,51 @@ import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.IssuerKeyStore;
 import io.pqtrust.ca.store.StatusStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
-import io.pqtrust.kit.queue.AdmissionControl;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.chain.Supersession;
-import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.springframework.stereotype.Component;
 
-/** Numbers and signs status records. */
+/** Prepares, numbers and signs status records. Like a certificate, a record is signed first and stored at the commit. */
 @Component
 public final class StatusSigner {
+    /** A state that a certificate is to be in. */
+    record Change(StoredCertificate certificate, State state, RevocationReason reason) {}
+
     private final Issuers issuers;
     private final CertificateStore certificates;
     private final StatusStore statuses;
     private final ConsortiumId consortium;
-    private final JdbcClient jdbc;
     private final Clock clock;
+    private final IssuerKeyStore keys;
 
     StatusSigner(
             Issuers issuers,
             CertificateStore certificates,
             StatusStore statuses,
             ConsortiumId consortium,
-            JdbcClient jdbc,
-            Clock clock) {
+            Clock clock,
+            IssuerKeyStore keys) {
         this.issuers = issuers;
         this.certificates = certificates;
         this.statuses = statuses;
         this.consortium = consortium;
-        this.jdbc = jdbc;
         this.clock = clock;
+        this.keys = keys;
     }
 
     /**
@@ -55,14 +63,9 @@ public final class StatusSigner {
      * was never issued is active.
      */
     public int numberFrom(IssuerKey key, long count) {
-        long reached = jdbc.sql(
-                        "UPDATE issuer_keys SET status_count = greatest(status_count, ?) WHERE serial = ? RETURNING status_count")
-                .params(count, key.serial().toString())
-                .query(Long.class)
-                .single();
-        List<Long> lost = statuses.gaps(key.serial(), reached);
+        List<Long> lost = statuses.gaps(key.serial(), keys.raiseStatusCount(key.serial(), count));
         for (long number : lost) {
-            Status filler = Status.newBuilder()
+            Status.Builder filler = Status.newBuilder()
                     .setCertificate(CertificateId.newBuilder()
                             .setIssuerKeyHash(ByteString.copyFrom(
                                     key.certificate().publicKey().hash()))
@@ -70,51 +73,63 @@ public final class StatusSigner {
                     .setSequence(1)
                     .setState(State.STATE_ACTIVE)
                     .setTime(Timestamps.of(clock.instant().truncatedTo(ChronoUnit.SECONDS)))
-                    .setSigner(key.registration().ref().toId())
-                    .setNumber(number)
-                    .build();
-            statuses.saveAndAnnounce(Purpose.STATUS.sign(consortium.value(), filler, key.key()));
+                    .setNumber(number);
+            sign(filler, key);
         }
         return lost.size();
     }
 
-    /**
-     * Returns whether it signed anything. The first revocation's reason and time stand, except that a compromise replaces
-     * the reason.
-     */
-    boolean state(StoredCertificate certificate, State state, RevocationReason reason) {
-        CertificateRef subject = certificate.registration().ref();
-        Status current = statuses.inForce(subject)
-                .map(StoredStatus::status)
-                .orElse(Status.newBuilder().setState(State.STATE_ACTIVE).build());
-        boolean worse = Supersession.givesWayTo(current, reason);
-        if (!worse && (current.getState() == State.STATE_REVOKED || current.getState() == state)) {
-            return false;
+    /** Returns the certificates whose status has changed. The caller has guarded their renewal chains. */
+    List<StoredCertificate> apply(List<Change> changes, CallContext call) {
+        List<StoredCertificate> changed = new ArrayList<>();
+        // Every call takes the keys in the same order, so that no two wait for each other.
+        Map<Serial, List<Status>> byKey = new TreeMap<>(Comparator.comparing(Serial::value));
+        Instant now = clock.instant();
+        for (Change change : changes) {
+            StoredCertificate certificate = change.certificate();
+            prepare(change, statuses.inForce(certificate.registration().ref()).map(StoredStatus::status), now)
+                    .ifPresent(next -> {
+                        changed.add(certificate);
+                        certificates.expedite(certificate);
+                        byKey.computeIfAbsent(certificate.metadata().authority(), _ -> new ArrayList<>())
+                                .add(next);
+                    });
         }
-        IssuerKey issuer = issuers.authorityOver(certificate);
-        Status.Builder next = Status.newBuilder()
-                .setCertificate(subject.toId())
-                .setSequence(current.getSequence() + 1)
-                .setState(state)
-                .setReason(reason)
-                .setTime(
-                        worse
-                                ? current.getTime()
-                                : Timestamps.of(clock.instant().truncatedTo(ChronoUnit.SECONDS)))
-                .setSigner(issuer.registration().ref().toId());
-        certificates.expedite(certificate);
-        AdmissionControl.ahead(issuer.key().publicKey().algorithm(), () -> numberAndSign(next, issuer));
-        return true;
+        byKey.forEach((serial, prepared) -> {
+            IssuerKey key = issuers.withSerial(serial);
+            call.prioritize(key.key().publicKey().algorithm(), () -> numberAndSign(prepared, key));
+        });
+        return changed;
     }
 
-    /** The row's lock numbers a key's records without gaps, across replicas, and does not hold up issuance. */
-    private void numberAndSign(Status.Builder status, IssuerKey issuer) {
-        long number = jdbc.sql(
-                        "UPDATE issuer_keys SET status_count = status_count + 1 WHERE serial = ? RETURNING status_count")
-                .param(issuer.serial().toString())
-                .query(Long.class)
-                .single();
-        statuses.saveAndAnnounce(
-                Purpose.STATUS.sign(consortium.value(), status.setNumber(number).build(), issuer.key()));
+    /** The first revocation's reason and time stand, except that a compromise replaces the reason. */
+    private static Optional<Status> prepare(Change change, Optional<Status> inForce, Instant now) {
+        Status current =
+                inForce.orElse(Status.newBuilder().setState(State.STATE_ACTIVE).build());
+        boolean worse = Supersession.givesWayTo(current, change.reason());
+        if (!worse && (current.getState() == State.STATE_REVOKED || current.getState() == change.state())) {
+            return Optional.empty();
+        }
+        return Optional.of(Status.newBuilder()
+                .setCertificate(change.certificate().registration().ref().toId())
+                .setSequence(current.getSequence() + 1)
+                .setState(change.state())
+                .setReason(change.reason())
+                .setTime(worse ? current.getTime() : Timestamps.of(now.truncatedTo(ChronoUnit.SECONDS)))
+                .build());
+    }
+
+    private void numberAndSign(List<Status> prepared, IssuerKey key) {
+        long number = keys.reserveStatusNumbers(key.serial(), prepared.size());
+        for (Status status : prepared) {
+            sign(status.toBuilder().setNumber(number++), key);
+        }
+    }
+
+    private void sign(Status.Builder status, IssuerKey key) {
+        statuses.saveAndAnnounce(Purpose.STATUS.sign(
+                consortium.value(),
+                status.setSigner(key.registration().ref().toId()).build(),
+                key.key()));
     }
 }

@@ -5,8 +5,8 @@ import static org.springframework.transaction.support.TransactionSynchronization
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.PublicKey;
-import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.database.DatabaseLock;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
@@ -66,10 +66,15 @@ public final class BarredKeys {
     /** By the first two digits of the fingerprint, so that checking a new key seldom needs the database. */
     private final RevisionCache<String, List<Bar>> buckets;
 
-    BarredKeys(JdbcClient jdbc, GroupCommit inserts, Revisions revisions) {
+    private final KeyIndex index;
+    private final IssuerKeyStore issuerKeys;
+
+    BarredKeys(JdbcClient jdbc, GroupCommit inserts, Revisions revisions, KeyIndex index, IssuerKeyStore issuerKeys) {
         this.jdbc = jdbc;
         this.inserts = inserts;
         buckets = revisions.memo("bars");
+        this.index = index;
+        this.issuerKeys = issuerKeys;
     }
 
     /** Refuses a barred key. If the key is barred before the caller's rows commit, they do not. */
@@ -90,12 +95,12 @@ public final class BarredKeys {
         }
     }
 
-    /** Makes transactions that bar keys take turns. Call it before taking any other lock. */
+    /** Makes transactions that bar keys take turns, since each locks several chains. Call it before any other guard. */
     public void lock() {
-        Sql.lock(jdbc, "barred keys");
+        inserts.guard(DatabaseLock.named("barred keys"), () -> true);
     }
 
-    /** Bars a certificate's key. It returns once every certificate that was being stored for the key has committed. */
+    /** Bars a certificate's key. The caller commits only if the key gets no other certificate from now on. */
     public void bar(StoredCertificate revoked, Reach reach) {
         insert(revoked, reach, true);
     }
@@ -116,8 +121,9 @@ public final class BarredKeys {
     public List<Serial> missing() {
         return jdbc.sql("""
                         SELECT DISTINCT c.serial FROM statuses s JOIN certificates c ON c.serial = s.serial
-                        WHERE s.reason IN (1, 2) AND (s.reason = 1 OR s.serial IN (SELECT serial FROM issuer_keys))
+                        WHERE s.reason IN (1, 2) AND (s.reason = 1 OR s.serial = ANY (?))
                             AND NOT EXISTS (SELECT FROM barred_keys b WHERE b.serial = s.serial)""")
+                .param(issuerKeys.serials())
                 .query((row, index) -> Serial.parse(row.getString("serial")))
                 .list();
     }
@@ -126,21 +132,20 @@ public final class BarredKeys {
         Scope scope = reach.scope();
         for (String fingerprint : revoked.certificate().publicKey().fingerprints()) {
             // The procedure require_bars_unchanged shares this lock.
-            Sql.lock(jdbc, "key " + fingerprint);
-            jdbc.sql("""
+            inserts.guard(DatabaseLock.named("key " + fingerprint), () -> index.count(fingerprint));
+            inserts.add(
+                    """
                             INSERT INTO barred_keys (fingerprint, serial, issuers, names, profiles, holder, settled)
                             SELECT ?, ?, ?::text[], ?::text[], ?::text[], ?::bytea, ?
-                            EXCEPT SELECT fingerprint, serial, issuers, names, profiles, holder, settled FROM barred_keys WHERE serial = ?""")
-                    .params(
-                            fingerprint,
-                            revoked.serial().toString(),
-                            scope.issuers().stream().sorted().toArray(String[]::new),
-                            scope.names().texts().toArray(String[]::new),
-                            scope.profiles().stream().sorted().toArray(String[]::new))
-                    .param(reach.holder().map(Name::der).orElse(null))
-                    .param(settled)
-                    .param(revoked.serial().toString())
-                    .update();
+                            EXCEPT SELECT fingerprint, serial, issuers, names, profiles, holder, settled FROM barred_keys WHERE serial = ?""",
+                    fingerprint,
+                    revoked.serial().toString(),
+                    scope.issuers().stream().sorted().toArray(String[]::new),
+                    scope.names().texts().toArray(String[]::new),
+                    scope.profiles().stream().sorted().toArray(String[]::new),
+                    reach.holder().map(Name::der).orElse(null),
+                    settled,
+                    revoked.serial().toString());
         }
     }
 

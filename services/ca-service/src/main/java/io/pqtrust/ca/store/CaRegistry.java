@@ -2,8 +2,6 @@ package io.pqtrust.ca.store;
 
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
-import io.pqtrust.kit.database.RevisionCache;
-import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Registry;
@@ -12,8 +10,6 @@ import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.trust.Trust;
 import io.pqtrust.pki.x509.Certificate;
-import io.pqtrust.pki.x509.CertifiedNames;
-import io.pqtrust.pki.x509.Name;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.List;
@@ -28,15 +24,9 @@ public final class CaRegistry implements Registry {
     private final StatusStore statuses;
     private final TrustLists trustLists;
     private final Clock clock;
-    private final RevisionCache<Registration, Chain> issuerChains;
 
-    CaRegistry(
-            CertificateStore certificates,
-            StatusStore statuses,
-            TrustLists trustLists,
-            Revisions revisions,
-            Clock clock) {
-        issuerChains = revisions.memo(Revisions.RULES);
+    CaRegistry(CertificateStore certificates, StatusStore statuses, TrustLists trustLists, Clock clock) {
+
         this.trustLists = trustLists;
         this.certificates = certificates;
         this.statuses = statuses;
@@ -45,24 +35,19 @@ public final class CaRegistry implements Registry {
 
     /** Returns the certificate's chain, if nothing in it is revoked, held, expired or shut out by the trust list. */
     public Chain requireGood(Registration leaf) {
-        return requireGood(verify(leaf));
+        Chain chain = verify(leaf).requireGood(this, clock.instant());
+        trustLists
+                .newest()
+                .ifPresent(list -> list.trust()
+                        .requireAdmitted(chain.dependencies().stream()
+                                .map(Registration::certificate)
+                                .toList()));
+        return chain;
     }
 
     /** Checks its signatures and links, whatever its status or the date. */
     public Chain verify(Registration leaf) {
         return Chain.verify(leaf, this, Trust.ofRoots(List.of(path(leaf).getLast())));
-    }
-
-    private Chain requireGood(Chain chain) {
-        chain.requireGood(this, clock.instant());
-        trustLists.newest().ifPresent(list -> list.trust().requireAdmitted(certificatesOf(chain)));
-        return chain;
-    }
-
-    /** Refuses unless the issuer is good, and the trust list lets it certify these names. */
-    public void requireMayCertify(Registration issuer, CertifiedNames names) {
-        List<Certificate> issuers = certificatesOf(requireGood(issuerChains.get(issuer, this::verify)));
-        trustLists.newest().ifPresent(list -> list.trust().requirePermitted(issuers, names));
     }
 
     /** The certificate, then its issuers up to the root. */
@@ -74,16 +59,10 @@ public final class CaRegistry implements Registry {
 
     /** Whether the trust list names the certificate's root. */
     public boolean isListed(Registration certificate) {
-        return listedRoot(certificate).isPresent();
-    }
-
-    /** The attributes that the trust list demands of this subject under this issuer. Often there are none. */
-    public Name scopeOf(Registration issuer, Name subject) {
-        Optional<Trust.Root> root = listedRoot(issuer);
-        root.ifPresent(listed -> listed.requirePermitted(subject));
-        return root.flatMap(listed ->
-                        listed.names().stream().filter(subject::isWithin).findFirst())
-                .orElse(Name.EMPTY);
+        Certificate top = path(certificate).getLast();
+        return trustLists.newest().stream()
+                .flatMap(list -> list.trust().roots().stream())
+                .anyMatch(root -> root.certificate().equals(top));
     }
 
     /** The gravest status of all that the certificate depends on, and the nearest of equals. */
@@ -95,19 +74,6 @@ public final class CaRegistry implements Registry {
                 .flatMap(ref -> statuses.inForce(ref).stream())
                 .filter(stored -> stored.status().getState() != State.STATE_ACTIVE)
                 .min(Comparator.comparing(StoredStatus::status, Statuses.gravestFirst()));
-    }
-
-    private Optional<Trust.Root> listedRoot(Registration certificate) {
-        Certificate top = path(certificate).getLast();
-        return trustLists
-                .newest()
-                .flatMap(list -> list.trust().roots().stream()
-                        .filter(root -> root.certificate().equals(top))
-                        .findFirst());
-    }
-
-    private static List<Certificate> certificatesOf(Chain chain) {
-        return chain.dependencies().stream().map(Registration::certificate).toList();
     }
 
     @Override

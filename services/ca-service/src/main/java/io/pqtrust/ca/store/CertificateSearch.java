@@ -60,8 +60,15 @@ public final class CertificateSearch {
     private final JdbcClient jdbc;
     private final CaRegistry registry;
     private final Clock clock;
+    private final IssuerKeyStore issuerKeys;
 
-    CertificateSearch(JdbcClient jdbc, CaRegistry registry, Clock clock, MeterRegistry meters, DatabaseGauges gauges) {
+    CertificateSearch(
+            JdbcClient jdbc,
+            CaRegistry registry,
+            Clock clock,
+            MeterRegistry meters,
+            DatabaseGauges gauges,
+            IssuerKeyStore issuerKeys) {
         this.jdbc = jdbc;
         this.registry = registry;
         this.clock = clock;
@@ -71,6 +78,7 @@ public final class CertificateSearch {
                     .tag("within", within.toDays() + "d")
                     .register(meters);
         }
+        this.issuerKeys = issuerKeys;
     }
 
     /** What a certificate is found by. */
@@ -189,15 +197,10 @@ public final class CertificateSearch {
             if (status == CertificateStatus.CERTIFICATE_STATUS_UNSPECIFIED) {
                 return this;
             }
-            Map<State, List<String>> keys = jdbc
-                    .sql("SELECT serial, ref FROM issuer_keys JOIN certificates USING (serial)")
-                    .query((row, index) ->
-                            Map.entry(row.getString("serial"), CertificateRef.parse(row.getString("ref"))))
-                    .list()
-                    .stream()
+            Map<State, List<String>> keys = issuerKeys.certificates().entrySet().stream()
                     .collect(Collectors.groupingBy(
                             key -> stateOf(key.getValue()),
-                            Collectors.mapping(Map.Entry::getKey, Collectors.toList())));
+                            Collectors.mapping(key -> key.getKey().toString(), Collectors.toList())));
             conditions.add(
                     switch (status) {
                         case CERTIFICATE_STATUS_REVOKED ->

@@ -7,6 +7,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.database.DatabaseLock;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.record.CertificateRef;
@@ -36,6 +37,18 @@ public final class CertificateStore {
             FROM certificates
             """;
 
+    /** Grows with every renewal, KEM certificate and status in a renewal chain, and with every continuation of its user. */
+    private static final String CHAIN_VERSION = """
+            WITH members AS (SELECT ref, user_id FROM certificates WHERE serial = :key OR (line = :key AND line <> serial)),
+                 refs AS (SELECT ref FROM members
+                          UNION ALL SELECT ref FROM certificates WHERE identity_ref = ANY (ARRAY(SELECT ref FROM members)))
+            SELECT (SELECT count(*) FROM refs)
+                 + (SELECT count(*) FROM statuses WHERE certificate = ANY (ARRAY(SELECT ref FROM refs)))
+                 + (SELECT count(*) FROM certificates WHERE user_id = (SELECT user_id FROM members LIMIT 1))""";
+
+    /** A certificate that waits for a digest batch, and its SHA-256. */
+    public record Unbatched(String serial, ByteString leaf) {}
+
     private final JdbcClient jdbc;
     private final GroupCommit inserts;
     private final Outbox outbox;
@@ -62,13 +75,13 @@ public final class CertificateStore {
     public StoredCertificate saveAndAnnounce(Registration registration, CertificateMetadata metadata) {
         StoredCertificate stored = save(registration, metadata);
         String algorithm = stored.certificate().publicKey().algorithm().name();
-        signed.computeIfAbsent(
-                        List.of(algorithm, metadata.profile()),
-                        _ -> Counter.builder("pqtrust.certificates.signed")
-                                .description("Certificates signed")
-                                .tags("algorithm", algorithm, "profile", metadata.profile())
-                                .register(meters))
-                .increment();
+        Counter counter = signed.computeIfAbsent(
+                List.of(algorithm, metadata.profile()),
+                _ -> Counter.builder("pqtrust.certificates.signed")
+                        .description("Certificates signed")
+                        .tags("algorithm", algorithm, "profile", metadata.profile())
+                        .register(meters));
+        GroupCommit.afterCommit(counter::increment);
         if (metadata.digest()) {
             events.publishEvent(new DigestStored());
         }
@@ -106,8 +119,10 @@ public final class CertificateStore {
                         : metadata.holder().der(),
                 registration.identity().map(CertificateRef::toString).orElse(null),
                 certificate.userId().orElse(null),
-                KeyIndex.entries(certificate.publicKey()));
-        return new StoredCertificate(registration, metadata, recordId, Optional.empty());
+                KeyIndex.entries(certificate.publicKey().fingerprints()));
+        var stored = new StoredCertificate(registration, metadata, recordId, Optional.empty());
+        inserts.remember(stored.serial(), stored);
+        return stored;
     }
 
     /** Keeps an outside CA's certificate, which a chain of ours passes through. */
@@ -131,6 +146,47 @@ public final class CertificateStore {
         }
     }
 
+    /** Those of these issuers' keys that have certificates waiting for a digest batch. */
+    public List<Serial> withUnbatched(String[] keys) {
+        return jdbc.sql("""
+                        SELECT key FROM unnest(?::text[]) key
+                        WHERE EXISTS (SELECT FROM certificates WHERE digest AND record_id IS NULL AND authority = key)""")
+                .param(keys)
+                .query((row, index) -> Serial.parse(row.getString("key")))
+                .list();
+    }
+
+    /** The oldest that no other transaction holds. They are this one's until it ends. */
+    public List<Unbatched> claimUnbatched(Serial authority, int limit) {
+        return jdbc.sql("""
+                SELECT serial, sha256(der) AS leaf FROM certificates WHERE digest AND record_id IS NULL AND authority = ?
+                ORDER BY number LIMIT ? FOR NO KEY UPDATE SKIP LOCKED""")
+                .params(authority.toString(), limit)
+                .query((row, index) ->
+                        new Unbatched(row.getString("serial"), ByteString.copyFrom(row.getBytes("leaf"))))
+                .list();
+    }
+
+    public void noteBatch(String[] serials, ByteString recordId) {
+        jdbc.sql("UPDATE certificates SET record_id = ? WHERE serial = ANY (?)")
+                .params(recordId.toByteArray(), serials)
+                .update();
+    }
+
+    /** Adds some of the certificates that 0.1.0 stored to the {@link KeyIndex}. Returns whether there were any. */
+    public boolean indexOldKeys() {
+        List<Map.Entry<String, long[]>> rows = jdbc.sql("""
+                        SELECT serial, der FROM certificates WHERE fingerprints IS NULL
+                        ORDER BY number LIMIT 200 FOR NO KEY UPDATE SKIP LOCKED""")
+                .query((row, index) -> Map.entry(
+                        row.getString("serial"), KeyIndex.entries(KeyIndex.fingerprints(row.getBytes("der")))))
+                .list();
+        rows.forEach(row -> jdbc.sql("UPDATE certificates SET fingerprints = ? WHERE serial = ?")
+                .params(row.getValue(), row.getKey())
+                .update());
+        return !rows.isEmpty();
+    }
+
     /** A CA's own certificate is urgent, since its statuses and heartbeats are deferred without it. */
     private ByteString announce(Registration registration) {
         Certificate certificate = registration.certificate();
@@ -146,7 +202,8 @@ public final class CertificateStore {
     }
 
     public Optional<StoredCertificate> find(Serial serial) {
-        return select("WHERE serial = :key", serial).stream().findFirst();
+        return inserts.uncommitted(serial, StoredCertificate.class)
+                .or(() -> select("WHERE serial = :key", serial).stream().findFirst());
     }
 
     public Optional<StoredCertificate> find(CertificateRef ref) {
@@ -191,21 +248,28 @@ public final class CertificateStore {
     }
 
     /**
-     * Makes revoking, renewing and certifying a KEM key take turns on one line until the transaction ends, so that
-     * nothing new slips past a revocation. Returns the certificate as it is then.
+     * Lets the caller commit only if nobody else has renewed, revoked, held or certified a KEM key in this renewal chain
+     * meanwhile, so that nothing new slips past a revocation. Returns the certificate as it is now.
      */
-    public StoredCertificate lockChain(StoredCertificate member) {
-        jdbc.sql("SELECT FROM certificates WHERE serial = ? FOR NO KEY UPDATE")
-                .param(member.metadata().line().toString())
-                .query()
-                .listOfRows();
+    public StoredCertificate guardChain(StoredCertificate member) {
+        Serial first = member.metadata().line();
+        // Nobody else knows of a chain that this call has begun.
+        if (inserts.uncommitted(first, StoredCertificate.class).isEmpty()) {
+            inserts.guard(
+                    DatabaseLock.onRow("SELECT FROM certificates WHERE serial = ?", first.toString()),
+                    () -> jdbc.sql(CHAIN_VERSION)
+                            .param("key", first.toString())
+                            .query(Long.class)
+                            .single());
+        }
         return get(member.serial());
     }
 
     public void noteRenewal(StoredCertificate renewed, StoredCertificate successor) {
-        jdbc.sql("UPDATE certificates SET renewed_by = ? WHERE serial = ?")
-                .params(successor.serial().toString(), renewed.serial().toString())
-                .update();
+        inserts.add(
+                "UPDATE certificates SET renewed_by = ? WHERE serial = ?",
+                successor.serial().toString(),
+                renewed.serial().toString());
     }
 
     private Optional<Registration> outside(CertificateRef ref) {

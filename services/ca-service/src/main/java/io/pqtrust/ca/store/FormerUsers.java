@@ -4,6 +4,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.record.v1.State;
+import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.kit.auth.Scope;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
@@ -35,19 +36,20 @@ public final class FormerUsers {
     }
 
     /**
-     * The holder of a certificate, who must be in scope, and whose every identity must be revoked or expired. Until the transaction
-     * ends, no other one can renew or continue that user.
+     * The holder of a certificate, who must be in scope, and whose every identity must be revoked or expired. The caller
+     * commits only if nobody renews or continues that user meanwhile.
      */
-    public FormerUser lock(Serial serial, Scope scope) {
+    public FormerUser guard(Serial serial, Scope scope) {
         StoredCertificate named = lines.signerOf(store.get(serial)).requireWithin(scope);
         if (!named.certificate().isIdentity()) {
             throw new ProblemException(
                     ProblemCode.WRONG_KEY_USAGE, named.certificate() + " is not a user's, and has no user id");
         }
         UUID id = named.certificate().userId().orElseThrow();
-        // The first line stands for the user. A renewal locks the newest, which is known only once the first is locked.
-        store.lockChain(store.identities(id).getFirst());
-        store.lockChain(store.identities(id).getLast());
+        // The first chain stands for the user. A renewal guards the newest, which is known only once the first is
+        // guarded.
+        store.guardChain(store.identities(id).getFirst());
+        store.guardChain(store.identities(id).getLast());
         var user = new FormerUser(id, store.identities(id));
         user.newest().requireWithin(scope);
         user.identities().reversed().forEach(this::requireEnded);
@@ -77,6 +79,17 @@ public final class FormerUsers {
         return registry.worstStatus(identity.registration())
                 .filter(worst -> worst.status().getState() == State.STATE_REVOKED)
                 .isPresent();
+    }
+
+    /** Refuses to continue a user with the key of one of that user's revoked identities. */
+    public void requireNewKey(UUID user, PublicKey key) {
+        for (StoredCertificate earlier : store.identities(user)) {
+            if (earlier.certificate().publicKey().equals(key) && isRevoked(earlier)) {
+                throw new ProblemException(
+                        ProblemCode.POLICY_VIOLATION,
+                        "this is the key of the revoked " + earlier.certificate() + "; make a new key");
+            }
+        }
     }
 
     private void requireEnded(StoredCertificate identity) {

@@ -24,11 +24,6 @@ public final class KeyIndex {
         this.store = store;
     }
 
-    /** What stands for the key in the index. */
-    static long[] entries(PublicKey key) {
-        return entries(key.fingerprints());
-    }
-
     /** Oldest first. It also reads every certificate that is not indexed yet, so it misses none. */
     public List<StoredCertificate> sharing(PublicKey key) {
         List<String> wanted = key.fingerprints();
@@ -45,30 +40,24 @@ public final class KeyIndex {
         return found.stream().map(store::get).toList();
     }
 
-    /** Indexes some of the certificates that 0.1.0 stored, and returns whether there were any. Needs a transaction. */
-    public boolean catchUp() {
-        record Row(String serial, List<String> fingerprints) {}
-        List<Row> rows = jdbc.sql("""
-                        SELECT serial, der FROM certificates WHERE fingerprints IS NULL
-                        ORDER BY number LIMIT ? FOR NO KEY UPDATE SKIP LOCKED""")
-                .param(BATCH)
-                .query((row, index) -> new Row(row.getString("serial"), fingerprints(row.getBytes("der"))))
-                .list();
-        rows.forEach(row -> jdbc.sql("UPDATE certificates SET fingerprints = ? WHERE serial = ?")
-                .params(entries(row.fingerprints()), row.serial())
-                .update());
-        return !rows.isEmpty();
+    /** Changes whenever {@link #sharing} may give another answer for a key with this fingerprint. */
+    long count(String fingerprint) {
+        return jdbc.sql("SELECT count(*) FROM certificates WHERE fingerprints && ? OR fingerprints IS NULL")
+                .param(entries(List.of(fingerprint)))
+                .query(Long.class)
+                .single();
     }
 
     /** A damaged row has none. It is the audit's to report, and must not stop a revocation. */
-    private static List<String> fingerprints(byte[] der) {
+    static List<String> fingerprints(byte[] der) {
         List<String> fingerprints = new ArrayList<>();
         Problems.refusal(
                 () -> fingerprints.addAll(Certificate.decode(der).publicKey().fingerprints()));
         return fingerprints;
     }
 
-    private static long[] entries(List<String> fingerprints) {
+    /** What stands for a key in the index. */
+    static long[] entries(List<String> fingerprints) {
         return fingerprints.stream()
                 .mapToLong(hex -> HexFormat.fromHexDigitsToLong(hex, 0, 2 * Long.BYTES))
                 .toArray();

@@ -8,6 +8,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.Comparator;
+import java.util.Optional;
 import java.util.UUID;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -51,17 +53,20 @@ public final class RestoreState {
     private final Clock clock;
     private final String restoreId;
     private final RevisionCache<String, State> states;
+    private final IssuerKeyStore keys;
 
     /** @param restoreId any text not used before tells the CA that its database was restored from a backup */
     RestoreState(
             JdbcClient jdbc,
             Revisions revisions,
             Clock clock,
-            @Value("${pqtrust.ca.restore-id:}${pqtrust.restore-id:}") String restoreId) {
+            @Value("${pqtrust.ca.restore-id:}${pqtrust.restore-id:}") String restoreId,
+            IssuerKeyStore keys) {
         this.jdbc = jdbc;
         this.clock = clock;
         this.restoreId = restoreId.strip();
         states = revisions.memo(Revisions.RULES);
+        this.keys = keys;
     }
 
     public State state() {
@@ -88,13 +93,18 @@ public final class RestoreState {
 
     /** Begins a comparison, or begins one again. It never shortens a hold. */
     public void open(State changed) {
+        Optional<Instant> lastHeartbeat = keys.all().stream()
+                .map(IssuerKeyStore.Stored::heartbeatAt)
+                .filter(Instant.EPOCH::isBefore)
+                .max(Comparator.naturalOrder());
         Instant now = clock.instant();
         jdbc.sql("""
                         UPDATE standing SET place = place(), server_start = pg_postmaster_start_time(), inquiry = DEFAULT,
                             restore_ids = array_append(array_remove(restore_ids, :restore::text), :restore::text),
                             opened_at = :now, held_until = CASE WHEN held_until = 'infinity' THEN held_until ELSE :until END,
-                            last_known_at = coalesce(last_known_at, (SELECT nullif(max(heartbeat_at), '-infinity') FROM issuer_keys))""")
+                            last_known_at = coalesce(last_known_at, :heartbeat::timestamptz)""")
                 .param("restore", restoreId)
+                .param("heartbeat", lastHeartbeat.map(Sql::time).orElse(null))
                 .param("now", Sql.time(now))
                 .param("until", Sql.time(now.plus(PATIENCE_AFTER_RESTART)))
                 .update();

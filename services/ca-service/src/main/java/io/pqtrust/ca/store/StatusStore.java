@@ -3,18 +3,23 @@ package io.pqtrust.ca.store;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.Timestamps;
+import io.pqtrust.api.record.v1.CertificateId;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.x509.Serial;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -26,41 +31,41 @@ public final class StatusStore {
     private final Outbox outbox;
 
     private final RevisionCache<CertificateRef, Optional<StoredStatus>> inForce;
+    private final GroupCommit commits;
+    private final IssuerKeyStore keys;
 
-    StatusStore(JdbcClient jdbc, Outbox outbox, Revisions revisions) {
+    StatusStore(JdbcClient jdbc, Outbox outbox, Revisions revisions, GroupCommit commits, IssuerKeyStore keys) {
         inForce = revisions.memo("statuses");
         this.jdbc = jdbc;
         this.outbox = outbox;
+        this.commits = commits;
+        this.keys = keys;
     }
 
     public void saveAndAnnounce(Signed signed) {
         Status status = Statuses.read(signed);
         ByteString recordId =
                 outbox.addUrgent(LedgerRecord.newBuilder().setStatus(signed).build());
-        jdbc.sql("""
-INSERT INTO statuses (certificate, sequence, authority, number, serial, reason, time, state, payload, signature, record_id)
-VALUES (?, ?, coalesce((SELECT serial FROM issuer_keys WHERE serial = ?), ?), ?,
-        coalesce((SELECT serial FROM issuer_keys WHERE serial = ?), ?), ?, ?, ?, ?, ?, ?)""")
-                .params(
-                        CertificateRef.of(status.getCertificate()).toString(),
-                        status.getSequence(),
-                        // An issuer's key may be filed under its alias.
-                        CertificateRef.of(status.getSigner()).alias().toString(),
-                        status.getSigner().getSerial(),
-                        status.getNumber(),
-                        CertificateRef.of(status.getCertificate()).alias().toString(),
-                        status.getCertificate().getSerial(),
-                        status.getReasonValue(),
-                        Sql.time(Timestamps.toInstant(status.getTime())),
-                        FieldText.of(status.getState()),
-                        signed.getPayload().toByteArray(),
-                        signed.getSignature().toByteArray(),
-                        recordId.toByteArray())
-                .update();
+        commits.remember(CertificateRef.of(status.getCertificate()), new StoredStatus(status, recordId));
+        commits.add(
+                """
+                INSERT INTO statuses (certificate, sequence, authority, number, serial, reason, time, state, payload, signature, record_id)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                CertificateRef.of(status.getCertificate()).toString(),
+                status.getSequence(),
+                storedSerial(status.getSigner()),
+                status.getNumber(),
+                storedSerial(status.getCertificate()),
+                status.getReasonValue(),
+                Sql.time(Timestamps.toInstant(status.getTime())),
+                FieldText.of(status.getState()),
+                signed.getPayload().toByteArray(),
+                signed.getSignature().toByteArray(),
+                recordId.toByteArray());
     }
 
     public Optional<StoredStatus> inForce(CertificateRef certificate) {
-        return inForce.get(certificate, this::newest);
+        return commits.uncommitted(certificate, StoredStatus.class).or(() -> inForce.get(certificate, this::newest));
     }
 
     public Optional<StoredStatus> find(CertificateRef certificate, long sequence) {
@@ -89,6 +94,42 @@ VALUES (?, ?, coalesce((SELECT serial FROM issuer_keys WHERE serial = ?), ?), ?,
                 .params(count, authority.toString())
                 .query((row, index) -> row.getLong("number"))
                 .list();
+    }
+
+    /** For each certificate that a record after {@code from} names, whether it was held or revoked at the count {@code to}. */
+    public Map<CertificateRef, Boolean> changes(Serial authority, long from, long to) {
+        Map<CertificateRef, Boolean> changes = new HashMap<>();
+        jdbc.sql("""
+                        SELECT certificate, (
+                            SELECT state <> 'active' FROM statuses
+                            WHERE certificate = changed.certificate AND authority = :authority AND number <= :to
+                            ORDER BY state = 'revoked' DESC, sequence DESC LIMIT 1) AS listed
+                        FROM statuses changed WHERE authority = :authority AND number > :from AND number <= :to""")
+                .param("authority", authority.toString())
+                .param("from", from)
+                .param("to", to)
+                .query(row -> {
+                    changes.put(CertificateRef.parse(row.getString("certificate")), row.getBoolean("listed"));
+                });
+        return changes;
+    }
+
+    /** A record as it was signed. */
+    public Optional<Signed> signed(Status status) {
+        return jdbc.sql("SELECT payload, signature FROM statuses WHERE certificate = ? AND sequence = ?")
+                .params(CertificateRef.of(status.getCertificate()).toString(), status.getSequence())
+                .query((row, index) -> Signed.newBuilder()
+                        .setVersion(Purpose.VERSION)
+                        .setPayload(ByteString.copyFrom(row.getBytes("payload")))
+                        .setSignature(ByteString.copyFrom(row.getBytes("signature")))
+                        .build())
+                .optional();
+    }
+
+    /** An issuer's key may be stored under its alias. */
+    private String storedSerial(CertificateId certificate) {
+        Serial alias = CertificateRef.of(certificate).alias();
+        return keys.certificates().containsKey(alias) ? alias.toString() : certificate.getSerial();
     }
 
     private Optional<StoredStatus> newest(CertificateRef certificate) {

@@ -474,7 +474,7 @@ class RecoveryTest {
 
     private static Certificate renew(Certificate old) {
         PrivateKey key = KEYS.get(old.getSerial());
-        CertificateRequest request = CertificateRequest.create(Name.parse("CN=Alice"), key);
+        CertificateRequest request = CertificateRequest.create(Name.parse(old.getSubject()), key);
         return CA.call(
                 CertificateServiceGrpc.getRenewCertificateMethod(),
                 RenewCertificateRequest.newBuilder()

@@ -1,0 +1,92 @@
+package io.pqtrust.ca.certificate;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.api.ca.v1.GetCertificateStatusRequest;
+import io.pqtrust.api.ca.v1.GetCertificateStatusResponse;
+import io.pqtrust.api.ca.v1.ReleaseCertificateRequest;
+import io.pqtrust.api.ca.v1.RevocationEffects;
+import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
+import io.pqtrust.api.v1.Access;
+import io.pqtrust.ca.issuer.ConsortiumId;
+import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.ca.revocation.Revocations;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.CertificateViews;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.pki.x509.Serial;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Shows a certificate's status, and changes it for an operator. */
+@Component
+final class StatusRequests {
+    private final Revocations revocations;
+    private final Issuers issuers;
+    private final CertificateStore store;
+    private final CertificateViews views;
+    private final ConsortiumId consortium;
+    private final KexAddress kex;
+
+    StatusRequests(
+            Revocations revocations,
+            Issuers issuers,
+            CertificateStore store,
+            CertificateViews views,
+            ConsortiumId consortium,
+            KexAddress kex) {
+        this.revocations = revocations;
+        this.issuers = issuers;
+        this.store = store;
+        this.views = views;
+        this.consortium = consortium;
+        this.kex = kex;
+    }
+
+    Certificate revoke(RevokeCertificateRequest request, CallContext call) {
+        StoredCertificate stored = changeable(request.getSerial(), call.caller());
+        RevocationEffects effects = revocations.revoke(stored, request.getReason(), call);
+        return withEffects(views.describe(stored), effects);
+    }
+
+    Certificate release(ReleaseCertificateRequest request, CallContext call) {
+        StoredCertificate stored = changeable(request.getSerial(), call.caller());
+        revocations.release(stored, call);
+        return views.describe(stored);
+    }
+
+    static Certificate withEffects(Certificate view, RevocationEffects effects) {
+        return effects.equals(RevocationEffects.getDefaultInstance())
+                ? view
+                : view.toBuilder().setEffects(effects).build();
+    }
+
+    GetCertificateStatusResponse status(GetCertificateStatusRequest request, CallContext call) {
+        StoredCertificate stored = store.get(Serial.parse(request.getSerial()));
+        Certificate view = views.withoutNames(stored);
+        return GetCertificateStatusResponse.newBuilder()
+                .setCertificate(view)
+                .addAllRelatedRevocations(view.hasRevocation() ? views.relatedRevocations(stored) : List.of())
+                .setConsortium(consortium.value())
+                .setKexUrl(kex.url())
+                .setKexAudience(kex.audience())
+                .build();
+    }
+
+    private StoredCertificate changeable(String serial, Caller caller) {
+        StoredCertificate stored =
+                store.get(issuers.resolve(Serial.parse(serial))).requireWithin(caller.scope());
+        if (stored.isAuthority()) {
+            if (caller.access() != Access.ACCESS_ADMIN) {
+                throw new ProblemException(
+                        ProblemCode.FORBIDDEN,
+                        stored.certificate() + " is an issuer's, whose status only an admin may change");
+            }
+            caller.scope().requireEverything("change an issuer's status");
+        }
+        return stored;
+    }
+}

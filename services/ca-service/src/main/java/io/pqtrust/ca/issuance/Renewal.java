@@ -1,0 +1,103 @@
+package io.pqtrust.ca.issuance;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.ca.profile.Profiles;
+import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.ca.store.ValidityLimit;
+import io.pqtrust.crypto.PublicKey;
+import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.CertificateRequest;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BinaryOperator;
+import org.springframework.stereotype.Component;
+
+/** Issues the successor of a certificate, on the authority of its holder. */
+@Component
+public final class Renewal {
+    private final Issuance issuance;
+    private final CertificateStore store;
+    private final CaRegistry registry;
+    private final Profiles profiles;
+    private final KeyChecks keys;
+
+    Renewal(Issuance issuance, CertificateStore store, CaRegistry registry, Profiles profiles, KeyChecks keys) {
+        this.issuance = issuance;
+        this.store = store;
+        this.registry = registry;
+        this.profiles = profiles;
+        this.keys = keys;
+    }
+
+    /** A certificate has one successor, so a stolen old key cannot fork the chain, and a repeated request gets the first answer. */
+    public StoredCertificate renew(StoredCertificate named, CertificateRequest csr, CallContext call) {
+        PublicKey key = SigningKeyRequest.provenKey(csr, call);
+        RequestedNames.requireKept(csr, named);
+        StoredCertificate renewed = store.guardChain(named);
+        Optional<StoredCertificate> successor = renewed.renewedBy().map(store::get);
+        if (successor.isPresent()) {
+            return successor
+                    .filter(next -> next.certificate().publicKey().equals(key))
+                    .orElseThrow(() -> new ProblemException(
+                            ProblemCode.ALREADY_EXISTS,
+                            renewed.certificate() + " was renewed already, as "
+                                    + successor.get().serial()
+                                    + "; if not by you, revoke this one for key-compromise"));
+        }
+        registry.requireGood(renewed.registration());
+        ProfileRules profile = renewableProfile(renewed);
+        keys.requireMayRenew(renewed, key);
+        Certificate old = renewed.certificate();
+        var template = new CertificateTemplate(
+                profile, renewed.issuer(), renewed.metadata().holder(), old.altNames(), validity(renewed, profile));
+        StoredCertificate next = issuance.issue(
+                new SigningKeyRequest(template, key, old.userId().orElseGet(UUID::randomUUID), Optional.of(renewed)),
+                call);
+        store.noteRenewal(renewed, next);
+        return next;
+    }
+
+    /**
+     * A renewal is valid for no longer than the profile allows, or than any earlier certificate of its chain was. One that
+     * the expiry of a CA shortened does not count.
+     */
+    private Duration validity(StoredCertificate renewed, ProfileRules profile) {
+        return store.line(renewed).stream()
+                .filter(member -> ValidityLimit.over(registry.path(member.registration()))
+                        .flatMap(limit -> limit.warning(member.certificate().notAfter()))
+                        .isEmpty())
+                .map(member -> Duration.between(
+                        member.certificate().notBefore(), member.certificate().notAfter()))
+                .reduce(profile.validity(), BinaryOperator.minBy(Comparator.naturalOrder()));
+    }
+
+    private ProfileRules renewableProfile(StoredCertificate renewed) {
+        if (renewed.isAuthority() || renewed.certificate().isBound()) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    renewed.isAuthority()
+                            ? "an issuer's certificate is replaced by a rollover, and is not renewed"
+                            : "a KEM certificate is renewed by renewing its identity, and enrolling the key again");
+        }
+        if (renewed.metadata().profile().equals(ProfileRules.RECOVERED)) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    "the profile of " + renewed.certificate()
+                            + " was lost when the CA was restored; ask a registrar for a new certificate");
+        }
+        ProfileRules profile = profiles.named(renewed.metadata().profile());
+        if (profile.toProto().getForbidRenewal()) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    "the profile " + profile.name() + " forbids renewal; ask a registrar for a new certificate");
+        }
+        return profile;
+    }
+}

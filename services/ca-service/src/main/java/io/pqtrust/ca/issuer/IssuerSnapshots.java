@@ -1,0 +1,59 @@
+package io.pqtrust.ca.issuer;
+
+import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.ca.store.CaRegistry;
+import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.kit.database.RevisionCache;
+import io.pqtrust.kit.database.Revisions;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Registration;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import org.springframework.stereotype.Component;
+
+/** Takes snapshots of the issuers' rules. While the rules are unchanged, that needs only what the replica has cached. */
+@Component
+public final class IssuerSnapshots {
+    private final RevisionCache<Registration, Chain> verifiedChains;
+    private final Issuers issuers;
+    private final CaRegistry registry;
+    private final IssuerPolicies policies;
+    private final PublicAddress address;
+    private final Clock clock;
+
+    IssuerSnapshots(
+            Issuers issuers,
+            CaRegistry registry,
+            IssuerPolicies policies,
+            PublicAddress address,
+            Clock clock,
+            Revisions revisions) {
+        this.issuers = issuers;
+        this.registry = registry;
+        this.policies = policies;
+        this.address = address;
+        this.clock = clock;
+        verifiedChains = revisions.memo(Revisions.RULES);
+    }
+
+    /** For the current key of an issuer that is not retired. */
+    public IssuerSnapshot active(String issuer) {
+        return of(issuers.active(issuer));
+    }
+
+    /** For the key that states a certificate's status, if its issuer is not retired. */
+    public IssuerSnapshot over(StoredCertificate certificate) {
+        issuers.active(certificate.issuer());
+        return of(issuers.authorityOver(certificate));
+    }
+
+    public IssuerSnapshot of(IssuerKey key) {
+        Chain chain = verifiedChains.get(key.registration(), registry::verify);
+        Map<CertificateRef, Status> statuses = new HashMap<>();
+        chain.dependencies()
+                .forEach(link -> registry.status(link.ref()).ifPresent(status -> statuses.put(link.ref(), status)));
+        return new IssuerSnapshot(key, chain, Map.copyOf(statuses), policies.admission(key), address, clock.instant());
+    }
+}
