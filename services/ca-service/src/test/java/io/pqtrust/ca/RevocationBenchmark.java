@@ -127,10 +127,10 @@ class RevocationBenchmark {
     }
 
     private List<StoredCertificate> issue(TestService service, String issuer, int count) {
-        CertificateTemplate terms = CertificateTemplate.of(
+        CertificateTemplate template = CertificateTemplate.of(
                 service.bean(Profiles.class).named(""), issuer, Name.parse("CN=Benchmark"), List.of());
         return Stream.generate(() -> service.bean(Issuance.class)
-                        .issue(SigningKeyRequest.of(terms, key.publicKey()), CallContext.internal()))
+                        .issue(SigningKeyRequest.of(template, key.publicKey()), CallContext.internal()))
                 .limit(count)
                 .toList();
     }

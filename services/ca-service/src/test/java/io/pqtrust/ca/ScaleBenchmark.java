@@ -172,10 +172,10 @@ class ScaleBenchmark {
         Supplier<Sample> next = () -> {
             String name =
                     names.ints(12, 'a', 'z' + 1).mapToObj(Character::toString).collect(Collectors.joining());
-            CertificateTemplate terms = CertificateTemplate.of(
+            CertificateTemplate template = CertificateTemplate.of(
                     service.bean(Profiles.class).named("private"), "", Name.parse("O=Benchmark,CN=" + name), List.of());
             StoredCertificate stored = service.bean(Issuance.class)
-                    .issue(SigningKeyRequest.of(terms, key.publicKey()), CallContext.internal());
+                    .issue(SigningKeyRequest.of(template, key.publicKey()), CallContext.internal());
             return new Sample(
                     stored.serial().toString(),
                     name,

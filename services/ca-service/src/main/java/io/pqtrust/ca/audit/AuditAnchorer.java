@@ -39,7 +39,7 @@ final class AuditAnchorer extends Worker {
 
     @Override
     protected boolean step() {
-        if (restoreState.isHeld()) {
+        if (restoreState.isPaused()) {
             return false;
         }
         Instant now = clock.instant();

@@ -29,7 +29,7 @@ final class AuditHeadSigner {
     private final Issuers issuers;
     private final ConsortiumId consortium;
     private final Outbox outbox;
-    private final BootstrapToken firstToken;
+    private final BootstrapToken bootstrapToken;
 
     AuditHeadSigner(
             AuditLog log,
@@ -37,13 +37,13 @@ final class AuditHeadSigner {
             Issuers issuers,
             ConsortiumId consortium,
             Outbox outbox,
-            BootstrapToken firstToken) {
+            BootstrapToken bootstrapToken) {
         this.log = log;
         this.heads = heads;
         this.issuers = issuers;
         this.consortium = consortium;
         this.outbox = outbox;
-        this.firstToken = firstToken;
+        this.bootstrapToken = bootstrapToken;
     }
 
     void signAfter(AuditHeadStore.Head signed, Instant now) {
@@ -65,7 +65,7 @@ final class AuditHeadSigner {
                 .setSigner(signer.get().registration().ref().toId())
                 .setTime(Timestamps.of(time))
                 .setPosition(newest.toProto())
-                .addAllRevokedFirstTokens(firstToken.revokedTags());
+                .addAllRevokedFirstTokens(bootstrapToken.revokedTags());
         // Naming the last head lets the ledger drop it, so the claim is checked and not taken from the table.
         if (newest.equals(last)) {
             LOG.info("Signing the audit log's head again, since the clock has jumped");
@@ -81,7 +81,7 @@ final class AuditHeadSigner {
                 "audit head",
                 LedgerRecord.newBuilder()
                         .setAuditHead(Purpose.AUDIT_HEAD.sign(
-                                consortium.value(), head.build(), signer.get().key()))
+                                consortium.value(), head.build(), signer.get().signer()))
                         .build());
         heads.save(new AuditHeadStore.Head(newest, time, wentBack));
     }

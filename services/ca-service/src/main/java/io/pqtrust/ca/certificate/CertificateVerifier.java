@@ -36,17 +36,17 @@ final class CertificateVerifier {
             Verification.newBuilder().setValid(true).build();
 
     /** What is left to check of a chain that was found good. It holds none of the chain's many kilobytes. */
-    private record Proof(
+    private record VerifiedChain(
             long trustList,
             Algorithm algorithm,
             String sha256,
             List<CertificateRef> dependencies,
             Instant from,
             Instant until) {
-        static Proof of(Chain chain, long trustList) {
+        static VerifiedChain of(Chain chain, long trustList) {
             List<Certificate> all =
                     chain.dependencies().stream().map(Registration::certificate).toList();
-            return new Proof(
+            return new VerifiedChain(
                     trustList,
                     chain.certificate().publicKey().algorithm(),
                     Sha256.hex(chain.certificate().der()),
@@ -60,7 +60,7 @@ final class CertificateVerifier {
     private final CaRegistry registry;
     private final TrustLists trustLists;
     private final Clock clock;
-    private final RevisionCache<Serial, Proof> proofs;
+    private final RevisionCache<Serial, VerifiedChain> proofs;
 
     CertificateVerifier(
             CertificateStore store, CaRegistry registry, TrustLists trustLists, Revisions revisions, Clock clock) {
@@ -73,9 +73,9 @@ final class CertificateVerifier {
 
     Verification verify(VerifyCertificateRequest request) {
         Serial serial = Serial.parse(request.getSerial());
-        Map<Serial, Proof> proven = proofs.values();
+        Map<Serial, VerifiedChain> proven = proofs.values();
         long trustList = trustLists.newest().map(Consortium::sequence).orElse(0L);
-        Optional<Proof> known = Optional.ofNullable(proven.get(serial))
+        Optional<VerifiedChain> known = Optional.ofNullable(proven.get(serial))
                 .filter(proof -> proof.trustList() == trustList)
                 .filter(proof -> stands(proof, request));
         if (known.isPresent()) {
@@ -90,11 +90,11 @@ final class CertificateVerifier {
                         ProblemCode.BAD_SIGNATURE,
                         "this copy differs from the " + stored.certificate() + " that the CA issued");
             }
-            proven.put(serial, Proof.of(registry.requireGood(stored.registration()), trustList));
+            proven.put(serial, VerifiedChain.of(registry.requireGood(stored.registration()), trustList));
         });
     }
 
-    private boolean stands(Proof proof, VerifyCertificateRequest request) {
+    private boolean stands(VerifiedChain proof, VerifyCertificateRequest request) {
         Instant now = clock.instant();
         return isCopy(request, proof.sha256())
                 && !now.isBefore(proof.from())

@@ -25,7 +25,7 @@ import org.springframework.stereotype.Component;
 @Component
 final class HolderRequests {
     private final CertificateStore store;
-    private final RenewalChains lines;
+    private final RenewalChains renewalChains;
     private final Revocations revocations;
     private final ConsortiumId consortium;
     private final Renewal renewal;
@@ -33,13 +33,13 @@ final class HolderRequests {
 
     HolderRequests(
             CertificateStore store,
-            RenewalChains lines,
+            RenewalChains renewalChains,
             Revocations revocations,
             ConsortiumId consortium,
             Renewal renewal,
             CertificateViews views) {
         this.store = store;
-        this.lines = lines;
+        this.renewalChains = renewalChains;
         this.revocations = revocations;
         this.consortium = consortium;
         this.renewal = renewal;
@@ -70,7 +70,7 @@ final class HolderRequests {
     }
 
     private void requireSigned(StoredCertificate about, byte[] message, ByteString signature, CallContext call) {
-        StoredCertificate signer = lines.signerOf(about);
+        StoredCertificate signer = renewalChains.signerOf(about);
         if (!signer.certificate().publicKey().verifies(message, signature.toByteArray())) {
             throw new ProblemException(
                     ProblemCode.CHALLENGE_FAILED,

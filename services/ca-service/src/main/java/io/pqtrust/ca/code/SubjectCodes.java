@@ -68,7 +68,8 @@ public final class SubjectCodes {
 
     /** Whether the newest renewal of a certificate is good, or only held: a hold is no reason to enrol its holder again. */
     boolean isStillEnrolled(Serial serial) {
-        StoredCertificate newest = certificates.line(certificates.get(serial)).getLast();
+        StoredCertificate newest =
+                certificates.renewalChain(certificates.get(serial)).getLast();
         return Problems.refusal(() -> registry.requireGood(newest.registration()))
                 .filter(problem -> problem.code() != ProblemCode.CERTIFICATE_HELD)
                 .isEmpty();

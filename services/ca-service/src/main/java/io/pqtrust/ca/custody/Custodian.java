@@ -44,7 +44,7 @@ final class Custodian {
     private final IssuerSnapshots snapshots;
     private final CustodyKeyStore keyStore;
     private final CertificateStore store;
-    private final RenewalChains lines;
+    private final RenewalChains renewalChains;
 
     Custodian(
             Issuance issuance,
@@ -52,13 +52,13 @@ final class Custodian {
             IssuerSnapshots snapshots,
             CustodyKeyStore keyStore,
             CertificateStore store,
-            RenewalChains lines) {
+            RenewalChains renewalChains) {
         this.issuance = issuance;
         this.kems = kems;
         this.snapshots = snapshots;
         this.keyStore = keyStore;
         this.store = store;
-        this.lines = lines;
+        this.renewalChains = renewalChains;
     }
 
     /** Some keys take seconds to make, so whatever can be refused is checked first. */
@@ -85,7 +85,7 @@ final class Custodian {
         StoredCertificate first = first(serial);
         List<PrivateKey> keys = keyStore.open(first.serial(), password, call);
         call.authenticatedAs("holder of " + first.serial());
-        List<StoredCertificate> identities = holding(keys.getFirst(), store.line(first).stream());
+        List<StoredCertificate> identities = holding(keys.getFirst(), store.renewalChain(first).stream());
         return new Keys(
                 encrypt(keys, password, call),
                 identities,
@@ -125,6 +125,6 @@ final class Custodian {
     }
 
     private StoredCertificate first(Serial serial) {
-        return store.get(lines.signerOf(store.get(serial)).metadata().line());
+        return store.get(renewalChains.signerOf(store.get(serial)).metadata().chainStart());
     }
 }

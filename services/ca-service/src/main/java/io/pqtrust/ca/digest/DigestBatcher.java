@@ -49,7 +49,7 @@ final class DigestBatcher extends Worker {
 
     @Override
     protected boolean step() {
-        if (restoreState.isHeld()) {
+        if (restoreState.isPaused()) {
             return false;
         }
         int largest = 0;

@@ -90,7 +90,7 @@ final class ErasureOrderApi implements Api {
         return ErasureOrder.newBuilder()
                 .setSubject(user.newest().metadata().holder().toString())
                 .setUserId(user.id().toString())
-                .setOrder(Purpose.VAULT_ERASURE.sign(consortium.value(), order, signer.key()))
+                .setOrder(Purpose.VAULT_ERASURE.sign(consortium.value(), order, signer.signer()))
                 .build();
     }
 

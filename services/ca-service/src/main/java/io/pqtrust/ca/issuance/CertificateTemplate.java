@@ -14,7 +14,7 @@ import java.util.UUID;
 import java.util.function.Predicate;
 
 /**
- * What a certificate is to say, apart from its key. Terms that exist are within their profile.
+ * What a certificate is to say, apart from its key. The constructor refuses names that the profile does not permit.
  *
  * @param continuedUser the id of an earlier user, where the certificate is not to make a new one
  */

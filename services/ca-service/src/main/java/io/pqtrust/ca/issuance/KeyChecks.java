@@ -18,14 +18,15 @@ import org.springframework.stereotype.Component;
 @Component
 final class KeyChecks {
     private final BarredKeys barred;
-    private final RenewalChains lines;
+    private final RenewalChains renewalChains;
     private final CaRegistry registry;
     private final Clock clock;
     private final FormerUsers formerUsers;
 
-    KeyChecks(BarredKeys barred, RenewalChains lines, CaRegistry registry, Clock clock, FormerUsers formerUsers) {
+    KeyChecks(
+            BarredKeys barred, RenewalChains renewalChains, CaRegistry registry, Clock clock, FormerUsers formerUsers) {
         this.barred = barred;
-        this.lines = lines;
+        this.renewalChains = renewalChains;
         this.registry = registry;
         this.clock = clock;
         this.formerUsers = formerUsers;
@@ -48,12 +49,12 @@ final class KeyChecks {
     }
 
     void requireMayRenew(StoredCertificate renewed, PublicKey key) {
-        requireMayAsk(renewed, lines.kems(renewed));
+        requireMayAsk(renewed, renewalChains.kems(renewed));
         Downgrades.refuse(renewed.certificate().publicKey().algorithm(), key.algorithm());
     }
 
     private void requireMayEnroll(StoredCertificate identity, PublicKey kem) {
-        List<StoredCertificate> earlier = lines.kems(identity);
+        List<StoredCertificate> earlier = renewalChains.kems(identity);
         earlier.stream()
                 .filter(old -> old.certificate().publicKey().equals(kem))
                 .forEach(old -> registry.status(old.registration().ref())

@@ -69,7 +69,7 @@ public final class Renewal {
      * the expiry of a CA shortened does not count.
      */
     private Duration validity(StoredCertificate renewed, ProfileRules profile) {
-        return store.line(renewed).stream()
+        return store.renewalChain(renewed).stream()
                 .filter(member -> ValidityLimit.over(registry.path(member.registration()))
                         .flatMap(limit -> limit.warning(member.certificate().notAfter()))
                         .isEmpty())

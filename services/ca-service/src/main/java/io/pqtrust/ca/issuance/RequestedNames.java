@@ -43,8 +43,8 @@ public final class RequestedNames {
     }
 
     /** A warning, if the names that an operator gave leave out any of the request's. */
-    static Optional<String> replaced(CertificateRequest request, CertificateTemplate terms) {
-        return Optional.of(request.altNamesBeyond(all(terms.subject(), terms.altNames())))
+    static Optional<String> replaced(CertificateRequest request, CertificateTemplate template) {
+        return Optional.of(request.altNamesBeyond(all(template.subject(), template.altNames())))
                 .filter(lost -> !lost.isEmpty())
                 .map(lost -> "the names that you gave replace the request's, so the certificate lacks "
                         + String.join(", ", lost));

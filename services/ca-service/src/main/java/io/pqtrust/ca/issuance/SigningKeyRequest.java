@@ -72,7 +72,7 @@ public record SigningKeyRequest(
     }
 
     CertificateMetadata metadata(IssuerKey issuer, Serial serial) {
-        Serial first = renews.map(old -> old.metadata().line()).orElse(serial);
+        Serial first = renews.map(old -> old.metadata().chainStart()).orElse(serial);
         return issuer.metadata(
                 template.profile().name(),
                 first,

@@ -44,32 +44,33 @@ final class AlgorithmApi implements Api {
 
     private AlgorithmEntry get(GetAlgorithmRequest request, CallContext call) {
         Algorithm algorithm = Catalogue.named(request.getName());
-        IssuerPolicies.Admission admission = admission(request.getIssuer());
+        IssuerPolicies.AlgorithmPolicy algorithmPolicy = algorithmPolicy(request.getIssuer());
         return AlgorithmEntries.of(algorithm)
                 .setIssuable(Problems.verification(() -> {
-                    admission.require(algorithm);
+                    algorithmPolicy.require(algorithm);
                     profiles.requirePermitted(request.getProfile(), algorithm);
                 }))
                 .build();
     }
 
     private ListAlgorithmsResponse list(ListAlgorithmsRequest request, CallContext call) {
-        IssuerPolicies.Admission admission = admission(request.getIssuer());
+        IssuerPolicies.AlgorithmPolicy algorithmPolicy = algorithmPolicy(request.getIssuer());
         return ListAlgorithmsResponse.newBuilder()
                 .addAllAlgorithms(Catalogue.all().stream()
-                        .map(algorithm -> describe(algorithm, admission))
+                        .map(algorithm -> describe(algorithm, algorithmPolicy))
                         .toList())
-                .setTrustList(admission.consortium().map(Consortium::sequence).orElse(0L))
+                .setTrustList(
+                        algorithmPolicy.consortium().map(Consortium::sequence).orElse(0L))
                 .build();
     }
 
-    private IssuerPolicies.Admission admission(String issuer) {
-        return policies.admission(issuers.named(IssuerKey.orDefault(issuer)));
+    private IssuerPolicies.AlgorithmPolicy algorithmPolicy(String issuer) {
+        return policies.algorithmPolicy(issuers.named(IssuerKey.orDefault(issuer)));
     }
 
-    private static AlgorithmEntry describe(Algorithm algorithm, IssuerPolicies.Admission admission) {
+    private static AlgorithmEntry describe(Algorithm algorithm, IssuerPolicies.AlgorithmPolicy algorithmPolicy) {
         return AlgorithmEntries.of(algorithm)
-                .setIssuable(Problems.verification(() -> admission.require(algorithm)))
+                .setIssuable(Problems.verification(() -> algorithmPolicy.require(algorithm)))
                 .build();
     }
 }

@@ -54,7 +54,7 @@ final class ChainImport {
                 .isPresent()) {
             return;
         }
-        Issuers.Waiting waiting = row.waiting()
+        Issuers.PendingKey waiting = row.waiting()
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.POLICY_VIOLATION,
                         "the issuer " + name

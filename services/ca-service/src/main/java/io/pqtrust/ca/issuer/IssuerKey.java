@@ -11,9 +11,9 @@ import java.time.Duration;
 /**
  * One key of a CA. The generation counts its keys from 1.
  *
- * @param serial what its certificate is filed under: see {@link CertificateMetadata#serialOf}
+ * @param serial what its certificate is stored under: see {@link CertificateMetadata#serialOf}
  */
-public record IssuerKey(String name, int generation, Serial serial, Registration registration, Signer key) {
+public record IssuerKey(String name, int generation, Serial serial, Registration registration, Signer signer) {
     /** The issuer of a request that names none. */
     public static final String DEFAULT = "default";
 
@@ -28,8 +28,8 @@ public record IssuerKey(String name, int generation, Serial serial, Registration
         return registration.certificate();
     }
 
-    /** How a certificate that this key signed is filed. */
-    public CertificateMetadata metadata(String profile, Serial line, Name holder, boolean digest) {
-        return new CertificateMetadata(name, serial, profile, line, holder, digest, profile);
+    /** The metadata of a certificate that this key has signed. */
+    public CertificateMetadata metadata(String profile, Serial chainStart, Name holder, boolean digest) {
+        return new CertificateMetadata(name, serial, profile, chainStart, holder, digest, profile);
     }
 }

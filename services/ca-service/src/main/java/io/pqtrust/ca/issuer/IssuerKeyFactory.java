@@ -78,7 +78,7 @@ final class IssuerKeyFactory {
 
     IssuerKey under(IssuerKey parent, KeySpec wanted) {
         Records.requireCertificateFits(
-                wanted.algorithm(), parent.key().publicKey().algorithm());
+                wanted.algorithm(), parent.signer().publicKey().algorithm());
         Signers.GeneratedKey key = generate(wanted);
         // Where it can, one more CA may follow, so that a user's identity can sign that user's KEM certificate.
         OptionalInt pathLength = OptionalInt.of(Math.clamp(parent.certificate().pathLength() - 1L, 0, 1));
@@ -98,7 +98,7 @@ final class IssuerKeyFactory {
         Signers.GeneratedKey key = generate(wanted);
         issuers.await(
                 wanted.issuer(),
-                new Issuers.Waiting(
+                new Issuers.PendingKey(
                         CertificateRequest.createForAuthority(wanted.subject(), key.signer()), key.handle()));
     }
 

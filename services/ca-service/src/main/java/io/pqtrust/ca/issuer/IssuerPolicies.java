@@ -33,7 +33,7 @@ public final class IssuerPolicies {
     }
 
     /** Everything that decides, at one moment, whether an issuer may certify a key. */
-    public record Admission(Algorithm signer, AlgorithmRules own, Optional<Consortium> consortium) {
+    public record AlgorithmPolicy(Algorithm signer, AlgorithmRules own, Optional<Consortium> consortium) {
         /** Refuses, before anything is signed, what the issuer, the ledger or Kafka would not take. */
         public void require(Algorithm key) {
             Records.requireCertificateFits(key, signer);
@@ -43,9 +43,9 @@ public final class IssuerPolicies {
         }
     }
 
-    public Admission admission(IssuerKey issuer) {
-        return new Admission(
-                issuer.key().publicKey().algorithm(),
+    public AlgorithmPolicy algorithmPolicy(IssuerKey issuer) {
+        return new AlgorithmPolicy(
+                issuer.signer().publicKey().algorithm(),
                 byIssuer.get(issuer.name(), name -> rules(issuers.row(name).policy(), "the issuer " + name)),
                 trustLists.newest());
     }

@@ -27,7 +27,7 @@ public record IssuerSnapshot(
         IssuerKey key,
         Chain chain,
         Map<CertificateRef, Status> statuses,
-        IssuerPolicies.Admission admission,
+        IssuerPolicies.AlgorithmPolicy algorithmPolicy,
         PublicAddress address,
         Instant now)
         implements Registry {
@@ -45,7 +45,7 @@ public record IssuerSnapshot(
     /** Refuses whatever a verifier or the ledger would: a chain that is not good, names out of bounds, a breach of RFC 5280. */
     public PreparedCertificate prepare(CertificateDraft draft) {
         chain.requireGood(this, now);
-        admission.consortium().map(Consortium::trust).ifPresent(trust -> {
+        algorithmPolicy.consortium().map(Consortium::trust).ifPresent(trust -> {
             trust.requireAdmitted(path());
             trust.requirePermitted(path(), draft.names());
         });
@@ -60,7 +60,7 @@ public record IssuerSnapshot(
 
     /** The attributes that the trust list demands of this subject under this issuer. Often there are none. */
     public Name requiredAttributes(Name subject) {
-        Optional<Trust.Root> root = admission.consortium().stream()
+        Optional<Trust.Root> root = algorithmPolicy.consortium().stream()
                 .flatMap(list -> list.trust().roots().stream())
                 .filter(listed -> listed.certificate().equals(path().getLast()))
                 .findFirst();
@@ -85,6 +85,6 @@ public record IssuerSnapshot(
     /** Refuses an algorithm that the profile, the issuer's policy or the trust list does not allow for a key. */
     public void requireAllowed(ProfileRules profile, Algorithm algorithm) {
         profile.requirePermitted(algorithm);
-        admission.require(algorithm);
+        algorithmPolicy.require(algorithm);
     }
 }

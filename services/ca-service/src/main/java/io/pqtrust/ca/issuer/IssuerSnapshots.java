@@ -54,6 +54,7 @@ public final class IssuerSnapshots {
         Map<CertificateRef, Status> statuses = new HashMap<>();
         chain.dependencies()
                 .forEach(link -> registry.status(link.ref()).ifPresent(status -> statuses.put(link.ref(), status)));
-        return new IssuerSnapshot(key, chain, Map.copyOf(statuses), policies.admission(key), address, clock.instant());
+        return new IssuerSnapshot(
+                key, chain, Map.copyOf(statuses), policies.algorithmPolicy(key), address, clock.instant());
     }
 }

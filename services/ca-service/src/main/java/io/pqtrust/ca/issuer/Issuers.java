@@ -36,10 +36,10 @@ public final class Issuers {
     record Listed(long number, String name) {}
 
     /** A key that an outside CA has yet to certify. */
-    record Waiting(CertificateRequest request, ByteString handle) {}
+    record PendingKey(CertificateRequest request, ByteString handle) {}
 
     /** What is stored of an issuer. Its keys are by their certificates' serials, oldest first. */
-    record Row(String name, boolean retired, IssuerPolicy policy, List<Serial> keys, Optional<Waiting> waiting) {
+    record Row(String name, boolean retired, IssuerPolicy policy, List<Serial> keys, Optional<PendingKey> waiting) {
         Optional<Serial> current() {
             return keys.isEmpty() ? Optional.empty() : Optional.of(keys.getLast());
         }
@@ -122,7 +122,7 @@ public final class Issuers {
                 .findFirst();
     }
 
-    /** Refuses a serial that outside CAs gave to several keys, and takes an alias for the serial that its key is filed under. */
+    /** Refuses a serial that outside CAs gave to several keys, and takes an alias for the serial that its key is stored under. */
     public Serial resolve(Serial named) {
         List<IssuerKey> keys = allKeys().stream()
                 .filter(key -> key.registration().ref().serial().equals(named)
@@ -231,7 +231,7 @@ public final class Issuers {
         return issuer;
     }
 
-    void await(String name, Waiting waiting) {
+    void await(String name, PendingKey waiting) {
         jdbc.sql("UPDATE issuers SET waiting_handle = ?, waiting_request = ? WHERE name = ?")
                 .params(waiting.handle().toByteArray(), waiting.request().der(), name)
                 .update();
@@ -269,11 +269,11 @@ public final class Issuers {
                 signers.open(registration.certificate().publicKey(), keyStore.handle(serial)));
     }
 
-    private static Optional<Waiting> waiting(ResultSet row) throws SQLException {
+    private static Optional<PendingKey> waiting(ResultSet row) throws SQLException {
         byte[] request = row.getBytes("waiting_request");
         return request == null
                 ? Optional.empty()
-                : Optional.of(new Waiting(
+                : Optional.of(new PendingKey(
                         CertificateRequest.decode(request), ByteString.copyFrom(row.getBytes("waiting_handle"))));
     }
 }

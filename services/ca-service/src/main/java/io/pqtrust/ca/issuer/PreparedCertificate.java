@@ -14,6 +14,6 @@ public final class PreparedCertificate {
     }
 
     public Registration sign() {
-        return issuer.registration().child(draft.sign(issuer.certificate(), issuer.key()));
+        return issuer.registration().child(draft.sign(issuer.certificate(), issuer.signer()));
     }
 }

@@ -56,14 +56,14 @@ final class Rollover {
                 old.name(),
                 request.getSubject().isBlank() ? nextSubject(old) : Name.parse(request.getSubject()),
                 request.getAlgorithm().isEmpty()
-                        ? old.key().publicKey().algorithm()
+                        ? old.signer().publicKey().algorithm()
                         : Catalogue.named(request.getAlgorithm()),
                 request.getValidity());
         IssuerKey signer = issuers.authorityOver(store.get(old.serial()));
         boolean asBefore = request.getParent().isEmpty() && !request.getExternal();
         boolean external = request.getExternal()
                 || (asBefore && !old.registration().isRoot() && signer.serial().equals(old.serial()));
-        Optional<Issuers.Waiting> waiting =
+        Optional<Issuers.PendingKey> waiting =
                 issuers.row(old.name()).waiting().filter(key -> !request.getReplaceWaiting());
         if (waiting.isPresent()) {
             requireSame(waiting.get().request(), wanted, external);
@@ -81,7 +81,7 @@ final class Rollover {
     /** The certificates by which a root's keys vouch for each other, as far as they are good now. */
     List<Certificate> crossCertificates(String name) {
         return issuers.row(name).keys().stream()
-                .flatMap(key -> store.line(store.get(key)).stream())
+                .flatMap(key -> store.renewalChain(store.get(key)).stream())
                 .filter(stored ->
                         stored.metadata().profile().equals(ProfileRules.CROSS) && isGood(stored.registration()))
                 .map(StoredCertificate::certificate)
@@ -100,7 +100,7 @@ final class Rollover {
         }
     }
 
-    /** A root that is revoked or has expired neither gives nor gets a word. */
+    /** A root that is revoked or has expired neither signs nor gets a cross-certificate. */
     private void certifyEachOther(IssuerKey old, IssuerKey fresh) {
         if (isGood(old.registration())) {
             crossCertify(old, fresh);
@@ -108,7 +108,7 @@ final class Rollover {
         }
     }
 
-    /** It is filed in the line of the key that it certifies, so that it is revoked with that key. */
+    /** It is stored in the renewal chain of the key that it certifies, so that it is revoked with that key. */
     private void crossCertify(IssuerKey signer, IssuerKey subject) {
         Certificate root = subject.certificate();
         var draft = CertificateDraft.authority(

@@ -50,10 +50,10 @@ final class AnchorProjection implements Projection {
         store.registration(periodic.signer()).ifPresent(signer -> {
             periodic.requireSignedBy(signer, consortium.value());
             anchors.keep(event);
-            Serial filedAs = store.find(signer.ref())
+            Serial storedAs = store.find(signer.ref())
                     .map(StoredCertificate::serial)
                     .orElse(signer.ref().serial());
-            newest.keep(filedAs, event.getChannel(), event.getRecord(), periodic);
+            newest.keep(storedAs, event.getChannel(), event.getRecord(), periodic);
         });
     }
 }

@@ -27,7 +27,7 @@ import org.springframework.stereotype.Component;
 final class RecordReceipts {
     private final Issuers issuers;
     private final CaRegistry registry;
-    private final RenewalChains lines;
+    private final RenewalChains renewalChains;
     private final NewestRecords newest;
     private final ConsortiumId consortium;
     private final ReceiptSigner receipts;
@@ -35,13 +35,13 @@ final class RecordReceipts {
     RecordReceipts(
             Issuers issuers,
             CaRegistry registry,
-            RenewalChains lines,
+            RenewalChains renewalChains,
             NewestRecords newest,
             ConsortiumId consortium,
             ReceiptSigner receipts) {
         this.issuers = issuers;
         this.registry = registry;
-        this.lines = lines;
+        this.renewalChains = renewalChains;
         this.newest = newest;
         this.consortium = consortium;
         this.receipts = receipts;
@@ -93,7 +93,8 @@ final class RecordReceipts {
                     issuers.authorityOver(subject).certificate());
             return receipts.forStatus("this status of " + subject.certificate(), record.getStatus(), channel);
         }
-        StoredCertificate signer = lines.signerOf(
+        StoredCertificate signer = renewalChains
+                .signerOf(
                         receipts.own(
                                 UserRecords.named(record)
                                         .orElseThrow(

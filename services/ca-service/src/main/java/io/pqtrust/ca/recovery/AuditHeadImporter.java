@@ -16,19 +16,19 @@ final class AuditHeadImporter {
     private final RestoreFindings findings;
     private final Issuers issuers;
     private final AuditHeadStore heads;
-    private final BootstrapToken firstToken;
+    private final BootstrapToken bootstrapToken;
     private final ConsortiumId consortium;
 
     AuditHeadImporter(
             RestoreFindings findings,
             Issuers issuers,
             AuditHeadStore heads,
-            BootstrapToken firstToken,
+            BootstrapToken bootstrapToken,
             ConsortiumId consortium) {
         this.findings = findings;
         this.issuers = issuers;
         this.heads = heads;
-        this.firstToken = firstToken;
+        this.bootstrapToken = bootstrapToken;
         this.consortium = consortium;
     }
 
@@ -36,7 +36,7 @@ final class AuditHeadImporter {
         AuditHead head = Purpose.AUDIT_HEAD.peek(signed, AuditHead.parser());
         issuers.key(CertificateRef.of(head.getSigner())).ifPresent(key -> {
             Purpose.AUDIT_HEAD.verify(consortium.value(), signed, key.certificate());
-            firstToken.revokeIfAmong(head.getRevokedFirstTokensList());
+            bootstrapToken.revokeIfAmong(head.getRevokedFirstTokensList());
             if (!heads.knows(head)) {
                 findings.add(RestoreFindings.Kind.AUDIT_LOG, "", heads.entriesMissingUnder(head));
             }

@@ -58,7 +58,7 @@ final class BarredKeyBackfill extends Worker implements InitializingBean {
             barStored();
         }
         return Boolean.TRUE.equals(transactions.execute(_ -> store.indexOldKeys()))
-                || Boolean.TRUE.equals(transactions.execute(_ -> !restoreState.isHeld() && repairs.settleOne()));
+                || Boolean.TRUE.equals(transactions.execute(_ -> !restoreState.isPaused() && repairs.settleOne()));
     }
 
     /** Leaves what a recovery under way has found to that. */
@@ -66,7 +66,7 @@ final class BarredKeyBackfill extends Worker implements InitializingBean {
         for (Serial serial : barred.missing()) {
             transactions.executeWithoutResult(_ -> {
                 barred.lock();
-                if (!restoreState.isHeld() || !findings.withRecoveredStatus().contains(serial)) {
+                if (!restoreState.isPaused() || !findings.withRecoveredStatus().contains(serial)) {
                     repairs.bar(serial);
                 }
             });

@@ -26,7 +26,7 @@ import io.pqtrust.pki.x509.Serial;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/** Files a certificate from the ledger again. The ledger has neither its profile nor the name behind a pseudonym. */
+/** Stores a certificate from the ledger again. The ledger has neither its profile nor the name behind a pseudonym. */
 @Component
 final class CertificateImporter {
     private final CertificateStore store;
@@ -70,7 +70,7 @@ final class CertificateImporter {
                             .metadata()
                             .forKem(found.ref().serial()));
         } else {
-            file(found, signer.orElseThrow());
+            save(found, signer.orElseThrow());
         }
         findings.add(Kind.CERTIFICATE, found.ref().serial(), 1);
         return true;
@@ -88,7 +88,7 @@ final class CertificateImporter {
         }
     }
 
-    private void file(Registration found, IssuerKey signer) {
+    private void save(Registration found, IssuerKey signer) {
         Certificate certificate = found.certificate();
         Serial serial = found.ref().serial();
         if (certificate.isCa() && !certificate.isDelegated()) {
@@ -96,12 +96,13 @@ final class CertificateImporter {
             findings.add(Kind.ISSUER_KEY, serial, 1);
             return;
         }
-        // A renewal keeps its user's id. It rejoins its line, so that revoking an earlier certificate still ends it.
+        // A renewal keeps its user's id. It rejoins its renewal chain, so that revoking an earlier certificate still
+        // ends it.
         Optional<StoredCertificate> earlier = certificate.userId().flatMap(store::newestIdentity);
         Optional<StoredCertificate> renewed = earlier.filter(old -> !isContinuedBy(old, certificate));
-        Serial line = renewed.map(old -> old.metadata().line()).orElse(serial);
+        Serial chainStart = renewed.map(old -> old.metadata().chainStart()).orElse(serial);
         CertificateMetadata metadata = earlier.map(StoredCertificate::metadata)
-                .map(old -> signer.metadata(old.profile(), line, old.holder(), false))
+                .map(old -> signer.metadata(old.profile(), chainStart, old.holder(), false))
                 .orElse(signer.metadata(ProfileRules.RECOVERED, serial, certificate.subject(), false));
         StoredCertificate stored = store.save(found, metadata);
         renewed.ifPresent(old -> store.noteRenewal(old, stored));

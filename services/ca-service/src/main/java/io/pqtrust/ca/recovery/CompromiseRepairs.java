@@ -107,7 +107,7 @@ final class CompromiseRepairs {
     }
 
     private List<StoredCertificate> validForKeyOf(StoredCertificate revoked) {
-        return index.sharing(revoked.certificate().publicKey()).stream()
+        return index.certificatesFor(revoked.certificate().publicKey()).stream()
                 .filter(other -> !other.isAuthority()
                         && !retention.hasPassed(other.certificate().notAfter())
                         && registry.worstStatus(other.registration())

@@ -22,7 +22,7 @@ final class Reconciler extends Worker {
     private static final Duration ASK_AGAIN = Duration.ofSeconds(3);
 
     private final RestoreState restoreState;
-    private final LedgerBarrier inquiries;
+    private final LedgerBarrier barrier;
     private final RestoreFindings findings;
     private final RestoreRepairs repairs;
     private final AuditLog log;
@@ -32,14 +32,14 @@ final class Reconciler extends Worker {
 
     Reconciler(
             RestoreState restoreState,
-            LedgerBarrier inquiries,
+            LedgerBarrier barrier,
             RestoreFindings findings,
             RestoreRepairs repairs,
             AuditLog log,
             TransactionTemplate transactions) {
         super("comparison", Duration.ofMillis(300));
         this.restoreState = restoreState;
-        this.inquiries = inquiries;
+        this.barrier = barrier;
         this.findings = findings;
         this.repairs = repairs;
         this.log = log;
@@ -52,13 +52,13 @@ final class Reconciler extends Worker {
         if (!state.isInDoubt()) {
             return false;
         }
-        if (state.hasChanged() || inquiries.awaited(state.inquiry()).isEmpty()) {
+        if (state.hasChanged() || barrier.awaited(state.comparisonId()).isEmpty()) {
             transactions.executeWithoutResult(_ -> advance(restoreState.lock()));
             return true;
         }
-        if (!state.inquiry().equals(asked) || System.nanoTime() - askedAt > ASK_AGAIN.toNanos()) {
-            inquiries.ask(state.inquiry());
-            asked = state.inquiry();
+        if (!state.comparisonId().equals(asked) || System.nanoTime() - askedAt > ASK_AGAIN.toNanos()) {
+            barrier.ask(state.comparisonId());
+            asked = state.comparisonId();
             askedAt = System.nanoTime();
         }
         return false;
@@ -67,7 +67,7 @@ final class Reconciler extends Worker {
     private void advance(RestoreState.State state) {
         if (state.hasChanged()) {
             begin(state);
-        } else if (state.open() && inquiries.awaited(state.inquiry()).isEmpty()) {
+        } else if (state.open() && barrier.awaited(state.comparisonId()).isEmpty()) {
             end();
         }
     }

@@ -15,12 +15,12 @@ import org.springframework.stereotype.Component;
 @Component
 final class RecoveryApi implements Api {
     private final RestoreState restoreState;
-    private final LedgerBarrier inquiries;
+    private final LedgerBarrier barrier;
     private final RestoreFindings findings;
 
-    RecoveryApi(RestoreState restoreState, LedgerBarrier inquiries, RestoreFindings findings) {
+    RecoveryApi(RestoreState restoreState, LedgerBarrier barrier, RestoreFindings findings) {
         this.restoreState = restoreState;
-        this.inquiries = inquiries;
+        this.barrier = barrier;
         this.findings = findings;
     }
 
@@ -38,8 +38,8 @@ final class RecoveryApi implements Api {
         call.caller().scope().requireEverything("read the recoveries");
         RestoreState.State state = restoreState.state();
         return ListRecoveriesResponse.newBuilder()
-                .setHeld(restoreState.holds(state))
-                .addAllAwaitedChannels(state.isInDoubt() ? inquiries.awaited(state.inquiry()) : List.of())
+                .setHeld(restoreState.isPausedIn(state))
+                .addAllAwaitedChannels(state.isInDoubt() ? barrier.awaited(state.comparisonId()) : List.of())
                 .addAllRecoveries(findings.reports())
                 .build();
     }

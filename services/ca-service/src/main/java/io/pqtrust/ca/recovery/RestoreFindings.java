@@ -21,7 +21,7 @@ import org.springframework.stereotype.Component;
 final class RestoreFindings {
     /** What a finding's subject and amount are. */
     enum Kind {
-        /** The operator's word. */
+        /** The operator has declared a restore. */
         DECLARATION,
         /** A recovered certificate's serial. */
         CERTIFICATE,
@@ -54,9 +54,9 @@ final class RestoreFindings {
         this.clock = clock;
     }
 
-    /** Holds the CA back. Several channels may show the same thing, and it counts once, at its greatest amount. */
+    /** Pauses the CA. Several channels may show the same thing, and it counts once, at its greatest amount. */
     void add(Kind kind, Object subject, long amount) {
-        restoreState.hold();
+        restoreState.pause();
         jdbc.sql("""
                         INSERT INTO findings (kind, subject, amount) VALUES (?, ?, ?)
                         ON CONFLICT (kind, subject) DO UPDATE SET amount = greatest(findings.amount, excluded.amount)""").params(kind.name(), subject.toString(), amount).update();

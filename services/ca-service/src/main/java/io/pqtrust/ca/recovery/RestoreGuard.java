@@ -28,14 +28,14 @@ final class RestoreGuard implements Precondition, HealthIndicator {
 
     @Override
     public void require(Operation<?, ?> operation) {
-        if (restoreState.isHeld() && !isHarmless(operation.id())) {
+        if (restoreState.isPaused() && !isHarmless(operation.id())) {
             throw new ProblemException(ProblemCode.UNAVAILABLE, REASON + "; try again");
         }
     }
 
     @Override
     public Health health() {
-        return (restoreState.isHeld() ? Health.down().withDetail("reason", REASON) : Health.up()).build();
+        return (restoreState.isPaused() ? Health.down().withDetail("reason", REASON) : Health.up()).build();
     }
 
     /** Any token may be one that the backup has brought back to life, so none may do more than watch. */

@@ -41,7 +41,7 @@ final class StatusRepairs {
         Map<String, Long> counts = findings.of(RestoreFindings.Kind.STATUS_COUNT);
         long lost = 0;
         for (IssuerKey key : issuers.allKeys()) {
-            lost += signer.numberFrom(key, counts.getOrDefault(key.serial().toString(), 0L));
+            lost += signer.fillGaps(key, counts.getOrDefault(key.serial().toString(), 0L));
         }
         findings.of(RestoreFindings.Kind.DISPLACED_REVOCATION)
                 .forEach((serial, reason) -> revocations.revoke(

@@ -73,7 +73,7 @@ public final class Crls extends Worker {
     private final Duration lifetime;
     private final IssuerKeyStore keys;
     private final Map<Serial, Version> served = new ConcurrentHashMap<>();
-    private final KeyJobRunner lanes = new KeyJobRunner("crls", key -> buildIfDue(key.serial(), " SKIP LOCKED"));
+    private final KeyJobRunner jobs = new KeyJobRunner("crls", key -> buildIfDue(key.serial(), " SKIP LOCKED"));
 
     /** @param lifetime how long a CRL is valid. It is replaced after a quarter of that */
     Crls(
@@ -117,16 +117,16 @@ public final class Crls extends Worker {
 
     @PreDestroy
     void close() {
-        lanes.close();
+        jobs.close();
     }
 
     @Override
     protected boolean step() {
-        if (restoreState.isHeld()) {
+        if (restoreState.isPaused()) {
             return false;
         }
         Map<Serial, Last> lists = last("");
-        lanes.start(keys.all().stream()
+        jobs.start(keys.all().stream()
                 .filter(key -> isDue(key, lists.get(key.serial())))
                 .map(key -> issuers.withSerial(key.serial()))
                 .toList());
@@ -221,7 +221,7 @@ public final class Crls extends Worker {
                             earlier(Sql.instant(row, "time"), now),
                             RevocationReason.forNumber(row.getInt("reason")));
                 });
-        byte[] der = draft.sign(issuer.certificate(), issuer.key(), last.number() + 1, now, now.plus(lifetime));
+        byte[] der = draft.sign(issuer.certificate(), issuer.signer(), last.number() + 1, now, now.plus(lifetime));
         jdbc.sql("UPDATE crls SET number = ?, status_count = ?, made_at = ?, der = ? WHERE authority = ?")
                 .params(last.number() + 1, statusCount, Sql.time(now), der, key)
                 .update();

@@ -22,7 +22,7 @@ final class HeartbeatSender extends Worker {
     private final IssuerKeyStore keys;
     private final HeartbeatSigner signer;
 
-    private final KeyJobRunner lanes = new KeyJobRunner("heartbeats", this::sendIfDue);
+    private final KeyJobRunner jobs = new KeyJobRunner("heartbeats", this::sendIfDue);
 
     /**
      * @param interval how often each issuer signs a heartbeat. Keep it well below every member's {@code
@@ -46,15 +46,15 @@ final class HeartbeatSender extends Worker {
 
     @PreDestroy
     void close() {
-        lanes.close();
+        jobs.close();
     }
 
     @Override
     protected boolean step() {
-        if (restoreState.isHeld()) {
+        if (restoreState.isPaused()) {
             return false;
         }
-        lanes.start(keys.withHeartbeatDue(clock.instant(), interval).stream()
+        jobs.start(keys.withHeartbeatDue(clock.instant(), interval).stream()
                 .map(key -> issuers.withSerial(key.serial()))
                 .toList());
         return false;

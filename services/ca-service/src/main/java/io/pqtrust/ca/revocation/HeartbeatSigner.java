@@ -53,13 +53,13 @@ final class HeartbeatSigner {
                 .setStatusRoot(root(key.serial(), statusCount))
                 .build();
         LedgerRecord record = LedgerRecord.newBuilder()
-                .setHeartbeat(Purpose.HEARTBEAT.sign(consortium.value(), heartbeat, key.key()))
+                .setHeartbeat(Purpose.HEARTBEAT.sign(consortium.value(), heartbeat, key.signer()))
                 .build();
         transactions.executeWithoutResult(_ -> outbox.replace("heartbeat " + key.serial(), record));
     }
 
     private ByteString root(Serial key, long statusCount) {
-        UUID comparison = restoreState.state().inquiry();
+        UUID comparison = restoreState.state().comparisonId();
         Tree last = trees.get(key);
         StatusTree tree = last != null && last.comparison().equals(comparison) && last.statusCount() <= statusCount
                 ? last.tree().with(statuses.changes(key, last.statusCount(), statusCount))

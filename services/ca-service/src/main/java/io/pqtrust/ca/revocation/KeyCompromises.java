@@ -49,7 +49,7 @@ final class KeyCompromises {
      *
      * @param reached what goes with such another certificate
      */
-    List<StoredCertificate> spread(
+    List<StoredCertificate> cascade(
             StoredCertificate named,
             StatusChanges changes,
             Scope scope,
@@ -63,7 +63,7 @@ final class KeyCompromises {
             StoredCertificate revoked = pending.remove();
             pending.addAll(store.boundTo(revoked));
             PublicKey key = revoked.certificate().publicKey();
-            if (!revoked.equals(named) && !followed.contains(key) && mayBeAnothers(revoked, changes)) {
+            if (!revoked.equals(named) && !followed.contains(key) && mayBeSomeoneElses(revoked, changes)) {
                 barred.bar(revoked, Reach.holderOf(revoked, scope));
                 continue;
             }
@@ -71,7 +71,7 @@ final class KeyCompromises {
             if (!followed.add(key)) {
                 continue;
             }
-            for (StoredCertificate other : index.sharing(key)) {
+            for (StoredCertificate other : index.certificatesFor(key)) {
                 if (changes.ends(other)) {
                     continue;
                 }
@@ -87,8 +87,9 @@ final class KeyCompromises {
     }
 
     /** A thief could otherwise renew onto a bystander's request, and have the bystander revoked with the stolen key. */
-    private boolean mayBeAnothers(StoredCertificate renewal, StatusChanges changes) {
+    private boolean mayBeSomeoneElses(StoredCertificate renewal, StatusChanges changes) {
         return renewals.isUnproven(renewal)
-                && !index.sharing(renewal.certificate().publicKey()).stream().allMatch(changes::ends);
+                && !index.certificatesFor(renewal.certificate().publicKey()).stream()
+                        .allMatch(changes::ends);
     }
 }

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 final class KeyJobRunner {
     private final String job;
     private final Consumer<IssuerKey> work;
-    private final Map<Algorithm.Family, ExecutorService> lanes = new EnumMap<>(Algorithm.Family.class);
+    private final Map<Algorithm.Family, ExecutorService> jobs = new EnumMap<>(Algorithm.Family.class);
     private final Map<Serial, CompletableFuture<Void>> started = new HashMap<>();
 
     KeyJobRunner(String job, Consumer<IssuerKey> work) {
@@ -31,7 +31,8 @@ final class KeyJobRunner {
         List<CompletableFuture<Void>> ended = new ArrayList<>();
         started.values().removeIf(run -> run.isDone() && ended.add(run));
         for (IssuerKey key : keys) {
-            started.computeIfAbsent(key.serial(), _ -> CompletableFuture.runAsync(() -> work.accept(key), lane(key)));
+            started.computeIfAbsent(
+                    key.serial(), _ -> CompletableFuture.runAsync(() -> work.accept(key), executor(key)));
         }
         ended.forEach(CompletableFuture::join);
     }
@@ -42,12 +43,12 @@ final class KeyJobRunner {
                 .handle((_, _) -> true)
                 .completeOnTimeout(false, 5, TimeUnit.SECONDS)
                 .join();
-        lanes.values().forEach(ExecutorService::shutdownNow);
+        jobs.values().forEach(ExecutorService::shutdownNow);
     }
 
-    private ExecutorService lane(IssuerKey key) {
-        return lanes.computeIfAbsent(
-                key.key().publicKey().algorithm().family(),
+    private ExecutorService executor(IssuerKey key) {
+        return jobs.computeIfAbsent(
+                key.signer().publicKey().algorithm().family(),
                 family -> Executors.newSingleThreadExecutor(
                         Thread.ofPlatform().name(job + "-" + family).daemon().factory()));
     }

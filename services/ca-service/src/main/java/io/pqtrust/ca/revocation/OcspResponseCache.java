@@ -25,7 +25,7 @@ final class OcspResponseCache {
     byte[] sign(OcspResponseDraft draft, IssuerKey issuer, Instant now) {
         Optional<ByteString> key = draft.digestOfStatuses(issuer.certificate()).map(ByteString::copyFrom);
         return key.flatMap(statuses -> recent(statuses, now)).orElseGet(() -> {
-            byte[] der = draft.sign(issuer.certificate(), issuer.key());
+            byte[] der = draft.sign(issuer.certificate(), issuer.signer());
             key.ifPresent(statuses -> keep(statuses, new Signed(now, ByteString.copyFrom(der))));
             return der;
         });

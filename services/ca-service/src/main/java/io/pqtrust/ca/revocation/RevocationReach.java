@@ -13,30 +13,31 @@ import org.springframework.stereotype.Component;
 @Component
 final class RevocationReach {
     private final CertificateStore store;
-    private final RenewalChains lines;
+    private final RenewalChains renewalChains;
     private final StatusStore statuses;
     private final RetentionClock retention;
 
-    RevocationReach(CertificateStore store, RenewalChains lines, StatusStore statuses, RetentionClock retention) {
+    RevocationReach(
+            CertificateStore store, RenewalChains renewalChains, StatusStore statuses, RetentionClock retention) {
         this.store = store;
-        this.lines = lines;
+        this.renewalChains = renewalChains;
         this.statuses = statuses;
         this.retention = retention;
     }
 
     /** Lets the caller commit only if the certificate's renewal chain stays as it is. */
     void guard(StoredCertificate certificate) {
-        store.guardChain(lines.signerOf(certificate));
+        store.guardChain(renewalChains.signerOf(certificate));
     }
 
     /**
-     * The certificate with its renewals. A root's line holds the cross-certificates for its key, which go with the root
+     * The certificate with its renewals. A root's renewal chain holds the cross-certificates for its key, which go with the root
      * but not the root with them.
      */
     List<StoredCertificate> all(StoredCertificate certificate) {
         return certificate.metadata().profile().equals(ProfileRules.CROSS)
                 ? List.of(certificate)
-                : lines.of(certificate);
+                : renewalChains.of(certificate);
     }
 
     /** The same without the renewals that have expired. */
@@ -48,14 +49,14 @@ final class RevocationReach {
 
     /** Those for the same key, expired or not. */
     List<StoredCertificate> sameKey(StoredCertificate certificate) {
-        return lines.of(certificate).stream()
+        return renewalChains.of(certificate).stream()
                 .filter(member -> hasKeyOf(member, certificate))
                 .toList();
     }
 
     /** Those that came after the last for this key. If there are any, the key has been replaced. */
     List<StoredCertificate> successors(StoredCertificate certificate) {
-        return lines.of(certificate).reversed().stream()
+        return renewalChains.of(certificate).reversed().stream()
                 .takeWhile(member -> !hasKeyOf(member, certificate))
                 .toList()
                 .reversed();
@@ -83,9 +84,9 @@ final class RevocationReach {
         return mayDispute ? successors.stream().filter(this::isCurrent).toList() : List.of();
     }
 
-    /** Whether the key came by a renewal and has signed none, so that the line's holder may only have replayed its request. */
+    /** Whether the key came by a renewal and has signed none, so that the chain's holder may only have replayed its request. */
     boolean isUnproven(StoredCertificate certificate) {
-        return !certificate.serial().equals(certificate.metadata().line())
+        return !certificate.serial().equals(certificate.metadata().chainStart())
                 && sameKey(certificate).stream()
                         .allMatch(member -> member.renewedBy().isEmpty());
     }

@@ -40,7 +40,7 @@ public final class Revocations {
             RevocationReason.REVOCATION_REASON_PRIVILEGE_WITHDRAWN);
 
     private final RevocationReach renewals;
-    private final RenewalChains lines;
+    private final RenewalChains renewalChains;
     private final KeyCompromises compromises;
     private final StatusSigner signer;
     private final SubjectCodes codes;
@@ -49,14 +49,14 @@ public final class Revocations {
 
     Revocations(
             RevocationReach renewals,
-            RenewalChains lines,
+            RenewalChains renewalChains,
             KeyCompromises compromises,
             StatusSigner signer,
             SubjectCodes codes,
             CaRegistry registry,
             FormerUsers formerUsers) {
         this.renewals = renewals;
-        this.lines = lines;
+        this.renewalChains = renewalChains;
         this.compromises = compromises;
         this.signer = signer;
         this.codes = codes;
@@ -80,7 +80,7 @@ public final class Revocations {
                 withContinuations(certificate, formerUsers.continuationsEndedWith(certificate, reason), scope);
         chains.forEach(each -> changes.add(reach(each, reason)));
         List<StoredCertificate> left = KeyCompromises.isOfKey(certificate, reason)
-                ? compromises.spread(certificate, changes, scope, renewals::all)
+                ? compromises.cascade(certificate, changes, scope, renewals::all)
                 : List.of();
         List<StoredCertificate> changed = signer.apply(changes.all(), call);
         // A repeated request spares a code that was made since, to bring the person back.
@@ -114,8 +114,8 @@ public final class Revocations {
         List<StoredCertificate> left = List.of();
         if (stolen) {
             changes.add(renewals.upToSuccessors(certificate));
-            changes.hold(renewals.disputedBy(lines.signerOf(certificate)));
-            left = compromises.spread(certificate, changes, Scope.EVERYTHING, other -> {
+            changes.hold(renewals.disputedBy(renewalChains.signerOf(certificate)));
+            left = compromises.cascade(certificate, changes, Scope.EVERYTHING, other -> {
                 changes.hold(renewals.disputedBy(other));
                 return renewals.upToSuccessors(other);
             });
@@ -224,7 +224,7 @@ public final class Revocations {
         var effects = RevocationEffects.newBuilder()
                 .setOutOfReach(Math.toIntExact(
                         left.stream().distinct().filter(this::mayBeUsed).count()));
-        for (StoredCertificate successor : renewals.successors(lines.signerOf(named))) {
+        for (StoredCertificate successor : renewals.successors(renewalChains.signerOf(named))) {
             if (mayBeUsed(successor)) {
                 if (worstStatus(successor).isPresent()) {
                     effects.addHeldSuccessors(successor.serial().toString());

@@ -62,7 +62,7 @@ public final class StatusSigner {
      * vouch only while they have every number, so each lost one is given to a record that says nothing: that a serial which
      * was never issued is active.
      */
-    public int numberFrom(IssuerKey key, long count) {
+    public int fillGaps(IssuerKey key, long count) {
         List<Long> lost = statuses.gaps(key.serial(), keys.raiseStatusCount(key.serial(), count));
         for (long number : lost) {
             Status.Builder filler = Status.newBuilder()
@@ -97,7 +97,7 @@ public final class StatusSigner {
         }
         byKey.forEach((serial, prepared) -> {
             IssuerKey key = issuers.withSerial(serial);
-            call.prioritize(key.key().publicKey().algorithm(), () -> numberAndSign(prepared, key));
+            call.prioritize(key.signer().publicKey().algorithm(), () -> numberAndSign(prepared, key));
         });
         return changed;
     }
@@ -130,6 +130,6 @@ public final class StatusSigner {
         statuses.saveAndAnnounce(Purpose.STATUS.sign(
                 consortium.value(),
                 status.setSigner(key.registration().ref().toId()).build(),
-                key.key()));
+                key.signer()));
     }
 }

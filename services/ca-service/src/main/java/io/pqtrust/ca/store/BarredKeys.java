@@ -61,7 +61,7 @@ public final class BarredKeys {
     private record Bar(String fingerprint, String serial, Reach reach) {}
 
     private final JdbcClient jdbc;
-    private final GroupCommit inserts;
+    private final GroupCommit commits;
 
     /** By the first two digits of the fingerprint, so that checking a new key seldom needs the database. */
     private final RevisionCache<String, List<Bar>> buckets;
@@ -69,9 +69,9 @@ public final class BarredKeys {
     private final KeyIndex index;
     private final IssuerKeyStore issuerKeys;
 
-    BarredKeys(JdbcClient jdbc, GroupCommit inserts, Revisions revisions, KeyIndex index, IssuerKeyStore issuerKeys) {
+    BarredKeys(JdbcClient jdbc, GroupCommit commits, Revisions revisions, KeyIndex index, IssuerKeyStore issuerKeys) {
         this.jdbc = jdbc;
-        this.inserts = inserts;
+        this.commits = commits;
         buckets = revisions.memo("bars");
         this.index = index;
         this.issuerKeys = issuerKeys;
@@ -91,13 +91,13 @@ public final class BarredKeys {
                         "this %s key was revoked as compromised, with certificate %s; make a new key, and enroll with that"
                                 .formatted(key.algorithm(), bar.serial()));
             });
-            inserts.add("CALL require_bars_unchanged(?, ?)", fingerprint, bars.size());
+            commits.add("CALL require_bars_unchanged(?, ?)", fingerprint, bars.size());
         }
     }
 
     /** Makes transactions that bar keys take turns, since each locks several chains. Call it before any other guard. */
     public void lock() {
-        inserts.guard(DatabaseLock.named("barred keys"), () -> true);
+        commits.guard(DatabaseLock.named("barred keys"), () -> true);
     }
 
     /** Bars a certificate's key. The caller commits only if the key gets no other certificate from now on. */
@@ -132,8 +132,8 @@ public final class BarredKeys {
         Scope scope = reach.scope();
         for (String fingerprint : revoked.certificate().publicKey().fingerprints()) {
             // The procedure require_bars_unchanged shares this lock.
-            inserts.guard(DatabaseLock.named("key " + fingerprint), () -> index.count(fingerprint));
-            inserts.add(
+            commits.guard(DatabaseLock.named("key " + fingerprint), () -> index.count(fingerprint));
+            commits.add(
                     """
                             INSERT INTO barred_keys (fingerprint, serial, issuers, names, profiles, holder, settled)
                             SELECT ?, ?, ?::text[], ?::text[], ?::text[], ?::bytea, ?

@@ -6,10 +6,10 @@ import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Serial;
 
 /**
- * What the CA notes beside a certificate.
+ * What the CA stores with a certificate.
  *
  * @param authority the issuer's key that states its status
- * @param line the first of the certificates that renew each other
+ * @param chainStart the first certificate of its renewal chain
  * @param holder the name that it was asked for, which is its subject unless that is a pseudonym
  * @param digest whether it anchors only as a digest
  * @param holderProfile the profile that a token must cover, which for a KEM certificate is its identity's
@@ -18,16 +18,18 @@ public record CertificateMetadata(
         String issuer,
         Serial authority,
         String profile,
-        Serial line,
+        Serial chainStart,
         Name holder,
         boolean digest,
         String holderProfile) {
     /** Its own serial, except that an issuer's from an outside CA may go by {@link CertificateRef#alias}. */
     public Serial serialOf(CertificateRef certificate) {
-        return profile.equals(ProfileRules.AUTHORITY) && line.equals(certificate.alias()) ? line : certificate.serial();
+        return profile.equals(ProfileRules.AUTHORITY) && chainStart.equals(certificate.alias())
+                ? chainStart
+                : certificate.serial();
     }
 
-    /** How a KEM certificate of this identity's is filed. */
+    /** The metadata of a KEM certificate for this identity. */
     public CertificateMetadata forKem(Serial serial) {
         return new CertificateMetadata(issuer, authority, ProfileRules.KEM, serial, holder, digest, holderProfile);
     }

@@ -27,7 +27,7 @@ import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** The CA's certificates. Storing one and announcing it to the ledger are one act. */
+/** The CA's certificates. A certificate and its record in the outbox commit together. */
 @Component
 public final class CertificateStore {
     private static final String SELECT = """
@@ -50,7 +50,7 @@ public final class CertificateStore {
     public record Unbatched(String serial, ByteString leaf) {}
 
     private final JdbcClient jdbc;
-    private final GroupCommit inserts;
+    private final GroupCommit commits;
     private final Outbox outbox;
     private final MeterRegistry meters;
     private final Map<List<String>, Counter> signed = new ConcurrentHashMap<>();
@@ -61,14 +61,14 @@ public final class CertificateStore {
 
     CertificateStore(
             JdbcClient jdbc,
-            GroupCommit inserts,
+            GroupCommit commits,
             Outbox outbox,
             MeterRegistry meters,
             ApplicationEventPublisher events) {
         this.events = events;
         this.meters = meters;
         this.jdbc = jdbc;
-        this.inserts = inserts;
+        this.commits = commits;
         this.outbox = outbox;
     }
 
@@ -94,7 +94,7 @@ public final class CertificateStore {
         Optional<ByteString> recordId = metadata.digest() ? Optional.empty() : Optional.of(announce(registration));
         String algorithm = certificate.publicKey().algorithm().name();
         String names = CertificateSearch.names(certificate, metadata.holder());
-        inserts.add(
+        commits.add(
                 """
                 INSERT INTO certificates (serial, ref, issuer_ref, der, issuer, authority, profile, line, digest,
                                                   names, terms, algorithm, not_after, record_id, holder, identity_ref, user_id,
@@ -107,7 +107,7 @@ public final class CertificateStore {
                 metadata.issuer(),
                 metadata.authority().toString(),
                 metadata.profile(),
-                metadata.line().toString(),
+                metadata.chainStart().toString(),
                 metadata.digest(),
                 names,
                 CertificateSearch.terms(names.lines()),
@@ -121,7 +121,7 @@ public final class CertificateStore {
                 certificate.userId().orElse(null),
                 KeyIndex.entries(certificate.publicKey().fingerprints()));
         var stored = new StoredCertificate(registration, metadata, recordId, Optional.empty());
-        inserts.remember(stored.serial(), stored);
+        commits.remember(stored.serial(), stored);
         return stored;
     }
 
@@ -202,7 +202,7 @@ public final class CertificateStore {
     }
 
     public Optional<StoredCertificate> find(Serial serial) {
-        return inserts.uncommitted(serial, StoredCertificate.class)
+        return commits.uncommitted(serial, StoredCertificate.class)
                 .or(() -> select("WHERE serial = :key", serial).stream().findFirst());
     }
 
@@ -224,10 +224,10 @@ public final class CertificateStore {
     }
 
     /** The certificate with its earlier and later renewals, oldest first. */
-    public List<StoredCertificate> line(StoredCertificate member) {
+    public List<StoredCertificate> renewalChain(StoredCertificate member) {
         return select(
                 "WHERE serial = :key OR (line = :key AND line <> serial) ORDER BY number",
-                member.metadata().line());
+                member.metadata().chainStart());
     }
 
     public Optional<StoredCertificate> newestIdentity(UUID user) {
@@ -252,10 +252,10 @@ public final class CertificateStore {
      * meanwhile, so that nothing new slips past a revocation. Returns the certificate as it is now.
      */
     public StoredCertificate guardChain(StoredCertificate member) {
-        Serial first = member.metadata().line();
+        Serial first = member.metadata().chainStart();
         // Nobody else knows of a chain that this call has begun.
-        if (inserts.uncommitted(first, StoredCertificate.class).isEmpty()) {
-            inserts.guard(
+        if (commits.uncommitted(first, StoredCertificate.class).isEmpty()) {
+            commits.guard(
                     DatabaseLock.onRow("SELECT FROM certificates WHERE serial = ?", first.toString()),
                     () -> jdbc.sql(CHAIN_VERSION)
                             .param("key", first.toString())
@@ -266,7 +266,7 @@ public final class CertificateStore {
     }
 
     public void noteRenewal(StoredCertificate renewed, StoredCertificate successor) {
-        inserts.add(
+        commits.add(
                 "UPDATE certificates SET renewed_by = ? WHERE serial = ?",
                 successor.serial().toString(),
                 renewed.serial().toString());

@@ -24,15 +24,16 @@ public final class CertificateViews {
 
     private final CaRegistry registry;
     private final CertificateStore store;
-    private final RenewalChains lines;
+    private final RenewalChains renewalChains;
 
     private final Anchors anchors;
     private final Clock clock;
 
-    CertificateViews(CaRegistry registry, CertificateStore store, RenewalChains lines, Anchors anchors, Clock clock) {
+    CertificateViews(
+            CaRegistry registry, CertificateStore store, RenewalChains renewalChains, Anchors anchors, Clock clock) {
         this.registry = registry;
         this.store = store;
-        this.lines = lines;
+        this.renewalChains = renewalChains;
 
         this.anchors = anchors;
         this.clock = clock;
@@ -81,7 +82,7 @@ public final class CertificateViews {
     public List<Anchor> relatedRevocations(StoredCertificate stored) {
         List<StoredCertificate> related = stored.certificate().isIdentity()
                 ? store.identities(stored.certificate().userId().orElseThrow())
-                : lines.of(stored);
+                : renewalChains.of(stored);
         return related.stream()
                 .filter(other -> !other.serial().equals(stored.serial())
                         && other.certificate().notAfter().isAfter(clock.instant()))

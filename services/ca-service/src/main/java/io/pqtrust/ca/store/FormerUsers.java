@@ -24,13 +24,13 @@ public final class FormerUsers {
     }
 
     private final CertificateStore store;
-    private final RenewalChains lines;
+    private final RenewalChains renewalChains;
     private final CaRegistry registry;
     private final Clock clock;
 
-    FormerUsers(CertificateStore store, RenewalChains lines, CaRegistry registry, Clock clock) {
+    FormerUsers(CertificateStore store, RenewalChains renewalChains, CaRegistry registry, Clock clock) {
         this.store = store;
-        this.lines = lines;
+        this.renewalChains = renewalChains;
         this.registry = registry;
         this.clock = clock;
     }
@@ -40,7 +40,7 @@ public final class FormerUsers {
      * commits only if nobody renews or continues that user meanwhile.
      */
     public FormerUser guard(Serial serial, Scope scope) {
-        StoredCertificate named = lines.signerOf(store.get(serial)).requireWithin(scope);
+        StoredCertificate named = renewalChains.signerOf(store.get(serial)).requireWithin(scope);
         if (!named.certificate().isIdentity()) {
             throw new ProblemException(
                     ProblemCode.WRONG_KEY_USAGE, named.certificate() + " is not a user's, and has no user id");
@@ -70,7 +70,7 @@ public final class FormerUsers {
         return store.identities(revoked.certificate().userId().orElseThrow()).stream()
                 .dropWhile(identity -> !identity.serial().equals(revoked.serial()))
                 .filter(later ->
-                        !later.metadata().line().equals(revoked.metadata().line()))
+                        !later.metadata().chainStart().equals(revoked.metadata().chainStart()))
                 .filter(later -> later.renewedBy().isEmpty())
                 .toList();
     }

@@ -25,7 +25,7 @@ public final class KeyIndex {
     }
 
     /** Oldest first. It also reads every certificate that is not indexed yet, so it misses none. */
-    public List<StoredCertificate> sharing(PublicKey key) {
+    public List<StoredCertificate> certificatesFor(PublicKey key) {
         List<String> wanted = key.fingerprints();
         List<Serial> found = new ArrayList<>();
         jdbc.sql(
@@ -40,7 +40,7 @@ public final class KeyIndex {
         return found.stream().map(store::get).toList();
     }
 
-    /** Changes whenever {@link #sharing} may give another answer for a key with this fingerprint. */
+    /** Changes whenever {@link #certificatesFor} may give another answer for a key with this fingerprint. */
     long count(String fingerprint) {
         return jdbc.sql("SELECT count(*) FROM certificates WHERE fingerprints && ? OR fingerprints IS NULL")
                 .param(entries(List.of(fingerprint)))

@@ -4,7 +4,7 @@ import io.pqtrust.crypto.PublicKey;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
-/** Finds the certificates that stand for the same thing as another, and so share its fate. */
+/** Follows renewal chains: a certificate's renewals, and an identity's KEM certificates. */
 @Component
 public final class RenewalChains {
     private final CertificateStore store;
@@ -26,7 +26,7 @@ public final class RenewalChains {
     public List<StoredCertificate> of(StoredCertificate certificate) {
         return certificate.certificate().isBound()
                 ? certifying(signerOf(certificate), certificate.certificate().publicKey())
-                : store.line(certificate);
+                : store.renewalChain(certificate);
     }
 
     /** The certificates for a KEM key under an identity or any of its renewals. */
@@ -38,7 +38,7 @@ public final class RenewalChains {
 
     /** The KEM certificates of an identity and its renewals, those of the oldest identity first. */
     public List<StoredCertificate> kems(StoredCertificate identity) {
-        return store.line(identity).stream()
+        return store.renewalChain(identity).stream()
                 .flatMap(member -> store.boundTo(member).stream())
                 .toList();
     }

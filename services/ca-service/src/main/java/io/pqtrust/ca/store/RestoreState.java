@@ -16,8 +16,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
- * Whether this database may be believed. One that has changed its place, or that the operator calls restored, may lack
- * revocations, so the CA is held back until it has been compared with the ledger. A server that has only started again
+ * Whether this database is known to be current. One that has been moved or promoted, or that the operator calls restored, may lack
+ * revocations, so the CA is paused until it has been compared with the ledger. A server that has only started again
  * may be a snapshot too, but is far more often not: then the CA waits a little for the ledger, and compares as it works.
  */
 @Component
@@ -30,14 +30,14 @@ public final class RestoreState {
     /**
      * The database's row, as of now.
      *
-     * @param inquiry new with each comparison, so also a name for all that the database has held since
-     * @param moved whether it is in another place than at the last look
+     * @param comparisonId new with each comparison, so also a name for all that the database has held since
+     * @param moved whether its cluster, timeline or files differ from those at the last comparison
      * @param restarted whether its server has started since
      * @param declared whether the settings name a restore that it has not heard of
      * @param open whether a comparison is under way
      */
     public record State(
-            UUID inquiry, boolean moved, boolean restarted, boolean declared, boolean open, Instant heldUntil) {
+            UUID comparisonId, boolean moved, boolean restarted, boolean declared, boolean open, Instant pausedUntil) {
         /** Whether a new comparison must begin. */
         public boolean hasChanged() {
             return moved || restarted || declared;
@@ -73,17 +73,17 @@ public final class RestoreState {
         return states.get("", this::read);
     }
 
-    /** While this holds, the CA signs nothing and vouches for nothing. */
-    public boolean isHeld() {
-        return holds(state());
+    /** While it is paused, the CA signs nothing and vouches for nothing. */
+    public boolean isPaused() {
+        return isPausedIn(state());
     }
 
-    public boolean holds(State state) {
+    public boolean isPausedIn(State state) {
         Instant now = clock.instant();
         // A wait that began while the clock ran ahead is over once the clock has been put right.
         boolean waits =
-                now.isBefore(state.heldUntil()) && state.heldUntil().isBefore(now.plus(Heartbeats.MAX_CLOCK_SKEW));
-        return state.hasChanged() || state.heldUntil().equals(INDEFINITELY) || waits;
+                now.isBefore(state.pausedUntil()) && state.pausedUntil().isBefore(now.plus(Heartbeats.MAX_CLOCK_SKEW));
+        return state.hasChanged() || state.pausedUntil().equals(INDEFINITELY) || waits;
     }
 
     /** Makes replicas take turns at a comparison, until the transaction ends. */
@@ -91,7 +91,7 @@ public final class RestoreState {
         return read(" FOR UPDATE");
     }
 
-    /** Begins a comparison, or begins one again. It never shortens a hold. */
+    /** Begins a comparison, or begins one again. It never shortens a pause. */
     public void open(State changed) {
         Optional<Instant> lastHeartbeat = keys.all().stream()
                 .map(IssuerKeyStore.Stored::heartbeatAt)
@@ -109,12 +109,12 @@ public final class RestoreState {
                 .param("until", Sql.time(now.plus(PATIENCE_AFTER_RESTART)))
                 .update();
         if (changed.moved() || changed.declared()) {
-            hold();
+            pause();
         }
     }
 
-    /** Holds the CA back until {@link #close}. */
-    public void hold() {
+    /** Pauses the CA until {@link #close}. */
+    public void pause() {
         jdbc.sql("UPDATE standing SET held_until = 'infinity' WHERE held_until IS DISTINCT FROM 'infinity'")
                 .update();
     }

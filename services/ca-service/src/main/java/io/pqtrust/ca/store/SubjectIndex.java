@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Finds a holder's certificates by their whole name, across lines. */
+/** Finds a holder's certificates by their whole name, across renewal chains. */
 @Component
 public final class SubjectIndex {
     private final JdbcClient jdbc;
