@@ -85,6 +85,31 @@ class EstIT {
     }
 
     @Test
+    void a_validity_that_the_issuer_cuts_short_is_named_in_a_header() throws Exception {
+        String issuer = stack.name("brief");
+        stack.client()
+                .issuers()
+                .create(CreateIssuerRequest.newBuilder()
+                        .setName(issuer)
+                        .setValidity("10d")
+                        .build());
+        EstDevice device = EstDevice.named(stack.name("device"));
+
+        assertThat(device.post(stack.admin(CA), issuer + "/simpleenroll")
+                        .headers()
+                        .allValues("Warning"))
+                .singleElement()
+                .asString()
+                .startsWith("299 - \"the validity is cut short at "
+                        + stack.client().issuers().certificate(issuer).notAfter());
+        assertThat(device.rekeyed()
+                        .post(stack.admin(CA), "simpleenroll")
+                        .headers()
+                        .allValues("Warning"))
+                .isEmpty();
+    }
+
+    @Test
     void a_registrar_is_held_to_its_scope() throws Exception {
         String token = stack.client()
                 .tokens(CA)

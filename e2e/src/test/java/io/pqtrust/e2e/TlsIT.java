@@ -161,6 +161,22 @@ class TlsIT {
     }
 
     @Test
+    void a_device_that_enrols_again_is_told_that_its_profile_has_been_shortened() throws Exception {
+        String name = stack.name("devices");
+        stack.cli().json(0, "profile", "set", name, "--from", "tls-client");
+        EstDevice device = EstDevice.named(stack.name("device"));
+        Certificate first = device.get(stack.admin(CA), name + "/simpleenroll");
+        Rest holder =
+                presenting(device.save(dir, first, stack.client().issuers().certificate("default")));
+        stack.cli().json(0, "profile", "set", name, "--validity", "2d");
+
+        assertThat(device.post(holder, "simplereenroll").headers().allValues("Warning"))
+                .singleElement()
+                .asString()
+                .contains("allows no more");
+    }
+
+    @Test
     void a_device_enrols_again_with_its_certificate_and_only_for_its_names() throws Exception {
         EstDevice device = EstDevice.named(stack.name("device"));
         Certificate first = device.get(stack.admin(CA), "simpleenroll");

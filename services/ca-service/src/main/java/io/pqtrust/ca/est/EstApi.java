@@ -24,6 +24,7 @@ import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.CertificateRequest;
 import java.util.List;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -67,10 +68,9 @@ final class EstApi implements Api {
         return List.of(
                 Rpc.of(EstServiceGrpc.getGetCaCertsMethod(), (request, call) -> caCerts(request)),
                 Rpc.inserting(
-                        EstServiceGrpc.getSimpleEnrollMethod(), (request, call) -> answer(enroll(request, call), call)),
-                Rpc.inserting(
-                        EstServiceGrpc.getSimpleReenrollMethod(),
-                        (request, call) -> answer(reenroll(request, call), call)));
+                        EstServiceGrpc.getSimpleEnrollMethod(),
+                        (request, call) -> answer(enroll(request, call), Optional.empty(), call)),
+                Rpc.inserting(EstServiceGrpc.getSimpleReenrollMethod(), (request, call) -> reenroll(request, call)));
     }
 
     private EstCertificates caCerts(GetCaCertsRequest request) {
@@ -90,13 +90,14 @@ final class EstApi implements Api {
         return operators.issue(order, Label.DEFAULT_PROFILE, call).stored();
     }
 
-    private StoredCertificate reenroll(SimpleReenrollRequest request, CallContext call) {
+    private EstCertificates reenroll(SimpleReenrollRequest request, CallContext call) {
         call.authenticatedAs(call.caller().id());
         StoredCertificate old = holders.certificateOf(call.caller());
         label(request.getLabel())
                 .requireAgrees(
                         "the client certificate", old.issuer(), old.metadata().profile());
-        return renewal.renew(old, csr(request.getCsr()), call);
+        StoredCertificate next = renewal.renew(old, csr(request.getCsr()), call);
+        return answer(next, ValidityLimit.profileWarning(old, next), call);
     }
 
     private static CertificateRequest csr(ByteString body) {
@@ -107,16 +108,19 @@ final class EstApi implements Api {
         return Label.parse(text, issuers, profiles);
     }
 
-    /** EST's answer has no place for a warning, so the operator gets it. */
-    private EstCertificates answer(StoredCertificate issued, CallContext call) {
+    /** Few EST clients show a warning, so the operator gets it too. */
+    private EstCertificates answer(StoredCertificate issued, Optional<String> profileWarning, CallContext call) {
+        EstCertificates.Builder answer = CertsOnly.of(List.of(issued.certificate())).toBuilder();
         ValidityLimit.over(registry.path(issued.registration()))
                 .flatMap(limit -> limit.warning(issued.certificate().notAfter()))
+                .or(() -> profileWarning)
                 .ifPresent(warning -> {
+                    answer.addWarnings(warning);
                     call.audit("warning", warning);
                     LOG.warn("EST issued {}: {}", issued.serial(), warning);
                 });
         call.audit("serial", issued.serial());
         call.audit("subject", issued.certificate().subject());
-        return CertsOnly.of(List.of(issued.certificate()));
+        return answer.build();
     }
 }

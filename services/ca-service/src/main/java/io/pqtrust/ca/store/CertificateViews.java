@@ -12,7 +12,6 @@ import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.pki.x509.AltName;
 import io.pqtrust.pki.x509.Pem;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -52,20 +51,10 @@ public final class CertificateViews {
     /** The successor of a certificate, with a warning if it lasts less long. */
     public Certificate describeRenewal(StoredCertificate old, StoredCertificate next) {
         Certificate view = describe(next);
-        return view.getWarningsCount() == 0 && validity(next).compareTo(validity(old)) < 0
-                ? view.toBuilder()
-                        .addWarnings(
-                                "the certificate ends at %s, after less time than the one it renews, because the profile %s allows no more"
-                                        .formatted(
-                                                next.certificate().notAfter(),
-                                                next.metadata().profile()))
-                        .build()
-                : view;
-    }
-
-    private static Duration validity(StoredCertificate stored) {
-        return Duration.between(
-                stored.certificate().notBefore(), stored.certificate().notAfter());
+        return ValidityLimit.profileWarning(old, next)
+                .filter(_ -> view.getWarningsCount() == 0)
+                .map(warning -> view.toBuilder().addWarnings(warning).build())
+                .orElse(view);
     }
 
     /** Leaves the chain out, for a list. */

@@ -50,4 +50,15 @@ public record ValidityLimit(Certificate authority) {
                 : Optional.of("the validity is cut short at " + authority.notAfter()
                         + ", when a CA in the chain expires; renew once an admin has rolled that CA over");
     }
+
+    /** A warning, if a renewal lasts less long than what it renews. Where no CA's end is the cause, its profile is. */
+    public static Optional<String> profileWarning(StoredCertificate old, StoredCertificate next) {
+        return next.certificate().validity().compareTo(old.certificate().validity()) < 0
+                ? Optional.of(
+                        "the certificate ends at %s, after less time than the one it renews, because the profile %s allows no more"
+                                .formatted(
+                                        next.certificate().notAfter(),
+                                        next.metadata().profile()))
+                : Optional.empty();
+    }
 }
