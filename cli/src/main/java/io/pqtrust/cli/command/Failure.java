@@ -45,8 +45,10 @@ public final class Failure extends RuntimeException {
                         input.code().text(),
                         Hints.appendTo(input.code().text(), input.detail()),
                         input);
-            case CryptoException key ->
-                new Failure(Exit.REFUSED, Problems.of(key).code().text(), key.getMessage(), key);
+            case CryptoException key -> {
+                String code = Problems.of(key).code().text();
+                yield new Failure(Exit.REFUSED, code, Hints.appendTo(code, String.valueOf(key.getMessage())), key);
+            }
             default -> new Failure(Exit.REFUSED, FAULT, "this is a fault in pqtrust; please report it: " + e, e);
         };
     }

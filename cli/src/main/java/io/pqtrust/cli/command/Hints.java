@@ -5,6 +5,7 @@ import static io.pqtrust.api.ProblemCode.INTERNAL;
 import static io.pqtrust.api.ProblemCode.MISSING_DEPENDENCY;
 import static io.pqtrust.api.ProblemCode.POLICY_VIOLATION;
 import static io.pqtrust.api.ProblemCode.UNAVAILABLE;
+import static io.pqtrust.api.ProblemCode.UNSUPPORTED_ALGORITHM;
 import static io.pqtrust.api.ProblemCode.UNTRUSTED;
 
 import io.pqtrust.api.ProblemCode;
@@ -37,6 +38,7 @@ final class Hints {
             new Hint(POLICY_VIOLATION, "the issuer (\\S+) has no key that waits", "issuer rollover %s --external"),
             new Hint(ALREADY_EXISTS, "the issuer (\\S+) waits for its", "issuer rollover %s --replace-waiting"),
             new Hint(MISSING_DEPENDENCY, "the issuer (\\S+) waits for its", "issuer import %s FILE"),
+            new Hint(UNSUPPORTED_ALGORITHM, "there is no algorithm|the algorithm \\S+ is not supported", "algorithms"),
             new Hint(UNTRUSTED, "add that root to the trust list", "trust change --add-root"),
             new Hint(UNAVAILABLE, "the CA is comparing its database", "recovery"),
             new Hint(INTERNAL, "is not stored as it was anchored", "audit"));

@@ -1,6 +1,7 @@
 package io.pqtrust.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchRuntimeException;
 
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.Policy;
@@ -37,5 +38,11 @@ class HintsTest {
         assertThat(Hints.appendTo("missing-dependency", detail)).endsWith("`pqtrust issuer import people FILE`");
         assertThat(Hints.appendTo("already-exists", detail)).endsWith("--replace-waiting`");
         assertThat(Hints.appendTo("forbidden", detail)).isEqualTo(detail);
+    }
+
+    @Test
+    void an_unknown_algorithm_gets_the_command_that_lists_them() {
+        assertThat(Failure.of(catchRuntimeException(() -> Catalogue.named("ML-DSA-66"))))
+                .hasMessageEndingWith("; see `pqtrust algorithms`");
     }
 }

@@ -280,8 +280,8 @@ public final class UnsupportedAlgorithms {
         String advice = nearest.isEmpty()
                 ? "the usual choices are " + SIGN + " and " + KEM
                 : nearest.stream().map(Algorithm::name).collect(Collectors.joining(", ", "the nearest are ", ""));
-        return new UnsupportedAlgorithmException("there is no algorithm '" + AlgorithmNames.echo(name) + "'; " + advice
-                + " (`pqtrust algorithms` lists them all)");
+        return new UnsupportedAlgorithmException(
+                "there is no algorithm '" + AlgorithmNames.echo(name) + "'; " + advice);
     }
 
     /** Why an OID that is not in the catalogue cannot be used. */
@@ -291,8 +291,7 @@ public final class UnsupportedAlgorithms {
                 return refusal.exception();
             }
         }
-        return new UnsupportedAlgorithmException("the algorithm " + AlgorithmNames.echo(oid)
-                + " is not supported; `pqtrust algorithms` lists those that are");
+        return new UnsupportedAlgorithmException("the algorithm " + AlgorithmNames.echo(oid) + " is not supported");
     }
 
     private static Refusal refuse(String name, String spellings, String reason, String instead, String... arcs) {
