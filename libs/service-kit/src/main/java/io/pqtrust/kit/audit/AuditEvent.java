@@ -26,14 +26,6 @@ public final class AuditEvent {
         this.everyWrite = everyWrite;
     }
 
-    public static void by(String actor) {
-        io.pqtrust.kit.pipeline.KeyOperationScheduler.current().authenticatedAs(actor);
-    }
-
-    public static void note(String name, Object value) {
-        io.pqtrust.kit.pipeline.KeyOperationScheduler.current().audit(name, value);
-    }
-
     /** Names whoever has proved a code, a password or a signature. The call is then logged, even if it only reads. */
     public void setActor(String actor) {
         this.actor = actor;

@@ -41,12 +41,12 @@ public final class Revisions {
         this.jdbc = jdbc;
     }
 
-    /** Remembers values that depend on this subject of {@code kit.revisions}, and on nothing else that can change. */
-    public <K, V> RevisionCache<K, V> memo(String subject) {
+    /** A cache of values that depend on this subject of {@code kit.revisions}, and on nothing else that can change. */
+    public <K, V> RevisionCache<K, V> cache(String subject) {
         return new RevisionCache<>(() -> of(subject));
     }
 
-    /** Runs a call, in which memos answer. Anywhere else they read the database. */
+    /** Runs a call, in which the caches answer. Anywhere else they read the database. */
     public <R> R during(Supplier<R> call) {
         return ScopedValue.where(current, new Call()).call(call::get);
     }

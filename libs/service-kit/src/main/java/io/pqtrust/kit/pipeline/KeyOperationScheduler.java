@@ -2,7 +2,6 @@ package io.pqtrust.kit.pipeline;
 
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.KeyOperation;
-import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.telemetry.CryptoMeters;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
@@ -18,11 +17,6 @@ public final class KeyOperationScheduler implements KeyOperation.Interceptor, Au
     /** Registers after the meters, and so wraps them: they time the work and not the wait. */
     KeyOperationScheduler(@SuppressWarnings("unused") CryptoMeters meters) {
         KeyOperation.addInterceptor(this);
-    }
-
-    /** For code that is not yet given its call. */
-    public static CallContext current() {
-        return CALL.isBound() ? CALL.get() : CallContext.internal();
     }
 
     static <R> R during(Call call, Supplier<R> work) {

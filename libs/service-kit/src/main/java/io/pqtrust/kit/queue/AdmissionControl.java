@@ -58,10 +58,6 @@ public final class AdmissionControl {
         return new Ticket();
     }
 
-    public static void ahead(Algorithm algorithm, Runnable part) {
-        io.pqtrust.kit.pipeline.KeyOperationScheduler.current().prioritize(algorithm, part);
-    }
-
     /** One call's claim on the replica and on the algorithms' queues. */
     public final class Ticket {
         /** A call is admitted to each queue once, so that no work is done for one that the same queue then refuses. */

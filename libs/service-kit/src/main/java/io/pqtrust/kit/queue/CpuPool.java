@@ -1,5 +1,6 @@
 package io.pqtrust.kit.queue;
 
+import io.opentelemetry.context.Context;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -15,18 +16,13 @@ public final class CpuPool {
     private CpuPool() {}
 
     /** The caller bounds how many run at once. */
-    public static <T> T run(Supplier<T> work) {
-        return io.pqtrust.kit.pipeline.KeyOperationScheduler.current().compute(work);
-    }
-
     public static <T> T execute(Supplier<T> work) {
         return run(THREADS, work);
     }
 
     static <T> T run(Executor threads, Supplier<T> work) {
         try {
-            return CompletableFuture.supplyAsync(
-                            io.opentelemetry.context.Context.current().wrapSupplier(work), threads)
+            return CompletableFuture.supplyAsync(Context.current().wrapSupplier(work), threads)
                     .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;

@@ -21,7 +21,7 @@ public final class Sealer {
 
     Sealer(MasterKeys keys, Revisions revisions) {
         this.keys = keys;
-        current = revisions.memo(Revisions.RULES);
+        current = revisions.cache(Revisions.RULES);
         known = keys.read();
     }
 

@@ -36,7 +36,7 @@ public final class OperatorTokens implements Authenticator {
     OperatorTokens(JdbcClient jdbc, Revisions revisions, Clock clock) {
         this.jdbc = jdbc;
         this.clock = clock;
-        byHash = revisions.memo(Revisions.RULES);
+        byHash = revisions.cache(Revisions.RULES);
     }
 
     @Override

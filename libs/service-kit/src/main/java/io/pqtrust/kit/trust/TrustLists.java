@@ -35,7 +35,7 @@ public final class TrustLists implements HealthIndicator {
     private final RevisionCache<String, Long> newest;
 
     TrustLists(PinnedTrustList pinned, JdbcClient jdbc, Revisions revisions) {
-        newest = revisions.memo(Revisions.RULES);
+        newest = revisions.cache(Revisions.RULES);
         this.pinned = pinned;
         this.jdbc = jdbc;
         if (!pinned.history().isEmpty() && onLedger().isPresent() && !isPinned(list(1).signed())) {

@@ -64,7 +64,7 @@ final class CertificateApi implements Api {
                 Rpc.of(CertificateServiceGrpc.getListCertificatesMethod(), this::list),
                 Rpc.of(
                         CertificateServiceGrpc.getVerifyCertificateMethod(),
-                        (request, call) -> verifier.verify(request)),
+                        (request, call) -> verifier.verify(request, call)),
                 Rpc.inserting(CertificateServiceGrpc.getRevokeCertificateMethod(), statuses::revoke),
                 Rpc.inserting(CertificateServiceGrpc.getReleaseCertificateMethod(), statuses::release),
                 Rpc.of(CertificateServiceGrpc.getGetCertificateStatusMethod(), statuses::status),

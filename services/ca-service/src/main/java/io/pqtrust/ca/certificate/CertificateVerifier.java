@@ -10,9 +10,9 @@ import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Sha256;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
-import io.pqtrust.kit.telemetry.RequestTrace;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Chain;
@@ -68,10 +68,10 @@ final class CertificateVerifier {
         this.store = store;
         this.registry = registry;
         this.clock = clock;
-        proofs = revisions.memo(Revisions.RULES);
+        proofs = revisions.cache(Revisions.RULES);
     }
 
-    Verification verify(VerifyCertificateRequest request) {
+    Verification verify(VerifyCertificateRequest request, CallContext call) {
         Serial serial = Serial.parse(request.getSerial());
         Map<Serial, VerifiedChain> proven = proofs.values();
         long trustList = trustLists.newest().map(Consortium::sequence).orElse(0L);
@@ -79,11 +79,11 @@ final class CertificateVerifier {
                 .filter(proof -> proof.trustList() == trustList)
                 .filter(proof -> stands(proof, request));
         if (known.isPresent()) {
-            RequestTrace.about(known.get().algorithm());
+            call.algorithm(known.get().algorithm());
             return VALID;
         }
         StoredCertificate stored = store.get(serial);
-        RequestTrace.about(stored.certificate().publicKey().algorithm());
+        call.algorithm(stored.certificate().publicKey().algorithm());
         return Problems.verification(() -> {
             if (!isCopy(request, Sha256.hex(stored.certificate().der()))) {
                 throw new ProblemException(

@@ -15,7 +15,6 @@ import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.FormerUsers;
 import io.pqtrust.ca.store.FormerUsers.FormerUser;
-import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
@@ -85,8 +84,8 @@ final class ErasureOrderApi implements Api {
                 .addAllRecords(records)
                 .setDryRun(request.getDryRun())
                 .build();
-        AuditEvent.note("channel", request.getChannel());
-        AuditEvent.note("records", records.isEmpty() ? "all" : String.join(" ", records));
+        call.audit("channel", request.getChannel());
+        call.audit("records", records.isEmpty() ? "all" : String.join(" ", records));
         return ErasureOrder.newBuilder()
                 .setSubject(user.newest().metadata().holder().toString())
                 .setUserId(user.id().toString())

@@ -7,6 +7,7 @@ import io.pqtrust.ca.signing.Signers;
 import io.pqtrust.ca.store.BarredKeys;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.record.Registration;
@@ -44,7 +45,7 @@ final class ChainImport {
         this.registry = registry;
     }
 
-    void install(String name, PkiFile file) {
+    void install(String name, PkiFile file, CallContext call) {
         issuers.lock();
         Issuers.Row row = issuers.row(name).requireInService();
         List<Certificate> chain = file.chain();
@@ -78,7 +79,7 @@ final class ChainImport {
             }
         }
         registry.requireGood(link);
-        IssuerKeyFactory.noteRoot(chain.getLast());
+        IssuerKeyFactory.noteRoot(chain.getLast(), call);
         issuers.addKey(
                 name,
                 Optional.empty(),

@@ -75,7 +75,7 @@ final class IssuerApi implements Api {
 
     private IssuerDetails create(CreateIssuerRequest request, CallContext call) {
         call.caller().scope().requireEverything("make an issuer");
-        creation.create(request);
+        creation.create(request, call);
         return views.describe(request.getName());
     }
 
@@ -109,12 +109,12 @@ final class IssuerApi implements Api {
                 request.getName(),
                 call.caller(),
                 () -> imports.install(
-                        request.getName(), PkiFile.of(request.getChain().toByteArray())));
+                        request.getName(), PkiFile.of(request.getChain().toByteArray()), call));
     }
 
     private IssuerDetails rollOver(RollOverIssuerRequest request, CallContext call) {
         call.caller().scope().requireEverything("give an issuer a key");
-        return change(request.getName(), call.caller(), () -> rollover.rollOver(request));
+        return change(request.getName(), call.caller(), () -> rollover.rollOver(request, call));
     }
 
     private IssuerDetails retire(RetireIssuerRequest request, CallContext call) {

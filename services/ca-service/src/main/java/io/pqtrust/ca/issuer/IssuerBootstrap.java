@@ -4,6 +4,7 @@ import io.pqtrust.api.ca.v1.CreateIssuerRequest;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.kit.StartupException;
 import io.pqtrust.kit.audit.AuditLog;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.x509.Certificate;
 import org.slf4j.Logger;
@@ -75,19 +76,23 @@ final class IssuerBootstrap implements InitializingBean {
     }
 
     private void create() {
-        creation.create(CreateIssuerRequest.newBuilder()
-                .setName(IssuerCreation.ROOT)
-                .setRoot(true)
-                .setSubject(subject(settings.rootSubject(), "Root CA"))
-                .setAlgorithm(settings.rootAlgorithm())
-                .setValidity(settings.rootValidity())
-                .build());
-        creation.create(CreateIssuerRequest.newBuilder()
-                .setName(IssuerKey.DEFAULT)
-                .setSubject(subject(settings.issuerSubject(), "Issuing CA"))
-                .setAlgorithm(settings.issuerAlgorithm())
-                .setValidity(settings.issuerValidity())
-                .build());
+        creation.create(
+                CreateIssuerRequest.newBuilder()
+                        .setName(IssuerCreation.ROOT)
+                        .setRoot(true)
+                        .setSubject(subject(settings.rootSubject(), "Root CA"))
+                        .setAlgorithm(settings.rootAlgorithm())
+                        .setValidity(settings.rootValidity())
+                        .build(),
+                CallContext.internal());
+        creation.create(
+                CreateIssuerRequest.newBuilder()
+                        .setName(IssuerKey.DEFAULT)
+                        .setSubject(subject(settings.issuerSubject(), "Issuing CA"))
+                        .setAlgorithm(settings.issuerAlgorithm())
+                        .setValidity(settings.issuerValidity())
+                        .build(),
+                CallContext.internal());
         Certificate root = issuers.named(IssuerCreation.ROOT).certificate();
         log.addOwn(
                 "CreateIssuer",

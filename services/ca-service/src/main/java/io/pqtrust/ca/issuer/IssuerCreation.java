@@ -5,6 +5,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.CreateIssuerRequest;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.x509.Name;
 import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
@@ -29,7 +30,7 @@ final class IssuerCreation {
     }
 
     /** Runs in the caller's transaction, so a refusal leaves no issuer behind. */
-    void create(CreateIssuerRequest request) {
+    void create(CreateIssuerRequest request, CallContext call) {
         requireWellFormed(request);
         var wanted = new IssuerKeyFactory.KeySpec(
                 request.getName(),
@@ -39,7 +40,7 @@ final class IssuerCreation {
         issuers.add(request.getName());
         policies.set(request.getName(), request.getPolicy());
         if (request.getRoot()) {
-            keys.root(wanted);
+            keys.root(wanted, call);
         } else if (request.getExternal()) {
             keys.requestFromOutside(wanted);
         } else {

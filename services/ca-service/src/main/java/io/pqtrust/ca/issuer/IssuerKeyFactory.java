@@ -6,7 +6,7 @@ import io.pqtrust.ca.profile.Durations;
 import io.pqtrust.ca.signing.Signers;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Sha256;
-import io.pqtrust.kit.audit.AuditEvent;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
@@ -62,18 +62,18 @@ final class IssuerKeyFactory {
         this.clock = clock;
     }
 
-    IssuerKey root(KeySpec wanted) {
+    IssuerKey root(KeySpec wanted, CallContext call) {
         Signers.GeneratedKey key = generate(wanted);
         Certificate root = draft(wanted, key, OptionalInt.empty(), ROOT_DAYS)
                 .conforming(List.of())
                 .selfSign(key.signer());
-        noteRoot(root);
+        noteRoot(root, call);
         return issuers.addKey(wanted.issuer(), Optional.empty(), Registration.root(root), key);
     }
 
     /** Until a trust list names it, only the audit log tells an operator's root from an intruder's. */
-    static void noteRoot(Certificate root) {
-        AuditEvent.note(ROOT_FIELD, Sha256.hex(root.der()));
+    static void noteRoot(Certificate root, CallContext call) {
+        call.audit(ROOT_FIELD, Sha256.hex(root.der()));
     }
 
     IssuerKey under(IssuerKey parent, KeySpec wanted) {

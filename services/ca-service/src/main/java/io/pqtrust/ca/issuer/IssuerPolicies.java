@@ -27,7 +27,7 @@ public final class IssuerPolicies {
     private final Issuers issuers;
 
     IssuerPolicies(TrustLists trustLists, Revisions revisions, Issuers issuers) {
-        byIssuer = revisions.memo(Revisions.RULES);
+        byIssuer = revisions.cache(Revisions.RULES);
         this.trustLists = trustLists;
         this.issuers = issuers;
     }

@@ -35,7 +35,7 @@ public final class IssuerSnapshots {
         this.policies = policies;
         this.address = address;
         this.clock = clock;
-        verifiedChains = revisions.memo(Revisions.RULES);
+        verifiedChains = revisions.cache(Revisions.RULES);
     }
 
     /** For the current key of an issuer that is not retired. */

@@ -68,7 +68,7 @@ public final class Issuers {
             Revisions revisions,
             Signers signers,
             IssuerKeyStore keyStore) {
-        rows = revisions.memo(Revisions.RULES);
+        rows = revisions.cache(Revisions.RULES);
 
         this.jdbc = jdbc;
         this.certificates = certificates;

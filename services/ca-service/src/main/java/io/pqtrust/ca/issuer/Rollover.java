@@ -8,6 +8,7 @@ import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
@@ -45,7 +46,7 @@ final class Rollover {
         this.clock = clock;
     }
 
-    void rollOver(RollOverIssuerRequest request) {
+    void rollOver(RollOverIssuerRequest request, CallContext call) {
         if (request.getExternal() && !request.getParent().isEmpty()) {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST, "a key that an outside CA signs has no parent here");
@@ -68,7 +69,7 @@ final class Rollover {
         if (waiting.isPresent()) {
             requireSame(waiting.get().request(), wanted, external);
         } else if (asBefore && old.registration().isRoot()) {
-            certifyEachOther(old, keys.root(wanted));
+            certifyEachOther(old, keys.root(wanted, call));
         } else if (external) {
             keys.requestFromOutside(wanted);
         } else {

@@ -33,7 +33,7 @@ public final class Profiles {
     private final RevisionCache<String, ProfileRules> byName;
 
     Profiles(JdbcClient jdbc, Revisions revisions) throws IOException {
-        byName = revisions.memo(Revisions.RULES);
+        byName = revisions.cache(Revisions.RULES);
         this.jdbc = jdbc;
         var listed = ListProfilesResponse.newBuilder();
         Json.merge(

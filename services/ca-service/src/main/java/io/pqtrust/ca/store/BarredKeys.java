@@ -72,7 +72,7 @@ public final class BarredKeys {
     BarredKeys(JdbcClient jdbc, GroupCommit commits, Revisions revisions, KeyIndex index, IssuerKeyStore issuerKeys) {
         this.jdbc = jdbc;
         this.commits = commits;
-        buckets = revisions.memo("bars");
+        buckets = revisions.cache("bars");
         this.index = index;
         this.issuerKeys = issuerKeys;
     }

@@ -48,7 +48,7 @@ public final class IssuerKeyStore {
     private final GroupCommit commits;
 
     IssuerKeyStore(JdbcClient jdbc, GroupCommit commits, Revisions revisions) {
-        refs = revisions.memo(Revisions.RULES);
+        refs = revisions.cache(Revisions.RULES);
         this.jdbc = jdbc;
         this.commits = commits;
     }

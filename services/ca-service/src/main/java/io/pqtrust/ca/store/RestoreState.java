@@ -65,7 +65,7 @@ public final class RestoreState {
         this.jdbc = jdbc;
         this.clock = clock;
         this.restoreId = restoreId.strip();
-        states = revisions.memo(Revisions.RULES);
+        states = revisions.cache(Revisions.RULES);
         this.keys = keys;
     }
 

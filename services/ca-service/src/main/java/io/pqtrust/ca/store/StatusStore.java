@@ -35,7 +35,7 @@ public final class StatusStore {
     private final IssuerKeyStore keys;
 
     StatusStore(JdbcClient jdbc, Outbox outbox, Revisions revisions, GroupCommit commits, IssuerKeyStore keys) {
-        inForce = revisions.memo("statuses");
+        inForce = revisions.cache("statuses");
         this.jdbc = jdbc;
         this.outbox = outbox;
         this.commits = commits;
