@@ -45,7 +45,7 @@ class TokensIT {
             assertThat(tokens.revoke(parent.getName()).getRevokedTokensList()).containsExactly(child.getName());
             asChild.get("/v1/tokens").isProblem(401, "invalid-token", "was revoked");
         }
-        assertThatThrownBy(() -> tokens.revoke("bootstrap")).hasMessageContaining("keepIssued");
+        assertThatThrownBy(() -> tokens.revoke("bootstrap")).hasMessageContaining("keepIssued (--keep-issued)");
     }
 
     @Test
