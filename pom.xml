@@ -202,6 +202,7 @@
             <systemPropertyVariables>
               <pqtrust.checkout>${maven.multiModuleProjectDirectory}</pqtrust.checkout>
               <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
+              <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -15,6 +15,8 @@
   <properties>
     <java.version>17</java.version>
     <internal>false</internal>
+    <!-- Nearly every other module waits for this one, so its tests may take a second core. -->
+    <forkCount>2</forkCount>
     <!-- The tests compare with the JDK's own ML-DSA, ML-KEM and HKDF. -->
     <maven.compiler.testRelease>25</maven.compiler.testRelease>
   </properties>

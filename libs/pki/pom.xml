@@ -15,6 +15,8 @@
   <properties>
     <java.version>17</java.version>
     <internal>false</internal>
+    <!-- Nearly every other module waits for this one, so its tests may take a second core. -->
+    <forkCount>2</forkCount>
     <excludedGroups>openssl,slow</excludedGroups>
   </properties>
 

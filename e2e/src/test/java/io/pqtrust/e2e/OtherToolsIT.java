@@ -22,16 +22,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -43,6 +44,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @StackTest
 @Tag("openssl")
 @Order(Integer.MAX_VALUE - 3)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OtherToolsIT {
     private static final String PKILINT = System.getenv("PKILINT");
 
@@ -71,8 +73,16 @@ class OtherToolsIT {
         return Catalogue.all().stream()
                 .filter(algorithm -> algorithm.kind() == Algorithm.Kind.SIGNATURE
                         && EnumSet.of(Algorithm.Status.STANDARD, Algorithm.Status.CLASSICAL)
-                                .contains(algorithm.status()))
-                .sorted(Comparator.comparing(algorithm -> algorithm.name().matches("SLH-DSA.*s")));
+                                .contains(algorithm.status()));
+    }
+
+    /** SLH-DSA's parameter sets with small signatures take seconds for each. */
+    static Stream<Algorithm> slowToSign() {
+        return knownToOpenSsl().filter(algorithm -> algorithm.name().matches("SLH-DSA.*s"));
+    }
+
+    static Stream<Algorithm> quickToSign() {
+        return knownToOpenSsl().filter(algorithm -> slowToSign().noneMatch(algorithm::equals));
     }
 
     static Stream<Algorithm> knownToKeytool() {
@@ -80,7 +90,7 @@ class OtherToolsIT {
     }
 
     @ParameterizedTest
-    @MethodSource("knownToOpenSsl")
+    @MethodSource("quickToSign")
     void an_issuer_of_that_algorithm_certifies_openssls_request_and_openssl_verifies_it(Algorithm algorithm)
             throws IOException {
         Path csr = dir.resolve("request.pem");
@@ -112,6 +122,14 @@ class OtherToolsIT {
                         assertThat(certificate.publicKey().algorithm()).isEqualTo(algorithm));
         verify(chain);
         lint(chain.getFirst());
+    }
+
+    @ParameterizedTest
+    @MethodSource("slowToSign")
+    @Tag("slow")
+    @Order(Integer.MAX_VALUE)
+    void so_does_an_issuer_that_is_slow_to_sign(Algorithm algorithm) throws IOException {
+        an_issuer_of_that_algorithm_certifies_openssls_request_and_openssl_verifies_it(algorithm);
     }
 
     @ParameterizedTest

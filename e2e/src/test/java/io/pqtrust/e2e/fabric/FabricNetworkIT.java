@@ -39,6 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The dev stack's network: its set-up, its restarts and its chaincode's TLS. */
 @Tag("fabric")
+@Tag("slow")
 @Timeout(600)
 class FabricNetworkIT {
     private final TestConsortium consortium = new TestConsortium();
