@@ -54,8 +54,8 @@ class StatusLookaheadTest {
             announce(List.of(
                     issuer.revoke(alice), issuer.heartbeat(), consortium.root().heartbeat()));
 
-            await().atMost(TIMEOUT).ignoreExceptions().until(() -> directory.vouch(carol.ref()) != null);
-            assertThatThrownBy(() -> directory.vouch(alice.ref())).hasMessageContaining("revoked");
+            await().atMost(TIMEOUT).ignoreExceptions().until(() -> directory.validate(carol.ref()) != null);
+            assertThatThrownBy(() -> directory.validate(alice.ref())).hasMessageContaining("revoked");
             assertThat(directory.anchored().registry().status(alice.ref())).isEmpty();
 
             service.clock().advance(Duration.ofMinutes(6));
@@ -68,11 +68,12 @@ class StatusLookaheadTest {
             await().atMost(TIMEOUT)
                     .until(() ->
                             directory.current().registry().status(bob.ref()).isPresent());
-            assertThatThrownBy(() -> directory.vouch(carol.ref())).hasMessageContaining("a revocation may be missing");
+            assertThatThrownBy(() -> directory.validate(carol.ref()))
+                    .hasMessageContaining("a revocation may be missing");
 
             projection.start();
             awaitProjection();
-            assertThat(directory.vouch(carol.ref()).leaf()).isEqualTo(carol);
+            assertThat(directory.validate(carol.ref()).leaf()).isEqualTo(carol);
             assertThat(directory.anchored().registry().status(alice.ref())).isPresent();
         }
     }

@@ -72,7 +72,7 @@ public final class CertificateStore {
 
     /** Finds the single certificate that matches the query. */
     public CertificateRef withSerial(CertificateQuery query) {
-        return query.among(bearing(query.serial())).orElseThrow(query::notOnLedger);
+        return query.among(allWithSerial(query.serial())).orElseThrow(query::notOnLedger);
     }
 
     /**
@@ -80,20 +80,20 @@ public final class CertificateStore {
      * with the same serial is ignored.
      */
     public CertificateRef claimed(CertificateQuery query) {
-        return bearing(query.serial()).stream()
+        return allWithSerial(query.serial()).stream()
                 .filter(query::matches)
                 .findFirst()
                 .orElseThrow(query::notOnLedger);
     }
 
     /** Every certificate with this serial, from any issuer, in ledger order. */
-    private List<CertificateRef> bearing(Serial serial) {
+    private List<CertificateRef> allWithSerial(Serial serial) {
         return refs("SELECT ref FROM certificates WHERE serial = ? ORDER BY position", serial.toString());
     }
 
     /** Finds a certificate by its serial and its own SHA-256, in hex. */
     CertificateRef withHash(Serial serial, String sha256) {
-        return bearing(serial).stream()
+        return allWithSerial(serial).stream()
                 .filter(ref ->
                         Sha256.hex(find(ref).orElseThrow().certificate().der()).equalsIgnoreCase(sha256))
                 .findFirst()
@@ -106,7 +106,7 @@ public final class CertificateStore {
     }
 
     /** The identity certificates that carry a user id, whoever issued them, newest first. */
-    List<CertificateRef> carrying(UUID userId) {
+    List<CertificateRef> withUserId(UUID userId) {
         return refs("SELECT ref FROM identities WHERE user_id = ? ORDER BY position DESC", userId);
     }
 

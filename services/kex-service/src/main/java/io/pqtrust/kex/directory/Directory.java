@@ -65,7 +65,7 @@ public final class Directory {
     }
 
     /** Returns the certificate's chain, if it is valid now and the revocation data is fresh. */
-    public Chain vouch(CertificateRef ref) {
+    public Chain validate(CertificateRef ref) {
         Chain chain = good(ref, current());
         chain.supervised().stream().map(Chain.Supervised::authority).distinct().forEach(freshness::require);
         return chain;

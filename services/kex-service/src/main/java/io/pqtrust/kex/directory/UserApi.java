@@ -60,7 +60,7 @@ final class UserApi implements Api {
         CertificateRef ref = request.getSha256().isEmpty()
                 ? certificates.withSerial(asked)
                 : certificates.withHash(asked.serial(), request.getSha256());
-        Chain identity = request.getChainOnly() ? users.chainOf(ref) : users.vouch(ref);
+        Chain identity = request.getChainOnly() ? users.chainOf(ref) : users.validate(ref);
         var user = User.newBuilder()
                 .setUserId(identity.certificate().userId().orElseThrow().toString())
                 .setSubject(identity.certificate().subject().toString())

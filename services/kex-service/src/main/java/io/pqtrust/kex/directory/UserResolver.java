@@ -46,7 +46,7 @@ public final class UserResolver {
 
     /** The validated current identity of the one user that a serial or a name means to this caller. */
     public Chain resolve(String text, Name caller) {
-        return directory.vouch(current(vouch(meant(text, caller, UserSearchResults::onlyCurrent)))
+        return directory.validate(current(validate(meant(text, caller, UserSearchResults::onlyCurrent)))
                 .leaf()
                 .ref());
     }
@@ -73,9 +73,9 @@ public final class UserResolver {
     }
 
     /** Validates an identity. If it has ended and its holder has a later one, the error names the later one. */
-    Chain vouch(CertificateRef identity) {
+    Chain validate(CertificateRef identity) {
         try {
-            return directory.vouch(identity).requireIdentity();
+            return directory.validate(identity).requireIdentity();
         } catch (ProblemException e) {
             if (e.code() != ProblemCode.CERTIFICATE_REVOKED && e.code() != ProblemCode.CERTIFICATE_EXPIRED) {
                 throw e;
@@ -177,7 +177,7 @@ public final class UserResolver {
      * removed.
      */
     List<Chain> identitiesOf(Person user, RecordRules rules) {
-        return certificates.carrying(user.userId()).stream()
+        return certificates.withUserId(user.userId()).stream()
                 .flatMap(ref -> withinTrustList(ref, rules).stream())
                 .filter(chain -> Person.of(chain).equals(user))
                 .toList();
@@ -193,7 +193,7 @@ public final class UserResolver {
      */
     private Chain current(Chain identity, Predicate<Name> subjects) {
         Person person = Person.of(identity);
-        List<CertificateRef> all = certificates.carrying(person.userId());
+        List<CertificateRef> all = certificates.withUserId(person.userId());
         if (all.size() == 1) {
             return identity;
         }

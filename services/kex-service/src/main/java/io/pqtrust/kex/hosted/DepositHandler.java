@@ -33,7 +33,7 @@ final class DepositHandler {
 
     Deposit deposit(CertificateRef user, DepositKeysRequest request, CallContext call) {
         PasswordSealer.requireAcceptable(request.getPassword());
-        Chain identity = directory.vouch(user).requireIdentity();
+        Chain identity = directory.validate(user).requireIdentity();
         Chain kem = directory
                 .currentKem(identity)
                 .orElseThrow(() -> new ProblemException(

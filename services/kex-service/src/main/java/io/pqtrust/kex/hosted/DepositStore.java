@@ -128,7 +128,7 @@ final class DepositStore implements HostedUsers {
     }
 
     /** Copies a deposit to a renewal of its certificate, unless the renewal has one. Returns whether it did. */
-    boolean passOn(CertificateRef from, Registration renewal) {
+    boolean copyToRenewal(CertificateRef from, Registration renewal) {
         return requireNonNull(transactions.execute(transaction -> {
             lock(from);
             return !hosts(renewal.ref())

@@ -72,7 +72,7 @@ final class FallbackPrekeyRotation {
 
     /** The certificate may be an earlier one. If it is revoked or has expired, its prekey needs no replacement. */
     void afterOpening(CertificateRef kem, UserKeys keys) {
-        Problems.refusal(() -> maintain(directory.vouch(kem), keys));
+        Problems.refusal(() -> maintain(directory.validate(kem), keys));
     }
 
     private Optional<ByteString> maintain(Chain kem, UserKeys keys) {

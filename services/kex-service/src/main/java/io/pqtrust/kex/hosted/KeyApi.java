@@ -5,13 +5,9 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.Deposit;
 import io.pqtrust.api.kex.v1.KeyServiceGrpc;
-import io.pqtrust.api.kex.v1.LoginByPasswordRequest;
-import io.pqtrust.api.kex.v1.UserToken;
 import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
 import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.Directory;
-import io.pqtrust.kex.directory.UserResolver;
-import io.pqtrust.kex.login.LoginUrls;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
@@ -29,30 +25,27 @@ import org.springframework.stereotype.Component;
 final class KeyApi implements Api {
     private final Directory directory;
     private final CertificateStore certificates;
-    private final UserResolver users;
-    private final DepositHandler intake;
+    private final DepositHandler depositHandler;
     private final DepositStore deposits;
-    private final HostedExchanges exchanges;
-    private final FallbackPrekeyRotation prekeys;
-    private final LoginUrls urls;
+    private final PasswordLogin passwordLogin;
+    private final HostedSender sender;
+    private final HostedReceiver receiver;
 
     KeyApi(
             Directory directory,
             CertificateStore certificates,
-            DepositHandler intake,
-            UserResolver users,
+            DepositHandler depositHandler,
             DepositStore deposits,
-            HostedExchanges exchanges,
-            FallbackPrekeyRotation prekeys,
-            LoginUrls urls) {
+            PasswordLogin passwordLogin,
+            HostedSender sender,
+            HostedReceiver receiver) {
         this.directory = directory;
         this.certificates = certificates;
-        this.intake = intake;
-        this.users = users;
+        this.depositHandler = depositHandler;
         this.deposits = deposits;
-        this.exchanges = exchanges;
-        this.prekeys = prekeys;
-        this.urls = urls;
+        this.passwordLogin = passwordLogin;
+        this.sender = sender;
+        this.receiver = receiver;
     }
 
     @Override
@@ -65,38 +58,22 @@ final class KeyApi implements Api {
         return List.of(
                 Rpc.of(
                         KeyServiceGrpc.getDepositKeysMethod(),
-                        (request, call) -> intake.deposit(
+                        (request, call) -> depositHandler.deposit(
                                 claimed(request.getSerial(), request.getIssuerKeyHash()), request, call)),
-                Rpc.of(KeyServiceGrpc.getLoginByPasswordMethod(), (request, call) -> login(request, call)),
+                Rpc.of(KeyServiceGrpc.getLoginByPasswordMethod(), passwordLogin::login),
                 Rpc.of(
                         KeyServiceGrpc.getEncapsulateMethod(),
-                        (request, call) -> exchanges.encapsulate(
+                        (request, call) -> sender.encapsulate(
                                 CertificateRef.parse(call.caller().id()), keys(call.caller()), request, call)),
                 Rpc.of(
                         KeyServiceGrpc.getDecapsulateMethod(),
-                        (request, call) -> exchanges.decapsulate(
+                        (request, call) -> receiver.decapsulate(
                                 CertificateRef.parse(call.caller().id()),
                                 keys(call.caller()),
                                 EnvelopeId.parse(request.getId()),
                                 request.getFrom(),
                                 call)),
                 Rpc.of(KeyServiceGrpc.getWithdrawKeysMethod(), this::withdraw));
-    }
-
-    private UserToken login(LoginByPasswordRequest request, CallContext call) {
-        urls.require(request.getService());
-        CertificateRef identity = claimed(request.getSerial(), request.getIssuerKeyHash());
-        Chain user = directory.vouch(identity).requireIdentity();
-        DepositStore.Login login = deposits.login(identity, request.getPassword(), request.getAudience(), call);
-        Chain current = users.current(user);
-        if (directory.currentKem(current).filter(login.keys()::holdsKeysOf).isEmpty()) {
-            prekeys.afterLogin(user, login.keys(), call);
-        } else if (deposits.passOn(identity, current.leaf())) {
-            prekeys.afterRenewal(current, login.keys(), call);
-        } else {
-            prekeys.afterLogin(current, login.keys(), call);
-        }
-        return login.token();
     }
 
     /** A user's later identity may withdraw an earlier one's keys, as after a renewal. */

@@ -31,7 +31,7 @@ final class EnvelopeStore {
     }
 
     /** Stores an envelope that is not anchored yet. Returns false if its id is taken. */
-    boolean hold(SealedEnvelope envelope, Chain sender) {
+    boolean addPending(SealedEnvelope envelope, Chain sender) {
         return insert("ON CONFLICT DO NOTHING", envelope, sender, false);
     }
 

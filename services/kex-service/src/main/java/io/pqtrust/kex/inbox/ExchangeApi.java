@@ -32,15 +32,22 @@ import org.springframework.stereotype.Component;
 
 @Component
 final class ExchangeApi implements Api {
+    private final EnvelopeSubmitter submitter;
     private final Exchanges exchanges;
     private final InboxStore inboxes;
     private final InboxNotifier notifier;
     private final Anchors anchors;
 
-    ExchangeApi(Exchanges exchanges, InboxStore inboxes, InboxNotifier notifier, Anchors anchors) {
-        this.notifier = notifier;
+    ExchangeApi(
+            EnvelopeSubmitter submitter,
+            Exchanges exchanges,
+            InboxStore inboxes,
+            InboxNotifier notifier,
+            Anchors anchors) {
+        this.submitter = submitter;
         this.exchanges = exchanges;
         this.inboxes = inboxes;
+        this.notifier = notifier;
         this.anchors = anchors;
     }
 
@@ -66,7 +73,7 @@ final class ExchangeApi implements Api {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the envelope is missing");
         }
         SealedEnvelope envelope = SealedEnvelope.of(request.getEnvelope());
-        exchanges.send(envelope, identity(call.caller()), call);
+        submitter.submit(envelope, identity(call.caller()), call);
         return exchanges.fetch(envelope.id(), identity(call.caller()));
     }
 

@@ -5,18 +5,13 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeRecipient;
-import io.pqtrust.api.record.v1.EnvelopeEntry;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
-import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.directory.PastSigners;
-import io.pqtrust.kex.prekey.PrekeyStore;
-import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kex.prekey.CurrentRules;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Outbox;
-import io.pqtrust.pki.chain.Chain;
-import io.pqtrust.pki.chain.ExchangeRules;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
@@ -29,58 +24,32 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/** Sending, fetching and confirming envelopes. The service never sees the key in one. */
+/** Fetching and confirming envelopes. The service never sees the key in one. */
 @Component
 public final class Exchanges {
-    private final Directory directory;
+    private final CurrentRules rules;
     private final PastSigners signers;
     private final EnvelopeStore envelopes;
     private final InboxStore inboxes;
-    private final PrekeyStore prekeys;
     private final Outbox outbox;
     private final Anchors anchors;
     private final Clock clock;
 
     Exchanges(
-            Directory directory,
+            CurrentRules rules,
             PastSigners signers,
             EnvelopeStore envelopes,
             InboxStore inboxes,
-            PrekeyStore prekeys,
             Outbox outbox,
             Anchors anchors,
             Clock clock) {
-        this.directory = directory;
+        this.rules = rules;
         this.signers = signers;
         this.envelopes = envelopes;
         this.inboxes = inboxes;
-        this.prekeys = prekeys;
         this.outbox = outbox;
         this.anchors = anchors;
         this.clock = clock;
-    }
-
-    public void send(SealedEnvelope envelope, CertificateRef caller, CallContext call) {
-        if (!envelope.sender().equals(caller)) {
-            throw new ProblemException(
-                    ProblemCode.NOT_A_PARTY,
-                    "the envelope's sender is certificate " + envelope.sender().serial() + ", and you are logged in as "
-                            + caller.serial());
-        }
-        ExchangeRules rules = rules();
-        // Store it first, so that a replay is reported as a duplicate and not as a spent prekey. A refusal rolls it
-        // back.
-        if (!envelopes.hold(envelope, rules.identity(caller))) {
-            throw new ProblemException(
-                    ProblemCode.ALREADY_EXISTS,
-                    "envelope " + envelope.id() + " has been sent already, and nobody may overwrite it");
-        }
-        rules.envelope(envelope, clock.instant());
-        for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
-            Chain recipient = directory.vouch(CertificateRef.of(entry.getRecipient()));
-            call.algorithm(recipient.certificate().publicKey().algorithm());
-        }
-        outbox.add(envelope.toRecord());
     }
 
     /** Shows an envelope to one of its parties. */
@@ -122,7 +91,7 @@ public final class Exchanges {
                     ProblemCode.NOT_A_PARTY,
                     "the confirmation's signer is not certificate " + caller.serial() + ", as which you are logged in");
         }
-        rules().confirmation(confirmation, envelope, clock.instant());
+        rules.get().confirmation(confirmation, envelope, clock.instant());
         return slot.confirmationId()
                 .map(anchors::of)
                 .filter(earlier -> earlier.getState() != AnchorState.ANCHOR_STATE_REJECTED)
@@ -155,11 +124,7 @@ public final class Exchanges {
     }
 
     Person user(CertificateRef identity) {
-        return rules().user(identity);
-    }
-
-    private ExchangeRules rules() {
-        return new ExchangeRules(directory.current(), prekeys);
+        return rules.get().user(identity);
     }
 
     private static ProblemException someoneElses(EnvelopeId id) {

@@ -56,7 +56,7 @@ final class Logins {
     Login challenge(CertificateRef identity, String audience, String dialled) {
         String stated = tokens.audience(audience);
         String service = urls.require(dialled);
-        directory.vouch(identity).requireIdentity();
+        directory.validate(identity).requireIdentity();
         Instant expiry = clock.instant().plus(CHALLENGE_LIFETIME).truncatedTo(ChronoUnit.SECONDS);
         Login challenge = Login.newBuilder()
                 .setId(HexFormat.of().formatHex(Randomness.bytes(16)))
@@ -84,7 +84,7 @@ final class Logins {
                         Records.stored(Login.parser(), row.getBytes("challenge"))))
                 .optional()
                 .orElseThrow(Logins::unknownChallenge);
-        Certificate identity = directory.vouch(posed.identity()).certificate();
+        Certificate identity = directory.validate(posed.identity()).certificate();
         call.algorithm(identity.publicKey().algorithm());
         if (!identity.publicKey().verifies(LoginProof.message(posed.challenge(), identity), signature.toByteArray())) {
             throw new ProblemException(

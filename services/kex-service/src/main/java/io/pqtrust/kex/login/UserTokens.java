@@ -90,7 +90,7 @@ public final class UserTokens implements Authenticator {
     }
 
     private Introspection describe(Grant grant) {
-        Chain identity = directory.vouch(grant.identity());
+        Chain identity = directory.validate(grant.identity());
         return Introspection.newBuilder()
                 .setActive(true)
                 .setSub(Person.of(identity).toString())
@@ -122,7 +122,7 @@ public final class UserTokens implements Authenticator {
 
     /** Why the holder's identity is no longer good, if it is not. */
     private Optional<ProblemException> ended(Grant grant) {
-        Optional<ProblemException> refusal = Problems.refusal(() -> directory.vouch(grant.identity()));
+        Optional<ProblemException> refusal = Problems.refusal(() -> directory.validate(grant.identity()));
         if (refusal.isPresent() && refusal.get().code().httpStatus() >= 500) {
             throw refusal.get();
         }

@@ -5,7 +5,6 @@ import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.kex.directory.Directory;
-import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.chain.Chain;
@@ -18,7 +17,6 @@ import io.pqtrust.pki.record.CertificateRef;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
@@ -43,7 +41,6 @@ public final class HostedPrekeyClient {
     private final HostedPrekeyStore hosted;
     private final Outbox outbox;
     private final Anchors anchors;
-    private final JdbcClient jdbc;
     private final Clock clock;
 
     HostedPrekeyClient(
@@ -53,7 +50,6 @@ public final class HostedPrekeyClient {
             HostedPrekeyStore hosted,
             Outbox outbox,
             Anchors anchors,
-            JdbcClient jdbc,
             Clock clock) {
         this.directory = directory;
         this.store = store;
@@ -61,7 +57,6 @@ public final class HostedPrekeyClient {
         this.hosted = hosted;
         this.outbox = outbox;
         this.anchors = anchors;
-        this.jdbc = jdbc;
         this.clock = clock;
     }
 
@@ -76,7 +71,7 @@ public final class HostedPrekeyClient {
      * own. Returns the id of the record to wait for, or empty if there is nothing left to do.
      */
     public Optional<ByteString> takeOver(Holder holder) {
-        lock(holder);
+        store.lock(holder.ref());
         if (!store.share(holder.ref()).equals(Optional.of(0)) || isPending(holder)) {
             submit(SignedPrekeys.sign(
                     directory.consortium().id(),
@@ -93,7 +88,7 @@ public final class HostedPrekeyClient {
      * service's was available, returns the id of the record that publishes one.
      */
     public Optional<ByteString> maintain(Holder holder) {
-        lock(holder);
+        store.lock(holder.ref());
         hosted.deleteFinished(holder.owner().toString());
         if (isPending(holder)) {
             return Optional.empty();
@@ -130,10 +125,5 @@ public final class HostedPrekeyClient {
         return store.lastSubmitted(holder.ref())
                 .filter(batch -> anchors.of(batch).getState() == AnchorState.ANCHOR_STATE_PENDING)
                 .isPresent();
-    }
-
-    /** So that calls on two replicas publish one replacement. */
-    private void lock(Holder holder) {
-        Sql.lock(jdbc, "prekeys " + holder.ref());
     }
 }

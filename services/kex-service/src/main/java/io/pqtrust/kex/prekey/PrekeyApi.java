@@ -1,10 +1,8 @@
 package io.pqtrust.kex.prekey;
 
-import com.google.protobuf.ByteString;
 import io.grpc.ServiceDescriptor;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
-import io.pqtrust.api.kex.v1.FallbackPrekey;
 import io.pqtrust.api.kex.v1.GetPrekeyRequest;
 import io.pqtrust.api.kex.v1.GetPrekeyStockRequest;
 import io.pqtrust.api.kex.v1.PrekeyOffer;
@@ -15,13 +13,10 @@ import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.call.CallContext;
-import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
-import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.ExchangeRules;
-import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SignedPrekeys;
 import io.pqtrust.pki.record.CertificateQuery;
@@ -37,32 +32,26 @@ final class PrekeyApi implements Api {
 
     private final Directory directory;
     private final CertificateStore certificates;
+    private final CurrentRules currentRules;
     private final PrekeyStore store;
-    private final FallbackPrekeyStore fallbacks;
-    private final HostedPrekeyStore hosted;
-    private final HostedUsers hosting;
+    private final PrekeyStockReader stocks;
     private final Outbox outbox;
-    private final Anchors anchors;
     private final Clock clock;
 
     PrekeyApi(
             Directory directory,
             CertificateStore certificates,
+            CurrentRules currentRules,
             PrekeyStore store,
-            FallbackPrekeyStore fallbacks,
-            HostedPrekeyStore hosted,
-            HostedUsers hosting,
+            PrekeyStockReader stocks,
             Outbox outbox,
-            Anchors anchors,
             Clock clock) {
         this.directory = directory;
         this.certificates = certificates;
+        this.currentRules = currentRules;
         this.store = store;
-        this.fallbacks = fallbacks;
-        this.hosted = hosted;
-        this.hosting = hosting;
+        this.stocks = stocks;
         this.outbox = outbox;
-        this.anchors = anchors;
         this.clock = clock;
     }
 
@@ -85,7 +74,7 @@ final class PrekeyApi implements Api {
         }
         SignedPrekeys batch = SignedPrekeys.of(request.getBatch());
         CertificateRef holder = own(batch.holder(), call.caller());
-        rules().prekeys(batch, clock.instant());
+        currentRules.get().prekeys(batch, clock.instant());
         if (!batch.isFallback()
                 && !batch.content().getReplaces()
                 && store.onOffer(holder).size() + batch.ids().size() > MAX_ON_OFFER) {
@@ -94,7 +83,7 @@ final class PrekeyApi implements Api {
                     "a KEM certificate may have " + MAX_ON_OFFER + " prekeys on offer; publish fewer, or replace them");
         }
         store.submitted(holder, outbox.add(batch.toRecord()));
-        return stock(holder, List.of());
+        return stocks.read(holder, List.of());
     }
 
     private PrekeyStock stock(GetPrekeyStockRequest request, CallContext call) {
@@ -103,10 +92,10 @@ final class PrekeyApi implements Api {
                     ProblemCode.INVALID_REQUEST,
                     "ask about at most " + MAX_FALLBACKS_ASKED + " fallback prekeys at once");
         }
-        return stock(
+        return stocks.read(
                 request.getSerial().isEmpty()
                         ? directory
-                                .currentKem(directory.vouch(
+                                .currentKem(directory.validate(
                                         CertificateRef.parse(call.caller().id())))
                                 .orElseThrow(() -> new ProblemException(
                                         ProblemCode.UNKNOWN_CERTIFICATE, "you have no valid KEM certificate"))
@@ -122,47 +111,22 @@ final class PrekeyApi implements Api {
     private PrekeyOffer offer(GetPrekeyRequest request, CallContext call) {
         CertificateRef holder =
                 certificates.withSerial(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()));
-        directory.vouch(holder).requireKem();
+        directory.validate(holder).requireKem();
         return store.offer(
-                        holder, rules().user(CertificateRef.parse(call.caller().id())))
+                        holder,
+                        currentRules
+                                .get()
+                                .user(CertificateRef.parse(call.caller().id())))
                 .orElse(PrekeyOffer.getDefaultInstance());
     }
 
-    private PrekeyStock stock(CertificateRef holder, List<PrekeyId> asked) {
-        Chain identity = rules().identity(holder);
-        Person owner = Person.of(identity);
-        var stock = PrekeyStock.newBuilder();
-        // The anchor is read first: once it says anchored, what is read after it includes that batch.
-        store.lastSubmitted(holder).map(anchors::of).ifPresent(stock::setAnchor);
-        store.share(holder).ifPresent(stock::setShare);
-        fallbacks.onOffer(holder, owner).map(this::withHostedKey).ifPresent(stock::setFallback);
-        for (PrekeyId id : asked) {
-            fallbacks.describe(id, owner.toString()).map(this::withHostedKey).ifPresent(stock::addFallbacks);
-        }
-        return stock.addAllAvailable(store.onOffer(holder))
-                .setMostSpent(store.mostSpent(holder))
-                .setHosted(hosting.hosts(identity.leaf().ref()))
-                .build();
-    }
-
-    /** So that a wallet opens what was sent to its user's deposit, even once that is withdrawn. */
-    private FallbackPrekey withHostedKey(FallbackPrekey prekey) {
-        return prekey.toBuilder()
-                .setWrappedKey(hosted.wrapped(new PrekeyId(prekey.getId())).orElse(ByteString.EMPTY))
-                .build();
-    }
-
     private CertificateRef own(CertificateRef kem, Caller caller) {
-        ExchangeRules rules = rules();
+        ExchangeRules rules = currentRules.get();
         if (!rules.user(kem).equals(rules.user(CertificateRef.parse(caller.id())))) {
             throw new ProblemException(
                     ProblemCode.NOT_A_PARTY,
                     "certificate " + kem.serial() + " is another user's, and so are its prekeys");
         }
         return kem;
-    }
-
-    private ExchangeRules rules() {
-        return new ExchangeRules(directory.current(), store);
     }
 }

@@ -45,6 +45,11 @@ public final class PrekeyStore implements PrekeyRegistry {
                 .or(() -> fallbacks.find(id));
     }
 
+    /** Serialises changes to a holder's prekeys until the transaction ends, so that two replicas publish one replacement. */
+    void lock(CertificateRef holder) {
+        Sql.lock(jdbc, "prekeys " + holder);
+    }
+
     static Published published(ResultSet row, boolean fallback) throws SQLException {
         return new Published(
                 CertificateRef.parse(row.getString("holder")),

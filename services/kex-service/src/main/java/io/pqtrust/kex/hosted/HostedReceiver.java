@@ -1,37 +1,28 @@
 package io.pqtrust.kex.hosted;
 
-import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.Candidate;
-import io.pqtrust.api.kex.v1.EncapsulateRequest;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.HostedKey;
 import io.pqtrust.api.record.v1.EnvelopeEntry;
 import io.pqtrust.api.record.v1.Evidence;
-import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.directory.UserResolver;
 import io.pqtrust.kex.inbox.Exchanges;
-import io.pqtrust.kex.prekey.HostedPrekeyClient;
 import io.pqtrust.kex.prekey.HostedPrekeyStore;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.chain.RecordRules;
 import io.pqtrust.pki.chain.Supersession;
-import io.pqtrust.pki.envelope.EnvelopeDraft;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
-import io.pqtrust.pki.envelope.Prekey;
-import io.pqtrust.pki.envelope.PrekeyKinds;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.CertificateRef;
-import io.pqtrust.pki.record.Records;
-import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
 import java.time.Clock;
 import java.util.List;
@@ -39,65 +30,32 @@ import java.util.Optional;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Xu's Encap and Decap. They make and open ordinary envelopes, so the other user's keys may be anywhere. */
+/** Decapsulates and confirms an envelope in a hosted user's name. */
 @Component
-final class HostedExchanges {
-    /** Another sender may take the same prekey first, or the recipient may replace its fallback prekey. */
-    private static final int ATTEMPTS = 8;
-
+final class HostedReceiver {
     private final Directory directory;
     private final UserResolver users;
     private final Exchanges exchanges;
-    private final HostedPrekeyClient prekeys;
     private final HostedPrekeyStore hostedPrekeys;
-    private final FallbackPrekeyRotation upkeep;
-    private final CommitWaiter ledger;
+    private final FallbackPrekeyRotation rotation;
     private final TransactionTemplate transactions;
     private final Clock clock;
 
-    HostedExchanges(
+    HostedReceiver(
             Directory directory,
             UserResolver users,
             Exchanges exchanges,
-            HostedPrekeyClient prekeys,
             HostedPrekeyStore hostedPrekeys,
-            FallbackPrekeyRotation upkeep,
-            CommitWaiter ledger,
+            FallbackPrekeyRotation rotation,
             TransactionTemplate transactions,
             Clock clock) {
         this.directory = directory;
         this.users = users;
         this.exchanges = exchanges;
-        this.prekeys = prekeys;
         this.hostedPrekeys = hostedPrekeys;
-        this.upkeep = upkeep;
-        this.ledger = ledger;
+        this.rotation = rotation;
         this.transactions = transactions;
         this.clock = clock;
-    }
-
-    HostedKey encapsulate(CertificateRef user, UserKeys keys, EncapsulateRequest request, CallContext call) {
-        if (request.getToCount() == 0 || request.getToCount() > SealedEnvelope.MAX_RECIPIENTS) {
-            throw new ProblemException(
-                    ProblemCode.INVALID_REQUEST, "to names from 1 to " + SealedEnvelope.MAX_RECIPIENTS + " users");
-        }
-        if (request.getRequireForwardSecrecy() && request.getAllowNoForwardSecrecy()) {
-            throw new ProblemException(
-                    ProblemCode.INVALID_REQUEST, "give either requireForwardSecrecy or allowNoForwardSecrecy");
-        }
-        Chain sender = directory.vouch(user);
-        List<Chain> recipients = request.getToList().stream()
-                .map(text -> users.resolve(text, sender.certificate().subject()))
-                .toList();
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return send(sender, keys, recipients, request, call);
-            } catch (ProblemException e) {
-                if (e.code() != ProblemCode.PREKEY_SPENT || attempt == ATTEMPTS) {
-                    throw e;
-                }
-            }
-        }
     }
 
     HostedKey decapsulate(CertificateRef user, UserKeys keys, EnvelopeId id, String from, CallContext call) {
@@ -116,59 +74,18 @@ final class HostedExchanges {
             requireFrom(
                     id,
                     sender,
-                    users.identify(from, directory.vouch(user).certificate().subject()));
+                    users.identify(from, directory.validate(user).certificate().subject()));
         }
         Secret key = open(envelope, sender, keys, rules, call);
-        HostedKey opened = describe(envelope, key, List.of(pastSender(sender, evidence)), exchange.getAnchor());
+        HostedKey opened = HostedKeyView.of(envelope, key, List.of(pastSender(sender, evidence)), exchange.getAnchor());
         KeyConfirmation confirmation = KeyConfirmation.sign(
-                rules.consortium().id(), id, key, directory.vouch(user).leaf(), keys.identity(), clock.instant());
+                rules.consortium().id(), id, key, directory.validate(user).leaf(), keys.identity(), clock.instant());
         transactions.executeWithoutResult(transaction -> exchanges.confirm(confirmation, user));
         envelope.content().getEntriesList().stream()
                 .filter(entry -> entry.getFallback()
                         && keys.kemFor(recipient(entry, rules)).isPresent())
-                .forEach(entry -> upkeep.afterOpening(CertificateRef.of(entry.getRecipient()), keys));
+                .forEach(entry -> rotation.afterOpening(CertificateRef.of(entry.getRecipient()), keys));
         return opened;
-    }
-
-    private HostedKey send(
-            Chain sender, UserKeys keys, List<Chain> recipients, EncapsulateRequest request, CallContext call) {
-        Secret key = Secret.random();
-        var draft = new EnvelopeDraft(
-                directory.consortium().id(),
-                sender.leaf(),
-                key,
-                request.getContext(),
-                clock.instant(),
-                SealedEnvelope.MAX_LIFETIME);
-        for (Chain recipient : recipients) {
-            Registration kem = directory
-                    .currentKem(recipient)
-                    .orElseThrow(() -> lacks(ProblemCode.UNKNOWN_CERTIFICATE, recipient, "valid KEM certificate"))
-                    .leaf();
-            call.algorithm(kem.certificate().publicKey().algorithm());
-            Optional<Prekey> prekey = prekeys.offer(kem.ref(), Person.of(sender));
-            if (prekey.isEmpty() && !request.getAllowNoForwardSecrecy()) {
-                throw lacks(
-                        ProblemCode.NO_PREKEY,
-                        recipient,
-                        "prekey, so nothing was sent: the key would have no forward secrecy, which only allowNoForwardSecrecy permits");
-            }
-            draft.add(kem, prekey);
-        }
-        SealedEnvelope envelope = draft.sign(keys.identity());
-        transactions.executeWithoutResult(
-                transaction -> exchanges.send(envelope, sender.leaf().ref(), call));
-        Anchor anchor = ledger.await(
-                Records.id(envelope.toRecord()), "the key is withheld, because envelope " + envelope.id(), call);
-        if (anchor.getState() == AnchorState.ANCHOR_STATE_REJECTED) {
-            // The ledger's reason has no code. If the cause was not a race for a prekey, the next attempt's checks will
-            // report it.
-            throw new ProblemException(
-                    ProblemCode.PREKEY_SPENT,
-                    "the ledger rejected envelope " + envelope.id() + ": " + anchor.getReason());
-        }
-        return describe(
-                envelope, key, recipients.stream().map(UserResolver::describe).toList(), anchor);
     }
 
     private Secret open(SealedEnvelope envelope, Chain sender, UserKeys keys, RecordRules rules, CallContext call) {
@@ -210,11 +127,6 @@ final class HostedExchanges {
                                 + " spent a prekey, which only your wallet holds; receive it there");
     }
 
-    private static ProblemException lacks(ProblemCode code, Chain user, String what) {
-        return new ProblemException(
-                code, user.certificate().subject() + " (" + user.certificate().serial() + ") has no " + what);
-    }
-
     private static void requireFrom(EnvelopeId id, Chain sender, Chain expected) {
         if (!Person.of(sender).equals(Person.of(expected))) {
             throw new ProblemException(
@@ -229,17 +141,5 @@ final class HostedExchanges {
         Supersession.departureIn(evidence)
                 .ifPresent(status -> described.setLeftAt(status.getTime()).setLeftReason(status.getReason()));
         return described.build();
-    }
-
-    private static HostedKey describe(SealedEnvelope envelope, Secret key, List<Candidate> peers, Anchor anchor) {
-        return HostedKey.newBuilder()
-                .setId(envelope.id().toString())
-                .setKey(ByteString.copyFrom(key.reveal()))
-                .addAllPeers(peers)
-                .setContext(envelope.context(key))
-                .setForwardSecret(envelope.isForwardSecret())
-                .setPrekeyKind(PrekeyKinds.of(envelope))
-                .setAnchor(anchor)
-                .build();
     }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Judges settings alone. No port is opened. */
-class OwnUrlsTest {
+class LoginUrlsTest {
     private static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
     private static final InetAddress EVERYWHERE = InetAddress.ofLiteral("0.0.0.0");
 

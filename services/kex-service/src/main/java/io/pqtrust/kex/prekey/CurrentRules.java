@@ -1,0 +1,21 @@
+package io.pqtrust.kex.prekey;
+
+import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.pki.chain.ExchangeRules;
+import org.springframework.stereotype.Component;
+
+/** The rules for envelopes, prekeys and confirmations, over everything that this service knows now. */
+@Component
+public final class CurrentRules {
+    private final Directory directory;
+    private final PrekeyStore prekeys;
+
+    CurrentRules(Directory directory, PrekeyStore prekeys) {
+        this.directory = directory;
+        this.prekeys = prekeys;
+    }
+
+    public ExchangeRules get() {
+        return new ExchangeRules(directory.current(), prekeys);
+    }
+}
