@@ -9,32 +9,12 @@ import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.pipeline.KeyOperationScheduler;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    private static final Pattern WRITE = Pattern.compile("(?:INSERT INTO|UPDATE|DELETE FROM|TRUNCATE)\\s+(kit\\.\\w+)");
-
     @Test
     void each_table_is_written_by_one_class() throws IOException {
-        Map<String, Set<String>> writers = new TreeMap<>();
-        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                WRITE.matcher(Files.readString(file))
-                        .results()
-                        .forEach(write -> writers.computeIfAbsent(write.group(1), _ -> new TreeSet<>())
-                                .add(file.getFileName().toString()));
-            }
-        }
-
-        assertThat(writers)
+        assertThat(SqlWrites.byTable())
                 .containsKey("kit.outbox")
                 .allSatisfy((table, classes) -> assertThat(classes).as(table).hasSize(1));
     }

@@ -2,14 +2,16 @@ package io.pqtrust.kit;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
-/** The arrows that every service keeps. */
+/** The dependency rules that every service follows. */
 public abstract class ServiceArchitecture {
     protected final JavaClasses classes;
     private final String base;
@@ -41,7 +43,7 @@ public abstract class ServiceArchitecture {
     }
 
     @Test
-    void its_faces_hold_no_sql() {
+    void its_api_classes_hold_no_sql() {
         noClasses()
                 .that()
                 .haveSimpleNameEndingWith("Api")
@@ -49,6 +51,14 @@ public abstract class ServiceArchitecture {
                 .dependOnClassesThat()
                 .resideInAPackage("org.springframework.jdbc..")
                 .check(classes);
+    }
+
+    @Test
+    void each_table_is_written_by_one_class_and_the_kits_by_none() throws IOException {
+        assertThat(SqlWrites.byTable()).isNotEmpty().allSatisfy((table, classes) -> {
+            assertThat(classes).as(table).hasSize(1);
+            assertThat(table).as("written by %s", classes).doesNotStartWith("kit.");
+        });
     }
 
     @Test
