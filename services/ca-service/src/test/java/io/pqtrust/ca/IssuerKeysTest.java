@@ -274,7 +274,7 @@ class IssuerKeysTest {
                 createIssuer(CreateIssuerRequest.newBuilder().setRoot(true)).getName();
         assertRefused(
                 ProblemCode.UNTRUSTED,
-                "--add-root",
+                "add that root to the trust list",
                 () -> rollOver(
                         RollOverIssuerRequest.newBuilder().setName(newIssuer()).setParent(root)));
     }
