@@ -183,7 +183,7 @@ class FallbackPrekeyIT {
         read(stack.session(bob), between);
 
         keys.deposit(name, "another password".toCharArray());
-        assertRefused(() -> keys.login(serial(bob), PASSWORD.toCharArray()), "wrong-password");
+        assertRefused(() -> keys.login(serial(bob), PASSWORD.toCharArray()), "challenge-failed");
         keys.login(serial(bob), "another password".toCharArray()).withdraw();
         assertRefused(() -> keys.login(renewed, "another password".toCharArray()), "unknown-key");
     }

@@ -86,22 +86,24 @@ class HostedKeysIT {
     @Test
     @Tag("slow")
     void the_command_leaves_an_envelope_unread_if_its_file_holds_another_key(@TempDir Path dir) {
-        stack.client().hostedKeys().deposit(phone.wallet().name(), "a plain password".toCharArray());
+        UnlockedWallet tablet = stack.enroll("tablet");
+        stack.client().hostedKeys().deposit(tablet.wallet().name(), "a plain password".toCharArray());
         Session sender = stack.session(bob);
-        SharedKey first = sender.send(serial(phone));
-        SharedKey second = sender.send(serial(phone));
+        SharedKey first = sender.send(serial(tablet));
+        SharedKey second = sender.send(serial(tablet));
         Cli cli = stack.cli().with("PQTRUST_HOSTED_PASSWORD", "a plain password");
         Path key = dir.resolve("key");
 
         for (int run = 0; run < 2; run++) {
-            cli.json(0, "hosted", "decapsulate", first.id(), "--as", serial(phone), "--key-out", key);
+            cli.json(0, "hosted", "decapsulate", first.id(), "--as", serial(tablet), "--key-out", key);
         }
-        ProcessResult refused = cli.run("hosted", "decapsulate", second.id(), "--as", serial(phone), "--key-out", key);
+        ProcessResult refused = cli.run("hosted", "decapsulate", second.id(), "--as", serial(tablet), "--key-out", key);
 
         assertThat(refused.exited(2).err()).contains("will not replace", "--force");
         assertThat(key).hasBinaryContent(first.key().reveal());
         assertThat(dir.toFile().list()).containsExactly("key");
-        assertThat(stack.session(phone).exchange(second.id()).getAcknowledged()).isFalse();
+        assertThat(stack.session(tablet).exchange(second.id()).getAcknowledged())
+                .isFalse();
     }
 
     @Test
