@@ -92,9 +92,8 @@ class CatalogueTest {
 
     @Test
     void an_unknown_name_gets_the_nearest_ones() {
-        assertThatThrownBy(() -> Catalogue.named("ML-DSA-66")).hasMessageContaining("nearest are ML-DSA-65 (");
-        assertThatThrownBy(() -> Catalogue.named("falcon"))
-                .hasMessageContaining("nearest are Falcon-512, Falcon-1024 (");
+        assertThatThrownBy(() -> Catalogue.named("ML-DSA-66")).hasMessageEndingWith("nearest are ML-DSA-65");
+        assertThatThrownBy(() -> Catalogue.named("falcon")).hasMessageEndingWith("nearest are Falcon-512, Falcon-1024");
         assertThatThrownBy(() -> Catalogue.named("")).hasMessageContaining("usual choices");
         assertThatThrownBy(() -> Catalogue.named("\u001b[2J\n" + "x".repeat(10_000)))
                 .message()

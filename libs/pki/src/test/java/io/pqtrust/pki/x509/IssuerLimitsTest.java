@@ -122,7 +122,12 @@ class IssuerLimitsTest {
                         new Case("room", tier, ca -> pathLength(ca, 2 - tier), leaf("CN=Ann"), "")));
         Stream<Case> belowRoot = Stream.of(1, 2)
                 .flatMap(tier -> Stream.of(
-                        new Case("no policy", tier, strict, leaf("CN=Ann"), "--policy"),
+                        new Case(
+                                "no policy",
+                                tier,
+                                strict,
+                                leaf("CN=Ann"),
+                                "give its profile one of the issuer's certificate policies"),
                         new Case("other policy", tier, strict, underPolicy("2.999.2"), "explicit certificate policy"),
                         new Case("policy", tier, strict, underPolicy("2.999.1"), ""),
                         new Case("no room", tier - 1, ca -> pathLength(ca, 2 - tier), leaf("CN=Ann"), "path length")));
