@@ -12,6 +12,8 @@ import io.pqtrust.client.PqTrustBuilder;
 import io.pqtrust.client.Protocol;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.UnreachableException;
+import io.pqtrust.devstack.FreePorts;
+import io.pqtrust.devstack.process.ReadinessProbes;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.tls.PostQuantum;
 import io.pqtrust.tls.TestCa;
@@ -45,6 +47,7 @@ class TlsIT {
     static Path dir;
 
     private final Stack stack;
+    private final int statusPort = FreePorts.find();
     private TestCa ca;
     private Replica replica;
 
@@ -66,6 +69,7 @@ class TlsIT {
                         "PQTRUST_SERVER_TLS_POST_QUANTUM", "required",
                         "PQTRUST_SERVER_TLS_CLIENT_CERTIFICATES", "required",
                         "PQTRUST_SERVER_TLS_CLIENT_TRUST", clients.toString(),
+                        "PQTRUST_CA_STATUS_PORT", String.valueOf(statusPort),
                         "PQTRUST_SERVER_CLEARTEXT", "management"));
         replica.awaitStarted();
     }
@@ -158,6 +162,14 @@ class TlsIT {
                     .isInstanceOf(RefusedException.class)
                     .hasMessageContainingAll("TLS client certificate is refused", "revoked");
         }
+    }
+
+    @Test
+    void the_status_port_needs_neither_tls_nor_a_client_certificate() {
+        String base = "http://127.0.0.1:" + statusPort;
+
+        assertThat(ReadinessProbes.get(base + "/v1/issuers/root/certificate")).isPresent();
+        assertThat(ReadinessProbes.get(base + "/v3/api-docs")).isEmpty();
     }
 
     @Test
