@@ -6,6 +6,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
 import io.pqtrust.api.kex.v1.ConfirmExchangeResponse;
 import io.pqtrust.api.kex.v1.CreateExchangeRequest;
+import io.pqtrust.api.kex.v1.Delivery;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeEvent;
 import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
@@ -13,6 +14,7 @@ import io.pqtrust.api.kex.v1.GetExchangeRequest;
 import io.pqtrust.api.kex.v1.GetExchangeSignerRequest;
 import io.pqtrust.api.kex.v1.ListExchangesRequest;
 import io.pqtrust.api.kex.v1.ListExchangesResponse;
+import io.pqtrust.api.kex.v1.ReceiveExchangeRequest;
 import io.pqtrust.api.kex.v1.WatchExchangesRequest;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.kit.auth.Caller;
@@ -63,6 +65,7 @@ final class ExchangeApi implements Api {
                 // Before the route with an id, which would take its path.
                 Rpc.of(ExchangeServiceGrpc.getWatchExchangesMethod(), this::watch),
                 Rpc.of(ExchangeServiceGrpc.getGetExchangeMethod(), this::get),
+                Rpc.of(ExchangeServiceGrpc.getReceiveExchangeMethod(), this::receive),
                 Rpc.of(ExchangeServiceGrpc.getConfirmExchangeMethod(), this::confirm),
                 Rpc.of(ExchangeServiceGrpc.getGetExchangeSignerMethod(), this::signer),
                 Rpc.of(ExchangeServiceGrpc.getListExchangesMethod(), this::list));
@@ -79,6 +82,15 @@ final class ExchangeApi implements Api {
 
     private Exchange get(GetExchangeRequest request, CallContext call) {
         return exchanges.fetch(EnvelopeId.parse(request.getId()), identity(call.caller()));
+    }
+
+    private Delivery receive(ReceiveExchangeRequest request, CallContext call) {
+        EnvelopeId id = EnvelopeId.parse(request.getId());
+        Exchange exchange = exchanges.fetch(id, identity(call.caller()));
+        return Delivery.newBuilder()
+                .setExchange(exchange)
+                .setEvidence(exchanges.signer(id, Serial.parse(exchange.getSender()), identity(call.caller())))
+                .build();
     }
 
     private ListExchangesResponse list(ListExchangesRequest request, CallContext call) {
