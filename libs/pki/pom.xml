@@ -29,11 +29,10 @@
       <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-crypto</artifactId>
     </dependency>
-    <!-- Statistical detectors (ICU, juniversalchardet) misread short UTF-8 text, and so would change names. This one is exact. -->
     <dependency>
-      <groupId>org.codehaus.guessencoding</groupId>
-      <artifactId>guessencoding</artifactId>
-      <version>1.4</version>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
     </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>

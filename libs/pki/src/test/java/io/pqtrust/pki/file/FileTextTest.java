@@ -18,6 +18,8 @@ class FileTextTest {
             strings = {
                 "",
                 "ë",
+                "name\nIñaki Muñoz\n",
+                "name\nSeán O’Brien\n",
                 "name\nZoë",
                 "name\nAnn Ró\n",
                 "name,O\nÞóra Größe,Bank A\n",
@@ -31,7 +33,8 @@ class FileTextTest {
                         text.getBytes(Charset.forName("windows-1252")),
                         marked.getBytes(UTF_8),
                         marked.getBytes(UTF_16LE),
-                        marked.getBytes(UTF_16BE)))
+                        marked.getBytes(UTF_16BE),
+                        marked.getBytes(Charset.forName("UTF-32LE"))))
                 .map(FileText::decode)
                 .containsOnly(text);
     }
