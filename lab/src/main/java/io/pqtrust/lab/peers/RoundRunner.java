@@ -46,6 +46,11 @@ final class RoundRunner {
         return contender;
     }
 
+    /** Has the rounds prepare enough requests for this rate. */
+    void expect(double perSecond) {
+        bestRate = Math.max(bestRate, perSecond);
+    }
+
     /** @param beforeStart runs when the requests are ready */
     Round round(Duration length, Runnable beforeStart) {
         int wanted = Math.clamp((long) (bestRate * SPARE * length.toMillis() / 1000), clients, MAX_ORDERS);
@@ -62,7 +67,7 @@ final class RoundRunner {
             Round round = volley.fire(length);
             volley.check(round.latencies().size());
             unsent.subList(0, round.latencies().size()).clear();
-            bestRate = Math.max(bestRate, round.perSecond());
+            expect(round.perSecond());
             return round;
         } catch (IOException | RuntimeException e) {
             throw new ComparisonException(contender.name() + ": " + e.getMessage(), e);

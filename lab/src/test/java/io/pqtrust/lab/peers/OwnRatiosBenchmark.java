@@ -28,14 +28,18 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * ca-service against itself: verifying against issuing, and issuing beside a flood of SLH-DSA against issuing alone. It
- * runs only when it is named; docs/reference/performance.md has the command.
+ * ca-service against itself: verifying and revoking against issuing, issuing beside a flood of SLH-DSA against issuing
+ * alone, and its first seconds against its warm rate. It runs only when it is named; docs/reference/performance.md has
+ * the command.
  */
 class OwnRatiosBenchmark {
+    private static final String NAMED_STACK = System.getProperty("pqtrust.stack");
     private static final int CLIENTS = 16;
     private static final int SLOW_CLIENTS = 32;
     private static final int ROUNDS = 3;
@@ -43,26 +47,76 @@ class OwnRatiosBenchmark {
     private static final Duration ROUND = Duration.ofSeconds(8);
     private static final Algorithm SLOW = Catalogue.named("SLH-DSA-SHA2-128s");
 
+    private Supervisor supervisor;
     private RunningStack stack;
 
+    @BeforeEach
+    void start(@TempDir Path dir) {
+        supervisor = new Supervisor(dir, _ -> {});
+        stack = NAMED_STACK != null
+                ? RunningStack.in(Path.of(NAMED_STACK))
+                : RunningStack.start(dir.resolve("stack"), supervisor, RunningStack.PRODUCTION_JAVA_OPTIONS);
+    }
+
+    @AfterEach
+    void stop() {
+        supervisor.close();
+    }
+
     @Test
-    void measure(@TempDir Path dir) {
-        try (var supervisor = new Supervisor(dir, _ -> {})) {
-            String named = System.getProperty("pqtrust.stack");
-            stack = named != null
-                    ? RunningStack.in(Path.of(named))
-                    : RunningStack.start(dir.resolve("stack"), supervisor, RunningStack.PRODUCTION_JAVA_OPTIONS);
-            var issuing = new RoundRunner(new PqtrustCa("pqtrust", "private", stack), CLIENTS);
-            for (int round = 0; round < (named == null ? 10 : 2); round++) {
-                issuing.round(ROUND, () -> {});
-            }
-            verifying(issuing);
-            isolation(issuing);
+    void verifying_and_slow_algorithms() {
+        RoundRunner issuing = issuing("private");
+        for (int round = 0; round < (NAMED_STACK == null ? 10 : 2); round++) {
+            issuing.round(ROUND, () -> {});
+        }
+        verifying(issuing);
+        isolation(issuing);
+    }
+
+    /** A named stack must have issued nothing since it started. */
+    @Test
+    void starting() {
+        RoundRunner issuing = issuing("private");
+        issuing.expect(2000);
+        List<Round> rounds = Stream.generate(() -> issuing.round(Duration.ofSeconds(10), () -> {}))
+                .limit(5 + ROUNDS)
+                .toList();
+        double first = rounds.getFirst().perSecond();
+        Score warm = Score.of("", rounds.subList(rounds.size() - ROUNDS, rounds.size()));
+        System.out.printf(
+                "Digests a second: %.0f in the first 10 s, %.0f warm: %.2f of it. Processor time, warm, in ms: %s%n",
+                first, warm.perSecond(), first / warm.perSecond(), warm.cpuMsPerCertificate());
+    }
+
+    /** Each round revokes the certificates of the round before it. */
+    @Test
+    void revoking() {
+        RoundRunner issuing = issuing("identity");
+        for (int round = 1; round <= 3 + ROUNDS; round++) {
+            Round issued = issuing.round(ROUND, () -> {});
+            List<byte[]> requests = newestSerials("identity", issued.latencies().size()).stream()
+                    .map(serial -> HttpConnection.request(
+                            "POST", url("/v1/certificates/" + serial + "/revocation"), token(), "{}"))
+                    .toList();
+            var cpu = new CpuClock(issuing.contender().processes());
+            double rate = rate(requests, requests.size(), "\"status\":\"revoked\"");
+            issuing.contender().drain();
+            System.out.printf(
+                    "Round %d, a second: %.0f whole certificates, %.0f revocations (%.2f times), each of %.2f ms of processor time%n",
+                    round,
+                    issued.perSecond(),
+                    rate,
+                    rate / issued.perSecond(),
+                    cpu.total().toNanos() / 1e6 / requests.size());
         }
     }
 
+    private RoundRunner issuing(String profile) {
+        return new RoundRunner(new PqtrustCa("pqtrust", profile, stack), CLIENTS);
+    }
+
     private void verifying(RoundRunner issuing) {
-        List<byte[]> requests = newestSerials().stream()
+        List<byte[]> requests = newestSerials("private", SERIALS).stream()
                 .map(serial -> HttpConnection.request(
                         "GET", url("/v1/certificates/" + serial + "/verification"), Map.of(), ""))
                 .toList();
@@ -82,12 +136,16 @@ class OwnRatiosBenchmark {
     }
 
     private double verify(List<byte[]> requests, int count) {
+        return rate(requests, count, "{\"valid\":true");
+    }
+
+    private double rate(List<byte[]> requests, int count, String inEachAnswer) {
         var next = new AtomicInteger();
         long start = System.nanoTime();
         clients(CLIENTS, line -> {
                     for (int index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
                         assertThat(new String(line.send(requests.get(index % requests.size())), UTF_8))
-                                .startsWith("{\"valid\":true");
+                                .contains(inEachAnswer);
                     }
                 })
                 .join();
@@ -178,14 +236,14 @@ class OwnRatiosBenchmark {
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    private List<String> newestSerials() {
+    private List<String> newestSerials(String profile, int count) {
         try (PqTrust sdk = PqTrust.builder().environment(stack.environment()).build()) {
             var filter = ListCertificatesRequest.newBuilder()
-                    .setProfile("private")
+                    .setProfile(profile)
                     .setLimit(500)
                     .build();
             return StreamSupport.stream(sdk.certificates().search(filter).spliterator(), false)
-                    .limit(SERIALS)
+                    .limit(count)
                     .map(Certificate::getSerial)
                     .toList();
         }
