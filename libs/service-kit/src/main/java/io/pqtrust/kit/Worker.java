@@ -1,5 +1,6 @@
 package io.pqtrust.kit;
 
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.GroupCommit;
 import java.time.Duration;
 import java.util.Collections;
@@ -43,9 +44,9 @@ public abstract class Worker implements SmartLifecycle {
         return Optional.ofNullable(failure);
     }
 
-    /** Wakes the loop, as soon as the caller's transaction has committed. */
+    /** Wakes the loop, as soon as this thread's transaction, if it has one, has committed. */
     public final void wake() {
-        GroupCommit.afterCommit(wakeUps::release);
+        GroupCommit.afterCommit(CallContext.internal(), wakeUps::release);
     }
 
     @Override

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import io.pqtrust.kit.database.GroupCommit;
-import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.pipeline.KeyOperationScheduler;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
@@ -19,12 +17,12 @@ class ArchitectureTest {
                 .allSatisfy((table, classes) -> assertThat(classes).as(table).hasSize(1));
     }
 
-    /** Key operations start inside libraries, and pending writes and revisions follow the thread as a transaction does. */
+    /** The one exception: key operations start inside libraries, which know nothing of calls. */
     @Test
     void a_calls_state_is_passed_as_an_argument() {
         noClasses()
                 .that()
-                .doNotBelongToAnyOf(KeyOperationScheduler.class, GroupCommit.class, Revisions.class)
+                .doNotBelongToAnyOf(KeyOperationScheduler.class)
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(ScopedValue.class, ThreadLocal.class)

@@ -30,6 +30,7 @@ import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.kit.audit.AuditLog;
 import io.pqtrust.kit.audit.AuditRecorder;
 import io.pqtrust.kit.audit.RefusalBudget;
+import io.pqtrust.kit.call.CallContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executors;
@@ -112,7 +113,7 @@ abstract class AuditCases {
                 () -> audit.watch(event, () -> {
                     service.inTransaction(() -> {
                         event.setActor("user 3fa1\nforged line");
-                        event.done(ListTokensRequest.getDefaultInstance());
+                        event.done(ListTokensRequest.getDefaultInstance(), CallContext.internal());
                         throw new ProblemException(POLICY_VIOLATION, "too late");
                     });
                     return event;

@@ -54,7 +54,7 @@ class CallPipelineTest {
     static class Application {
         @Bean
         Precondition notHeld() {
-            return _ -> {
+            return (_, _) -> {
                 if (HELD.get()) {
                     throw new ProblemException(ProblemCode.UNAVAILABLE, "held");
                 }

@@ -21,6 +21,7 @@ import io.pqtrust.api.access.v1.MasterKeyServiceGrpc;
 import io.pqtrust.api.access.v1.RetireMasterKeyRequest;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.kit.auth.BearerToken;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.sealing.Sealer;
 import java.time.Duration;
 import java.util.Base64;
@@ -63,7 +64,7 @@ class ReplicasTest {
         Secret secret = Secret.random();
         try (TestService first = service().with(MASTER, old).start();
                 TestService second = first.replica().with(MASTER, next)) {
-            byte[] sealedBefore = first.bean(Sealer.class).seal("row", secret);
+            byte[] sealedBefore = first.bean(Sealer.class).seal("row", secret, CallContext.internal());
             String oldId = keys(first).getFirst().getId();
             assertDoesNotStart(second, "The master key is wrong");
             assertDoesNotStart(second.with(PREVIOUS, newKey()), "nor is the previous one");
@@ -72,7 +73,7 @@ class ReplicasTest {
             second.with(PREVIOUS, old).start();
             assertThat(second.bean(Sealer.class).open("row", sealedBefore)).isEqualTo(secret);
             assertThat(first.bean(Sealer.class)
-                            .open("row", second.bean(Sealer.class).seal("row", secret)))
+                            .open("row", second.bean(Sealer.class).seal("row", secret, CallContext.internal())))
                     .isEqualTo(secret);
             assertRefused(POLICY_VIOLATION, "still runs", () -> retire(second, oldId));
 

@@ -24,6 +24,7 @@ import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.status.Heartbeats;
@@ -163,7 +164,7 @@ class ClockJumpTest {
     }
 
     private static IssuerKey issuer() {
-        return CA.bean(Issuers.class).named(IssuerKey.DEFAULT);
+        return CA.bean(Issuers.class).named(IssuerKey.DEFAULT, CallContext.internal());
     }
 
     private static Heartbeat heartbeat() {

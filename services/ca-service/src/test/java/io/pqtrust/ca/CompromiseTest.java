@@ -34,6 +34,7 @@ import io.pqtrust.ca.revocation.Revocations;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.x509.Serial;
 import java.security.cert.CRLReason;
 import java.security.cert.X509CRLEntry;
@@ -201,7 +202,10 @@ class CompromiseTest {
                     .param(twin.serial())
                     .update();
             SERVICE.bean(Revocations.class)
-                    .revoke(SERVICE.bean(CertificateStore.class).get(Serial.parse(alice.serial())), STOLEN);
+                    .revoke(
+                            SERVICE.bean(CertificateStore.class)
+                                    .get(Serial.parse(alice.serial()), CallContext.internal()),
+                            STOLEN);
         });
 
         SERVICE.clock().advance(Duration.ofMinutes(2));

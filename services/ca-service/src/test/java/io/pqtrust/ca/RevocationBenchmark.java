@@ -128,7 +128,10 @@ class RevocationBenchmark {
 
     private List<StoredCertificate> issue(TestService service, String issuer, int count) {
         CertificateTemplate template = CertificateTemplate.of(
-                service.bean(Profiles.class).named(""), issuer, Name.parse("CN=Benchmark"), List.of());
+                service.bean(Profiles.class).named("", CallContext.internal()),
+                issuer,
+                Name.parse("CN=Benchmark"),
+                List.of());
         return Stream.generate(() -> service.bean(Issuance.class)
                         .issue(SigningKeyRequest.of(template, key.publicKey()), CallContext.internal()))
                 .limit(count)

@@ -11,6 +11,7 @@ import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
 import io.pqtrust.ca.digest.ReceiptKeys;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.sealing.Rotation;
 import org.junit.jupiter.api.Test;
 
@@ -31,7 +32,8 @@ class RotationTest {
             ca.call(
                     CodeServiceGrpc.getCreateCodeMethod(),
                     CreateCodeRequest.newBuilder().setSubject("O=test,CN=Carol").build());
-            ca.bean(ReceiptKeys.class).of(ca.bean(Issuers.class).active("default"));
+            ca.bean(ReceiptKeys.class)
+                    .of(ca.bean(Issuers.class).active("default", CallContext.internal()), CallContext.internal());
             keep(ca, "Alice");
 
             assertThat(Rotation.assertSealsAllAgain(ca, old))

@@ -21,7 +21,6 @@ import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.TestService;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.GroupCommit;
-import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Name;
 import java.time.Duration;
@@ -169,21 +168,24 @@ class ScaleBenchmark {
 
     private List<Sample> issueBatch(TestService service, int batch) {
         var names = new SplittableRandom(batch);
+        CallContext call = CallContext.internal();
         Supplier<Sample> next = () -> {
             String name =
                     names.ints(12, 'a', 'z' + 1).mapToObj(Character::toString).collect(Collectors.joining());
             CertificateTemplate template = CertificateTemplate.of(
-                    service.bean(Profiles.class).named("private"), "", Name.parse("O=Benchmark,CN=" + name), List.of());
-            StoredCertificate stored = service.bean(Issuance.class)
-                    .issue(SigningKeyRequest.of(template, key.publicKey()), CallContext.internal());
+                    service.bean(Profiles.class).named("private", CallContext.internal()),
+                    "",
+                    Name.parse("O=Benchmark,CN=" + name),
+                    List.of());
+            StoredCertificate stored =
+                    service.bean(Issuance.class).issue(SigningKeyRequest.of(template, key.publicKey()), call);
             return new Sample(
                     stored.serial().toString(),
                     name,
                     stored.certificate().userId().orElseThrow().toString());
         };
-        return service.bean(Revisions.class)
-                .during(() -> service.bean(GroupCommit.class)
-                        .together(() ->
-                                Stream.generate(next).limit(BATCH).toList().subList(0, BATCH / 10)));
+        return service.bean(GroupCommit.class)
+                .together(
+                        call, () -> Stream.generate(next).limit(BATCH).toList().subList(0, BATCH / 10));
     }
 }

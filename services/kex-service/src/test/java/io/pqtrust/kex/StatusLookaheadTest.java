@@ -13,6 +13,7 @@ import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.TestDatabases;
 import io.pqtrust.kit.TestService;
 import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
 import io.pqtrust.kit.outbox.ChannelCursors;
@@ -54,9 +55,13 @@ class StatusLookaheadTest {
             announce(List.of(
                     issuer.revoke(alice), issuer.heartbeat(), consortium.root().heartbeat()));
 
-            await().atMost(TIMEOUT).ignoreExceptions().until(() -> directory.validate(carol.ref()) != null);
-            assertThatThrownBy(() -> directory.validate(alice.ref())).hasMessageContaining("revoked");
-            assertThat(directory.anchored().registry().status(alice.ref())).isEmpty();
+            await().atMost(TIMEOUT)
+                    .ignoreExceptions()
+                    .until(() -> directory.validate(carol.ref(), CallContext.internal()) != null);
+            assertThatThrownBy(() -> directory.validate(alice.ref(), CallContext.internal()))
+                    .hasMessageContaining("revoked");
+            assertThat(directory.anchored(CallContext.internal()).registry().status(alice.ref()))
+                    .isEmpty();
 
             service.clock().advance(Duration.ofMinutes(6));
             announce(List.of(
@@ -66,15 +71,20 @@ class StatusLookaheadTest {
                     issuer.revoke(bob)));
 
             await().atMost(TIMEOUT)
-                    .until(() ->
-                            directory.current().registry().status(bob.ref()).isPresent());
-            assertThatThrownBy(() -> directory.validate(carol.ref()))
+                    .until(() -> directory
+                            .current(CallContext.internal())
+                            .registry()
+                            .status(bob.ref())
+                            .isPresent());
+            assertThatThrownBy(() -> directory.validate(carol.ref(), CallContext.internal()))
                     .hasMessageContaining("a revocation may be missing");
 
             projection.start();
             awaitProjection();
-            assertThat(directory.validate(carol.ref()).leaf()).isEqualTo(carol);
-            assertThat(directory.anchored().registry().status(alice.ref())).isPresent();
+            assertThat(directory.validate(carol.ref(), CallContext.internal()).leaf())
+                    .isEqualTo(carol);
+            assertThat(directory.anchored(CallContext.internal()).registry().status(alice.ref()))
+                    .isPresent();
         }
     }
 

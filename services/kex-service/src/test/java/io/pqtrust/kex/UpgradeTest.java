@@ -27,6 +27,7 @@ import io.pqtrust.crypto.Secret;
 import io.pqtrust.devstack.kafka.KafkaBroker;
 import io.pqtrust.kit.TestDatabases;
 import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.messaging.Subscription;
 import io.pqtrust.kit.messaging.Topic;
@@ -132,7 +133,10 @@ class UpgradeTest {
         await().until(() -> cursor("applied") == 0);
         announce(LEDGER);
 
-        assertThat(SERVICE.bean(TrustLists.class).onLedger().orElseThrow().sequence())
+        assertThat(SERVICE.bean(TrustLists.class)
+                        .onLedger(CallContext.internal())
+                        .orElseThrow()
+                        .sequence())
                 .isEqualTo(CONSORTIUM.trustList().sequence());
         assertThat(new TestLogins(SERVICE).login(carol, "")).isNotEmpty();
     }

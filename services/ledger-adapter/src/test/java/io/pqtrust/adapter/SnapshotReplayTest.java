@@ -18,6 +18,7 @@ import io.pqtrust.chaincode.PqCa;
 import io.pqtrust.devstack.kafka.KafkaBroker;
 import io.pqtrust.kit.TestDatabases;
 import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.messaging.Subscription;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
@@ -125,14 +126,18 @@ class SnapshotReplayTest {
     void after_an_upgrade_the_trust_lists_that_were_skipped_come_from_the_state() {
         TrustLists lists = service.bean(TrustLists.class);
         lists.rewind();
-        patiently().until(() -> lists.onLedger().orElseThrow().sequence() == 1);
+        patiently()
+                .until(() ->
+                        lists.onLedger(CallContext.internal()).orElseThrow().sequence() == 1);
 
         service.jdbc()
                 .sql("INSERT INTO replays VALUES (?, 0, 0)")
                 .param(CHANNEL)
                 .update();
 
-        patiently().until(() -> lists.onLedger().orElseThrow().sequence() == 2 && replays() == 0);
+        patiently()
+                .until(() ->
+                        lists.onLedger(CallContext.internal()).orElseThrow().sequence() == 2 && replays() == 0);
     }
 
     private static long replays() {

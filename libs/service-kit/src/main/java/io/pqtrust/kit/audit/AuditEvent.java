@@ -5,6 +5,7 @@ import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import org.jspecify.annotations.Nullable;
 
 /** One call, on its way to becoming an entry of the audit log. */
@@ -45,13 +46,17 @@ public final class AuditEvent {
     }
 
     /** Logs the call, if it is privileged, and returns its response. Call it inside the call's transaction. */
-    public <R> R done(R response) {
+    public <R> R done(R response, CallContext call) {
         if (isPrivileged()) {
             describeRequest();
             if (response instanceof Message message) {
                 details.addAll("", message);
             }
-            append(AuditLog.DONE, details.toString());
+            if (writes) {
+                append(AuditLog.DONE, details.toString(), call);
+            } else {
+                log.addAlone(own -> append(AuditLog.DONE, details.toString(), own));
+            }
         }
         return response;
     }
@@ -69,12 +74,12 @@ public final class AuditEvent {
     void refused(ProblemException problem) {
         // Input that is malformed or names nothing may be a secret in the wrong field, and its refusal may quote it.
         if (problem.code().httpStatus() == 400 || problem.code().httpStatus() == 404) {
-            append(problem.code().text(), details.toString());
+            log.addAlone(own -> append(problem.code().text(), details.toString(), own));
             return;
         }
         describeRequest();
         details.add("refusal", problem.detail());
-        append(problem.code().text(), details.toString());
+        log.addAlone(own -> append(problem.code().text(), details.toString(), own));
     }
 
     private boolean isPrivileged() {
@@ -92,11 +97,11 @@ public final class AuditEvent {
     }
 
     /** If the call had a token, its holder is the actor, whatever else the call proved. */
-    private void append(String outcome, String detail) {
+    private void append(String outcome, String detail, CallContext call) {
         if (caller.isAnonymous()) {
-            log.add(actor == null ? caller.id() : actor, AuditLog.NO_ROLE, action, outcome, detail);
+            log.add(actor == null ? caller.id() : actor, AuditLog.NO_ROLE, action, outcome, detail, call);
         } else {
-            log.add(caller.id(), FieldText.of(caller.access()), action, outcome, detail);
+            log.add(caller.id(), FieldText.of(caller.access()), action, outcome, detail, call);
         }
     }
 }

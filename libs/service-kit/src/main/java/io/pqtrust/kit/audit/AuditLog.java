@@ -7,6 +7,7 @@ import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.access.v1.AuditEntry;
 import io.pqtrust.api.access.v1.ListAuditEntriesRequest;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.pki.audit.AuditChain;
 import io.pqtrust.pki.audit.AuditVerdict;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -57,11 +59,17 @@ public final class AuditLog {
 
     /** Records what the service did on nobody's request, in the caller's transaction. */
     public void addOwn(String action, String detail) {
-        add("service", NO_ROLE, action, DONE, detail);
+        addAlone(call -> add("service", NO_ROLE, action, DONE, detail, call));
     }
 
-    void add(String actor, String role, String action, String outcome, String detail) {
+    /** For an entry that goes with no call's writes, such as a refusal. It joins this thread's transaction, if there is one. */
+    void addAlone(Consumer<CallContext> entry) {
+        transactions.executeWithoutResult(_ -> entry.accept(CallContext.internal()));
+    }
+
+    void add(String actor, String role, String action, String outcome, String detail, CallContext call) {
         groupCommit.add(
+                call,
                 "INSERT INTO kit.audit_queue (time, actor, role, action, outcome, detail) VALUES (?, ?, ?, ?, ?, ?)",
                 Sql.time(clock.instant()),
                 line(actor, MAX_ACTOR),

@@ -54,12 +54,13 @@ public final class RefusalBudget {
     public void summarise() {
         Map<String, Long> counts = new TreeMap<>(unlogged);
         if (!counts.isEmpty()) {
-            log.add(
+            log.addAlone(own -> log.add(
                     "service",
                     AuditLog.NO_ROLE,
                     "CountRefusals",
                     ProblemCode.RATE_LIMITED.text(),
-                    "refusals too many to log singly: " + counts);
+                    "refusals too many to log singly: " + counts,
+                    own));
             counts.forEach((kind, logged) ->
                     unlogged.computeIfPresent(kind, (_, count) -> count > logged ? count - logged : null));
         }

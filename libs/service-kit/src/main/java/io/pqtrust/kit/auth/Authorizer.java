@@ -42,7 +42,7 @@ public final class Authorizer {
                         ProblemCode.MISSING_TOKEN,
                         "the token is missing; send " + needed(allowed) + " as \"Authorization: Bearer TOKEN\""));
         Caller caller = authenticators.stream()
-                .flatMap(authenticator -> authenticator.authenticate(token).stream())
+                .flatMap(authenticator -> authenticator.authenticate(token, call).stream())
                 .findFirst()
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.INVALID_TOKEN, "the token is unknown to this service, or has expired"));

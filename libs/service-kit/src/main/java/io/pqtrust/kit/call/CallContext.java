@@ -2,22 +2,26 @@ package io.pqtrust.kit.call;
 
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.database.UnitOfWork;
 import java.time.Duration;
 import java.util.function.Supplier;
 
 /** One call in progress. The pipeline gives it to the handler, which passes it on to whatever works for the call. */
 public interface CallContext {
-    /** For the service's own work outside any call. Nothing of it is limited, billed or audited. */
+    /** For the service's own work outside any call. Nothing of it is cached, limited, billed or audited. */
     static CallContext internal() {
         return internal(Caller.ANONYMOUS);
     }
 
     /** The same, with this caller's rights. */
     static CallContext internal(Caller caller) {
-        return new InternalCall(caller);
+        return new InternalCall(caller, UnitOfWork.uncached());
     }
 
     Caller caller();
+
+    /** The call's pending writes and guards, and the revisions by which caches answer it. */
+    UnitOfWork unitOfWork();
 
     /** Says that the caller has proved a key, a password or a code, so the call's work is not billed to its address. */
     void authenticated();

@@ -2,10 +2,11 @@ package io.pqtrust.kit.call;
 
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.database.UnitOfWork;
 import java.time.Duration;
 import java.util.function.Supplier;
 
-record InternalCall(Caller caller) implements CallContext {
+record InternalCall(Caller caller, UnitOfWork unitOfWork) implements CallContext {
     @Override
     public void authenticated() {}
 

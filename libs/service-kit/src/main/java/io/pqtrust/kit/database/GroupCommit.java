@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.kit.call.CallContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,49 +39,36 @@ public final class GroupCommit {
     public static final int OPTIMISTIC_ATTEMPTS = 5;
 
     private static final Duration LONGEST_TURN_WAIT = Duration.ofSeconds(30);
-    private static final ScopedValue<Pending> PENDING = ScopedValue.newInstance();
 
     private final JdbcTemplate jdbc;
     private final TransactionTemplate transactions;
-    private final Revisions revisions;
-    private final Coalescer<Pending, Map<Pending, RuntimeException>> commits = new Coalescer<>(this::commit);
 
-    /** One attempt at a call. */
-    private static final class Pending {
-        private final List<BooleanSupplier> guards = new ArrayList<>();
-        private final List<Row> rows = new ArrayList<>();
-        private final Map<Object, Object> uncommitted = new HashMap<>();
-        private final List<Runnable> afterwards = new ArrayList<>();
-        private final List<Semaphore> turns = new ArrayList<>();
-    }
+    private final Coalescer<PendingWrites, Map<PendingWrites, RuntimeException>> commits =
+            new Coalescer<>(this::commit);
 
-    private record Row(String statement, List<@Nullable Object> values) {}
-
-    GroupCommit(JdbcTemplate jdbc, TransactionTemplate transactions, Revisions revisions) {
+    GroupCommit(JdbcTemplate jdbc, TransactionTemplate transactions) {
         this.jdbc = jdbc;
         this.transactions = transactions;
-        this.revisions = revisions;
     }
 
-    /** Runs a call that writes by {@link #add} alone, perhaps several times, and returns once its writes have committed. */
-    public <R> R together(Supplier<R> call) {
+    /** Runs work that writes by {@link #add} alone, perhaps several times, and returns once its writes have committed. */
+    public <R> R together(CallContext call, Supplier<R> work) {
         for (int attempt = 0; attempt < OPTIMISTIC_ATTEMPTS; attempt++) {
             try {
-                return attempt(call);
+                return attempt(call.unitOfWork(), work);
             } catch (ConcurrencyFailureException conflict) {
-                revisions.refresh();
+                call.unitOfWork().refresh();
             }
         }
-        return requireNonNull(transactions.execute(_ -> call.get()));
+        return requireNonNull(transactions.execute(_ -> work.get()));
     }
 
-    /** Runs a statement: at the commit inside {@link #together}, and at once anywhere else. */
-    public void add(String statement, @Nullable Object... values) {
-        if (PENDING.isBound()) {
-            PENDING.get().rows.add(new Row(statement, Arrays.asList(values)));
-        } else {
-            jdbc.update(statement, values);
-        }
+    /** Runs a statement: at the commit inside {@link #together}, and at once in an ordinary transaction. */
+    public void add(CallContext call, String statement, @Nullable Object... values) {
+        pending(call)
+                .ifPresentOrElse(
+                        pending -> pending.rows.add(new PendingWrites.Row(statement, Arrays.asList(values))),
+                        () -> jdbc.update(statement, values));
     }
 
     /**
@@ -88,21 +76,23 @@ public final class GroupCommit {
      * Inside {@link #together} the lock is taken only at the commit, which reads the value again and compares. In an
      * ordinary transaction it is taken now.
      */
-    public <T> T guard(DatabaseLock lock, Supplier<T> read) {
-        if (!PENDING.isBound()) {
+    public <T> T guard(DatabaseLock lock, Supplier<T> read, CallContext call) {
+        Optional<PendingWrites> pending = pending(call);
+        if (pending.isEmpty()) {
             lock.acquire(jdbc);
             return read.get();
         }
         T seen = read.get();
         // The value vouches for what the caller reads next, so no cache may be older than it.
-        revisions.refresh();
-        PENDING.get().guards.add(() -> lock.tryAcquire(jdbc) && seen.equals(read.get()));
+        call.unitOfWork().refresh();
+        pending.get().guards.add(() -> lock.tryAcquire(jdbc) && seen.equals(read.get()));
         return seen;
     }
 
     /** Holds a permit until this attempt has ended. It keeps one replica's calls from conflicting over a busy guard. */
-    public void takeTurn(Semaphore turn) {
-        if (!PENDING.isBound()) {
+    public void takeTurn(Semaphore turn, CallContext call) {
+        Optional<PendingWrites> pending = pending(call);
+        if (pending.isEmpty()) {
             return;
         }
         try {
@@ -113,32 +103,26 @@ public final class GroupCommit {
             Thread.currentThread().interrupt();
             throw new ProblemException(ProblemCode.UNAVAILABLE, "the service is stopping; try again", e);
         }
-        PENDING.get().turns.add(turn);
+        pending.get().turns.add(turn);
     }
 
     /** Lets the call read what it has added, through {@link #uncommitted}. */
-    public void remember(Object key, Object value) {
-        if (PENDING.isBound()) {
-            PENDING.get().uncommitted.put(key, value);
-        }
+    public void remember(Object key, Object value, CallContext call) {
+        pending(call).ifPresent(pending -> pending.uncommitted.put(key, value));
     }
 
     /** Empty in an ordinary transaction, where the database shows the caller's own writes. */
-    public <T> Optional<T> uncommitted(Object key, Class<T> type) {
-        return PENDING.isBound()
-                ? Optional.ofNullable(PENDING.get().uncommitted.get(key)).map(type::cast)
-                : Optional.empty();
-    }
-
-    /** Whether rows that are added now commit all or none. */
-    public static boolean areAtomic() {
-        return PENDING.isBound() || TransactionSynchronizationManager.isActualTransactionActive();
+    public <T> Optional<T> uncommitted(Object key, Class<T> type, CallContext call) {
+        return Optional.ofNullable(call.unitOfWork().pending)
+                .map(pending -> pending.uncommitted.get(key))
+                .map(type::cast);
     }
 
     /** Runs the action once what the caller has written so far is committed, and never if it is not. */
-    public static void afterCommit(Runnable action) {
-        if (PENDING.isBound()) {
-            PENDING.get().afterwards.add(action);
+    public static void afterCommit(CallContext call, Runnable action) {
+        PendingWrites pending = call.unitOfWork().pending;
+        if (pending != null) {
+            pending.afterwards.add(action);
         } else if (TransactionSynchronizationManager.isSynchronizationActive()) {
             TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
                 @Override
@@ -151,10 +135,25 @@ public final class GroupCommit {
         }
     }
 
-    private <R> R attempt(Supplier<R> call) {
-        var pending = new Pending();
+    /** Empty in an ordinary transaction. Outside both, a write would commit alone and a guard would hold nothing. */
+    private static Optional<PendingWrites> pending(CallContext call) {
+        PendingWrites pending = call.unitOfWork().pending;
+        if (pending == null && !TransactionSynchronizationManager.isActualTransactionActive()) {
+            throw new IllegalStateException("a write or a guard needs its call's group commit, or a transaction");
+        }
+        return Optional.ofNullable(pending);
+    }
+
+    private <R> R attempt(UnitOfWork unit, Supplier<R> work) {
+        var pending = new PendingWrites();
         try {
-            R result = ScopedValue.where(PENDING, pending).call(call::get);
+            R result;
+            unit.pending = pending;
+            try {
+                result = work.get();
+            } finally {
+                unit.pending = null;
+            }
             RuntimeException failure = commits.join(pending).get(pending);
             if (failure != null) {
                 throw failure;
@@ -167,24 +166,24 @@ public final class GroupCommit {
     }
 
     /** Returns each call that failed. A statement that fails has stored nothing, so its calls are tried again singly. */
-    private Map<Pending, RuntimeException> commit(List<Pending> calls) {
+    private Map<PendingWrites, RuntimeException> commit(List<PendingWrites> calls) {
         var written = new AtomicBoolean();
         try {
             return requireNonNull(transactions.execute(_ -> {
-                Map<Pending, RuntimeException> conflicts = write(calls);
+                Map<PendingWrites, RuntimeException> conflicts = write(calls);
                 written.set(true);
                 return conflicts;
             }));
         } catch (RuntimeException failure) {
             boolean singly = calls.size() > 1 && !written.get() && failure instanceof DataAccessException;
-            Map<Pending, RuntimeException> failures = new HashMap<>();
+            Map<PendingWrites, RuntimeException> failures = new HashMap<>();
             calls.forEach(call -> failures.putAll(singly ? commit(List.of(call)) : Map.of(call, failure)));
             return failures;
         }
     }
 
     /** Calls without guards share batches. The others follow one by one, so that each one's guards see all writes before it. */
-    private Map<Pending, RuntimeException> write(List<Pending> calls) {
+    private Map<PendingWrites, RuntimeException> write(List<PendingWrites> calls) {
         Map<String, List<@Nullable Object[]>> batches = new LinkedHashMap<>();
         calls.stream()
                 .filter(call -> call.guards.isEmpty())
@@ -192,8 +191,8 @@ public final class GroupCommit {
                 .forEach(row -> batches.computeIfAbsent(row.statement(), _ -> new ArrayList<>())
                         .add(row.values().toArray()));
         batches.forEach(jdbc::batchUpdate);
-        Map<Pending, RuntimeException> conflicts = new HashMap<>();
-        for (Pending call : calls) {
+        Map<PendingWrites, RuntimeException> conflicts = new HashMap<>();
+        for (PendingWrites call : calls) {
             if (!call.guards.stream().allMatch(BooleanSupplier::getAsBoolean)) {
                 conflicts.put(call, new OptimisticLockingFailureException("a guarded value has changed"));
             } else if (!call.guards.isEmpty()) {

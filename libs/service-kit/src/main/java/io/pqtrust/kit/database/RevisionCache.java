@@ -1,11 +1,11 @@
 package io.pqtrust.kit.database;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.pqtrust.kit.call.CallContext;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Values read from the database, cached until their subject's revision changes. See {@link Revisions}. */
@@ -15,16 +15,16 @@ public final class RevisionCache<K, V> {
 
     private record Generation<K, V>(String revision, Map<K, V> values) {}
 
-    private final Supplier<Optional<String>> revision;
+    private final Function<CallContext, Optional<String>> revision;
     private volatile @Nullable Generation<K, V> generation;
 
-    RevisionCache(Supplier<Optional<String>> revision) {
+    RevisionCache(Function<CallContext, Optional<String>> revision) {
         this.revision = revision;
     }
 
     /** What {@code read} gives for the key. It runs under no lock, so it may use this cache. If it throws, nothing is kept. */
-    public V get(K key, Function<K, V> read) {
-        Map<K, V> values = values();
+    public V get(K key, Function<K, V> read, CallContext call) {
+        Map<K, V> values = values(call);
         V value = values.get(key);
         if (value == null) {
             value = read.apply(key);
@@ -34,8 +34,8 @@ public final class RevisionCache<K, V> {
     }
 
     /** What is cached now. Only what is read after this returns may be added, since that is no older than its revision. */
-    public Map<K, V> values() {
-        Optional<String> now = revision.get();
+    public Map<K, V> values(CallContext call) {
+        Optional<String> now = revision.apply(call);
         if (now.isEmpty()) {
             return new HashMap<>();
         }

@@ -1,11 +1,10 @@
 package io.pqtrust.kit.database;
 
+import io.pqtrust.kit.call.CallContext;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -29,13 +28,7 @@ public final class Revisions {
             FROM kit.revisions""";
 
     private final JdbcClient jdbc;
-    private final Coalescer<Call, Map<String, String>> reads = new Coalescer<>(_ -> read());
-    private final ScopedValue<Call> current = ScopedValue.newInstance();
-
-    private static final class Call {
-        private @Nullable Map<String, String> revisions;
-        private long readAt;
-    }
+    private final Coalescer<UnitOfWork, Map<String, String>> reads = new Coalescer<>(_ -> read());
 
     Revisions(JdbcClient jdbc) {
         this.jdbc = jdbc;
@@ -43,32 +36,23 @@ public final class Revisions {
 
     /** A cache of values that depend on this subject of {@code kit.revisions}, and on nothing else that can change. */
     public <K, V> RevisionCache<K, V> cache(String subject) {
-        return new RevisionCache<>(() -> of(subject));
+        return new RevisionCache<>(call -> of(subject, call));
     }
 
-    /** Runs a call, in which the caches answer. Anywhere else they read the database. */
-    public <R> R during(Supplier<R> call) {
-        return ScopedValue.where(current, new Call()).call(call::get);
-    }
-
-    /** Makes the call read the revisions again before it next uses a cache. */
-    void refresh() {
-        if (current.isBound()) {
-            current.get().revisions = null;
-        }
-    }
-
-    /** A transaction must see its own writes, and what happened while it waited for a lock, so it gets none. */
-    private Optional<String> of(String subject) {
-        if (!current.isBound() || TransactionSynchronizationManager.isActualTransactionActive()) {
+    /**
+     * The subject's revision, as of some moment in this call. It is empty where no cache may be used: in background work,
+     * and in a transaction, which must see its own writes and what happened while it waited for a lock.
+     */
+    public Optional<String> of(String subject, CallContext call) {
+        UnitOfWork unit = call.unitOfWork();
+        if (!unit.cached || TransactionSynchronizationManager.isActualTransactionActive()) {
             return Optional.empty();
         }
-        Call call = current.get();
-        if (call.revisions == null || System.nanoTime() - call.readAt > LONGEST_USE.toNanos()) {
-            call.revisions = reads.join(call);
-            call.readAt = System.nanoTime();
+        if (unit.revisions == null || System.nanoTime() - unit.revisionsReadAt > LONGEST_USE.toNanos()) {
+            unit.revisions = reads.join(unit);
+            unit.revisionsReadAt = System.nanoTime();
         }
-        return Optional.ofNullable(call.revisions.get(subject));
+        return Optional.ofNullable(unit.revisions.get(subject));
     }
 
     private Map<String, String> read() {

@@ -22,6 +22,7 @@ import io.pqtrust.kit.auth.Authenticator;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import java.text.ParseException;
 import java.time.Clock;
 import java.util.Date;
@@ -77,7 +78,7 @@ public final class OidcTokens implements Authenticator {
     }
 
     @Override
-    public Optional<Caller> authenticate(BearerToken token) {
+    public Optional<Caller> authenticate(BearerToken token, CallContext call) {
         SignedJWT jwt;
         try {
             jwt = SignedJWT.parse(token.reveal());

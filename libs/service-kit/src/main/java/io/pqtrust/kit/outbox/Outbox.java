@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.pki.record.Records;
@@ -35,25 +36,25 @@ public final class Outbox {
     }
 
     /** Returns the record's id, by which {@link Anchors} follows it. */
-    public ByteString add(LedgerRecord record) {
-        return insert(record, false, null);
+    public ByteString add(LedgerRecord record, CallContext call) {
+        return insert(record, false, null, call);
     }
 
     /** The same for a record that must not wait behind a backlog: a status, or what a status depends on. */
-    public ByteString addUrgent(LedgerRecord record) {
-        return insert(record, true, null);
+    public ByteString addUrgent(LedgerRecord record, CallContext call) {
+        return insert(record, true, null, call);
     }
 
     /** Makes a record urgent if it still waits, and queues it as if it had been added now. */
-    public void expedite(ByteString recordId) {
-        store.expedite(recordId);
-        relay.wake();
+    public void expedite(ByteString recordId, CallContext call) {
+        store.expedite(recordId, call);
+        GroupCommit.afterCommit(call, relay::wake);
     }
 
     /** Adds an urgent record that supersedes the waiting one of its series, as a heartbeat does. */
     public void replace(String series, LedgerRecord record) {
         store.deleteSeries(series);
-        insert(record, true, series);
+        insert(record, true, series, CallContext.internal());
     }
 
     /** Drops the rows that one channel's events answer, and returns the ids of those records whose anchors are kept. */
@@ -74,16 +75,12 @@ public final class Outbox {
         return kept;
     }
 
-    private ByteString insert(LedgerRecord record, boolean urgent, @Nullable String series) {
-        if (!GroupCommit.areAtomic()) {
-            throw new IllegalStateException(
-                    "a record enters the outbox in the transaction of the change that it announces");
-        }
+    private ByteString insert(LedgerRecord record, boolean urgent, @Nullable String series, CallContext call) {
         Records.requireFits(record);
         ByteString id = Records.id(record);
-        channels.all().forEach(channel -> store.insert(id, channel, record, urgent, series));
+        channels.all().forEach(channel -> store.insert(id, channel, record, urgent, series, call));
         meters.added(record);
-        relay.wake();
+        GroupCommit.afterCommit(call, relay::wake);
         return id;
     }
 }

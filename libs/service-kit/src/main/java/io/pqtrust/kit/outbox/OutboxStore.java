@@ -5,6 +5,7 @@ import io.pqtrust.api.event.v1.RecordEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.telemetry.Traceparent;
 import io.pqtrust.pki.record.Records;
@@ -82,17 +83,32 @@ final class OutboxStore {
         this.size = size;
     }
 
-    void insert(ByteString id, String channel, LedgerRecord record, boolean urgent, @Nullable String series) {
+    void insert(
+            ByteString id,
+            String channel,
+            LedgerRecord record,
+            boolean urgent,
+            @Nullable String series,
+            CallContext call) {
         OffsetDateTime now = Sql.time(clock.instant());
         commits.add(
+                call,
                 """
                 INSERT INTO kit.outbox (record_id, channel, record, created_at, send_at, urgent, series, traceparent)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""", id.toByteArray(), channel, record.toByteArray(), now, now, urgent, series, Traceparent.current());
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
+                id.toByteArray(),
+                channel,
+                record.toByteArray(),
+                now,
+                now,
+                urgent,
+                series,
+                Traceparent.current());
     }
 
     /** A row that is locked is being sent or settled, so it has left the backlog, and waiting for it could deadlock. */
-    void expedite(ByteString recordId) {
-        commits.add("""
+    void expedite(ByteString recordId, CallContext call) {
+        commits.add(call, """
                 UPDATE kit.outbox SET id = DEFAULT, urgent = true, sends = 0
                 WHERE id IN (SELECT id FROM kit.outbox WHERE record_id = ? AND NOT urgent FOR UPDATE SKIP LOCKED)""", (Object) recordId.toByteArray());
     }

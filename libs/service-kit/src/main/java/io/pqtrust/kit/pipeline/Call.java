@@ -5,6 +5,7 @@ import io.pqtrust.crypto.KeyOperation;
 import io.pqtrust.kit.audit.AuditEvent;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.UnitOfWork;
 import io.pqtrust.kit.limit.AnonymousWork;
 import io.pqtrust.kit.queue.AdmissionControl;
 import io.pqtrust.kit.queue.CpuPool;
@@ -18,6 +19,7 @@ final class Call implements CallContext {
     private final AuditEvent audit;
     private final AnonymousWork work;
     private final AdmissionControl.Ticket ticket;
+    private final UnitOfWork unitOfWork = UnitOfWork.cached();
     private @Nullable Algorithm algorithm;
 
     Call(AuditEvent audit, AnonymousWork work, AdmissionControl.Ticket ticket) {
@@ -29,6 +31,11 @@ final class Call implements CallContext {
     @Override
     public Caller caller() {
         return audit.caller();
+    }
+
+    @Override
+    public UnitOfWork unitOfWork() {
+        return unitOfWork;
     }
 
     @Override

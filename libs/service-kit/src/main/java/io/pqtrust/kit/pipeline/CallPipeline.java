@@ -5,7 +5,6 @@ import io.pqtrust.api.MessageLimits;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.audit.AuditRecorder;
 import io.pqtrust.kit.auth.Caller;
-import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.queue.AdmissionControl;
 import io.pqtrust.kit.telemetry.RequestTelemetry;
 import java.util.List;
@@ -21,7 +20,7 @@ import org.springframework.stereotype.Component;
 public final class CallPipeline {
     private final RequestTelemetry telemetry;
     private final AuditRecorder audit;
-    private final Revisions revisions;
+
     private final AccessControl access;
     private final List<Precondition> preconditions;
     private final AdmissionControl admission;
@@ -30,14 +29,13 @@ public final class CallPipeline {
     CallPipeline(
             RequestTelemetry telemetry,
             AuditRecorder audit,
-            Revisions revisions,
             AccessControl access,
             List<Precondition> preconditions,
             AdmissionControl admission,
             Committer committer) {
         this.telemetry = telemetry;
         this.audit = audit;
-        this.revisions = revisions;
+
         this.access = access;
         this.preconditions = preconditions;
         this.admission = admission;
@@ -80,14 +78,14 @@ public final class CallPipeline {
 
     private <R> R run(Operation<?, R> operation, Call call, Supplier<R> steps) {
         try {
-            return revisions.during(() -> audit.watch(call.auditEvent(), steps));
+            return audit.watch(call.auditEvent(), steps);
         } catch (RuntimeException failure) {
             throw Failures.toProblem(operation, failure);
         }
     }
 
     private <Q, R> R serve(Operation<Q, R> operation, CallMetadata metadata, Call call, Function<Caller, Q> reader) {
-        preconditions.forEach(precondition -> precondition.require(operation));
+        preconditions.forEach(precondition -> precondition.require(operation, call));
         // Read the body before taking a permit, so that a slow upload blocks nobody.
         Q request = reader.apply(call.caller());
         call.auditEvent().setRequest(request);

@@ -22,16 +22,16 @@ final class Committer {
     }
 
     <Q, R> R run(Operation<Q, R> operation, Q request, Call call, @Nullable String idempotencyKey) {
-        Supplier<R> handler = () -> call.auditEvent().done(operation.handler().handle(request, call));
+        Supplier<R> handler = () -> call.auditEvent().done(operation.handler().handle(request, call), call);
         if (operation.writes()
                 && idempotencyKey != null
                 && operation.idempotency().isPresent()) {
-            return idempotency.once(operation, request, call.caller(), idempotencyKey, handler);
+            return idempotency.once(operation, request, call.caller(), idempotencyKey, handler, call);
         }
         return switch (operation.commit()) {
             case NONE -> handler.get();
             case TRANSACTION -> requireNonNull(transactions.execute(_ -> handler.get()));
-            case GROUP -> groupCommit.together(handler);
+            case GROUP -> groupCommit.together(call, handler);
         };
     }
 }

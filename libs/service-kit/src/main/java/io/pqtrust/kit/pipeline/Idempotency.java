@@ -8,6 +8,7 @@ import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Transcript;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.sealing.SealedColumn;
 import io.pqtrust.kit.sealing.Sealer;
@@ -55,7 +56,8 @@ public final class Idempotency {
         return new SealedColumn("kit.answers", "id", "answer", "'answer ' || encode(id, 'hex')");
     }
 
-    <Q, R> R once(Operation<Q, R> operation, Q request, Caller caller, String key, Supplier<R> write) {
+    <Q, R> R once(
+            Operation<Q, R> operation, Q request, Caller caller, String key, Supplier<R> write, CallContext call) {
         if (!KEY.matcher(key).matches()) {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST, "an Idempotency-Key has 1 to 255 printable ASCII characters");
@@ -68,7 +70,7 @@ public final class Idempotency {
                 .hash();
         Operation.IdempotencyCodec<Q, R> codec = operation.idempotency().orElseThrow();
         byte[] stated = codec.identify(request);
-        byte[] fingerprint = sealer.fingerprint(stated);
+        byte[] fingerprint = sealer.fingerprint(stated, call);
         String context = "answer " + HexFormat.of().formatHex(id);
         Supplier<Optional<R>> earlier = () -> jdbc.sql("SELECT request, answer FROM kit.answers WHERE id = ?")
                 .param(id)
@@ -85,16 +87,17 @@ public final class Idempotency {
         Supplier<R> first = () -> {
             R answer = write.get();
             groupCommit.add(
+                    call,
                     "INSERT INTO kit.answers (id, request, answer, created_at) VALUES (?, ?, ?, ?)",
                     id,
                     fingerprint,
-                    sealer.seal(context, Secret.of(codec.encode(answer))),
+                    sealer.seal(context, Secret.of(codec.encode(answer)), call),
                     Sql.time(retention.latest()));
             return answer;
         };
         if (operation.commit() == Operation.Commit.GROUP) {
             try {
-                return earlier.get().orElseGet(() -> groupCommit.together(first));
+                return earlier.get().orElseGet(() -> groupCommit.together(call, first));
             } catch (DuplicateKeyException | ProblemException e) {
                 // An attempt that ran beside this one may have won, and spent its code.
                 // Nothing of this one was stored, or has left the process.

@@ -79,7 +79,8 @@ public final class PasswordSealer {
                 Secret.of(ByteBuffer.allocate(HEADER_BYTES + box.length)
                         .put(header)
                         .put(box)
-                        .array()));
+                        .array()),
+                call);
     }
 
     /** Must run outside a transaction, whose rollback would take a wrong guess off the count. */

@@ -2,6 +2,7 @@ package io.pqtrust.kit.sealing;
 
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Transcript;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import java.security.MessageDigest;
@@ -26,8 +27,8 @@ public final class Sealer {
     }
 
     /** The context names the row, so that a sealed value moved to another row does not open. */
-    public byte[] seal(String context, Secret value) {
-        return SealedBox.seal(current().current(), context, value);
+    public byte[] seal(String context, Secret value, CallContext call) {
+        return SealedBox.seal(current(call).current(), context, value);
     }
 
     public Secret open(String context, byte[] sealed) {
@@ -38,8 +39,8 @@ public final class Sealer {
     }
 
     /** A hash that cannot be tried against guesses without the master key. */
-    public byte[] fingerprint(byte[] input) {
-        return fingerprint(current().current(), input);
+    public byte[] fingerprint(byte[] input, CallContext call) {
+        return fingerprint(current(call).current(), input);
     }
 
     /** Whether that is the input's fingerprint, under the present data key or an earlier one. */
@@ -52,8 +53,8 @@ public final class Sealer {
     }
 
     /** A rotation on any replica holds for every call that starts after it. */
-    private DataKeys current() {
-        return current.get("data keys", _ -> read());
+    private DataKeys current(CallContext call) {
+        return current.get("data keys", _ -> read(), call);
     }
 
     private DataKeys read() {

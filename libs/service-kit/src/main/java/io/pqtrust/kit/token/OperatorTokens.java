@@ -9,6 +9,7 @@ import io.pqtrust.kit.auth.Authenticator;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.serving.Page;
@@ -40,8 +41,9 @@ public final class OperatorTokens implements Authenticator {
     }
 
     @Override
-    public Optional<Caller> authenticate(BearerToken token) {
-        return byHash.get(ByteString.copyFrom(token.hash()), this::find).map(stored -> stored.holder(clock.instant()));
+    public Optional<Caller> authenticate(BearerToken token, CallContext call) {
+        return byHash.get(ByteString.copyFrom(token.hash()), this::find, call)
+                .map(stored -> stored.holder(clock.instant()));
     }
 
     /**

@@ -5,6 +5,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.pki.Problems;
@@ -38,7 +39,9 @@ public final class TrustLists implements HealthIndicator {
         newest = revisions.cache(Revisions.RULES);
         this.pinned = pinned;
         this.jdbc = jdbc;
-        if (!pinned.history().isEmpty() && onLedger().isPresent() && !isPinned(list(1).signed())) {
+        if (!pinned.history().isEmpty()
+                && onLedger(CallContext.internal()).isPresent()
+                && !isPinned(list(1).signed())) {
             throw new StartupException(
                     "The trust list " + pinned.file()
                             + " is not the one that this database's consortium was founded with.",
@@ -47,16 +50,17 @@ public final class TrustLists implements HealthIndicator {
     }
 
     /** The newest list on the ledger, under which the records that follow it were admitted. */
-    public Optional<Consortium> onLedger() {
+    public Optional<Consortium> onLedger(CallContext call) {
         long sequence = newest.get(
                 "SELECT coalesce(max(sequence), 0) FROM kit.trust_lists",
-                query -> jdbc.sql(query).query(Long.class).single());
+                query -> jdbc.sql(query).query(Long.class).single(),
+                call);
         return sequence == 0 ? Optional.empty() : Optional.of(list(sequence));
     }
 
     /** The newest list known, whether from the ledger or from the pinned file. */
-    public Optional<Consortium> newest() {
-        return Stream.concat(onLedger().stream(), pinned.history().stream())
+    public Optional<Consortium> newest(CallContext call) {
+        return Stream.concat(onLedger(call).stream(), pinned.history().stream())
                 .max(Comparator.comparingLong(Consortium::sequence));
     }
 
@@ -67,7 +71,7 @@ public final class TrustLists implements HealthIndicator {
 
     /** Takes a list from the ledger. A ledger founded on another list than the pinned one is not followed at all. */
     public void follow(SignedTrustList list) {
-        Optional<Consortium> current = onLedger();
+        Optional<Consortium> current = onLedger(CallContext.internal());
         if (current.isPresent()) {
             Problems.refusal(() -> keep(current.get().succeededBy(list)))
                     .filter(problem -> problem.code() != ProblemCode.ALREADY_EXISTS)
@@ -84,7 +88,7 @@ public final class TrustLists implements HealthIndicator {
 
     /** Whether this is the list that follows the newest one taken from the ledger. */
     public boolean isNext(SignedTrustList list) {
-        return onLedger()
+        return onLedger(CallContext.internal())
                 .filter(current ->
                         Problems.refusal(() -> current.succeededBy(list)).isEmpty())
                 .isPresent();
@@ -113,7 +117,7 @@ public final class TrustLists implements HealthIndicator {
                     .withDetail("reason", "the trust list file does not exist yet")
                     .build();
         }
-        return onLedger()
+        return onLedger(CallContext.internal())
                 .map(list -> Health.up().withDetail("consortium", list.id()).withDetail("sequence", list.sequence()))
                 .orElseGet(() -> Health.down().withDetail("reason", "the pinned trust list is not on the ledger"))
                 .build();

@@ -19,6 +19,7 @@ import io.pqtrust.kit.TestService;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -67,7 +68,7 @@ class KeycloakTest {
     void a_group_gives_its_role_and_its_scope() throws Exception {
         String token = accessToken("desk");
         Caller caller = service.bean(OidcTokens.class)
-                .authenticate(new BearerToken(token))
+                .authenticate(new BearerToken(token), CallContext.internal())
                 .orElseThrow();
 
         assertThat(caller.access()).isEqualTo(Access.ACCESS_REGISTRAR);

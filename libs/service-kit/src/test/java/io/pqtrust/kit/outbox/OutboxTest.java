@@ -18,6 +18,7 @@ import io.pqtrust.devstack.kafka.KafkaBroker;
 import io.pqtrust.kit.ServiceKit;
 import io.pqtrust.kit.TestDatabases;
 import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.messaging.Subscription;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
@@ -108,7 +109,7 @@ class OutboxTest {
     void a_record_whose_transaction_fails_is_not_kept() {
         LedgerRecord record = record();
         assertThatThrownBy(() -> service.inTransaction(() -> {
-                    service.bean(Outbox.class).add(record);
+                    service.bean(Outbox.class).add(record, CallContext.internal());
                     throw new IllegalStateException("the change failed");
                 }))
                 .hasMessage("the change failed");
@@ -117,7 +118,7 @@ class OutboxTest {
 
     @Test
     void a_record_cannot_be_added_outside_a_transaction() {
-        assertThatThrownBy(() -> service.bean(Outbox.class).add(record()))
+        assertThatThrownBy(() -> service.bean(Outbox.class).add(record(), CallContext.internal()))
                 .hasMessageContaining("in the transaction of the change");
     }
 
@@ -236,7 +237,7 @@ class OutboxTest {
 
     private static LedgerRecord add() {
         LedgerRecord record = record();
-        service.inTransaction(() -> service.bean(Outbox.class).add(record));
+        service.inTransaction(() -> service.bean(Outbox.class).add(record, CallContext.internal()));
         return record;
     }
 

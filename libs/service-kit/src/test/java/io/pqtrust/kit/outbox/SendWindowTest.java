@@ -8,6 +8,7 @@ import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.ServiceKit;
 import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.record.Records;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -58,11 +59,11 @@ class SendWindowTest {
 
     @Test
     void a_backlog_stays_in_the_outbox_and_urgent_records_pass_it() {
-        List<LedgerRecord> backlog = add(3 * WINDOW, outbox::add);
+        List<LedgerRecord> backlog = add(3 * WINDOW, record -> outbox.add(record, CallContext.internal()));
         assertThat(send()).isEqualTo(backlog.subList(0, WINDOW));
 
-        SERVICE.inTransaction(() -> outbox.expedite(Records.id(backlog.getLast())));
-        List<LedgerRecord> statuses = add(2 * WINDOW, outbox::addUrgent);
+        SERVICE.inTransaction(() -> outbox.expedite(Records.id(backlog.getLast()), CallContext.internal()));
+        List<LedgerRecord> statuses = add(2 * WINDOW, record -> outbox.addUrgent(record, CallContext.internal()));
 
         assertThat(send())
                 .isEqualTo(Stream.concat(Stream.of(backlog.getLast()), statuses.stream())
@@ -74,7 +75,11 @@ class SendWindowTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void a_silent_ledger_is_sent_only_probes(boolean urgent) {
-        add(3 * WINDOW, urgent ? outbox::addUrgent : outbox::add);
+        add(
+                3 * WINDOW,
+                urgent
+                        ? record -> outbox.addUrgent(record, CallContext.internal())
+                        : record -> outbox.add(record, CallContext.internal()));
         send();
         assertThat(send()).isEmpty();
 
@@ -86,7 +91,7 @@ class SendWindowTest {
 
     @Test
     void a_slow_ledger_does_not_multiply_a_backlog() {
-        List<LedgerRecord> backlog = add(10 * WINDOW, outbox::add);
+        List<LedgerRecord> backlog = add(10 * WINDOW, record -> outbox.add(record, CallContext.internal()));
         List<LedgerRecord> sent = new ArrayList<>(send());
 
         for (int done = 0; done < backlog.size(); done += WINDOW / 2) {
@@ -105,7 +110,11 @@ class SendWindowTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void when_all_that_was_sent_is_lost_the_answers_to_the_probes_bring_the_rest(boolean urgent) {
-        List<LedgerRecord> lost = add(WINDOW, urgent ? outbox::addUrgent : outbox::add);
+        List<LedgerRecord> lost = add(
+                WINDOW,
+                urgent
+                        ? record -> outbox.addUrgent(record, CallContext.internal())
+                        : record -> outbox.add(record, CallContext.internal()));
         send();
         SERVICE.clock().advance(Duration.ofSeconds(15));
 
@@ -116,8 +125,8 @@ class SendWindowTest {
 
     @Test
     void a_window_full_of_deferred_records_opens_when_a_heartbeat_gets_through() {
-        List<LedgerRecord> deferred = add(WINDOW, outbox::add);
-        List<LedgerRecord> behind = add(5, outbox::add);
+        List<LedgerRecord> deferred = add(WINDOW, record -> outbox.add(record, CallContext.internal()));
+        List<LedgerRecord> behind = add(5, record -> outbox.add(record, CallContext.internal()));
         send();
         SERVICE.clock().advance(Duration.ofSeconds(15));
         List<LedgerRecord> heartbeat = add(1, record -> outbox.replace("heartbeat", record));
@@ -133,9 +142,9 @@ class SendWindowTest {
     @Test
     void rows_from_a_clock_that_was_ahead_are_sent_once_it_is_back() {
         SERVICE.clock().advance(Duration.ofDays(1));
-        List<LedgerRecord> sent = add(1, outbox::add);
+        List<LedgerRecord> sent = add(1, record -> outbox.add(record, CallContext.internal()));
         send();
-        List<LedgerRecord> unsent = add(1, outbox::add);
+        List<LedgerRecord> unsent = add(1, record -> outbox.add(record, CallContext.internal()));
 
         SERVICE.clock().advance(Duration.ofDays(-1));
 

@@ -10,6 +10,7 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.kit.AccessFixture;
 import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.call.CallContext;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -41,7 +42,7 @@ class DataKeyRotationTest {
                 store(outdated, row, seal(outdated, row));
             }
             byte[] storedLate = seal(outdated, ROWS);
-            byte[] fingerprint = outdated.bean(Sealer.class).fingerprint(new byte[1]);
+            byte[] fingerprint = outdated.bean(Sealer.class).fingerprint(new byte[1], CallContext.internal());
             outdated.close();
             first.start();
             second.start();
@@ -73,7 +74,7 @@ class DataKeyRotationTest {
                     .allMatch(row -> sealer.open(row.context(), row.sealed().toByteArray())
                             .equals(SECRET));
             assertThat(sealer.isFingerprint(fingerprint, new byte[1])).isTrue();
-            assertThat(sealer.fingerprint(new byte[1])).isNotEqualTo(fingerprint);
+            assertThat(sealer.fingerprint(new byte[1], CallContext.internal())).isNotEqualTo(fingerprint);
         }
     }
 
@@ -96,7 +97,8 @@ class DataKeyRotationTest {
     private record Row(String context, ByteString sealed) {}
 
     private static byte[] seal(TestService service, int row) {
-        return service.bean(Sealer.class).seal("answer " + HexFormat.of().toHexDigits(row), SECRET);
+        return service.bean(Sealer.class)
+                .seal("answer " + HexFormat.of().toHexDigits(row), SECRET, CallContext.internal());
     }
 
     private static void store(TestService service, int row, byte[] sealed) {

@@ -2,6 +2,7 @@ package io.pqtrust.ca.audit;
 
 import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.call.CallContext;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,7 +40,7 @@ final class AuditAnchorer extends Worker {
 
     @Override
     protected boolean step() {
-        if (restoreState.isPaused()) {
+        if (restoreState.isPaused(CallContext.internal())) {
             return false;
         }
         Instant now = clock.instant();

@@ -7,6 +7,7 @@ import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.kit.audit.AuditLog;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.kit.time.SigningTimes;
 import io.pqtrust.kit.token.BootstrapToken;
@@ -91,6 +92,6 @@ final class AuditHeadSigner {
         return (names.contains(IssuerKey.DEFAULT)
                         ? Optional.of(IssuerKey.DEFAULT)
                         : names.stream().findFirst())
-                .map(issuers::named);
+                .map(name -> issuers.named(name, CallContext.internal()));
     }
 }

@@ -60,7 +60,7 @@ final class CertificateApi implements Api {
                 Rpc.inserting(CertificateServiceGrpc.getIssueCertificateMethod(), this::issue),
                 Rpc.of(
                         CertificateServiceGrpc.getGetCertificateMethod(),
-                        (request, call) -> views.describe(visible(request.getSerial(), call.caller()))),
+                        (request, call) -> views.describe(visible(request.getSerial(), call.caller(), call), call)),
                 Rpc.of(CertificateServiceGrpc.getListCertificatesMethod(), this::list),
                 Rpc.of(
                         CertificateServiceGrpc.getVerifyCertificateMethod(),
@@ -76,18 +76,18 @@ final class CertificateApi implements Api {
     private ListCertificatesResponse list(ListCertificatesRequest request, CallContext call) {
         Page page = Page.of(request.getLimit(), request.getCursor());
         List<CertificateSearch.Listed> fetched =
-                search.newestFirst(request, call.caller().scope().issuers(), page);
+                search.newestFirst(request, call.caller().scope().issuers(), page, call);
         var response = ListCertificatesResponse.newBuilder();
         page.items(fetched).stream()
-                .map(listed -> store.get(listed.serial()))
+                .map(listed -> store.get(listed.serial(), call))
                 .filter(stored -> stored.isWithin(call.caller().scope()))
-                .forEach(stored -> response.addCertificates(views.summarise(stored)));
+                .forEach(stored -> response.addCertificates(views.summarise(stored, call)));
         page.nextCursor(fetched, CertificateSearch.Listed::number).ifPresent(response::setNextCursor);
         return response.build();
     }
 
-    private StoredCertificate visible(String serial, Caller caller) {
-        return store.get(Serial.parse(serial)).requireWithin(caller.scope());
+    private StoredCertificate visible(String serial, Caller caller, CallContext call) {
+        return store.get(Serial.parse(serial), call).requireWithin(caller.scope());
     }
 
     private Certificate issue(IssueCertificateRequest request, CallContext call) {
@@ -98,7 +98,7 @@ final class CertificateApi implements Api {
                 request.getAltNamesList(),
                 request.getValidity());
         OperatorIssuance.Issued issued = operators.issue(order, ProfileRules.DEFAULT, call);
-        return views.describeNew(issued.stored()).toBuilder()
+        return views.describeNew(issued.stored(), call).toBuilder()
                 .addAllWarnings(issued.warnings())
                 .build();
     }

@@ -73,16 +73,16 @@ final class CertificateVerifier {
 
     Verification verify(VerifyCertificateRequest request, CallContext call) {
         Serial serial = Serial.parse(request.getSerial());
-        Map<Serial, VerifiedChain> proven = proofs.values();
-        long trustList = trustLists.newest().map(Consortium::sequence).orElse(0L);
+        Map<Serial, VerifiedChain> proven = proofs.values(call);
+        long trustList = trustLists.newest(call).map(Consortium::sequence).orElse(0L);
         Optional<VerifiedChain> known = Optional.ofNullable(proven.get(serial))
                 .filter(proof -> proof.trustList() == trustList)
-                .filter(proof -> stands(proof, request));
+                .filter(proof -> stands(proof, request, call));
         if (known.isPresent()) {
             call.algorithm(known.get().algorithm());
             return VALID;
         }
-        StoredCertificate stored = store.get(serial);
+        StoredCertificate stored = store.get(serial, call);
         call.algorithm(stored.certificate().publicKey().algorithm());
         return Problems.verification(() -> {
             if (!isCopy(request, Sha256.hex(stored.certificate().der()))) {
@@ -90,17 +90,17 @@ final class CertificateVerifier {
                         ProblemCode.BAD_SIGNATURE,
                         "this copy differs from the " + stored.certificate() + " that the CA issued");
             }
-            proven.put(serial, VerifiedChain.of(registry.requireGood(stored.registration()), trustList));
+            proven.put(serial, VerifiedChain.of(registry.requireGood(stored.registration(), call), trustList));
         });
     }
 
-    private boolean stands(VerifiedChain proof, VerifyCertificateRequest request) {
+    private boolean stands(VerifiedChain proof, VerifyCertificateRequest request, CallContext call) {
         Instant now = clock.instant();
         return isCopy(request, proof.sha256())
                 && !now.isBefore(proof.from())
                 && !now.isAfter(proof.until())
                 && proof.dependencies().stream()
-                        .flatMap(ref -> registry.status(ref).stream())
+                        .flatMap(ref -> registry.status(ref, call).stream())
                         .allMatch(status -> status.getState() == State.STATE_ACTIVE);
     }
 

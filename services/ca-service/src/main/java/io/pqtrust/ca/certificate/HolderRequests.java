@@ -47,18 +47,18 @@ final class HolderRequests {
     }
 
     Certificate renew(RenewCertificateRequest request, CallContext call) {
-        StoredCertificate renewed = store.get(Serial.parse(request.getSerial()));
+        StoredCertificate renewed = store.get(Serial.parse(request.getSerial()), call);
         CertificateRequest csr = PkiFile.of(request.getCsr().toByteArray()).request();
         requireSigned(
                 renewed,
                 HolderProof.renewal(consortium.value(), renewed.certificate(), csr),
                 request.getSignature(),
                 call);
-        return views.describeRenewal(renewed, renewal.renew(renewed, csr, call));
+        return views.describeRenewal(renewed, renewal.renew(renewed, csr, call), call);
     }
 
     Certificate surrender(SurrenderCertificateRequest request, CallContext call) {
-        StoredCertificate stored = store.get(Serial.parse(request.getSerial()));
+        StoredCertificate stored = store.get(Serial.parse(request.getSerial()), call);
         Revocations.requireKnown(request.getReason());
         requireSigned(
                 stored,
@@ -66,11 +66,11 @@ final class HolderRequests {
                 request.getSignature(),
                 call);
         RevocationEffects effects = revocations.surrender(stored, request.getReason(), call);
-        return StatusRequests.withEffects(views.withoutNames(stored), effects);
+        return StatusRequests.withEffects(views.withoutNames(stored, call), effects);
     }
 
     private void requireSigned(StoredCertificate about, byte[] message, ByteString signature, CallContext call) {
-        StoredCertificate signer = renewalChains.signerOf(about);
+        StoredCertificate signer = renewalChains.signerOf(about, call);
         if (!signer.certificate().publicKey().verifies(message, signature.toByteArray())) {
             throw new ProblemException(
                     ProblemCode.CHALLENGE_FAILED,

@@ -47,15 +47,15 @@ final class StatusRequests {
     }
 
     Certificate revoke(RevokeCertificateRequest request, CallContext call) {
-        StoredCertificate stored = changeable(request.getSerial(), call.caller());
+        StoredCertificate stored = changeable(request.getSerial(), call.caller(), call);
         RevocationEffects effects = revocations.revoke(stored, request.getReason(), call);
-        return withEffects(views.describe(stored), effects);
+        return withEffects(views.describe(stored, call), effects);
     }
 
     Certificate release(ReleaseCertificateRequest request, CallContext call) {
-        StoredCertificate stored = changeable(request.getSerial(), call.caller());
+        StoredCertificate stored = changeable(request.getSerial(), call.caller(), call);
         revocations.release(stored, call);
-        return views.describe(stored);
+        return views.describe(stored, call);
     }
 
     static Certificate withEffects(Certificate view, RevocationEffects effects) {
@@ -65,20 +65,20 @@ final class StatusRequests {
     }
 
     GetCertificateStatusResponse status(GetCertificateStatusRequest request, CallContext call) {
-        StoredCertificate stored = store.get(Serial.parse(request.getSerial()));
-        Certificate view = views.withoutNames(stored);
+        StoredCertificate stored = store.get(Serial.parse(request.getSerial()), call);
+        Certificate view = views.withoutNames(stored, call);
         return GetCertificateStatusResponse.newBuilder()
                 .setCertificate(view)
-                .addAllRelatedRevocations(view.hasRevocation() ? views.relatedRevocations(stored) : List.of())
+                .addAllRelatedRevocations(view.hasRevocation() ? views.relatedRevocations(stored, call) : List.of())
                 .setConsortium(consortium.value())
                 .setKexUrl(kex.url())
                 .setKexAudience(kex.audience())
                 .build();
     }
 
-    private StoredCertificate changeable(String serial, Caller caller) {
+    private StoredCertificate changeable(String serial, Caller caller, CallContext call) {
         StoredCertificate stored =
-                store.get(issuers.resolve(Serial.parse(serial))).requireWithin(caller.scope());
+                store.get(issuers.resolve(Serial.parse(serial), call), call).requireWithin(caller.scope());
         if (stored.isAuthority()) {
             if (caller.access() != Access.ACCESS_ADMIN) {
                 throw new ProblemException(

@@ -48,14 +48,17 @@ final class CodeApi implements Api {
                 Rpc.of(
                         CodeServiceGrpc.getCancelCodeMethod(),
                         (request, call) ->
-                                codes.cancel(request.getId(), call.caller().scope())),
+                                codes.cancel(request.getId(), call.caller().scope(), call)),
                 Rpc.of(CodeServiceGrpc.getLookUpCodeMethod(), (request, call) -> codes.lookUp(request.getCode())),
                 Rpc.inserting(
                         CodeServiceGrpc.getRedeemCodeMethod(),
-                        (request, call) -> views.describeNew(redemption.redeem(
-                                request.getCode(),
-                                PkiFile.of(request.getCsr().toByteArray()).request(),
-                                call))));
+                        (request, call) -> views.describeNew(
+                                redemption.redeem(
+                                        request.getCode(),
+                                        PkiFile.of(request.getCsr().toByteArray())
+                                                .request(),
+                                        call),
+                                call)));
     }
 
     private ListCodesResponse list(ListCodesRequest request, CallContext call) {

@@ -24,7 +24,7 @@ public final class CodeAuthenticator implements Authenticator {
     }
 
     @Override
-    public Optional<Caller> authenticate(BearerToken token) {
+    public Optional<Caller> authenticate(BearerToken token, CallContext call) {
         if (!CodeText.resembles(token.reveal())) {
             return Optional.empty();
         }

@@ -61,7 +61,8 @@ final class CodeCreation {
                         checked.template(),
                         request.getContinues(),
                         checked.lifetime(),
-                        caller));
+                        caller,
+                        call));
         if (code.hasCode() && !code.getCreatedBy().equals(caller.id())) {
             codes.noteGivenTo(code, caller);
         }
@@ -72,24 +73,28 @@ final class CodeCreation {
     Checked check(CreateCodeRequest request, CallContext call) {
         CertificateTemplate template = request.getContinues().isEmpty()
                 ? operators.template(
-                        request.getProfile(), request.getIssuer(), request.getSubject(), request.getAltNamesList())
+                        request.getProfile(),
+                        request.getIssuer(),
+                        request.getSubject(),
+                        request.getAltNamesList(),
+                        call)
                 : continuations.template(request, call);
-        operators.authorize(template, call.caller());
+        operators.authorize(template, call.caller(), call);
         Duration lifetime = request.getLifetime().isEmpty()
                 ? DEFAULT_LIFETIME
                 : Durations.parse("lifetime", request.getLifetime(), MAX_LIFETIME);
-        IssuerSnapshot issuer = issuance.requireIssuable(template);
-        Optional<EnrollmentCode> earlier = request.getReuse() ? earlier(template, issuer) : Optional.empty();
+        IssuerSnapshot issuer = issuance.requireIssuable(template, call);
+        Optional<EnrollmentCode> earlier = request.getReuse() ? earlier(template, issuer, call) : Optional.empty();
         if (earlier.isEmpty() && request.getReuse() && request.getContinues().isEmpty()) {
             subjects.requireNotBlocked(
-                    template.subject(), template.altNames(), call.caller().scope());
+                    template.subject(), template.altNames(), call.caller().scope(), call);
         }
         return new Checked(template, issuer, lifetime, earlier);
     }
 
-    private Optional<EnrollmentCode> earlier(CertificateTemplate template, IssuerSnapshot issuer) {
+    private Optional<EnrollmentCode> earlier(CertificateTemplate template, IssuerSnapshot issuer, CallContext call) {
         return codes.lockMatching(template).stream()
-                .flatMap(stored -> stillOfUse(stored, issuer).stream())
+                .flatMap(stored -> stillOfUse(stored, issuer, call).stream())
                 .findFirst()
                 .filter(code -> template.continuedUser()
                         .map(user -> user.toString().equals(code.getUserId()))
@@ -97,10 +102,10 @@ final class CodeCreation {
     }
 
     /** A code that would be accepted now, with its secret; or a spent one whose holder is still enrolled. */
-    private Optional<EnrollmentCode> stillOfUse(CodeStore.Stored stored, IssuerSnapshot issuer) {
+    private Optional<EnrollmentCode> stillOfUse(CodeStore.Stored stored, IssuerSnapshot issuer, CallContext call) {
         EnrollmentCode code = stored.view();
         if (code.hasSerial()) {
-            return Optional.of(code).filter(_ -> subjects.isStillEnrolled(Serial.parse(code.getSerial())));
+            return Optional.of(code).filter(_ -> subjects.isStillEnrolled(Serial.parse(code.getSerial()), call));
         }
         return codes.secret(stored)
                 .filter(secret -> CodeText.parse(secret).names(issuer.path().getLast()))

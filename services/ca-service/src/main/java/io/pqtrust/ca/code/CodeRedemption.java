@@ -53,28 +53,28 @@ public final class CodeRedemption {
         RequestedNames.requireGranted(csr, grant.template());
         StoredCertificate issued =
                 issuance.issue(SigningKeyRequest.of(grant.template(), SigningKeyRequest.provenKey(csr, call)), call);
-        spend(grant, issued);
+        spend(grant, issued, call);
         return issued;
     }
 
     /** Refuses a code that cannot be redeemed. The caller commits only if the code is still open by then. */
     public Grant claim(String secret, CallContext call) {
-        EnrollmentCode code = codes.guard(codes.lookUp(secret));
+        EnrollmentCode code = codes.guard(codes.lookUp(secret), call);
         call.authenticatedAs("code " + code.getId());
         if (code.getState() != CodeState.CODE_STATE_OPEN) {
             throw new ProblemException(
                     ProblemCode.INVALID_CODE,
                     "the code is " + FieldText.of(code.getState()) + "; ask a registrar for another");
         }
-        subjects.requireNotHeld(code);
+        subjects.requireNotHeld(code, call);
         if (!CodeText.parse(secret)
-                .names(snapshots.active(code.getIssuer()).path().getLast())) {
+                .names(snapshots.active(code.getIssuer(), call).path().getLast())) {
             throw new ProblemException(
                     ProblemCode.INVALID_CODE,
                     "the issuer has moved to another root since the code was made; ask a registrar for another");
         }
         var template = CertificateTemplate.of(
-                profiles.named(code.getProfile()),
+                profiles.named(code.getProfile(), call),
                 code.getIssuer(),
                 Name.decode(code.getSubjectDer().toByteArray()),
                 code.getAltNamesList());
@@ -85,7 +85,7 @@ public final class CodeRedemption {
                         : template);
     }
 
-    public void spend(Grant grant, StoredCertificate issued) {
-        codes.markSpent(grant.code(), issued.serial());
+    public void spend(Grant grant, StoredCertificate issued, CallContext call) {
+        codes.markSpent(grant.code(), issued.serial(), call);
     }
 }

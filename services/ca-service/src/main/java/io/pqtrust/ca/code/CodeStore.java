@@ -15,6 +15,7 @@ import io.pqtrust.crypto.Transcript;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.DatabaseLock;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.sealing.SealedColumn;
@@ -77,7 +78,12 @@ public final class CodeStore implements IssuedCodes {
 
     /** Returns the new code with its secret. */
     EnrollmentCode add(
-            CodeText code, CertificateTemplate template, String continues, Duration lifetime, Caller creator) {
+            CodeText code,
+            CertificateTemplate template,
+            String continues,
+            Duration lifetime,
+            Caller creator,
+            CallContext call) {
         String id = HexFormat.of().formatHex(Randomness.bytes(8));
         EnrollmentCode.Builder stated = EnrollmentCode.newBuilder()
                 .setSubjectDer(ByteString.copyFrom(template.subject().der()))
@@ -93,7 +99,7 @@ public final class CodeStore implements IssuedCodes {
                 .params(
                         id,
                         code.hash(),
-                        sealer.seal("code " + id, Secret.of(code.reveal().getBytes(US_ASCII))),
+                        sealer.seal("code " + id, Secret.of(code.reveal().getBytes(US_ASCII)), call),
                         stated.build().toByteArray(),
                         hash(template),
                         hash(template.subject()),
@@ -113,14 +119,15 @@ public final class CodeStore implements IssuedCodes {
     }
 
     /** Returns the code as it is now. The caller commits only if it is not spent, cancelled or expired meanwhile. */
-    EnrollmentCode guard(EnrollmentCode code) {
+    EnrollmentCode guard(EnrollmentCode code, CallContext call) {
         return commits.guard(
                 DatabaseLock.onRow("SELECT FROM codes WHERE id = ?", code.getId()),
-                () -> select("WHERE id = ?", code.getId()).getFirst().view());
+                () -> select("WHERE id = ?", code.getId()).getFirst().view(),
+                call);
     }
 
-    void markSpent(EnrollmentCode code, Serial issued) {
-        commits.add("UPDATE codes SET serial = ?, sealed = NULL WHERE id = ?", issued.toString(), code.getId());
+    void markSpent(EnrollmentCode code, Serial issued, CallContext call) {
+        commits.add(call, "UPDATE codes SET serial = ?, sealed = NULL WHERE id = ?", issued.toString(), code.getId());
     }
 
     /** The codes for a template, spent ones first. No other is made for it until the transaction ends. */
@@ -164,25 +171,28 @@ public final class CodeStore implements IssuedCodes {
                 .update();
     }
 
-    EnrollmentCode cancel(String id, Scope scope) {
-        EnrollmentCode code = guard(select("WHERE id = ?", id).stream()
-                .filter(stored -> stored.isWithin(scope))
-                .findFirst()
-                .orElseThrow(() -> new ProblemException(
-                        ProblemCode.UNKNOWN_CODE, "there is no code with the id \"" + id + "\" that your token covers"))
-                .view());
+    EnrollmentCode cancel(String id, Scope scope, CallContext call) {
+        EnrollmentCode code = guard(
+                select("WHERE id = ?", id).stream()
+                        .filter(stored -> stored.isWithin(scope))
+                        .findFirst()
+                        .orElseThrow(() -> new ProblemException(
+                                ProblemCode.UNKNOWN_CODE,
+                                "there is no code with the id \"" + id + "\" that your token covers"))
+                        .view(),
+                call);
         if (code.hasSerial()) {
             throw new ProblemException(
                     ProblemCode.ALREADY_EXISTS,
                     "the code was spent on certificate " + code.getSerial() + "; revoke that");
         }
-        markCancelled(code);
+        markCancelled(code, call);
         return code.toBuilder().setState(CodeState.CODE_STATE_CANCELLED).build();
     }
 
     /** Call {@link #guard} first. */
-    void markCancelled(EnrollmentCode code) {
-        commits.add("UPDATE codes SET cancelled = true, sealed = NULL WHERE id = ?", code.getId());
+    void markCancelled(EnrollmentCode code, CallContext call) {
+        commits.add(call, "UPDATE codes SET cancelled = true, sealed = NULL WHERE id = ?", code.getId());
     }
 
     /** Cancels every open code, and returns how many there were. */

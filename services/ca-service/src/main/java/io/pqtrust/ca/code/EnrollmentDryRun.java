@@ -28,7 +28,7 @@ final class EnrollmentDryRun {
             issuer.requireAllowed(checked.template().profile(), Catalogue.named(request.getSignatureAlgorithm()));
         }
         if (!request.getKemAlgorithm().isEmpty()) {
-            kems.requireAllowed(issuer, Catalogue.named(request.getKemAlgorithm()));
+            kems.requireAllowed(issuer, Catalogue.named(request.getKemAlgorithm()), call);
         }
         var response = CheckEnrollmentResponse.newBuilder();
         checked.earlier()

@@ -13,6 +13,7 @@ import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.SubjectIndex;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.x509.AltName;
@@ -49,7 +50,7 @@ public final class SubjectCodes {
      *
      * @param sparedFrom if present, the codes that were made from then on stay open
      */
-    public int cancelFor(StoredCertificate revoked, Scope scope, Optional<Instant> sparedFrom) {
+    public int cancelFor(StoredCertificate revoked, Scope scope, Optional<Instant> sparedFrom, CallContext call) {
         Name holder = revoked.metadata().holder();
         List<EnrollmentCode> open = codes.openFor(holder, sparedFrom).stream()
                 .filter(stored -> stored.isWithin(scope))
@@ -59,30 +60,31 @@ public final class SubjectCodes {
                         revoked.certificate().altNames(),
                         Name.decode(code.getSubjectDer().toByteArray()),
                         altNames(code)))
-                .map(codes::guard)
+                .map(code -> codes.guard(code, call))
                 .filter(code -> code.getState() == CodeState.CODE_STATE_OPEN)
                 .toList();
-        open.forEach(codes::markCancelled);
+        open.forEach(code -> codes.markCancelled(code, call));
         return open.size();
     }
 
     /** Whether the newest renewal of a certificate is good, or only held: a hold is no reason to enrol its holder again. */
-    boolean isStillEnrolled(Serial serial) {
+    boolean isStillEnrolled(Serial serial, CallContext call) {
         StoredCertificate newest =
-                certificates.renewalChain(certificates.get(serial)).getLast();
-        return Problems.refusal(() -> registry.requireGood(newest.registration()))
+                certificates.renewalChain(certificates.get(serial, call)).getLast();
+        return Problems.refusal(() -> registry.requireGood(newest.registration(), call))
                 .filter(problem -> problem.code() != ProblemCode.CERTIFICATE_HELD)
                 .isEmpty();
     }
 
     /** Refuses to make a code in bulk for someone who was revoked or held. If only their CA was at fault, they may have one. */
-    void requireNotBlocked(Name subject, List<AltName> altNames, Scope scope) {
+    void requireNotBlocked(Name subject, List<AltName> altNames, Scope scope, CallContext call) {
         // Under any profile, since a restore may have lost the person's own.
         ownStatuses(
                         subject,
                         altNames,
                         stored -> scope.covers(
-                                stored.issuer(), subject, stored.certificate().altNames()))
+                                stored.issuer(), subject, stored.certificate().altNames()),
+                        call)
                 .filter(status -> status.getState() != State.STATE_ACTIVE
                         && status.getReason() != RevocationReason.REVOCATION_REASON_CA_COMPROMISE)
                 .findFirst()
@@ -100,13 +102,14 @@ public final class SubjectCodes {
     }
 
     /** A hold can be undone, so it suspends a person's codes and does not cancel them. */
-    void requireNotHeld(EnrollmentCode code) {
+    void requireNotHeld(EnrollmentCode code, CallContext call) {
         Name subject = Name.decode(code.getSubjectDer().toByteArray());
         ownStatuses(
                         subject,
                         altNames(code),
                         stored -> stored.issuer().equals(code.getIssuer())
-                                && stored.certificate().notAfter().isAfter(clock.instant()))
+                                && stored.certificate().notAfter().isAfter(clock.instant()),
+                        call)
                 .filter(status -> status.getState() == State.STATE_HELD)
                 .findFirst()
                 .ifPresent(hold -> Statuses.requireActive(
@@ -120,9 +123,10 @@ public final class SubjectCodes {
     }
 
     /** Those of the newest certificate and of the newest identity, which a later TLS certificate must not hide. */
-    private Stream<Status> ownStatuses(Name subject, List<AltName> altNames, Predicate<StoredCertificate> counts) {
+    private Stream<Status> ownStatuses(
+            Name subject, List<AltName> altNames, Predicate<StoredCertificate> counts, CallContext call) {
         return Stream.of(counts, counts.and(stored -> stored.certificate().isIdentity()))
-                .flatMap(kind -> subjects.newest(subject, altNames, kind).stream())
-                .flatMap(newest -> registry.status(newest.registration().ref()).stream());
+                .flatMap(kind -> subjects.newest(subject, altNames, kind, call).stream())
+                .flatMap(newest -> registry.status(newest.registration().ref(), call).stream());
     }
 }

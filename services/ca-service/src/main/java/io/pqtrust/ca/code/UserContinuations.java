@@ -36,7 +36,7 @@ final class UserContinuations {
     CertificateTemplate template(CreateCodeRequest request, CallContext call) {
         Serial serial = Serial.parse(request.getContinues());
         call.audit("continues", serial);
-        FormerUser user = users.guard(serial, call.caller().scope());
+        FormerUser user = users.guard(serial, call.caller().scope(), call);
         CertificateMetadata old = user.newest().metadata();
         if (!request.getSubject().isBlank() && !Name.parse(request.getSubject()).matches(old.holder())) {
             throw new ProblemException(
@@ -47,7 +47,8 @@ final class UserContinuations {
         ProfileRules profile = profiles.named(
                 request.getProfile().isEmpty() && !old.profile().equals(ProfileRules.RECOVERED)
                         ? old.profile()
-                        : request.getProfile());
+                        : request.getProfile(),
+                call);
         List<String> altNames =
                 request.getAltNamesCount() > 0 || !profile.name().equals(old.profile())
                         ? request.getAltNamesList()
@@ -65,7 +66,7 @@ final class UserContinuations {
     /** Returns the user's id. It checks the user again, since another code may have continued it after this one was made. */
     UUID claim(Serial continued, CallContext call) {
         call.audit("continues", continued);
-        UUID user = users.guard(continued, Scope.EVERYTHING).id();
+        UUID user = users.guard(continued, Scope.EVERYTHING, call).id();
         call.audit("userId", user);
         return user;
     }

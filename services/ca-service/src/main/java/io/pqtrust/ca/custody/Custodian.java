@@ -64,10 +64,10 @@ final class Custodian {
     /** Some keys take seconds to make, so whatever can be refused is checked first. */
     Keys create(CertificateTemplate template, Algorithm signature, Algorithm kem, String password, CallContext call) {
         PasswordSealer.requireAcceptable(password);
-        IssuerSnapshot issuer = snapshots.active(template.issuer());
+        IssuerSnapshot issuer = snapshots.active(template.issuer(), call);
         issuer.requireAllowed(template.profile(), signature);
         if (template.profile().isIdentity()) {
-            kems.requireAllowed(issuer, kem);
+            kems.requireAllowed(issuer, kem, call);
         }
         if (!making.tryAcquire()) {
             throw new OverloadedException("this replica makes keys for " + AT_ONCE + " users at once", Duration.ZERO);
@@ -82,7 +82,7 @@ final class Custodian {
 
     /** A revoked user's keys are given too, since they still open what was sent to them. */
     Keys recover(Serial serial, String password, CallContext call) {
-        StoredCertificate first = first(serial);
+        StoredCertificate first = first(serial, call);
         List<PrivateKey> keys = keyStore.open(first.serial(), password, call);
         call.authenticatedAs("holder of " + first.serial());
         List<StoredCertificate> identities = holding(keys.getFirst(), store.renewalChain(first).stream());
@@ -92,8 +92,8 @@ final class Custodian {
                 holding(keys.getLast(), identities.stream().flatMap(identity -> store.boundTo(identity).stream())));
     }
 
-    void end(Serial serial, Scope scope) {
-        keyStore.destroy(first(serial).requireWithin(scope).serial());
+    void end(Serial serial, Scope scope, CallContext call) {
+        keyStore.destroy(first(serial, call).requireWithin(scope).serial());
     }
 
     private Keys make(
@@ -107,7 +107,7 @@ final class Custodian {
             PublicKey key = keys.getLast().publicKey();
             bound.add(
                     template.profile().isDelegated()
-                            ? kems.issueDelegated(identity, signing, key)
+                            ? kems.issueDelegated(identity, signing, key, call)
                             : kems.issue(identity, key, call));
         }
         keyStore.keep(identity.serial(), keys, password, call);
@@ -124,7 +124,8 @@ final class Custodian {
                 .toList();
     }
 
-    private StoredCertificate first(Serial serial) {
-        return store.get(renewalChains.signerOf(store.get(serial)).metadata().chainStart());
+    private StoredCertificate first(Serial serial, CallContext call) {
+        return store.get(
+                renewalChains.signerOf(store.get(serial, call), call).metadata().chainStart(), call);
     }
 }

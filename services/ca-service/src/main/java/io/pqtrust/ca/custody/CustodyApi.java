@@ -51,12 +51,13 @@ final class CustodyApi implements Api {
                 Rpc.of(
                         CustodyServiceGrpc.getRecoverCustodyMethod(),
                         (request, call) -> describe(
-                                custodian.recover(Serial.parse(request.getSerial()), request.getPassword(), call))),
+                                custodian.recover(Serial.parse(request.getSerial()), request.getPassword(), call),
+                                call)),
                 Rpc.of(CustodyServiceGrpc.getEndCustodyMethod(), this::end));
     }
 
     private EndCustodyResponse end(EndCustodyRequest request, CallContext call) {
-        custodian.end(Serial.parse(request.getSerial()), call.caller().scope());
+        custodian.end(Serial.parse(request.getSerial()), call.caller().scope(), call);
         return EndCustodyResponse.getDefaultInstance();
     }
 
@@ -64,31 +65,32 @@ final class CustodyApi implements Api {
         Optional<CodeRedemption.Grant> grant =
                 request.getCode().isEmpty() ? Optional.empty() : Optional.of(codes.claim(onlyCode(request), call));
         Custodian.Keys keys = custodian.create(
-                grant.map(CodeRedemption.Grant::template).orElseGet(() -> operatorsTemplate(request, call.caller())),
+                grant.map(CodeRedemption.Grant::template)
+                        .orElseGet(() -> operatorsTemplate(request, call.caller(), call)),
                 algorithm(request.getSignatureAlgorithm(), Catalogue.ML_DSA_65),
                 algorithm(request.getKemAlgorithm(), Catalogue.ML_KEM_768),
                 request.getPassword(),
                 call);
-        grant.ifPresent(code -> codes.spend(code, keys.identities().getFirst()));
-        return describe(keys);
+        grant.ifPresent(code -> codes.spend(code, keys.identities().getFirst(), call));
+        return describe(keys, call);
     }
 
-    private Custody describe(Custodian.Keys keys) {
+    private Custody describe(Custodian.Keys keys, CallContext call) {
         var custody = Custody.newBuilder()
-                .setIdentity(views.describe(keys.identities().getLast()))
+                .setIdentity(views.describe(keys.identities().getLast(), call))
                 .setIdentityKey(keys.files().getFirst());
         if (!keys.kems().isEmpty()) {
-            custody.setKem(views.describe(keys.kems().getLast()))
+            custody.setKem(views.describe(keys.kems().getLast(), call))
                     .setKemKey(keys.files().getLast());
         }
         Stream.of(keys.identities(), keys.kems())
                 .flatMap(all -> all.stream().limit(Math.max(0, all.size() - 1)))
                 .forEach(earlier ->
-                        custody.addEarlierChains(views.describe(earlier).getPem()));
+                        custody.addEarlierChains(views.describe(earlier, call).getPem()));
         return custody.build();
     }
 
-    private CertificateTemplate operatorsTemplate(CreateCustodyRequest request, Caller caller) {
+    private CertificateTemplate operatorsTemplate(CreateCustodyRequest request, Caller caller, CallContext call) {
         if (caller.isAnonymous()) {
             throw new ProblemException(
                     ProblemCode.MISSING_TOKEN,
@@ -101,8 +103,13 @@ final class CustodyApi implements Api {
         }
         return operators.authorize(
                 operators.template(
-                        request.getProfile(), request.getIssuer(), request.getSubject(), request.getAltNamesList()),
-                caller);
+                        request.getProfile(),
+                        request.getIssuer(),
+                        request.getSubject(),
+                        request.getAltNamesList(),
+                        call),
+                caller,
+                call);
     }
 
     private static String onlyCode(CreateCustodyRequest request) {

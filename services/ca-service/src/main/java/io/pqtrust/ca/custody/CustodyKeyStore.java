@@ -36,6 +36,7 @@ final class CustodyKeyStore {
     void keep(Serial first, List<PrivateKey> keys, String password, CallContext call) {
         String pem = keys.stream().map(PrivateKeyFile::unencrypted).collect(Collectors.joining());
         commits.add(
+                call,
                 "INSERT INTO custody (serial, sealed) VALUES (?, ?)",
                 first.toString(),
                 safe.seal(context(first), password, Secret.of(pem.getBytes(US_ASCII)), call));

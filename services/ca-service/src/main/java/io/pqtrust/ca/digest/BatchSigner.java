@@ -6,6 +6,7 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.receipt.DigestBatches;
 import java.time.Clock;
 import java.util.List;
@@ -41,7 +42,7 @@ final class BatchSigner {
 
     /** Returns how many certificates the batch covers. */
     int cover(IssuerKey issuer) {
-        ReceiptKeys.Key key = keys.of(issuer);
+        ReceiptKeys.Key key = keys.of(issuer, CallContext.internal());
         return requireNonNull(transactions.execute(transaction -> {
             List<CertificateStore.Unbatched> waiting = certificates.claimUnbatched(issuer.serial(), MAX_LEAVES);
             if (!waiting.isEmpty()) {

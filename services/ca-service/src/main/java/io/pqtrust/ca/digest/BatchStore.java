@@ -3,6 +3,7 @@ package io.pqtrust.ca.digest;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.record.Records;
 import java.sql.ResultSet;
@@ -44,7 +45,7 @@ public final class BatchStore {
     }
 
     void saveAndAnnounce(LedgerRecord record, List<CertificateStore.Unbatched> covered) {
-        ByteString id = outbox.add(record);
+        ByteString id = outbox.add(record, CallContext.internal());
         String[] serials =
                 covered.stream().map(CertificateStore.Unbatched::serial).toArray(String[]::new);
         jdbc.sql(

@@ -6,6 +6,7 @@ import io.pqtrust.ca.store.DigestStored;
 import io.pqtrust.ca.store.IssuerKeyStore;
 import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
@@ -49,14 +50,14 @@ final class DigestBatcher extends Worker {
 
     @Override
     protected boolean step() {
-        if (restoreState.isPaused()) {
+        if (restoreState.isPaused(CallContext.internal())) {
             return false;
         }
         int largest = 0;
         RuntimeException failure = null;
         for (Serial authority : certificates.withUnbatched(issuerKeys.serials())) {
             try {
-                largest = Math.max(largest, signer.cover(issuers.withSerial(authority)));
+                largest = Math.max(largest, signer.cover(issuers.withSerial(authority, CallContext.internal())));
             } catch (RuntimeException e) {
                 failure = e;
             }

@@ -11,6 +11,7 @@ import io.pqtrust.ca.signing.Signers;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.sealing.SealedColumn;
 import io.pqtrust.pki.receipt.ReceiptKey;
 import io.pqtrust.pki.record.Registration;
@@ -51,13 +52,13 @@ public final class ReceiptKeys {
     }
 
     /** An issuer that is retired or revoked has one too, since it still answers for what it signed. */
-    public Key of(IssuerKey issuer) {
+    public Key of(IssuerKey issuer, CallContext call) {
         Serial serial = current(issuer)
                 .orElseGet(() -> requireNonNull(transactions.execute(transaction -> {
                     Sql.lock(jdbc, "receipt keys");
-                    return current(issuer).orElseGet(() -> make(issuer));
+                    return current(issuer).orElseGet(() -> make(issuer, call));
                 })));
-        return opened.computeIfAbsent(serial, this::open);
+        return opened.computeIfAbsent(serial, each -> open(each, call));
     }
 
     @Bean
@@ -76,9 +77,9 @@ public final class ReceiptKeys {
     }
 
     /** Every batch carries its certificate, so that is itself anchored as a digest. */
-    private Serial make(IssuerKey issuer) {
-        Signers.GeneratedKey key = keys.generate(ReceiptKey.ALGORITHM);
-        IssuerSnapshot rules = snapshots.of(issuer);
+    private Serial make(IssuerKey issuer, CallContext call) {
+        Signers.GeneratedKey key = keys.generate(ReceiptKey.ALGORITHM, call);
+        IssuerSnapshot rules = snapshots.of(issuer, call);
         Registration signed = rules.prepareOffLedger(
                         ReceiptKey.draft(rules.path(), key.signer().publicKey()))
                 .sign();
@@ -86,7 +87,8 @@ public final class ReceiptKeys {
         store.saveAndAnnounce(
                 signed,
                 issuer.metadata(
-                        ProfileRules.RECEIPTS, serial, signed.certificate().subject(), true));
+                        ProfileRules.RECEIPTS, serial, signed.certificate().subject(), true),
+                call);
         jdbc.sql("INSERT INTO receipt_keys (serial, authority, handle) VALUES (?, ?, ?)")
                 .params(
                         serial.toString(),
@@ -96,8 +98,8 @@ public final class ReceiptKeys {
         return serial;
     }
 
-    private Key open(Serial serial) {
-        Certificate certificate = store.get(serial).certificate();
+    private Key open(Serial serial, CallContext call) {
+        Certificate certificate = store.get(serial, call).certificate();
         byte[] handle = jdbc.sql("SELECT handle FROM receipt_keys WHERE serial = ?")
                 .param(serial.toString())
                 .query(byte[].class)

@@ -49,20 +49,20 @@ final class EnrollmentApi implements Api {
     private Enrollment create(CreateEnrollmentRequest request, CallContext call) {
         CertificateRequest csr = PkiFile.of(request.getCsr().toByteArray()).request();
         StoredCertificate identity = issuance.requireStatedPossession(csr, call);
-        issuance.requireIssuable(identity, csr.publicKey());
+        issuance.requireIssuable(identity, csr.publicKey(), call);
         csr.requireNamesOnly(identity.certificate());
         if (!identity.certificate().isDelegated()) {
-            return challenges.pose(csr, Optional.empty());
+            return challenges.pose(csr, Optional.empty(), call);
         }
         // A user who chose the serial could choose that of someone else's certificate.
         Serial serial = Serial.boundTo(identity.certificate().publicKey());
-        return challenges.pose(csr, Optional.of(serial)).toBuilder()
-                .setNotAfter(Timestamps.of(issuance.latestEnd(identity)))
+        return challenges.pose(csr, Optional.of(serial), call).toBuilder()
+                .setNotAfter(Timestamps.of(issuance.latestEnd(identity, call)))
                 .build();
     }
 
     private io.pqtrust.api.ca.v1.Certificate answer(AnswerEnrollmentRequest request, CallContext call) {
-        KemChallenges.Answered answered = challenges.redeem(request.getId(), request.getAnswer());
+        KemChallenges.Answered answered = challenges.redeem(request.getId(), request.getAnswer(), call);
         StoredCertificate identity = issuance.requireStatedPossession(answered.request(), call);
         if (answered.serial().isPresent() == request.getCertificate().isEmpty()) {
             throw new ProblemException(
@@ -72,19 +72,26 @@ final class EnrollmentApi implements Api {
                             : "only a delegated identity signs its own KEM certificate");
         }
         PublicKey key = answered.request().publicKey();
-        return views.describeNew(answered.serial()
-                .map(serial -> register(
-                        identity,
-                        PkiFile.of(request.getCertificate().toByteArray())
-                                .chain()
-                                .getFirst(),
-                        key,
-                        serial))
-                .orElseGet(() -> issuance.issue(identity, key, call)));
+        return views.describeNew(
+                answered.serial()
+                        .map(serial -> register(
+                                identity,
+                                PkiFile.of(request.getCertificate().toByteArray())
+                                        .chain()
+                                        .getFirst(),
+                                key,
+                                serial,
+                                call))
+                        .orElseGet(() -> issuance.issue(identity, key, call)),
+                call);
     }
 
     private StoredCertificate register(
-            StoredCertificate identity, io.pqtrust.pki.x509.Certificate child, PublicKey key, Serial serial) {
+            StoredCertificate identity,
+            io.pqtrust.pki.x509.Certificate child,
+            PublicKey key,
+            Serial serial,
+            CallContext call) {
         if (!child.serial().equals(serial)) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION, "the certificate must have the challenge's serial, " + serial);
@@ -95,6 +102,6 @@ final class EnrollmentApi implements Api {
                     child + " holds an " + child.publicKey().algorithm()
                             + " key that is not the KEM key which answered the challenge");
         }
-        return issuance.register(identity, child);
+        return issuance.register(identity, child, call);
     }
 }

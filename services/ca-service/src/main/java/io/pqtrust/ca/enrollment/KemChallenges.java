@@ -9,6 +9,7 @@ import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.DatabaseLock;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.time.RetentionClock;
@@ -48,12 +49,13 @@ public final class KemChallenges {
     }
 
     /** Keeps only a hash of the right answer, so the database cannot give it away. */
-    Enrollment pose(CertificateRequest request, Optional<Serial> serial) {
+    Enrollment pose(CertificateRequest request, Optional<Serial> serial, CallContext call) {
         String id = HexFormat.of().formatHex(Randomness.bytes(16));
 
         Encapsulation challenge = request.publicKey().encapsulate();
         Instant expiry = clock.instant().plus(LIFETIME).truncatedTo(ChronoUnit.SECONDS);
         commits.add(
+                call,
                 "INSERT INTO kem_challenges (id, request, answer_hash, expires_at, serial) VALUES (?, ?, ?, ?, ?)",
                 id,
                 request.der(),
@@ -69,9 +71,9 @@ public final class KemChallenges {
     }
 
     /** Spends the challenge, and returns the request that it was posed for. The caller commits only if it is still unanswered. */
-    Answered redeem(String id, ByteString answer) {
+    Answered redeem(String id, ByteString answer, CallContext call) {
         Challenge challenge = commits.guard(
-                        DatabaseLock.onRow("SELECT FROM kem_challenges WHERE id = ?", id), () -> find(id))
+                        DatabaseLock.onRow("SELECT FROM kem_challenges WHERE id = ?", id), () -> find(id), call)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.UNKNOWN_CHALLENGE,
                         "this challenge is unknown, answered or expired; send the request again"));
@@ -79,7 +81,7 @@ public final class KemChallenges {
             throw new ProblemException(
                     ProblemCode.CHALLENGE_FAILED, "the answer is wrong, so it does not show that you hold the KEM key");
         }
-        commits.add("DELETE FROM kem_challenges WHERE id = ?", id);
+        commits.add(call, "DELETE FROM kem_challenges WHERE id = ?", id);
         return new Answered(CertificateRequest.decode(challenge.request().toByteArray()), challenge.serial());
     }
 

@@ -67,10 +67,10 @@ final class ErasureOrderApi implements Api {
                     "an order needs a channel's name, and may name up to " + MAX_RECORDS + " records");
         }
         FormerUser user =
-                users.guard(Serial.parse(request.getSerial()), call.caller().scope());
+                users.guard(Serial.parse(request.getSerial()), call.caller().scope(), call);
         List<String> records =
                 request.getRecordsList().stream().map(id -> ownedBy(user, id)).toList();
-        IssuerKey signer = signerFor(user);
+        IssuerKey signer = signerFor(user, call);
         VaultErasure order = VaultErasure.newBuilder()
                 .setCall(Call.newBuilder()
                         .setChannel(request.getChannel())
@@ -102,10 +102,12 @@ final class ErasureOrderApi implements Api {
     }
 
     /** The user's own issuer may have been revoked, or have expired, with the user. */
-    private IssuerKey signerFor(FormerUser user) {
-        return Stream.concat(Stream.of(issuers.named(user.newest().issuer())), issuers.allKeys().reversed().stream())
-                .filter(key -> registry.isListed(key.registration()))
-                .filter(key -> Problems.refusal(() -> registry.requireGood(key.registration()))
+    private IssuerKey signerFor(FormerUser user, CallContext call) {
+        return Stream.concat(
+                        Stream.of(issuers.named(user.newest().issuer(), call)),
+                        issuers.allKeys(call).reversed().stream())
+                .filter(key -> registry.isListed(key.registration(), call))
+                .filter(key -> Problems.refusal(() -> registry.requireGood(key.registration(), call))
                         .isEmpty())
                 .findFirst()
                 .orElseThrow(() -> new ProblemException(

@@ -36,7 +36,7 @@ final class CertificateHolders implements CertificateAuthenticator {
     public Optional<Caller> authenticate(ClientChain chain, CallContext call) {
         for (X509Certificate link : chain.certificates()) {
             // The first of ours answers for all above it. Any below it were signed by a key that we certified.
-            Optional<StoredCertificate> own = own(link);
+            Optional<StoredCertificate> own = own(link, call);
             if (own.isPresent()) {
                 requireGood(own.get(), call);
                 return link.equals(chain.leaf())
@@ -48,12 +48,12 @@ final class CertificateHolders implements CertificateAuthenticator {
         return Optional.empty();
     }
 
-    StoredCertificate certificateOf(Caller holder) {
-        return store.get(Serial.parse(holder.id().substring(PREFIX.length())));
+    StoredCertificate certificateOf(Caller holder, CallContext call) {
+        return store.get(Serial.parse(holder.id().substring(PREFIX.length())), call);
     }
 
     private void requireGood(StoredCertificate own, CallContext call) {
-        Problems.refusal(() -> registry.requireGood(own.registration())).ifPresent(problem -> {
+        Problems.refusal(() -> registry.requireGood(own.registration(), call)).ifPresent(problem -> {
             call.authenticatedAs(PREFIX + own.serial());
             throw new ProblemException(
                     ProblemCode.CLIENT_CERTIFICATE_REFUSED,
@@ -63,11 +63,11 @@ final class CertificateHolders implements CertificateAuthenticator {
     }
 
     /** Compares what was signed. Another CA can choose the same serial, and anyone can respell an ECDSA signature. */
-    private Optional<StoredCertificate> own(X509Certificate presented) {
+    private Optional<StoredCertificate> own(X509Certificate presented, CallContext call) {
         try {
             var signed = TBSCertificate.getInstance(presented.getTBSCertificate());
             return serial(presented)
-                    .flatMap(store::find)
+                    .flatMap(serial -> store.find(serial, call))
                     .filter(stored -> Certificate.getInstance(
                                     stored.certificate().der())
                             .getTBSCertificate()

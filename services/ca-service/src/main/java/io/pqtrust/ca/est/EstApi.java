@@ -66,21 +66,21 @@ final class EstApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(EstServiceGrpc.getGetCaCertsMethod(), (request, call) -> caCerts(request)),
+                Rpc.of(EstServiceGrpc.getGetCaCertsMethod(), (request, call) -> caCerts(request, call)),
                 Rpc.inserting(
                         EstServiceGrpc.getSimpleEnrollMethod(),
                         (request, call) -> answer(enroll(request, call), Optional.empty(), call)),
                 Rpc.inserting(EstServiceGrpc.getSimpleReenrollMethod(), (request, call) -> reenroll(request, call)));
     }
 
-    private EstCertificates caCerts(GetCaCertsRequest request) {
-        IssuerKey issuer =
-                issuers.named(IssuerKey.orDefault(label(request.getLabel()).issuer()));
-        return CertsOnly.of(registry.path(issuer.registration()));
+    private EstCertificates caCerts(GetCaCertsRequest request, CallContext call) {
+        IssuerKey issuer = issuers.named(
+                IssuerKey.orDefault(label(request.getLabel(), call).issuer()), call);
+        return CertsOnly.of(registry.path(issuer.registration(), call));
     }
 
     private StoredCertificate enroll(SimpleEnrollRequest request, CallContext call) {
-        Label label = label(request.getLabel());
+        Label label = label(request.getLabel(), call);
         if (call.caller().access() == Access.ACCESS_CODE) {
             EnrollmentCode code = codes.codeOf(call.caller());
             label.requireAgrees("the code", code.getIssuer(), code.getProfile());
@@ -92,8 +92,8 @@ final class EstApi implements Api {
 
     private EstCertificates reenroll(SimpleReenrollRequest request, CallContext call) {
         call.authenticatedAs(call.caller().id());
-        StoredCertificate old = holders.certificateOf(call.caller());
-        label(request.getLabel())
+        StoredCertificate old = holders.certificateOf(call.caller(), call);
+        label(request.getLabel(), call)
                 .requireAgrees(
                         "the client certificate", old.issuer(), old.metadata().profile());
         StoredCertificate next = renewal.renew(old, csr(request.getCsr()), call);
@@ -104,14 +104,14 @@ final class EstApi implements Api {
         return PkiFile.of(body.toByteArray()).request();
     }
 
-    private Label label(String text) {
-        return Label.parse(text, issuers, profiles);
+    private Label label(String text, CallContext call) {
+        return Label.parse(text, issuers, profiles, call);
     }
 
     /** Few EST clients show a warning, so the operator gets it too. */
     private EstCertificates answer(StoredCertificate issued, Optional<String> profileWarning, CallContext call) {
         EstCertificates.Builder answer = CertsOnly.of(List.of(issued.certificate())).toBuilder();
-        ValidityLimit.over(registry.path(issued.registration()))
+        ValidityLimit.over(registry.path(issued.registration(), call))
                 .flatMap(limit -> limit.warning(issued.certificate().notAfter()))
                 .or(() -> profileWarning)
                 .ifPresent(warning -> {

@@ -5,6 +5,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.profile.Profiles;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.Problems;
 
 /**
@@ -15,18 +16,18 @@ record Label(String issuer, String profile) {
     static final String DEFAULT_PROFILE = "tls-client";
 
     /** Reads {@code PROFILE}, {@code ISSUER} or {@code ISSUER.PROFILE}. Neither kind of name can hold a dot. */
-    static Label parse(String text, Issuers issuers, Profiles profiles) {
+    static Label parse(String text, Issuers issuers, Profiles profiles, CallContext call) {
         int dot = text.indexOf('.');
         if (dot >= 0) {
             return new Label(
                     text.substring(0, dot),
-                    profiles.named(text.substring(dot + 1)).name());
+                    profiles.named(text.substring(dot + 1), call).name());
         }
         if (text.isEmpty()) {
             return new Label("", "");
         }
         boolean issuer = issuers.names().contains(text);
-        boolean profile = Problems.refusal(() -> profiles.named(text)).isEmpty();
+        boolean profile = Problems.refusal(() -> profiles.named(text, call)).isEmpty();
         if (issuer && profile) {
             throw new ProblemException(
                     ProblemCode.AMBIGUOUS, text + " is an issuer and a profile; use the label ISSUER.PROFILE");

@@ -30,33 +30,34 @@ public final class Issuance {
         call.algorithm(request.key().algorithm());
         IssuerSnapshot issuer = switch (request) {
             case SigningKeyRequest signing ->
-                snapshots.active(signing.template().issuer());
+                snapshots.active(signing.template().issuer(), call);
             // The key that certified the identity, so that one CRL covers both.
-            case KemKeyRequest kem -> snapshots.over(kem.identity());
+            case KemKeyRequest kem -> snapshots.over(kem.identity(), call);
         };
         PreparedCertificate prepared = request.prepare(issuer);
-        keys.requireCertifiable(request);
+        keys.requireCertifiable(request, call);
         Registration signed = prepared.sign();
         return switch (request) {
             case SigningKeyRequest signing ->
                 store.saveAndAnnounce(
-                        signed, signing.metadata(issuer.key(), signed.ref().serial()));
-            case KemKeyRequest kem -> saveKem(signed, kem.identity());
+                        signed, signing.metadata(issuer.key(), signed.ref().serial()), call);
+            case KemKeyRequest kem -> saveKem(signed, kem.identity(), call);
         };
     }
 
     /** Refuses a template that its issuer could not sign now, whatever the key. Returns the rules that it was checked against. */
-    public IssuerSnapshot requireIssuable(CertificateTemplate template) {
-        IssuerSnapshot issuer = snapshots.active(template.issuer());
+    public IssuerSnapshot requireIssuable(CertificateTemplate template, CallContext call) {
+        IssuerSnapshot issuer = snapshots.active(template.issuer(), call);
         // The issuer's own key stands in for the one to come. Nothing is signed.
         issuer.prepare(SigningKeyRequest.of(template, issuer.key().certificate().publicKey())
                 .draft(issuer));
         return issuer;
     }
 
-    StoredCertificate saveKem(Registration kem, StoredCertificate identity) {
+    StoredCertificate saveKem(Registration kem, StoredCertificate identity, CallContext call) {
         return store.saveAndAnnounce(
                 kem.boundTo(identity.registration()),
-                identity.metadata().forKem(kem.ref().serial()));
+                identity.metadata().forKem(kem.ref().serial()),
+                call);
     }
 }

@@ -60,7 +60,7 @@ public final class KemIssuance {
                         () -> new ProblemException(
                                 ProblemCode.INVALID_REQUEST,
                                 "a KEM key's request needs a statement of possession (RFC 9883) that names the identity certificate"));
-        StoredCertificate identity = store.get(possessor.serial());
+        StoredCertificate identity = store.get(possessor.serial(), call);
         if (!identity.certificate().issuer().matches(possessor.issuer())) {
             throw new ProblemException(
                     ProblemCode.UNKNOWN_CERTIFICATE,
@@ -73,51 +73,56 @@ public final class KemIssuance {
     }
 
     /** Refuses an algorithm that this issuer would not certify as a user's KEM key. */
-    public void requireAllowed(IssuerSnapshot issuer, Algorithm kem) {
-        issuer.requireAllowed(profiles.named(ProfileRules.KEM), kem);
+    public void requireAllowed(IssuerSnapshot issuer, Algorithm kem, CallContext call) {
+        issuer.requireAllowed(profiles.named(ProfileRules.KEM, call), kem);
     }
 
     /** Refuses a key that could not be certified for this identity now. */
-    public void requireIssuable(StoredCertificate identity, PublicKey key) {
-        KemKeyRequest request = request(identity, key);
-        requireAllowed(snapshots.over(identity), key.algorithm());
-        keys.requireCertifiable(request);
+    public void requireIssuable(StoredCertificate identity, PublicKey key, CallContext call) {
+        KemKeyRequest request = request(identity, key, call);
+        requireAllowed(snapshots.over(identity, call), key.algorithm(), call);
+        keys.requireCertifiable(request, call);
     }
 
     /** Signs for a key that the identity's holder has shown possession of. */
     public StoredCertificate issue(StoredCertificate identity, PublicKey key, CallContext call) {
-        return issuance.issue(request(store.guardChain(identity), key), call);
+        return issuance.issue(request(store.guardChain(identity, call), key, call), call);
     }
 
     /** Signs with the key of a delegated identity that is in the CA's custody. */
-    public StoredCertificate issueDelegated(StoredCertificate identity, Signer identityKey, PublicKey key) {
-        return register(identity, request(identity, key).draft(notBefore()).sign(identity.certificate(), identityKey));
+    public StoredCertificate issueDelegated(
+            StoredCertificate identity, Signer identityKey, PublicKey key, CallContext call) {
+        return register(
+                identity,
+                request(identity, key, call).draft(notBefore()).sign(identity.certificate(), identityKey),
+                call);
     }
 
     /** Takes a certificate that a delegated identity signed for a key that its holder has shown possession of. */
-    public StoredCertificate register(StoredCertificate identity, Certificate child) {
-        requireIssuable(store.guardChain(identity), child.publicKey());
+    public StoredCertificate register(StoredCertificate identity, Certificate child, CallContext call) {
+        requireIssuable(store.guardChain(identity, call), child.publicKey(), call);
         Registration registration = identity.registration().child(child);
-        registry.requireGood(registration.boundTo(identity.registration())).requireKem();
-        if (child.notAfter().isAfter(latestEnd(identity).plus(IssuerKey.BACKDATING))
+        registry.requireGood(registration.boundTo(identity.registration()), call)
+                .requireKem();
+        if (child.notAfter().isAfter(latestEnd(identity, call).plus(IssuerKey.BACKDATING))
                 || child.notAfter().isAfter(identity.certificate().notAfter())) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
                     child + " would outlive its identity, or the validity of the profile kem");
         }
-        return issuance.saveKem(registration, identity);
+        return issuance.saveKem(registration, identity, call);
     }
 
     /** When a KEM certificate for this identity, made now, must end. */
-    public Instant latestEnd(StoredCertificate identity) {
+    public Instant latestEnd(StoredCertificate identity, CallContext call) {
         return Collections.min(List.of(
                 identity.certificate().notAfter(),
-                notBefore().plus(profiles.named(ProfileRules.KEM).validity())));
+                notBefore().plus(profiles.named(ProfileRules.KEM, call).validity())));
     }
 
-    private KemKeyRequest request(StoredCertificate identity, PublicKey key) {
-        registry.requireGood(identity.registration()).requireIdentity();
-        return new KemKeyRequest(identity, key, profiles.named(ProfileRules.KEM));
+    private KemKeyRequest request(StoredCertificate identity, PublicKey key, CallContext call) {
+        registry.requireGood(identity.registration(), call).requireIdentity();
+        return new KemKeyRequest(identity, key, profiles.named(ProfileRules.KEM, call));
     }
 
     private Instant notBefore() {

@@ -7,6 +7,7 @@ import io.pqtrust.ca.store.FormerUsers;
 import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.PublicKey;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.chain.Downgrades;
 import io.pqtrust.pki.chain.Supersession;
 import io.pqtrust.pki.status.Statuses;
@@ -33,7 +34,7 @@ final class KeyChecks {
     }
 
     /** The certificate commits only if its key is still not barred by then. */
-    void requireCertifiable(IssuanceRequest request) {
+    void requireCertifiable(IssuanceRequest request, CallContext call) {
         switch (request) {
             case SigningKeyRequest signing -> {
                 CertificateTemplate template = signing.template();
@@ -41,39 +42,40 @@ final class KeyChecks {
                 barred.requireUnbarred(
                         key,
                         new BarredKeys.Use(
-                                template.issuer(), template.profile().name(), template.subject(), template.altNames()));
-                template.continuedUser().ifPresent(user -> formerUsers.requireNewKey(user, key));
+                                template.issuer(), template.profile().name(), template.subject(), template.altNames()),
+                        call);
+                template.continuedUser().ifPresent(user -> formerUsers.requireNewKey(user, key, call));
             }
-            case KemKeyRequest kem -> requireMayEnroll(kem.identity(), kem.key());
+            case KemKeyRequest kem -> requireMayEnroll(kem.identity(), kem.key(), call);
         }
     }
 
-    void requireMayRenew(StoredCertificate renewed, PublicKey key) {
-        requireMayAsk(renewed, renewalChains.kems(renewed));
+    void requireMayRenew(StoredCertificate renewed, PublicKey key, CallContext call) {
+        requireMayAsk(renewed, renewalChains.kems(renewed), call);
         Downgrades.refuse(renewed.certificate().publicKey().algorithm(), key.algorithm());
     }
 
-    private void requireMayEnroll(StoredCertificate identity, PublicKey kem) {
+    private void requireMayEnroll(StoredCertificate identity, PublicKey kem, CallContext call) {
         List<StoredCertificate> earlier = renewalChains.kems(identity);
         earlier.stream()
                 .filter(old -> old.certificate().publicKey().equals(kem))
-                .forEach(old -> registry.status(old.registration().ref())
+                .forEach(old -> registry.status(old.registration().ref(), call)
                         .filter(status -> !Supersession.isStatedBy(status))
                         .ifPresent(
                                 status -> Statuses.requireActive(status, "this key's earlier " + old.certificate())));
-        requireMayAsk(identity, earlier);
+        requireMayAsk(identity, earlier, call);
         if (!earlier.isEmpty()) {
             Downgrades.refuse(earlier.getLast().certificate().publicKey().algorithm(), kem.algorithm());
         }
-        barred.requireUnbarred(kem, BarredKeys.Use.of(identity));
+        barred.requireUnbarred(kem, BarredKeys.Use.of(identity), call);
     }
 
     /** A barred key cannot vouch for another, and a new KEM certificate would take the place of one that is held. */
-    private void requireMayAsk(StoredCertificate signer, List<StoredCertificate> kems) {
-        barred.requireUnbarred(signer.certificate().publicKey(), BarredKeys.Use.of(signer));
+    private void requireMayAsk(StoredCertificate signer, List<StoredCertificate> kems, CallContext call) {
+        barred.requireUnbarred(signer.certificate().publicKey(), BarredKeys.Use.of(signer), call);
         kems.stream()
                 .filter(kem -> kem.certificate().notAfter().isAfter(clock.instant()))
-                .forEach(kem -> registry.status(kem.registration().ref())
+                .forEach(kem -> registry.status(kem.registration().ref(), call)
                         .filter(status -> status.getState() == State.STATE_HELD)
                         .ifPresent(status -> Statuses.requireActive(status, "this user's KEM " + kem.certificate())));
     }

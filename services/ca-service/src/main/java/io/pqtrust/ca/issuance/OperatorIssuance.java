@@ -50,7 +50,7 @@ public final class OperatorIssuance {
     /** The default profile applies if the order names none. */
     public Issued issue(Order order, String defaultProfile, CallContext call) {
         CertificateRequest csr = order.csr();
-        ProfileRules profile = profiles.named(order.profile().isEmpty() ? defaultProfile : order.profile());
+        ProfileRules profile = profiles.named(order.profile().isEmpty() ? defaultProfile : order.profile(), call);
         List<AltName> altNames = order.altNames().isEmpty()
                 ? csr.allAltNames(Optional.empty())
                 : order.altNames().stream().map(AltName::requested).toList();
@@ -61,9 +61,9 @@ public final class OperatorIssuance {
         }
         var template = new CertificateTemplate(
                 profile, order.issuer(), csr.subject(), altNames, profile.validity(order.validity()));
-        authorize(template, call.caller());
+        authorize(template, call.caller(), call);
         if (!order.validity().isEmpty()) {
-            IssuerSnapshot issuer = snapshots.active(template.issuer());
+            IssuerSnapshot issuer = snapshots.active(template.issuer(), call);
             ValidityLimit.of(issuer.path()).requireAllows(issuer.notBefore().plus(template.validity()));
         }
         if (!order.altNames().isEmpty()) {
@@ -73,18 +73,19 @@ public final class OperatorIssuance {
     }
 
     /** The template for names that an operator has typed. It is not yet authorised. */
-    public CertificateTemplate template(String profile, String issuer, String subject, List<String> altNames) {
+    public CertificateTemplate template(
+            String profile, String issuer, String subject, List<String> altNames, CallContext call) {
         return CertificateTemplate.of(
-                profiles.named(profile), issuer, subject.isBlank() ? Name.EMPTY : Name.parse(subject), altNames);
+                profiles.named(profile, call), issuer, subject.isBlank() ? Name.EMPTY : Name.parse(subject), altNames);
     }
 
     /** Returns the template, if the operator may ask for it. */
-    public CertificateTemplate authorize(CertificateTemplate template, Caller caller) {
+    public CertificateTemplate authorize(CertificateTemplate template, Caller caller, CallContext call) {
         template.requireWithin(caller.scope());
         // A root's leaf escapes every intermediate's constraints, and no intermediate's revocation ends it.
         if (caller.access() == Access.ACCESS_REGISTRAR
                 && !caller.scope().issuers().contains(template.issuer())
-                && issuers.active(template.issuer()).certificate().isSelfIssued()) {
+                && issuers.active(template.issuer(), call).certificate().isSelfIssued()) {
             throw new ProblemException(
                     ProblemCode.FORBIDDEN,
                     "the issuer " + template.issuer()

@@ -40,8 +40,8 @@ public final class Renewal {
     public StoredCertificate renew(StoredCertificate named, CertificateRequest csr, CallContext call) {
         PublicKey key = SigningKeyRequest.provenKey(csr, call);
         RequestedNames.requireKept(csr, named);
-        StoredCertificate renewed = store.guardChain(named);
-        Optional<StoredCertificate> successor = renewed.renewedBy().map(store::get);
+        StoredCertificate renewed = store.guardChain(named, call);
+        Optional<StoredCertificate> successor = renewed.renewedBy().map(serial -> store.get(serial, call));
         if (successor.isPresent()) {
             return successor
                     .filter(next -> next.certificate().publicKey().equals(key))
@@ -51,16 +51,20 @@ public final class Renewal {
                                     + successor.get().serial()
                                     + "; if not by you, revoke this one for key-compromise"));
         }
-        registry.requireGood(renewed.registration());
-        ProfileRules profile = renewableProfile(renewed);
-        keys.requireMayRenew(renewed, key);
+        registry.requireGood(renewed.registration(), call);
+        ProfileRules profile = renewableProfile(renewed, call);
+        keys.requireMayRenew(renewed, key, call);
         Certificate old = renewed.certificate();
         var template = new CertificateTemplate(
-                profile, renewed.issuer(), renewed.metadata().holder(), old.altNames(), validity(renewed, profile));
+                profile,
+                renewed.issuer(),
+                renewed.metadata().holder(),
+                old.altNames(),
+                validity(renewed, profile, call));
         StoredCertificate next = issuance.issue(
                 new SigningKeyRequest(template, key, old.userId().orElseGet(UUID::randomUUID), Optional.of(renewed)),
                 call);
-        store.noteRenewal(renewed, next);
+        store.noteRenewal(renewed, next, call);
         return next;
     }
 
@@ -68,9 +72,9 @@ public final class Renewal {
      * A renewal is valid for no longer than the profile allows, or than any earlier certificate of its chain was. One that
      * the expiry of a CA shortened does not count.
      */
-    private Duration validity(StoredCertificate renewed, ProfileRules profile) {
+    private Duration validity(StoredCertificate renewed, ProfileRules profile, CallContext call) {
         return store.renewalChain(renewed).stream()
-                .filter(member -> ValidityLimit.over(registry.path(member.registration()))
+                .filter(member -> ValidityLimit.over(registry.path(member.registration(), call))
                         .flatMap(limit -> limit.warning(member.certificate().notAfter()))
                         .isEmpty())
                 .map(member -> Duration.between(
@@ -78,7 +82,7 @@ public final class Renewal {
                 .reduce(profile.validity(), BinaryOperator.minBy(Comparator.naturalOrder()));
     }
 
-    private ProfileRules renewableProfile(StoredCertificate renewed) {
+    private ProfileRules renewableProfile(StoredCertificate renewed, CallContext call) {
         if (renewed.isAuthority() || renewed.certificate().isBound()) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
@@ -92,7 +96,7 @@ public final class Renewal {
                     "the profile of " + renewed.certificate()
                             + " was lost when the CA was restored; ask a registrar for a new certificate");
         }
-        ProfileRules profile = profiles.named(renewed.metadata().profile());
+        ProfileRules profile = profiles.named(renewed.metadata().profile(), call);
         if (profile.toProto().getForbidRenewal()) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,

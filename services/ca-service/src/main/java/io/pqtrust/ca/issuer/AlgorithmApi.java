@@ -44,17 +44,17 @@ final class AlgorithmApi implements Api {
 
     private AlgorithmEntry get(GetAlgorithmRequest request, CallContext call) {
         Algorithm algorithm = Catalogue.named(request.getName());
-        IssuerPolicies.AlgorithmPolicy algorithmPolicy = algorithmPolicy(request.getIssuer());
+        IssuerPolicies.AlgorithmPolicy algorithmPolicy = algorithmPolicy(request.getIssuer(), call);
         return AlgorithmEntries.of(algorithm)
                 .setIssuable(Problems.verification(() -> {
                     algorithmPolicy.require(algorithm);
-                    profiles.requirePermitted(request.getProfile(), algorithm);
+                    profiles.requirePermitted(request.getProfile(), algorithm, call);
                 }))
                 .build();
     }
 
     private ListAlgorithmsResponse list(ListAlgorithmsRequest request, CallContext call) {
-        IssuerPolicies.AlgorithmPolicy algorithmPolicy = algorithmPolicy(request.getIssuer());
+        IssuerPolicies.AlgorithmPolicy algorithmPolicy = algorithmPolicy(request.getIssuer(), call);
         return ListAlgorithmsResponse.newBuilder()
                 .addAllAlgorithms(Catalogue.all().stream()
                         .map(algorithm -> describe(algorithm, algorithmPolicy))
@@ -64,8 +64,8 @@ final class AlgorithmApi implements Api {
                 .build();
     }
 
-    private IssuerPolicies.AlgorithmPolicy algorithmPolicy(String issuer) {
-        return policies.algorithmPolicy(issuers.named(IssuerKey.orDefault(issuer)));
+    private IssuerPolicies.AlgorithmPolicy algorithmPolicy(String issuer, CallContext call) {
+        return policies.algorithmPolicy(issuers.named(IssuerKey.orDefault(issuer), call), call);
     }
 
     private static AlgorithmEntry describe(Algorithm algorithm, IssuerPolicies.AlgorithmPolicy algorithmPolicy) {

@@ -47,11 +47,12 @@ final class ChainImport {
 
     void install(String name, PkiFile file, CallContext call) {
         issuers.lock();
-        Issuers.Row row = issuers.row(name).requireInService();
+        Issuers.Row row = issuers.row(name, call).requireInService();
         List<Certificate> chain = file.chain();
         Certificate own = chain.getFirst();
         if (row.current()
-                .filter(current -> issuers.withSerial(current).certificate().equals(own))
+                .filter(current ->
+                        issuers.withSerial(current, call).certificate().equals(own))
                 .isPresent()) {
             return;
         }
@@ -61,15 +62,15 @@ final class ChainImport {
                         "the issuer " + name
                                 + " has no key that waits for a certificate; roll it over to an outside CA first"));
         requireUsable(chain, waiting.request());
-        issuerKeys.requireUnused(own.subject());
+        issuerKeys.requireUnused(own.subject(), call);
         barred.requireUnbarred(
-                own.publicKey(), new BarredKeys.Use(name, ProfileRules.AUTHORITY, own.subject(), own.altNames()));
+                own.publicKey(), new BarredKeys.Use(name, ProfileRules.AUTHORITY, own.subject(), own.altNames()), call);
 
         Registration link = Registration.root(chain.getLast());
         for (Certificate below : chain.reversed().subList(1, chain.size())) {
-            keepAncestor(link);
+            keepAncestor(link, call);
             link = link.child(below);
-            if (store.registration(link.ref())
+            if (store.registration(link.ref(), call)
                     .filter(known -> !known.certificate().equals(below))
                     .isPresent()) {
                 throw new ProblemException(
@@ -78,13 +79,14 @@ final class ChainImport {
                                 + " to two certificates; have that for " + below.subject() + " signed with another");
             }
         }
-        registry.requireGood(link);
+        registry.requireGood(link, call);
         IssuerKeyFactory.noteRoot(chain.getLast(), call);
         issuers.addKey(
                 name,
                 Optional.empty(),
                 link,
-                new Signers.GeneratedKey(keys.open(own.publicKey(), waiting.handle()), waiting.handle()));
+                new Signers.GeneratedKey(keys.open(own.publicKey(), waiting.handle()), waiting.handle()),
+                call);
     }
 
     private void requireUsable(List<Certificate> chain, CertificateRequest request) {
@@ -130,12 +132,12 @@ final class ChainImport {
         });
     }
 
-    private void keepAncestor(Registration ancestor) {
+    private void keepAncestor(Registration ancestor, CallContext call) {
         // The store may remember an ancestor from an import that was then refused, so its knowing one proves no row.
-        if (store.find(ancestor.ref()).isEmpty()) {
-            store.saveAndAnnounceOutside(ancestor);
+        if (store.find(ancestor.ref(), call).isEmpty()) {
+            store.saveAndAnnounceOutside(ancestor, call);
         }
-        if (!store.registration(ancestor.ref()).orElseThrow().equals(ancestor)) {
+        if (!store.registration(ancestor.ref(), call).orElseThrow().equals(ancestor)) {
             throw new ProblemException(
                     ProblemCode.ALREADY_EXISTS,
                     "another " + ancestor.certificate() + " of "

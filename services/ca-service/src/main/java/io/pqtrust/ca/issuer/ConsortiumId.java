@@ -1,6 +1,7 @@
 package io.pqtrust.ca.issuer;
 
 import io.pqtrust.kit.StartupException;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.trust.Consortium;
@@ -20,11 +21,14 @@ public final class ConsortiumId {
                     "The consortium is not set, or not valid: " + problem.detail() + ".",
                     "Set PQTRUST_CONSORTIUM to the id in the consortium's trust list.");
         });
-        trustLists.newest().filter(list -> !list.id().equals(id)).ifPresent(list -> {
-            throw new StartupException(
-                    "The consortium is set to " + id + ", but the trust list is for " + list.id() + ".",
-                    "Set PQTRUST_CONSORTIUM to " + list.id() + ".");
-        });
+        trustLists
+                .newest(CallContext.internal())
+                .filter(list -> !list.id().equals(id))
+                .ifPresent(list -> {
+                    throw new StartupException(
+                            "The consortium is set to " + id + ", but the trust list is for " + list.id() + ".",
+                            "Set PQTRUST_CONSORTIUM to " + list.id() + ".");
+                });
     }
 
     public String value() {

@@ -66,22 +66,22 @@ final class IssuerApi implements Api {
                 Rpc.of(IssuerServiceGrpc.getRetireIssuerMethod(), this::retire),
                 Rpc.of(
                         IssuerServiceGrpc.getGetIssuerCertificateMethod(),
-                        (request, call) ->
-                                pem(List.of(issuers.named(request.getName()).certificate()))),
+                        (request, call) -> pem(
+                                List.of(issuers.named(request.getName(), call).certificate()))),
                 Rpc.of(
                         IssuerServiceGrpc.getGetCrossCertificatesMethod(),
-                        (request, call) -> pem(rollover.crossCertificates(request.getName()))));
+                        (request, call) -> pem(rollover.crossCertificates(request.getName(), call))));
     }
 
     private IssuerDetails create(CreateIssuerRequest request, CallContext call) {
         call.caller().scope().requireEverything("make an issuer");
         creation.create(request, call);
-        return views.describe(request.getName());
+        return views.describe(request.getName(), call);
     }
 
     private IssuerDetails get(GetIssuerRequest request, CallContext call) {
         call.caller().scope().require(request.getName());
-        return views.describe(request.getName());
+        return views.describe(request.getName(), call);
     }
 
     private ListIssuersResponse list(ListIssuersRequest request, CallContext call) {
@@ -91,7 +91,7 @@ final class IssuerApi implements Api {
         page.items(fetched).stream()
                 .map(Issuers.Listed::name)
                 .filter(call.caller().scope()::covers)
-                .forEach(name -> response.addIssuers(views.summarise(name)));
+                .forEach(name -> response.addIssuers(views.summarise(name, call)));
         page.nextCursor(fetched, Issuers.Listed::number).ifPresent(response::setNextCursor);
         return response.build();
     }
@@ -100,7 +100,8 @@ final class IssuerApi implements Api {
         if (!request.hasPolicy()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the policy is missing");
         }
-        return change(request.getName(), call.caller(), () -> policies.set(request.getName(), request.getPolicy()));
+        return change(
+                request.getName(), call.caller(), () -> policies.set(request.getName(), request.getPolicy()), call);
     }
 
     private IssuerDetails importChain(ImportIssuerChainRequest request, CallContext call) {
@@ -109,27 +110,28 @@ final class IssuerApi implements Api {
                 request.getName(),
                 call.caller(),
                 () -> imports.install(
-                        request.getName(), PkiFile.of(request.getChain().toByteArray()), call));
+                        request.getName(), PkiFile.of(request.getChain().toByteArray()), call),
+                call);
     }
 
     private IssuerDetails rollOver(RollOverIssuerRequest request, CallContext call) {
         call.caller().scope().requireEverything("give an issuer a key");
-        return change(request.getName(), call.caller(), () -> rollover.rollOver(request, call));
+        return change(request.getName(), call.caller(), () -> rollover.rollOver(request, call), call);
     }
 
     private IssuerDetails retire(RetireIssuerRequest request, CallContext call) {
-        return change(request.getName(), call.caller(), () -> issuers.retire(request.getName()));
+        return change(request.getName(), call.caller(), () -> issuers.retire(request.getName()), call);
     }
 
-    private IssuerDetails change(String name, Caller caller, Runnable change) {
+    private IssuerDetails change(String name, Caller caller, Runnable change, CallContext call) {
         caller.scope().require(name);
         if (!caller.scope().names().equals(NamePatterns.ANY)
                 || !caller.scope().profiles().isEmpty()) {
             caller.scope().requireEverything("change an issuer, which certifies other names and profiles too");
         }
-        issuers.row(name);
+        issuers.row(name, call);
         change.run();
-        return views.describe(name);
+        return views.describe(name, call);
     }
 
     private static GetIssuerCertificateResponse pem(List<io.pqtrust.pki.x509.Certificate> certificates) {

@@ -93,7 +93,8 @@ final class IssuerBootstrap implements InitializingBean {
                         .setValidity(settings.issuerValidity())
                         .build(),
                 CallContext.internal());
-        Certificate root = issuers.named(IssuerCreation.ROOT).certificate();
+        Certificate root =
+                issuers.named(IssuerCreation.ROOT, CallContext.internal()).certificate();
         log.addOwn(
                 "CreateIssuer",
                 IssuerKeyFactory.ROOT_FIELD + "=" + Sha256.hex(root.der()) + " name=" + IssuerCreation.ROOT);

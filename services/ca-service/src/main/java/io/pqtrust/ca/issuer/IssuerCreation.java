@@ -42,9 +42,9 @@ final class IssuerCreation {
         if (request.getRoot()) {
             keys.root(wanted, call);
         } else if (request.getExternal()) {
-            keys.requestFromOutside(wanted);
+            keys.requestFromOutside(wanted, call);
         } else {
-            keys.under(issuers.active(request.getParent().isEmpty() ? ROOT : request.getParent()), wanted);
+            keys.under(issuers.active(request.getParent().isEmpty() ? ROOT : request.getParent(), call), wanted, call);
         }
     }
 

@@ -63,12 +63,12 @@ final class IssuerKeyFactory {
     }
 
     IssuerKey root(KeySpec wanted, CallContext call) {
-        Signers.GeneratedKey key = generate(wanted);
+        Signers.GeneratedKey key = generate(wanted, call);
         Certificate root = draft(wanted, key, OptionalInt.empty(), ROOT_DAYS)
                 .conforming(List.of())
                 .selfSign(key.signer());
         noteRoot(root, call);
-        return issuers.addKey(wanted.issuer(), Optional.empty(), Registration.root(root), key);
+        return issuers.addKey(wanted.issuer(), Optional.empty(), Registration.root(root), key, call);
     }
 
     /** Until a trust list names it, only the audit log tells an operator's root from an intruder's. */
@@ -76,26 +76,26 @@ final class IssuerKeyFactory {
         call.audit(ROOT_FIELD, Sha256.hex(root.der()));
     }
 
-    IssuerKey under(IssuerKey parent, KeySpec wanted) {
+    IssuerKey under(IssuerKey parent, KeySpec wanted, CallContext call) {
         Records.requireCertificateFits(
                 wanted.algorithm(), parent.signer().publicKey().algorithm());
-        Signers.GeneratedKey key = generate(wanted);
+        Signers.GeneratedKey key = generate(wanted, call);
         // Where it can, one more CA may follow, so that a user's identity can sign that user's KEM certificate.
         OptionalInt pathLength = OptionalInt.of(Math.clamp(parent.certificate().pathLength() - 1L, 0, 1));
         Registration signed = snapshots
-                .of(parent)
+                .of(parent, call)
                 .prepare(draft(wanted, key, pathLength, INTERMEDIATE_DAYS)
                         .underPolicies(CertificatePolicy.passedOnBy(parent.certificate())))
                 .sign();
-        return issuers.addKey(wanted.issuer(), Optional.of(parent), signed, key);
+        return issuers.addKey(wanted.issuer(), Optional.of(parent), signed, key, call);
     }
 
-    void requestFromOutside(KeySpec wanted) {
+    void requestFromOutside(KeySpec wanted, CallContext call) {
         if (wanted.validity().isPresent()) {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST, "the outside CA chooses the validity, so give none");
         }
-        Signers.GeneratedKey key = generate(wanted);
+        Signers.GeneratedKey key = generate(wanted, call);
         issuers.await(
                 wanted.issuer(),
                 new Issuers.PendingKey(
@@ -103,8 +103,8 @@ final class IssuerKeyFactory {
     }
 
     /** Two keys of one name would leave a verifier to guess which of their CRLs covers a certificate. */
-    void requireUnused(Name subject) {
-        issuers.allKeys().stream()
+    void requireUnused(Name subject, CallContext call) {
+        issuers.allKeys(call).stream()
                 .filter(key -> key.certificate().subject().matches(subject))
                 .findFirst()
                 .ifPresent(key -> {
@@ -115,13 +115,14 @@ final class IssuerKeyFactory {
                 });
     }
 
-    private Signers.GeneratedKey generate(KeySpec wanted) {
+    private Signers.GeneratedKey generate(KeySpec wanted, CallContext call) {
         policies.requireOwnAlgorithm(
                 wanted.issuer(),
                 wanted.algorithm(),
-                issuers.row(wanted.issuer()).keys().isEmpty());
-        requireUnused(wanted.subject());
-        return keys.generate(wanted.algorithm());
+                issuers.row(wanted.issuer(), call).keys().isEmpty(),
+                call);
+        requireUnused(wanted.subject(), call);
+        return keys.generate(wanted.algorithm(), call);
     }
 
     private CertificateDraft draft(KeySpec wanted, Signers.GeneratedKey key, OptionalInt pathLength, int usualDays) {

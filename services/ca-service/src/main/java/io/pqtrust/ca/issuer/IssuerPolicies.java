@@ -5,6 +5,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.IssuerPolicy;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.trust.TrustLists;
@@ -43,18 +44,19 @@ public final class IssuerPolicies {
         }
     }
 
-    public AlgorithmPolicy algorithmPolicy(IssuerKey issuer) {
+    public AlgorithmPolicy algorithmPolicy(IssuerKey issuer, CallContext call) {
         return new AlgorithmPolicy(
                 issuer.signer().publicKey().algorithm(),
-                byIssuer.get(issuer.name(), name -> rules(issuers.row(name).policy(), "the issuer " + name)),
-                trustLists.newest());
+                byIssuer.get(
+                        issuer.name(), name -> rules(issuers.row(name, call).policy(), "the issuer " + name), call),
+                trustLists.newest(call));
     }
 
     /** Refuses an algorithm for a key of the issuer's own. */
-    void requireOwnAlgorithm(String issuer, Algorithm algorithm, boolean isNew) {
-        rules(issuers.row(issuer).policy(), (isNew ? "the new issuer " : "the issuer ") + issuer)
+    void requireOwnAlgorithm(String issuer, Algorithm algorithm, boolean isNew, CallContext call) {
+        rules(issuers.row(issuer, call).policy(), (isNew ? "the new issuer " : "the issuer ") + issuer)
                 .requireAllowance(algorithm);
-        trustLists.newest().ifPresent(list -> list.trust().requireAllowed(algorithm));
+        trustLists.newest(call).ifPresent(list -> list.trust().requireAllowed(algorithm));
     }
 
     /** Stores each algorithm under its own name, whichever alias it was given by. */

@@ -3,6 +3,7 @@ package io.pqtrust.ca.issuer;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.pki.chain.Chain;
@@ -39,22 +40,23 @@ public final class IssuerSnapshots {
     }
 
     /** For the current key of an issuer that is not retired. */
-    public IssuerSnapshot active(String issuer) {
-        return of(issuers.active(issuer));
+    public IssuerSnapshot active(String issuer, CallContext call) {
+        return of(issuers.active(issuer, call), call);
     }
 
     /** For the key that states a certificate's status, if its issuer is not retired. */
-    public IssuerSnapshot over(StoredCertificate certificate) {
-        issuers.active(certificate.issuer());
-        return of(issuers.authorityOver(certificate));
+    public IssuerSnapshot over(StoredCertificate certificate, CallContext call) {
+        issuers.active(certificate.issuer(), call);
+        return of(issuers.authorityOver(certificate, call), call);
     }
 
-    public IssuerSnapshot of(IssuerKey key) {
-        Chain chain = verifiedChains.get(key.registration(), registry::verify);
+    public IssuerSnapshot of(IssuerKey key, CallContext call) {
+        Chain chain = verifiedChains.get(key.registration(), leaf -> registry.verify(leaf, call), call);
         Map<CertificateRef, Status> statuses = new HashMap<>();
         chain.dependencies()
-                .forEach(link -> registry.status(link.ref()).ifPresent(status -> statuses.put(link.ref(), status)));
+                .forEach(link ->
+                        registry.status(link.ref(), call).ifPresent(status -> statuses.put(link.ref(), status)));
         return new IssuerSnapshot(
-                key, chain, Map.copyOf(statuses), policies.algorithmPolicy(key), address, clock.instant());
+                key, chain, Map.copyOf(statuses), policies.algorithmPolicy(key, call), address, clock.instant());
     }
 }

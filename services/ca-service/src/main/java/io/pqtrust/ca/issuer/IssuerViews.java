@@ -6,6 +6,7 @@ import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.CertificateViews;
 import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.kit.call.CallContext;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
@@ -24,17 +25,18 @@ final class IssuerViews {
         this.views = views;
     }
 
-    IssuerDetails describe(String name) {
-        return describe(name, views::describe);
+    IssuerDetails describe(String name, CallContext call) {
+        return describe(name, stored -> views.describe(stored, call), call);
     }
 
     /** Leaves the chain out, for a list. */
-    IssuerDetails summarise(String name) {
-        return describe(name, views::summarise);
+    IssuerDetails summarise(String name, CallContext call) {
+        return describe(name, stored -> views.summarise(stored, call), call);
     }
 
-    private IssuerDetails describe(String name, Function<StoredCertificate, io.pqtrust.api.ca.v1.Certificate> view) {
-        Issuers.Row row = issuers.row(name);
+    private IssuerDetails describe(
+            String name, Function<StoredCertificate, io.pqtrust.api.ca.v1.Certificate> view, CallContext call) {
+        Issuers.Row row = issuers.row(name, call);
         var details = IssuerDetails.newBuilder()
                 .setName(name)
                 .setPolicy(row.policy())
@@ -46,14 +48,14 @@ final class IssuerViews {
                                         ? IssuerState.ISSUER_STATE_WAITING
                                         : IssuerState.ISSUER_STATE_ACTIVE);
         row.current()
-                .map(store::get)
+                .map(serial -> store.get(serial, call))
                 .ifPresent(current -> details.setCertificate(view.apply(current))
-                        .setRootListed(registry.isListed(current.registration()))
+                        .setRootListed(registry.isListed(current.registration(), call))
                         .setExternal(!current.registration().isRoot()
                                 && current.metadata().authority().equals(current.serial())));
         row.keys().stream()
                 .limit(Math.max(0, row.keys().size() - 1))
-                .forEach(key -> details.addEarlier(views.summarise(store.get(key))));
+                .forEach(key -> details.addEarlier(views.summarise(store.get(key, call), call)));
         row.waiting().ifPresent(waiting -> details.setCsr(waiting.request().pem()));
         return details.build();
     }

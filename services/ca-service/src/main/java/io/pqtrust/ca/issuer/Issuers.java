@@ -10,6 +10,7 @@ import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.IssuerKeyStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.sealing.SealedColumn;
@@ -77,54 +78,56 @@ public final class Issuers {
     }
 
     /** The issuer's current key, whether or not it may still issue. */
-    public IssuerKey named(String name) {
-        return current(row(name));
+    public IssuerKey named(String name, CallContext call) {
+        return current(row(name, call), call);
     }
 
     /** The current key of an issuer that is not retired. An empty name picks the default. */
-    public IssuerKey active(String name) {
-        return current(row(IssuerKey.orDefault(name)).requireInService());
+    public IssuerKey active(String name, CallContext call) {
+        return current(row(IssuerKey.orDefault(name), call).requireInService(), call);
     }
 
-    public IssuerKey generation(String name, int generation) {
-        List<Serial> all = row(name).keys();
+    public IssuerKey generation(String name, int generation, CallContext call) {
+        List<Serial> all = row(name, call).keys();
         if (generation < 1 || generation > all.size()) {
             throw new ProblemException(
                     ProblemCode.UNKNOWN_ISSUER,
                     "the issuer " + name + " has no key of generation " + Integer.toUnsignedString(generation));
         }
-        return withSerial(all.get(generation - 1));
+        return withSerial(all.get(generation - 1), call);
     }
 
     /** The key that states a certificate's status. */
-    public IssuerKey authorityOver(StoredCertificate certificate) {
-        return withSerial(certificate.metadata().authority());
+    public IssuerKey authorityOver(StoredCertificate certificate, CallContext call) {
+        return withSerial(certificate.metadata().authority(), call);
     }
 
-    public IssuerKey withSerial(Serial serial) {
+    public IssuerKey withSerial(Serial serial, CallContext call) {
         IssuerKey issuer = opened.get(serial);
         if (issuer == null) {
-            issuer = open(serial);
+            issuer = open(serial, call);
             opened.put(serial, issuer);
         }
         return issuer;
     }
 
     /** Every key of every issuer, oldest first. */
-    public List<IssuerKey> allKeys() {
-        return keyStore.certificates().keySet().stream().map(this::withSerial).toList();
+    public List<IssuerKey> allKeys(CallContext call) {
+        return keyStore.certificates(call).keySet().stream()
+                .map(serial -> withSerial(serial, call))
+                .toList();
     }
 
     /** The key that this certificate is for, if it is one of this CA's. */
     public Optional<IssuerKey> key(CertificateRef certificate) {
-        return allKeys().stream()
+        return allKeys(CallContext.internal()).stream()
                 .filter(key -> key.registration().ref().equals(certificate))
                 .findFirst();
     }
 
     /** Refuses a serial that outside CAs gave to several keys, and takes an alias for the serial that its key is stored under. */
-    public Serial resolve(Serial named) {
-        List<IssuerKey> keys = allKeys().stream()
+    public Serial resolve(Serial named, CallContext call) {
+        List<IssuerKey> keys = allKeys(call).stream()
                 .filter(key -> key.registration().ref().serial().equals(named)
                         || key.registration().ref().alias().equals(named))
                 .toList();
@@ -146,8 +149,8 @@ public final class Issuers {
                 .list();
     }
 
-    Row row(String name) {
-        return rows.get(name, this::read);
+    Row row(String name, CallContext call) {
+        return rows.get(name, this::read, call);
     }
 
     @Bean
@@ -204,11 +207,17 @@ public final class Issuers {
     }
 
     /** Makes a certified key the issuer's current one. Without a parent here, it answers for its own status. */
-    IssuerKey addKey(String name, Optional<IssuerKey> parent, Registration registration, Signers.GeneratedKey key) {
-        Row before = row(name);
+    IssuerKey addKey(
+            String name,
+            Optional<IssuerKey> parent,
+            Registration registration,
+            Signers.GeneratedKey key,
+            CallContext call) {
+        Row before = row(name, call);
         CertificateRef ref = registration.ref();
         // Outside CAs choose their own serials, and many count from 1.
-        Serial serial = parent.isEmpty() && certificates.find(ref.serial()).isPresent() ? ref.alias() : ref.serial();
+        Serial serial =
+                parent.isEmpty() && certificates.find(ref.serial(), call).isPresent() ? ref.alias() : ref.serial();
         var issuer = new IssuerKey(name, before.keys().size() + 1, serial, registration, key.signer());
         StoredCertificate stored = certificates.saveAndAnnounce(
                 registration,
@@ -217,8 +226,9 @@ public final class Issuers {
                                 ProfileRules.AUTHORITY,
                                 issuer.serial(),
                                 issuer.certificate().subject(),
-                                false));
-        before.current().ifPresent(old -> certificates.noteRenewal(certificates.get(old), stored));
+                                false),
+                call);
+        before.current().ifPresent(old -> certificates.noteRenewal(certificates.get(old, call), stored, call));
         keyStore.add(
                 serial,
                 name,
@@ -250,16 +260,18 @@ public final class Issuers {
                 .update();
     }
 
-    private IssuerKey current(Row row) {
-        return withSerial(row.current()
-                .orElseThrow(() -> new ProblemException(
-                        ProblemCode.MISSING_DEPENDENCY,
-                        "the issuer " + row.name()
-                                + " waits for its certificate; import the chain that the outside CA signed")));
+    private IssuerKey current(Row row, CallContext call) {
+        return withSerial(
+                row.current()
+                        .orElseThrow(() -> new ProblemException(
+                                ProblemCode.MISSING_DEPENDENCY,
+                                "the issuer " + row.name()
+                                        + " waits for its certificate; import the chain that the outside CA signed")),
+                call);
     }
 
-    private IssuerKey open(Serial serial) {
-        Registration registration = certificates.get(serial).registration();
+    private IssuerKey open(Serial serial, CallContext call) {
+        Registration registration = certificates.get(serial, call).registration();
         IssuerKeyStore.Stored key = keyStore.get(serial);
         return new IssuerKey(
                 key.issuer(),

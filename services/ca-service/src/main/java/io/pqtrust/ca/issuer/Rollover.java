@@ -52,7 +52,7 @@ final class Rollover {
                     ProblemCode.INVALID_REQUEST, "a key that an outside CA signs has no parent here");
         }
         issuers.lock();
-        IssuerKey old = issuers.active(request.getName());
+        IssuerKey old = issuers.active(request.getName(), call);
         var wanted = new IssuerKeyFactory.KeySpec(
                 old.name(),
                 request.getSubject().isBlank() ? nextSubject(old) : Name.parse(request.getSubject()),
@@ -60,31 +60,31 @@ final class Rollover {
                         ? old.signer().publicKey().algorithm()
                         : Catalogue.named(request.getAlgorithm()),
                 request.getValidity());
-        IssuerKey signer = issuers.authorityOver(store.get(old.serial()));
+        IssuerKey signer = issuers.authorityOver(store.get(old.serial(), call), call);
         boolean asBefore = request.getParent().isEmpty() && !request.getExternal();
         boolean external = request.getExternal()
                 || (asBefore && !old.registration().isRoot() && signer.serial().equals(old.serial()));
         Optional<Issuers.PendingKey> waiting =
-                issuers.row(old.name()).waiting().filter(key -> !request.getReplaceWaiting());
+                issuers.row(old.name(), call).waiting().filter(key -> !request.getReplaceWaiting());
         if (waiting.isPresent()) {
             requireSame(waiting.get().request(), wanted, external);
         } else if (asBefore && old.registration().isRoot()) {
-            certifyEachOther(old, keys.root(wanted, call));
+            certifyEachOther(old, keys.root(wanted, call), call);
         } else if (external) {
-            keys.requestFromOutside(wanted);
+            keys.requestFromOutside(wanted, call);
         } else {
-            IssuerKey parent = issuers.active(asBefore ? signer.name() : request.getParent());
-            requireStillAnchors(old, parent);
-            keys.under(parent, wanted);
+            IssuerKey parent = issuers.active(asBefore ? signer.name() : request.getParent(), call);
+            requireStillAnchors(old, parent, call);
+            keys.under(parent, wanted, call);
         }
     }
 
     /** The certificates by which a root's keys vouch for each other, as far as they are good now. */
-    List<Certificate> crossCertificates(String name) {
-        return issuers.row(name).keys().stream()
-                .flatMap(key -> store.renewalChain(store.get(key)).stream())
+    List<Certificate> crossCertificates(String name, CallContext call) {
+        return issuers.row(name, call).keys().stream()
+                .flatMap(key -> store.renewalChain(store.get(key, call)).stream())
                 .filter(stored ->
-                        stored.metadata().profile().equals(ProfileRules.CROSS) && isGood(stored.registration()))
+                        stored.metadata().profile().equals(ProfileRules.CROSS) && isGood(stored.registration(), call))
                 .map(StoredCertificate::certificate)
                 .toList();
     }
@@ -102,15 +102,15 @@ final class Rollover {
     }
 
     /** A root that is revoked or has expired neither signs nor gets a cross-certificate. */
-    private void certifyEachOther(IssuerKey old, IssuerKey fresh) {
-        if (isGood(old.registration())) {
-            crossCertify(old, fresh);
-            crossCertify(fresh, old);
+    private void certifyEachOther(IssuerKey old, IssuerKey fresh, CallContext call) {
+        if (isGood(old.registration(), call)) {
+            crossCertify(old, fresh, call);
+            crossCertify(fresh, old, call);
         }
     }
 
     /** It is stored in the renewal chain of the key that it certifies, so that it is revoked with that key. */
-    private void crossCertify(IssuerKey signer, IssuerKey subject) {
+    private void crossCertify(IssuerKey signer, IssuerKey subject, CallContext call) {
         Certificate root = subject.certificate();
         var draft = CertificateDraft.authority(
                 root.subject(),
@@ -119,13 +119,14 @@ final class Rollover {
                 clock.instant().minus(IssuerKey.BACKDATING),
                 root.notAfter());
         store.saveAndAnnounce(
-                snapshots.of(signer).prepareOffLedger(draft).sign(),
-                signer.metadata(ProfileRules.CROSS, subject.serial(), root.subject(), true));
+                snapshots.of(signer, call).prepareOffLedger(draft).sign(),
+                signer.metadata(ProfileRules.CROSS, subject.serial(), root.subject(), true),
+                call);
     }
 
     /** Otherwise every new certificate would wait, unanchored, until the members had signed a trust list. */
-    private void requireStillAnchors(IssuerKey old, IssuerKey parent) {
-        if (registry.isListed(old.registration()) && !registry.isListed(parent.registration())) {
+    private void requireStillAnchors(IssuerKey old, IssuerKey parent, CallContext call) {
+        if (registry.isListed(old.registration(), call) && !registry.isListed(parent.registration(), call)) {
             throw new ProblemException(
                     ProblemCode.UNTRUSTED,
                     "the trust list does not name the root of "
@@ -134,8 +135,8 @@ final class Rollover {
         }
     }
 
-    private boolean isGood(Registration registration) {
-        return Problems.refusal(() -> registry.requireGood(registration)).isEmpty();
+    private boolean isGood(Registration registration, CallContext call) {
+        return Problems.refusal(() -> registry.requireGood(registration, call)).isEmpty();
     }
 
     private static Name nextSubject(IssuerKey old) {

@@ -36,7 +36,8 @@ final class ProfileApi implements Api {
                                 .build()),
                 Rpc.of(
                         ProfileServiceGrpc.getGetProfileMethod(),
-                        (request, call) -> profiles.named(request.getName()).toProto()),
+                        (request, call) ->
+                                profiles.named(request.getName(), call).toProto()),
                 Rpc.of(ProfileServiceGrpc.getSetProfileMethod(), this::set));
     }
 

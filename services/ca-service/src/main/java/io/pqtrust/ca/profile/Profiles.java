@@ -7,6 +7,7 @@ import io.pqtrust.api.ca.v1.Anchoring;
 import io.pqtrust.api.ca.v1.ListProfilesResponse;
 import io.pqtrust.api.ca.v1.Profile;
 import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.pki.record.Records;
@@ -44,8 +45,8 @@ public final class Profiles {
     }
 
     /** An empty name picks the default. */
-    public ProfileRules named(String name) {
-        return byName.get(name.isEmpty() ? ProfileRules.DEFAULT : name, this::read);
+    public ProfileRules named(String name, CallContext call) {
+        return byName.get(name.isEmpty() ? ProfileRules.DEFAULT : name, this::read, call);
     }
 
     private ProfileRules read(String name) {
@@ -56,12 +57,12 @@ public final class Profiles {
     }
 
     /** Refuses a key for a certificate of this profile; or if it is a KEM key, for the KEM certificate of that one's holder. */
-    public void requirePermitted(String name, Algorithm key) {
-        ProfileRules profile = named(name);
+    public void requirePermitted(String name, Algorithm key, CallContext call) {
+        ProfileRules profile = named(name, call);
         if (key.kind() == Algorithm.Kind.SIGNATURE) {
             profile.requirePermitted(key);
         } else if (profile.isIdentity() || name.equals(ProfileRules.KEM)) {
-            named(ProfileRules.KEM).requirePermitted(key);
+            named(ProfileRules.KEM, call).requirePermitted(key);
         } else {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,

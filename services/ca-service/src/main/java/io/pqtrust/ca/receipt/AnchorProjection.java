@@ -4,6 +4,7 @@ import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Projection;
 import io.pqtrust.pki.Problems;
@@ -38,7 +39,7 @@ final class AnchorProjection implements Projection {
         Problems.refusal(() -> {
             if (event.getRecord().hasTrustList()
                     || UserRecords.named(event.getRecord())
-                            .flatMap(store::registration)
+                            .flatMap(ref -> store.registration(ref, CallContext.internal()))
                             .isPresent()) {
                 anchors.keep(event);
             }
@@ -47,10 +48,10 @@ final class AnchorProjection implements Projection {
     }
 
     private void keepIfOwn(CommittedEvent event, PeriodicRecord periodic) {
-        store.registration(periodic.signer()).ifPresent(signer -> {
+        store.registration(periodic.signer(), CallContext.internal()).ifPresent(signer -> {
             periodic.requireSignedBy(signer, consortium.value());
             anchors.keep(event);
-            Serial storedAs = store.find(signer.ref())
+            Serial storedAs = store.find(signer.ref(), CallContext.internal())
                     .map(StoredCertificate::serial)
                     .orElse(signer.ref().serial());
             newest.keep(storedAs, event.getChannel(), event.getRecord(), periodic);

@@ -13,6 +13,7 @@ import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.StatusStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.receipt.DigestBatches;
 import io.pqtrust.pki.record.Records;
 import org.springframework.stereotype.Component;
@@ -35,7 +36,7 @@ final class CertificateReceipts {
         this.receipts = receipts;
     }
 
-    GetReceiptResponse forCertificate(StoredCertificate stored, String channel) {
+    GetReceiptResponse forCertificate(StoredCertificate stored, String channel, CallContext call) {
         String what = stored.certificate().toString();
         ByteString recordId = stored.recordId().orElseThrow(() -> ReceiptSigner.pending(what));
         Receipt.Builder receipt = receipts.placed(what, recordId, channel);
@@ -54,18 +55,18 @@ final class CertificateReceipts {
         if (!Records.id(receipt.getRecord()).equals(recordId)) {
             throw altered(what);
         }
-        return receipts.sign(receipt, stored.registration(), issuers.authorityOver(stored));
+        return receipts.sign(receipt, stored.registration(), issuers.authorityOver(stored, call), call);
     }
 
-    GetReceiptResponse forStatus(StoredCertificate certificate, String channel) {
-        StoredStatus stored = registry.worstStatus(certificate.registration())
-                .or(() -> statuses.inForce(certificate.registration().ref()))
+    GetReceiptResponse forStatus(StoredCertificate certificate, String channel, CallContext call) {
+        StoredStatus stored = registry.worstStatus(certificate.registration(), call)
+                .or(() -> statuses.inForce(certificate.registration().ref(), call))
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.INVALID_REQUEST, certificate.certificate() + " has never been revoked or held"));
         Status status = stored.status();
         String what = "the status of " + certificate.certificate();
         Signed signed = statuses.signed(status).orElseThrow(() -> altered(what));
-        return receipts.forStatus(what, signed, channel);
+        return receipts.forStatus(what, signed, channel, call);
     }
 
     private static ProblemException altered(String what) {

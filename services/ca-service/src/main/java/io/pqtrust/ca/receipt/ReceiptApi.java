@@ -39,26 +39,28 @@ final class ReceiptApi implements Api {
                 Rpc.of(
                         ReceiptServiceGrpc.getGetAuditHeadReceiptMethod(),
                         (request, call) -> records.forAuditHead(
-                                request.getChannel(), call.caller().scope())),
+                                request.getChannel(), call.caller().scope(), call)),
                 Rpc.of(
                         ReceiptServiceGrpc.getGetHeartbeatReceiptMethod(),
                         (request, call) -> records.forHeartbeat(
                                 IssuerKey.orDefault(request.getIssuer()),
                                 request.getChannel(),
-                                call.caller().scope())),
+                                call.caller().scope(),
+                                call)),
                 Rpc.of(
                         ReceiptServiceGrpc.getGetRecordReceiptMethod(),
                         (request, call) -> records.forRecord(
                                 request.getRecord(),
                                 request.getChannel(),
-                                call.caller().scope())));
+                                call.caller().scope(),
+                                call)));
     }
 
     private GetReceiptResponse get(GetReceiptRequest request, CallContext call) {
-        StoredCertificate stored = store.get(Serial.parse(request.getSerial()))
+        StoredCertificate stored = store.get(Serial.parse(request.getSerial()), call)
                 .requireWithin(call.caller().scope());
         return request.getRevocation()
-                ? receipts.forStatus(stored, request.getChannel())
-                : receipts.forCertificate(stored, request.getChannel());
+                ? receipts.forStatus(stored, request.getChannel(), call)
+                : receipts.forCertificate(stored, request.getChannel(), call);
     }
 }

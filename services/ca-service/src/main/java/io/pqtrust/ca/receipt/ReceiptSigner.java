@@ -17,6 +17,7 @@ import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.pki.receipt.ReceiptFile;
 import io.pqtrust.pki.record.CertificateRef;
@@ -57,25 +58,25 @@ final class ReceiptSigner {
         this.clock = clock;
     }
 
-    StoredCertificate own(CertificateRef ref) {
-        return store.find(ref)
+    StoredCertificate own(CertificateRef ref, CallContext call) {
+        return store.find(ref, call)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.UNKNOWN_CERTIFICATE,
                         "certificate " + ref.serial() + " is not this CA's; ask the CA that issued it"));
     }
 
-    GetReceiptResponse forStatus(String what, Signed signed, String channel) {
+    GetReceiptResponse forStatus(String what, Signed signed, String channel, CallContext call) {
         Status status = Statuses.read(signed);
         LedgerRecord record = LedgerRecord.newBuilder().setStatus(signed).build();
-        IssuerKey signer =
-                issuers.withSerial(own(CertificateRef.of(status.getSigner())).serial());
+        IssuerKey signer = issuers.withSerial(
+                own(CertificateRef.of(status.getSigner()), call).serial(), call);
         Receipt.Builder receipt = placed(what, Records.id(record), channel).setRecord(record);
-        registry.certificate(CertificateRef.of(status.getCertificate()))
+        registry.certificate(CertificateRef.of(status.getCertificate()), call)
                 .filter(Registration::isDelegatedChild)
-                .ifPresent(child -> registry.path(child)
+                .ifPresent(child -> registry.path(child, call)
                         .subList(0, 2)
                         .forEach(link -> receipt.addDelegation(ByteString.copyFrom(link.der()))));
-        return sign(receipt, signer.registration(), signer);
+        return sign(receipt, signer.registration(), signer, call);
     }
 
     Receipt.Builder placed(String what, ByteString recordId, String channel) {
@@ -100,7 +101,7 @@ final class ReceiptSigner {
         return pending(what);
     }
 
-    GetReceiptResponse sign(Receipt.Builder receipt, Registration first, IssuerKey authority) {
+    GetReceiptResponse sign(Receipt.Builder receipt, Registration first, IssuerKey authority, CallContext call) {
         Instant now = clock.instant();
         if (now.isAfter(authority.certificate().notAfter())) {
             throw new ProblemException(
@@ -108,8 +109,8 @@ final class ReceiptSigner {
                     "the key of " + authority.certificate().subject()
                             + " has expired, and its receipt key with it; earlier receipts stay good");
         }
-        ReceiptKeys.Key key = keys.of(authority);
-        registry.path(first).forEach(link -> receipt.addChain(ByteString.copyFrom(link.der())));
+        ReceiptKeys.Key key = keys.of(authority, call);
+        registry.path(first, call).forEach(link -> receipt.addChain(ByteString.copyFrom(link.der())));
         receipt.setConsortium(consortium.value())
                 .setSigner(ByteString.copyFrom(key.certificate().der()))
                 .setTime(Timestamps.of(now));

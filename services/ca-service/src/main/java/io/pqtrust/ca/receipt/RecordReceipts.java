@@ -11,6 +11,7 @@ import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.receipt.PeriodicRecord;
 import io.pqtrust.pki.receipt.UserRecords;
@@ -47,28 +48,30 @@ final class RecordReceipts {
         this.receipts = receipts;
     }
 
-    GetReceiptResponse forAuditHead(String channel, Scope scope) {
+    GetReceiptResponse forAuditHead(String channel, Scope scope, CallContext call) {
         return forRecord(
                 newest.auditHead(channel).orElseThrow(() -> receipts.unplaced("the audit log's head", channel)),
                 channel,
-                scope);
+                scope,
+                call);
     }
 
-    GetReceiptResponse forHeartbeat(String issuer, String channel, Scope scope) {
+    GetReceiptResponse forHeartbeat(String issuer, String channel, Scope scope, CallContext call) {
         scope.require(issuer);
         return forRecord(
-                newest.heartbeat(issuers.named(issuer).serial(), channel)
+                newest.heartbeat(issuers.named(issuer, call).serial(), channel)
                         .orElseThrow(() -> receipts.unplaced("the heartbeat of the issuer " + issuer, channel)),
                 channel,
-                scope);
+                scope,
+                call);
     }
 
     /** Only the record's id is kept here, and that leaves out its signature, so the signature is checked now. */
-    GetReceiptResponse forRecord(LedgerRecord record, String channel, Scope scope) {
+    GetReceiptResponse forRecord(LedgerRecord record, String channel, Scope scope, CallContext call) {
         if (record.hasTrustList()) {
-            IssuerKey issuer = issuers.allKeys().reversed().stream()
-                    .filter(key -> registry.isListed(key.registration())
-                            && Problems.refusal(() -> registry.requireGood(key.registration()))
+            IssuerKey issuer = issuers.allKeys(call).reversed().stream()
+                    .filter(key -> registry.isListed(key.registration(), call)
+                            && Problems.refusal(() -> registry.requireGood(key.registration(), call))
                                     .isEmpty())
                     .findFirst()
                     .orElseThrow(() ->
@@ -77,21 +80,22 @@ final class RecordReceipts {
                     receipts.placed("the trust list", Records.id(record), channel)
                             .setRecord(record),
                     issuer.registration(),
-                    issuer);
+                    issuer,
+                    call);
         }
         Optional<PeriodicRecord> periodic = PeriodicRecord.of(record);
         if (periodic.isPresent()) {
-            return forPeriodic(record, periodic.get(), channel, scope);
+            return forPeriodic(record, periodic.get(), channel, scope, call);
         }
         if (record.hasStatus()) {
             StoredCertificate subject = receipts.own(
-                            CertificateRef.of(Statuses.read(record.getStatus()).getCertificate()))
+                            CertificateRef.of(Statuses.read(record.getStatus()).getCertificate()), call)
                     .requireWithin(scope);
             Purpose.STATUS.verify(
                     consortium.value(),
                     record.getStatus(),
-                    issuers.authorityOver(subject).certificate());
-            return receipts.forStatus("this status of " + subject.certificate(), record.getStatus(), channel);
+                    issuers.authorityOver(subject, call).certificate());
+            return receipts.forStatus("this status of " + subject.certificate(), record.getStatus(), channel, call);
         }
         StoredCertificate signer = renewalChains
                 .signerOf(
@@ -100,19 +104,23 @@ final class RecordReceipts {
                                         .orElseThrow(
                                                 () -> new ProblemException(
                                                         ProblemCode.INVALID_REQUEST,
-                                                        "give a trust list, a status, a heartbeat, an audit head, an envelope, prekeys or a confirmation; a certificate's receipt is got by its serial"))))
+                                                        "give a trust list, a status, a heartbeat, an audit head, an envelope, prekeys or a confirmation; a certificate's receipt is got by its serial")),
+                                call),
+                        call)
                 .requireWithin(scope);
-        UserRecords.requireSignedBy(record, registry.path(signer.registration()), consortium.value());
+        UserRecords.requireSignedBy(record, registry.path(signer.registration(), call), consortium.value());
         return receipts.sign(
                 receipts.placed("the record", Records.id(record), channel).setRecord(record),
                 signer.registration(),
-                issuers.authorityOver(signer));
+                issuers.authorityOver(signer, call),
+                call);
     }
 
-    private GetReceiptResponse forPeriodic(LedgerRecord record, PeriodicRecord periodic, String channel, Scope scope) {
-        Registration signer = receipts.own(periodic.signer()).registration();
+    private GetReceiptResponse forPeriodic(
+            LedgerRecord record, PeriodicRecord periodic, String channel, Scope scope, CallContext call) {
+        Registration signer = receipts.own(periodic.signer(), call).registration();
         periodic.requireSignedBy(signer, consortium.value());
-        IssuerKey issuer = issuers.allKeys().stream()
+        IssuerKey issuer = issuers.allKeys(call).stream()
                 .filter(key -> key.registration().equals(signer))
                 .findFirst()
                 .orElseThrow(() -> new ProblemException(
@@ -123,6 +131,6 @@ final class RecordReceipts {
             scope.require(issuer.name());
         }
         return receipts.sign(
-                receipts.placed("the record", Records.id(record), channel).setRecord(record), signer, issuer);
+                receipts.placed("the record", Records.id(record), channel).setRecord(record), signer, issuer, call);
     }
 }

@@ -4,6 +4,7 @@ import io.pqtrust.ca.store.BarredKeys;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
 import java.time.Duration;
@@ -58,15 +59,17 @@ final class BarredKeyBackfill extends Worker implements InitializingBean {
             barStored();
         }
         return Boolean.TRUE.equals(transactions.execute(_ -> store.indexOldKeys()))
-                || Boolean.TRUE.equals(transactions.execute(_ -> !restoreState.isPaused() && repairs.settleOne()));
+                || Boolean.TRUE.equals(transactions.execute(
+                        _ -> !restoreState.isPaused(CallContext.internal()) && repairs.settleOne()));
     }
 
     /** Leaves what a recovery under way has found to that. */
     private void barStored() {
         for (Serial serial : barred.missing()) {
             transactions.executeWithoutResult(_ -> {
-                barred.lock();
-                if (!restoreState.isPaused() || !findings.withRecoveredStatus().contains(serial)) {
+                barred.lock(CallContext.internal());
+                if (!restoreState.isPaused(CallContext.internal())
+                        || !findings.withRecoveredStatus().contains(serial)) {
                     repairs.bar(serial);
                 }
             });

@@ -16,6 +16,7 @@ import io.pqtrust.ca.store.CertificateMetadata;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.receipt.DigestBatches;
 import io.pqtrust.pki.record.CertificateRef;
@@ -53,11 +54,12 @@ final class CertificateImporter {
 
     /** Returns whether it was this CA's and missing. The ledger's order brings its issuer and its identity first. */
     boolean recover(Registration found) {
-        Optional<StoredCertificate> parent = store.find(found.issuer());
-        if (parent.isEmpty() || store.find(found.ref().serial()).isPresent()) {
+        Optional<StoredCertificate> parent = store.find(found.issuer(), CallContext.internal());
+        if (parent.isEmpty()
+                || store.find(found.ref().serial(), CallContext.internal()).isPresent()) {
             return false;
         }
-        registry.verify(found);
+        registry.verify(found, CallContext.internal());
         Optional<IssuerKey> signer = issuers.key(found.issuer());
         if (signer.isEmpty() && !found.isDelegatedChild()) {
             findings.add(Kind.ORPHAN, found.ref(), 1);
@@ -66,9 +68,10 @@ final class CertificateImporter {
         if (found.identity().isPresent()) {
             store.save(
                     found,
-                    store.get(found.identity().get().serial())
+                    store.get(found.identity().get().serial(), CallContext.internal())
                             .metadata()
-                            .forKem(found.ref().serial()));
+                            .forKem(found.ref().serial()),
+                    CallContext.internal());
         } else {
             save(found, signer.orElseThrow());
         }
@@ -81,8 +84,8 @@ final class CertificateImporter {
         DigestBatch batch = DigestBatches.read(signed);
         if (issuers.key(CertificateRef.of(batch.getIssuer())).isPresent()
                 && batches.find(id).isEmpty()) {
-            trustLists.newest().ifPresent(list -> {
-                DigestBatches.verify(signed, list, registry);
+            trustLists.newest(CallContext.internal()).ifPresent(list -> {
+                DigestBatches.verify(signed, list, registry.view(CallContext.internal()));
                 findings.add(Kind.DIGEST_BATCH, Records.hex(id), batch.getSize());
             });
         }
@@ -92,7 +95,10 @@ final class CertificateImporter {
         Certificate certificate = found.certificate();
         Serial serial = found.ref().serial();
         if (certificate.isCa() && !certificate.isDelegated()) {
-            store.save(found, signer.metadata(ProfileRules.RECOVERED, serial, certificate.subject(), false));
+            store.save(
+                    found,
+                    signer.metadata(ProfileRules.RECOVERED, serial, certificate.subject(), false),
+                    CallContext.internal());
             findings.add(Kind.ISSUER_KEY, serial, 1);
             return;
         }
@@ -104,8 +110,8 @@ final class CertificateImporter {
         CertificateMetadata metadata = earlier.map(StoredCertificate::metadata)
                 .map(old -> signer.metadata(old.profile(), chainStart, old.holder(), false))
                 .orElse(signer.metadata(ProfileRules.RECOVERED, serial, certificate.subject(), false));
-        StoredCertificate stored = store.save(found, metadata);
-        renewed.ifPresent(old -> store.noteRenewal(old, stored));
+        StoredCertificate stored = store.save(found, metadata, CallContext.internal());
+        renewed.ifPresent(old -> store.noteRenewal(old, stored, CallContext.internal()));
     }
 
     /** An identity that had ended cannot have been renewed, so a registrar continued its user. */
@@ -113,7 +119,7 @@ final class CertificateImporter {
         return next.notBefore()
                         .plus(IssuerKey.BACKDATING)
                         .isAfter(earlier.certificate().notAfter())
-                || registry.worstStatus(earlier.registration())
+                || registry.worstStatus(earlier.registration(), CallContext.internal())
                         .map(StoredStatus::status)
                         .filter(status -> status.getState() == State.STATE_REVOKED
                                 && status.getReason() != RevocationReason.REVOCATION_REASON_SUPERSEDED

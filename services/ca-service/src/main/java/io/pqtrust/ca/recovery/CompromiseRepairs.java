@@ -12,6 +12,7 @@ import io.pqtrust.ca.store.KeyIndex;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.audit.AuditLog;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.time.RetentionClock;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.x509.Serial;
@@ -62,13 +63,13 @@ final class CompromiseRepairs {
      * was there and is still good shows that the bar was confined, and it is then set for the revoked holder alone.
      */
     void barRecovered(Set<Serial> recovered) {
-        barred.lock();
+        barred.lock(CallContext.internal());
         for (Serial serial : barred.missing()) {
-            StoredCertificate revoked = store.get(serial);
+            StoredCertificate revoked = store.get(serial, CallContext.internal());
             boolean wasConfined = recovered.contains(serial) && sparedAnother(revoked);
             for (StoredCertificate each : withKems(revoked)) {
                 if (wasConfined) {
-                    barred.bar(each, BarredKeys.Reach.holderOf(each, Scope.EVERYTHING));
+                    barred.bar(each, BarredKeys.Reach.holderOf(each, Scope.EVERYTHING), CallContext.internal());
                 } else {
                     barred.barUnsettled(each);
                 }
@@ -79,26 +80,30 @@ final class CompromiseRepairs {
     /** Bars a revoked certificate's key, and leaves the key's other certificates to {@link #settleOne}. */
     void bar(Serial revoked) {
         // A damaged row is the audit's to report, and must not keep the CA from starting.
-        Problems.refusal(() -> withKems(store.get(revoked)).forEach(barred::barUnsettled));
+        Problems.refusal(
+                () -> withKems(store.get(revoked, CallContext.internal())).forEach(barred::barUnsettled));
     }
 
     /** Holds the other certificates of one barred key. Returns whether there was such a key. */
     boolean settleOne() {
         Optional<Serial> revoked = barred.takeUnsettled();
-        revoked.ifPresent(_ -> barred.lock());
-        revoked.ifPresent(serial -> validForKeyOf(store.get(serial)).forEach(other -> {
-            revocations.revoke(other, RevocationReason.REVOCATION_REASON_CERTIFICATE_HOLD);
-            String act = other.certificate() + " is on hold, since its key was revoked as compromised with certificate "
-                    + serial;
-            log.addOwn("HoldCompromised", act);
-            LOG.warn("{}; revoke or release it", act);
-        }));
+        revoked.ifPresent(_ -> barred.lock(CallContext.internal()));
+        revoked.ifPresent(serial -> validForKeyOf(store.get(serial, CallContext.internal()))
+                .forEach(other -> {
+                    revocations.revoke(other, RevocationReason.REVOCATION_REASON_CERTIFICATE_HOLD);
+                    String act = other.certificate()
+                            + " is on hold, since its key was revoked as compromised with certificate " + serial;
+                    log.addOwn("HoldCompromised", act);
+                    LOG.warn("{}; revoke or release it", act);
+                }));
         return revoked.isPresent();
     }
 
     private boolean sparedAnother(StoredCertificate revoked) {
-        Instant revokedAt = Timestamps.toInstant(
-                registry.status(revoked.registration().ref()).orElseThrow().getTime());
+        Instant revokedAt =
+                Timestamps.toInstant(registry.status(revoked.registration().ref(), CallContext.internal())
+                        .orElseThrow()
+                        .getTime());
         return validForKeyOf(revoked).stream()
                 .anyMatch(other -> !other.certificate()
                         .notBefore()
@@ -107,10 +112,10 @@ final class CompromiseRepairs {
     }
 
     private List<StoredCertificate> validForKeyOf(StoredCertificate revoked) {
-        return index.certificatesFor(revoked.certificate().publicKey()).stream()
+        return index.certificatesFor(revoked.certificate().publicKey(), CallContext.internal()).stream()
                 .filter(other -> !other.isAuthority()
                         && !retention.hasPassed(other.certificate().notAfter())
-                        && registry.worstStatus(other.registration())
+                        && registry.worstStatus(other.registration(), CallContext.internal())
                                 .filter(worst -> worst.status().getState() == State.STATE_REVOKED)
                                 .isEmpty())
                 .toList();

@@ -3,6 +3,7 @@ package io.pqtrust.ca.recovery;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.ca.store.RestoreState;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Projection;
 import io.pqtrust.pki.Problems;
@@ -53,7 +54,7 @@ final class LedgerImporter implements Projection {
     private void importIfComparing(LedgerRecord record, Runnable ifRecovered) {
         // The lock keeps the comparison from ending halfway through a record.
         if (!Records.isSignedByUser(record)
-                && restoreState.state().isInDoubt()
+                && restoreState.state(CallContext.internal()).isInDoubt()
                 && restoreState.lock().isInDoubt()) {
             // Only colluding endorsers can have written what does not parse or verify, and it is no record.
             Problems.refusal(() -> {

@@ -6,6 +6,7 @@ import io.pqtrust.api.Json;
 import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.Worker;
 import io.pqtrust.kit.audit.AuditLog;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.LedgerBarrier;
 import java.time.Duration;
 import java.util.UUID;
@@ -48,7 +49,7 @@ final class Reconciler extends Worker {
 
     @Override
     protected boolean step() {
-        RestoreState.State state = restoreState.state();
+        RestoreState.State state = restoreState.state(CallContext.internal());
         if (!state.isInDoubt()) {
             return false;
         }

@@ -36,7 +36,7 @@ final class RecoveryApi implements Api {
 
     private ListRecoveriesResponse list(ListRecoveriesRequest request, CallContext call) {
         call.caller().scope().requireEverything("read the recoveries");
-        RestoreState.State state = restoreState.state();
+        RestoreState.State state = restoreState.state(call);
         return ListRecoveriesResponse.newBuilder()
                 .setHeld(restoreState.isPausedIn(state))
                 .addAllAwaitedChannels(state.isInDoubt() ? barrier.awaited(state.comparisonId()) : List.of())

@@ -6,6 +6,7 @@ import io.pqtrust.api.ca.v1.AlgorithmServiceGrpc;
 import io.pqtrust.api.ca.v1.IssuerServiceGrpc;
 import io.pqtrust.api.ca.v1.RecoveryServiceGrpc;
 import io.pqtrust.ca.store.RestoreState;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.pipeline.Operation;
 import io.pqtrust.kit.pipeline.Precondition;
 import io.pqtrust.kit.serving.RestProtocol;
@@ -27,15 +28,18 @@ final class RestoreGuard implements Precondition, HealthIndicator {
     }
 
     @Override
-    public void require(Operation<?, ?> operation) {
-        if (restoreState.isPaused() && !isHarmless(operation.id())) {
+    public void require(Operation<?, ?> operation, CallContext call) {
+        if (restoreState.isPaused(call) && !isHarmless(operation.id())) {
             throw new ProblemException(ProblemCode.UNAVAILABLE, REASON + "; try again");
         }
     }
 
     @Override
     public Health health() {
-        return (restoreState.isPaused() ? Health.down().withDetail("reason", REASON) : Health.up()).build();
+        return (restoreState.isPaused(CallContext.internal())
+                        ? Health.down().withDetail("reason", REASON)
+                        : Health.up())
+                .build();
     }
 
     /** Any token may be one that the backup has brought back to life, so none may do more than watch. */

@@ -13,6 +13,7 @@ import io.pqtrust.ca.recovery.RestoreFindings.Kind;
 import io.pqtrust.ca.store.IssuerKeyStore;
 import io.pqtrust.ca.store.StatusStore;
 import io.pqtrust.ca.store.StoredStatus;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.time.SigningTimes;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Purpose;
@@ -59,13 +60,14 @@ final class StatusImporter {
         }
         Purpose.STATUS.verify(consortium.value(), signed, signer.get().certificate());
         // One that was signed before the restore was noticed has lost its place to this, but must not be forgotten.
-        stored.filter(_ -> stored.equals(statuses.inForce(CertificateRef.of(status.getCertificate()))))
+        stored.filter(_ -> stored.equals(
+                        statuses.inForce(CertificateRef.of(status.getCertificate()), CallContext.internal())))
                 .map(StoredStatus::status)
                 .filter(own -> own.getState() != State.STATE_ACTIVE)
                 .ifPresent(own -> findings.add(
                         Kind.DISPLACED_REVOCATION, own.getCertificate().getSerial(), own.getReasonValue()));
         stored.ifPresent(statuses::remove);
-        statuses.saveAndAnnounce(signed);
+        statuses.saveAndAnnounce(signed, CallContext.internal());
         findings.add(Kind.STATUS, Records.hex(id), 1);
         findings.add(Kind.STATUS_COUNT, signer.get().serial(), status.getNumber());
         return true;

@@ -7,6 +7,7 @@ import io.pqtrust.ca.revocation.Revocations;
 import io.pqtrust.ca.revocation.StatusSigner;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.x509.Serial;
 import java.util.Map;
 import org.springframework.stereotype.Component;
@@ -40,16 +41,17 @@ final class StatusRepairs {
     long make() {
         Map<String, Long> counts = findings.of(RestoreFindings.Kind.STATUS_COUNT);
         long lost = 0;
-        for (IssuerKey key : issuers.allKeys()) {
+        for (IssuerKey key : issuers.allKeys(CallContext.internal())) {
             lost += signer.fillGaps(key, counts.getOrDefault(key.serial().toString(), 0L));
         }
         findings.of(RestoreFindings.Kind.DISPLACED_REVOCATION)
                 .forEach((serial, reason) -> revocations.revoke(
-                        store.get(Serial.parse(serial)), RevocationReason.forNumber(reason.intValue())));
+                        store.get(Serial.parse(serial), CallContext.internal()),
+                        RevocationReason.forNumber(reason.intValue())));
         // A CA that worked on before it noticed the restore may have renewed what it had forgotten to be held or
         // revoked.
         for (RestoreFindings.BlockedRenewal renewal : findings.blockedRenewals()) {
-            StoredCertificate successor = store.get(renewal.serial());
+            StoredCertificate successor = store.get(renewal.serial(), CallContext.internal());
             if (!successor.isAuthority()
                     && successor
                             .certificate()

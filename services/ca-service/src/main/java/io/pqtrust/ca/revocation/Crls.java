@@ -9,6 +9,7 @@ import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
 import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.x509.RevocationListDraft;
 import io.pqtrust.pki.x509.Serial;
 import jakarta.annotation.PreDestroy;
@@ -73,7 +74,8 @@ public final class Crls extends Worker {
     private final Duration lifetime;
     private final IssuerKeyStore keys;
     private final Map<Serial, Version> served = new ConcurrentHashMap<>();
-    private final KeyJobRunner jobs = new KeyJobRunner("crls", key -> buildIfDue(key.serial(), " SKIP LOCKED"));
+    private final KeyJobRunner jobs =
+            new KeyJobRunner("crls", key -> buildIfDue(key.serial(), " SKIP LOCKED", CallContext.internal()));
 
     /** @param lifetime how long a CRL is valid. It is replaced after a quarter of that */
     Crls(
@@ -99,9 +101,9 @@ public final class Crls extends Worker {
     }
 
     /** The newest list. A key that has none yet gets its first now. */
-    ByteString of(IssuerKey issuer) {
+    ByteString of(IssuerKey issuer, CallContext call) {
         return stored(issuer).orElseGet(() -> {
-            buildIfDue(issuer.serial(), "");
+            buildIfDue(issuer.serial(), "", call);
             return stored(issuer).orElseThrow();
         });
     }
@@ -122,13 +124,13 @@ public final class Crls extends Worker {
 
     @Override
     protected boolean step() {
-        if (restoreState.isPaused()) {
+        if (restoreState.isPaused(CallContext.internal())) {
             return false;
         }
         Map<Serial, Last> lists = last("");
         jobs.start(keys.all().stream()
                 .filter(key -> isDue(key, lists.get(key.serial())))
-                .map(key -> issuers.withSerial(key.serial()))
+                .map(key -> issuers.withSerial(key.serial(), CallContext.internal()))
                 .toList());
         return false;
     }
@@ -155,7 +157,7 @@ public final class Crls extends Worker {
     }
 
     /** The row stays locked until the list is stored, so no two replicas build it or give out one number. */
-    private void buildIfDue(Serial key, String waiting) {
+    private void buildIfDue(Serial key, String waiting, CallContext call) {
         addRow(key);
         transactions.executeWithoutResult(_ -> {
             Last last = last("WHERE authority = ? FOR UPDATE" + waiting, key.toString())
@@ -163,7 +165,7 @@ public final class Crls extends Worker {
             // The count is read before the entries, so a revocation in between makes the list due again.
             IssuerKeyStore.Stored current = keys.get(key);
             if (last != null && isDue(current, last)) {
-                build(issuers.withSerial(key), last, current.statusCount());
+                build(issuers.withSerial(key, call), last, current.statusCount());
             }
         });
     }

@@ -5,6 +5,7 @@ import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.IssuerKeyStore;
 import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.call.CallContext;
 import jakarta.annotation.PreDestroy;
 import java.time.Clock;
 import java.time.Duration;
@@ -51,11 +52,11 @@ final class HeartbeatSender extends Worker {
 
     @Override
     protected boolean step() {
-        if (restoreState.isPaused()) {
+        if (restoreState.isPaused(CallContext.internal())) {
             return false;
         }
         jobs.start(keys.withHeartbeatDue(clock.instant(), interval).stream()
-                .map(key -> issuers.withSerial(key.serial()))
+                .map(key -> issuers.withSerial(key.serial(), CallContext.internal()))
                 .toList());
         return false;
     }

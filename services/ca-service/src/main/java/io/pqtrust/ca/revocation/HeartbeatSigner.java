@@ -8,6 +8,7 @@ import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.ca.store.StatusStore;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.status.StatusTree;
@@ -59,7 +60,7 @@ final class HeartbeatSigner {
     }
 
     private ByteString root(Serial key, long statusCount) {
-        UUID comparison = restoreState.state().comparisonId();
+        UUID comparison = restoreState.state(CallContext.internal()).comparisonId();
         Tree last = trees.get(key);
         StatusTree tree = last != null && last.comparison().equals(comparison) && last.statusCount() <= statusCount
                 ? last.tree().with(statuses.changes(key, last.statusCount(), statusCount))

@@ -8,6 +8,7 @@ import io.pqtrust.ca.store.KeyIndex;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -39,8 +40,8 @@ final class KeyCompromises {
     }
 
     /** Call it before guarding a renewal chain. */
-    void lock() {
-        barred.lock();
+    void lock(CallContext call) {
+        barred.lock(call);
     }
 
     /**
@@ -53,7 +54,8 @@ final class KeyCompromises {
             StoredCertificate named,
             StatusChanges changes,
             Scope scope,
-            Function<StoredCertificate, List<StoredCertificate>> reached) {
+            Function<StoredCertificate, List<StoredCertificate>> reached,
+            CallContext call) {
         List<StoredCertificate> left = new ArrayList<>();
         Set<PublicKey> followed = new HashSet<>();
         Deque<StoredCertificate> pending = new ArrayDeque<>(changes.revoked());
@@ -63,22 +65,22 @@ final class KeyCompromises {
             StoredCertificate revoked = pending.remove();
             pending.addAll(store.boundTo(revoked));
             PublicKey key = revoked.certificate().publicKey();
-            if (!revoked.equals(named) && !followed.contains(key) && mayBeSomeoneElses(revoked, changes)) {
-                barred.bar(revoked, Reach.holderOf(revoked, scope));
+            if (!revoked.equals(named) && !followed.contains(key) && mayBeSomeoneElses(revoked, changes, call)) {
+                barred.bar(revoked, Reach.holderOf(revoked, scope), call);
                 continue;
             }
-            barred.bar(revoked, Reach.of(scope));
+            barred.bar(revoked, Reach.of(scope), call);
             if (!followed.add(key)) {
                 continue;
             }
-            for (StoredCertificate other : index.certificatesFor(key)) {
+            for (StoredCertificate other : index.certificatesFor(key, call)) {
                 if (changes.ends(other)) {
                     continue;
                 }
                 if (other.isAuthority() || !other.isWithin(scope)) {
                     left.add(other);
                 } else {
-                    renewals.guard(other);
+                    renewals.guard(other, call);
                     pending.addAll(changes.add(reached.apply(other)));
                 }
             }
@@ -87,9 +89,9 @@ final class KeyCompromises {
     }
 
     /** A thief could otherwise renew onto a bystander's request, and have the bystander revoked with the stolen key. */
-    private boolean mayBeSomeoneElses(StoredCertificate renewal, StatusChanges changes) {
-        return renewals.isUnproven(renewal)
-                && !index.certificatesFor(renewal.certificate().publicKey()).stream()
+    private boolean mayBeSomeoneElses(StoredCertificate renewal, StatusChanges changes, CallContext call) {
+        return renewals.isUnproven(renewal, call)
+                && !index.certificatesFor(renewal.certificate().publicKey(), call).stream()
                         .allMatch(changes::ends);
     }
 }

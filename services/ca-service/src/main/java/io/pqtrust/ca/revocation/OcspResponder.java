@@ -8,6 +8,7 @@ import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.OcspRequest;
 import io.pqtrust.pki.x509.OcspResponseDraft;
@@ -37,39 +38,43 @@ final class OcspResponder {
     }
 
     /** OCSP has its own way to refuse, which clients expect with the HTTP status 200. */
-    byte[] answer(byte[] der) {
+    byte[] answer(byte[] der, CallContext call) {
         OcspRequest request;
         try {
             request = OcspRequest.decode(der);
         } catch (ProblemException e) {
             return OcspResponseDraft.malformed();
         }
-        return issuers.allKeys().stream()
+        return issuers.allKeys(call).stream()
                 .filter(key -> request.questions().getFirst().names(key.certificate()))
                 .findFirst()
-                .map(issuer -> answer(request, issuer))
+                .map(issuer -> answer(request, issuer, call))
                 .orElseGet(OcspResponseDraft::unauthorized);
     }
 
-    private byte[] answer(OcspRequest request, IssuerKey issuer) {
+    private byte[] answer(OcspRequest request, IssuerKey issuer, CallContext call) {
         Instant now = clock.instant();
         var response = new OcspResponseDraft(request, now, now.plus(LIFETIME));
         for (OcspRequest.Question question : request.questions()) {
             question.serial()
                     .filter(serial -> question.names(issuer.certificate()))
-                    .flatMap(certificates::find)
+                    .flatMap(serial -> certificates.find(serial, call))
                     .map(StoredCertificate::registration)
                     .filter(found -> found.issuer().equals(issuer.registration().ref()))
                     .ifPresentOrElse(
-                            found -> describe(found, question, response, now), () -> response.unknown(question));
+                            found -> describe(found, question, response, now, call), () -> response.unknown(question));
         }
         return recent.sign(response, issuer, now);
     }
 
     /** Some verifiers ignore a revocation until its date has come, so none is dated after the answer. */
     private void describe(
-            Registration certificate, OcspRequest.Question question, OcspResponseDraft response, Instant now) {
-        registry.worstStatus(certificate)
+            Registration certificate,
+            OcspRequest.Question question,
+            OcspResponseDraft response,
+            Instant now,
+            CallContext call) {
+        registry.worstStatus(certificate, call)
                 .map(StoredStatus::status)
                 .ifPresentOrElse(
                         status -> response.revoked(

@@ -7,6 +7,7 @@ import io.pqtrust.api.ca.v1.OcspAnswer;
 import io.pqtrust.api.ca.v1.RevocationServiceGrpc;
 import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import java.util.List;
@@ -34,21 +35,26 @@ final class RevocationApi implements Api {
         return List.of(
                 Rpc.of(
                         RevocationServiceGrpc.getGetCrlMethod(),
-                        (request, call) -> crl(issuers.named(request.getName()))),
+                        (request, call) -> crl(issuers.named(request.getName(), call), call)),
                 Rpc.of(
                         RevocationServiceGrpc.getGetKeyCrlMethod(),
-                        (request, call) -> crl(issuers.generation(request.getName(), request.getGeneration()))),
-                Rpc.of(RevocationServiceGrpc.getPostOcspMethod(), (request, call) -> answer(request.getRequest())),
-                Rpc.of(RevocationServiceGrpc.getGetOcspMethod(), (request, call) -> answer(request.getRequest())));
+                        (request, call) ->
+                                crl(issuers.generation(request.getName(), request.getGeneration(), call), call)),
+                Rpc.of(
+                        RevocationServiceGrpc.getPostOcspMethod(),
+                        (request, call) -> answer(request.getRequest(), call)),
+                Rpc.of(
+                        RevocationServiceGrpc.getGetOcspMethod(),
+                        (request, call) -> answer(request.getRequest(), call)));
     }
 
-    private Crl crl(IssuerKey issuer) {
-        return Crl.newBuilder().setCrl(crls.of(issuer)).build();
+    private Crl crl(IssuerKey issuer, CallContext call) {
+        return Crl.newBuilder().setCrl(crls.of(issuer, call)).build();
     }
 
-    private OcspAnswer answer(ByteString request) {
+    private OcspAnswer answer(ByteString request, CallContext call) {
         return OcspAnswer.newBuilder()
-                .setResponse(ByteString.copyFrom(responder.answer(request.toByteArray())))
+                .setResponse(ByteString.copyFrom(responder.answer(request.toByteArray(), call)))
                 .build();
     }
 }

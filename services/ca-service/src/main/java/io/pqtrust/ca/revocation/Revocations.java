@@ -75,26 +75,27 @@ public final class Revocations {
                     ProblemCode.POLICY_VIOLATION,
                     "only the outside CA that signed " + certificate.certificate() + " can hold it");
         }
-        StatusChanges changes = begin(certificate, reason);
+        StatusChanges changes = begin(certificate, reason, call);
         List<StoredCertificate> chains =
-                withContinuations(certificate, formerUsers.continuationsEndedWith(certificate, reason), scope);
-        chains.forEach(each -> changes.add(reach(each, reason)));
+                withContinuations(certificate, formerUsers.continuationsEndedWith(certificate, reason), scope, call);
+        chains.forEach(each -> changes.add(reach(each, reason, call)));
         List<StoredCertificate> left = KeyCompromises.isOfKey(certificate, reason)
-                ? compromises.cascade(certificate, changes, scope, renewals::all)
+                ? compromises.cascade(certificate, changes, scope, each -> renewals.all(each, call), call)
                 : List.of();
         List<StoredCertificate> changed = signer.apply(changes.all(), call);
         // A repeated request spares a code that was made since, to bring the person back.
-        Optional<Instant> repeats = changed.isEmpty() ? revokedAt(chains, reason) : Optional.empty();
-        return effects(certificate, changed, left)
-                .setCancelledCodes(endsPerson(certificate, reason) ? codes.cancelFor(certificate, scope, repeats) : 0)
+        Optional<Instant> repeats = changed.isEmpty() ? revokedAt(chains, reason, call) : Optional.empty();
+        return effects(certificate, changed, left, call)
+                .setCancelledCodes(
+                        endsPerson(certificate, reason) ? codes.cancelFor(certificate, scope, repeats, call) : 0)
                 .build();
     }
 
     /** Revokes or holds a certificate and its renewals, for the CA itself. It bars no key and cancels no code. */
     public void revoke(StoredCertificate certificate, RevocationReason reason) {
-        renewals.guard(certificate);
+        renewals.guard(certificate, CallContext.internal());
         var changes = new StatusChanges(reason);
-        changes.add(reach(certificate, reason));
+        changes.add(reach(certificate, reason, CallContext.internal()));
         signer.apply(changes.all(), CallContext.internal());
     }
 
@@ -108,57 +109,62 @@ public final class Revocations {
             throw new ProblemException(
                     ProblemCode.FORBIDDEN, "only an operator may give the reason " + FieldText.of(reason));
         }
-        StatusChanges changes = begin(certificate, reason);
-        boolean replaced = !renewals.successors(certificate).isEmpty();
+        StatusChanges changes = begin(certificate, reason, call);
+        boolean replaced = !renewals.successors(certificate, call).isEmpty();
         boolean stolen = reason == REVOCATION_REASON_KEY_COMPROMISE;
         List<StoredCertificate> left = List.of();
         if (stolen) {
-            changes.add(renewals.upToSuccessors(certificate));
-            changes.hold(renewals.disputedBy(renewalChains.signerOf(certificate)));
-            left = compromises.cascade(certificate, changes, Scope.EVERYTHING, other -> {
-                changes.hold(renewals.disputedBy(other));
-                return renewals.upToSuccessors(other);
-            });
+            changes.add(renewals.upToSuccessors(certificate, call));
+            changes.hold(renewals.disputedBy(renewalChains.signerOf(certificate, call), call));
+            left = compromises.cascade(
+                    certificate,
+                    changes,
+                    Scope.EVERYTHING,
+                    other -> {
+                        changes.hold(renewals.disputedBy(other, call));
+                        return renewals.upToSuccessors(other, call);
+                    },
+                    call);
         } else {
-            changes.add(replaced ? renewals.sameKey(certificate) : reach(certificate, reason))
-                    .forEach(member -> requireNoHoldLifted(member, reason));
+            changes.add(replaced ? renewals.sameKey(certificate, call) : reach(certificate, reason, call))
+                    .forEach(member -> requireNoHoldLifted(member, reason, call));
         }
         List<StoredCertificate> changed = signer.apply(changes.all(), call);
         Scope own = Scope.of(List.of(certificate.issuer()), List.of(), List.of());
         boolean endsPerson = (stolen || !replaced) && !changed.isEmpty() && endsPerson(certificate, reason);
-        return effects(certificate, changed, left)
-                .setCancelledCodes(endsPerson ? codes.cancelFor(certificate, own, Optional.empty()) : 0)
+        return effects(certificate, changed, left, call)
+                .setCancelledCodes(endsPerson ? codes.cancelFor(certificate, own, Optional.empty(), call) : 0)
                 .build();
     }
 
     /** Releases a hold on the certificate, its renewals, and the identities that have continued its user. */
     public void release(StoredCertificate certificate, CallContext call) {
-        renewals.guard(certificate);
+        renewals.guard(certificate, call);
         List<StoredCertificate> continuations =
                 formerUsers.continuationsEndedWith(certificate, REVOCATION_REASON_CERTIFICATE_HOLD).stream()
-                        .filter(later -> !formerUsers.isRevoked(later))
+                        .filter(later -> !formerUsers.isRevoked(later, call))
                         .toList();
         List<StoredCertificate> chains =
-                withContinuations(certificate, continuations, call.caller().scope());
+                withContinuations(certificate, continuations, call.caller().scope(), call);
         signer.apply(
                 chains.stream()
-                        .flatMap(each -> renewals.current(each).stream())
+                        .flatMap(each -> renewals.current(each, call).stream())
                         .map(member ->
                                 new StatusSigner.Change(member, State.STATE_ACTIVE, REVOCATION_REASON_UNSPECIFIED))
                         .toList(),
                 call);
-        chains.forEach(this::requireReleased);
+        chains.forEach(each -> requireReleased(each, call));
     }
 
     /** Guards the continuations, which must be within the scope. */
     private List<StoredCertificate> withContinuations(
-            StoredCertificate certificate, List<StoredCertificate> continuations, Scope scope) {
-        continuations.forEach(later -> renewals.guard(later.requireWithin(scope)));
+            StoredCertificate certificate, List<StoredCertificate> continuations, Scope scope, CallContext call) {
+        continuations.forEach(later -> renewals.guard(later.requireWithin(scope), call));
         return Stream.concat(Stream.of(certificate), continuations.stream()).toList();
     }
 
-    private void requireReleased(StoredCertificate certificate) {
-        worstStatus(certificate).ifPresent(still -> {
+    private void requireReleased(StoredCertificate certificate, CallContext call) {
+        worstStatus(certificate, call).ifPresent(still -> {
             String cause = still.getCertificate().getSerial();
             String through = cause.equals(certificate.serial().toString()) ? "" : " through certificate " + cause;
             throw still.getState() == State.STATE_REVOKED
@@ -171,30 +177,30 @@ public final class Revocations {
         });
     }
 
-    private StatusChanges begin(StoredCertificate certificate, RevocationReason reason) {
+    private StatusChanges begin(StoredCertificate certificate, RevocationReason reason, CallContext call) {
         if (KeyCompromises.isOfKey(certificate, reason)) {
-            compromises.lock();
+            compromises.lock(call);
         }
-        renewals.guard(certificate);
+        renewals.guard(certificate, call);
         return new StatusChanges(reason);
     }
 
     /** A stolen wallet has its expired keys too, and what they signed is believed until they are revoked. */
-    private List<StoredCertificate> reach(StoredCertificate certificate, RevocationReason reason) {
+    private List<StoredCertificate> reach(StoredCertificate certificate, RevocationReason reason, CallContext call) {
         if (KeyCompromises.isOfKey(certificate, reason)) {
-            return renewals.all(certificate);
+            return renewals.all(certificate, call);
         }
         boolean alone = reason == REVOCATION_REASON_SUPERSEDED && !certificate.isAuthority();
-        return alone ? List.of(certificate) : renewals.current(certificate);
+        return alone ? List.of(certificate) : renewals.current(certificate, call);
     }
 
     /**
      * A holder's other reasons would reopen the envelopes that a hold keeps shut. Any reason would free the user of a
      * held KEM certificate to enrol another.
      */
-    private void requireNoHoldLifted(StoredCertificate member, RevocationReason reason) {
+    private void requireNoHoldLifted(StoredCertificate member, RevocationReason reason, CallContext call) {
         if (reason != REVOCATION_REASON_UNSPECIFIED || member.certificate().isBound()) {
-            worstStatus(member)
+            worstStatus(member, call)
                     .filter(status -> status.getState() == State.STATE_HELD)
                     .ifPresent(hold -> Statuses.requireActive(
                             hold,
@@ -203,10 +209,10 @@ public final class Revocations {
     }
 
     /** When any of these certificates, or of their renewals, was last revoked for this reason. */
-    private Optional<Instant> revokedAt(List<StoredCertificate> chains, RevocationReason reason) {
+    private Optional<Instant> revokedAt(List<StoredCertificate> chains, RevocationReason reason, CallContext call) {
         return chains.stream()
-                .flatMap(each -> renewals.all(each).stream())
-                .flatMap(member -> registry.status(member.registration().ref()).stream())
+                .flatMap(each -> renewals.all(each, call).stream())
+                .flatMap(member -> registry.status(member.registration().ref(), call).stream())
                 .filter(status -> status.getState() == State.STATE_REVOKED && status.getReason() == reason)
                 .map(status -> Timestamps.toInstant(status.getTime()))
                 .max(Comparator.naturalOrder());
@@ -220,13 +226,15 @@ public final class Revocations {
     }
 
     private RevocationEffects.Builder effects(
-            StoredCertificate named, List<StoredCertificate> changed, List<StoredCertificate> left) {
+            StoredCertificate named, List<StoredCertificate> changed, List<StoredCertificate> left, CallContext call) {
         var effects = RevocationEffects.newBuilder()
-                .setOutOfReach(Math.toIntExact(
-                        left.stream().distinct().filter(this::mayBeUsed).count()));
-        for (StoredCertificate successor : renewals.successors(renewalChains.signerOf(named))) {
-            if (mayBeUsed(successor)) {
-                if (worstStatus(successor).isPresent()) {
+                .setOutOfReach(Math.toIntExact(left.stream()
+                        .distinct()
+                        .filter(certificate -> mayBeUsed(certificate, call))
+                        .count()));
+        for (StoredCertificate successor : renewals.successors(renewalChains.signerOf(named, call), call)) {
+            if (mayBeUsed(successor, call)) {
+                if (worstStatus(successor, call).isPresent()) {
                     effects.addHeldSuccessors(successor.serial().toString());
                 } else {
                     effects.addValidSuccessors(successor.serial().toString());
@@ -242,15 +250,15 @@ public final class Revocations {
     }
 
     /** Now, or once it is released. */
-    private boolean mayBeUsed(StoredCertificate certificate) {
+    private boolean mayBeUsed(StoredCertificate certificate, CallContext call) {
         return renewals.isCurrent(certificate)
-                && worstStatus(certificate)
+                && worstStatus(certificate, call)
                         .filter(status -> status.getState() == State.STATE_REVOKED)
                         .isEmpty();
     }
 
-    private Optional<Status> worstStatus(StoredCertificate certificate) {
-        return registry.worstStatus(certificate.registration()).map(StoredStatus::status);
+    private Optional<Status> worstStatus(StoredCertificate certificate, CallContext call) {
+        return registry.worstStatus(certificate.registration(), call).map(StoredStatus::status);
     }
 
     public static void requireKnown(RevocationReason reason) {

@@ -74,7 +74,7 @@ public final class StatusSigner {
                     .setState(State.STATE_ACTIVE)
                     .setTime(Timestamps.of(clock.instant().truncatedTo(ChronoUnit.SECONDS)))
                     .setNumber(number);
-            sign(filler, key);
+            sign(filler, key, CallContext.internal());
         }
         return lost.size();
     }
@@ -87,17 +87,21 @@ public final class StatusSigner {
         Instant now = clock.instant();
         for (Change change : changes) {
             StoredCertificate certificate = change.certificate();
-            prepare(change, statuses.inForce(certificate.registration().ref()).map(StoredStatus::status), now)
+            prepare(
+                            change,
+                            statuses.inForce(certificate.registration().ref(), call)
+                                    .map(StoredStatus::status),
+                            now)
                     .ifPresent(next -> {
                         changed.add(certificate);
-                        certificates.expedite(certificate);
+                        certificates.expedite(certificate, call);
                         byKey.computeIfAbsent(certificate.metadata().authority(), _ -> new ArrayList<>())
                                 .add(next);
                     });
         }
         byKey.forEach((serial, prepared) -> {
-            IssuerKey key = issuers.withSerial(serial);
-            call.prioritize(key.signer().publicKey().algorithm(), () -> numberAndSign(prepared, key));
+            IssuerKey key = issuers.withSerial(serial, call);
+            call.prioritize(key.signer().publicKey().algorithm(), () -> numberAndSign(prepared, key, call));
         });
         return changed;
     }
@@ -119,17 +123,19 @@ public final class StatusSigner {
                 .build());
     }
 
-    private void numberAndSign(List<Status> prepared, IssuerKey key) {
-        long number = keys.reserveStatusNumbers(key.serial(), prepared.size());
+    private void numberAndSign(List<Status> prepared, IssuerKey key, CallContext call) {
+        long number = keys.reserveStatusNumbers(key.serial(), prepared.size(), call);
         for (Status status : prepared) {
-            sign(status.toBuilder().setNumber(number++), key);
+            sign(status.toBuilder().setNumber(number++), key, call);
         }
     }
 
-    private void sign(Status.Builder status, IssuerKey key) {
-        statuses.saveAndAnnounce(Purpose.STATUS.sign(
-                consortium.value(),
-                status.setSigner(key.registration().ref().toId()).build(),
-                key.signer()));
+    private void sign(Status.Builder status, IssuerKey key, CallContext call) {
+        statuses.saveAndAnnounce(
+                Purpose.STATUS.sign(
+                        consortium.value(),
+                        status.setSigner(key.registration().ref().toId()).build(),
+                        key.signer()),
+                call);
     }
 }

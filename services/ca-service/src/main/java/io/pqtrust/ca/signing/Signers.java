@@ -5,6 +5,7 @@ import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Signer;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.pipeline.KeyOperationScheduler;
 import io.pqtrust.kit.sealing.SealedColumn;
 import io.pqtrust.kit.sealing.Sealer;
@@ -58,11 +59,11 @@ public final class Signers {
     }
 
     /** Makes the key in the first provider. */
-    public GeneratedKey generate(Algorithm algorithm) {
+    public GeneratedKey generate(Algorithm algorithm, CallContext call) {
         Secret handle = providers.getFirst().generate(algorithm);
         Signer signer = decorate(handle);
         opened.put(signer.publicKey(), signer);
-        return new GeneratedKey(signer, ByteString.copyFrom(sealer.seal(context(signer.publicKey()), handle)));
+        return new GeneratedKey(signer, ByteString.copyFrom(sealer.seal(context(signer.publicKey()), handle, call)));
     }
 
     public Signer open(PublicKey key, ByteString handle) {

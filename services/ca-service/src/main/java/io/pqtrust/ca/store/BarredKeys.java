@@ -6,6 +6,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.DatabaseLock;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.database.RevisionCache;
@@ -78,11 +79,11 @@ public final class BarredKeys {
     }
 
     /** Refuses a barred key. If the key is barred before the caller's rows commit, they do not. */
-    public void requireUnbarred(PublicKey key, Use use) {
+    public void requireUnbarred(PublicKey key, Use use, CallContext call) {
         for (String fingerprint : key.fingerprints()) {
             // A transaction remembers nothing, so it reads no more than it needs.
             String prefix = isActualTransactionActive() ? fingerprint : fingerprint.substring(0, 2);
-            List<Bar> bars = buckets.get(prefix, this::startingWith).stream()
+            List<Bar> bars = buckets.get(prefix, this::startingWith, call).stream()
                     .filter(bar -> bar.fingerprint().equals(fingerprint))
                     .toList();
             bars.stream().filter(bar -> bar.reach().covers(use)).findFirst().ifPresent(bar -> {
@@ -91,23 +92,23 @@ public final class BarredKeys {
                         "this %s key was revoked as compromised, with certificate %s; make a new key, and enroll with that"
                                 .formatted(key.algorithm(), bar.serial()));
             });
-            commits.add("CALL require_bars_unchanged(?, ?)", fingerprint, bars.size());
+            commits.add(call, "CALL require_bars_unchanged(?, ?)", fingerprint, bars.size());
         }
     }
 
     /** Makes transactions that bar keys take turns, since each locks several chains. Call it before any other guard. */
-    public void lock() {
-        commits.guard(DatabaseLock.named("barred keys"), () -> true);
+    public void lock(CallContext call) {
+        commits.guard(DatabaseLock.named("barred keys"), () -> true, call);
     }
 
     /** Bars a certificate's key. The caller commits only if the key gets no other certificate from now on. */
-    public void bar(StoredCertificate revoked, Reach reach) {
-        insert(revoked, reach, true);
+    public void bar(StoredCertificate revoked, Reach reach, CallContext call) {
+        insert(revoked, reach, true, call);
     }
 
     /** The same, where the key's other certificates are left for whoever calls {@link #takeUnsettled}. */
     public void barUnsettled(StoredCertificate revoked) {
-        insert(revoked, Reach.of(Scope.EVERYTHING), false);
+        insert(revoked, Reach.of(Scope.EVERYTHING), false, CallContext.internal());
     }
 
     public Optional<Serial> takeUnsettled() {
@@ -128,12 +129,13 @@ public final class BarredKeys {
                 .list();
     }
 
-    private void insert(StoredCertificate revoked, Reach reach, boolean settled) {
+    private void insert(StoredCertificate revoked, Reach reach, boolean settled, CallContext call) {
         Scope scope = reach.scope();
         for (String fingerprint : revoked.certificate().publicKey().fingerprints()) {
             // The procedure require_bars_unchanged shares this lock.
-            commits.guard(DatabaseLock.named("key " + fingerprint), () -> index.count(fingerprint));
+            commits.guard(DatabaseLock.named("key " + fingerprint), () -> index.count(fingerprint), call);
             commits.add(
+                    call,
                     """
                             INSERT INTO barred_keys (fingerprint, serial, issuers, names, profiles, holder, settled)
                             SELECT ?, ?, ?::text[], ?::text[], ?::text[], ?::bytea, ?

@@ -12,6 +12,7 @@ import io.pqtrust.api.record.v1.State;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.pki.Problems;
@@ -103,7 +104,7 @@ public final class CertificateSearch {
     }
 
     /** Gives serials, since a page of the largest certificates would not fit in memory at once. */
-    public List<Listed> newestFirst(ListCertificatesRequest filter, Set<String> issuers, Page page) {
+    public List<Listed> newestFirst(ListCertificatesRequest filter, Set<String> issuers, Page page, CallContext call) {
         var query = new Query();
         query.values.put("after", page.after().orElse(Long.MAX_VALUE));
         withSubject(query, filter.getSubject());
@@ -130,7 +131,7 @@ public final class CertificateSearch {
         if (filter.hasExpiresAfter()) {
             query.where("not_after > :later", Sql.time(Timestamps.toInstant(filter.getExpiresAfter())));
         }
-        query.withStatus(filter.getStatus());
+        query.withStatus(filter.getStatus(), call);
         String order = " ORDER BY number DESC LIMIT " + page.fetch();
         if (filter.getSubject().isBlank()) {
             return query.list("certificates c", "number < :after", order);
@@ -155,7 +156,7 @@ public final class CertificateSearch {
                 .where(
                         "renewed_by IS NULL AND identity_ref IS NULL AND not_after < :before",
                         Sql.time(clock.instant().plus(within)))
-                .withStatus(CertificateStatus.CERTIFICATE_STATUS_ACTIVE)
+                .withStatus(CertificateStatus.CERTIFICATE_STATUS_ACTIVE, CallContext.internal())
                 .select("count(*)", "certificates c", "true", "")
                 .query(Long.class)
                 .single();
@@ -193,13 +194,13 @@ public final class CertificateSearch {
             return this;
         }
 
-        Query withStatus(CertificateStatus status) {
+        Query withStatus(CertificateStatus status, CallContext call) {
             if (status == CertificateStatus.CERTIFICATE_STATUS_UNSPECIFIED) {
                 return this;
             }
-            Map<State, List<String>> keys = issuerKeys.certificates().entrySet().stream()
+            Map<State, List<String>> keys = issuerKeys.certificates(call).entrySet().stream()
                     .collect(Collectors.groupingBy(
-                            key -> stateOf(key.getValue()),
+                            key -> stateOf(key.getValue(), call),
                             Collectors.mapping(key -> key.getKey().toString(), Collectors.toList())));
             conditions.add(
                     switch (status) {
@@ -221,9 +222,9 @@ public final class CertificateSearch {
             return this;
         }
 
-        private State stateOf(CertificateRef key) {
-            return registry.certificate(key)
-                    .flatMap(registry::worstStatus)
+        private State stateOf(CertificateRef key, CallContext call) {
+            return registry.certificate(key, call)
+                    .flatMap(leaf -> registry.worstStatus(leaf, call))
                     .map(stored -> stored.status().getState())
                     .orElse(State.STATE_ACTIVE);
         }

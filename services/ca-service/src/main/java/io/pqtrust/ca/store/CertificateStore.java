@@ -7,6 +7,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.DatabaseLock;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.outbox.Outbox;
@@ -72,8 +73,9 @@ public final class CertificateStore {
         this.outbox = outbox;
     }
 
-    public StoredCertificate saveAndAnnounce(Registration registration, CertificateMetadata metadata) {
-        StoredCertificate stored = save(registration, metadata);
+    public StoredCertificate saveAndAnnounce(
+            Registration registration, CertificateMetadata metadata, CallContext call) {
+        StoredCertificate stored = save(registration, metadata, call);
         String algorithm = stored.certificate().publicKey().algorithm().name();
         Counter counter = signed.computeIfAbsent(
                 List.of(algorithm, metadata.profile()),
@@ -81,7 +83,7 @@ public final class CertificateStore {
                         .description("Certificates signed")
                         .tags("algorithm", algorithm, "profile", metadata.profile())
                         .register(meters));
-        GroupCommit.afterCommit(counter::increment);
+        GroupCommit.afterCommit(call, counter::increment);
         if (metadata.digest()) {
             events.publishEvent(new DigestStored());
         }
@@ -89,12 +91,14 @@ public final class CertificateStore {
     }
 
     /** Does not count it as signed now. One that the ledger has given back is announced too, since a channel may lack it. */
-    public StoredCertificate save(Registration registration, CertificateMetadata metadata) {
+    public StoredCertificate save(Registration registration, CertificateMetadata metadata, CallContext call) {
         Certificate certificate = registration.certificate();
-        Optional<ByteString> recordId = metadata.digest() ? Optional.empty() : Optional.of(announce(registration));
+        Optional<ByteString> recordId =
+                metadata.digest() ? Optional.empty() : Optional.of(announce(registration, call));
         String algorithm = certificate.publicKey().algorithm().name();
         String names = CertificateSearch.names(certificate, metadata.holder());
         commits.add(
+                call,
                 """
                 INSERT INTO certificates (serial, ref, issuer_ref, der, issuer, authority, profile, line, digest,
                                                   names, terms, algorithm, not_after, record_id, holder, identity_ref, user_id,
@@ -121,17 +125,17 @@ public final class CertificateStore {
                 certificate.userId().orElse(null),
                 KeyIndex.entries(certificate.publicKey().fingerprints()));
         var stored = new StoredCertificate(registration, metadata, recordId, Optional.empty());
-        commits.remember(stored.serial(), stored);
+        commits.remember(stored.serial(), stored, call);
         return stored;
     }
 
     /** Keeps an outside CA's certificate, which a chain of ours passes through. */
-    public void saveAndAnnounceOutside(Registration registration) {
+    public void saveAndAnnounceOutside(Registration registration, CallContext call) {
         int added = jdbc.sql("INSERT INTO outside_certificates (ref, record) VALUES (?, ?) ON CONFLICT DO NOTHING")
                 .params(registration.ref().toString(), registration.toProto().toByteArray())
                 .update();
         if (added > 0) {
-            announce(registration);
+            announce(registration, call);
         }
     }
 
@@ -139,10 +143,14 @@ public final class CertificateStore {
      * Has a certificate that still waits for the ledger go ahead of any backlog, after the identity that it is bound to. The
      * contracts need both to judge the status of a certificate that a user signed.
      */
-    public void expedite(StoredCertificate certificate) {
-        certificate.registration().identity().flatMap(ref -> find(ref.serial())).ifPresent(this::expedite);
+    public void expedite(StoredCertificate certificate, CallContext call) {
+        certificate
+                .registration()
+                .identity()
+                .flatMap(ref -> find(ref.serial(), call))
+                .ifPresent(each -> expedite(each, call));
         if (!certificate.metadata().digest()) {
-            certificate.recordId().ifPresent(outbox::expedite);
+            certificate.recordId().ifPresent(recordId -> outbox.expedite(recordId, call));
         }
     }
 
@@ -188,34 +196,36 @@ public final class CertificateStore {
     }
 
     /** A CA's own certificate is urgent, since its statuses and heartbeats are deferred without it. */
-    private ByteString announce(Registration registration) {
+    private ByteString announce(Registration registration, CallContext call) {
         Certificate certificate = registration.certificate();
         return certificate.isCa() && !certificate.isDelegated()
-                ? outbox.addUrgent(registration.toRecord())
-                : outbox.add(registration.toRecord());
+                ? outbox.addUrgent(registration.toRecord(), call)
+                : outbox.add(registration.toRecord(), call);
     }
 
-    public StoredCertificate get(Serial serial) {
-        return find(serial)
+    public StoredCertificate get(Serial serial, CallContext call) {
+        return find(serial, call)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.UNKNOWN_CERTIFICATE, "this CA has issued no certificate with serial " + serial));
     }
 
-    public Optional<StoredCertificate> find(Serial serial) {
-        return commits.uncommitted(serial, StoredCertificate.class)
+    public Optional<StoredCertificate> find(Serial serial, CallContext call) {
+        return commits.uncommitted(serial, StoredCertificate.class, call)
                 .or(() -> select("WHERE serial = :key", serial).stream().findFirst());
     }
 
-    public Optional<StoredCertificate> find(CertificateRef ref) {
+    public Optional<StoredCertificate> find(CertificateRef ref, CallContext call) {
         Predicate<StoredCertificate> same =
                 stored -> stored.registration().ref().equals(ref);
-        return find(ref.serial()).filter(same).or(() -> find(ref.alias()).filter(same));
+        return find(ref.serial(), call)
+                .filter(same)
+                .or(() -> find(ref.alias(), call).filter(same));
     }
 
-    public Optional<Registration> registration(CertificateRef ref) {
+    public Optional<Registration> registration(CertificateRef ref, CallContext call) {
         return Optional.ofNullable(authorities.get(ref)).or(() -> {
             Optional<Registration> found =
-                    find(ref).map(StoredCertificate::registration).or(() -> outside(ref));
+                    find(ref, call).map(StoredCertificate::registration).or(() -> outside(ref));
             found.filter(stored ->
                             stored.certificate().isCa() && !stored.certificate().isDelegated())
                     .ifPresent(authority -> authorities.put(ref, authority));
@@ -251,22 +261,24 @@ public final class CertificateStore {
      * Lets the caller commit only if nobody else has renewed, revoked, held or certified a KEM key in this renewal chain
      * meanwhile, so that nothing new slips past a revocation. Returns the certificate as it is now.
      */
-    public StoredCertificate guardChain(StoredCertificate member) {
+    public StoredCertificate guardChain(StoredCertificate member, CallContext call) {
         Serial first = member.metadata().chainStart();
         // Nobody else knows of a chain that this call has begun.
-        if (commits.uncommitted(first, StoredCertificate.class).isEmpty()) {
+        if (commits.uncommitted(first, StoredCertificate.class, call).isEmpty()) {
             commits.guard(
                     DatabaseLock.onRow("SELECT FROM certificates WHERE serial = ?", first.toString()),
                     () -> jdbc.sql(CHAIN_VERSION)
                             .param("key", first.toString())
                             .query(Long.class)
-                            .single());
+                            .single(),
+                    call);
         }
-        return get(member.serial());
+        return get(member.serial(), call);
     }
 
-    public void noteRenewal(StoredCertificate renewed, StoredCertificate successor) {
+    public void noteRenewal(StoredCertificate renewed, StoredCertificate successor, CallContext call) {
         commits.add(
+                call,
                 "UPDATE certificates SET renewed_by = ? WHERE serial = ?",
                 successor.serial().toString(),
                 renewed.serial().toString());

@@ -8,6 +8,7 @@ import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.pki.x509.AltName;
 import io.pqtrust.pki.x509.Pem;
@@ -38,19 +39,19 @@ public final class CertificateViews {
         this.clock = clock;
     }
 
-    public Certificate describe(StoredCertificate stored) {
-        return withChain(stored, withNames(stored, current(stored)));
+    public Certificate describe(StoredCertificate stored, CallContext call) {
+        return withChain(stored, withNames(stored, current(stored, call)), call);
     }
 
     /** One that this call has issued, of which the database can say nothing yet. */
-    public Certificate describeNew(StoredCertificate stored) {
+    public Certificate describeNew(StoredCertificate stored, CallContext call) {
         Anchor anchor = stored.recordId().isPresent() ? anchors.pending() : UNBATCHED;
-        return withChain(stored, withNames(stored, unblocked(stored, anchor)));
+        return withChain(stored, withNames(stored, unblocked(stored, anchor, call)), call);
     }
 
     /** The successor of a certificate, with a warning if it lasts less long. */
-    public Certificate describeRenewal(StoredCertificate old, StoredCertificate next) {
-        Certificate view = describe(next);
+    public Certificate describeRenewal(StoredCertificate old, StoredCertificate next, CallContext call) {
+        Certificate view = describe(next, call);
         return ValidityLimit.profileWarning(old, next)
                 .filter(_ -> view.getWarningsCount() == 0)
                 .map(warning -> view.toBuilder().addWarnings(warning).build())
@@ -58,32 +59,33 @@ public final class CertificateViews {
     }
 
     /** Leaves the chain out, for a list. */
-    public Certificate summarise(StoredCertificate stored) {
-        return withNames(stored, current(stored)).build();
+    public Certificate summarise(StoredCertificate stored, CallContext call) {
+        return withNames(stored, current(stored, call)).build();
     }
 
     /** What anyone who knows the serial may see. */
-    public Certificate withoutNames(StoredCertificate stored) {
-        return current(stored).build();
+    public Certificate withoutNames(StoredCertificate stored, CallContext call) {
+        return current(stored, call).build();
     }
 
     /** The anchors of what blocks the other certificates that a revocation of this one may have ended. */
-    public List<Anchor> relatedRevocations(StoredCertificate stored) {
+    public List<Anchor> relatedRevocations(StoredCertificate stored, CallContext call) {
         List<StoredCertificate> related = stored.certificate().isIdentity()
                 ? store.identities(stored.certificate().userId().orElseThrow())
-                : renewalChains.of(stored);
+                : renewalChains.of(stored, call);
         return related.stream()
                 .filter(other -> !other.serial().equals(stored.serial())
                         && other.certificate().notAfter().isAfter(clock.instant()))
-                .flatMap(other -> registry.worstStatus(other.registration()).stream())
+                .flatMap(other -> registry.worstStatus(other.registration(), call).stream())
                 .map(StoredStatus::recordId)
                 .distinct()
                 .map(anchors::of)
                 .toList();
     }
 
-    private Certificate withChain(StoredCertificate stored, Certificate.Builder view) {
-        return view.setPem(Pem.encode(registry.path(stored.registration()))).build();
+    private Certificate withChain(StoredCertificate stored, Certificate.Builder view, CallContext call) {
+        return view.setPem(Pem.encode(registry.path(stored.registration(), call)))
+                .build();
     }
 
     private static Certificate.Builder withNames(StoredCertificate stored, Certificate.Builder view) {
@@ -99,16 +101,16 @@ public final class CertificateViews {
         return view;
     }
 
-    private Certificate.Builder current(StoredCertificate stored) {
+    private Certificate.Builder current(StoredCertificate stored, CallContext call) {
         Certificate.Builder view =
-                unblocked(stored, stored.recordId().map(anchors::of).orElse(UNBATCHED));
-        registry.worstStatus(stored.registration()).ifPresent(worst -> describe(worst, view));
+                unblocked(stored, stored.recordId().map(anchors::of).orElse(UNBATCHED), call);
+        registry.worstStatus(stored.registration(), call).ifPresent(worst -> describe(worst, view));
         return view;
     }
 
-    private Certificate.Builder unblocked(StoredCertificate stored, Anchor anchor) {
+    private Certificate.Builder unblocked(StoredCertificate stored, Anchor anchor, CallContext call) {
         var certificate = stored.certificate();
-        List<String> warnings = ValidityLimit.over(registry.path(stored.registration()))
+        List<String> warnings = ValidityLimit.over(registry.path(stored.registration(), call))
                 .flatMap(limit -> limit.warning(certificate.notAfter()))
                 .stream()
                 .toList();

@@ -6,6 +6,7 @@ import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
@@ -39,8 +40,9 @@ public final class FormerUsers {
      * The holder of a certificate, who must be in scope, and whose every identity must be revoked or expired. The caller
      * commits only if nobody renews or continues that user meanwhile.
      */
-    public FormerUser guard(Serial serial, Scope scope) {
-        StoredCertificate named = renewalChains.signerOf(store.get(serial)).requireWithin(scope);
+    public FormerUser guard(Serial serial, Scope scope, CallContext call) {
+        StoredCertificate named =
+                renewalChains.signerOf(store.get(serial, call), call).requireWithin(scope);
         if (!named.certificate().isIdentity()) {
             throw new ProblemException(
                     ProblemCode.WRONG_KEY_USAGE, named.certificate() + " is not a user's, and has no user id");
@@ -48,11 +50,11 @@ public final class FormerUsers {
         UUID id = named.certificate().userId().orElseThrow();
         // The first chain stands for the user. A renewal guards the newest, which is known only once the first is
         // guarded.
-        store.guardChain(store.identities(id).getFirst());
-        store.guardChain(store.identities(id).getLast());
+        store.guardChain(store.identities(id).getFirst(), call);
+        store.guardChain(store.identities(id).getLast(), call);
         var user = new FormerUser(id, store.identities(id));
         user.newest().requireWithin(scope);
-        user.identities().reversed().forEach(this::requireEnded);
+        user.identities().reversed().forEach(identity -> requireEnded(identity, call));
         return user;
     }
 
@@ -75,16 +77,16 @@ public final class FormerUsers {
                 .toList();
     }
 
-    public boolean isRevoked(StoredCertificate identity) {
-        return registry.worstStatus(identity.registration())
+    public boolean isRevoked(StoredCertificate identity, CallContext call) {
+        return registry.worstStatus(identity.registration(), call)
                 .filter(worst -> worst.status().getState() == State.STATE_REVOKED)
                 .isPresent();
     }
 
     /** Refuses to continue a user with the key of one of that user's revoked identities. */
-    public void requireNewKey(UUID user, PublicKey key) {
+    public void requireNewKey(UUID user, PublicKey key, CallContext call) {
         for (StoredCertificate earlier : store.identities(user)) {
-            if (earlier.certificate().publicKey().equals(key) && isRevoked(earlier)) {
+            if (earlier.certificate().publicKey().equals(key) && isRevoked(earlier, call)) {
                 throw new ProblemException(
                         ProblemCode.POLICY_VIOLATION,
                         "this is the key of the revoked " + earlier.certificate() + "; make a new key");
@@ -92,14 +94,14 @@ public final class FormerUsers {
         }
     }
 
-    private void requireEnded(StoredCertificate identity) {
+    private void requireEnded(StoredCertificate identity, CallContext call) {
         boolean expired = clock.instant()
                 .truncatedTo(ChronoUnit.SECONDS)
                 .isAfter(identity.certificate().notAfter());
-        if (expired || isRevoked(identity)) {
+        if (expired || isRevoked(identity, call)) {
             return;
         }
-        boolean held = registry.worstStatus(identity.registration()).isPresent();
+        boolean held = registry.worstStatus(identity.registration(), call).isPresent();
         throw new ProblemException(
                 ProblemCode.POLICY_VIOLATION,
                 "the user's " + identity.certificate() + (held ? " is only on hold" : " is still valid")

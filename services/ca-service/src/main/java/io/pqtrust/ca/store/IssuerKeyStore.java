@@ -3,6 +3,7 @@ package io.pqtrust.ca.store;
 import com.google.protobuf.ByteString;
 import io.pqtrust.ca.signing.Signers;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.DatabaseLock;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.database.RevisionCache;
@@ -86,15 +87,20 @@ public final class IssuerKeyStore {
     }
 
     /** Every key's serial and certificate, oldest first. */
-    public Map<Serial, CertificateRef> certificates() {
-        return refs.get("", _ -> {
-            Map<Serial, CertificateRef> all = new LinkedHashMap<>();
-            jdbc.sql("SELECT serial, ref FROM issuer_keys JOIN certificates USING (serial) ORDER BY number")
-                    .query(row -> {
-                        all.put(Serial.parse(row.getString("serial")), CertificateRef.parse(row.getString("ref")));
-                    });
-            return Collections.unmodifiableMap(all);
-        });
+    public Map<Serial, CertificateRef> certificates(CallContext call) {
+        return refs.get(
+                "",
+                _ -> {
+                    Map<Serial, CertificateRef> all = new LinkedHashMap<>();
+                    jdbc.sql("SELECT serial, ref FROM issuer_keys JOIN certificates USING (serial) ORDER BY number")
+                            .query(row -> {
+                                all.put(
+                                        Serial.parse(row.getString("serial")),
+                                        CertificateRef.parse(row.getString("ref")));
+                            });
+                    return Collections.unmodifiableMap(all);
+                },
+                call);
     }
 
     /** Every key's serial, as a parameter for a query. */
@@ -109,12 +115,13 @@ public final class IssuerKeyStore {
      * Reserves a key's next status numbers, and returns the first. The caller commits only if no other has used them
      * meanwhile, so the numbers have no gaps or repeats across replicas. A call reserves once for each key.
      */
-    public long reserveStatusNumbers(Serial key, int count) {
-        commits.takeTurn(numbering.computeIfAbsent(key, _ -> new Semaphore(1, true)));
+    public long reserveStatusNumbers(Serial key, int count, CallContext call) {
+        commits.takeTurn(numbering.computeIfAbsent(key, _ -> new Semaphore(1, true)), call);
         long last = commits.guard(
                 DatabaseLock.onRow("SELECT FROM issuer_keys WHERE serial = ?", key.toString()),
-                () -> get(key).statusCount());
-        commits.add("UPDATE issuer_keys SET status_count = ? WHERE serial = ?", last + count, key.toString());
+                () -> get(key).statusCount(),
+                call);
+        commits.add(call, "UPDATE issuer_keys SET status_count = ? WHERE serial = ?", last + count, key.toString());
         return last + 1;
     }
 

@@ -1,6 +1,7 @@
 package io.pqtrust.ca.store;
 
 import io.pqtrust.crypto.PublicKey;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Serial;
@@ -25,7 +26,7 @@ public final class KeyIndex {
     }
 
     /** Oldest first. It also reads every certificate that is not indexed yet, so it misses none. */
-    public List<StoredCertificate> certificatesFor(PublicKey key) {
+    public List<StoredCertificate> certificatesFor(PublicKey key, CallContext call) {
         List<String> wanted = key.fingerprints();
         List<Serial> found = new ArrayList<>();
         jdbc.sql(
@@ -37,7 +38,7 @@ public final class KeyIndex {
                         found.add(Serial.parse(row.getString("serial")));
                     }
                 });
-        return found.stream().map(store::get).toList();
+        return found.stream().map(each -> store.get(each, call)).toList();
     }
 
     /** Changes whenever {@link #certificatesFor} may give another answer for a key with this fingerprint. */

@@ -1,6 +1,7 @@
 package io.pqtrust.ca.store;
 
 import io.pqtrust.crypto.PublicKey;
+import io.pqtrust.kit.call.CallContext;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -14,18 +15,19 @@ public final class RenewalChains {
     }
 
     /** A KEM certificate's identity, or any other certificate itself. */
-    public StoredCertificate signerOf(StoredCertificate certificate) {
+    public StoredCertificate signerOf(StoredCertificate certificate, CallContext call) {
         return certificate
                 .registration()
                 .identity()
-                .map(identity -> store.get(identity.serial()))
+                .map(identity -> store.get(identity.serial(), call))
                 .orElse(certificate);
     }
 
     /** The certificate with its renewals, or a KEM certificate with its holder's others for the same key. */
-    public List<StoredCertificate> of(StoredCertificate certificate) {
+    public List<StoredCertificate> of(StoredCertificate certificate, CallContext call) {
         return certificate.certificate().isBound()
-                ? certifying(signerOf(certificate), certificate.certificate().publicKey())
+                ? certifying(
+                        signerOf(certificate, call), certificate.certificate().publicKey())
                 : store.renewalChain(certificate);
     }
 

@@ -1,6 +1,7 @@
 package io.pqtrust.ca.store;
 
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.pki.status.Heartbeats;
@@ -69,13 +70,13 @@ public final class RestoreState {
         this.keys = keys;
     }
 
-    public State state() {
-        return states.get("", this::read);
+    public State state(CallContext call) {
+        return states.get("", this::read, call);
     }
 
     /** While it is paused, the CA signs nothing and vouches for nothing. */
-    public boolean isPaused() {
-        return isPausedIn(state());
+    public boolean isPaused(CallContext call) {
+        return isPausedIn(state(call));
     }
 
     public boolean isPausedIn(State state) {

@@ -8,6 +8,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
@@ -42,20 +43,21 @@ public final class StatusStore {
         this.keys = keys;
     }
 
-    public void saveAndAnnounce(Signed signed) {
+    public void saveAndAnnounce(Signed signed, CallContext call) {
         Status status = Statuses.read(signed);
         ByteString recordId =
-                outbox.addUrgent(LedgerRecord.newBuilder().setStatus(signed).build());
-        commits.remember(CertificateRef.of(status.getCertificate()), new StoredStatus(status, recordId));
+                outbox.addUrgent(LedgerRecord.newBuilder().setStatus(signed).build(), call);
+        commits.remember(CertificateRef.of(status.getCertificate()), new StoredStatus(status, recordId), call);
         commits.add(
+                call,
                 """
                 INSERT INTO statuses (certificate, sequence, authority, number, serial, reason, time, state, payload, signature, record_id)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 CertificateRef.of(status.getCertificate()).toString(),
                 status.getSequence(),
-                storedSerial(status.getSigner()),
+                storedSerial(status.getSigner(), call),
                 status.getNumber(),
-                storedSerial(status.getCertificate()),
+                storedSerial(status.getCertificate(), call),
                 status.getReasonValue(),
                 Sql.time(Timestamps.toInstant(status.getTime())),
                 FieldText.of(status.getState()),
@@ -64,8 +66,9 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 recordId.toByteArray());
     }
 
-    public Optional<StoredStatus> inForce(CertificateRef certificate) {
-        return commits.uncommitted(certificate, StoredStatus.class).or(() -> inForce.get(certificate, this::newest));
+    public Optional<StoredStatus> inForce(CertificateRef certificate, CallContext call) {
+        return commits.uncommitted(certificate, StoredStatus.class, call)
+                .or(() -> inForce.get(certificate, this::newest, call));
     }
 
     public Optional<StoredStatus> find(CertificateRef certificate, long sequence) {
@@ -127,9 +130,9 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
     }
 
     /** An issuer's key may be stored under its alias. */
-    private String storedSerial(CertificateId certificate) {
+    private String storedSerial(CertificateId certificate, CallContext call) {
         Serial alias = CertificateRef.of(certificate).alias();
-        return keys.certificates().containsKey(alias) ? alias.toString() : certificate.getSerial();
+        return keys.certificates(call).containsKey(alias) ? alias.toString() : certificate.getSerial();
     }
 
     private Optional<StoredStatus> newest(CertificateRef certificate) {

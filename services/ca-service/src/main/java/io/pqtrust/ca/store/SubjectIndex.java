@@ -1,5 +1,6 @@
 package io.pqtrust.ca.store;
 
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.x509.AltName;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Serial;
@@ -29,7 +30,7 @@ public final class SubjectIndex {
 
     /** KEM certificates and issuers' are passed over. */
     public Optional<StoredCertificate> newest(
-            Name holder, List<AltName> altNames, Predicate<StoredCertificate> counts) {
+            Name holder, List<AltName> altNames, Predicate<StoredCertificate> counts, CallContext call) {
         return jdbc
                 .sql(
                         "SELECT serial FROM certificates WHERE terms @> ? AND identity_ref IS NULL ORDER BY number + 0 DESC")
@@ -40,7 +41,7 @@ public final class SubjectIndex {
                 .query((row, index) -> Serial.parse(row.getString("serial")))
                 .list()
                 .stream()
-                .map(store::get)
+                .map(serial -> store.get(serial, call))
                 .filter(stored -> !stored.isAuthority()
                         && isSameHolder(
                                 holder,

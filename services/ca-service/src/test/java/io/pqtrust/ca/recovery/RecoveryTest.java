@@ -40,6 +40,7 @@ import io.pqtrust.kit.AccessFixture;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.TestService;
 import io.pqtrust.kit.auth.BearerToken;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.record.HolderProof;
 import io.pqtrust.pki.record.Records;
@@ -300,7 +301,9 @@ class RecoveryTest {
                         found -> !found.isEmpty());
         sql("UPDATE standing SET server_start = 'epoch'");
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> CA.bean(RestoreState.class).state().open());
+                .until(() -> CA.bean(RestoreState.class)
+                        .state(CallContext.internal())
+                        .open());
 
         CA.clock().advance(Duration.ofDays(-1));
 
@@ -328,7 +331,10 @@ class RecoveryTest {
             await().atMost(Duration.ofMinutes(1)).until(() -> recoveries().getHeld());
             answerInquiry();
 
-            assertThat(told.bean(RestoreState.class).state().isInDoubt()).isFalse();
+            assertThat(told.bean(RestoreState.class)
+                            .state(CallContext.internal())
+                            .isInDoubt())
+                    .isFalse();
         }
         assertThat(recoveries().getRecoveriesList()).hasSize(before + 1);
         assertThat(recoveries().getRecoveriesList().getLast().getCancelledCodes())
@@ -425,7 +431,9 @@ class RecoveryTest {
         }
         CA.start();
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> CA.bean(RestoreState.class).state().open());
+                .until(() -> CA.bean(RestoreState.class)
+                        .state(CallContext.internal())
+                        .open());
         return since;
     }
 
@@ -448,7 +456,9 @@ class RecoveryTest {
     private static void answerInquiry() {
         sql("UPDATE kit.cursors SET inquiry = (SELECT inquiry FROM standing)");
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> !CA.bean(RestoreState.class).state().isInDoubt());
+                .until(() -> !CA.bean(RestoreState.class)
+                        .state(CallContext.internal())
+                        .isInDoubt());
     }
 
     private static ListRecoveriesResponse recoveries() {

@@ -6,6 +6,7 @@ import io.pqtrust.ca.CaService;
 import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.call.CallContext;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -17,12 +18,12 @@ class CrlsTest {
                 .with("pqtrust.consortium", "test")
                 .start()) {
             Crls crls = ca.bean(Crls.class);
-            IssuerKey issuer = ca.bean(Issuers.class).named(IssuerKey.DEFAULT);
-            var first = crls.of(issuer);
-            assertThat(crls.of(issuer)).isSameAs(first);
+            IssuerKey issuer = ca.bean(Issuers.class).named(IssuerKey.DEFAULT, CallContext.internal());
+            var first = crls.of(issuer, CallContext.internal());
+            assertThat(crls.of(issuer, CallContext.internal())).isSameAs(first);
 
             ca.jdbc().sql("UPDATE crls SET der = NULL").update();
-            assertThat(crls.of(issuer)).isNotEqualTo(first);
+            assertThat(crls.of(issuer, CallContext.internal())).isNotEqualTo(first);
         }
     }
 }

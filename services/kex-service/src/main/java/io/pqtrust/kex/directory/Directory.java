@@ -6,6 +6,7 @@ import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.Heartbeat;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.record.v1.Status;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Chain;
@@ -47,33 +48,33 @@ public final class Directory {
         this.clock = clock;
     }
 
-    public Consortium consortium() {
+    public Consortium consortium(CallContext call) {
         return trustLists
-                .onLedger()
+                .onLedger(call)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.UNAVAILABLE, "the trust list has not arrived from the ledger yet"));
     }
 
     /** The rules over all known records, including statuses that are not on the ledger yet. */
-    public RecordRules current() {
-        return new RecordRules(consortium(), new View(false));
+    public RecordRules current(CallContext call) {
+        return new RecordRules(consortium(call), new View(false));
     }
 
     /** The rules over the ledger's records only, which validate a committed record as the contracts did. */
-    public RecordRules anchored() {
-        return new RecordRules(consortium(), new View(true));
+    public RecordRules anchored(CallContext call) {
+        return new RecordRules(consortium(call), new View(true));
     }
 
     /** Returns the certificate's chain, if it is valid now and the revocation data is fresh. */
-    public Chain validate(CertificateRef ref) {
-        Chain chain = good(ref, current());
+    public Chain validate(CertificateRef ref, CallContext call) {
+        Chain chain = good(ref, current(call));
         chain.supervised().stream().map(Chain.Supervised::authority).distinct().forEach(freshness::require);
         return chain;
     }
 
     /** The newest of an identity's KEM certificates that is good. */
-    public Optional<Chain> currentKem(Chain identity) {
-        RecordRules rules = current();
+    public Optional<Chain> currentKem(Chain identity, CallContext call) {
+        RecordRules rules = current(call);
         return certificates.boundTo(identity.leaf().ref()).stream()
                 .filter(ref -> Problems.refusal(() -> good(ref, rules)).isEmpty())
                 .findFirst()
@@ -81,12 +82,12 @@ public final class Directory {
     }
 
     /** Everything that a client needs to check the chain for itself. */
-    Evidence evidence(Chain chain) {
-        return evidence(chain, chain.supervised());
+    Evidence evidence(Chain chain, CallContext call) {
+        return evidence(chain, chain.supervised(), call);
     }
 
-    Evidence evidence(Chain chain, List<Chain.Supervised> unrevoked) {
-        Consortium consortium = consortium();
+    Evidence evidence(Chain chain, List<Chain.Supervised> unrevoked, CallContext call) {
+        Consortium consortium = consortium(call);
         var evidence = Evidence.newBuilder()
                 .setConsortium(consortium.id())
                 .addAllTrustLists(trustLists.history(consortium).stream()

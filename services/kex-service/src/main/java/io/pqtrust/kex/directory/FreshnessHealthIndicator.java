@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.time.RetentionClock;
 import io.pqtrust.pki.Problems;
@@ -102,10 +103,12 @@ final class FreshnessHealthIndicator extends Worker implements HealthIndicator {
      */
     private List<Chain> inService() {
         Set<CertificateRef> known = freshness.authorities();
-        if (known.isEmpty() || Problems.refusal(directory::consortium).isPresent()) {
+        if (known.isEmpty()
+                || Problems.refusal(() -> directory.consortium(CallContext.internal()))
+                        .isPresent()) {
             return List.of();
         }
-        RecordRules rules = directory.current();
+        RecordRules rules = directory.current(CallContext.internal());
         return known.stream()
                 .flatMap(ref -> UserResolver.withinTrustList(ref, rules).stream())
                 .filter(chain -> chain.dependencies().stream().allMatch(link -> isLive(link, rules)))

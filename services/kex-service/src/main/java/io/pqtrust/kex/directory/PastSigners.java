@@ -5,6 +5,7 @@ import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.chain.RecordRules;
@@ -52,8 +53,8 @@ public final class PastSigners {
     }
 
     /** What {@link EvidenceVerifier#verifyPastSigner} needs. */
-    public Evidence evidence(CertificateRef signer, Instant signed) {
-        RecordRules rules = directory.current();
+    public Evidence evidence(CertificateRef signer, Instant signed, CallContext call) {
+        RecordRules rules = directory.current(call);
         Chain chain = Chain.verify(signer, rules.registry(), rules.consortium().trust())
                 .requireIdentity();
         Instant time = Supersession.judgedAt(chain, signed, clock.instant());
@@ -62,14 +63,14 @@ public final class PastSigners {
                 .filter(status -> Supersession.excuses(status, signer, signed))
                 .flatMap(status -> noted(signer));
         if (excuse.isEmpty() && !clock.instant().isAfter(chain.certificate().notAfter())) {
-            return directory.evidence(chain.requireGood(rules.registry(), time));
+            return directory.evidence(chain.requireGood(rules.registry(), time), call);
         }
         List<Chain> identities = users.identitiesOf(Person.of(chain), rules);
         requireUserNotHeld(identities, rules);
         requireNotWithdrawnSince(chain, identities, rules);
         chain.requireGood(excuse.isEmpty() ? rules.registry() : new Excusing(rules.registry(), signer), time);
         Evidence.Builder evidence = directory
-                .evidence(chain, excuse.isEmpty() ? chain.supervised() : Supersession.stillSupervised(chain))
+                .evidence(chain, excuse.isEmpty() ? chain.supervised() : Supersession.stillSupervised(chain), call)
                 .toBuilder();
         excuse.ifPresent(evidence::setSupersession);
         addLaterDeparture(chain, identities, rules, evidence);

@@ -46,13 +46,14 @@ final class UserApi implements Api {
 
     private FindUsersResponse find(FindUsersRequest request, CallContext call) {
         if (request.getFormerSerial().isEmpty()) {
-            return users.named(NameQuery.parse(request.getSubject()));
+            return users.named(NameQuery.parse(request.getSubject()), call);
         }
         if (!request.getSubject().isEmpty()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "give subject or formerSerial, not both");
         }
         return users.holderOf(
-                certificates.withSerial(CertificateQuery.of(request.getFormerSerial(), request.getIssuerKeyHash())));
+                certificates.withSerial(CertificateQuery.of(request.getFormerSerial(), request.getIssuerKeyHash())),
+                call);
     }
 
     private User get(GetUserRequest request, CallContext call) {
@@ -60,18 +61,19 @@ final class UserApi implements Api {
         CertificateRef ref = request.getSha256().isEmpty()
                 ? certificates.withSerial(asked)
                 : certificates.withHash(asked.serial(), request.getSha256());
-        Chain identity = request.getChainOnly() ? users.chainOf(ref) : users.validate(ref);
+        Chain identity = request.getChainOnly() ? users.chainOf(ref, call) : users.validate(ref, call);
         var user = User.newBuilder()
                 .setUserId(identity.certificate().userId().orElseThrow().toString())
                 .setSubject(identity.certificate().subject().toString())
                 .setIdentity(describe(identity));
         if (request.getChainOnly()) {
-            return user.setEvidence(directory.evidence(identity, List.of())).build();
+            return user.setEvidence(directory.evidence(identity, List.of(), call))
+                    .build();
         }
-        Optional<Chain> kem = directory.currentKem(identity);
-        user.setEvidence(directory.evidence(kem.orElse(identity)));
+        Optional<Chain> kem = directory.currentKem(identity, call);
+        user.setEvidence(directory.evidence(kem.orElse(identity), call));
         kem.ifPresent(chain -> user.setKem(describe(chain)));
-        Chain current = users.current(identity);
+        Chain current = users.current(identity, call);
         if (!current.leaf().equals(identity.leaf())) {
             user.setRenewedAs(current.certificate().serial().toString())
                     .setRenewedIssuerKeyHash(current.leaf().ref().issuerKeyHash());

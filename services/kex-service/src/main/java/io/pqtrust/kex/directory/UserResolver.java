@@ -4,6 +4,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.Candidate;
 import io.pqtrust.api.kex.v1.FindUsersResponse;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.UserSearchResults;
 import io.pqtrust.pki.chain.Chain;
@@ -45,45 +46,48 @@ public final class UserResolver {
     }
 
     /** The validated current identity of the one user that a serial or a name means to this caller. */
-    public Chain resolve(String text, Name caller) {
-        return directory.validate(current(validate(meant(text, caller, UserSearchResults::onlyCurrent)))
-                .leaf()
-                .ref());
+    public Chain resolve(String text, Name caller, CallContext call) {
+        return directory.validate(
+                current(validate(meant(text, caller, UserSearchResults::onlyCurrent, call), call), call)
+                        .leaf()
+                        .ref(),
+                call);
     }
 
     /** An identity of the one user that the caller means. Its status is not checked, so the user may have left. */
-    public Chain identify(String text, Name caller) {
-        return chainOf(meant(text, caller, UserSearchResults::onlyEver));
+    public Chain identify(String text, Name caller, CallContext call) {
+        return chainOf(meant(text, caller, UserSearchResults::onlyEver, call), call);
     }
 
     /** An identity's chain, whatever its status. */
-    Chain chainOf(CertificateRef identity) {
-        RecordRules rules = directory.current();
+    Chain chainOf(CertificateRef identity, CallContext call) {
+        RecordRules rules = directory.current(call);
         return Chain.verify(identity, rules.registry(), rules.consortium().trust())
                 .requireIdentity();
     }
 
-    private CertificateRef meant(String text, Name caller, BiFunction<NameQuery, FindUsersResponse, Candidate> choice) {
+    private CertificateRef meant(
+            String text, Name caller, BiFunction<NameQuery, FindUsersResponse, Candidate> choice, CallContext call) {
         return certificates.withSerial(CertificateQuery.unlessName(text).orElseGet(() -> {
             NameQuery name = NameQuery.parse(text).askedBy(caller);
-            Candidate user = choice.apply(name, named(name));
+            Candidate user = choice.apply(name, named(name, call));
             UserSearchResults.requireMeant(name, Name.parse(user.getSubject()));
             return UserSearchResults.identityOf(user);
         }));
     }
 
     /** Validates an identity. If it has ended and its holder has a later one, the error names the later one. */
-    Chain validate(CertificateRef identity) {
+    Chain validate(CertificateRef identity, CallContext call) {
         try {
-            return directory.validate(identity).requireIdentity();
+            return directory.validate(identity, call).requireIdentity();
         } catch (ProblemException e) {
             if (e.code() != ProblemCode.CERTIFICATE_REVOKED && e.code() != ProblemCode.CERTIFICATE_EXPIRED) {
                 throw e;
             }
-            RecordRules rules = directory.current();
+            RecordRules rules = directory.current(call);
             Chain ended =
                     Chain.verify(identity, rules.registry(), rules.consortium().trust());
-            Chain current = ended.certificate().isIdentity() ? current(ended) : ended;
+            Chain current = ended.certificate().isIdentity() ? current(ended, call) : ended;
             throw current.leaf().equals(ended.leaf())
                     ? e
                     : new ProblemException(
@@ -95,8 +99,8 @@ public final class UserResolver {
      * Includes users who are on hold, have left or have stale revocation data. Otherwise the name could silently
      * resolve to a namesake.
      */
-    public FindUsersResponse named(NameQuery name) {
-        RecordRules rules = directory.current();
+    public FindUsersResponse named(NameQuery name, CallContext call) {
+        RecordRules rules = directory.current(call);
         List<CertificateRef> matching = certificates.named(name, MAX_CERTIFICATES);
         Map<Person, Chain> found = new LinkedHashMap<>();
         Map<Person, Candidate> former = new LinkedHashMap<>();
@@ -128,7 +132,7 @@ public final class UserResolver {
         return FindUsersResponse.newBuilder()
                 .addAllUsers(found.values().stream()
                         .limit(MAX_CANDIDATES)
-                        .map(identity -> describe(current(identity, name::matches)))
+                        .map(identity -> describe(current(identity, name::matches, call)))
                         .toList())
                 .addAllFormerUsers(left.stream().limit(MAX_CANDIDATES).toList())
                 .setMore(found.size() > MAX_CANDIDATES
@@ -146,11 +150,12 @@ public final class UserResolver {
         }
     }
 
-    FindUsersResponse holderOf(CertificateRef former) {
-        RecordRules rules = directory.current();
+    FindUsersResponse holderOf(CertificateRef former, CallContext call) {
+        RecordRules rules = directory.current(call);
         Chain current = current(
                 Chain.verify(former, rules.registry(), rules.consortium().trust())
-                        .requireIdentity());
+                        .requireIdentity(),
+                call);
         var found = FindUsersResponse.newBuilder();
         if (Problems.refusal(() -> directory.good(current.leaf().ref(), rules)).isEmpty()) {
             found.addUsers(describe(current));
@@ -159,8 +164,8 @@ public final class UserResolver {
     }
 
     /** This identity and the user's other certificates for the same key, newest first, whatever their status. */
-    public List<Registration> withKeyOf(CertificateRef identity) {
-        RecordRules rules = directory.current();
+    public List<Registration> withKeyOf(CertificateRef identity, CallContext call) {
+        RecordRules rules = directory.current(call);
         return withinTrustList(identity, rules)
                 .map(own -> identitiesOf(Person.of(own), rules).stream()
                         .filter(other -> other.certificate()
@@ -183,28 +188,28 @@ public final class UserResolver {
                 .toList();
     }
 
-    public Chain current(Chain identity) {
-        return current(identity, subject -> true);
+    public Chain current(Chain identity, CallContext call) {
+        return current(identity, subject -> true, call);
     }
 
     /**
      * The user's newest valid identity that has a KEM certificate, since a renewal's two certificates arrive one after
      * the other.
      */
-    private Chain current(Chain identity, Predicate<Name> subjects) {
+    private Chain current(Chain identity, Predicate<Name> subjects, CallContext call) {
         Person person = Person.of(identity);
         List<CertificateRef> all = certificates.withUserId(person.userId());
         if (all.size() == 1) {
             return identity;
         }
-        RecordRules rules = directory.current();
+        RecordRules rules = directory.current(call);
         return all.stream()
                 .filter(ref ->
                         Problems.refusal(() -> directory.good(ref, rules)).isEmpty())
                 .map(ref -> directory.good(ref, rules))
                 .filter(other -> Person.of(other).equals(person)
                         && subjects.test(other.certificate().subject()))
-                .filter(other -> directory.currentKem(other).isPresent())
+                .filter(other -> directory.currentKem(other, call).isPresent())
                 .findFirst()
                 .orElse(identity);
     }

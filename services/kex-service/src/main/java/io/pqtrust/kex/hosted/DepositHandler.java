@@ -33,9 +33,9 @@ final class DepositHandler {
 
     Deposit deposit(CertificateRef user, DepositKeysRequest request, CallContext call) {
         PasswordSealer.requireAcceptable(request.getPassword());
-        Chain identity = directory.validate(user).requireIdentity();
+        Chain identity = directory.validate(user, call).requireIdentity();
         Chain kem = directory
-                .currentKem(identity)
+                .currentKem(identity, call)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.UNKNOWN_CERTIFICATE,
                         identity.certificate() + " has no valid KEM certificate on the ledger yet"));

@@ -73,7 +73,7 @@ final class DepositStore implements HostedUsers {
         byte[] sealed = passwords.seal(context(id), password, keys.encoded(), call);
         Instant expiry = identity.certificate().notAfter();
         transactions.executeWithoutResult(transaction -> {
-            removeAll(identity.ref());
+            removeAll(identity.ref(), call);
             jdbc.sql("INSERT INTO deposits (id, identity, sealed, expires_at) VALUES (?, ?, ?, ?)")
                     .params(id, identity.ref().toString(), sealed, Sql.time(expiry))
                     .update();
@@ -88,12 +88,12 @@ final class DepositStore implements HostedUsers {
 
     Login login(CertificateRef identity, String password, String statedAudience, CallContext call) {
         String audience = tokens.audience(statedAudience);
-        Stored deposit = serving(identity).orElseThrow(() -> none(identity));
+        Stored deposit = serving(identity, call).orElseThrow(() -> none(identity));
         Secret keys =
                 passwords.open(context(deposit.id()), password, deposit.sealed().toByteArray(), call);
         return requireNonNull(transactions.execute(transaction -> {
-            lock(identity);
-            if (serving(identity)
+            lock(identity, call);
+            if (serving(identity, call)
                     .filter(still -> still.id().equals(deposit.id()))
                     .isEmpty()) {
                 throw none(identity);
@@ -104,7 +104,7 @@ final class DepositStore implements HostedUsers {
                     // An application that receives a token must not be able to decrypt the keys with it.
                     .param(
                             audience.equals(tokens.audience(""))
-                                    ? unlocked.seal(context(deposit.id()), token.getToken(), keys)
+                                    ? unlocked.seal(context(deposit.id()), token.getToken(), keys, call)
                                     : null)
                     .update();
             return new Login(token, UserKeys.decode(keys));
@@ -123,16 +123,16 @@ final class DepositStore implements HostedUsers {
                         "this token unlocks no hosted keys; log in by password, at /v1/keys/{serial}/login"));
     }
 
-    Deposit withdraw(CertificateRef identity) {
-        return describe(identity, removeAll(identity).orElseThrow(() -> none(identity)));
+    Deposit withdraw(CertificateRef identity, CallContext call) {
+        return describe(identity, removeAll(identity, call).orElseThrow(() -> none(identity)));
     }
 
     /** Copies a deposit to a renewal of its certificate, unless the renewal has one. Returns whether it did. */
-    boolean copyToRenewal(CertificateRef from, Registration renewal) {
+    boolean copyToRenewal(CertificateRef from, Registration renewal, CallContext call) {
         return requireNonNull(transactions.execute(transaction -> {
-            lock(from);
+            lock(from, call);
             return !hosts(renewal.ref())
-                    && serving(from)
+                    && serving(from, call)
                             .map(deposit -> jdbc.sql(
                                             "UPDATE deposits SET identity = ?, expires_at = greatest(expires_at, ?) WHERE id = ?")
                                     .params(
@@ -153,7 +153,7 @@ final class DepositStore implements HostedUsers {
                 .query((row, index) -> CertificateRef.parse(row.getString("identity")))
                 .list();
         for (CertificateRef identity : expired) {
-            users.withKeyOf(identity).stream()
+            users.withKeyOf(identity, CallContext.internal()).stream()
                     .filter(other -> !other.ref().equals(identity))
                     .map(other -> other.certificate().notAfter())
                     .max(Comparator.naturalOrder())
@@ -167,17 +167,17 @@ final class DepositStore implements HostedUsers {
     }
 
     /** The certificate's own deposit, or else the newest for its key. */
-    private Optional<Stored> serving(CertificateRef identity) {
+    private Optional<Stored> serving(CertificateRef identity, CallContext call) {
         return find(identity)
-                .or(() -> users.withKeyOf(identity).stream()
+                .or(() -> users.withKeyOf(identity, call).stream()
                         .flatMap(other -> find(other.ref()).stream())
                         .findFirst());
     }
 
     /** Removes each deposit of this certificate's key. Returns when the last would have expired, if there was one. */
-    private Optional<Instant> removeAll(CertificateRef identity) {
-        lock(identity);
-        return users.withKeyOf(identity).stream()
+    private Optional<Instant> removeAll(CertificateRef identity, CallContext call) {
+        lock(identity, call);
+        return users.withKeyOf(identity, call).stream()
                 .flatMap(other -> remove(other.ref()).stream())
                 .max(Comparator.naturalOrder());
     }
@@ -198,8 +198,8 @@ final class DepositStore implements HostedUsers {
      * Prevents a login that began with an old password from outliving that deposit. The lock is named after the key's
      * first certificate.
      */
-    private void lock(CertificateRef identity) {
-        Sql.lock(jdbc, "deposit " + users.withKeyOf(identity).getLast().ref());
+    private void lock(CertificateRef identity, CallContext call) {
+        Sql.lock(jdbc, "deposit " + users.withKeyOf(identity, call).getLast().ref());
     }
 
     private Optional<Stored> find(CertificateRef identity) {

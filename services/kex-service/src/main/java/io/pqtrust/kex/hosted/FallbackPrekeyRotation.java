@@ -42,7 +42,7 @@ final class FallbackPrekeyRotation {
     /** Returns once senders are offered a prekey that this service holds, and no other. */
     void afterDeposit(Chain kem, UserKeys keys, CallContext call) {
         HostedPrekeyClient.Holder holder = holder(kem, keys).orElseThrow();
-        requireNonNull(transactions.execute(transaction -> prekeys.takeOver(holder)))
+        requireNonNull(transactions.execute(transaction -> prekeys.takeOver(holder, call)))
                 .ifPresent(batch -> {
                     Anchor anchor = commits.await(batch, "the keys are deposited, but their fallback prekey", call);
                     if (anchor.getState() == AnchorState.ANCHOR_STATE_REJECTED) {
@@ -56,28 +56,28 @@ final class FallbackPrekeyRotation {
 
     void afterLogin(Chain identity, UserKeys keys, CallContext call) {
         directory
-                .currentKem(identity)
-                .flatMap(kem -> maintain(kem, keys))
+                .currentKem(identity, call)
+                .flatMap(kem -> maintain(kem, keys, call))
                 .ifPresent(batch -> commits.awaitAtMost(batch, AT_LOGIN, call));
     }
 
     /** The wallet that renewed has published prekeys for the new certificate, which this service could not use. */
     void afterRenewal(Chain identity, UserKeys keys, CallContext call) {
         directory
-                .currentKem(identity)
+                .currentKem(identity, call)
                 .flatMap(kem -> holder(kem, keys))
-                .flatMap(holder -> requireNonNull(transactions.execute(transaction -> prekeys.takeOver(holder))))
+                .flatMap(holder -> requireNonNull(transactions.execute(transaction -> prekeys.takeOver(holder, call))))
                 .ifPresent(batch -> commits.awaitAtMost(batch, AT_LOGIN, call));
     }
 
     /** The certificate may be an earlier one. If it is revoked or has expired, its prekey needs no replacement. */
-    void afterOpening(CertificateRef kem, UserKeys keys) {
-        Problems.refusal(() -> maintain(directory.validate(kem), keys));
+    void afterOpening(CertificateRef kem, UserKeys keys, CallContext call) {
+        Problems.refusal(() -> maintain(directory.validate(kem, call), keys, call));
     }
 
-    private Optional<ByteString> maintain(Chain kem, UserKeys keys) {
+    private Optional<ByteString> maintain(Chain kem, UserKeys keys, CallContext call) {
         return holder(kem, keys)
-                .flatMap(holder -> requireNonNull(transactions.execute(transaction -> prekeys.maintain(holder))));
+                .flatMap(holder -> requireNonNull(transactions.execute(transaction -> prekeys.maintain(holder, call))));
     }
 
     private static Optional<HostedPrekeyClient.Holder> holder(Chain kem, UserKeys keys) {

@@ -59,32 +59,38 @@ final class HostedReceiver {
     }
 
     HostedKey decapsulate(CertificateRef user, UserKeys keys, EnvelopeId id, String from, CallContext call) {
-        Exchange exchange = exchanges.fetch(id, user);
+        Exchange exchange = exchanges.fetch(id, user, call);
         SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
         if (exchange.getAnchor().getState() != AnchorState.ANCHOR_STATE_ANCHORED) {
             throw new ProblemException(
                     ProblemCode.NOT_A_PARTY, "envelope " + id + " is not in your inbox, since it is not anchored");
         }
         // Refuses a sender who has been revoked since, other than on leaving or renewing, as the SDK does.
-        Evidence evidence = exchanges.signer(id, envelope.sender().serial(), user);
-        RecordRules rules = directory.current();
+        Evidence evidence = exchanges.signer(id, envelope.sender().serial(), user, call);
+        RecordRules rules = directory.current(call);
         Chain sender = Chain.verify(
                 envelope.sender(), rules.registry(), rules.consortium().trust());
         if (!from.isEmpty()) {
             requireFrom(
                     id,
                     sender,
-                    users.identify(from, directory.validate(user).certificate().subject()));
+                    users.identify(
+                            from, directory.validate(user, call).certificate().subject(), call));
         }
         Secret key = open(envelope, sender, keys, rules, call);
         HostedKey opened = HostedKeyView.of(envelope, key, List.of(pastSender(sender, evidence)), exchange.getAnchor());
         KeyConfirmation confirmation = KeyConfirmation.sign(
-                rules.consortium().id(), id, key, directory.validate(user).leaf(), keys.identity(), clock.instant());
-        transactions.executeWithoutResult(transaction -> exchanges.confirm(confirmation, user));
+                rules.consortium().id(),
+                id,
+                key,
+                directory.validate(user, call).leaf(),
+                keys.identity(),
+                clock.instant());
+        transactions.executeWithoutResult(transaction -> exchanges.confirm(confirmation, user, call));
         envelope.content().getEntriesList().stream()
                 .filter(entry -> entry.getFallback()
                         && keys.kemFor(recipient(entry, rules)).isPresent())
-                .forEach(entry -> rotation.afterOpening(CertificateRef.of(entry.getRecipient()), keys));
+                .forEach(entry -> rotation.afterOpening(CertificateRef.of(entry.getRecipient()), keys, call));
         return opened;
     }
 

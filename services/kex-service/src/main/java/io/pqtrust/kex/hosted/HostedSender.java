@@ -66,9 +66,9 @@ final class HostedSender {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST, "give either requireForwardSecrecy or allowNoForwardSecrecy");
         }
-        Chain sender = directory.validate(user);
+        Chain sender = directory.validate(user, call);
         List<Chain> recipients = request.getToList().stream()
-                .map(text -> users.resolve(text, sender.certificate().subject()))
+                .map(text -> users.resolve(text, sender.certificate().subject(), call))
                 .toList();
         for (int attempt = 1; ; attempt++) {
             try {
@@ -85,7 +85,7 @@ final class HostedSender {
             Chain sender, UserKeys keys, List<Chain> recipients, EncapsulateRequest request, CallContext call) {
         Secret key = Secret.random();
         var draft = new EnvelopeDraft(
-                directory.consortium().id(),
+                directory.consortium(call).id(),
                 sender.leaf(),
                 key,
                 request.getContext(),
@@ -93,7 +93,7 @@ final class HostedSender {
                 SealedEnvelope.MAX_LIFETIME);
         for (Chain recipient : recipients) {
             Registration kem = directory
-                    .currentKem(recipient)
+                    .currentKem(recipient, call)
                     .orElseThrow(() -> lacks(ProblemCode.UNKNOWN_CERTIFICATE, recipient, "valid KEM certificate"))
                     .leaf();
             call.algorithm(kem.certificate().publicKey().algorithm());

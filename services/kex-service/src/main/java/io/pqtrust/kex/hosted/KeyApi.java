@@ -83,16 +83,16 @@ final class KeyApi implements Api {
                 certificates.withSerial(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()));
         if (caller.isOperator()) {
             caller.scope().requireEverything("withdraw a user's hosted keys");
-        } else if (!holder(identity).equals(holder(CertificateRef.parse(caller.id())))) {
+        } else if (!holder(identity, call).equals(holder(CertificateRef.parse(caller.id()), call))) {
             throw new ProblemException(
                     ProblemCode.FORBIDDEN,
                     "certificate " + identity.serial() + " is another user's, and so are its keys");
         }
-        return deposits.withdraw(identity);
+        return deposits.withdraw(identity, call);
     }
 
-    private Person holder(CertificateRef identity) {
-        RecordRules rules = directory.current();
+    private Person holder(CertificateRef identity, CallContext call) {
+        RecordRules rules = directory.current(call);
         return Person.of(
                 Chain.verify(identity, rules.registry(), rules.consortium().trust()));
     }

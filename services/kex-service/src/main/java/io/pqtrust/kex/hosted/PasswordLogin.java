@@ -41,12 +41,15 @@ final class PasswordLogin {
         urls.require(request.getService());
         CertificateRef identity =
                 certificates.claimed(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()));
-        Chain user = directory.validate(identity).requireIdentity();
+        Chain user = directory.validate(identity, call).requireIdentity();
         DepositStore.Login login = deposits.login(identity, request.getPassword(), request.getAudience(), call);
-        Chain current = users.current(user);
-        if (directory.currentKem(current).filter(login.keys()::holdsKeysOf).isEmpty()) {
+        Chain current = users.current(user, call);
+        if (directory
+                .currentKem(current, call)
+                .filter(login.keys()::holdsKeysOf)
+                .isEmpty()) {
             rotation.afterLogin(user, login.keys(), call);
-        } else if (deposits.copyToRenewal(identity, current.leaf())) {
+        } else if (deposits.copyToRenewal(identity, current.leaf(), call)) {
             rotation.afterRenewal(current, login.keys(), call);
         } else {
             rotation.afterLogin(current, login.keys(), call);

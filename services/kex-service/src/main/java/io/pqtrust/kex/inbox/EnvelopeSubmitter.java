@@ -39,7 +39,7 @@ public final class EnvelopeSubmitter {
                     "the envelope's sender is certificate " + envelope.sender().serial() + ", and you are logged in as "
                             + caller.serial());
         }
-        ExchangeRules rules = currentRules.get();
+        ExchangeRules rules = currentRules.get(call);
         // Store it first, so that a replay is reported as a duplicate and not as a spent prekey. A refusal rolls it
         // back.
         if (!envelopes.addPending(envelope, rules.identity(caller))) {
@@ -49,9 +49,9 @@ public final class EnvelopeSubmitter {
         }
         rules.envelope(envelope, clock.instant());
         for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
-            Chain recipient = directory.validate(CertificateRef.of(entry.getRecipient()));
+            Chain recipient = directory.validate(CertificateRef.of(entry.getRecipient()), call);
             call.algorithm(recipient.certificate().publicKey().algorithm());
         }
-        outbox.add(envelope.toRecord());
+        outbox.add(envelope.toRecord(), call);
     }
 }

@@ -77,26 +77,26 @@ final class ExchangeApi implements Api {
         }
         SealedEnvelope envelope = SealedEnvelope.of(request.getEnvelope());
         submitter.submit(envelope, identity(call.caller()), call);
-        return exchanges.fetch(envelope.id(), identity(call.caller()));
+        return exchanges.fetch(envelope.id(), identity(call.caller()), call);
     }
 
     private Exchange get(GetExchangeRequest request, CallContext call) {
-        return exchanges.fetch(EnvelopeId.parse(request.getId()), identity(call.caller()));
+        return exchanges.fetch(EnvelopeId.parse(request.getId()), identity(call.caller()), call);
     }
 
     private Delivery receive(ReceiveExchangeRequest request, CallContext call) {
         EnvelopeId id = EnvelopeId.parse(request.getId());
-        Exchange exchange = exchanges.fetch(id, identity(call.caller()));
+        Exchange exchange = exchanges.fetch(id, identity(call.caller()), call);
         return Delivery.newBuilder()
                 .setExchange(exchange)
-                .setEvidence(exchanges.signer(id, Serial.parse(exchange.getSender()), identity(call.caller())))
+                .setEvidence(exchanges.signer(id, Serial.parse(exchange.getSender()), identity(call.caller()), call))
                 .build();
     }
 
     private ListExchangesResponse list(ListExchangesRequest request, CallContext call) {
         Page page = Page.of(request.getLimit(), request.getCursor());
         List<InboxStore.Delivered> fetched =
-                inboxes.of(exchanges.user(identity(call.caller())), page, request.getWaiting());
+                inboxes.of(exchanges.user(identity(call.caller()), call), page, request.getWaiting());
         var response = ListExchangesResponse.newBuilder();
         page.items(fetched).forEach(delivered -> response.addExchanges(describe(delivered)));
         page.nextCursor(fetched, InboxStore.Delivered::position).ifPresent(response::setNextCursor);
@@ -104,7 +104,7 @@ final class ExchangeApi implements Api {
     }
 
     private ExchangeEvent watch(WatchExchangesRequest request, CallContext call) {
-        Person user = exchanges.user(identity(call.caller()));
+        Person user = exchanges.user(identity(call.caller()), call);
         Page next = Page.of(1, request.getCursor());
         return notifier.lookOrWait(
                         user,
@@ -130,13 +130,13 @@ final class ExchangeApi implements Api {
                     "the confirmation is for another envelope, " + confirmation.envelope());
         }
         return ConfirmExchangeResponse.newBuilder()
-                .setAnchor(exchanges.confirm(confirmation, identity(call.caller())))
+                .setAnchor(exchanges.confirm(confirmation, identity(call.caller()), call))
                 .build();
     }
 
     private Evidence signer(GetExchangeSignerRequest request, CallContext call) {
         return exchanges.signer(
-                EnvelopeId.parse(request.getId()), Serial.parse(request.getSerial()), identity(call.caller()));
+                EnvelopeId.parse(request.getId()), Serial.parse(request.getSerial()), identity(call.caller()), call);
     }
 
     private Exchange describe(InboxStore.Delivered delivered) {

@@ -10,6 +10,7 @@ import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.kex.directory.PastSigners;
 import io.pqtrust.kex.prekey.CurrentRules;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.chain.Person;
@@ -53,11 +54,11 @@ public final class Exchanges {
     }
 
     /** Shows an envelope to one of its parties. */
-    public Exchange fetch(EnvelopeId id, CertificateRef caller) {
+    public Exchange fetch(EnvelopeId id, CertificateRef caller, CallContext call) {
         EnvelopeStore.Stored stored = envelopes.get(id);
         // Read the anchor before the recipients, whose rows appear in the transaction that anchors it.
         Anchor anchor = anchors.of(Records.id(stored.envelope().toRecord()));
-        String user = user(caller).toString();
+        String user = user(caller, call).toString();
         List<InboxStore.Slot> slots = inboxes.slots(id);
         Optional<InboxStore.Slot> own =
                 slots.stream().filter(slot -> slot.recipient().equals(user)).findFirst();
@@ -79,10 +80,10 @@ public final class Exchanges {
      * Returns the anchor of the caller's confirmation. An earlier confirmation takes precedence, unless the ledger
      * rejected it.
      */
-    public Anchor confirm(KeyConfirmation confirmation, CertificateRef caller) {
+    public Anchor confirm(KeyConfirmation confirmation, CertificateRef caller, CallContext call) {
         EnvelopeId id = confirmation.envelope();
         SealedEnvelope envelope = envelopes.get(id).envelope();
-        Person user = user(caller);
+        Person user = user(caller, call);
         InboxStore.Slot slot = inboxes.lock(id, user)
                 .orElseThrow(() ->
                         new ProblemException(ProblemCode.NOT_A_PARTY, "envelope " + id + " is not in your inbox"));
@@ -91,12 +92,12 @@ public final class Exchanges {
                     ProblemCode.NOT_A_PARTY,
                     "the confirmation's signer is not certificate " + caller.serial() + ", as which you are logged in");
         }
-        rules.get().confirmation(confirmation, envelope, clock.instant());
+        rules.get(call).confirmation(confirmation, envelope, clock.instant());
         return slot.confirmationId()
                 .map(anchors::of)
                 .filter(earlier -> earlier.getState() != AnchorState.ANCHOR_STATE_REJECTED)
                 .orElseGet(() -> {
-                    ByteString recordId = outbox.add(confirmation.toRecord());
+                    ByteString recordId = outbox.add(confirmation.toRecord(), call);
                     inboxes.acknowledge(id, user, recordId);
                     return anchors.of(recordId);
                 });
@@ -106,25 +107,25 @@ public final class Exchanges {
      * Gives one of an envelope's parties the evidence for the identity that signed the envelope, or a confirmation of
      * it.
      */
-    public Evidence signer(EnvelopeId id, Serial serial, CertificateRef caller) {
-        Exchange exchange = fetch(id, caller);
+    public Evidence signer(EnvelopeId id, Serial serial, CertificateRef caller, CallContext call) {
+        Exchange exchange = fetch(id, caller, call);
         SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
         if (envelope.sender().serial().equals(serial)) {
-            return signers.evidence(envelope.sender(), envelope.time());
+            return signers.evidence(envelope.sender(), envelope.time(), call);
         }
         return exchange.getRecipientsList().stream()
                 .filter(ExchangeRecipient::hasConfirmation)
                 .map(recipient -> KeyConfirmation.of(recipient.getConfirmation()))
                 .filter(confirmation -> confirmation.signer().serial().equals(serial))
                 .findFirst()
-                .map(confirmation -> signers.evidence(confirmation.signer(), confirmation.time()))
+                .map(confirmation -> signers.evidence(confirmation.signer(), confirmation.time(), call))
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.UNKNOWN_CERTIFICATE,
                         "certificate " + serial + " signed neither envelope " + id + " nor a confirmation of it"));
     }
 
-    Person user(CertificateRef identity) {
-        return rules.get().user(identity);
+    Person user(CertificateRef identity, CallContext call) {
+        return rules.get(call).user(identity);
     }
 
     private static ProblemException someoneElses(EnvelopeId id) {

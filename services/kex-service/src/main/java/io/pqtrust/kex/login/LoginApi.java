@@ -8,6 +8,7 @@ import io.pqtrust.api.kex.v1.Introspection;
 import io.pqtrust.api.kex.v1.LoginServiceGrpc;
 import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kit.auth.BearerToken;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.record.CertificateQuery;
@@ -40,18 +41,19 @@ final class LoginApi implements Api {
                                 certificates.claimed(
                                         CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash())),
                                 request.getAudience(),
-                                request.getService())),
+                                request.getService(),
+                                call)),
                 Rpc.of(
                         LoginServiceGrpc.getAnswerLoginMethod(),
                         (request, call) -> logins.answer(request.getId(), request.getSignature(), call)),
-                Rpc.of(LoginServiceGrpc.getIntrospectTokenMethod(), (request, call) -> introspect(request)));
+                Rpc.of(LoginServiceGrpc.getIntrospectTokenMethod(), (request, call) -> introspect(request, call)));
     }
 
-    private Introspection introspect(IntrospectTokenRequest request) {
+    private Introspection introspect(IntrospectTokenRequest request, CallContext call) {
         if (request.getToken().isEmpty()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the token to examine is missing; send token=...");
         }
         // curl sends a file as it is, with the line end that a shell gave it.
-        return tokens.introspect(new BearerToken(request.getToken().strip()), request.getClientId());
+        return tokens.introspect(new BearerToken(request.getToken().strip()), request.getClientId(), call);
     }
 }

@@ -53,15 +53,15 @@ final class Logins {
         this.retention = retention;
     }
 
-    Login challenge(CertificateRef identity, String audience, String dialled) {
+    Login challenge(CertificateRef identity, String audience, String dialled, CallContext call) {
         String stated = tokens.audience(audience);
         String service = urls.require(dialled);
-        directory.validate(identity).requireIdentity();
+        directory.validate(identity, call).requireIdentity();
         Instant expiry = clock.instant().plus(CHALLENGE_LIFETIME).truncatedTo(ChronoUnit.SECONDS);
         Login challenge = Login.newBuilder()
                 .setId(HexFormat.of().formatHex(Randomness.bytes(16)))
                 .setNonce(ByteString.copyFrom(Randomness.bytes(32)))
-                .setConsortium(directory.consortium().id())
+                .setConsortium(directory.consortium(call).id())
                 .setAudience(stated)
                 .setService(service)
                 .setExpiresAt(Timestamps.of(expiry))
@@ -84,7 +84,7 @@ final class Logins {
                         Records.stored(Login.parser(), row.getBytes("challenge"))))
                 .optional()
                 .orElseThrow(Logins::unknownChallenge);
-        Certificate identity = directory.validate(posed.identity()).certificate();
+        Certificate identity = directory.validate(posed.identity(), call).certificate();
         call.algorithm(identity.publicKey().algorithm());
         if (!identity.publicKey().verifies(LoginProof.message(posed.challenge(), identity), signature.toByteArray())) {
             throw new ProblemException(

@@ -11,6 +11,7 @@ import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.auth.Authenticator;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.time.RetentionClock;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Chain;
@@ -73,24 +74,24 @@ public final class UserTokens implements Authenticator {
     }
 
     @Override
-    public Optional<Caller> authenticate(BearerToken token) {
-        return grant(token).map(grant -> holder(grant).presenting(token));
+    public Optional<Caller> authenticate(BearerToken token, CallContext call) {
+        return grant(token).map(grant -> holder(grant, call).presenting(token));
     }
 
     /**
      * Stale revocation data is an error, not an inactive token, so that an application does not log out a valid user.
      */
-    Introspection introspect(BearerToken token, String clientId) {
+    Introspection introspect(BearerToken token, String clientId, CallContext call) {
         String audience = audience(clientId);
         return grant(token)
                 .filter(grant -> audience.equals(grant.audience()))
-                .filter(grant -> ended(grant).isEmpty())
-                .map(this::describe)
+                .filter(grant -> ended(grant, call).isEmpty())
+                .map(grant -> describe(grant, call))
                 .orElseGet(Introspection::getDefaultInstance);
     }
 
-    private Introspection describe(Grant grant) {
-        Chain identity = directory.validate(grant.identity());
+    private Introspection describe(Grant grant, CallContext call) {
+        Chain identity = directory.validate(grant.identity(), call);
         return Introspection.newBuilder()
                 .setActive(true)
                 .setSub(Person.of(identity).toString())
@@ -121,22 +122,22 @@ public final class UserTokens implements Authenticator {
     }
 
     /** Why the holder's identity is no longer good, if it is not. */
-    private Optional<ProblemException> ended(Grant grant) {
-        Optional<ProblemException> refusal = Problems.refusal(() -> directory.validate(grant.identity()));
+    private Optional<ProblemException> ended(Grant grant, CallContext call) {
+        Optional<ProblemException> refusal = Problems.refusal(() -> directory.validate(grant.identity(), call));
         if (refusal.isPresent() && refusal.get().code().httpStatus() >= 500) {
             throw refusal.get();
         }
         return refusal;
     }
 
-    private Caller holder(Grant grant) {
+    private Caller holder(Grant grant, CallContext call) {
         if (!grant.audience().equals(settings.audience())) {
             throw new ProblemException(
                     ProblemCode.INVALID_TOKEN,
                     "the token is for the audience " + grant.audience() + ", and this service is "
                             + settings.audience());
         }
-        ended(grant).ifPresent(problem -> {
+        ended(grant, call).ifPresent(problem -> {
             throw new ProblemException(ProblemCode.INVALID_TOKEN, "the token has ended: " + problem.detail());
         });
         return new Caller(Access.ACCESS_USER, grant.identity().toString());

@@ -1,6 +1,7 @@
 package io.pqtrust.kex.prekey;
 
 import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.chain.ExchangeRules;
 import org.springframework.stereotype.Component;
 
@@ -15,7 +16,7 @@ public final class CurrentRules {
         this.prekeys = prekeys;
     }
 
-    public ExchangeRules get() {
-        return new ExchangeRules(directory.current(), prekeys);
+    public ExchangeRules get(CallContext call) {
+        return new ExchangeRules(directory.current(call), prekeys);
     }
 }

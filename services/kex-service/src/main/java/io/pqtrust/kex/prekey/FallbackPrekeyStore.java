@@ -7,6 +7,7 @@ import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.time.RetentionClock;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Chain;
@@ -90,17 +91,17 @@ final class FallbackPrekeyStore {
                 .optional();
     }
 
-    Optional<FallbackPrekey> onOffer(CertificateRef holder, Person owner) {
-        return offer(holder).flatMap(offer -> describe(new PrekeyId(offer.getId()), owner.toString()));
+    Optional<FallbackPrekey> onOffer(CertificateRef holder, Person owner, CallContext call) {
+        return offer(holder).flatMap(offer -> describe(new PrekeyId(offer.getId()), owner.toString(), call));
     }
 
     /**
      * The ledger's records are applied in order. So once the record that retires a prekey is here, so is every envelope
      * that used it, and counting those afterwards misses none.
      */
-    Optional<FallbackPrekey> describe(PrekeyId id, String owner) {
+    Optional<FallbackPrekey> describe(PrekeyId id, String owner, CallContext call) {
         return find(id).flatMap(prekey -> {
-            boolean retired = !prekey.available() || isRevoked(prekey.holder());
+            boolean retired = !prekey.available() || isRevoked(prekey.holder(), call);
             return jdbc.sql("""
                             SELECT EXISTS (SELECT FROM fallback_uses WHERE prekey = :id) AS used,
                                    (SELECT count(*) FROM fallback_uses JOIN inboxes USING (envelope) JOIN envelopes ON envelopes.id = envelope
@@ -125,8 +126,8 @@ final class FallbackPrekeyStore {
      * Counts only anchored revocations, since envelopes can still be anchored after this service has seen a revocation
      * on Kafka.
      */
-    private boolean isRevoked(CertificateRef holder) {
-        RecordRules rules = directory.anchored();
+    private boolean isRevoked(CertificateRef holder, CallContext call) {
+        RecordRules rules = directory.anchored(call);
         return Problems.refusal(() -> Chain.verify(
                                 holder, rules.registry(), rules.consortium().trust())
                         .requireGood(rules.registry(), clock.instant()))

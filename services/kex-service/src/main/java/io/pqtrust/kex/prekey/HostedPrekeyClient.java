@@ -5,6 +5,7 @@ import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.chain.Chain;
@@ -70,53 +71,59 @@ public final class HostedPrekeyClient {
      * Withdraws the wallet's prekeys, whose private keys this service lacks, and publishes a fallback prekey of its
      * own. Returns the id of the record to wait for, or empty if there is nothing left to do.
      */
-    public Optional<ByteString> takeOver(Holder holder) {
+    public Optional<ByteString> takeOver(Holder holder, CallContext call) {
         store.lock(holder.ref());
         if (!store.share(holder.ref()).equals(Optional.of(0)) || isPending(holder)) {
-            submit(SignedPrekeys.sign(
-                    directory.consortium().id(),
-                    SignedPrekeys.draft(holder.kem().leaf(), List.of(), clock.instant(), SealedEnvelope.MAX_LIFETIME)
-                            .setReplaces(true),
-                    holder.identityKey()));
-            return Optional.of(publishFallback(holder));
+            submit(
+                    SignedPrekeys.sign(
+                            directory.consortium(call).id(),
+                            SignedPrekeys.draft(
+                                            holder.kem().leaf(),
+                                            List.of(),
+                                            clock.instant(),
+                                            SealedEnvelope.MAX_LIFETIME)
+                                    .setReplaces(true),
+                            holder.identityKey()),
+                    call);
+            return Optional.of(publishFallback(holder, call));
         }
-        return maintain(holder);
+        return maintain(holder, call);
     }
 
     /**
      * Replaces a fallback prekey that has been used, and deletes those that are no longer needed. If none of this
      * service's was available, returns the id of the record that publishes one.
      */
-    public Optional<ByteString> maintain(Holder holder) {
+    public Optional<ByteString> maintain(Holder holder, CallContext call) {
         store.lock(holder.ref());
-        hosted.deleteFinished(holder.owner().toString());
+        hosted.deleteFinished(holder.owner().toString(), call);
         if (isPending(holder)) {
             return Optional.empty();
         }
         var own = fallbacks
-                .onOffer(holder.ref(), holder.owner())
+                .onOffer(holder.ref(), holder.owner(), call)
                 .filter(prekey -> hosted.wrapped(new PrekeyId(prekey.getId())).isPresent());
         if (own.isEmpty()) {
-            return Optional.of(publishFallback(holder));
+            return Optional.of(publishFallback(holder, call));
         }
         if (own.get().getUsed()) {
-            publishFallback(holder);
+            publishFallback(holder, call);
         }
         return Optional.empty();
     }
 
-    private ByteString publishFallback(Holder holder) {
+    private ByteString publishFallback(Holder holder, CallContext call) {
         PrivateKey key = SignedPrekeys.generateFor(holder.kem().certificate());
         SignedPrekeys batch = SignedPrekeys.sign(
-                directory.consortium().id(),
+                directory.consortium(call).id(),
                 SignedPrekeys.draftFallback(holder.kem().leaf(), key.publicKey(), clock.instant()),
                 holder.identityKey());
-        hosted.add(batch.ids().getFirst(), key, holder.kemKey(), holder.owner(), batch.expiresAt());
-        return submit(batch);
+        hosted.add(batch.ids().getFirst(), key, holder.kemKey(), holder.owner(), batch.expiresAt(), call);
+        return submit(batch, call);
     }
 
-    private ByteString submit(SignedPrekeys batch) {
-        ByteString recordId = outbox.add(batch.toRecord());
+    private ByteString submit(SignedPrekeys batch, CallContext call) {
+        ByteString recordId = outbox.add(batch.toRecord(), call);
         store.submitted(batch.holder(), recordId);
         return recordId;
     }

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.sealing.Sealer;
 import io.pqtrust.kit.time.RetentionClock;
 import io.pqtrust.pki.chain.Person;
@@ -47,13 +48,13 @@ public final class HostedPrekeyStore {
                 .map(PrivateKey::decode);
     }
 
-    void add(PrekeyId id, PrivateKey prekey, PrivateKey kemKey, Person owner, Instant expiresAt) {
+    void add(PrekeyId id, PrivateKey prekey, PrivateKey kemKey, Person owner, Instant expiresAt, CallContext call) {
         ByteString wrapped = KemKeyWrap.ofHostedPrekey(kemKey, id).wrap(prekey.encoded());
         jdbc.sql("INSERT INTO hosted_prekeys (id, owner, sealed, expires_at) VALUES (?, ?, ?, ?)")
                 .params(
                         id.bytes().toByteArray(),
                         owner.toString(),
-                        sealer.seal(context(id), Secret.of(wrapped.toByteArray())),
+                        sealer.seal(context(id), Secret.of(wrapped.toByteArray()), call),
                         Sql.time(expiresAt))
                 .update();
     }
@@ -76,17 +77,17 @@ public final class HostedPrekeyStore {
         jdbc.sql("SELECT DISTINCT owner FROM hosted_prekeys WHERE id IN (SELECT prekey FROM fallback_uses)")
                 .query((row, index) -> row.getString("owner"))
                 .list()
-                .forEach(this::deleteFinished);
+                .forEach(owner -> deleteFinished(owner, CallContext.internal()));
     }
 
-    void deleteFinished(String owner) {
+    void deleteFinished(String owner, CallContext call) {
         var ids = jdbc.sql("SELECT id FROM hosted_prekeys WHERE owner = ?")
                 .param(owner)
                 .query((row, index) -> new PrekeyId(ByteString.copyFrom(row.getBytes("id"))))
                 .list();
         for (PrekeyId id : ids) {
             if (fallbacks
-                    .describe(id, owner)
+                    .describe(id, owner, call)
                     .filter(prekey -> prekey.getRetired() && prekey.getWaiting() == 0)
                     .isPresent()) {
                 jdbc.sql("DELETE FROM hosted_prekeys WHERE id = ? AND (opened_at IS NULL OR opened_at < ?)")

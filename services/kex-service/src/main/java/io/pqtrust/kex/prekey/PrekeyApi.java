@@ -73,8 +73,8 @@ final class PrekeyApi implements Api {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the batch is missing");
         }
         SignedPrekeys batch = SignedPrekeys.of(request.getBatch());
-        CertificateRef holder = own(batch.holder(), call.caller());
-        currentRules.get().prekeys(batch, clock.instant());
+        CertificateRef holder = own(batch.holder(), call.caller(), call);
+        currentRules.get(call).prekeys(batch, clock.instant());
         if (!batch.isFallback()
                 && !batch.content().getReplaces()
                 && store.onOffer(holder).size() + batch.ids().size() > MAX_ON_OFFER) {
@@ -82,8 +82,8 @@ final class PrekeyApi implements Api {
                     ProblemCode.TOO_LARGE,
                     "a KEM certificate may have " + MAX_ON_OFFER + " prekeys on offer; publish fewer, or replace them");
         }
-        store.submitted(holder, outbox.add(batch.toRecord()));
-        return stocks.read(holder, List.of());
+        store.submitted(holder, outbox.add(batch.toRecord(), call));
+        return stocks.read(holder, List.of(), call);
     }
 
     private PrekeyStock stock(GetPrekeyStockRequest request, CallContext call) {
@@ -95,8 +95,12 @@ final class PrekeyApi implements Api {
         return stocks.read(
                 request.getSerial().isEmpty()
                         ? directory
-                                .currentKem(directory.validate(
-                                        CertificateRef.parse(call.caller().id())))
+                                .currentKem(
+                                        directory.validate(
+                                                CertificateRef.parse(
+                                                        call.caller().id()),
+                                                call),
+                                        call)
                                 .orElseThrow(() -> new ProblemException(
                                         ProblemCode.UNKNOWN_CERTIFICATE, "you have no valid KEM certificate"))
                                 .leaf()
@@ -104,24 +108,26 @@ final class PrekeyApi implements Api {
                         : own(
                                 certificates.withSerial(
                                         CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash())),
-                                call.caller()),
-                request.getFallbackList().stream().map(PrekeyId::parse).toList());
+                                call.caller(),
+                                call),
+                request.getFallbackList().stream().map(PrekeyId::parse).toList(),
+                call);
     }
 
     private PrekeyOffer offer(GetPrekeyRequest request, CallContext call) {
         CertificateRef holder =
                 certificates.withSerial(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()));
-        directory.validate(holder).requireKem();
+        directory.validate(holder, call).requireKem();
         return store.offer(
                         holder,
                         currentRules
-                                .get()
+                                .get(call)
                                 .user(CertificateRef.parse(call.caller().id())))
                 .orElse(PrekeyOffer.getDefaultInstance());
     }
 
-    private CertificateRef own(CertificateRef kem, Caller caller) {
-        ExchangeRules rules = currentRules.get();
+    private CertificateRef own(CertificateRef kem, Caller caller, CallContext call) {
+        ExchangeRules rules = currentRules.get(call);
         if (!rules.user(kem).equals(rules.user(CertificateRef.parse(caller.id())))) {
             throw new ProblemException(
                     ProblemCode.NOT_A_PARTY,

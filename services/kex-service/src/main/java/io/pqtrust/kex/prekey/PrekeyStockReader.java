@@ -3,6 +3,7 @@ package io.pqtrust.kex.prekey;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.kex.v1.FallbackPrekey;
 import io.pqtrust.api.kex.v1.PrekeyStock;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
@@ -36,16 +37,19 @@ final class PrekeyStockReader {
         this.anchors = anchors;
     }
 
-    PrekeyStock read(CertificateRef holder, List<PrekeyId> asked) {
-        Chain identity = rules.get().identity(holder);
+    PrekeyStock read(CertificateRef holder, List<PrekeyId> asked, CallContext call) {
+        Chain identity = rules.get(call).identity(holder);
         Person owner = Person.of(identity);
         var stock = PrekeyStock.newBuilder();
         // The anchor is read first: once it says anchored, what is read after it includes that batch.
         store.lastSubmitted(holder).map(anchors::of).ifPresent(stock::setAnchor);
         store.share(holder).ifPresent(stock::setShare);
-        fallbacks.onOffer(holder, owner).map(this::withHostedKey).ifPresent(stock::setFallback);
+        fallbacks.onOffer(holder, owner, call).map(this::withHostedKey).ifPresent(stock::setFallback);
         for (PrekeyId id : asked) {
-            fallbacks.describe(id, owner.toString()).map(this::withHostedKey).ifPresent(stock::addFallbacks);
+            fallbacks
+                    .describe(id, owner.toString(), call)
+                    .map(this::withHostedKey)
+                    .ifPresent(stock::addFallbacks);
         }
         return stock.addAllAvailable(store.onOffer(holder))
                 .setMostSpent(store.mostSpent(holder))

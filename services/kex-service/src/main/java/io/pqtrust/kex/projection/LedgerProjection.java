@@ -8,6 +8,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.inbox.UserRecordApplier;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Projection;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.RecordRules;
@@ -48,7 +49,7 @@ final class LedgerProjection implements Projection {
     @Override
     public void apply(CommittedEvent event) {
         // Outside the check below: without a trust list the event must wait, not be ignored.
-        RecordRules rules = directory.anchored();
+        RecordRules rules = directory.anchored(CallContext.internal());
         Problems.refusal(() -> project(event, rules)).ifPresent(problem -> {
             ignored.increment();
             LOG.warn(

@@ -3,6 +3,7 @@ package io.pqtrust.kex.projection;
 import io.pqtrust.api.event.v1.RecordEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.messaging.Subscription;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
@@ -33,7 +34,7 @@ final class OwnCaSubscription extends Subscription<RecordEvent> {
     protected void handle(RecordEvent event) {
         LedgerRecord record = event.getRecord();
         if (record.hasStatus() || record.hasHeartbeat()) {
-            Problems.refusal(() -> statuses.apply(record, directory.current(), false))
+            Problems.refusal(() -> statuses.apply(record, directory.current(CallContext.internal()), false))
                     .ifPresent(problem -> LOG.debug(
                             "Skipped a record, which will arrive again from the ledger: {}", problem.detail()));
         }

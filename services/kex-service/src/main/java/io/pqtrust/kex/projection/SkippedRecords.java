@@ -3,6 +3,7 @@ package io.pqtrust.kex.projection;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.inbox.UserRecordApplier;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.SkippedRecordRepair;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.Problems;
@@ -35,7 +36,7 @@ final class SkippedRecords implements SkippedRecordRepair {
         if (record.hasStatus()) {
             Problems.refusal(() -> {
                 if (Supersession.isDeparture(Statuses.read(record.getStatus()))) {
-                    statusFeed.apply(record, directory.anchored(), true);
+                    statusFeed.apply(record, directory.anchored(CallContext.internal()), true);
                 }
             });
             return false;

@@ -4,6 +4,7 @@ import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Placement;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.messaging.Subscription;
 import io.pqtrust.kit.messaging.Topic;
@@ -76,7 +77,7 @@ final class StatusLookahead extends Subscription<CommittedEvent> {
         }
         if (position > applied.getPosition() + NEAR
                 && (record.hasStatus() || (record.hasHeartbeat() && position <= clear))) {
-            Problems.refusal(() -> statuses.apply(record, directory.current(), false))
+            Problems.refusal(() -> statuses.apply(record, directory.current(CallContext.internal()), false))
                     .ifPresent(problem -> LOG.debug(
                             "Skipped a record, which the projection will apply in order: {}", problem.detail()));
         }

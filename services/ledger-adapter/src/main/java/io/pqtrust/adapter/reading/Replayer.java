@@ -14,6 +14,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.chaincode.PqCa;
 import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
 import io.pqtrust.kit.trust.TrustLists;
@@ -129,7 +130,10 @@ final class Replayer extends Worker {
      * needs from a replay.
      */
     private void followTrustListsInState() {
-        long known = trustLists.onLedger().map(Consortium::sequence).orElse(0L);
+        long known = trustLists
+                .onLedger(CallContext.internal())
+                .map(Consortium::sequence)
+                .orElse(0L);
         try {
             for (long sequence = known + 1; ; sequence++) {
                 ByteString list = ledger.evaluate(

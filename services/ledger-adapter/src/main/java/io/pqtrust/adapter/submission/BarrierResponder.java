@@ -8,6 +8,7 @@ import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Extent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
@@ -52,7 +53,7 @@ final class BarrierResponder extends Worker {
     /** Registers a barrier, in the transaction that stores the records that precede it. */
     void add(String inquiry) {
         var wait = new Wait(pending.last(), UNKNOWN);
-        GroupCommit.afterCommit(() -> {
+        GroupCommit.afterCommit(CallContext.internal(), () -> {
             if (inquiries.size() < MAX_INQUIRIES) {
                 inquiries.putIfAbsent(inquiry, wait);
             }

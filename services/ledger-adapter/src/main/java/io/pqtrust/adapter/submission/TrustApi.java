@@ -42,12 +42,12 @@ final class TrustApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(TrustServiceGrpc.getGetTrustListMethod(), (request, call) -> describe(onLedger())),
+                Rpc.of(TrustServiceGrpc.getGetTrustListMethod(), (request, call) -> describe(onLedger(call))),
                 Rpc.of(TrustServiceGrpc.getSubmitTrustListMethod(), this::submit));
     }
 
     private LedgerTrustList submit(SubmitTrustListRequest request, CallContext call) {
-        List<Consortium> anchored = onLedger();
+        List<Consortium> anchored = onLedger(call);
         List<Consortium> offered = TrustListFile.read(request.getPem().toByteArray());
         for (int at = 0; at < offered.size(); at++) {
             Consortium list = offered.get(at);
@@ -78,9 +78,9 @@ final class TrustApi implements Api {
                 .isEmpty();
     }
 
-    private List<Consortium> onLedger() {
+    private List<Consortium> onLedger(CallContext call) {
         return trustLists.history(trustLists
-                .onLedger()
+                .onLedger(call)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.UNAVAILABLE, "the pinned trust list is not on the ledger yet")));
     }

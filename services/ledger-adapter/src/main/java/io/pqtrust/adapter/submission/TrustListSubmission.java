@@ -4,6 +4,7 @@ import io.pqtrust.adapter.ledger.LedgerSettings;
 import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.adapter.reading.LedgerIndex;
 import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.trust.PinnedTrustList;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.trust.Consortium;
@@ -43,8 +44,10 @@ final class TrustListSubmission extends Worker {
 
     @Override
     protected boolean step() {
-        List<Consortium> anchored =
-                trustLists.onLedger().map(trustLists::history).orElse(List.of());
+        List<Consortium> anchored = trustLists
+                .onLedger(CallContext.internal())
+                .map(trustLists::history)
+                .orElse(List.of());
         for (List<Consortium> history : List.of(anchored, pinned.history())) {
             for (Consortium list : history) {
                 if (list.sequence() > submitted) {
