@@ -13,6 +13,7 @@ import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.kex.v1.UserServiceGrpc;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.client.internal.transport.Connection;
+import io.pqtrust.client.internal.trust.PinnedTrust;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.UserSearchResults;
 import io.pqtrust.pki.chain.Person;

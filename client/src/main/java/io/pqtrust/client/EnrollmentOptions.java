@@ -11,15 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What to enrol a user with. Immutable: each {@code with} gives a new value. */
 public final class EnrollmentOptions {
-    final Name subject;
-    final Algorithm signature;
-    final Algorithm kem;
-    final String profile;
-    final String issuer;
-    final @Nullable CodeText code;
-
-    /** The id of the user whom the code continues, if it is still open. Otherwise empty. */
-    final String continuedUser;
+    private final Name subject;
+    private final Algorithm signature;
+    private final Algorithm kem;
+    private final String profile;
+    private final String issuer;
+    private final @Nullable CodeText code;
+    private final String continuedUser;
 
     private EnrollmentOptions(
             Name subject, Algorithm signature, Algorithm kem, String profile, String issuer, @Nullable CodeText code) {
@@ -64,8 +62,8 @@ public final class EnrollmentOptions {
                 RefusedException.checking(() -> CodeText.parse(code)));
     }
 
-    /** These options, with what their code fixes. */
-    EnrollmentOptions under(EnrollmentCode terms) {
+    /** These options, with what their code fixes. Only the SDK calls this. */
+    public EnrollmentOptions under(EnrollmentCode terms) {
         if (!(profile + issuer).isEmpty()) {
             throw new RefusedException(
                     ProblemCode.INVALID_REQUEST, "a code fixes the profile and the issuer, so give neither");
@@ -96,6 +94,38 @@ public final class EnrollmentOptions {
 
     public EnrollmentOptions withIssuer(String issuer) {
         return new EnrollmentOptions(subject, signature, kem, profile, issuer, code);
+    }
+
+    public Name subject() {
+        return subject;
+    }
+
+    public Algorithm signature() {
+        return signature;
+    }
+
+    public Algorithm kem() {
+        return kem;
+    }
+
+    /** Empty for the CA's default. */
+    public String profile() {
+        return profile;
+    }
+
+    /** Empty for the CA's default. */
+    public String issuer() {
+        return issuer;
+    }
+
+    /** Only the SDK calls this. */
+    public @Nullable CodeText code() {
+        return code;
+    }
+
+    /** The id of the user whom the code continues, if it is still open. Otherwise empty. Only the SDK calls this. */
+    public String continuedUser() {
+        return continuedUser;
     }
 
     @Override

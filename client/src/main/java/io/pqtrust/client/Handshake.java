@@ -6,6 +6,7 @@ import io.pqtrust.client.handshake.v1.HandshakeMessage;
 import io.pqtrust.client.handshake.v1.Hello;
 import io.pqtrust.client.handshake.v1.Proof;
 import io.pqtrust.client.handshake.v1.Reply;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.Encapsulation;
 import io.pqtrust.crypto.PrivateKey;

@@ -8,6 +8,7 @@ import io.pqtrust.api.kex.v1.WatchExchangesRequest;
 import io.pqtrust.client.internal.Backoff;
 import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.transport.EventQueue;
+import io.pqtrust.client.internal.transport.UserConnection;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

@@ -8,7 +8,8 @@ import java.time.Instant;
 
 /** A short-lived bearer token that stands for a user. It is never printed. */
 public record LoginToken(String value, Instant expiresAt) {
-    static LoginToken of(UserToken answer) {
+    /** Only the SDK calls this. */
+    public static LoginToken of(UserToken answer) {
         if (!Connection.isValidHeaderValue(answer.getToken())) {
             throw new RefusedException(ProblemCode.INVALID_TOKEN, "kex-service gave a malformed token");
         }

@@ -5,10 +5,34 @@ import io.pqtrust.api.ca.v1.ListRecoveriesRequest;
 import io.pqtrust.api.ca.v1.ListRecoveriesResponse;
 import io.pqtrust.api.ca.v1.RecoveryServiceGrpc;
 import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.client.access.MasterKeys;
+import io.pqtrust.client.access.Tokens;
+import io.pqtrust.client.audit.AuditLog;
+import io.pqtrust.client.audit.Auditor;
+import io.pqtrust.client.ca.Certificates;
+import io.pqtrust.client.ca.Codes;
+import io.pqtrust.client.ca.Holder;
+import io.pqtrust.client.ca.Issuers;
+import io.pqtrust.client.ca.KeyCustody;
+import io.pqtrust.client.ca.Profiles;
+import io.pqtrust.client.ca.Receipts;
+import io.pqtrust.client.confidential.Attestations;
+import io.pqtrust.client.confidential.LeaversVault;
 import io.pqtrust.client.internal.AnchorWaiter;
 import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.confidential.ContractConnection;
+import io.pqtrust.client.internal.enrollment.AutomaticRenewal;
+import io.pqtrust.client.internal.enrollment.Enroller;
+import io.pqtrust.client.internal.enrollment.RenewalTimer;
+import io.pqtrust.client.internal.enrollment.Renewer;
 import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.client.internal.transport.Transport;
+import io.pqtrust.client.internal.trust.PinnedTrust;
+import io.pqtrust.client.ledger.Governance;
+import io.pqtrust.client.ledger.Ledger;
+import io.pqtrust.client.wallet.CertificateChain;
+import io.pqtrust.client.wallet.UnlockedWallet;
+import io.pqtrust.client.wallet.Wallets;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Instant;
@@ -196,7 +220,7 @@ public final class PqTrust implements AutoCloseable {
                 brief);
         var session = new Session(
                 wallets.unlock(wallet), connection(Service.KEX), settings, Optional.of(new AutomaticRenewal(enroller)));
-        renewals.add(session);
+        renewals.add(session.renewalCheck);
         return session;
     }
 

@@ -8,6 +8,7 @@ import io.pqtrust.client.internal.transport.Endpoint;
 import io.pqtrust.client.internal.transport.GrpcTransport;
 import io.pqtrust.client.internal.transport.RestTransport;
 import io.pqtrust.client.internal.transport.TlsSettings;
+import io.pqtrust.client.wallet.Wallets;
 import io.pqtrust.pki.file.PasswordSource;
 import io.pqtrust.pki.status.Heartbeats;
 import io.pqtrust.tls.PostQuantum;

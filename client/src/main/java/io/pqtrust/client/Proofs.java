@@ -12,6 +12,8 @@ import io.pqtrust.api.confidential.v1.Proof;
 import io.pqtrust.api.confidential.v1.ProofServiceGrpc;
 import io.pqtrust.api.confidential.v1.RangeClaim;
 import io.pqtrust.api.confidential.v1.RangeCredential;
+import io.pqtrust.client.internal.confidential.ContractConnection;
+import io.pqtrust.client.internal.trust.PinnedTrust;
 import io.pqtrust.client.internal.wallet.SpentCredentials;
 import io.pqtrust.pki.proof.Challenge;
 import io.pqtrust.pki.proof.SignedCredential;

@@ -26,8 +26,8 @@ public sealed class RefusedException extends PqTrustException permits AmbiguousN
         this(code.text(), detail, null);
     }
 
-    /** Runs the SDK's own checks, and reports their refusals as a service's are reported. */
-    static <T> T checking(Supplier<T> checks) {
+    /** Runs the SDK's own checks, and reports their refusals as a service's are reported. Only the SDK calls this. */
+    public static <T> T checking(Supplier<T> checks) {
         try {
             return checks.get();
         } catch (ProblemException e) {

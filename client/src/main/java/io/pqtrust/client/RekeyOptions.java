@@ -5,9 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** How a user's keys are replaced. Immutable: each {@code with} gives a new value. */
 public final class RekeyOptions {
-    final @Nullable Algorithm signature;
-    final @Nullable Algorithm kem;
-    final boolean keepOld;
+    private final @Nullable Algorithm signature;
+    private final @Nullable Algorithm kem;
+    private final boolean keepOld;
 
     private RekeyOptions(@Nullable Algorithm signature, @Nullable Algorithm kem, boolean keepOld) {
         this.signature = signature;
@@ -32,5 +32,19 @@ public final class RekeyOptions {
     /** Leaves the old certificates valid until they expire. */
     public RekeyOptions keepingOld() {
         return new RekeyOptions(signature, kem, true);
+    }
+
+    /** Null for the same as before. */
+    public @Nullable Algorithm signature() {
+        return signature;
+    }
+
+    /** Null for the same as before. */
+    public @Nullable Algorithm kem() {
+        return kem;
+    }
+
+    public boolean keepOld() {
+        return keepOld;
     }
 }

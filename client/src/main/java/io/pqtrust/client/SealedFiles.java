@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.client.internal.AtomicOutput;
 import io.pqtrust.client.internal.Overwrite;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.Problems;

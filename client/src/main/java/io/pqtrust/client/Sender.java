@@ -11,6 +11,8 @@ import io.pqtrust.api.kex.v1.PrekeyServiceGrpc;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.client.internal.AnchorWaiter;
 import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.transport.UserConnection;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.envelope.EnvelopeDraft;
 import io.pqtrust.pki.envelope.Prekey;

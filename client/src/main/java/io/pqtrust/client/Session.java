@@ -14,7 +14,12 @@ import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.api.kex.v1.WatchExchangesRequest;
 import io.pqtrust.client.internal.Pages;
 import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.enrollment.AutomaticRenewal;
+import io.pqtrust.client.internal.prekeys.PrekeyReplenisher;
 import io.pqtrust.client.internal.transport.Connection;
+import io.pqtrust.client.internal.transport.UserConnection;
+import io.pqtrust.client.internal.trust.PinnedTrust;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
@@ -38,6 +43,8 @@ public final class Session {
 
     /** All that belongs to one pair of certificates, so that a renewal replaces it in one step. */
     private record Credentials(UnlockedWallet user, UserConnection kex, PrekeyReplenisher prekeys) {}
+
+    final Runnable renewalCheck = this::renewOrLog;
 
     private final Connection kex;
     private final Settings settings;
@@ -78,15 +85,16 @@ public final class Session {
         return List.copyOf(warnings);
     }
 
-    UnlockedWallet user() {
+    /** Only the SDK calls this. */
+    public UnlockedWallet user() {
         return held().user();
     }
 
     /**
      * Renews the certificates and tops up the prekeys if they are due. A call to a contract has no login, which
-     * otherwise does that.
+     * otherwise does that. Only the SDK calls this.
      */
-    Wallet renewedWallet() {
+    public Wallet renewedWallet() {
         Credentials caller = current();
         caller.prekeys().afterOtherUse();
         return caller.user().wallet();
@@ -274,7 +282,7 @@ public final class Session {
         return held();
     }
 
-    void renewOrLog() {
+    private void renewOrLog() {
         try {
             renewIfDue().forEach(warning -> LOG.log(Level.WARNING, "The {0} was renewed, but {1}", wallet(), warning));
         } catch (PqTrustException e) {

@@ -1,7 +1,7 @@
 package io.pqtrust.client;
 
 import io.pqtrust.api.ProblemCode;
-import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.client.internal.trust.PinnedTrust;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
@@ -20,12 +20,13 @@ public final class VerifiedUser {
     private final Optional<Registration> kem;
     private final Optional<Departure> departure;
 
-    VerifiedUser(String consortium, Chain identity, Optional<Registration> kem) {
-        this.consortium = consortium;
-        this.identity = identity.leaf();
-        this.person = Person.of(identity);
-        this.root = identity.root().certificate();
-        this.kem = kem;
+    /** Only the SDK calls this. */
+    public VerifiedUser(PinnedTrust.Verified verified) {
+        this.consortium = verified.consortium;
+        this.identity = verified.identity.leaf();
+        this.person = Person.of(verified.identity);
+        this.root = verified.identity.root().certificate();
+        this.kem = verified.kem;
         this.departure = Optional.empty();
     }
 

@@ -2,6 +2,7 @@ package io.pqtrust.client;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.client.internal.wallet.WalletFile;
+import io.pqtrust.client.wallet.CertificateChain;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.pki.x509.Serial;
 import java.nio.file.Path;
@@ -22,8 +23,8 @@ public final class Wallet {
         this.kems = kems;
     }
 
-    /** The certificates, of which there must be one of each kind. */
-    static Wallet of(WalletFile file, StoredWallet stored) {
+    /** The certificates, of which there must be one of each kind. Only the SDK calls this. */
+    public static Wallet of(WalletFile file, StoredWallet stored) {
         if (stored.getIdentityChainsCount() == 0 || stored.getKemChainsCount() == 0) {
             throw stored.hasPending() ? file.unfinished() : file.damaged("its certificates are missing", null);
         }
@@ -57,8 +58,8 @@ public final class Wallet {
         return kems.get(kems.size() - 1);
     }
 
-    /** Every KEM certificate that an envelope may have been sent to. */
-    List<CertificateChain> kems() {
+    /** Every KEM certificate that an envelope may have been sent to. Only the SDK calls this. */
+    public List<CertificateChain> kems() {
         return kems;
     }
 
@@ -70,15 +71,16 @@ public final class Wallet {
                         ProblemCode.UNKNOWN_CERTIFICATE, "certificate " + serial + " is not in the " + this));
     }
 
-    /** The identity that a KEM certificate is bound to, or an identity itself. */
-    CertificateChain identityOf(CertificateChain held) {
+    /** The identity that a KEM certificate is bound to, or an identity itself. Only the SDK calls this. */
+    public CertificateChain identityOf(CertificateChain held) {
         return identities.stream()
                 .filter(identity -> held.certificate().isBoundTo(identity.certificate()))
                 .findFirst()
                 .orElse(held);
     }
 
-    WalletFile file() {
+    /** Only the SDK calls this. */
+    public WalletFile file() {
         return file;
     }
 

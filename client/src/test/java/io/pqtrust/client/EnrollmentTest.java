@@ -6,6 +6,7 @@ import com.google.protobuf.Message;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.kex.v1.User;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.Catalogue;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -11,6 +11,8 @@ import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.PrekeyBatch;
+import io.pqtrust.client.internal.prekeys.PrekeyFiles;
+import io.pqtrust.client.internal.prekeys.PrekeyPublisher;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;

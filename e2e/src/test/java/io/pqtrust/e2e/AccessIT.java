@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.api.access.v1.ListAuditEntriesRequest;
 import io.pqtrust.api.record.v1.AuditHeads;
-import io.pqtrust.client.AuditLog;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Protocol;
 import io.pqtrust.client.Service;
+import io.pqtrust.client.audit.AuditLog;
 import io.pqtrust.pki.audit.AuditVerdict;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -20,7 +20,7 @@ import io.pqtrust.chaincode.PqCa;
 import io.pqtrust.client.Service;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
-import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.devstack.DevStack;
 import io.pqtrust.devstack.fabric.FabricNetwork;
 import io.pqtrust.pki.envelope.EnvelopeId;

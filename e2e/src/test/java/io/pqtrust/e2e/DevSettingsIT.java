@@ -12,7 +12,7 @@ import io.pqtrust.client.RekeyOptions;
 import io.pqtrust.client.Service;
 import io.pqtrust.client.SharedKey;
 import io.pqtrust.client.WalletPasswords;
-import io.pqtrust.client.Wallets;
+import io.pqtrust.client.wallet.Wallets;
 import io.pqtrust.devstack.RunningStack;
 import java.io.IOException;
 import java.net.InetAddress;

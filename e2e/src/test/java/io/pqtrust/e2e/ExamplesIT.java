@@ -10,7 +10,7 @@ import io.pqtrust.api.record.v1.PrekeyKind;
 import io.pqtrust.client.HostedSession;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
-import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import java.nio.file.Path;
 import java.util.List;

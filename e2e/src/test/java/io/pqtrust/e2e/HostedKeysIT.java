@@ -11,7 +11,7 @@ import io.pqtrust.client.HostedSession;
 import io.pqtrust.client.Protocol;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
-import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

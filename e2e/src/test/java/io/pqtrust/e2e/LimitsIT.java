@@ -13,7 +13,7 @@ import io.grpc.StatusRuntimeException;
 import io.pqtrust.api.kex.v1.AnswerLoginRequest;
 import io.pqtrust.api.kex.v1.LoginServiceGrpc;
 import io.pqtrust.client.Protocol;
-import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.PublicKey;

@@ -14,7 +14,7 @@ import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.client.Directory;
 import io.pqtrust.client.LoginToken;
 import io.pqtrust.client.Protocol;
-import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.record.LoginProof;

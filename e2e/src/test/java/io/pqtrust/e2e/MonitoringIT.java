@@ -7,7 +7,7 @@ import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.HostedSession;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Service;
-import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.x509.CertificateRequest;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.pqtrust.client.AmbiguousNameException;
 import io.pqtrust.client.Directory;
 import io.pqtrust.client.EnrollmentOptions;
-import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

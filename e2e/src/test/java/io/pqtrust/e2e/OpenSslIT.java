@@ -2,8 +2,8 @@ package io.pqtrust.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqtrust.client.CertificateChain;
 import io.pqtrust.client.Wallet;
+import io.pqtrust.client.wallet.CertificateChain;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Pem;
 import java.io.IOException;

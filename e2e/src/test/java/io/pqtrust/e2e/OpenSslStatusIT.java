@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
-import io.pqtrust.client.CertificateChain;
 import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.SharedKey;
 import io.pqtrust.client.Wallet;
+import io.pqtrust.client.wallet.CertificateChain;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;

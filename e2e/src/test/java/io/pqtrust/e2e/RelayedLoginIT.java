@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.PqTrustBuilder;
 import io.pqtrust.client.Protocol;
-import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

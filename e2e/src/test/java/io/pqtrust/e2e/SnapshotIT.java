@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.pqtrust.client.AuditListener;
-import io.pqtrust.client.AuditReport;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.PqTrustException;
+import io.pqtrust.client.audit.AuditListener;
+import io.pqtrust.client.audit.AuditReport;
 import io.pqtrust.devstack.FreePorts;
 import io.pqtrust.devstack.fabric.FabricNetwork;
 import io.pqtrust.devstack.postgres.Database;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqtrust.client.Service;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
-import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.devstack.DevStack;
 import io.pqtrust.devstack.postgres.Database;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.pqtrust.e2e;
 
 import com.google.protobuf.ByteString;
-import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Transcript;

@@ -25,7 +25,7 @@ import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.Service;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
-import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Randomness;

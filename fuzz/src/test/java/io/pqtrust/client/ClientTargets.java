@@ -7,6 +7,7 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.api.Json;
 import io.pqtrust.client.internal.transport.ServerSentEvents;
 import io.pqtrust.client.internal.wallet.WalletFile;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.client.wallet.v1.EncryptedKeys;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.crypto.Secret;

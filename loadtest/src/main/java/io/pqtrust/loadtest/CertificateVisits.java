@@ -5,7 +5,7 @@ import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateStatus;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.v1.Verification;
-import io.pqtrust.client.Certificates;
+import io.pqtrust.client.ca.Certificates;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;

@@ -15,7 +15,7 @@ import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.cli.command.ServiceOption;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.cli.command.TimeOptions;
-import io.pqtrust.client.Tokens;
+import io.pqtrust.client.access.Tokens;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.InputFile;
-import io.pqtrust.client.Ledger;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Service;
+import io.pqtrust.client.ledger.Ledger;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;

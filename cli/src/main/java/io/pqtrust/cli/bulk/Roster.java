@@ -1,7 +1,7 @@
 package io.pqtrust.cli.bulk;
 
 import io.pqtrust.cli.command.Failure;
-import io.pqtrust.client.Wallets;
+import io.pqtrust.client.wallet.Wallets;
 import io.pqtrust.pki.x509.Name;
 import java.io.IOException;
 import java.io.UncheckedIOException;

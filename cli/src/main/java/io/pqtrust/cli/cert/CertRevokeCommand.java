@@ -10,7 +10,7 @@ import io.pqtrust.cli.command.EnumOptions;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Output;
-import io.pqtrust.client.Certificates;
+import io.pqtrust.client.ca.Certificates;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import java.util.stream.Stream;

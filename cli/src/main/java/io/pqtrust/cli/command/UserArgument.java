@@ -2,7 +2,7 @@ package io.pqtrust.cli.command;
 
 import io.pqtrust.client.Directory;
 import io.pqtrust.client.VerifiedUser;
-import io.pqtrust.client.Wallets;
+import io.pqtrust.client.wallet.Wallets;
 import io.pqtrust.pki.record.CertificateQuery;
 import java.util.Optional;
 

@@ -16,7 +16,7 @@ import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.SettingsException;
 import io.pqtrust.client.UnreachableException;
-import io.pqtrust.client.Wallets;
+import io.pqtrust.client.wallet.Wallets;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.pki.x509.Name;
 import org.jspecify.annotations.Nullable;

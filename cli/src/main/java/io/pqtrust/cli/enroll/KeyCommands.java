@@ -8,7 +8,7 @@ import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.cli.command.WalletKeyOption;
-import io.pqtrust.client.UnlockedWallet;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.NoPasswordOption;
 import io.pqtrust.client.Wallet;
-import io.pqtrust.client.Wallets;
+import io.pqtrust.client.wallet.Wallets;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;

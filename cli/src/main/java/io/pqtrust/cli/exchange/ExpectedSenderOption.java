@@ -3,7 +3,7 @@ package io.pqtrust.cli.exchange;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.client.ExpectedSender;
-import io.pqtrust.client.Wallets;
+import io.pqtrust.client.wallet.Wallets;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

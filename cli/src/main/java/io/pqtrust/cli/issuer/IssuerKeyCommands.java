@@ -9,7 +9,7 @@ import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.OutputFile;
-import io.pqtrust.client.Issuers;
+import io.pqtrust.client.ca.Issuers;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Pem;

@@ -3,7 +3,6 @@ package io.pqtrust.e2e.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.api.ProblemCode;
-import io.pqtrust.client.AuditListener;
 import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.RefusedException;
@@ -11,6 +10,7 @@ import io.pqtrust.client.Service;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
 import io.pqtrust.client.WalletPasswords;
+import io.pqtrust.client.audit.AuditListener;
 import io.pqtrust.devstack.DevStack;
 import io.pqtrust.devstack.FreePorts;
 import io.pqtrust.devstack.PrivateFiles;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.access.v1.AuditEntry;
-import io.pqtrust.client.AuditListener;
-import io.pqtrust.client.AuditReport;
-import io.pqtrust.client.Discrepancy;
+import io.pqtrust.client.audit.AuditListener;
+import io.pqtrust.client.audit.AuditReport;
+import io.pqtrust.client.audit.Discrepancy;
 import io.pqtrust.pki.x509.Certificate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.pqtrust.client.internal.audit;
 
-import static io.pqtrust.client.Discrepancy.Kind.ALTERED;
-import static io.pqtrust.client.Discrepancy.Kind.DELETED;
-import static io.pqtrust.client.Discrepancy.Kind.INSERTED;
+import static io.pqtrust.client.audit.Discrepancy.Kind.ALTERED;
+import static io.pqtrust.client.audit.Discrepancy.Kind.DELETED;
+import static io.pqtrust.client.audit.Discrepancy.Kind.INSERTED;
 
 import io.pqtrust.client.internal.audit.Fact.Side;
 import java.util.LinkedHashMap;

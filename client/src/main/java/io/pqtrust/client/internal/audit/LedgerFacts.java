@@ -8,9 +8,9 @@ import io.pqtrust.api.ledger.v1.RecordSummary;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.api.record.v1.DigestBatch;
 import io.pqtrust.api.record.v1.Status;
-import io.pqtrust.client.AuditListener;
-import io.pqtrust.client.Discrepancy;
-import io.pqtrust.client.Ledger;
+import io.pqtrust.client.audit.AuditListener;
+import io.pqtrust.client.audit.Discrepancy;
+import io.pqtrust.client.ledger.Ledger;
 import java.time.Instant;
 import java.util.function.Consumer;
 

@@ -1,0 +1,95 @@
+package io.pqtrust.client.internal.prekeys;
+
+import io.pqtrust.api.kex.v1.GetPrekeyStockRequest;
+import io.pqtrust.api.kex.v1.PrekeyServiceGrpc;
+import io.pqtrust.api.kex.v1.PrekeyStock;
+import io.pqtrust.api.kex.v1.PublishPrekeysRequest;
+import io.pqtrust.api.record.v1.PrekeyBatch;
+import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.client.PqTrustException;
+import io.pqtrust.client.RefusedException;
+import io.pqtrust.client.internal.AnchorWaiter;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.transport.UserConnection;
+import io.pqtrust.client.wallet.CertificateChain;
+import io.pqtrust.client.wallet.UnlockedWallet;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.pki.envelope.PrekeyId;
+import io.pqtrust.pki.envelope.SignedPrekeys;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Makes prekeys for one of a wallet's KEM certificates, publishes them, and asks what has become of them. */
+public record PrekeyPublisher(UnlockedWallet user, CertificateChain kem, UserConnection kex, Settings settings) {
+    public static final Duration ONE_TIME_LIFETIME = Duration.ofDays(120);
+
+    void publishOneTime(int count, int share, boolean replaces) {
+        List<PrivateKey> keys = Stream.generate(() -> SignedPrekeys.generateFor(kem.certificate()))
+                .limit(count)
+                .toList();
+        publish(
+                SignedPrekeys.draft(
+                                kem.registration(),
+                                keys.stream().map(PrivateKey::publicKey).toList(),
+                                settings.clock().instant(),
+                                ONE_TIME_LIFETIME)
+                        .setShare(share)
+                        .setReplaces(replaces),
+                keys);
+    }
+
+    void publishFallback() {
+        PrivateKey key = SignedPrekeys.generateFor(kem.certificate());
+        publish(
+                SignedPrekeys.draftFallback(
+                        kem.registration(), key.publicKey(), settings.clock().instant()),
+                List.of(key));
+    }
+
+    public PrekeyStock stock() {
+        return stock(List.of());
+    }
+
+    /** With a report on these fallback prekeys, which may be for any of the user's certificates. */
+    public PrekeyStock stock(List<PrekeyId> fallbacks) {
+        return kex.call(
+                PrekeyServiceGrpc.getGetPrekeyStockMethod(),
+                GetPrekeyStockRequest.newBuilder()
+                        .setSerial(kem.serial().toString())
+                        .setIssuerKeyHash(kem.ref().issuerKeyHash())
+                        .addAllFallback(
+                                fallbacks.stream().map(PrekeyId::toString).toList())
+                        .build());
+    }
+
+    /** The stock once the last batch is on the ledger. */
+    PrekeyStock anchored(Duration timeout) {
+        return new AnchorWaiter(timeout)
+                .await("the prekey batch of", kem.serial(), this::stock, PrekeyStock::getAnchor);
+    }
+
+    static boolean isPending(PrekeyStock stock) {
+        return stock.getAnchor().getState() == AnchorState.ANCHOR_STATE_PENDING;
+    }
+
+    /** The private halves are on the disk before anyone can learn of the public ones. */
+    private void publish(PrekeyBatch.Builder content, List<PrivateKey> keys) {
+        SignedPrekeys batch = RefusedException.checking(() -> SignedPrekeys.sign(
+                kex.consortium(), content, user.keyOf(user.wallet().identityOf(kem))));
+        PrekeyFiles files = batch.isFallback() ? PrekeyFiles.ofFallbacks(user) : new PrekeyFiles(user);
+        try {
+            for (int index = 0; index < keys.size(); index++) {
+                files.write(batch.ids().get(index), keys.get(index), batch.expiresAt(), kem);
+            }
+            kex.call(
+                    PrekeyServiceGrpc.getPublishPrekeysMethod(),
+                    PublishPrekeysRequest.newBuilder().setBatch(batch.signed()).build());
+        } catch (PqTrustException e) {
+            if (!e.isInDoubt()) {
+                batch.ids().forEach(files::delete);
+            }
+            throw e;
+        }
+    }
+}

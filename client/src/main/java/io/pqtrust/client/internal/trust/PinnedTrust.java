@@ -1,0 +1,165 @@
+package io.pqtrust.client.internal.trust;
+
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.confidential.v1.Call;
+import io.pqtrust.api.confidential.v1.Channel;
+import io.pqtrust.api.kex.v1.User;
+import io.pqtrust.api.record.v1.Evidence;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.client.RefusedException;
+import io.pqtrust.client.SettingsException;
+import io.pqtrust.client.VerifiedUser;
+import io.pqtrust.client.internal.FileFailures;
+import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.TrustListStore;
+import io.pqtrust.client.internal.confidential.ContractConnection;
+import io.pqtrust.crypto.CryptoException;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.EvidenceVerifier;
+import io.pqtrust.pki.file.PkiFile;
+import io.pqtrust.pki.record.CertificateQuery;
+import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Purpose;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.trust.Consortium;
+import io.pqtrust.pki.trust.Trust;
+import io.pqtrust.pki.trust.TrustListFile;
+import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Serial;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Verifies the services' answers against the only trust anchors there are: the pinned roots, or the pinned trust list
+ * and its successors.
+ */
+public final class PinnedTrust {
+    private final Function<Evidence, EvidenceVerifier> verifiers;
+    private final Supplier<Trust> trust;
+    private final Settings settings;
+
+    /** What was verified. Only this class can make one, and so a {@link VerifiedUser}. */
+    public static final class Verified {
+        public final String consortium;
+        public final Chain identity;
+        public final Optional<Registration> kem;
+
+        private Verified(String consortium, Chain identity, Optional<Registration> kem) {
+            this.consortium = consortium;
+            this.identity = identity;
+            this.kem = kem;
+        }
+    }
+
+    private PinnedTrust(Function<Evidence, EvidenceVerifier> verifiers, Supplier<Trust> trust, Settings settings) {
+        this.trust = trust;
+        this.verifiers = verifiers;
+        this.settings = settings;
+    }
+
+    public static PinnedTrust read(Settings settings) {
+        Path file = settings.trust()
+                .file()
+                .orElseThrow(() -> new SettingsException("other users are verified against a pinned trust list or"
+                        + " root certificate, and none is set; give its file in PQTRUST_TRUST"));
+        try {
+            PkiFile content = PkiFile.of(PkiFile.bytesOf(file), settings.trust().password());
+            if (TrustListFile.isTrustList(content)) {
+                List<Consortium> history = TrustListFile.read(content);
+                Consortium pinned = history.get(history.size() - 1);
+                TrustListStore known = settings.trust().newerLists();
+                return new PinnedTrust(
+                        evidence -> EvidenceVerifier.of(
+                                evidence,
+                                evidence.getConsortium().equals(pinned.id())
+                                        ? known.follow(pinned, evidence.getTrustListsList())
+                                        : pinned),
+                        () -> known.newest(pinned).trust(),
+                        settings);
+            }
+            Trust roots = Trust.ofRoots(content.certificates());
+            return new PinnedTrust(evidence -> EvidenceVerifier.of(evidence, roots), () -> roots, settings);
+        } catch (IOException e) {
+            throw new SettingsException("cannot read the pinned trust in " + file + ": " + FileFailures.reason(e), e);
+        } catch (ProblemException | CryptoException e) {
+            throw new SettingsException(file + " is not a trust list or a root certificate: " + e.getMessage(), e);
+        }
+    }
+
+    public Trust trust() {
+        return trust.get();
+    }
+
+    public List<Certificate> roots() {
+        return trust().roots().stream().map(Trust.Root::certificate).toList();
+    }
+
+    /** Accepts the answer only as far as its evidence proves that it is the user who was asked for, and is good now. */
+    public VerifiedUser verify(CertificateQuery asked, User answer) {
+        return RefusedException.checking(() -> {
+            Instant now = settings.clock().instant();
+            EvidenceVerifier verifier = verifiers.apply(answer.getEvidence());
+            Chain identity = verifier.verify(
+                            asked.serial(), now, settings.trust().maxStatusAge())
+                    .requireIdentity();
+            if (!asked.matches(identity.leaf().ref())) {
+                throw new RefusedException(
+                        ProblemCode.UNTRUSTED,
+                        "the service gave another certificate with the serial " + asked.serial() + ", from "
+                                + identity.certificate().issuer());
+            }
+            Optional<Registration> kem = Optional.empty();
+            if (answer.hasKem()) {
+                Chain chain = verifier.verify(
+                        Serial.parse(answer.getKem().getSerial()),
+                        now,
+                        settings.trust().maxStatusAge());
+                if (!chain.requireKem().leaf().equals(identity.leaf())) {
+                    throw new RefusedException(
+                            ProblemCode.UNTRUSTED,
+                            "the service offered " + chain.certificate() + ", which does not belong to " + asked);
+                }
+                kem = Optional.of(chain.leaf());
+            }
+            return user(answer.getEvidence().getConsortium(), identity, kem);
+        });
+    }
+
+    /** The holder of an identity that leads to the pinned trust, whatever its status. */
+    public VerifiedUser verifyChain(CertificateRef identity, Evidence evidence) {
+        return user(evidence.getConsortium(), verifiers.apply(evidence).verifyChain(identity), Optional.empty());
+    }
+
+    /** The same, for whoever signed a call to a contract on this channel. */
+    public VerifiedUser verifyCaller(Purpose purpose, Signed request, Call call, Channel channel, Evidence evidence) {
+        VerifiedUser caller = verifyChain(CertificateRef.of(call.getSigner()), evidence);
+        purpose.verify(channel.getConsortium(), request, caller.identity());
+        ContractConnection.requireConsistent(
+                call.getChannel().equals(channel.getName()), "a request that was signed for another channel");
+        return caller;
+    }
+
+    /** As {@link #verify}, for an identity that signed something earlier, and may have expired or been superseded since. */
+    public VerifiedUser verifyPastSigner(CertificateRef signer, Instant signed, Evidence evidence) {
+        return RefusedException.checking(() -> user(
+                evidence.getConsortium(),
+                verifiers
+                        .apply(evidence)
+                        .verifyPastSigner(
+                                signer,
+                                signed,
+                                settings.clock().instant(),
+                                settings.trust().maxStatusAge()),
+                Optional.empty()));
+    }
+
+    private static VerifiedUser user(String consortium, Chain identity, Optional<Registration> kem) {
+        return new VerifiedUser(new Verified(consortium, identity, kem));
+    }
+}

@@ -1,0 +1,104 @@
+package io.pqtrust.client.wallet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pqtrust.client.PqTrust;
+import io.pqtrust.client.Wallet;
+import io.pqtrust.client.WalletException;
+import io.pqtrust.client.WalletException.Reason;
+import io.pqtrust.client.WalletPasswords;
+import io.pqtrust.client.internal.wallet.DevPasswords;
+import io.pqtrust.client.internal.wallet.WalletFile;
+import io.pqtrust.client.internal.wallet.WalletLock;
+import io.pqtrust.client.wallet.v1.StoredWallet;
+import io.pqtrust.pki.x509.Name;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.text.Normalizer;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The wallets in {@code HOME/wallets}, one file for each name. {@link PqTrust#enroll} creates them. */
+public final class Wallets {
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}._@+' -]*");
+    private static final int MAX_NAME_BYTES = 128;
+
+    private final Path directory;
+    private final WalletPasswords passwords;
+
+    /** Only the SDK calls this. */
+    public Wallets(Path home, WalletPasswords passwords, Optional<String> devPassword) {
+        this.directory = home.toAbsolutePath().resolve("wallets");
+        this.passwords = new DevPasswords(passwords, devPassword, home, this::file);
+    }
+
+    public Path directory() {
+        return directory;
+    }
+
+    /** A wallet's name for a person's, such as {@code zoë-müller} for Zoë Müller. */
+    public static String nameFor(String person) {
+        return Name.folded(person).replaceAll("[^\\p{L}\\p{M}\\p{N}._@+]+", "-").replaceAll("^[^\\p{L}\\p{N}]+|-$", "");
+    }
+
+    /** False also for text that cannot be a wallet's name. */
+    public boolean contains(String name) {
+        return locate(name).filter(WalletFile::exists).isPresent();
+    }
+
+    /** Reads a wallet's certificates, for which no password is needed. */
+    public Wallet read(String name) {
+        WalletFile file = file(name);
+        return Wallet.of(file, file.read());
+    }
+
+    /** Reads a wallet with its private keys, asking for the password if it is encrypted. */
+    public UnlockedWallet unlock(String name) {
+        WalletFile file = file(name);
+        StoredWallet stored = file.read();
+        return new UnlockedWallet(Wallet.of(file, stored), file.keys(stored, passwords));
+    }
+
+    /**
+     * Stores all of a wallet's keys, the earlier ones too, under the password that {@code next} gives for a new wallet, in
+     * one step. The files beside the wallet are under those keys, and need no change.
+     */
+    public void changePassword(String name, WalletPasswords next) {
+        WalletFile file = file(name);
+        // A wallet that does not exist should leave no lock behind.
+        file.read();
+        WalletLock.withLock(file, () -> {
+            StoredWallet stored = file.read();
+            StoredWallet holding =
+                    file.withKeys(file.keys(stored, passwords), next).build();
+            file.write(stored.toBuilder().clearKeys().mergeFrom(holding).build());
+            return file;
+        });
+    }
+
+    /** Only the SDK calls this. */
+    public WalletPasswords passwords() {
+        return passwords;
+    }
+
+    /** Only the SDK calls this. */
+    public WalletFile file(String name) {
+        return locate(name)
+                .orElseThrow(() -> new WalletException(
+                        Reason.INVALID_NAME,
+                        ("\"%s\" cannot name a wallet; start with a letter or a digit, go on with those, spaces"
+                                        + " and . _ @ + ' -, and keep to %d bytes")
+                                .formatted(name, MAX_NAME_BYTES)));
+    }
+
+    private Optional<WalletFile> locate(String spelling) {
+        String name = Normalizer.normalize(spelling, Normalizer.Form.NFC);
+        try {
+            return NAME.matcher(name).matches() && name.getBytes(UTF_8).length <= MAX_NAME_BYTES
+                    ? Optional.of(new WalletFile(name, directory.resolve(name + ".json")))
+                    : Optional.empty();
+        } catch (InvalidPathException unspellableInThisLocale) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Finding and unlocking wallets, and what they hold. */
+@NullMarked
+package io.pqtrust.client.wallet;
+
+import org.jspecify.annotations.NullMarked;
