@@ -1,5 +1,6 @@
 package io.pqtrust.e2e;
 
+import io.pqtrust.devstack.RunningStack;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -12,15 +13,20 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The processor time that each of a stack's processes has used, with this one's as {@code benchmark}. */
+/** The processor time that each of a stack's processes has used, with the client's as {@code benchmark}. */
 record ProcessorTime(Map<String, Duration> byProcess) {
     static ProcessorTime of(Stack stack) {
-        Map<String, Duration> used = new HashMap<>(Map.of("benchmark", usedBy(ProcessHandle.current())));
-        try (Stream<Path> files = Files.list(stack.dir().resolve("run"))) {
+        return of(stack.dir(), ProcessHandle.current());
+    }
+
+    static ProcessorTime of(Path dir, ProcessHandle client) {
+        var stack = new RunningStack(dir, Map.of());
+        Map<String, Duration> used = new HashMap<>(Map.of("benchmark", usedBy(client)));
+        try (Stream<Path> files = Files.list(dir.resolve("run"))) {
             files.map(file -> file.getFileName().toString())
                     .filter(name -> name.endsWith(".pid"))
                     .map(name -> name.substring(0, name.length() - ".pid".length()))
-                    .forEach(name -> used.put(name, usedByFamily(stack.child(name))));
+                    .forEach(name -> used.put(name, usedByFamily(stack.process(name))));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
