@@ -41,21 +41,29 @@ record LoadRun(
         warmUp.checkDeferred();
         statistics.checkDeferred();
 
-        var table = new LatencyTable(statistics.rows(), Collections.max(List.of(workload.length(), statistics.span())));
+        Table table =
+                LatencyTable.of(statistics.rows(), Collections.max(List.of(workload.length(), statistics.span())));
         var report = new StringBuilder(title).append("\n\n").append(table.text());
         heaps.ifPresent(watch -> report.append(judge(watch, statistics)));
         List<String> problems = Stream.concat(
                         warmUp.problems().stream().map(problem -> problem + " (warming up)"),
                         statistics.problems().stream())
                 .toList();
-        problems.forEach(problem -> report.append("\nFAILED: ").append(problem.replaceAll("\\p{Cc}", " ")));
-        report.append(problems.isEmpty() ? "\nEvery answer was right.\n" : "\n");
+        report.append(verdict(problems));
 
         Files.writeString(results.resolve(driver + ".txt"), report);
         Path csv = Files.writeString(results.resolve(driver + ".csv"), table.csv());
         out.println("\n" + report + "Table:  " + csv
                 + html.map(page -> "\nReport: " + page).orElse(""));
         return problems.isEmpty();
+    }
+
+    static String verdict(List<String> problems) {
+        return problems.isEmpty()
+                ? "\nEvery answer was right.\n"
+                : problems.stream()
+                        .map(problem -> "\nFAILED: " + problem.replaceAll("\\p{Cc}", " "))
+                        .collect(Collectors.joining("", "", "\n"));
     }
 
     private static String judge(CompletableFuture<List<HeapHistory>> watch, StepStatistics statistics) {

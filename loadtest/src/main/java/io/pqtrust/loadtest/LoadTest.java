@@ -49,6 +49,17 @@ public final class LoadTest implements Callable<Integer> {
     private static final int USAGE = 2;
     private static final int UNREACHABLE = 3;
 
+    /** The defaults under {@code --compare}. A user's other key has the first algorithm of its kind. */
+    private static final Map<String, String> COMPARISON = Map.of(
+            "--scenarios", "issuance,login,exchange",
+            "--signatures",
+                    "ML-DSA-65,ML-DSA-44,ML-DSA-87,ECDSA-P256,SLH-DSA-SHA2-128f,Falcon-512,MLDSA65-ECDSA-P256-SHA512",
+            "--kems", "ML-KEM-768,ML-KEM-512,ML-KEM-1024,X-Wing,HQC-128",
+            "--profile", "private",
+            "--issuer-per-algorithm", "true",
+            "--warm-up", "40",
+            "--seconds", "6");
+
     @Mixin
     private final LoadOptions load = new LoadOptions();
 
@@ -70,6 +81,12 @@ public final class LoadTest implements Callable<Integer> {
             names = "--soak",
             description = "Start a stack with heaps of 256 MB, and fail if a service's live heap grows.")
     private boolean soak;
+
+    @Option(
+            names = "--compare",
+            description =
+                    "Start a stack, load it with one algorithm at a time at half its capacity, and chart the costs.")
+    private boolean compare;
 
     @Option(
             names = "--results",
@@ -94,13 +111,17 @@ public final class LoadTest implements Callable<Integer> {
     }
 
     static CommandLine command(Map<String, String> environment) {
-        return new CommandLine(new LoadTest(environment))
+        var program = new LoadTest(environment);
+        return new CommandLine(program)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setDefaultValueProvider(argument -> argument instanceof OptionSpec option
                         ? Optional.ofNullable(environment.get(variable(option)))
                                 .filter(value -> !value.isEmpty())
-                                .orElse(null)
+                                .orElse(
+                                        program.compare || Boolean.parseBoolean(environment.get("PQTRUST_LOAD_COMPARE"))
+                                                ? COMPARISON.get(option.longestName())
+                                                : null)
                         : null)
                 .setParameterExceptionHandler(
                         (e, _) -> fail(e.getCommandLine(), e.getMessage() + "; see --help", USAGE))
@@ -120,17 +141,24 @@ public final class LoadTest implements Callable<Integer> {
         Workload workload = load.workload(soak);
         Population.Settings settings = load.settings();
         LoadOptions.require(!drivers.isEmpty() && !workload.scenarios().isEmpty(), "name a driver and a scenario");
+        boolean ownStack = temporary || soak || compare;
         LoadOptions.require(
-                stackDir == null || !(temporary || soak),
-                "--temporary and --soak start a stack, so they take no --stack");
-        Optional<RunningStack> named = temporary || soak ? Optional.empty() : namedStack();
+                stackDir == null || !ownStack,
+                "--temporary, --soak and --compare start a stack, so they take no --stack");
+        LoadOptions.require(
+                !compare
+                        || (!soak
+                                && drivers.size() == 1
+                                && AlgorithmComparison.SCENARIOS.containsAll(workload.scenarios())),
+                "--compare takes no --soak, one driver, and scenarios among " + AlgorithmComparison.SCENARIOS);
+        Optional<RunningStack> named = ownStack ? Optional.empty() : namedStack();
         String time = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss-", Locale.ROOT)
                 .withZone(ZoneOffset.UTC)
                 .format(Instant.now());
         Path dir = Files.createDirectories(results.toAbsolutePath().resolve(time + PrivateFiles.randomHex(2)));
         boolean passed = true;
         try (var workspace = new Workspace(LoadTest::note)) {
-            Optional<RunningStack> stack = temporary || soak ? Optional.of(start(workspace)) : named;
+            Optional<RunningStack> stack = ownStack ? Optional.of(start(workspace)) : named;
             try {
                 for (Driver driver : drivers.stream().distinct().toList()) {
                     try (PqTrust client = PqTrust.builder()
@@ -139,14 +167,18 @@ public final class LoadTest implements Callable<Integer> {
                             .home(workspace.home())
                             .walletPasswords(WalletPasswords.none())
                             .build()) {
-                        passed &= new LoadRun(
-                                        driver,
-                                        workload,
-                                        new Population(client, settings),
-                                        stack.filter(_ -> soak),
-                                        dir,
-                                        LoadTest::note)
-                                .run(System.out);
+                        var population = new Population(client, settings);
+                        passed &= compare
+                                ? new AlgorithmComparison(workload, population, stack.orElseThrow(), LoadTest::note)
+                                        .run(dir, System.out)
+                                : new LoadRun(
+                                                driver,
+                                                workload,
+                                                population,
+                                                stack.filter(_ -> soak),
+                                                dir,
+                                                LoadTest::note)
+                                        .run(System.out);
                     }
                 }
             } finally {
