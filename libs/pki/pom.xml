@@ -29,6 +29,12 @@
       <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-crypto</artifactId>
     </dependency>
+    <!-- For its cache. gRPC brings it too, so an application gains no library. -->
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.6.0-android</version>
+    </dependency>
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>

@@ -24,6 +24,7 @@ import io.pqtrust.lab.measure.Timing;
 import io.pqtrust.lab.measure.WrongResultException;
 import io.pqtrust.lab.result.Row;
 import io.pqtrust.lab.result.Subject;
+import io.pqtrust.pki.VerdictCache;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.Records;
 import java.time.Duration;
@@ -126,6 +127,8 @@ final class Operations {
                         Instant.now()));
         submit("encapsulate", sealed.toRecord());
         Signed stored = query("decapsulate", PqUser.NAME, PqUser.QUERY_ENVELOPE, sealed.id(), Signed.parser());
+        // The local ledger runs in this process, and the recipient must not gain from its check of the signature.
+        VerdictCache.clear();
         Secret opened = time(
                 "decapsulate",
                 CRYPTOGRAPHY,

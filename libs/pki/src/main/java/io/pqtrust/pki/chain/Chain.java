@@ -3,6 +3,8 @@ package io.pqtrust.pki.chain;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Algorithm;
+import io.pqtrust.crypto.Transcript;
+import io.pqtrust.pki.VerdictCache;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Statuses;
@@ -29,6 +31,7 @@ public final class Chain {
     private static final Pattern SERVICE_CRL = Pattern.compile("/v1/issuers/[a-z0-9-]+/crl/[0-9]+$");
 
     private final List<Registration> links;
+    private final List<Registration> dependencies;
     private final Trust trust;
     private final Trust.Root root;
     private final @Nullable Chain identity;
@@ -41,6 +44,11 @@ public final class Chain {
         this.links = links;
         this.root = root;
         this.identity = identity;
+        dependencies = identity == null
+                ? links
+                : Stream.concat(links.stream(), identity.links.stream())
+                        .distinct()
+                        .toList();
     }
 
     public static Chain verify(CertificateRef leaf, Registry registry, Trust trust) {
@@ -52,7 +60,7 @@ public final class Chain {
         List<Registration> links = ancestry(leaf, registry);
         List<Certificate> path = links.stream().map(Registration::certificate).toList();
         Trust.Root root = trust.rootOf(path.get(path.size() - 1));
-        CertificatePath.verify(path);
+        verifyPath(path);
         path.forEach(certificate -> trust.requireAllowed(certificate.publicKey().algorithm()));
         if (!leaf.isRoot()) {
             root.requirePermitted(CertifiedNames.of(leaf.certificate()));
@@ -62,6 +70,15 @@ public final class Chain {
         }
         boolean bound = leaf.identity().isPresent() || leaf.certificate().isBound();
         return new Chain(links, trust, root, bound ? identityOf(leaf, root, registry, trust) : null);
+    }
+
+    static void verifyPath(List<Certificate> path) {
+        Transcript input = Transcript.of("verified path");
+        path.forEach(certificate -> input.add(certificate.hash()));
+        VerdictCache.passes(input, () -> {
+            CertificatePath.verify(path);
+            return true;
+        });
     }
 
     /** Follows a certificate's links up to its root, without checking any signature. */
@@ -130,11 +147,7 @@ public final class Chain {
 
     /** Every certificate whose revocation or expiry invalidates this one, itself first. */
     public List<Registration> dependencies() {
-        return identity == null
-                ? links
-                : Stream.concat(links.stream(), identity.links.stream())
-                        .distinct()
-                        .toList();
+        return dependencies;
     }
 
     /**

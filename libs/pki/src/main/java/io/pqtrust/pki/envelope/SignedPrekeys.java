@@ -22,6 +22,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A well-formed batch of one-time prekeys, or of one fallback prekey, with its signature, which {@link #requireSignedBy} checks. */
 public final class SignedPrekeys {
@@ -37,6 +39,7 @@ public final class SignedPrekeys {
     private final CertificateRef holder;
     private final Instant expiresAt;
     private final List<PrekeyId> ids;
+    private volatile @Nullable List<Prekey> prekeys;
 
     private SignedPrekeys(Signed signed) {
         this.signed = Records.bare(signed);
@@ -115,15 +118,24 @@ public final class SignedPrekeys {
     }
 
     public List<Prekey> prekeys() {
-        return ids.stream().map(this::prekey).toList();
+        List<Prekey> parsed = prekeys;
+        if (parsed == null) {
+            parsed = IntStream.range(0, ids.size()).mapToObj(this::prekey).toList();
+            prekeys = parsed;
+        }
+        return parsed;
     }
 
     public Prekey prekey(PrekeyId id) {
         int index = ids.indexOf(id);
         require(index >= 0, "the batch holds no prekey " + id);
+        return prekey(index);
+    }
+
+    private Prekey prekey(int index) {
         PublicKey key = PublicKey.decode(content.getPublicKeys(index).toByteArray());
         key.algorithm().require(Algorithm.Kind.KEM);
-        return new Prekey(id, key, isFallback());
+        return new Prekey(ids.get(index), key, isFallback());
     }
 
     public CertificateRef holder() {

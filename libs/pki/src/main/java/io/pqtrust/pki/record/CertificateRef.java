@@ -11,10 +11,13 @@ import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Serial;
 import java.math.BigInteger;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /** Names a certificate across the consortium. A serial alone does not, since another CA may pick the same one. */
 public record CertificateRef(Serial serial, String issuerKeyHash) {
     private static final int ALIAS_BYTES = 19;
+    private static final Pattern SERIAL = Pattern.compile("(?!00.)(?:[0-9a-f]{2}){1,20}");
+    private static final Pattern HASH = Pattern.compile("[0-9a-f]{64}");
 
     public CertificateRef {
         if (!isHash(issuerKeyHash)) {
@@ -28,12 +31,10 @@ public record CertificateRef(Serial serial, String issuerKeyHash) {
 
     /** A record has one spelling for a serial, so that a reader who compares the text misses no revocation. */
     public static CertificateRef of(CertificateId id) {
-        Serial serial = Serial.tryParse(id.getSerial())
-                .filter(read -> read.toString().equals(id.getSerial()))
-                .orElseThrow(() -> new ProblemException(
-                        ProblemCode.MALFORMED_RECORD,
-                        "a record gives a serial as 1 to 20 bytes of lower-case hex, without leading zero bytes"));
-        return new CertificateRef(serial, Records.hex(id.getIssuerKeyHash()));
+        Records.require(
+                SERIAL.matcher(id.getSerial()).matches(),
+                "a record gives a serial as 1 to 20 bytes of lower-case hex, without leading zero bytes");
+        return new CertificateRef(new Serial(new BigInteger(id.getSerial(), 16)), Records.hex(id.getIssuerKeyHash()));
     }
 
     /** Reads what {@link #toString} writes. */
@@ -62,8 +63,7 @@ public record CertificateRef(Serial serial, String issuerKeyHash) {
     }
 
     static boolean isHash(String text) {
-        return text.length() == 2 * Sha256.BYTES
-                && text.chars().allMatch(digit -> HexFormat.isHexDigit(digit) && !Character.isUpperCase(digit));
+        return HASH.matcher(text).matches();
     }
 
     private static String keyHash(Certificate issuer) {

@@ -10,6 +10,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.crypto.Transcript;
+import io.pqtrust.pki.VerdictCache;
 import io.pqtrust.pki.x509.Certificate;
 
 /** Why something is signed. Every signature outside X.509 covers its purpose, its version and the consortium's id. */
@@ -87,16 +88,17 @@ public enum Purpose {
     /** Reads the payload, so that its signer can be found. It is unverified until {@link #verify} returns. */
     public <T extends Message> T peek(Signed signed, Parser<T> parser) {
         requireKnown(signed.getVersion());
-        MessageLimits.requireFewFields(Records.stored(parser, new byte[0]).getDescriptorForType(), signed.getPayload());
+        MessageLimits.requireFewFields(
+                Records.parse(parser, ByteString.EMPTY, label).getDescriptorForType(), signed.getPayload());
         return Records.parse(parser, signed.getPayload(), label);
     }
 
     public void verify(String consortium, Signed signed, Certificate signer) {
         requireKnown(signed.getVersion());
-        if (!signer.publicKey()
-                .verifies(
-                        message(signed.getVersion(), consortium, signed.getPayload()),
-                        signed.getSignature().toByteArray())) {
+        if (!VerdictCache.verifies(
+                signer.publicKey(),
+                message(signed.getVersion(), consortium, signed.getPayload()),
+                signed.getSignature().toByteArray())) {
             throw new ProblemException(
                     ProblemCode.BAD_SIGNATURE,
                     "the " + label + "'s signature does not verify under " + signer + " in the consortium "

@@ -3,6 +3,7 @@ package io.pqtrust.pki.record;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.pki.ParseCache;
 import io.pqtrust.pki.x509.Certificate;
 import java.util.Optional;
 
@@ -10,10 +11,12 @@ import java.util.Optional;
 public record Registration(
         CertificateRef ref, Certificate certificate, CertificateRef issuer, Optional<CertificateRef> identity) {
 
+    private static final ParseCache<Certificate> PARSED = new ParseCache<>(12);
+
     public static Registration of(CertificateRecord record) {
         return new Registration(
                 CertificateRef.of(record.getId()),
-                Certificate.decode(record.getDer().toByteArray()),
+                PARSED.parse(record.getDer().toByteArray(), Certificate::decode),
                 CertificateRef.of(record.getIssuer()),
                 record.hasIdentity() ? Optional.of(CertificateRef.of(record.getIdentity())) : Optional.empty());
     }

@@ -12,6 +12,8 @@ import io.pqtrust.api.record.v1.TrustedRoot;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Signer;
+import io.pqtrust.pki.ParseCache;
+import io.pqtrust.pki.VerdictCache;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
 import java.util.ArrayList;
@@ -23,6 +25,7 @@ import java.util.regex.Pattern;
 /** A trust list whose governance signatures have been verified. */
 public final class Consortium {
     private static final Pattern ID = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
+    private static final ParseCache<Consortium> PARSED = new ParseCache<>(64);
 
     private final SignedTrustList signed;
     private final TrustList list;
@@ -91,7 +94,7 @@ public final class Consortium {
 
     /** Accepts a consortium's first list, which a threshold of its own keys must have signed. */
     public static Consortium founded(SignedTrustList first) {
-        var consortium = new Consortium(first);
+        Consortium consortium = restored(first);
         if (consortium.sequence() != 1) {
             throw new ProblemException(
                     ProblemCode.MISSING_DEPENDENCY,
@@ -102,12 +105,12 @@ public final class Consortium {
 
     /** Reads a list that the caller verified before it stored it. */
     public static Consortium restored(SignedTrustList stored) {
-        return new Consortium(stored);
+        return PARSED.parse(stored.toByteArray(), bytes -> new Consortium(stored));
     }
 
     /** Accepts the next list, which a threshold of this one's keys must have signed. */
     public Consortium succeededBy(SignedTrustList next) {
-        var successor = new Consortium(next);
+        Consortium successor = restored(next);
         if (!successor.id().equals(id())) {
             throw new ProblemException(
                     ProblemCode.UNTRUSTED, "this trust list is for the consortium " + successor.id() + ", not " + id());
@@ -134,7 +137,7 @@ public final class Consortium {
                     "the trust list needs %s governance signatures, and has %s that verify"
                             .formatted(list.getThreshold(), approvals.size()));
         }
-        return new Consortium(SignedTrustList.newBuilder()
+        return restored(SignedTrustList.newBuilder()
                 .setVersion(candidate.getVersion())
                 .setPayload(candidate.getPayload())
                 .addAllSignatures(approvals)
@@ -149,7 +152,9 @@ public final class Consortium {
         List<GovernanceSignature> approvals = new ArrayList<>();
         for (GovernanceSignature signature : candidate.getSignaturesList()) {
             PublicKey key = unheard.remove(signature.getKeyHash());
-            if (key != null && key.verifies(message, signature.getSignature().toByteArray())) {
+            if (key != null
+                    && VerdictCache.verifies(
+                            key, message, signature.getSignature().toByteArray())) {
                 approvals.add(GovernanceSignature.newBuilder()
                         .setKeyHash(signature.getKeyHash())
                         .setSignature(signature.getSignature())

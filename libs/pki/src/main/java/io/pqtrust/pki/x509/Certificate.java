@@ -68,6 +68,8 @@ public final class Certificate {
     /** Likewise, it is part of every chain that is handed out. */
     private volatile @Nullable String pem;
 
+    private volatile byte @Nullable [] hash;
+
     private Certificate(
             byte[] der,
             org.bouncycastle.asn1.x509.Certificate structure,
@@ -145,7 +147,12 @@ public final class Certificate {
 
     /** SHA-256 of the encoding. */
     public byte[] hash() {
-        return Sha256.of(der);
+        byte[] known = hash;
+        if (known == null) {
+            known = Sha256.of(der);
+            hash = known;
+        }
+        return known.clone();
     }
 
     /** Refuses a negative or overlong serial, which only a certificate from {@link #decodeWithAnySerial} can have. */
@@ -231,7 +238,7 @@ public final class Certificate {
     /** Whether this carries that identity certificate's hash, user id and subject. */
     public boolean isBoundTo(Certificate identity) {
         return identity.isIdentity()
-                && Sha256.hex(identity.der).equals(identityHash)
+                && HexFormat.of().formatHex(identity.hash()).equals(identityHash)
                 && Objects.equals(userId, identity.userId)
                 && subject.equals(identity.subject);
     }
