@@ -150,8 +150,8 @@ class TelemetryIT {
         assertThat(requestSeries()).isEqualTo(before);
         assertThat(before)
                 .contains(
-                        "pqtrust_request_duration_seconds_count{algorithm=\"none\",operation=\"unknown\",outcome=\"refused\",protocol=\"rest\"}",
-                        "pqtrust_request_duration_seconds_count{algorithm=\"ML-DSA-65\",operation=\"IssueCertificate\",outcome=\"ok\",protocol=\"grpc\"}");
+                        "pqtrust_request_duration_seconds_count{algorithm=\"none\",operation=\"unknown\",outcome=\"refused\",protocol=\"rest\",signature=\"none\"}",
+                        "pqtrust_request_duration_seconds_count{algorithm=\"ML-DSA-65\",operation=\"IssueCertificate\",outcome=\"ok\",protocol=\"grpc\",signature=\"none\"}");
         assertThat(metrics(stack, Service.CA))
                 .doesNotContain("odd-", "traced-", "http_server_requests", "grpc_server", "spring_kafka_template");
     }

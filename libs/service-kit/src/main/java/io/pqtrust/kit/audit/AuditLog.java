@@ -8,6 +8,7 @@ import io.pqtrust.api.access.v1.AuditEntry;
 import io.pqtrust.api.access.v1.ListAuditEntriesRequest;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.BulkStatement;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.pki.audit.AuditChain;
 import io.pqtrust.pki.audit.AuditVerdict;
@@ -37,6 +38,10 @@ public final class AuditLog {
     private static final int BATCH = 1000;
     private static final int MAX_ACTOR = 300;
     private static final int MAX_DETAIL = 2000;
+
+    private static final BulkStatement ENQUEUE = new BulkStatement("""
+            INSERT INTO kit.audit_queue (time, actor, role, action, outcome, detail)
+            SELECT * FROM unnest(?::timestamptz[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[])""");
 
     private final JdbcClient jdbc;
     private final JdbcTemplate batches;
@@ -70,8 +75,8 @@ public final class AuditLog {
     void add(String actor, String role, String action, String outcome, String detail, CallContext call) {
         groupCommit.add(
                 call,
-                "INSERT INTO kit.audit_queue (time, actor, role, action, outcome, detail) VALUES (?, ?, ?, ?, ?, ?)",
-                Sql.time(clock.instant()),
+                ENQUEUE,
+                clock.instant(),
                 line(actor, MAX_ACTOR),
                 role,
                 action,

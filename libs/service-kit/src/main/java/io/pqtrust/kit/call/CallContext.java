@@ -4,6 +4,7 @@ import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.database.UnitOfWork;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** One call in progress. The pipeline gives it to the handler, which passes it on to whatever works for the call. */
@@ -35,6 +36,15 @@ public interface CallContext {
     /** Labels the call's latency with the algorithm of the key that it is about. The first one named stays. */
     void algorithm(Algorithm algorithm);
 
+    /** Gives the call's latency a second label, for a call that is about a KEM key and also checks a signature. */
+    void signature(Algorithm algorithm);
+
+    /** The {@code Idempotency-Key} that the caller sent, for a {@code repeatable} write that tells retries apart itself. */
+    Optional<String> idempotencyKey();
+
+    /** Throws if the caller would no longer be admitted. What the call reads afterwards is no older than this. */
+    void reauthorize();
+
     /** Bills an anonymous caller a set price, for work that is done elsewhere. Throws if its address is over its limit. */
     void charge(Duration price);
 
@@ -44,7 +54,7 @@ public interface CallContext {
     /** Like {@link #metered}, for work so long that it must not hold a virtual thread's carrier. */
     <T> T compute(Supplier<T> work);
 
-    /** Waits for something outside this replica. Meanwhile the call does not count towards the limit on calls. */
+    /** Waits for something outside this replica. The wait counts neither as a call in progress nor as latency. */
     <T, X extends Exception> T idle(Wait<T, X> wait) throws X;
 
     /** Runs a step whose operations with a key of this algorithm skip its queue, as a revocation's must. */

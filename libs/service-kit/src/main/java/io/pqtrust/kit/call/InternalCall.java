@@ -4,6 +4,7 @@ import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.database.UnitOfWork;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 record InternalCall(Caller caller, UnitOfWork unitOfWork) implements CallContext {
@@ -18,6 +19,17 @@ record InternalCall(Caller caller, UnitOfWork unitOfWork) implements CallContext
 
     @Override
     public void algorithm(Algorithm algorithm) {}
+
+    @Override
+    public void signature(Algorithm algorithm) {}
+
+    @Override
+    public Optional<String> idempotencyKey() {
+        return Optional.empty();
+    }
+
+    @Override
+    public void reauthorize() {}
 
     @Override
     public void charge(Duration price) {}

@@ -6,16 +6,12 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.call.CallContext;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -65,10 +61,16 @@ public final class GroupCommit {
 
     /** Runs a statement: at the commit inside {@link #together}, and at once in an ordinary transaction. */
     public void add(CallContext call, String statement, @Nullable Object... values) {
-        pending(call)
-                .ifPresentOrElse(
-                        pending -> pending.rows.add(new PendingWrites.Row(statement, Arrays.asList(values))),
-                        () -> jdbc.update(statement, values));
+        add(Write.of(statement, values), call);
+    }
+
+    /** The same for one row of a statement that all the calls of a batch share. Prefer it for whatever is frequent. */
+    public void add(CallContext call, BulkStatement statement, @Nullable Object... values) {
+        add(Write.of(statement, values), call);
+    }
+
+    private void add(Write write, CallContext call) {
+        pending(call).ifPresentOrElse(pending -> pending.writes.add(write), () -> Write.runAll(jdbc, List.of(write)));
     }
 
     /**
@@ -154,7 +156,8 @@ public final class GroupCommit {
             } finally {
                 unit.pending = null;
             }
-            RuntimeException failure = commits.join(pending).get(pending);
+            boolean empty = pending.writes.isEmpty() && pending.guards.isEmpty();
+            RuntimeException failure = empty ? null : commits.join(pending).get(pending);
             if (failure != null) {
                 throw failure;
             }
@@ -167,39 +170,44 @@ public final class GroupCommit {
 
     /** Returns each call that failed. A statement that fails has stored nothing, so its calls are tried again singly. */
     private Map<PendingWrites, RuntimeException> commit(List<PendingWrites> calls) {
-        var written = new AtomicBoolean();
         try {
-            return requireNonNull(transactions.execute(_ -> {
-                Map<PendingWrites, RuntimeException> conflicts = write(calls);
-                written.set(true);
-                return conflicts;
-            }));
+            return requireNonNull(transactions.execute(_ -> write(calls)));
         } catch (RuntimeException failure) {
-            boolean singly = calls.size() > 1 && !written.get() && failure instanceof DataAccessException;
+            // After an outage nobody knows whether the commit took place.
+            boolean refused = failure instanceof ConcurrencyFailureException
+                    || (failure instanceof DataAccessException
+                            && DatabaseOutage.of(failure).isEmpty());
+            boolean singly = calls.size() > 1 && refused;
             Map<PendingWrites, RuntimeException> failures = new HashMap<>();
             calls.forEach(call -> failures.putAll(singly ? commit(List.of(call)) : Map.of(call, failure)));
             return failures;
         }
     }
 
-    /** Calls without guards share batches. The others follow one by one, so that each one's guards see all writes before it. */
+    /**
+     * Calls without guards share their statements. The others follow one by one, so that each one's guards see all writes
+     * before it. The commit goes in the round trip of the last writes.
+     */
     private Map<PendingWrites, RuntimeException> write(List<PendingWrites> calls) {
-        Map<String, List<@Nullable Object[]>> batches = new LinkedHashMap<>();
-        calls.stream()
+        List<Write> unsent = Write.merge(calls.stream()
                 .filter(call -> call.guards.isEmpty())
-                .flatMap(call -> call.rows.stream())
-                .forEach(row -> batches.computeIfAbsent(row.statement(), _ -> new ArrayList<>())
-                        .add(row.values().toArray()));
-        batches.forEach(jdbc::batchUpdate);
+                .flatMap(call -> call.writes.stream())
+                .toList());
         Map<PendingWrites, RuntimeException> conflicts = new HashMap<>();
         for (PendingWrites call : calls) {
-            if (!call.guards.stream().allMatch(BooleanSupplier::getAsBoolean)) {
+            if (call.guards.isEmpty()) {
+                continue;
+            }
+            Write.runAll(jdbc, unsent);
+            unsent.clear();
+            if (call.guards.stream().allMatch(BooleanSupplier::getAsBoolean)) {
+                unsent.addAll(call.writes);
+            } else {
                 conflicts.put(call, new OptimisticLockingFailureException("a guarded value has changed"));
-            } else if (!call.guards.isEmpty()) {
-                call.rows.forEach(
-                        row -> jdbc.update(row.statement(), row.values().toArray()));
             }
         }
+        unsent.add(Write.COMMIT);
+        Write.runAll(jdbc, unsent);
         return conflicts;
     }
 }

@@ -6,14 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** What one attempt at a call has collected for its {@link GroupCommit}. */
 final class PendingWrites {
-    record Row(String statement, List<@Nullable Object> values) {}
 
     final List<BooleanSupplier> guards = new ArrayList<>();
-    final List<Row> rows = new ArrayList<>();
+    final List<Write> writes = new ArrayList<>();
     final Map<Object, Object> uncommitted = new HashMap<>();
     final List<Runnable> afterwards = new ArrayList<>();
     final List<Semaphore> turns = new ArrayList<>();

@@ -17,7 +17,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.transaction.support.TransactionOperations;
 
 /** Hands a topic's events over at least once: the offset moves only after their transaction has committed. */
 public abstract class Subscription<E extends Message> extends Worker {
@@ -28,18 +28,18 @@ public abstract class Subscription<E extends Message> extends Worker {
     private final Topic topic;
     private final String suffix;
     private final Parser<E> parser;
-    private final TransactionTemplate transactions;
+    private final TransactionOperations transactions;
     private final ConsumerMeters meters;
     private final IdentityHashMap<E, String> traces = new IdentityHashMap<>();
     private @Nullable Consumer<String, byte[]> consumer;
 
-    protected Subscription(Topics topics, Topic topic, Parser<E> parser, TransactionTemplate transactions) {
+    protected Subscription(Topics topics, Topic topic, Parser<E> parser, TransactionOperations transactions) {
         this(topics, topic, "", parser, transactions);
     }
 
     /** For a service's second reader of a topic. The suffix ends the name of its consumer group. */
     protected Subscription(
-            Topics topics, Topic topic, String suffix, Parser<E> parser, TransactionTemplate transactions) {
+            Topics topics, Topic topic, String suffix, Parser<E> parser, TransactionOperations transactions) {
         super(topic.name().toLowerCase(Locale.ROOT) + suffix + "-consumer", Duration.ZERO);
         this.suffix = suffix;
         this.topics = topics;

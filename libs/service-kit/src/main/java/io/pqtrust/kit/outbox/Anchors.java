@@ -1,18 +1,30 @@
 package io.pqtrust.kit.outbox;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.api.v1.ChannelAnchor;
+import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.BatchLoader;
+import io.pqtrust.kit.database.Wakeups;
 import io.pqtrust.kit.messaging.Channels;
+import io.pqtrust.pki.record.Records;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -21,21 +33,57 @@ import org.springframework.stereotype.Component;
 public final class Anchors {
     private final JdbcClient jdbc;
     private final Channels channels;
+    private final Wakeups wakeups;
+    private final BatchLoader<ByteString, List<ChannelAnchor>> heard = new BatchLoader<>(this::readAll);
 
-    Anchors(JdbcClient jdbc, Channels channels) {
+    Anchors(JdbcClient jdbc, Channels channels, Wakeups wakeups) {
         this.jdbc = jdbc;
         this.channels = channels;
+        this.wakeups = wakeups;
+    }
+
+    /** The key of {@link Wakeups} that is woken when a channel answers for this record. */
+    public static String wakeKey(ByteString recordId) {
+        return Records.hex(recordId);
     }
 
     /** A record of which nothing has been heard is pending. Where several channels hold it, the first speaks for all. */
     public Anchor of(ByteString recordId) {
         Map<String, ChannelAnchor> states = unheard();
-        jdbc.sql("SELECT channel, tx_id, block, reason FROM kit.anchors WHERE record_id = ? ORDER BY channel")
-                .param(recordId.toByteArray())
-                .query(row -> {
-                    states.put(row.getString("channel"), read(row));
-                });
+        heard.load(recordId).orElse(List.of()).forEach(state -> states.put(state.getChannel(), state));
         return overall(List.copyOf(states.values()));
+    }
+
+    /** The anchor once every channel has answered, or as it is at the limit. */
+    public Anchor await(ByteString recordId, Duration limit, CallContext call) {
+        return await(
+                recordId,
+                limit,
+                call,
+                anchor -> anchor.getChannelsList().stream()
+                        .noneMatch(state -> state.getState() == AnchorState.ANCHOR_STATE_PENDING));
+    }
+
+    /** The anchor once it is as wanted, or as it is at the limit. */
+    public Anchor await(ByteString recordId, Duration limit, CallContext call, Predicate<Anchor> wanted) {
+        var last = new AtomicReference<>(pending());
+        var _ = wakeups.await(wakeKey(recordId), limit, call, () -> {
+            last.set(of(recordId));
+            return Optional.ofNullable(last.get()).filter(wanted);
+        });
+        return requireNonNull(last.get());
+    }
+
+    private Map<ByteString, List<ChannelAnchor>> readAll(Set<ByteString> recordIds) {
+        Map<ByteString, List<ChannelAnchor>> found = new HashMap<>();
+        jdbc.sql(
+                        "SELECT record_id, channel, tx_id, block, reason FROM kit.anchors WHERE record_id = ANY (?) ORDER BY channel")
+                .param(recordIds.stream().map(ByteString::toByteArray).toArray(byte[][]::new))
+                .query(row -> {
+                    found.computeIfAbsent(ByteString.copyFrom(row.getBytes("record_id")), _ -> new ArrayList<>())
+                            .add(read(row));
+                });
+        return found;
     }
 
     /** That of a record which has only just entered the outbox. */
@@ -62,7 +110,7 @@ public final class Anchors {
     }
 
     /** The same for one channel's events. A statement may change a row only once, so it picks among a record's. */
-    void keepAll(String channel, List<CommittedEvent> events) {
+    public void keepAll(String channel, List<CommittedEvent> events) {
         if (events.isEmpty()) {
             return;
         }
@@ -102,6 +150,9 @@ public final class Anchors {
                                 .map(event -> event.getPlacement().getLocal())
                                 .toArray(Boolean[]::new))
                 .update();
+        wakeups.wake(events.stream()
+                .map(event -> wakeKey(event.getOutcome().getRecordId()))
+                .toList());
     }
 
     /** The ids of those events' records that have an anchor on any channel. */

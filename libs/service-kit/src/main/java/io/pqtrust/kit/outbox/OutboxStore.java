@@ -6,6 +6,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.BulkStatement;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.telemetry.Traceparent;
 import io.pqtrust.pki.record.Records;
@@ -54,6 +55,12 @@ final class OutboxStore {
                 UNION (SELECT id FROM %1$s ORDER BY id DESC LIMIT :probes)))
             ORDER BY id""".formatted(SENT, ANSWERED, DUE);
 
+    private static final BulkStatement INSERT = new BulkStatement("""
+            INSERT INTO kit.outbox (record_id, channel, record, created_at, urgent, series, traceparent, send_at)
+            SELECT *, added FROM unnest(?::bytea[], ?::text[], ?::bytea[], ?::timestamptz[], ?::boolean[], ?::text[], ?::text[])
+                AS given (id, channel, record, added, urgent, series, traceparent)
+            ON CONFLICT DO NOTHING""");
+
     /** A row that the caller is to send, or else to give back. */
     record Claimed(long id, RecordEvent event, @Nullable String traceparent) {}
 
@@ -90,17 +97,14 @@ final class OutboxStore {
             boolean urgent,
             @Nullable String series,
             CallContext call) {
-        OffsetDateTime now = Sql.time(clock.instant());
+
         commits.add(
                 call,
-                """
-                INSERT INTO kit.outbox (record_id, channel, record, created_at, send_at, urgent, series, traceparent)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
-                id.toByteArray(),
+                INSERT,
+                id,
                 channel,
                 record.toByteArray(),
-                now,
-                now,
+                clock.instant(),
                 urgent,
                 series,
                 Traceparent.current());

@@ -2,10 +2,21 @@ package io.pqtrust.kit.outbox;
 
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
+import java.util.List;
 
 /** Follows the ledger. It is given each record of the service's first channel, in order, inside a transaction. */
 public interface Projection {
     void apply(CommittedEvent event);
+
+    /** Is given a run of records under one trust list, for a projection that can share work between them. */
+    default void applyAll(List<CommittedEvent> events) {
+        events.forEach(this::apply);
+    }
+
+    /** Whether it is given records of this kind. */
+    default boolean reads(LedgerRecord.KindCase kind) {
+        return true;
+    }
 
     /** Is given, after an inquiry, each CA's record that waits in the adapter and may never be accepted. */
     default void deferred(LedgerRecord record) {}

@@ -35,7 +35,7 @@ final class Projections {
 
     void advance(String channel, List<CommittedEvent> events) {
         ChannelCursors.Progress progress = cursors.advance(channel, events);
-        progress.next().forEach(this::apply);
+        apply(channel, progress.next());
         repairSkipped(channel, progress.unchecked());
         events.stream()
                 .filter(CommittedEvent::hasDeferred)
@@ -61,13 +61,26 @@ final class Projections {
         }
     }
 
-    private void apply(CommittedEvent event) {
-        if (event.getRecord().hasTrustList()) {
-            trustLists.follow(event.getRecord().getTrustList());
+    /** The records before a trust list were admitted under the one before it. */
+    private void apply(String channel, List<CommittedEvent> events) {
+        int from = 0;
+        for (int at = 0; at < events.size(); at++) {
+            if (events.get(at).getRecord().hasTrustList()) {
+                feed(channel, events.subList(from, at));
+                trustLists.follow(events.get(at).getRecord().getTrustList());
+                from = at;
+            }
         }
+        feed(channel, events.subList(from, events.size()));
+    }
+
+    private void feed(String channel, List<CommittedEvent> events) {
         for (Projection projection : projections) {
-            if (projection.followsEveryChannel() || event.getChannel().equals(channels.first())) {
-                projection.apply(event);
+            List<CommittedEvent> wanted = events.stream()
+                    .filter(event -> projection.reads(event.getRecord().getKindCase()))
+                    .toList();
+            if (!wanted.isEmpty() && (projection.followsEveryChannel() || channel.equals(channels.first()))) {
+                projection.applyAll(wanted);
             }
         }
     }

@@ -6,6 +6,7 @@ import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.limit.AnonymousWork;
 import io.pqtrust.kit.limit.RateLimiter;
+import io.pqtrust.kit.limit.StreamLimiter;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -15,14 +16,27 @@ import org.springframework.stereotype.Component;
 final class AccessControl {
     private final Authorizer authorizer;
     private final RateLimiter rates;
+    private final StreamLimiter streams;
+    private final List<Precondition> preconditions;
 
-    AccessControl(Authorizer authorizer, RateLimiter rates) {
+    AccessControl(Authorizer authorizer, RateLimiter rates, StreamLimiter streams, List<Precondition> preconditions) {
+        this.streams = streams;
+        this.preconditions = preconditions;
         this.authorizer = authorizer;
         this.rates = rates;
     }
 
     AnonymousWork workOf(String address) {
         return rates.workOf(address);
+    }
+
+    void requirePreconditions(Operation<?, ?> operation, CallContext call) {
+        preconditions.forEach(precondition -> precondition.require(operation, call));
+    }
+
+    /** Takes a place among the calls that wait, and returns what gives it back. */
+    Runnable admitToWait(Caller caller, String address) {
+        return streams.takeForWait(caller.isAnonymous() ? address : caller.id());
     }
 
     /** The caller that the headers and TLS show. */

@@ -9,22 +9,36 @@ import io.pqtrust.kit.database.UnitOfWork;
 import io.pqtrust.kit.limit.AnonymousWork;
 import io.pqtrust.kit.queue.AdmissionControl;
 import io.pqtrust.kit.queue.CpuPool;
+import io.pqtrust.kit.telemetry.RequestTelemetry;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The pipeline's state of one call. Only the call's own thread uses it. */
-final class Call implements CallContext {
+final class Call implements CallContext, RequestTelemetry.Facts {
+    private final Operation<?, ?> operation;
+    private final CallMetadata metadata;
+    private final AccessControl access;
     private final AuditEvent audit;
     private final AnonymousWork work;
     private final AdmissionControl.Ticket ticket;
     private final UnitOfWork unitOfWork = UnitOfWork.cached();
     private @Nullable Algorithm algorithm;
+    private @Nullable Algorithm signature;
+    private long waitedNanos;
 
-    Call(AuditEvent audit, AnonymousWork work, AdmissionControl.Ticket ticket) {
+    Call(
+            Operation<?, ?> operation,
+            CallMetadata metadata,
+            AccessControl access,
+            AuditEvent audit,
+            AdmissionControl.Ticket ticket) {
+        this.operation = operation;
+        this.metadata = metadata;
+        this.access = access;
         this.audit = audit;
-        this.work = work;
+        this.work = access.workOf(metadata.address());
         this.ticket = ticket;
     }
 
@@ -62,6 +76,23 @@ final class Call implements CallContext {
     }
 
     @Override
+    public void signature(Algorithm named) {
+        signature = named;
+    }
+
+    @Override
+    public Optional<String> idempotencyKey() {
+        return Optional.ofNullable(metadata.idempotencyKey()).map(Idempotency::requireKey);
+    }
+
+    @Override
+    public void reauthorize() {
+        unitOfWork.refresh();
+        access.authorize(operation, metadata, this);
+        access.requirePreconditions(operation, this);
+    }
+
+    @Override
     public void charge(Duration price) {
         work.charge(price);
     }
@@ -78,7 +109,15 @@ final class Call implements CallContext {
 
     @Override
     public <T, X extends Exception> T idle(Wait<T, X> wait) throws X {
-        return ticket.idle(wait);
+        Runnable leave = access.admitToWait(caller(), metadata.address());
+        long start = System.nanoTime();
+        try {
+            return ticket.idle(wait);
+        } finally {
+            waitedNanos += System.nanoTime() - start;
+            unitOfWork.refresh();
+            leave.run();
+        }
     }
 
     @Override
@@ -97,8 +136,19 @@ final class Call implements CallContext {
         return audit;
     }
 
-    Optional<Algorithm> algorithmLabel() {
-        return Optional.ofNullable(algorithm);
+    @Override
+    public @Nullable Algorithm algorithmLabel() {
+        return algorithm;
+    }
+
+    @Override
+    public @Nullable Algorithm signatureLabel() {
+        return signature;
+    }
+
+    @Override
+    public long waitedNanos() {
+        return waitedNanos;
     }
 
     /** Runs the call's costly part, if the replica has room for it, and bills its work. */

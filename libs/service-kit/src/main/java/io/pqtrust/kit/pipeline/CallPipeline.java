@@ -7,7 +7,6 @@ import io.pqtrust.kit.audit.AuditRecorder;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.queue.AdmissionControl;
 import io.pqtrust.kit.telemetry.RequestTelemetry;
-import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
@@ -22,7 +21,7 @@ public final class CallPipeline {
     private final AuditRecorder audit;
 
     private final AccessControl access;
-    private final List<Precondition> preconditions;
+
     private final AdmissionControl admission;
     private final Committer committer;
 
@@ -30,14 +29,13 @@ public final class CallPipeline {
             RequestTelemetry telemetry,
             AuditRecorder audit,
             AccessControl access,
-            List<Precondition> preconditions,
             AdmissionControl admission,
             Committer committer) {
         this.telemetry = telemetry;
         this.audit = audit;
 
         this.access = access;
-        this.preconditions = preconditions;
+
         this.admission = admission;
         this.committer = committer;
     }
@@ -53,7 +51,7 @@ public final class CallPipeline {
                 operation.name(),
                 metadata.transport(),
                 metadata.traceparent(),
-                call::algorithmLabel,
+                call,
                 () -> run(operation, call, () -> {
                     call.setCaller(access.authorizeAndCount(operation, metadata, call));
                     return serve(operation, metadata, call, reader);
@@ -71,9 +69,7 @@ public final class CallPipeline {
 
     private Call begin(Operation<?, ?> operation, CallMetadata metadata) {
         return new Call(
-                audit.begin(operation.name(), operation.writes()),
-                access.workOf(metadata.address()),
-                admission.ticket());
+                operation, metadata, access, audit.begin(operation.name(), operation.writes()), admission.ticket());
     }
 
     private <R> R run(Operation<?, R> operation, Call call, Supplier<R> steps) {
@@ -85,7 +81,7 @@ public final class CallPipeline {
     }
 
     private <Q, R> R serve(Operation<Q, R> operation, CallMetadata metadata, Call call, Function<Caller, Q> reader) {
-        preconditions.forEach(precondition -> precondition.require(operation, call));
+        access.requirePreconditions(operation, call);
         // Read the body before taking a permit, so that a slow upload blocks nobody.
         Q request = reader.apply(call.caller());
         call.auditEvent().setRequest(request);
@@ -94,7 +90,8 @@ public final class CallPipeline {
         }
         return call.admit(() -> KeyOperationScheduler.during(call, () -> {
             access.authorizeBody(operation, request, call).ifPresent(call::setCaller);
-            return committer.run(operation, request, call, metadata.idempotencyKey());
+            R response = committer.run(operation, request, call, metadata.idempotencyKey());
+            return operation.completion().complete(request, response, call);
         }));
     }
 }

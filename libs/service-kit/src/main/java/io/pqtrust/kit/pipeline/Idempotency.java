@@ -9,6 +9,7 @@ import io.pqtrust.crypto.Transcript;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.BulkStatement;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.sealing.SealedColumn;
 import io.pqtrust.kit.sealing.Sealer;
@@ -31,6 +32,10 @@ import org.springframework.transaction.support.TransactionTemplate;
 public final class Idempotency {
     private static final Duration KEPT = Duration.ofHours(24);
     public static final Pattern KEY = Pattern.compile("[\\x20-\\x7e]{1,255}");
+
+    private static final BulkStatement INSERT = new BulkStatement("""
+            INSERT INTO kit.answers (id, request, answer, created_at)
+            SELECT * FROM unnest(?::bytea[], ?::bytea[], ?::bytea[], ?::timestamptz[])""");
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
@@ -56,12 +61,17 @@ public final class Idempotency {
         return new SealedColumn("kit.answers", "id", "answer", "'answer ' || encode(id, 'hex')");
     }
 
-    <Q, R> R once(
-            Operation<Q, R> operation, Q request, Caller caller, String key, Supplier<R> write, CallContext call) {
+    static String requireKey(String key) {
         if (!KEY.matcher(key).matches()) {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST, "an Idempotency-Key has 1 to 255 printable ASCII characters");
         }
+        return key;
+    }
+
+    <Q, R> R once(
+            Operation<Q, R> operation, Q request, Caller caller, String key, Supplier<R> write, CallContext call) {
+        requireKey(key);
         byte[] id = Transcript.of("idempotency key")
                 .add(caller.access().getNumber())
                 .add(caller.id())
@@ -88,11 +98,11 @@ public final class Idempotency {
             R answer = write.get();
             groupCommit.add(
                     call,
-                    "INSERT INTO kit.answers (id, request, answer, created_at) VALUES (?, ?, ?, ?)",
+                    INSERT,
                     id,
                     fingerprint,
                     sealer.seal(context, Secret.of(codec.encode(answer)), call),
-                    Sql.time(retention.latest()));
+                    retention.latest());
             return answer;
         };
         if (operation.commit() == Operation.Commit.GROUP) {

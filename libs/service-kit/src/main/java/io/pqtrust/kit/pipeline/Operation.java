@@ -21,7 +21,8 @@ public record Operation<Q, R>(
         Commit commit,
         Handler<Q, R> handler,
         Optional<BodyAuthenticator<Q>> bodyAuthenticator,
-        Optional<IdempotencyCodec<Q, R>> idempotency) {
+        Optional<IdempotencyCodec<Q, R>> idempotency,
+        Completion<Q, R> completion) {
 
     /** How the handler's writes commit, together with the call's audit entry and its stored response. */
     public enum Commit {
@@ -37,6 +38,12 @@ public record Operation<Q, R>(
     @FunctionalInterface
     public interface Handler<Q, R> {
         R handle(Q request, CallContext call);
+    }
+
+    /** Runs after the commit, and on a retry's stored response too. It holds no connection, so it is the place to wait. */
+    @FunctionalInterface
+    public interface Completion<Q, R> {
+        R complete(Q request, R response, CallContext call);
     }
 
     /** Finds the caller in the request itself, such as the signer of a message, or throws a {@link ProblemException}. */
@@ -56,16 +63,26 @@ public record Operation<Q, R>(
     }
 
     public static <Q, R> Operation<Q, R> of(String id, List<Access> access, Commit commit, Handler<Q, R> handler) {
-        return new Operation<>(id, access, commit, handler, Optional.empty(), Optional.empty());
+        return new Operation<>(
+                id, access, commit, handler, Optional.empty(), Optional.empty(), (_, response, _) -> response);
     }
 
     /** Takes the caller from the body and ignores any token. Until then the call is limited and billed as anonymous. */
     public Operation<Q, R> authenticatedBy(BodyAuthenticator<Q> authenticator) {
-        return new Operation<>(id, access, commit, handler, Optional.of(authenticator), idempotency);
+        return new Operation<>(id, access, commit, handler, Optional.of(authenticator), idempotency, completion);
     }
 
     public Operation<Q, R> idempotent(IdempotencyCodec<Q, R> codec) {
-        return new Operation<>(id, access, commit, handler, bodyAuthenticator, Optional.of(codec));
+        return new Operation<>(id, access, commit, handler, bodyAuthenticator, Optional.of(codec), completion);
+    }
+
+    /** For a write that is safe to repeat by its nature. No answer is stored or looked up. */
+    public Operation<Q, R> repeatable() {
+        return new Operation<>(id, access, commit, handler, bodyAuthenticator, Optional.empty(), completion);
+    }
+
+    public Operation<Q, R> then(Completion<Q, R> last) {
+        return new Operation<>(id, access, commit, handler, bodyAuthenticator, idempotency, last);
     }
 
     public String name() {

@@ -17,6 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.servlet.function.ServerRequest;
 
@@ -63,6 +64,12 @@ public final class HttpCall {
                 || String.valueOf(header(HttpHeaders.CONTENT_TYPE))
                         .toLowerCase(Locale.ROOT)
                         .contains("json");
+    }
+
+    /** Whether this header, {@code Content-Type} or {@code Accept}, starts with the type of binary protobuf. */
+    boolean namesProtobuf(String header) {
+        String type = MediaType.APPLICATION_PROTOBUF_VALUE;
+        return String.valueOf(header(header)).regionMatches(true, 0, type, 0, type.length());
     }
 
     /** Fills an RPC's request from the body, the query and the path's variables, as its route declares. */

@@ -17,7 +17,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
@@ -104,7 +103,7 @@ class HttpEndpoint {
                     RequestTelemetry.UNKNOWN,
                     RequestTelemetry.Protocol.REST,
                     request.servletRequest().getHeader(Traceparent.HEADER),
-                    Optional::empty,
+                    RequestTelemetry.Facts.NONE,
                     () -> {
                         throw new ProblemException(
                                 ProblemCode.UNKNOWN_ROUTE,

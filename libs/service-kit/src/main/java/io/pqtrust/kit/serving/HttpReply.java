@@ -56,6 +56,11 @@ public final class HttpReply {
                 content instanceof ByteString bytes ? bytes : ByteString.copyFromUtf8(content.toString()));
     }
 
+    static HttpReply protobuf(Route route, Message response) {
+        return new HttpReply(
+                Routes.successStatus(route), MediaType.APPLICATION_PROTOBUF_VALUE, response.toByteString());
+    }
+
     /** As in RFC 9457. */
     public static HttpReply problem(ProblemException problem) {
         return problem(problem, Map.of());

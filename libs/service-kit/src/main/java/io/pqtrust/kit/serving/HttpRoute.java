@@ -40,11 +40,15 @@ public final class HttpRoute {
             Function<HttpCall, Q> reader,
             Function<R, HttpReply> writer) {
         return new HttpRoute(
-                method.equals("GET") ? List.of(method, "HEAD") : List.of(method),
+                methodsOf(method),
                 path,
                 operation,
                 (pipeline, metadata, http) -> writer.apply(pipeline.call(operation, metadata, _ -> reader.apply(http)))
                         .toResponse(http.request()));
+    }
+
+    static List<String> methodsOf(String method) {
+        return method.equals("GET") ? List.of(method, "HEAD") : List.of(method);
     }
 
     List<String> methods() {

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import org.springframework.util.function.SingletonSupplier;
@@ -62,12 +63,17 @@ public final class RestProtocol {
 
     private <Q extends Message, R extends Message> HttpRoute unary(Rpc<Q, R> rpc) {
         Route route = rpc.route();
-        return HttpRoute.of(
-                route.getMethod(),
+        return new HttpRoute(
+                HttpRoute.methodsOf(route.getMethod()),
                 route.getPath(),
                 rpc.operation(),
-                http -> http.read(rpc),
-                response -> HttpReply.of(route, response).cached(caching.of(route, response)));
+                (pipeline, metadata, http) -> {
+                    R response = pipeline.call(rpc.operation(), metadata, _ -> http.read(rpc));
+                    HttpReply reply = !route.hasRawResponse() && http.namesProtobuf(HttpHeaders.ACCEPT)
+                            ? HttpReply.protobuf(route, response)
+                            : HttpReply.of(route, response).cached(caching.of(route, response));
+                    return reply.toResponse(http.request());
+                });
     }
 
     /** It does not answer HEAD, since it would never end. */

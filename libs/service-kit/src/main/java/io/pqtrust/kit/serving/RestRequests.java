@@ -6,20 +6,25 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import com.google.protobuf.UnsafeByteOperations;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.Json;
 import io.pqtrust.api.MessageLimits;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
 
 /** Fills a request message from a body, a query and a path, each overriding the one before. */
 final class RestRequests {
     private RestRequests() {}
 
     static <Q extends Message> Q read(Rpc<Q, ?> rpc, HttpCall http) {
-        Message.Builder message = rpc.emptyRequest().toBuilder();
         byte[] body = http.body();
+        if (http.namesProtobuf(HttpHeaders.CONTENT_TYPE)) {
+            return readUrl(http, GrpcRequests.read(rpc, UnsafeByteOperations.unsafeWrap(body)).toBuilder());
+        }
+        Message.Builder message = rpc.emptyRequest().toBuilder();
         if (body.length > 0 && rpc.route().hasRawRequest() && !http.isJson()) {
             message.setField(
                     message.getDescriptorForType()

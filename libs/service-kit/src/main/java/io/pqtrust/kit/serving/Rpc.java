@@ -37,6 +37,16 @@ public record Rpc<Q extends Message, R extends Message>(
                         .idempotent(new Codec<>(method)));
     }
 
+    /** See {@link Operation#repeatable}. */
+    public Rpc<Q, R> repeatable() {
+        return new Rpc<>(method, route, operation.repeatable());
+    }
+
+    /** See {@link Operation.Completion}. */
+    public Rpc<Q, R> then(Operation.Completion<Q, R> last) {
+        return new Rpc<>(method, route, operation.then(last));
+    }
+
     Q emptyRequest() {
         return method.parseRequest(InputStream.nullInputStream());
     }

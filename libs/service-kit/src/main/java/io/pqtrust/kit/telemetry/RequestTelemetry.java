@@ -9,7 +9,6 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Algorithm;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -44,11 +43,30 @@ public final class RequestTelemetry {
         }
     }
 
-    private record Labels(String operation, @Nullable Algorithm algorithm, Protocol protocol, Outcome outcome) {
-        String algorithmName() {
-            return algorithm == null ? "none" : algorithm.name();
+    /** What a request has found out about itself by the time that it ends. */
+    public interface Facts {
+        Facts NONE = new Facts() {};
+
+        default @Nullable Algorithm algorithmLabel() {
+            return null;
+        }
+
+        default @Nullable Algorithm signatureLabel() {
+            return null;
+        }
+
+        /** The time for which it waited at its caller's wish, which is no latency. */
+        default long waitedNanos() {
+            return 0;
         }
     }
+
+    private record Labels(
+            String operation,
+            @Nullable Algorithm algorithm,
+            @Nullable Algorithm signature,
+            Protocol protocol,
+            Outcome outcome) {}
 
     private final MeterRegistry meters;
     private final Tracing tracing;
@@ -59,17 +77,9 @@ public final class RequestTelemetry {
         this.tracing = tracing;
     }
 
-    /**
-     * Runs a request under its span. Anything it throws but a problem counts as the service's failure.
-     *
-     * @param algorithm is asked once the request has ended
-     */
+    /** Runs a request under its span. Anything it throws but a problem counts as the service's failure. */
     public <R> R watch(
-            String operation,
-            Protocol protocol,
-            @Nullable String traceparent,
-            Supplier<Optional<Algorithm>> algorithm,
-            Supplier<R> request) {
+            String operation, Protocol protocol, @Nullable String traceparent, Facts facts, Supplier<R> request) {
         long start = System.nanoTime();
         Span span = tracing.isOn()
                 ? tracing.under(traceparent, operation)
@@ -85,8 +95,10 @@ public final class RequestTelemetry {
             problem = e.code();
             throw e;
         } finally {
-            var labels = new Labels(operation, algorithm.get().orElse(null), protocol, Outcome.of(problem));
-            timers.computeIfAbsent(labels, this::timer).record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
+            var labels = new Labels(
+                    operation, facts.algorithmLabel(), facts.signatureLabel(), protocol, Outcome.of(problem));
+            timers.computeIfAbsent(labels, this::timer)
+                    .record(System.nanoTime() - start - facts.waitedNanos(), TimeUnit.NANOSECONDS);
             if (span.isRecording()) {
                 end(span, labels, problem);
             }
@@ -95,7 +107,7 @@ public final class RequestTelemetry {
 
     /** A problem's detail may quote the caller, so only its code is exported. */
     private static void end(Span span, Labels labels, @Nullable ProblemCode problem) {
-        span.setAttribute("pqtrust.algorithm", labels.algorithmName())
+        span.setAttribute("pqtrust.algorithm", nameOf(labels.algorithm()))
                 .setAttribute("pqtrust.protocol", Tags.of(labels.protocol()))
                 .setAttribute("pqtrust.outcome", Tags.of(labels.outcome()));
         if (problem != null) {
@@ -107,11 +119,17 @@ public final class RequestTelemetry {
         span.end();
     }
 
+    private static String nameOf(@Nullable Algorithm algorithm) {
+        return algorithm == null ? "none" : algorithm.name();
+    }
+
     private Timer timer(Labels labels) {
         return HistogramBuckets.work("pqtrust.request.duration")
-                .description("A request, from its routing until its answer is ready")
+                .description(
+                        "A request, from its routing until its answer is ready, without the time that it was asked to wait")
                 .tag("operation", labels.operation())
-                .tag("algorithm", labels.algorithmName())
+                .tag("algorithm", nameOf(labels.algorithm()))
+                .tag("signature", nameOf(labels.signature()))
                 .tag("protocol", Tags.of(labels.protocol()))
                 .tag("outcome", Tags.of(labels.outcome()))
                 .register(meters);

@@ -119,7 +119,7 @@ class OutboxTest {
     @Test
     void a_record_cannot_be_added_outside_a_transaction() {
         assertThatThrownBy(() -> service.bean(Outbox.class).add(record(), CallContext.internal()))
-                .hasMessageContaining("in the transaction of the change");
+                .hasMessageContaining("or a transaction");
     }
 
     @Test

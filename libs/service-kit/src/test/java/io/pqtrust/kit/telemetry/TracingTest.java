@@ -9,10 +9,10 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.opentelemetry.api.trace.Span;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.kit.StartupException;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,7 +35,12 @@ class TracingTest {
     @Test
     void without_an_endpoint_nothing_is_carried_but_logs_get_the_callers_trace() {
         assertThat(off.isOn()).isFalse();
-        assertThat(requests.watch("Op", RequestTelemetry.Protocol.REST, SAMPLED, Optional::empty, Traceparent::current))
+        assertThat(requests.watch(
+                        "Op",
+                        RequestTelemetry.Protocol.REST,
+                        SAMPLED,
+                        RequestTelemetry.Facts.NONE,
+                        Traceparent::current))
                 .isNull();
         assertThat(loggedTrace(SAMPLED)).isEqualTo(TRACE);
     }
@@ -58,7 +63,16 @@ class TracingTest {
     @CsvSource({"INVALID_REQUEST, refused", "OVERLOADED, throttled", "UNAVAILABLE, failed"})
     void a_problem_is_timed_under_whose_fault_it_is(ProblemCode code, String outcome) {
         assertThatThrownBy(() -> requests.watch(
-                        "Op", RequestTelemetry.Protocol.GRPC, null, () -> Optional.of(Catalogue.ML_KEM_768), () -> {
+                        "Op",
+                        RequestTelemetry.Protocol.GRPC,
+                        null,
+                        new RequestTelemetry.Facts() {
+                            @Override
+                            public Algorithm algorithmLabel() {
+                                return Catalogue.ML_KEM_768;
+                            }
+                        },
+                        () -> {
                             throw new ProblemException(code, "no");
                         }))
                 .hasMessageContaining("no");
@@ -77,7 +91,7 @@ class TracingTest {
                 "Op",
                 RequestTelemetry.Protocol.REST,
                 header,
-                Optional::empty,
+                RequestTelemetry.Facts.NONE,
                 () -> Span.current().getSpanContext().getTraceId());
     }
 
