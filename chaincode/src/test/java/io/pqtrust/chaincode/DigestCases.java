@@ -62,7 +62,7 @@ abstract class DigestCases {
 
     private Certificate receiptKeyOf(TestAuthority authority) {
         return authority
-                .issue(ReceiptKey.draft(authority.certificate(), key.publicKey()))
+                .issue(ReceiptKey.draft(List.of(authority.certificate()), key.publicKey()))
                 .certificate();
     }
 

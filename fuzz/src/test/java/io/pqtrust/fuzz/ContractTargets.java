@@ -124,7 +124,7 @@ final class ContractTargets {
         LedgerRecord digests = DigestBatches.sign(
                 consortium.id(),
                 ca.registration().ref(),
-                ca.issue(ReceiptKey.draft(ca.certificate(), receiptKey.publicKey()))
+                ca.issue(ReceiptKey.draft(List.of(ca.certificate()), receiptKey.publicKey()))
                         .certificate(),
                 receiptKey,
                 List.of(ByteString.EMPTY),

@@ -64,7 +64,7 @@ final class RecordTargets {
         ca = consortium.issuer();
         alice = consortium.user("Alice");
         bob = consortium.user("Bob");
-        receiptSigner = ca.issue(ReceiptKey.draft(ca.certificate(), receiptKey.publicKey()))
+        receiptSigner = ca.issue(ReceiptKey.draft(List.of(ca.certificate()), receiptKey.publicKey()))
                 .certificate();
     }
 

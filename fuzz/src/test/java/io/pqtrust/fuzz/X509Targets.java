@@ -32,8 +32,8 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -127,7 +127,7 @@ final class X509Targets {
                 () -> read.requireSignedBy(read.publicKey()),
                 () -> read.requireSignedBy(key.publicKey()),
                 () -> X509Details.of(read));
-        List<AltName> names = read.altNames(EnumSet.allOf(AltName.Kind.class));
+        List<AltName> names = read.allAltNames(Optional.empty());
         Certificate issued = CertificateDraft.signing(read.subject(), key.publicKey(), NOW, END)
                 .naming(names)
                 .conforming(List.of(root))

@@ -3,6 +3,8 @@ package io.pqtrust.crypto;
 import io.pqtrust.crypto.internal.Scheme;
 import io.pqtrust.crypto.internal.signature.StatefulHashBased;
 import java.util.List;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 
 /** One row of the {@link Catalogue}. There is one instance of each. */
 public final class Algorithm {
@@ -120,6 +122,10 @@ public final class Algorithm {
     /** The size of a KEM's ciphertext, or of a signature; the largest, where signatures vary. An RSA key of a size between two rows makes longer ones than its row says. */
     public int outputBytes() {
         return sizes.outputBytes();
+    }
+
+    AlgorithmIdentifier keyIdentifier() {
+        return new AlgorithmIdentifier(new ASN1ObjectIdentifier(oid), scheme.keyParameters());
     }
 
     Scheme scheme() {

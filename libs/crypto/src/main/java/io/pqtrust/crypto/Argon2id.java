@@ -20,8 +20,7 @@ public record Argon2id(int memoryKib, int iterations, int lanes) {
         if (!allows(memoryKib, iterations, lanes)) {
             throw new MalformedKeyException(
                     "Argon2id may have 1 to %s iterations, 1 to %s lanes, and from %s KiB for each lane to %s MiB"
-                            .formatted(MAX_ITERATIONS, MAX_LANES, KIB_PER_LANE, MAX_MEMORY_KIB >> 10),
-                    null);
+                            .formatted(MAX_ITERATIONS, MAX_LANES, KIB_PER_LANE, MAX_MEMORY_KIB >> 10));
         }
     }
 

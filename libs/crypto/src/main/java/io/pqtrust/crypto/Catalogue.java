@@ -33,7 +33,7 @@ public final class Catalogue {
     private static final List<Algorithm> USUAL =
             List.of(ML_DSA_44, ML_DSA_65, ML_DSA_87, ML_KEM_512, ML_KEM_768, ML_KEM_1024);
 
-    private static final class Whole {
+    private static final class AllRows {
         static final List<Algorithm> CLASSICAL = ClassicalAlgorithms.classical();
         static final List<Algorithm> ROWS = Stream.of(
                         USUAL,
@@ -52,7 +52,7 @@ public final class Catalogue {
     private Catalogue() {}
 
     public static List<Algorithm> all() {
-        return Whole.ROWS;
+        return AllRows.ROWS;
     }
 
     /** Finds an algorithm by its name or an alias, whatever the case and punctuation, or by its OID. */
@@ -77,7 +77,7 @@ public final class Catalogue {
         Algorithm found = candidates.get(0);
         for (Algorithm larger : candidates.subList(1, candidates.size())) {
             try {
-                found = larger.scheme().isReachedBy(key.getPublicKeyData().getOctets()) ? larger : found;
+                found = larger.scheme().isLargeEnough(key.getPublicKeyData().getOctets()) ? larger : found;
             } catch (RuntimeException e) {
                 throw new MalformedKeyException("the public key is malformed", e);
             }
@@ -94,7 +94,7 @@ public final class Catalogue {
     }
 
     private static List<Algorithm> candidates(AlgorithmIdentifier identifier) {
-        List<Algorithm> found = matching(row -> row.scheme().isNamedBy(identifier, row.oid()));
+        List<Algorithm> found = matching(row -> row.scheme().isIdentifiedBy(identifier, row.oid()));
         if (found.isEmpty()) {
             throw refusal(identifier);
         }

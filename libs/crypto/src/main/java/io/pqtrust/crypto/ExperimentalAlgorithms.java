@@ -121,13 +121,8 @@ final class ExperimentalAlgorithms {
 
     private static Algorithm falcon(
             String degree, String arcs, int level, int key, int signature, FalconParameters set) {
-        return new Algorithm(
-                "Falcon-" + degree,
-                Family.FALCON,
-                OPEN_QUANTUM_SAFE + arcs,
-                level,
-                new Sizes(key, signature),
-                new Falcon(set));
+        String oid = OPEN_QUANTUM_SAFE + arcs;
+        return new Algorithm("Falcon-" + degree, Family.FALCON, oid, level, new Sizes(key, signature), new Falcon(set));
     }
 
     private static Algorithm mayo(int number, int level, int key, int signature, MayoParameters set) {

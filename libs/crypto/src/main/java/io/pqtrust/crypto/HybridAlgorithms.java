@@ -154,7 +154,7 @@ final class HybridAlgorithms {
     }
 
     private static Half edDsa(String name, EdDsa scheme) {
-        return new Half(name, name, scheme.keyBytes, 2 * scheme.keyBytes, scheme.bare());
+        return new Half(name, name, scheme.keyBytes(), 2 * scheme.keyBytes(), scheme.inComposite());
     }
 
     private static Half oaep(int bits) {

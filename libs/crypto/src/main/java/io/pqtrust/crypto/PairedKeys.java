@@ -1,6 +1,7 @@
 package io.pqtrust.crypto;
 
 import static java.util.Objects.requireNonNull;
+import static org.bouncycastle.util.Arrays.concatenate;
 
 import io.pqtrust.crypto.Algorithm.Sizes;
 import io.pqtrust.crypto.internal.Asn1;
@@ -12,10 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.bouncycastle.asn1.ASN1Encodable;
-import org.bouncycastle.asn1.ASN1Integer;
-import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1Sequence;
-import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.DERSequence;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
@@ -43,13 +41,8 @@ public final class PairedKeys {
 
     /** The same for the private halves, which files hold apart. */
     public static Optional<PrivateKey> join(PrivateKey primary, PrivateKey alternative) {
-        return join(primary.publicKey(), alternative.publicKey().info()).map(pair -> {
-            var halves = new DERSequence(
-                    ASN1Sequence.getInstance(primary.encoded().reveal()),
-                    ASN1Sequence.getInstance(alternative.encoded().reveal()));
-            ASN1Encodable[] pkcs8 = {new ASN1Integer(0), pair.identifier(), new DEROctetString(Asn1.der(halves))};
-            return PrivateKey.decode(Secret.of(Asn1.der(new DERSequence(pkcs8))));
-        });
+        return join(primary.publicKey(), alternative.publicKey().info())
+                .map(pair -> PrivateKey.decode(PrivateKey.pkcs8(pair.identifier(), halves(primary, alternative))));
     }
 
     static List<Algorithm> rows(List<Algorithm> classical) {
@@ -75,15 +68,15 @@ public final class PairedKeys {
                 pair);
     }
 
-    private record Pair(Algorithm primary, Algorithm alternative) implements Scheme {
+    record Pair(Algorithm primary, Algorithm alternative) implements Scheme {
         String name() {
             return "Alt-" + primary + "-" + alternative;
         }
 
         boolean holds(PublicKey first, SubjectPublicKeyInfo second) {
             return first.algorithm().equals(primary)
-                    && first.identifier().equals(identifier(primary))
-                    && second.getAlgorithm().equals(identifier(alternative));
+                    && first.identifier().equals(primary.keyIdentifier())
+                    && second.getAlgorithm().equals(alternative.keyIdentifier());
         }
 
         /** Keeps either half of a signature from passing for that key's signature on the message alone. */
@@ -100,9 +93,9 @@ public final class PairedKeys {
         public Engine.Public loadPublic(byte[] key) {
             int split = alternative.publicKeyBytes();
             PublicKey first = PublicKey.of(
-                    new SubjectPublicKeyInfo(identifier(primary), Arrays.copyOfRange(key, split, key.length)));
+                    new SubjectPublicKeyInfo(primary.keyIdentifier(), Arrays.copyOfRange(key, split, key.length)));
             PublicKey second =
-                    PublicKey.of(new SubjectPublicKeyInfo(identifier(alternative), Arrays.copyOf(key, split)));
+                    PublicKey.of(new SubjectPublicKeyInfo(alternative.keyIdentifier(), Arrays.copyOf(key, split)));
             requireHolds(first, second);
             return new Public(this, first, second);
         }
@@ -112,7 +105,7 @@ public final class PairedKeys {
         public Engine.Private loadPrivate(byte[] key) {
             ASN1Sequence halves = ASN1Sequence.getInstance(key);
             if (halves.size() != 2) {
-                throw new MalformedKeyException("an " + name() + " key has two halves", null);
+                throw new MalformedKeyException("an " + name() + " key has two halves");
             }
             PrivateKey first = half(halves.getObjectAt(0), primary);
             PrivateKey second = half(halves.getObjectAt(1), alternative);
@@ -137,30 +130,20 @@ public final class PairedKeys {
 
         private PrivateKey half(ASN1Encodable pkcs8, Algorithm expected) {
             ASN1Sequence fields = ASN1Sequence.getInstance(pkcs8);
-            if (!identifier(expected).equals(AlgorithmIdentifier.getInstance(fields.getObjectAt(1)))) {
-                throw new MalformedKeyException("a half of the " + name() + " key is not " + expected, null);
+            if (!expected.keyIdentifier().equals(AlgorithmIdentifier.getInstance(fields.getObjectAt(1)))) {
+                throw new MalformedKeyException("a half of the " + name() + " key is not " + expected);
             }
             return PrivateKey.decode(Secret.of(Asn1.der(fields)));
         }
 
         private void requireHolds(PublicKey first, PublicKey second) {
             if (!holds(first, second.info())) {
-                throw new MalformedKeyException(
-                        "the classical half of an " + name() + " key is " + first.algorithm(), null);
+                throw new MalformedKeyException("the classical half of an " + name() + " key is " + first.algorithm());
             }
         }
     }
 
-    static final class Public implements Engine.Public {
-        final PublicKey primary;
-        final PublicKey alternative;
-        private final Pair pair;
-
-        private Public(Pair pair, PublicKey primary, PublicKey alternative) {
-            this.pair = pair;
-            this.primary = primary;
-            this.alternative = alternative;
-        }
+    record Public(Pair pair, PublicKey primary, PublicKey alternative) implements Engine.Public {
 
         @Override
         public boolean verifies(byte[] message, byte[] signature) {
@@ -172,16 +155,7 @@ public final class PairedKeys {
         }
     }
 
-    static final class Private implements Engine.Private {
-        final PrivateKey primary;
-        final PrivateKey alternative;
-        private final Pair pair;
-
-        private Private(Pair pair, PrivateKey primary, PrivateKey alternative) {
-            this.pair = pair;
-            this.primary = primary;
-            this.alternative = alternative;
-        }
+    record Private(Pair pair, PrivateKey primary, PrivateKey alternative) implements Engine.Private {
 
         @Override
         public byte[] publicKey() {
@@ -190,11 +164,7 @@ public final class PairedKeys {
 
         @Override
         public Secret encoded() {
-            ASN1Encodable[] halves = {
-                Asn1.parse(primary.encoded().reveal()),
-                Asn1.parse(alternative.encoded().reveal())
-            };
-            return Secret.of(Asn1.der(new DERSequence(halves)));
+            return halves(primary, alternative);
         }
 
         @Override
@@ -204,16 +174,13 @@ public final class PairedKeys {
         }
     }
 
-    private static AlgorithmIdentifier identifier(Algorithm algorithm) {
-        return new AlgorithmIdentifier(
-                new ASN1ObjectIdentifier(algorithm.oid()), algorithm.scheme().keyParameters());
+    private static Secret halves(PrivateKey primary, PrivateKey alternative) {
+        return Secret.of(Asn1.der(new DERSequence(
+                Asn1.parse(primary.encoded().reveal()),
+                Asn1.parse(alternative.encoded().reveal()))));
     }
 
     private static byte[] raw(PublicKey key) {
         return key.info().getPublicKeyData().getOctets();
-    }
-
-    private static byte[] concatenate(byte[] first, byte[] second) {
-        return org.bouncycastle.util.Arrays.concatenate(first, second);
     }
 }

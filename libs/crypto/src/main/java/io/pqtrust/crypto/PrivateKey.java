@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Integer;
-import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.DERSequence;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
@@ -22,9 +21,8 @@ public final class PrivateKey implements Signer {
 
     private PrivateKey(Algorithm algorithm, Engine.Private key, Engine engine) {
         this.key = key;
-        var identifier = new AlgorithmIdentifier(
-                new ASN1ObjectIdentifier(algorithm.oid()), algorithm.scheme().keyParameters());
-        this.publicKey = PublicKey.of(new SubjectPublicKeyInfo(identifier, key.publicKey()), engine);
+
+        this.publicKey = PublicKey.of(new SubjectPublicKeyInfo(algorithm.keyIdentifier(), key.publicKey()), engine);
     }
 
     public static PrivateKey generate(Algorithm algorithm) {
@@ -84,21 +82,21 @@ public final class PrivateKey implements Signer {
 
     @Override
     public PrivateKey primary() {
-        return key instanceof PairedKeys.Private pair ? pair.primary : this;
+        return key instanceof PairedKeys.Private pair ? pair.primary() : this;
     }
 
     @Override
     public Optional<PrivateKey> alternative() {
-        return key instanceof PairedKeys.Private pair ? Optional.of(pair.alternative) : Optional.empty();
+        return key instanceof PairedKeys.Private pair ? Optional.of(pair.alternative()) : Optional.empty();
     }
 
     /** DER PKCS#8, holding the seed alone where it is known. */
     public Secret encoded() {
-        ASN1Encodable[] fields = {
-            new ASN1Integer(0),
-            publicKey.identifier(),
-            new DEROctetString(key.encoded().reveal())
-        };
+        return pkcs8(publicKey.identifier(), key.encoded());
+    }
+
+    static Secret pkcs8(AlgorithmIdentifier identifier, Secret content) {
+        ASN1Encodable[] fields = {new ASN1Integer(0), identifier, new DEROctetString(content.reveal())};
         return Secret.of(Asn1.der(new DERSequence(fields)));
     }
 
@@ -152,10 +150,8 @@ public final class PrivateKey implements Signer {
     public Secret decapsulate(byte[] ciphertext) {
         int expected = algorithm().require(Kind.KEM).outputBytes();
         if (ciphertext.length != expected) {
-            throw new MalformedKeyException(
-                    "a ciphertext for %s has %s bytes, but this one has %s"
-                            .formatted(algorithm(), expected, ciphertext.length),
-                    null);
+            throw new MalformedKeyException("a ciphertext for %s has %s bytes, but this one has %s"
+                    .formatted(algorithm(), expected, ciphertext.length));
         }
         return KeyOperation.DECAPSULATE.run(algorithm(), () -> key.decapsulate(ciphertext));
     }

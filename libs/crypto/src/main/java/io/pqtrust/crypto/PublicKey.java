@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A well-formed public key of a catalogued algorithm. */
 public final class PublicKey {
     private final Algorithm algorithm;
-    private final AlgorithmIdentifier identifier;
+
     private final SubjectPublicKeyInfo info;
     private final byte[] encoded;
     private final Engine.Public key;
@@ -28,7 +28,7 @@ public final class PublicKey {
 
     private PublicKey(Algorithm algorithm, SubjectPublicKeyInfo info, Engine.Public key) {
         this.algorithm = algorithm;
-        this.identifier = info.getAlgorithm();
+
         this.info = info;
         this.encoded = Asn1.der(info);
         this.key = key;
@@ -60,10 +60,8 @@ public final class PublicKey {
     private static PublicKey load(Algorithm algorithm, SubjectPublicKeyInfo info, Engine engine) {
         int length = info.getPublicKeyData().getBytesLength();
         if (!algorithm.scheme().keysVary() && length != algorithm.publicKeyBytes()) {
-            throw new MalformedKeyException(
-                    "a public key for %s has %s bytes, but this one has %s"
-                            .formatted(algorithm, algorithm.publicKeyBytes(), length),
-                    null);
+            throw new MalformedKeyException("a public key for %s has %s bytes, but this one has %s"
+                    .formatted(algorithm, algorithm.publicKeyBytes(), length));
         }
         try {
             return new PublicKey(
@@ -83,16 +81,16 @@ public final class PublicKey {
 
     /** What X.509's usual fields hold: this key, or the classical half of {@link PairedKeys}. */
     public PublicKey primary() {
-        return key instanceof PairedKeys.Public pair ? pair.primary : this;
+        return key instanceof PairedKeys.Public pair ? pair.primary() : this;
     }
 
     /** The post-quantum half of {@link PairedKeys}. */
     public Optional<PublicKey> alternative() {
-        return key instanceof PairedKeys.Public pair ? Optional.of(pair.alternative) : Optional.empty();
+        return key instanceof PairedKeys.Public pair ? Optional.of(pair.alternative()) : Optional.empty();
     }
 
     AlgorithmIdentifier identifier() {
-        return identifier;
+        return info.getAlgorithm();
     }
 
     /** The DER SubjectPublicKeyInfo. */
@@ -125,7 +123,8 @@ public final class PublicKey {
     /** Verifies what {@link PrivateKey#sign} makes. A malformed signature is false, never an exception. */
     public boolean verifies(byte[] message, byte[] signature) {
         int expected = algorithm.require(Kind.SIGNATURE).outputBytes();
-        if (key instanceof ClassicalVerifyingKey && !Rsa.permits(identifier, new SignatureMethod.Pkcs1(Hash.SHA256))) {
+        if (key instanceof ClassicalVerifyingKey
+                && !Rsa.permits(identifier(), new SignatureMethod.Pkcs1(Hash.SHA256))) {
             return false;
         }
         return (algorithm.scheme().signaturesVary() || signature.length == expected)
@@ -141,7 +140,7 @@ public final class PublicKey {
         Optional<SignatureMethod> method = SignatureMethod.identifiedBy(signatureAlgorithm);
         if (method.isPresent()) {
             return key instanceof ClassicalVerifyingKey agile
-                    && Rsa.permits(identifier, method.get())
+                    && Rsa.permits(identifier(), method.get())
                     && KeyOperation.VERIFY.run(algorithm, () -> agile.verifies(method.get(), message, signature));
         }
         return Catalogue.identifiedBy(signatureAlgorithm).equals(algorithm)

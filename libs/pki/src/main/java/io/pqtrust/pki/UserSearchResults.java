@@ -30,19 +30,14 @@ public final class UserSearchResults {
     public static Candidate onlyEver(NameQuery name, FindUsersResponse found) {
         List<Candidate> all = all(found);
         if (found.getMore() || all.size() > 1) {
+            String users = Stream.concat(
+                            found.getUsersList().stream().map(UserSearchResults::describe),
+                            found.getFormerUsersList().stream().map(user -> describe(user) + ", who has left"))
+                    .collect(Collectors.joining("; "));
             throw new ProblemException(
                     ProblemCode.AMBIGUOUS,
-                    name + " may mean more than one user, so give a serial or more of the subject: "
-                            + Stream.concat(
-                                            found.getUsersList().stream().map(UserSearchResults::describe),
-                                            found.getFormerUsersList().stream()
-                                                    .map(user -> describe(user) + ", who has left"))
-                                    .collect(Collectors.joining(
-                                            "; ",
-                                            "",
-                                            found.getMore() && found.getFormerUsersCount() == 0
-                                                    ? "; and others"
-                                                    : "")));
+                    name + " may mean more than one user, so give a serial or more of the subject: " + users
+                            + (found.getMore() && found.getFormerUsersCount() == 0 ? "; and others" : ""));
         }
         if (all.isEmpty()) {
             throw new ProblemException(

@@ -75,12 +75,12 @@ public final class Tls {
 
         @Override
         protected SSLEngine engineCreateSSLEngine() {
-            return new RuledEngine(files.current().createSSLEngine(), files.isClient(), rules);
+            return new FixedParametersEngine(files.current().createSSLEngine(), files.isClient(), rules);
         }
 
         @Override
         protected SSLEngine engineCreateSSLEngine(String host, int port) {
-            return new RuledEngine(files.current().createSSLEngine(host, port), files.isClient(), rules);
+            return new FixedParametersEngine(files.current().createSSLEngine(host, port), files.isClient(), rules);
         }
 
         @Override

@@ -129,7 +129,7 @@ class OutsideCasTest {
             assertThat(verify(held.serial()).getReason()).isEmpty();
         }
         List<Certificate> issuers = user.chain().subList(1, user.chain().size());
-        ReceiptKey.draft(issuers.getFirst(), key().publicKey()).conforming(issuers);
+        ReceiptKey.draft(issuers.subList(0, 1), key().publicKey()).conforming(issuers);
     }
 
     @Test

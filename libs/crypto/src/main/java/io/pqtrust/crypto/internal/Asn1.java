@@ -39,7 +39,7 @@ public final class Asn1 {
 
     public static void requireWithinLimits(byte[] encoded, String what) {
         Asn1Limits.breachIn(encoded).ifPresent(breach -> {
-            throw new MalformedKeyException("the " + what + " " + breach, null);
+            throw new MalformedKeyException("the " + what + " " + breach);
         });
     }
 
@@ -73,8 +73,7 @@ public final class Asn1 {
 
     public static byte[] requireLength(byte[] bytes, int length) {
         if (bytes.length != length) {
-            throw new MalformedKeyException(
-                    "a part of the key has " + bytes.length + " bytes instead of " + length, null);
+            throw new MalformedKeyException("a part of the key has " + bytes.length + " bytes instead of " + length);
         }
         return bytes;
     }

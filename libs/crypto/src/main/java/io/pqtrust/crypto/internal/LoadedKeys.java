@@ -55,7 +55,7 @@ public final class LoadedKeys {
                     return Secret.of(decapsulate.apply(ciphertext));
                 } catch (RuntimeException e) {
                     // One message and no cause: how RSA-OAEP failed would help an attacker to decrypt.
-                    throw new MalformedKeyException("the ciphertext is damaged, or was made for another key", null);
+                    throw new MalformedKeyException("the ciphertext is damaged, or was made for another key");
                 }
             }
         };
@@ -69,7 +69,7 @@ public final class LoadedKeys {
     }
 
     public static MalformedKeyException mismatch() {
-        return new MalformedKeyException("the private key is damaged: it does not match its public half", null);
+        return new MalformedKeyException("the private key is damaged: it does not match its public half");
     }
 
     private abstract static class Pair implements Engine.Private {

@@ -38,10 +38,10 @@ public record RsaKeys(int leastBits, int mostBits) {
         BigInteger exponent = key.getPublicExponent();
         requireSize(modulus);
         if (!exponent.testBit(0) || exponent.bitLength() < 2 || exponent.bitLength() > MOST_EXPONENT_BITS) {
-            throw new MalformedKeyException("the RSA key's exponent must be odd, at least 3 and below 2^256", null);
+            throw new MalformedKeyException("the RSA key's exponent must be odd, at least 3 and below 2^256");
         }
         if (Primes.hasAnySmallFactors(modulus) || Primes.isMRProbablePrimeToBase(modulus, BigInteger.TWO)) {
-            throw new MalformedKeyException("the RSA key's modulus is not a product of large primes", null);
+            throw new MalformedKeyException("the RSA key's modulus is not a product of large primes");
         }
         // Skips Bouncy Castle's own check, which draws random bases and reads system properties: peers must agree.
         return new RSAKeyParameters(false, modulus, exponent, true);
@@ -51,7 +51,7 @@ public record RsaKeys(int leastBits, int mostBits) {
         RSAPrivateKey key = RSAPrivateKey.getInstance(encoded);
         requireSize(key.getModulus());
         if (!isConsistent(key)) {
-            throw new MalformedKeyException("the RSA private key is damaged, or has more than two primes", null);
+            throw new MalformedKeyException("the RSA private key is damaged, or has more than two primes");
         }
         return new RSAPrivateCrtKeyParameters(
                 key.getModulus(),

@@ -37,7 +37,7 @@ public interface Scheme {
     }
 
     /** Whether a key with this identifier may belong to the row whose OID is given. */
-    default boolean isNamedBy(AlgorithmIdentifier identifier, String oid) {
+    default boolean isIdentifiedBy(AlgorithmIdentifier identifier, String oid) {
         return identifier.getAlgorithm().getId().equals(oid)
                 && Objects.equals(keyParameters(), identifier.getParameters());
     }
@@ -46,7 +46,7 @@ public interface Scheme {
      * Tells apart algorithms that share an identifier, as RSA's sizes do: a key belongs to the last one whose minimum
      * it meets.
      */
-    default boolean isReachedBy(byte[] publicKey) {
+    default boolean isLargeEnough(byte[] publicKey) {
         return true;
     }
 

@@ -61,7 +61,7 @@ public final class SeededKey {
     public void requireExpandsTo(byte[] actual) {
         if (expanded != null && !MessageDigest.isEqual(expanded, actual)) {
             throw new MalformedKeyException(
-                    "the private key is damaged: its seed and its expanded key do not belong together", null);
+                    "the private key is damaged: its seed and its expanded key do not belong together");
         }
     }
 

@@ -103,7 +103,7 @@ final class BlockReader {
             // Prose may mention a marker, but data beside a lone marker is a block that lost its other one.
             if (label != null && !begins) {
                 blocks.add(block(label, body, noun));
-                FileContents.requireItemLimit(blocks.size());
+                PkiFile.requireItemLimit(blocks.size());
             } else if (label != null
                     && !label.startsWith("PGP")
                     && PAYLOAD.matcher(body).find()) {

@@ -102,7 +102,7 @@ final class StructureDetector {
                     parts.addAll(found);
                 }
             }
-            FileContents.requireItemLimit(Math.max(++count, parts.size()));
+            PkiFile.requireItemLimit(Math.max(++count, parts.size()));
             start = end;
             while (start < bytes.length && bytes[start] >= 0 && bytes[start] <= ' ') {
                 start++;

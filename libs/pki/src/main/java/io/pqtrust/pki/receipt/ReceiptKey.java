@@ -28,11 +28,6 @@ public final class ReceiptKey {
 
     private ReceiptKey() {}
 
-    /** For an issuer that no CA above it confines. */
-    public static CertificateDraft draft(Certificate issuer, PublicKey key) {
-        return draft(List.of(issuer), key);
-    }
-
     /** It is named after the first of these issuers, so it holds no personal data, and it lasts as long as that does. */
     public static CertificateDraft draft(List<Certificate> issuers, PublicKey key) {
         Certificate issuer = issuers.get(0);

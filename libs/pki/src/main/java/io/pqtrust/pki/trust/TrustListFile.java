@@ -24,17 +24,13 @@ public final class TrustListFile {
     }
 
     /** Whether the file holds a trust list, and not, say, a root's certificate. */
-    public static boolean isTrustList(byte[] content) {
-        return isTrustList(PkiFile.of(content));
-    }
-
     public static boolean isTrustList(PkiFile file) {
         return !file.labelled(LABEL).isEmpty();
     }
 
     /** What a file tells a verifier to trust: its newest trust list, or else its certificates. */
     public static Trust trustIn(PkiFile file) {
-        if (file.labelled(LABEL).isEmpty()) {
+        if (!isTrustList(file)) {
             return Trust.ofRoots(file.usableCertificates());
         }
         List<Consortium> history = read(file);

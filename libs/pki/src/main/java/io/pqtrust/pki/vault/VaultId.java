@@ -29,15 +29,8 @@ public record VaultId(String hex) {
     }
 
     private static VaultId of(String salt, UUID owner) {
-        return new VaultId(salt
-                + HexFormat.of()
-                        .formatHex(
-                                Transcript.of("vault id")
-                                        .add(salt)
-                                        .add(owner.toString())
-                                        .hash(),
-                                0,
-                                HALF));
+        byte[] tie = Transcript.of("vault id").add(salt).add(owner.toString()).hash();
+        return new VaultId(salt + HexFormat.of().formatHex(tie, 0, HALF));
     }
 
     public static VaultId parse(String text) {

@@ -11,12 +11,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
-import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.GeneralName;
-import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.util.IPAddress;
 import org.jspecify.annotations.Nullable;
 
@@ -101,16 +98,13 @@ public record AltName(Kind kind, String value) {
         return normalised(Kind.EMAIL, text).isPresent();
     }
 
-    /** Those of these kinds among the extensions. Any other kind of name is left out. */
-    static List<AltName> in(@Nullable Extensions extensions, Set<Kind> kinds) {
-        GeneralNames names = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);
-        return names == null
-                ? List.of()
-                : Arrays.stream(names.getNames())
-                        .filter(name -> Kind.of(name).filter(kinds::contains).isPresent())
-                        .map(name -> parse(X509Details.text(name)))
-                        .distinct()
-                        .toList();
+    /** Those among the extensions. A name of any other kind is left out. */
+    static List<AltName> in(@Nullable Extensions extensions) {
+        return ExtensionValues.altNames(extensions).stream()
+                .filter(name -> Kind.of(name).isPresent())
+                .map(name -> parse(X509Details.text(name)))
+                .distinct()
+                .toList();
     }
 
     GeneralName asn1() {

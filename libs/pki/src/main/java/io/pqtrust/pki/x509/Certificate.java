@@ -11,8 +11,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
-import java.util.EnumSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,12 +25,12 @@ import org.bouncycastle.asn1.DERBitString;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.BasicConstraints;
-import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.asn1.x509.TBSCertificate;
+import org.bouncycastle.util.encoders.Hex;
 import org.jspecify.annotations.Nullable;
 
 /** An X.509 certificate for a key of a catalogued algorithm. All of it is read and checked at once. */
@@ -81,7 +79,7 @@ public final class Certificate {
         this.subject = subject;
         this.issuer = issuer;
         this.publicKey = publicKey;
-        ExtensionLimits.checked("certificate", extensions());
+        ExtensionValues.checked("certificate", extensions());
         serialNumber = Serial.bounded("certificate's serial", structure.getSerialNumber());
         notBefore = Times.read(Der.of(structure.getStartDate()));
         notAfter = Times.read(Der.of(structure.getEndDate()));
@@ -269,16 +267,10 @@ public final class Certificate {
         if (key.equals(knownSigner)) {
             return true;
         }
-        boolean signed = structure
-                        .getSignatureAlgorithm()
-                        .equals(structure.getTBSCertificate().getSignature())
-                && Signatures.verify(
-                        key.primary(),
-                        structure.getSignatureAlgorithm(),
-                        structure.getTBSCertificate(),
-                        structure.getSignature())
-                && AlternativeSignatures.verify(
-                        key, this::extension, () -> AlternativeSignatures.covered(structure.getTBSCertificate()));
+        TBSCertificate body = structure.getTBSCertificate();
+        boolean signed = signatureAlgorithm().equals(body.getSignature())
+                && Signatures.verify(key.primary(), signatureAlgorithm(), body, structure.getSignature())
+                && AlternativeSignatures.verify(key, this::extension, () -> AlternativeSignatures.covered(body));
         if (signed) {
             knownSigner = key;
         }
@@ -311,14 +303,14 @@ public final class Certificate {
     private static @Nullable String readIdentityHash(@Nullable Extensions extensions) {
         ASN1Sequence related =
                 ASN1Sequence.getInstance(Extensions.getExtensionParsedValue(extensions, RELATED_CERTIFICATE));
-        return related == null
-                        || !AlgorithmIdentifier.getInstance(related.getObjectAt(0))
-                                .getAlgorithm()
-                                .equals(NISTObjectIdentifiers.id_sha256)
-                ? null
-                : HexFormat.of()
-                        .formatHex(ASN1OctetString.getInstance(related.getObjectAt(1))
-                                .getOctets());
+        if (related == null) {
+            return null;
+        }
+        AlgorithmIdentifier hash = AlgorithmIdentifier.getInstance(related.getObjectAt(0));
+        return hash.getAlgorithm().equals(NISTObjectIdentifiers.id_sha256)
+                ? Hex.toHexString(
+                        ASN1OctetString.getInstance(related.getObjectAt(1)).getOctets())
+                : null;
     }
 
     @Override
@@ -338,7 +330,7 @@ public final class Certificate {
 
     /** The hosts, addresses, mailboxes and URIs that it names, beyond those in its subject. */
     public List<AltName> altNames() {
-        return AltName.in(extensions(), EnumSet.allOf(AltName.Kind.class)).stream()
+        return AltName.in(extensions()).stream()
                 .filter(name -> !subject.mailboxes().contains(name))
                 .toList();
     }
@@ -362,11 +354,6 @@ public final class Certificate {
 
     /** Its extended key usages. */
     public List<KeyPurpose> purposes() {
-        return Der.reading(
-                "certificate",
-                () -> Stream.ofNullable(ExtendedKeyUsage.fromExtensions(extensions()))
-                        .flatMap(all -> Arrays.stream(all.getUsages()))
-                        .map(id -> new KeyPurpose(id.getId()))
-                        .toList());
+        return Der.reading("certificate", () -> ExtensionValues.purposes(extensions()));
     }
 }

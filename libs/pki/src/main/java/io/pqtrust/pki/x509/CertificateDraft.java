@@ -243,7 +243,7 @@ public final class CertificateDraft {
 
     private CertificateDraft add(List<GeneralName> names) {
         altNames.addAll(names);
-        ExtensionLimits.requireFewNames("certificate", altNames.size());
+        ExtensionValues.requireFewNames("certificate", altNames.size());
         // RFC 5280 makes the extension critical where it stands in for the subject.
         return altNames.isEmpty()
                 ? this

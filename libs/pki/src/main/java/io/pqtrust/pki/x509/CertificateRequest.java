@@ -31,12 +31,10 @@ import org.bouncycastle.asn1.pkcs.CertificationRequestInfo;
 import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.BasicConstraints;
-import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.ExtensionsGenerator;
 import org.bouncycastle.asn1.x509.GeneralName;
-import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.asn1.x509.OtherName;
 import org.jspecify.annotations.Nullable;
@@ -170,16 +168,11 @@ public final class CertificateRequest {
                     ProblemCode.POLICY_VIOLATION,
                     "the request is for " + subject + ", but its signer is " + identity.subject());
         }
-        if (!generalNames(identity.extensions()).containsAll(asked)) {
+        if (!ExtensionValues.altNames(identity.extensions()).containsAll(asked)) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
                     "the request has an alternative name that its signer's " + identity + " lacks");
         }
-    }
-
-    private static List<GeneralName> generalNames(@Nullable Extensions extensions) {
-        GeneralNames names = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);
-        return names == null ? List.of() : List.of(names.getNames());
     }
 
     /** What the holder of a KEM key answers to its challenge: never the secret, which would make the holder an oracle. */
@@ -211,11 +204,6 @@ public final class CertificateRequest {
                 Name.of(signer.getName()), new Serial(signer.getSerialNumber().getValue()));
     }
 
-    /** The alternative names of these kinds that it asks for. A CA wants {@link #allAltNames}, which leaves none out. */
-    public List<AltName> altNames(Set<AltName.Kind> kinds) {
-        return kinds.isEmpty() ? List.of() : Der.reading("request", () -> AltName.in(requestedExtensions(), kinds));
-    }
-
     /**
      * Every alternative name that it asks for. It refuses one that is malformed, or of a kind that cannot be certified.
      *
@@ -236,7 +224,7 @@ public final class CertificateRequest {
         return Der.reading(
                 "request",
                 () -> Stream.concat(
-                                generalNames(requestedExtensions()).stream()
+                                ExtensionValues.altNames(requestedExtensions()).stream()
                                         .filter(name -> Problems.refusal(() -> altName(name))
                                                         .isPresent()
                                                 || !granted.contains(altName(name)))
@@ -249,10 +237,8 @@ public final class CertificateRequest {
 
     /** Whether it asks for this extended key usage. */
     public boolean asksFor(KeyPurpose purpose) {
-        return Der.reading("request", () -> {
-            ExtendedKeyUsage purposes = ExtendedKeyUsage.fromExtensions(requestedExtensions());
-            return purposes != null && purposes.hasKeyPurposeId(purpose.asn1());
-        });
+        return Der.reading(
+                "request", () -> ExtensionValues.purposes(requestedExtensions()).contains(purpose));
     }
 
     private List<GeneralName> requestedNames() {
@@ -260,9 +246,9 @@ public final class CertificateRequest {
             throw new ProblemException(
                     ProblemCode.INVALID_NAME,
                     "the request asks for " + Printable.of(names)
-                            + " in a Windows request attribute; put the names in its subjectAltName extension, or give them with --san");
+                            + " in a Windows request attribute; put the names in its subjectAltName extension, or give the alternative names beside the request");
         });
-        return generalNames(requestedExtensions());
+        return ExtensionValues.altNames(requestedExtensions());
     }
 
     private Stream<String> windowsNames() {
@@ -277,7 +263,7 @@ public final class CertificateRequest {
             throw new ProblemException(
                     ProblemCode.INVALID_NAME,
                     "the request asks for " + Printable.of(describe(name))
-                            + ", and only DNS, IP, email, URI and well-formed UPN names can be certified; leave it out, or give the names with --san");
+                            + ", and only DNS, IP, email, URI and well-formed UPN names can be certified; leave it out, or give the alternative names beside the request");
         }
         return AltName.requested(X509Details.text(name));
     }
@@ -320,6 +306,6 @@ public final class CertificateRequest {
                     false,
                     Der.of(new DERSequence(names.toArray(ASN1Encodable[]::new))));
         }
-        return merged.isEmpty() ? null : ExtensionLimits.checked("request", merged.generate());
+        return merged.isEmpty() ? null : ExtensionValues.checked("request", merged.generate());
     }
 }

@@ -4,15 +4,10 @@ import io.pqtrust.api.Printable;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.pki.Problems;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
-import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
-import org.bouncycastle.asn1.x509.GeneralName;
-import org.bouncycastle.asn1.x509.GeneralNames;
 import org.jspecify.annotations.Nullable;
 
 /** Every name that a certificate vouches for, or that a draft will. */
@@ -37,11 +32,11 @@ public final class CertifiedNames {
 
     /** Whether it has no subject but has alternative names, and is neither a user's nor a CA's. */
     public boolean hasOnlyAltNames() {
-        BasicConstraints constraints = BasicConstraints.fromExtensions(extensions);
+
         return subject.isEmpty()
-                && alternatives().findAny().isPresent()
+                && !ExtensionValues.altNames(extensions).isEmpty()
                 && UserIds.read(extensions) == null
-                && (constraints == null || !constraints.isCA());
+                && !ExtensionValues.isCa(extensions);
     }
 
     /**
@@ -52,7 +47,7 @@ public final class CertifiedNames {
         return Der.reading(
                 "certificate",
                 () -> Stream.concat(
-                                alternatives()
+                                ExtensionValues.altNames(extensions).stream()
                                         .filter(name -> UserIds.read(name).isEmpty())
                                         .map(X509Details::text)
                                         .filter(text -> !isPermitted(text, patterns)),
@@ -70,11 +65,6 @@ public final class CertifiedNames {
         }
         AltName name = AltName.parse(text);
         return patterns.permits(name.kind(), name.value());
-    }
-
-    private Stream<GeneralName> alternatives() {
-        return Stream.ofNullable(GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName))
-                .flatMap(names -> Arrays.stream(names.getNames()));
     }
 
     /** A user may be called {@code alice.smith}, as long as no TLS client would accept the certificate from a server. */

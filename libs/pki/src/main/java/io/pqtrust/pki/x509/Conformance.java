@@ -13,7 +13,6 @@ import java.util.Map;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x500.AttributeTypeAndValue;
 import org.bouncycastle.asn1.x500.style.BCStyle;
-import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.KeyUsage;
 
@@ -49,11 +48,6 @@ record Conformance(Name subject, PublicKey key, Instant notBefore, Instant notAf
         IssuerLimits.enforce(subject, extensions, issuers);
     }
 
-    private boolean isCa() {
-        BasicConstraints constraints = BasicConstraints.fromExtensions(extensions);
-        return constraints != null && constraints.isCA();
-    }
-
     private void requireUsageFitsKey() {
         KeyUsage usage = requireNonNull(KeyUsage.fromExtensions(extensions));
         boolean kem = key.algorithm().kind() == Algorithm.Kind.KEM;
@@ -67,14 +61,14 @@ record Conformance(Name subject, PublicKey key, Instant notBefore, Instant notAf
         if (Arrays.stream(Usage.values()).noneMatch(any -> usage.hasUsages(any.bit))) {
             throw violation("a certificate needs at least one key usage");
         }
-        if (usage.hasUsages(KeyUsage.keyCertSign) != isCa()) {
+        if (usage.hasUsages(KeyUsage.keyCertSign) != ExtensionValues.isCa(extensions)) {
             throw violation("keyCertSign is a usage of every CA and of nothing else");
         }
     }
 
     private void requireWellFormed(AttributeTypeAndValue attribute) {
         String value = Name.text(attribute);
-        String type = NameText.of(attribute.getType());
+        String type = NameAttributes.printed(attribute.getType());
         int length = value.codePointCount(0, value.length());
         int longest = LONGEST.getOrDefault(attribute.getType(), Name.MAX_BYTES);
         if (value.isBlank() || value.chars().anyMatch(Character::isISOControl)) {

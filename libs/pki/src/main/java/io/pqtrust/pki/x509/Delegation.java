@@ -12,7 +12,6 @@ import org.bouncycastle.asn1.x500.style.BCStyle;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.GeneralName;
-import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.GeneralSubtree;
 import org.bouncycastle.asn1.x509.NameConstraints;
 
@@ -77,9 +76,7 @@ final class Delegation {
             throw invalid(child, "but does not carry that user's subject, id and certificate hash");
         }
         if (child.isCa()
-                || GeneralNames.fromExtensions(stated, Extension.subjectAlternativeName)
-                                .getNames()
-                                .length
+                || ExtensionValues.altNames(stated).size()
                         > 1 + child.subject().mailboxes().size()
                 || !child.altNames().isEmpty()
                 || !CHILD_EXTENSIONS.containsAll(List.of(stated.getExtensionOIDs()))) {

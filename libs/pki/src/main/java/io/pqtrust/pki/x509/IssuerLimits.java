@@ -3,11 +3,8 @@ package io.pqtrust.pki.x509;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.pki.Problems;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.bouncycastle.asn1.x509.BasicConstraints;
-import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extensions;
 
 /** What a chain of CAs may certify: all that path validation asks, and what OpenSSL asks beyond it. */
@@ -22,9 +19,9 @@ public final class IssuerLimits {
             NameConstraintCheck.enforceOnDraft(issuer, DRAFT, subject, extensions);
             requirePurposes(extensions, issuer);
         }
-        BasicConstraints constraints = BasicConstraints.fromExtensions(extensions);
+
         // A CA that could issue nothing is of no use, so it counts as a link already.
-        requireRoom(issuers, constraints != null && constraints.isCA() ? 1 : 0, "choose an issuer nearer the root");
+        requireRoom(issuers, ExtensionValues.isCa(extensions) ? 1 : 0, "choose an issuer nearer the root");
         try {
             PolicyCheck.enforce(DRAFT, subject, extensions, issuers);
         } catch (ProblemException e) {
@@ -68,13 +65,9 @@ public final class IssuerLimits {
     }
 
     private static void requirePurposes(Extensions extensions, Certificate issuer) {
-        ExtendedKeyUsage usage = ExtendedKeyUsage.fromExtensions(extensions);
-        List<KeyPurpose> refused = usage == null
-                ? List.of()
-                : Arrays.stream(usage.getUsages())
-                        .map(id -> new KeyPurpose(id.getId()))
-                        .filter(purpose -> !allow(purpose, List.of(issuer)))
-                        .toList();
+        List<KeyPurpose> refused = ExtensionValues.purposes(extensions).stream()
+                .filter(purpose -> !allow(purpose, List.of(issuer)))
+                .toList();
         if (!refused.isEmpty()) {
             throw violation("the extended key usage of %s confines it to %s, so verifiers would refuse %s below it; "
                             .formatted(issuer.subject(), issuer.purposes(), refused)

@@ -221,7 +221,7 @@ public final class Name {
     /** Each attribute as {@code cn=alice}, folded as {@link #folded(String)} folds what is searched for. */
     public List<String> searchTerms() {
         return attributes()
-                .map(attribute -> folded(NameText.of(attribute.getType()) + "=" + fold(attribute)))
+                .map(attribute -> folded(NameAttributes.printed(attribute.getType()) + "=" + fold(attribute)))
                 .toList();
     }
 

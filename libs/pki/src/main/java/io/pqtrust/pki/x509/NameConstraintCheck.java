@@ -15,7 +15,6 @@ import org.bouncycastle.asn1.x500.style.BCStyle;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.GeneralName;
-import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.GeneralSubtree;
 import org.bouncycastle.asn1.x509.NameConstraintValidatorException;
 import org.bouncycastle.asn1.x509.NameConstraints;
@@ -150,10 +149,7 @@ final class NameConstraintCheck {
         }
         subject.values(BCStyle.EmailAddress)
                 .forEach(address -> names.add(new GeneralName(GeneralName.rfc822Name, address)));
-        GeneralNames others = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);
-        if (others != null) {
-            names.addAll(List.of(others.getNames()));
-        }
+        names.addAll(ExtensionValues.altNames(extensions));
         return names;
     }
 

@@ -2,7 +2,6 @@ package io.pqtrust.pki.x509;
 
 import java.util.Arrays;
 import java.util.stream.Collectors;
-import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x500.AttributeTypeAndValue;
 import org.bouncycastle.asn1.x500.X500Name;
 
@@ -17,21 +16,17 @@ final class NameText {
                 .collect(Collectors.joining(","));
     }
 
-    static String of(ASN1ObjectIdentifier type) {
-        return NameAttributes.printed(type);
-    }
-
     private static String of(AttributeTypeAndValue attribute) {
         String value = Name.text(attribute);
         if (!Name.isText(attribute)) {
-            return of(attribute.getType()) + "=" + value;
+            return NameAttributes.printed(attribute.getType()) + "=" + value;
         }
         int first = (int) value.chars().takeWhile(next -> next == ' ').count();
         int end = value.length();
         while (end > first && value.charAt(end - 1) == ' ') {
             end--;
         }
-        var text = new StringBuilder(of(attribute.getType())).append('=');
+        var text = new StringBuilder(NameAttributes.printed(attribute.getType())).append('=');
         for (int at = 0; at < value.length(); at++) {
             char next = value.charAt(at);
             boolean special = at < first || at >= end || (at == 0 && next == '#') || ",\"\\+=<>;".indexOf(next) >= 0;

@@ -1,6 +1,5 @@
 package io.pqtrust.pki.x509;
 
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.UUID;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
@@ -8,10 +7,8 @@ import org.bouncycastle.asn1.ASN1Sequence;
 import org.bouncycastle.asn1.ASN1UTF8String;
 import org.bouncycastle.asn1.DERSequence;
 import org.bouncycastle.asn1.DERUTF8String;
-import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.GeneralName;
-import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.OtherName;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +26,10 @@ final class UserIds {
     }
 
     static @Nullable UUID read(@Nullable Extensions extensions) {
-        GeneralNames names = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);
-        return names == null
-                ? null
-                : Arrays.stream(names.getNames())
-                        .flatMap(name -> read(name).stream())
-                        .findFirst()
-                        .orElse(null);
+        return ExtensionValues.altNames(extensions).stream()
+                .flatMap(name -> read(name).stream())
+                .findFirst()
+                .orElse(null);
     }
 
     /** Empty for any other name, and for another CA's kind of identifier. */

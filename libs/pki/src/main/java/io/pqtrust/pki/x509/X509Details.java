@@ -6,7 +6,6 @@ import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,11 +13,8 @@ import org.bouncycastle.asn1.ASN1IA5String;
 import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
-import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
-import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.GeneralName;
-import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.operator.DefaultAlgorithmNameFinder;
 import org.jspecify.annotations.Nullable;
@@ -49,24 +45,22 @@ public record X509Details(
     }
 
     private static X509Details of(AlgorithmIdentifier signature, @Nullable Extensions extensions) {
-        GeneralNames names = GeneralNames.fromExtensions(extensions, Extension.subjectAlternativeName);
+
         KeyUsage usage = KeyUsage.fromExtensions(extensions);
-        ExtendedKeyUsage purposes = ExtendedKeyUsage.fromExtensions(extensions);
+
         return new X509Details(
                 algorithmName(signature),
-                names == null
-                        ? List.of()
-                        : Arrays.stream(names.getNames()).map(X509Details::text).toList(),
+                ExtensionValues.altNames(extensions).stream()
+                        .map(X509Details::text)
+                        .toList(),
                 IntStream.range(0, USAGES.size())
                         // Bouncy Castle numbers the bits of each byte from the right, and X.509 from the left.
                         .filter(bit -> usage != null && usage.hasUsages(1 << (bit ^ 7)))
                         .mapToObj(USAGES::get)
                         .toList(),
-                purposes == null
-                        ? List.of()
-                        : Arrays.stream(purposes.getUsages())
-                                .map(purpose -> new KeyPurpose(purpose.getId()).toString())
-                                .toList());
+                ExtensionValues.purposes(extensions).stream()
+                        .map(KeyPurpose::toString)
+                        .toList());
     }
 
     /** A classical signature's identifier names a digest, not a key, and so is no row of the catalogue. */

@@ -105,7 +105,7 @@ class ReceiptVerifierTest {
     @Test
     void no_other_key_of_the_same_ca_may_sign() {
         Certificate issuer = ISSUER.certificate();
-        Certificate twoPurposes = ISSUER.issue(ReceiptKey.draft(issuer, KEY.publicKey())
+        Certificate twoPurposes = ISSUER.issue(ReceiptKey.draft(List.of(issuer), KEY.publicKey())
                         .forPurposes(List.of(KeyPurpose.RECEIPTS, KeyPurpose.SERVER)))
                 .certificate();
         assertRefused(
@@ -116,8 +116,8 @@ class ReceiptVerifierTest {
         assertRefused(ProblemCode.WRONG_KEY_USAGE, "not a receipt key", () -> verify(full(), twoPurposes, KEY));
 
         PrivateKey classical = PrivateKey.generate(Catalogue.named("Ed25519"));
-        Certificate notMlDsa =
-                ISSUER.issue(ReceiptKey.draft(issuer, classical.publicKey())).certificate();
+        Certificate notMlDsa = ISSUER.issue(ReceiptKey.draft(List.of(issuer), classical.publicKey()))
+                .certificate();
         assertRefused(ProblemCode.WRONG_KEY_USAGE, "is ML-DSA", () -> verify(full(), notMlDsa, classical));
     }
 
@@ -182,7 +182,7 @@ class ReceiptVerifierTest {
     void a_confined_root_has_receipts_for_its_names_its_receipt_key_and_its_cross_certificates() {
         for (CertificateDraft draft : List.of(
                 signing(Name.parse("CN=Bob,O=Bank B")),
-                ReceiptKey.draft(BANK_B.certificate(), KEY.publicKey()),
+                ReceiptKey.draft(List.of(BANK_B.certificate()), KEY.publicKey()),
                 authority(
                         BANK_B_NEXT.certificate().subject(),
                         BANK_B_NEXT.certificate().publicKey()))) {
@@ -205,7 +205,7 @@ class ReceiptVerifierTest {
         for (CertificateDraft draft : List.of(
                 signing(alice),
                 signing(alice).forPurposes(List.of(KeyPurpose.RECEIPTS)),
-                ReceiptKey.draft(BANK_B.certificate(), KEY.publicKey())
+                ReceiptKey.draft(List.of(BANK_B.certificate()), KEY.publicKey())
                         .forPurposes(List.of(KeyPurpose.RECEIPTS, KeyPurpose.SERVER)),
                 authority(alice, KEY.publicKey()),
                 authority(BANK_B_NEXT.certificate().subject(), KEY.publicKey()),
@@ -216,7 +216,7 @@ class ReceiptVerifierTest {
         assertRefused(
                 ProblemCode.POLICY_VIOLATION,
                 "may not certify",
-                () -> verifyDigest(posing, ReceiptKey.draft(posing.certificate(), KEY.publicKey())));
+                () -> verifyDigest(posing, ReceiptKey.draft(List.of(posing.certificate()), KEY.publicKey())));
     }
 
     @Test
@@ -297,7 +297,7 @@ class ReceiptVerifierTest {
 
     private static Certificate receiptKeyOf(TestAuthority authority) {
         return authority
-                .issue(ReceiptKey.draft(authority.certificate(), KEY.publicKey()))
+                .issue(ReceiptKey.draft(List.of(authority.certificate()), KEY.publicKey()))
                 .certificate();
     }
 

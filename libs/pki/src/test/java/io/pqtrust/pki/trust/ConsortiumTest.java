@@ -16,6 +16,7 @@ import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.Mutations;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.TestConsortium;
+import io.pqtrust.pki.file.PkiFile;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -32,7 +33,7 @@ class ConsortiumTest {
         consortium.adopt(consortium.nextList());
         byte[] file = consortium.trustListFile().getBytes(UTF_8);
 
-        assertThat(TrustListFile.isTrustList(file)).isTrue();
+        assertThat(TrustListFile.isTrustList(PkiFile.of(file))).isTrue();
         assertThat(TrustListFile.read(file))
                 .extracting(Consortium::signed)
                 .containsExactly(first.signed(), consortium.trustList().signed());
@@ -45,7 +46,7 @@ class ConsortiumTest {
                         consortium.adopt(consortium.nextList()).getTrustList())
                 .getBytes(UTF_8);
 
-        assertThat(TrustListFile.isTrustList(root)).isFalse();
+        assertThat(TrustListFile.isTrustList(PkiFile.of(root))).isFalse();
         assertRefused(WRONG_KIND_OF_FILE, "not a trust list", () -> TrustListFile.read(root));
         assertRefused(MISSING_DEPENDENCY, "not its consortium's first", () -> TrustListFile.read(second));
     }

@@ -104,7 +104,7 @@ class AlternativeSignaturesTest {
 
         request.requireSignedBy(userKey.publicKey());
         request.requireNamesOnly(user);
-        assertThat(request.altNames(Set.of(AltName.Kind.DNS))).isEmpty();
+        assertThat(request.allAltNames(Optional.empty())).isEmpty();
     }
 
     private CertificateDraft identity() {

@@ -40,7 +40,7 @@ public record McEliece(CMCEParameters parameters) implements Scheme {
         byte[] bare = ASN1OctetString.getInstance(key).getOctets();
         Engine.Private expanded = expand(Arrays.copyOf(bare, SEED_BYTES));
         if (!expanded.encoded().equals(Secret.of(Asn1.wrap(bare)))) {
-            throw new MalformedKeyException("the private key is damaged: it does not follow from its seed", null);
+            throw new MalformedKeyException("the private key is damaged: it does not follow from its seed");
         }
         return expanded;
     }

@@ -12,7 +12,6 @@ import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.crypto.params.ECPrivateKeyParameters;
-import org.bouncycastle.crypto.params.ECPublicKeyParameters;
 import org.bouncycastle.crypto.params.ParametersWithRandom;
 
 /** ECDSA. It signs with the hash that matches the curve, and verifies with whichever the signer names. */
@@ -26,20 +25,10 @@ public record Ecdsa(Curve curve) implements Scheme {
 
     @Override
     public Engine.Public loadPublic(byte[] key) {
-        ECPublicKeyParameters loaded = curve.publicKey(key);
-        return new ClassicalVerifyingKey() {
-            @Override
-            public boolean verifies(byte[] message, byte[] signature) {
-                return verifies(method(), message, signature);
-            }
-
-            @Override
-            public boolean verifies(SignatureMethod method, byte[] message, byte[] signature) {
-                return method instanceof SignatureMethod.Dsa
-                        && signature.length <= curve.signatureBytes
-                        && Signers.verifies(method.signer(), loaded, message, signature);
-            }
-        };
+        return new ClassicalVerifyingKey(
+                curve.publicKey(key),
+                method(),
+                (named, signature) -> named instanceof SignatureMethod.Dsa && signature.length <= curve.signatureBytes);
     }
 
     @Override

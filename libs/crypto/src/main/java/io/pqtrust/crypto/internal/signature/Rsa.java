@@ -40,19 +40,10 @@ public record Rsa(RsaKeys keys, SignatureMethod method) implements Scheme {
     public Engine.Public loadPublic(byte[] key) {
         RSAKeyParameters loaded = keys.publicKey(key);
         int signatureBytes = BigIntegers.getUnsignedByteLength(loaded.getModulus());
-        return new ClassicalVerifyingKey() {
-            @Override
-            public boolean verifies(byte[] message, byte[] signature) {
-                return verifies(method, message, signature);
-            }
-
-            @Override
-            public boolean verifies(SignatureMethod named, byte[] message, byte[] signature) {
-                return !(named instanceof SignatureMethod.Dsa)
-                        && signature.length == signatureBytes
-                        && Signers.verifies(named.signer(), loaded, message, signature);
-            }
-        };
+        return new ClassicalVerifyingKey(
+                loaded,
+                method,
+                (named, signature) -> !(named instanceof SignatureMethod.Dsa) && signature.length == signatureBytes);
     }
 
     @Override
@@ -81,7 +72,7 @@ public record Rsa(RsaKeys keys, SignatureMethod method) implements Scheme {
     }
 
     @Override
-    public boolean isNamedBy(AlgorithmIdentifier identifier, String oid) {
+    public boolean isIdentifiedBy(AlgorithmIdentifier identifier, String oid) {
         String named = identifier.getAlgorithm().getId();
         ASN1Encodable parameters = identifier.getParameters();
         return named.equals(SignatureMethod.PSS_OID)
@@ -89,7 +80,7 @@ public record Rsa(RsaKeys keys, SignatureMethod method) implements Scheme {
     }
 
     @Override
-    public boolean isReachedBy(byte[] publicKey) {
+    public boolean isLargeEnough(byte[] publicKey) {
         return RSAPublicKey.getInstance(publicKey).getModulus().bitLength() >= keys.leastBits();
     }
 

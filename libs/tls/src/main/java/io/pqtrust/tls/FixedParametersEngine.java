@@ -16,13 +16,13 @@ import org.bouncycastle.jsse.BCSSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An engine that keeps to our rules. Tomcat, Netty and Java's HTTP client each overwrite an engine's versions, groups
+ * An engine whose parameters stay as set. Tomcat, Netty and Java's HTTP client each overwrite an engine's versions, groups
  * or signature schemes with lists made for the JDK's TLS, so of their settings only ALPN and server names get through.
  */
-final class RuledEngine extends SSLEngine {
+final class FixedParametersEngine extends SSLEngine {
     private final SSLEngine engine;
 
-    RuledEngine(SSLEngine engine, boolean client, Consumer<BCSSLParameters> rules) {
+    FixedParametersEngine(SSLEngine engine, boolean client, Consumer<BCSSLParameters> rules) {
         super(engine.getPeerHost(), engine.getPeerPort());
         this.engine = engine;
         engine.setUseClientMode(client);
