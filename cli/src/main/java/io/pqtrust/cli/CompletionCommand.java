@@ -21,10 +21,9 @@ final class CompletionCommand implements Action {
 
     @Override
     public Exit run(Context context) {
-        context.output()
+        return context.output()
                 .document(
                         "script",
                         AutoComplete.bash(spec.root().name(), spec.root().commandLine()));
-        return Exit.SUCCESS;
     }
 }

@@ -26,9 +26,19 @@ final class HelpText extends Help {
     @Override
     public String optionListExcludingGroups(
             List<OptionSpec> options, Layout layout, Comparator<OptionSpec> order, IParamLabelRenderer labels) {
-        List<OptionSpec> own =
-                options.stream().filter(option -> !option.inherited()).toList();
+        List<OptionSpec> own = options.stream()
+                .filter(option -> !option.inherited())
+                .map(HelpText::marked)
+                .toList();
         return super.optionListExcludingGroups(new ArrayList<>(own), layout, order, labels);
+    }
+
+    private static OptionSpec marked(OptionSpec option) {
+        return option.required() && option.group() == null
+                ? option.toBuilder()
+                        .description("Required. " + String.join("%n", option.description()))
+                        .build()
+                : option;
     }
 
     /** Unlike picocli's, it wraps no line, so that an example can be pasted. */

@@ -61,17 +61,12 @@ public final class Pqtrust {
     private Pqtrust() {}
 
     public static void main(String[] arguments) {
-        System.exit(runOnTerminal(arguments, null));
+        System.exit(runWithLab(null, arguments));
     }
 
     /** Runs one command in this JVM, with no terminal to ask for a password at. Returns the exit status. */
     public static int run(List<String> arguments, Map<String, String> environment, PrintWriter out, PrintWriter err) {
         return run(arguments, environment, _ -> Optional.empty(), out, err);
-    }
-
-    /** The same command, in the lab's program, where {@code lab} is the given group of commands. Returns the exit status. */
-    public static int runWithLab(Object lab, String[] arguments) {
-        return runOnTerminal(arguments, lab);
     }
 
     /** As {@link #runWithLab(Object, String[])}, with no terminal. */
@@ -80,7 +75,8 @@ public final class Pqtrust {
         return run(arguments, environment, new TerminalPrompt(), out, err, lab);
     }
 
-    private static int runOnTerminal(String[] arguments, @Nullable Object lab) {
+    /** The same command on the terminal, where {@code lab}, if there is one, is the lab's group of commands. */
+    public static int runWithLab(@Nullable Object lab, String[] arguments) {
         return run(
                 List.of(arguments),
                 System.getenv(),
@@ -126,13 +122,11 @@ public final class Pqtrust {
         CommandLine command = parsed.asCommandLineList().getLast();
         Output output = context.output();
         if (context.options().help) {
-            output.document("help", HelpText.of(command));
-            return Exit.SUCCESS;
+            return output.document("help", HelpText.of(command));
         }
         if (context.options().version) {
             String version = String.valueOf(Pqtrust.class.getPackage().getImplementationVersion());
-            output.result(Fields.of("version", version), "pqtrust " + version);
-            return Exit.SUCCESS;
+            return output.result(Fields.of("version", version), "pqtrust " + version);
         }
         if (command.getCommand() instanceof Action action) {
             try {

@@ -7,6 +7,7 @@ import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.record.CodeText;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -94,6 +95,20 @@ class SettingsTest extends CliTest {
         Files.writeString(envFile, "# a comment\r\n\r\nexport A='it'\\''s $HOME\\x'\r\nB=\"a b\"\r\nC=x=$1\r\n");
 
         assertThat(EnvFile.read(envFile)).isEqualTo(Map.of("A", "it's $HOME\\x", "B", "a b", "C", "x=$1"));
+    }
+
+    @Test
+    void a_comment_after_a_value_is_no_part_of_it() throws IOException {
+        Files.writeString(envFile, "A=1  # checked\nB='x # y' # quoted\nC=a#b\n");
+
+        assertThat(EnvFile.read(envFile)).isEqualTo(Map.of("A", "1", "B", "x # y", "C", "a#b"));
+    }
+
+    @Test
+    void a_stacks_file_may_be_saved_as_utf_16() throws IOException {
+        Files.writeString(envFile, "A=größe\r\n", StandardCharsets.UTF_16);
+
+        assertThat(EnvFile.read(envFile)).isEqualTo(Map.of("A", "größe"));
     }
 
     @Test

@@ -45,7 +45,9 @@ class TokensIT {
             assertThat(tokens.revoke(parent.getName()).getRevokedTokensList()).containsExactly(child.getName());
             asChild.get("/v1/tokens").isProblem(401, "invalid-token", "was revoked");
         }
-        assertThatThrownBy(() -> tokens.revoke("bootstrap")).hasMessageContaining("keepIssued (--keep-issued)");
+        assertThatThrownBy(() -> tokens.revoke("bootstrap")).hasMessageContaining("set keepIssued");
+        assertThat(stack.cli().run("token", "revoke", "bootstrap").err())
+                .contains("`pqtrust token revoke bootstrap --keep-issued`");
     }
 
     @Test

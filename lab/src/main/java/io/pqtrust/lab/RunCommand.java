@@ -46,39 +46,39 @@ final class RunCommand implements Action {
             List.of("ML-DSA-44 + ML-KEM-512", "ML-DSA-65 + ML-KEM-768", "ML-DSA-87 + ML-KEM-1024");
 
     @Mixin
-    Budget budget = new Budget(2);
+    private Budget budget = new Budget(2);
 
     @Mixin
-    ReportOptions reports = new ReportOptions();
+    private ReportOptions reports = new ReportOptions();
 
     @Override
     public Exit run(Context context) {
         var bench = new Bench(context.output(), Preset.PLAIN, budget);
-        return reports.record(context, "Post-quantum algorithms on this machine", Machine.here(""), recording -> {
+        return reports.record(context, "Post-quantum algorithms on this machine", Machine.here(""), collector -> {
             bench.measure(
                     Experiment.PRIMITIVES,
                     Implementations.all().stream().filter(Primitives::isUsual).toList(),
-                    recording);
-            Results primitives = recording.results(false);
+                    collector);
+            Results primitives = collector.results(false);
             var ranking = new Ranking(primitives, new Requirements());
             if (!ranking.isEmpty()) {
-                recording.addFirst(ranking.section());
+                collector.addFirst(ranking.section());
             }
             bench.measure(
                     Experiment.PKI,
                     CERTIFICATES.stream().map(Implementations::preferred).toList(),
-                    recording);
+                    collector);
             new LedgerExperiment(LedgerExperiment.Kind.LOCAL, budget.each())
-                    .run(PAIRS.stream().map(AlgorithmPair::named).toList(), context.output(), recording);
+                    .run(PAIRS.stream().map(AlgorithmPair::named).toList(), context.output(), collector);
             List<Row> signatures = primitives
                     .section(Primitives.SIGNATURES.id())
                     .map(Section::preferred)
                     .orElse(List.of());
             for (Model model : Model.values()) {
-                recording.add(new Blocks(model, SimulateCommand.USUAL_RUNS, SimulateCommand.USUAL_SEED)
+                collector.add(new Blocks(model, SimulateCommand.USUAL_RUNS, SimulateCommand.USUAL_SEED)
                         .of(signatures, OptionalDouble.empty()));
             }
-            recording.add(Omissions.section());
+            collector.add(Omissions.section());
         });
     }
 }

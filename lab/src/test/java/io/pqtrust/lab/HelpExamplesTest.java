@@ -20,12 +20,16 @@ import picocli.CommandLine.Model.CommandSpec;
 class HelpExamplesTest {
     private static final Pattern SHELL_WORD = Pattern.compile("'([^']*)'|\\S+");
 
-    static Stream<Named<CommandSpec>> commands() {
+    static CommandLine everyCommand() {
         // Running attaches the lab's commands to the real parser.
         var lab = new CommandLine(new Lab());
         var nowhere = new PrintWriter(Writer.nullWriter());
         Pqtrust.runWithLab(lab, List.of("--help"), Map.of(), nowhere, nowhere);
-        return withDescendants(lab.getParent()).map(command -> Named.of(command.qualifiedName(), command));
+        return lab.getParent();
+    }
+
+    static Stream<Named<CommandSpec>> commands() {
+        return withDescendants(everyCommand()).map(command -> Named.of(command.qualifiedName(), command));
     }
 
     @ParameterizedTest

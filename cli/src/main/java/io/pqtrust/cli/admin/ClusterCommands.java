@@ -46,31 +46,31 @@ public final class ClusterCommands {
             footer = "pqtrust cluster found banks --organisation Org1MSP --secret pqtrust-trust --release pqtrust")
     static final class Found implements Action {
         @Parameters(paramLabel = "CONSORTIUM", description = "Its id, as the CA's PQTRUST_CONSORTIUM has it.")
-        String consortium;
+        private String consortium;
 
         @Option(
                 names = "--organisation",
                 required = true,
                 paramLabel = "MSP",
-                description = "Required. Who may write under the root.")
-        String organisation;
+                description = "Who may write under the root.")
+        private String organisation;
 
         @Option(
                 names = "--secret",
                 required = true,
                 paramLabel = "NAME",
-                description = "Required. Gets the trust list and its governance key, unless it exists.")
-        String secret;
+                description = "Gets the trust list and its governance key, unless it exists.")
+        private String secret;
 
         @Option(
                 names = "--release",
                 required = true,
                 paramLabel = "NAME",
-                description = "Required. The Helm release to label it with.")
-        String release;
+                description = "The Helm release to label it with.")
+        private String release;
 
         @Mixin
-        RootNames names = new RootNames();
+        private RootNames names = new RootNames();
 
         @Override
         public Exit run(Context context) {
@@ -97,13 +97,11 @@ public final class ClusterCommands {
                                     TrustListDraft.afterAllowingAnyName(List.of(), list, names.unconfined(root))
                                             .signedBy(governor)
                                             .file()));
-            context.output()
-                    .result(
-                            Fields.of("secret", secret).and("created", created),
-                            created
-                                    ? "Founded " + consortium + " on " + root.subject() + ", in the Secret " + secret
-                                    : "The Secret " + secret + " exists; nothing was changed");
-            return Exit.SUCCESS;
+            return context.result(
+                    Fields.of("secret", secret).and("created", created),
+                    created
+                            ? "Founded " + consortium + " on " + root.subject() + ", in the Secret " + secret
+                            : "The Secret " + secret + " exists; nothing was changed");
         }
     }
 
@@ -113,7 +111,7 @@ public final class ClusterCommands {
             footer = "pqtrust cluster wait http://pqtrust-ca-service:9464/actuator/health")
     static final class Wait implements Action {
         @Parameters(paramLabel = "URL", arity = "1..*", description = "A service's /actuator/health, over plain HTTP.")
-        List<URI> urls;
+        private List<URI> urls;
 
         @Override
         public Exit run(Context context) {
@@ -122,17 +120,16 @@ public final class ClusterCommands {
                     if (!"http".equals(url.getScheme()) || url.getHost() == null) {
                         throw Failure.usage(url + " must look like http://host:port/actuator/health");
                     }
-                    context.output().note(retrying(context, () -> health(http, url)));
+                    context.note(retrying(context, () -> health(http, url)));
                 }
             }
-            context.output().result(Fields.of("healthy", true), "All are healthy");
-            return Exit.SUCCESS;
+            return context.result(Fields.of("healthy", true), "All are healthy");
         }
 
         private static String health(HttpClient http, URI url) {
             HttpResponse<String> answer = KubernetesApi.send(http, HttpRequest.newBuilder(url));
             if (answer.statusCode() != HttpURLConnection.HTTP_OK) {
-                throw new Failure(Exit.UNREACHABLE, "unhealthy", url + " answers " + answer.body(), null);
+                throw new Failure(Exit.UNREACHABLE, "unhealthy", url + " answers " + answer.body());
             }
             return url + " is healthy";
         }

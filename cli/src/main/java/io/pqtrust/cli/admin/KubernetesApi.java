@@ -1,7 +1,5 @@
 package io.pqtrust.cli.admin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
@@ -63,7 +61,7 @@ final class KubernetesApi {
                 case HttpURLConnection.HTTP_CONFLICT -> false;
                 default ->
                     throw new Failure(
-                            Exit.REFUSED, "cluster-refused", "Kubernetes refuses the Secret: " + answer.body(), null);
+                            Exit.REFUSED, "cluster-refused", "Kubernetes refuses the Secret: " + answer.body());
             };
         }
     }
@@ -81,7 +79,7 @@ final class KubernetesApi {
     }
 
     private static String account(String file) {
-        return new String(InputFile.read(ACCOUNT.resolve(file)), UTF_8).strip();
+        return InputFile.text(ACCOUNT.resolve(file)).strip();
     }
 
     private static SSLContext tls() {

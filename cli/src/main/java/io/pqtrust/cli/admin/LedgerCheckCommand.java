@@ -4,8 +4,7 @@ import io.pqtrust.api.ledger.v1.LedgerCheck;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
-import io.pqtrust.cli.command.Text;
-import java.util.List;
+import io.pqtrust.cli.command.Table;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -16,18 +15,12 @@ final class LedgerCheckCommand implements Action {
     @Override
     public Exit run(Context context) {
         LedgerCheck check = context.client().ledger().check();
-        context.output()
-                .result(
-                        check,
-                        Text.table(
-                                List.of("CHANNEL", "TRIED", "RESULT", "DETAIL"),
-                                check.getFindingsList().stream()
-                                        .map(finding -> List.of(
-                                                finding.getChannel(),
-                                                finding.getSubject(),
-                                                finding.getOk() ? "ok" : "FAILED",
-                                                finding.getDetail()))
-                                        .toList()));
+        var table = new Table<>(check.getFindingsList())
+                .column("CHANNEL", finding -> finding.getChannel())
+                .column("TRIED", finding -> finding.getSubject())
+                .column("RESULT", finding -> finding.getOk() ? "ok" : "FAILED")
+                .column("DETAIL", finding -> finding.getDetail());
+        context.result(check, table);
         return check.getOk() ? Exit.SUCCESS : Exit.REFUSED;
     }
 }

@@ -5,6 +5,7 @@ import io.pqtrust.api.ledger.v1.LedgerSummary;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
+import io.pqtrust.cli.command.Table;
 import io.pqtrust.cli.command.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,15 +40,11 @@ public final class LedgerCommands {
             description = "Start to copy what your CA has anchored on one channel to another.",
             footer = "pqtrust ledger copy --from banks --to insurers")
     static final class Copy implements Action {
-        @Option(names = "--from", required = true, paramLabel = "CHANNEL", description = "Required. Holds the records.")
-        String from;
+        @Option(names = "--from", required = true, paramLabel = "CHANNEL", description = "Holds the records.")
+        private String from;
 
-        @Option(
-                names = "--to",
-                required = true,
-                paramLabel = "CHANNEL",
-                description = "Required. Its members see them for good.")
-        String to;
+        @Option(names = "--to", required = true, paramLabel = "CHANNEL", description = "Its members see them for good.")
+        private String to;
 
         @Override
         public Exit run(Context context) {
@@ -58,18 +55,14 @@ public final class LedgerCommands {
     private static Exit print(Context context, LedgerSummary ledger) {
         List<String> lines = new ArrayList<>(
                 List.of("Anchoring in " + Text.of(ledger.getKind()) + ", as " + ledger.getOrganisation()));
-        lines.addAll(Text.table(
-                List.of("CHANNEL", "BLOCKS", "RECORDS", "PENDING", "STATE"),
-                ledger.getChannelsList().stream()
-                        .map(channel -> List.of(
-                                channel.getName(),
-                                Long.toString(channel.getHeight()),
-                                Long.toString(channel.getRecords()),
-                                Long.toString(channel.getPending()),
-                                state(channel)))
-                        .toList()));
-        context.output().result(ledger, lines);
-        return Exit.SUCCESS;
+        new Table<>(ledger.getChannelsList())
+                .column("CHANNEL", ChannelSummary::getName)
+                .column("BLOCKS", ChannelSummary::getHeight)
+                .column("RECORDS", ChannelSummary::getRecords)
+                .column("PENDING", ChannelSummary::getPending)
+                .column("STATE", LedgerCommands::state)
+                .forEach(lines::add);
+        return context.result(ledger, lines);
     }
 
     private static String state(ChannelSummary channel) {

@@ -7,15 +7,17 @@ import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.OutputOption;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.devstack.fabric.ChaincodePackage;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.Pem;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -31,42 +33,34 @@ final class LedgerPackageCommand implements Action {
     @Parameters(
             paramLabel = "LABEL",
             description = "Starts with pqca, pquser, pqattest, pqvault or pqproof, for pqtrust's own contracts.")
-    String label;
+    private String label;
 
     @Option(
             names = "--address",
             required = true,
             paramLabel = "HOST:PORT",
-            description = "Required. Where the peer finds the chaincode.")
-    String address;
+            description = "Where the peer finds the chaincode.")
+    private String address;
 
     @Option(
             names = "--server-ca",
             required = true,
             paramLabel = "FILE",
-            description = "Required. The authority of the chaincode's TLS certificate.")
-    Path serverRoot;
+            description = "The authority of the chaincode's TLS certificate.")
+    private Path serverRoot;
 
     @Option(
             names = "--peer-certificate",
             required = true,
             paramLabel = "FILE",
-            description = "Required. The certificate that the peer shows to it.")
-    Path peerCertificate;
+            description = "The certificate that the peer shows to it.")
+    private Path peerCertificate;
 
-    @Option(
-            names = "--peer-key",
-            required = true,
-            paramLabel = "FILE",
-            description = "Required. That certificate's private key.")
-    Path peerKey;
+    @Option(names = "--peer-key", required = true, paramLabel = "FILE", description = "That certificate's private key.")
+    private Path peerKey;
 
-    @Option(
-            names = {"-o", "--out"},
-            required = true,
-            paramLabel = "FILE",
-            description = "Required. Gets the package, which holds that key.")
-    Path out;
+    @Mixin
+    private final OutputOption out = OutputOption.required("Gets the package, which holds that key.");
 
     @Override
     public Exit run(Context context) {
@@ -76,7 +70,7 @@ final class LedgerPackageCommand implements Action {
         if (!address.matches("([\\w.-]{1,253}|\\[[0-9a-fA-F:]{2,39}]):\\d{1,5}")) {
             throw Failure.usage("--address must be HOST:PORT, not '" + address + "'");
         }
-        OutputFile file = OutputFile.check(out, context);
+        OutputFile file = out.check(context);
         List<Certificate> shown = InputFile.read(peerCertificate, context.passwords(), PkiFile::chain);
         PrivateKey key = InputFile.read(peerKey, context.passwords(), PkiFile::privateKey);
         if (!key.publicKey().equals(shown.getFirst().publicKey())) {
@@ -85,18 +79,13 @@ final class LedgerPackageCommand implements Action {
         byte[] archive = new ChaincodePackage(
                         label,
                         address,
-                        pem(InputFile.read(serverRoot, context.passwords(), PkiFile::certificates)),
-                        pem(shown),
+                        Pem.encode(InputFile.read(serverRoot, context.passwords(), PkiFile::certificates)),
+                        Pem.encode(shown),
                         PrivateKeyFile.unencrypted(key))
                 .archive();
         file.writeSecret(archive);
         String id = ChaincodePackage.id(label, archive);
-        context.output().note("Wrote " + file + ". It holds a private key: give it to your own peers alone.");
-        context.output().result(Fields.of("id", id), id);
-        return Exit.SUCCESS;
-    }
-
-    private static String pem(List<Certificate> certificates) {
-        return certificates.stream().map(Certificate::pem).collect(Collectors.joining());
+        context.note("Wrote " + file + ". It holds a private key: give it to your own peers alone.");
+        return context.result(Fields.of("id", id), id);
     }
 }

@@ -1,12 +1,12 @@
 package io.pqtrust.cli.admin;
 
-import io.pqtrust.api.FieldText;
 import io.pqtrust.api.access.v1.MasterKey;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.ServiceOption;
+import io.pqtrust.cli.command.Table;
 import io.pqtrust.cli.command.Text;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -26,21 +26,17 @@ public final class MasterKeyCommands {
             footer = "pqtrust master-key list --service kex")
     static final class ListAll implements Action {
         @Mixin
-        ServiceOption which = new ServiceOption();
+        private ServiceOption which = new ServiceOption();
 
         @Override
         public Exit run(Context context) {
             List<MasterKey> keys = context.client().masterKeys(which.service).list();
-            List<List<String>> rows = keys.stream()
-                    .map(key -> List.of(
-                            key.getId(),
-                            FieldText.of(key.getStatus()) + (key.getResealing() ? ", resealing" : ""),
-                            Text.of(key.getAddedAt()),
-                            Text.of(key.getSeenAt())))
-                    .toList();
-            context.output()
-                    .result(Fields.of("keys", keys), Text.table(List.of("ID", "STATUS", "ADDED", "LAST USED"), rows));
-            return Exit.SUCCESS;
+            var table = new Table<>(keys)
+                    .column("ID", MasterKey::getId)
+                    .column("STATUS", key -> Text.of(key.getStatus()) + (key.getResealing() ? ", resealing" : ""))
+                    .column("ADDED", MasterKey::getAddedAt)
+                    .column("LAST USED", MasterKey::getSeenAt);
+            return context.result(Fields.of("keys", keys), table);
         }
     }
 
@@ -50,22 +46,18 @@ public final class MasterKeyCommands {
             footer = "pqtrust master-key retire 5d1c8e0b7a42f396 --service kex")
     static final class Retire implements Action {
         @Parameters(paramLabel = "ID", description = "The key's id, as the list shows it.")
-        String id;
+        private String id;
 
         @Mixin
-        ServiceOption which = new ServiceOption();
+        private ServiceOption which = new ServiceOption();
 
         @Override
         public Exit run(Context context) {
             MasterKey key = context.client().masterKeys(which.service).retire(id);
-            context.output()
-                    .result(
-                            key,
-                            "Master key " + key.getId()
-                                    + (key.getResealing()
-                                            ? " is retired, and the stored secrets are being sealed again. Until `master-key list` stops saying resealing, keep it as safe as before."
-                                            : " no longer opens the database. It still opens earlier backups."));
-            return Exit.SUCCESS;
+            String state = key.getResealing()
+                    ? " is retired, and the stored secrets are being sealed again. Until `master-key list` stops saying resealing, keep it as safe as before."
+                    : " no longer opens the database. It still opens earlier backups.";
+            return context.result(key, "Master key " + key.getId() + state);
         }
     }
 }

@@ -30,7 +30,7 @@ public final class RecoveryCommand implements Action {
             lines.add(
                     lines.isEmpty() ? "The CA is in service, and has never had to recover." : "The CA is in service.");
         }
-        context.output().result(found, lines);
+        context.result(found, lines);
         return found.getHeld() ? Exit.REFUSED : Exit.SUCCESS;
     }
 

@@ -2,7 +2,6 @@ package io.pqtrust.cli.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pqtrust.api.FieldText;
 import io.pqtrust.api.access.v1.CreateTokenRequest;
 import io.pqtrust.api.access.v1.OperatorToken;
 import io.pqtrust.api.access.v1.Role;
@@ -12,15 +11,15 @@ import io.pqtrust.cli.command.EnumOptions;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.OutputOption;
 import io.pqtrust.cli.command.ServiceOption;
+import io.pqtrust.cli.command.Table;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.cli.command.TimeOptions;
 import io.pqtrust.client.access.Tokens;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,19 +38,19 @@ public final class TokenCommands {
             footer = "pqtrust token create desk-7 --role registrar --permitted-name 'O=Bank A,CN=*' -o desk-7.token")
     static final class Create implements Action {
         @Parameters(paramLabel = "NAME", description = "Who holds it, as the audit log will say.")
-        String name;
+        private String name;
 
         @Option(names = "--role", required = true, paramLabel = "ROLE", description = "admin, registrar or auditor.")
-        String role;
+        private String role;
 
         @Option(names = "--issuer", split = ",", paramLabel = "ISSUER", description = "Confine it to these issuers.")
-        List<String> issuers = List.of();
+        private List<String> issuers = List.of();
 
         @Option(
                 names = "--permitted-name",
                 paramLabel = "PATTERN",
                 description = "Confine it to names such as 'O=Bank A,CN=*'. May be repeated.")
-        List<String> names = List.of();
+        private List<String> names = List.of();
 
         @Option(
                 names = "--profile",
@@ -59,82 +58,66 @@ public final class TokenCommands {
                 paramLabel = "PROFILE",
                 description =
                         "Confine it to these profiles, or '*' for any. A registrar's default is the built-in ones for users and TLS.")
-        List<String> profiles = List.of();
+        private List<String> profiles = List.of();
 
         @Option(
                 names = "--lifetime",
                 paramLabel = "DURATION",
                 converter = TimeOptions.AsText.class,
                 description = "Such as 15m, 8h or 90d (default 30d).")
-        String lifetime = "";
-
-        @Option(
-                names = {"-o", "--out"},
-                paramLabel = "FILE",
-                description = "Gets the token, with mode 0600, in place of the output.")
-        @Nullable
-        Path out;
+        private String lifetime = "";
 
         @Mixin
-        ServiceOption which = new ServiceOption();
+        private final OutputOption out =
+                OutputOption.optional("Gets the token, with mode 0600, in place of the output.");
+
+        @Mixin
+        private ServiceOption which = new ServiceOption();
 
         @Override
         public Exit run(Context context) {
             CreateTokenRequest request = CreateTokenRequest.newBuilder()
                     .setName(name)
-                    .setRole(role())
+                    .setRole(Role.valueOf(EnumOptions.parse(Role.getDescriptor(), "role", role)))
                     .addAllIssuers(issuers)
                     .addAllNames(names)
                     .addAllProfiles(profiles)
                     .setLifetime(lifetime)
                     .build();
-            Optional<OutputFile> file = OutputFile.checkIfGiven(out, context);
+            Optional<OutputFile> file = out.checkIfGiven(context);
             OperatorToken token = context.client().tokens(which.service).create(request);
-            context.output()
-                    .note("The token %s (%s, for %s) works at %s until %s."
-                            .formatted(
-                                    name,
-                                    FieldText.of(token.getRole()),
-                                    scope(token),
-                                    which.service,
-                                    Text.of(token.getExpiresAt())));
-            if (file.isPresent()) {
-                file.get().writeSecret((token.getToken() + "\n").getBytes(UTF_8));
-                context.output().result(token.toBuilder().clearToken().build());
-            } else {
-                context.output().result(token, token.getToken());
+            context.note("The token %s (%s, for %s) works at %s until %s."
+                    .formatted(
+                            name,
+                            Text.of(token.getRole()),
+                            scope(token),
+                            which.service,
+                            Text.of(token.getExpiresAt())));
+            if (file.isEmpty()) {
+                return context.result(token, token.getToken());
             }
-            return Exit.SUCCESS;
-        }
-
-        private Role role() {
-            return Role.valueOf(EnumOptions.parse(Role.getDescriptor(), "role", role));
+            file.get().writeSecret((token.getToken() + "\n").getBytes(UTF_8));
+            return context.result(token.toBuilder().clearToken().build());
         }
     }
 
     @Command(name = "list", description = "List the tokens, oldest first.", footer = "pqtrust token list --service kex")
     static final class ListAll implements Action {
         @Mixin
-        ServiceOption which = new ServiceOption();
+        private ServiceOption which = new ServiceOption();
 
         @Override
         public Exit run(Context context) {
             List<OperatorToken> tokens = new ArrayList<>();
             context.client().tokens(which.service).list().forEach(tokens::add);
-            List<List<String>> rows = tokens.stream()
-                    .map(token -> List.of(
-                            token.getName(),
-                            FieldText.of(token.getRole()),
-                            FieldText.of(token.getStatus()),
-                            token.hasExpiresAt() ? Text.of(token.getExpiresAt()) : "never",
-                            token.getCreatedBy(),
-                            scope(token)))
-                    .toList();
-            context.output()
-                    .result(
-                            Fields.of("tokens", tokens),
-                            Text.table(List.of("NAME", "ROLE", "STATUS", "EXPIRES", "MADE BY", "FOR"), rows));
-            return Exit.SUCCESS;
+            var table = new Table<>(tokens)
+                    .column("NAME", OperatorToken::getName)
+                    .column("ROLE", OperatorToken::getRole)
+                    .column("STATUS", OperatorToken::getStatus)
+                    .column("EXPIRES", token -> token.hasExpiresAt() ? token.getExpiresAt() : "never")
+                    .column("MADE BY", OperatorToken::getCreatedBy)
+                    .column("FOR", TokenCommands::scope);
+            return context.result(Fields.of("tokens", tokens), table);
         }
     }
 
@@ -144,13 +127,13 @@ public final class TokenCommands {
             footer = "pqtrust token revoke desk-7")
     static final class Revoke implements Action {
         @Parameters(paramLabel = "NAME", description = "The token's name, not its secret.")
-        String name;
+        private String name;
 
         @Option(names = "--keep-issued", description = "Leave its codes and the tokens that it made working.")
-        boolean keepIssued;
+        private boolean keepIssued;
 
         @Mixin
-        ServiceOption which = new ServiceOption();
+        private ServiceOption which = new ServiceOption();
 
         @Override
         public Exit run(Context context) {
@@ -164,8 +147,7 @@ public final class TokenCommands {
             if (token.getCancelledCodes() > 0) {
                 lines.add("Open codes cancelled: " + token.getCancelledCodes() + ".");
             }
-            context.output().result(token, lines);
-            return Exit.SUCCESS;
+            return context.result(token, lines);
         }
     }
 

@@ -30,10 +30,10 @@ public final class AuditCommands implements Action {
             names = "--channel",
             paramLabel = "NAME",
             description = "Only this channel (default: all that the CA anchors to).")
-    String channel = "";
+    private String channel = "";
 
     @Mixin
-    final LedgerAuditOptions ledger = new LedgerAuditOptions();
+    private final LedgerAuditOptions ledger = new LedgerAuditOptions();
 
     @Override
     public Exit run(Context context) {
@@ -42,56 +42,53 @@ public final class AuditCommands implements Action {
                 reports.stream().filter(one -> !one.isClean()).findFirst().orElse(reports.getFirst());
         reports.stream()
                 .filter(other -> !other.equals(report))
-                .forEach(other ->
-                        context.output().note("Discrepancies on " + other.channel() + ": " + other.discrepancyCount()));
-        context.output()
-                .result(
-                        Fields.of("valid", report.isClean())
-                                .and("channel", report.channel())
-                                .and(
-                                        "channels",
-                                        reports.stream()
-                                                .map(one -> Fields.of("channel", one.channel())
-                                                        .and("discrepancyCount", one.discrepancyCount()))
-                                                .toList())
-                                .and("blocks", report.blocks())
-                                .and("certificates", report.certificates())
-                                .and("statuses", report.statuses())
-                                .and("logEntries", report.logEntries())
-                                .and("pending", report.pending())
-                                .and("rejected", report.rejected())
-                                .and(
-                                        "unlistedRoots",
-                                        report.unlistedRoots().stream()
-                                                .map(root -> Fields.of("root", root.root())
-                                                        .and("records", root.records())
-                                                        .and("addedBy", root.addedBy())
-                                                        .and("logEntry", root.logEntry()))
-                                                .toList())
-                                .and("discrepancyCount", report.discrepancyCount())
-                                .and(
-                                        "discrepancies",
-                                        report.discrepancies().stream()
-                                                .map(found -> Fields.of("kind", found.kind())
-                                                        .and("subject", found.subject())
-                                                        .and("detail", found.detail()))
-                                                .toList()),
-                        "Checked %s certificates, %s statuses and %s log entries against %s blocks of %s; %s records are on their way."
-                                .formatted(
-                                        report.certificates(),
-                                        report.statuses(),
-                                        report.logEntries(),
-                                        report.blocks(),
-                                        report.channel(),
-                                        report.pending()),
-                        "Roots that wait for the trust list: "
-                                + (report.unlistedRoots().isEmpty()
-                                        ? "none"
-                                        : report.unlistedRoots().stream()
-                                                .map(AuditReport.UnlistedRoot::root)
-                                                .collect(Collectors.joining("; "))),
-                        "Discrepancies: " + (report.isClean() ? "none" : report.discrepancyCount()));
+                .forEach(
+                        other -> context.note("Discrepancies on " + other.channel() + ": " + other.discrepancyCount()));
+        String roots = report.unlistedRoots().stream()
+                .map(AuditReport.UnlistedRoot::root)
+                .collect(Collectors.joining("; "));
+        context.result(
+                fields(report, reports),
+                "Checked %s certificates, %s statuses and %s log entries against %s blocks of %s; %s records are on their way."
+                        .formatted(
+                                report.certificates(),
+                                report.statuses(),
+                                report.logEntries(),
+                                report.blocks(),
+                                report.channel(),
+                                report.pending()),
+                "Roots that wait for the trust list: " + (roots.isEmpty() ? "none" : roots),
+                "Discrepancies: " + (report.isClean() ? "none" : report.discrepancyCount()));
         return report.isClean() ? Exit.SUCCESS : Exit.REFUSED;
+    }
+
+    private static Fields fields(AuditReport report, List<AuditReport> all) {
+        return Fields.of("valid", report.isClean())
+                .and("channel", report.channel())
+                .and(
+                        "channels",
+                        all,
+                        one -> Fields.of("channel", one.channel()).and("discrepancyCount", one.discrepancyCount()))
+                .and("blocks", report.blocks())
+                .and("certificates", report.certificates())
+                .and("statuses", report.statuses())
+                .and("logEntries", report.logEntries())
+                .and("pending", report.pending())
+                .and("rejected", report.rejected())
+                .and(
+                        "unlistedRoots",
+                        report.unlistedRoots(),
+                        root -> Fields.of("root", root.root())
+                                .and("records", root.records())
+                                .and("addedBy", root.addedBy())
+                                .and("logEntry", root.logEntry()))
+                .and("discrepancyCount", report.discrepancyCount())
+                .and(
+                        "discrepancies",
+                        report.discrepancies(),
+                        found -> Fields.of("kind", found.kind())
+                                .and("subject", found.subject())
+                                .and("detail", found.detail()));
     }
 
     private List<AuditReport> auditAll(Context context) {
@@ -106,7 +103,7 @@ public final class AuditCommands implements Action {
                 if (!e.is(ProblemCode.INVALID_REQUEST)) {
                     throw e;
                 }
-                context.output().note(String.valueOf(e.getMessage()));
+                context.note(String.valueOf(e.getMessage()));
             }
         }
         return reports.isEmpty() ? List.of(audit("", context)) : reports;

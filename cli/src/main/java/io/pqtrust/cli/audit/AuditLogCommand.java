@@ -9,7 +9,7 @@ import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.ServiceOption;
-import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.Table;
 import io.pqtrust.client.Service;
 import io.pqtrust.client.audit.AuditLog;
 import io.pqtrust.client.ledger.Ledger;
@@ -29,28 +29,28 @@ import picocli.CommandLine.Option;
         footer = "pqtrust audit log --actor desk-7 --since 2027-01-31T00:00:00Z")
 final class AuditLogCommand implements Action {
     @Option(names = "--actor", paramLabel = "NAME", description = "Only this actor's entries.")
-    String actor = "";
+    private String actor = "";
 
     @Option(names = "--action", paramLabel = "RPC", description = "Only this action, such as IssueCertificate.")
-    String action = "";
+    private String action = "";
 
     @Option(names = "--refused", description = "Only refusals.")
-    boolean refused;
+    private boolean refused;
 
     @Option(
             names = "--since",
             paramLabel = "TIME",
             description = "Only from this time on, such as 2027-01-31 or 2027-01-31T09:00:00Z.")
-    Instant since = Instant.EPOCH;
+    private Instant since = Instant.EPOCH;
 
     @Option(names = "--after", paramLabel = "N", description = "Only entries after entry N.")
-    long after;
+    private long after;
 
     @Option(names = "--limit", paramLabel = "N", description = "At most N entries (default 1000).")
-    int limit = 1000;
+    private int limit = 1000;
 
     @Mixin
-    ServiceOption which = new ServiceOption();
+    private ServiceOption which = new ServiceOption();
 
     @Override
     public Exit run(Context context) {
@@ -70,24 +70,17 @@ final class AuditLogCommand implements Action {
                 .toList();
         boolean more = found.size() > limit;
         List<AuditEntry> shown = more ? found.subList(0, limit) : found;
-        List<List<String>> rows = shown.stream()
-                .map(entry -> List.of(
-                        String.valueOf(entry.getSequence()),
-                        Text.of(entry.getTime()),
-                        entry.getActor(),
-                        entry.getRole(),
-                        entry.getAction(),
-                        entry.getOutcome(),
-                        entry.getDetail()))
-                .toList();
-        context.output()
-                .result(
-                        Fields.of("entries", shown).and("more", more),
-                        Text.table(List.of("ENTRY", "TIME", "ACTOR", "ROLE", "ACTION", "OUTCOME", "DETAIL"), rows));
+        var table = new Table<>(shown)
+                .column("ENTRY", AuditEntry::getSequence)
+                .column("TIME", AuditEntry::getTime)
+                .column("ACTOR", AuditEntry::getActor)
+                .column("ROLE", AuditEntry::getRole)
+                .column("ACTION", AuditEntry::getAction)
+                .column("OUTCOME", AuditEntry::getOutcome)
+                .column("DETAIL", AuditEntry::getDetail);
+        context.result(Fields.of("entries", shown).and("more", more), table);
         if (more) {
-            context.output()
-                    .note("There are more; go on with --after "
-                            + shown.getLast().getSequence() + ".");
+            context.note("There are more; go on with --after " + shown.getLast().getSequence() + ".");
         }
         return Exit.SUCCESS;
     }
@@ -98,39 +91,37 @@ final class AuditLogCommand implements Action {
             footer = "pqtrust audit log verify")
     static final class Verify implements Action {
         @Option(names = "--no-ledger", description = "Check only the chain. A log rewritten to its end then passes.")
-        boolean noLedger;
+        private boolean noLedger;
 
         @Mixin
-        final LedgerAuditOptions ledger = new LedgerAuditOptions();
+        private final LedgerAuditOptions ledger = new LedgerAuditOptions();
 
         @Mixin
-        ServiceOption which = new ServiceOption();
+        private ServiceOption which = new ServiceOption();
 
         @Override
         public Exit run(Context context) {
             AuditLog.Report report = check(context);
             AuditVerdict verdict = report.verdict();
             if (report.foreignHeads() > 0) {
-                context.output()
-                        .warn(
-                                report.foreignHeads()
-                                        + " of the organisation's heads have a signer that this CA does not know; unless it runs another CA, that issuer was erased");
+                context.warn(
+                        report.foreignHeads()
+                                + " of the organisation's heads have a signer that this CA does not know; unless it runs another CA, that issuer was erased");
             }
             if (verdict.isValid() && noLedger) {
-                context.output().warn("only the chain was checked, so a rewrite of all of it would not show");
+                context.warn("only the chain was checked, so a rewrite of all of it would not show");
             }
-            context.output()
-                    .result(
-                            Fields.of("valid", verdict.isValid())
-                                    .and("reason", verdict.fault().orElse(null))
-                                    .and("entries", verdict.end().sequence())
-                                    .and("hash", verdict.end().hash())
-                                    .and("anchored", verdict.anchored())
-                                    .and("foreignHeads", report.foreignHeads()),
-                            verdict.fault()
-                                    .map(fault -> "invalid: " + fault)
-                                    .orElse("valid: " + verdict.end().sequence()
-                                            + " entries, of which the ledger vouches for " + verdict.anchored()));
+            context.result(
+                    Fields.of("valid", verdict.isValid())
+                            .and("reason", verdict.fault())
+                            .and("entries", verdict.end().sequence())
+                            .and("hash", verdict.end().hash())
+                            .and("anchored", verdict.anchored())
+                            .and("foreignHeads", report.foreignHeads()),
+                    verdict.fault()
+                            .map(fault -> "invalid: " + fault)
+                            .orElse("valid: " + verdict.end().sequence() + " entries, of which the ledger vouches for "
+                                    + verdict.anchored()));
             return verdict.isValid() ? Exit.SUCCESS : Exit.REFUSED;
         }
 
@@ -140,15 +131,12 @@ final class AuditLogCommand implements Action {
                 return log.verify(ledger.read(context, Ledger::auditHeads), ledger.restoredAt);
             }
             AuditVerdict chain = log.verifyChain();
-            return new AuditLog.Report(
-                    noLedger || !chain.isValid()
-                            ? chain
-                            : new AuditVerdict(
-                                    chain.end(),
-                                    0,
-                                    Optional.of("no head on the ledger vouches for the log of " + which.service
-                                            + ", which is not anchored; --no-ledger checks its chain alone")),
-                    0);
+            if (noLedger || !chain.isValid()) {
+                return new AuditLog.Report(chain, 0);
+            }
+            String fault = "no head on the ledger vouches for the log of " + which.service
+                    + ", which is not anchored; --no-ledger checks its chain alone";
+            return new AuditLog.Report(new AuditVerdict(chain.end(), 0, Optional.of(fault)), 0);
         }
     }
 }

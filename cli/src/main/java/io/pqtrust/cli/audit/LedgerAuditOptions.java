@@ -1,7 +1,5 @@
 package io.pqtrust.cli.audit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.client.PqTrust;
@@ -32,7 +30,7 @@ final class LedgerAuditOptions {
     <T> T read(Context context, Function<Ledger, T> reader) {
         // --token-file holds the CA's token here, so it does not replace the ledger's own.
         Optional<String> token = Optional.ofNullable(tokenFile)
-                .map(file -> new String(InputFile.read(file), UTF_8))
+                .map(InputFile::text)
                 .or(() -> context.setting(Service.LEDGER.tokenVariable()));
         if (token.isEmpty()) {
             return reader.apply(context.client().ledger());

@@ -16,6 +16,7 @@ import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.OutputOption;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.RefusedException;
@@ -35,6 +36,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -51,38 +53,31 @@ public final class ReceiptCommands {
     @SuppressWarnings("NullAway.Init") // picocli sets what is required.
     static final class Get implements Action {
         @Parameters(paramLabel = "SERIAL", arity = "0..1", description = "The certificate's serial.")
-        @Nullable
-        Serial serial;
+        private @Nullable Serial serial;
 
         @Option(
                 names = "--envelope",
                 paramLabel = "ID",
                 description = "For this envelope, which is read from the ledger, in place of a certificate.")
-        @Nullable
-        EnvelopeId envelope;
+        private @Nullable EnvelopeId envelope;
 
         @Option(
                 names = "--heartbeat",
                 paramLabel = "ISSUER",
                 description = "For this issuer's newest anchored heartbeat.")
-        @Nullable
-        String heartbeat;
+        private @Nullable String heartbeat;
 
         @Option(names = "--audit-head", description = "For the newest anchored head of the CA's audit log.")
-        boolean auditHead;
+        private boolean auditHead;
 
-        @Option(
-                names = {"-o", "--out"},
-                paramLabel = "FILE",
-                required = true,
-                description = "Where to write it.")
-        Path out;
+        @Mixin
+        private final OutputOption out = OutputOption.required("Gets the receipt.");
 
         @Option(names = "--revocation", description = "For the revocation or hold in force.")
-        boolean revocation;
+        private boolean revocation;
 
         @Option(names = "--channel", paramLabel = "NAME", description = "For this channel, if there are several.")
-        String channel = "";
+        private String channel = "";
 
         @Override
         public Exit run(Context context) {
@@ -93,17 +88,15 @@ public final class ReceiptCommands {
                 throw Failure.usage(
                         "give either a SERIAL, perhaps with --revocation, or one of --envelope, --heartbeat and --audit-head");
             }
-            OutputFile file = OutputFile.check(out, context);
+            OutputFile file = out.check(context);
             GetReceiptResponse receipt = fetch(context.client());
             file.writePublic(receipt.getPem());
-            context.output()
-                    .result(
-                            asked().and("file", file)
-                                    .and("channel", receipt.getChannel())
-                                    .and("txId", receipt.getTxId())
-                                    .and("block", receipt.getBlock()),
-                            "Wrote " + file + ", for block " + receipt.getBlock() + " of " + receipt.getChannel());
-            return Exit.SUCCESS;
+            return context.result(
+                    asked().and("file", file)
+                            .and("channel", receipt.getChannel())
+                            .and("txId", receipt.getTxId())
+                            .and("block", receipt.getBlock()),
+                    "Wrote " + file + ", for block " + receipt.getBlock() + " of " + receipt.getChannel());
         }
 
         private GetReceiptResponse fetch(PqTrust client) {
@@ -145,10 +138,10 @@ public final class ReceiptCommands {
     @SuppressWarnings("NullAway.Init") // picocli sets what is required.
     static final class Verify implements Action {
         @Parameters(paramLabel = "FILE", description = "The receipt.")
-        Path file;
+        private Path file;
 
         @Option(names = "--online", description = "Also find the record through your own ledger-adapter.")
-        boolean online;
+        private boolean online;
 
         @Override
         public Exit run(Context context) {
@@ -193,41 +186,32 @@ public final class ReceiptCommands {
             String what = state.map(stated -> "the status \"" + stated + "\" of certificate " + receipt.serial())
                     .orElse(lead(receipt) + "certificate " + receipt.serial() + " ("
                             + receipt.chain().getFirst().subject() + ")");
-            context.output()
-                    .result(
-                            Fields.of("valid", true)
-                                    .and("reason", null)
-                                    .and("code", null)
-                                    .and("online", online)
-                                    .and("record", receipt.kind())
-                                    .and("id", envelopeId(receipt).orElse(null))
-                                    .and("serial", receipt.serial())
-                                    .and("issuer", receipt.issuer())
-                                    .and(
-                                            "subject",
-                                            receipt.certificate()
-                                                    .map(certificate -> certificate.subject())
-                                                    .orElse(null))
-                                    .and(
-                                            "sha256",
-                                            receipt.certificate()
-                                                    .map(certificate -> Sha256.hex(certificate.der()))
-                                                    .orElse(null))
-                                    .and("state", state.orElse(null))
-                                    .and("stated", stated(receipt).orElse(null))
-                                    .and("root", receipt.chain().getLast().subject())
-                                    .and("consortium", content.getConsortium())
-                                    .and("channel", content.getChannel())
-                                    .and("txId", content.getTxId())
-                                    .and("block", content.getBlock())
-                                    .and("signedAt", content.getTime()),
-                            "valid: " + what + ", issued by " + receipt.issuer() + ", is anchored"
-                                    + (receipt.isDigest() ? " as a digest" : ""),
-                            "in block " + content.getBlock() + " of " + content.getChannel() + ", transaction "
-                                    + content.getTxId(),
-                            "under " + receipt.chain().getLast().subject(),
-                            reach);
-            return Exit.SUCCESS;
+            Fields result = Fields.of("valid", true)
+                    .and("reason", null)
+                    .and("code", null)
+                    .and("online", online)
+                    .and("record", receipt.kind())
+                    .and("id", envelopeId(receipt))
+                    .and("serial", receipt.serial())
+                    .and("issuer", receipt.issuer())
+                    .and("subject", receipt.certificate().map(certificate -> certificate.subject()))
+                    .and("sha256", receipt.certificate().map(certificate -> Sha256.hex(certificate.der())))
+                    .and("state", state)
+                    .and("stated", stated(receipt))
+                    .and("root", receipt.chain().getLast().subject())
+                    .and("consortium", content.getConsortium())
+                    .and("channel", content.getChannel())
+                    .and("txId", content.getTxId())
+                    .and("block", content.getBlock())
+                    .and("signedAt", content.getTime());
+            return context.result(
+                    result,
+                    "valid: " + what + ", issued by " + receipt.issuer() + ", is anchored"
+                            + (receipt.isDigest() ? " as a digest" : ""),
+                    "in block " + content.getBlock() + " of " + content.getChannel() + ", transaction "
+                            + content.getTxId(),
+                    "under " + receipt.chain().getLast().subject(),
+                    reach);
         }
 
         private static String lead(VerifiedReceipt receipt) {
@@ -266,8 +250,7 @@ public final class ReceiptCommands {
         }
 
         private static Exit invalid(Context context, String code, @Nullable String reason) {
-            context.output()
-                    .result(Fields.of("valid", false).and("reason", reason).and("code", code), "invalid: " + reason);
+            context.result(Fields.of("valid", false).and("reason", reason).and("code", code), "invalid: " + reason);
             return Exit.REFUSED;
         }
     }

@@ -16,8 +16,9 @@ import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.NoPasswordOption;
+import io.pqtrust.cli.command.OutputOption;
 import io.pqtrust.cli.command.Progress;
-import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.Table;
 import io.pqtrust.cli.command.TimeOptions;
 import io.pqtrust.client.Enrolled;
 import io.pqtrust.client.EnrollmentOptions;
@@ -41,10 +42,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -69,50 +68,47 @@ public final class BulkCommand implements Action {
     private static final String PASSED = "read";
 
     @Parameters(paramLabel = "FILE", description = "The CSV file.")
-    Path file;
+    private Path file;
 
     @Option(names = "--codes", description = "Make one-time codes, so that users make their own keys.")
-    boolean codes;
+    private boolean codes;
 
     @Option(
             names = "--lifetime",
             paramLabel = "DURATION",
             converter = TimeOptions.AsText.class,
             description = "Of the codes, such as 48h (default 7d).")
-    String lifetime = "";
+    private String lifetime = "";
 
     @Option(names = "--profile", paramLabel = "PROFILE", description = "For rows that name none.")
-    String profile = "";
+    private String profile = "";
 
     @Option(names = "--issuer", paramLabel = "ISSUER", description = "For rows that name none.")
-    String issuer = "";
+    private String issuer = "";
 
     @Option(
             names = "--column",
             paramLabel = "FIELD=HEADING",
             description =
                     "Take a field from the column with this heading, as in O=Employer, or with none leave it out. May be repeated.")
-    List<String> columns = List.of();
+    private List<String> columns = List.of();
 
     @Option(
             names = "--where",
             paramLabel = "HEADING=VALUE",
             description =
                     "Only the rows with this value, as in Status=Active, or with != those without. May be repeated.")
-    List<String> conditions = List.of();
+    private List<String> conditions = List.of();
 
     @Option(names = "--dry-run", description = "Have the CA make every check of a real run, and store nothing.")
-    boolean dryRun;
-
-    @Option(
-            names = {"-o", "--out"},
-            paramLabel = "FILE",
-            description = "Gets each row's outcome, and any codes, as CSV with mode 0600.")
-    @Nullable
-    Path out;
+    private boolean dryRun;
 
     @Mixin
-    final NoPasswordOption noPassword = new NoPasswordOption();
+    private final OutputOption out =
+            OutputOption.optional("Gets each row's outcome, and any codes, as CSV with mode 0600.");
+
+    @Mixin
+    private final NoPasswordOption noPassword = new NoPasswordOption();
 
     /** Most are the same for every row, and are shown once. */
     private final Set<String> warnings = new ConcurrentSkipListSet<>();
@@ -128,41 +124,36 @@ public final class BulkCommand implements Action {
                             : "--where selects none of the rows of " + file);
         }
         if (roster.filteredOut() > 0) {
-            context.output()
-                    .note("--where leaves out " + roster.filteredOut() + " of "
-                            + (roster.filteredOut() + roster.rows().size()) + " rows");
+            context.note("--where leaves out " + roster.filteredOut() + " of "
+                    + (roster.filteredOut() + roster.rows().size()) + " rows");
         }
         roster.unmatched()
-                .forEach(condition -> context.output()
-                        .warn("no row has \"%s\" under %s; check the spelling in --where"
-                                .formatted(condition.value(), condition.heading())));
+                .forEach(condition -> context.warn("no row has \"%s\" under %s; check the spelling in --where"
+                        .formatted(condition.value(), condition.heading())));
         if (!roster.ignoredColumns().isEmpty()) {
-            context.output().warn("these columns are not used: " + String.join(", ", roster.ignoredColumns()));
+            context.warn("these columns are not used: " + String.join(", ", roster.ignoredColumns()));
         }
-        if (out != null && InputFile.isSame(file, out)) {
+        if (out.isGiven() && InputFile.isSame(file, out.path())) {
             throw Failure.usage("the report would replace " + file + "; choose another --out");
         }
-        Optional<BulkReport> report =
-                Optional.ofNullable(out).map(path -> BulkReport.check(path, givenCodes(roster), context));
+        Optional<BulkReport> report = out.isGiven()
+                ? Optional.of(BulkReport.check(out.path(), givenCodes(roster), context))
+                : Optional.empty();
         List<BulkOutcome> outcomes = enrol(roster, context);
-        warnings.forEach(context.output()::warn);
+        warnings.forEach(context::warn);
         report.ifPresent(csv -> csv.write(outcomes));
         long failed = outcomes.stream().filter(BulkOutcome::failed).count();
         List<BulkOutcome> shown = outcomes.stream()
                 .map(outcome -> report.isPresent() ? outcome.withoutCode() : outcome)
                 .toList();
-        context.output()
-                .result(
-                        Fields.of(
-                                        "rows",
-                                        shown.stream().map(BulkOutcome::fields).toList())
-                                .and("failed", failed),
-                        Text.table(
-                                List.of("ROW", "OUTCOME", "SUBJECT", "DETAIL"),
-                                shown.stream().map(BulkOutcome::line).toList()));
-        context.output()
-                .note((outcomes.size() - failed) + " of " + outcomes.size() + " rows "
-                        + (dryRun ? "pass every check; nothing was stored" : "are done"));
+        var table = new Table<>(shown)
+                .column("ROW", BulkOutcome::row)
+                .column("OUTCOME", BulkOutcome::outcome)
+                .column("SUBJECT", BulkOutcome::subject)
+                .column("DETAIL", BulkOutcome::detail);
+        context.result(Fields.of("rows", shown, BulkOutcome::fields).and("failed", failed), table);
+        context.note((outcomes.size() - failed) + " of " + outcomes.size() + " rows "
+                + (dryRun ? "pass every check; nothing was stored" : "are done"));
         return failed == 0 ? Exit.SUCCESS : Exit.REFUSED;
     }
 
@@ -186,20 +177,17 @@ public final class BulkCommand implements Action {
             // Asked for once, and before any row. With none, the dev stack's or --no-password applies.
             context.passwords().toCreate("of each row").map(WalletPasswords::of).ifPresent(settings::walletPasswords);
             if (noPassword.given) {
-                context.output().warn("the wallets are not encrypted, so whoever can read one can act as its user");
+                context.warn("the wallets are not encrypted, so whoever can read one can act as its user");
             }
         }
         try (PqTrust client = settings.build()) {
             // A wrong address or token is one failure, not one for each row.
             client.profiles().get(profile.isEmpty() ? "identity" : profile);
-            return each(
-                    roster,
-                    context,
-                    (row, subject) -> codes ? code(client, row, subject) : wallet(client, row, subject));
+            return each(roster, context, client);
         }
     }
 
-    private List<BulkOutcome> each(Roster roster, Context context, BiFunction<Roster.Row, Name, BulkOutcome> work) {
+    private List<BulkOutcome> each(Roster roster, Context context, PqTrust client) {
         Map<Object, Long> claimed = new HashMap<>();
         try (Progress progress = Progress.of(
                         context.output(),
@@ -211,7 +199,8 @@ public final class BulkCommand implements Action {
                 CompletableFuture<BulkOutcome> outcome;
                 try {
                     Name subject = claim(row, claimed);
-                    outcome = CompletableFuture.supplyAsync(() -> work.apply(row, subject), workers)
+                    outcome = CompletableFuture.supplyAsync(
+                                    () -> codes ? code(client, row, subject) : wallet(client, row, subject), workers)
                             .exceptionally(failure -> BulkOutcome.failure(row, subject.toString(), failure.getCause()));
                 } catch (Failure | ProblemException e) {
                     outcome = CompletableFuture.completedFuture(BulkOutcome.failure(row, "", e));
@@ -248,24 +237,11 @@ public final class BulkCommand implements Action {
         if (dryRun) {
             CheckEnrollmentResponse checked = client.codes().check(request);
             warnings.addAll(checked.getWarningsList());
-            return new BulkOutcome(
-                    row.number(),
-                    checked.hasSerial() ? "existing" : PASSED,
-                    subject.toString(),
-                    "",
-                    checked.getSerial(),
-                    "",
-                    "");
+            return BulkOutcome.ofCode(row, checked.hasSerial() ? "existing" : PASSED, subject, checked.getSerial(), "");
         }
         EnrollmentCode code = client.codes().create(request);
-        return new BulkOutcome(
-                row.number(),
-                code.hasSerial() ? "existing" : "code",
-                subject.toString(),
-                "",
-                code.getSerial(),
-                code.getCode(),
-                "");
+        return BulkOutcome.ofCode(
+                row, code.hasSerial() ? "existing" : "code", subject, code.getSerial(), code.getCode());
     }
 
     private BulkOutcome wallet(PqTrust client, Roster.Row row, Name subject) {
@@ -300,14 +276,8 @@ public final class BulkCommand implements Action {
                         + "; to enrol again, move " + wallet.path() + " away");
             }
         }
-        return new BulkOutcome(
-                row.number(),
-                outcome,
-                subject.toString(),
-                wallet.name(),
-                wallet.identity().serial().toString(),
-                "",
-                "");
+        String serial = wallet.identity().serial().toString();
+        return new BulkOutcome(row.number(), outcome, subject.toString(), wallet.name(), serial, "", "");
     }
 
     /** An old list must not bring back someone who has left. If only their CA was at fault, they may enrol again. */

@@ -2,7 +2,7 @@ package io.pqtrust.cli.bulk;
 
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
-import java.util.List;
+import io.pqtrust.pki.x509.Name;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +13,10 @@ record BulkOutcome(long row, String outcome, String subject, String wallet, Stri
         String error = String.valueOf(
                 cause instanceof RuntimeException known ? Failure.of(known).getMessage() : cause);
         return new BulkOutcome(row.number(), "failed", subject, "", "", "", error);
+    }
+
+    static BulkOutcome ofCode(Roster.Row row, String outcome, Name subject, String serial, String code) {
+        return new BulkOutcome(row.number(), outcome, subject.toString(), "", serial, code, "");
     }
 
     boolean failed() {
@@ -33,14 +37,10 @@ record BulkOutcome(long row, String outcome, String subject, String wallet, Stri
                 .and("error", error);
     }
 
-    List<String> line() {
-        return List.of(
-                String.valueOf(row),
-                outcome,
-                subject,
-                Stream.of(wallet, serial, code, error)
-                        .filter(part -> !part.isEmpty())
-                        .collect(Collectors.joining("  ")));
+    String detail() {
+        return Stream.of(wallet, serial, code, error)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("  "));
     }
 
     /** Leaves out the code. */

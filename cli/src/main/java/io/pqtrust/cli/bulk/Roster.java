@@ -126,10 +126,6 @@ record Roster(List<Row> rows, List<String> ignoredColumns, int filteredOut, List
         }
     }
 
-    static Roster parse(String text) {
-        return parse(text, ColumnMapping.parse(List.of()), RowFilter.parse(List.of()));
-    }
-
     /** Takes the separator under which the most headings are known, and skips whatever stands above them. */
     static Roster parse(String text, ColumnMapping mapping, RowFilter filter) {
         if (text.lines().count() > MAX_LINES

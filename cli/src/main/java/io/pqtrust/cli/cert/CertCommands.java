@@ -11,6 +11,7 @@ import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.OutputOption;
 import io.pqtrust.cli.command.TimeOptions;
 import io.pqtrust.cli.command.WalletKeyOption;
 import io.pqtrust.client.PqTrust;
@@ -50,6 +51,8 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 public final class CertCommands {
+    static final String CHAIN = "Gets the chain as PEM, leaf first.";
+
     @Command(
             name = "issue",
             description = "Issue a certificate for a PKCS#10 request.",
@@ -59,37 +62,36 @@ public final class CertCommands {
                 names = "--csr",
                 required = true,
                 paramLabel = "FILE",
-                description = "Required. The request, as PEM, DER or base64.")
-        Path csr;
+                description = "The request, as PEM, DER or base64.")
+        private Path csr;
 
         @Mixin
-        final ChainOutputOptions out = new ChainOutputOptions();
+        private final OutputOption out = OutputOption.required(CHAIN);
 
         @Mixin
-        final IssuanceOptions issuance = new IssuanceOptions();
+        private final IssuanceOptions issuance = new IssuanceOptions();
 
         @Option(
                 names = "--validity",
                 paramLabel = "DURATION",
                 converter = TimeOptions.AsText.class,
                 description = "Such as 30d or 12h (default: the profile's).")
-        String validity = "";
+        private String validity = "";
 
         @Option(
                 names = "--san",
                 paramLabel = "NAME",
                 description = "Such as DNS:www.example.com, in place of the request's. May be repeated.")
-        List<String> altNames = List.of();
+        private List<String> altNames = List.of();
 
         @Option(
                 names = "--code",
                 paramLabel = "CODE",
                 description = "A one-time code, in place of a token and of the four options above.")
-        @Nullable
-        String code;
+        private @Nullable String code;
 
         @Option(names = "--wait", description = "Return only once it is anchored.")
-        boolean wait;
+        private boolean wait;
 
         @Override
         public Exit run(Context context) {
@@ -100,17 +102,17 @@ public final class CertCommands {
                         "a code fixes the names, the profile, the issuer and the validity, so give none of them");
             }
             PqTrust client = code == null ? context.client() : context.clientFor(code);
+            var asked = IssueCertificateRequest.newBuilder()
+                    .setCsr(ByteString.copyFrom(request.der()))
+                    .setProfile(issuance.profile)
+                    .setIssuer(issuance.issuer)
+                    .setValidity(validity)
+                    .addAllAltNames(altNames)
+                    .build();
             Certificate issued = code != null
                     ? client.codes().redeem(code, request)
-                    : client.certificates()
-                            .issue(IssueCertificateRequest.newBuilder()
-                                    .setCsr(ByteString.copyFrom(request.der()))
-                                    .setProfile(issuance.profile)
-                                    .setIssuer(issuance.issuer)
-                                    .setValidity(validity)
-                                    .addAllAltNames(altNames)
-                                    .build());
-            return deliver(issued, file, wait, context);
+                    : client.certificates().issue(asked);
+            return deliver(issued, file::writePublic, wait, context);
         }
     }
 
@@ -120,18 +122,14 @@ public final class CertCommands {
             footer = "pqtrust cert show 3fa1c07e5b9d2a64 -o chain.pem")
     static final class Show implements Action {
         @Parameters(paramLabel = "SERIAL", description = "The certificate.")
-        Serial serial;
+        private Serial serial;
 
-        @Option(
-                names = {"-o", "--out"},
-                paramLabel = "FILE",
-                description = "Gets the chain as PEM, leaf first.")
-        @Nullable
-        Path out;
+        @Mixin
+        private final OutputOption out = OutputOption.optional(CHAIN);
 
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> file = OutputFile.checkIfGiven(out, context);
+            Optional<OutputFile> file = out.checkIfGiven(context);
             Certificate certificate = context.client().certificates().get(serial);
             file.ifPresent(chain -> chain.writePublic(certificate.getPem()));
             return CertificateText.show(certificate, context.output());
@@ -144,7 +142,7 @@ public final class CertCommands {
             footer = "pqtrust cert release 3fa1c07e5b9d2a64")
     static final class Release implements Action {
         @Parameters(paramLabel = "SERIAL", description = "The certificate.")
-        Serial serial;
+        private Serial serial;
 
         @Override
         public Exit run(Context context) {
@@ -158,13 +156,13 @@ public final class CertCommands {
             footer = "pqtrust cert export alice --identity -o alice.pem")
     static final class Export implements Action {
         @Parameters(paramLabel = "NAME", description = "The wallet.")
-        String name;
+        private String name;
 
         @ArgGroup(multiplicity = "1")
-        WalletKeyOption which;
+        private WalletKeyOption which;
 
         @Mixin
-        final ChainOutputOptions out = new ChainOutputOptions();
+        private final OutputOption out = OutputOption.required(CHAIN);
 
         @Override
         public Exit run(Context context) {
@@ -172,17 +170,12 @@ public final class CertCommands {
             CertificateChain credential = which.identity ? wallet.identity() : wallet.kem();
             OutputFile file = out.check(context);
             file.writePublic(credential.pem());
-            context.output().note("Wrote the chain of " + credential.certificate() + " to " + file);
-            context.output().result(Fields.of("serial", credential.serial()).and("file", file));
-            return Exit.SUCCESS;
+            context.note("Wrote the chain of " + credential.certificate() + " to " + file);
+            return context.result(Fields.of("serial", credential.serial()).and("file", file));
         }
     }
 
     /** Writes a new certificate's chain, and shows it. */
-    static Exit deliver(Certificate issued, OutputFile file, boolean wait, Context context) {
-        return deliver(issued, file::writePublic, wait, context);
-    }
-
     static Exit deliver(Certificate issued, Consumer<String> write, boolean wait, Context context) {
         try {
             write.accept(issued.getPem());

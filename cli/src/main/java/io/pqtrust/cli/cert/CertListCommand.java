@@ -1,6 +1,5 @@
 package io.pqtrust.cli.cert;
 
-import io.pqtrust.api.FieldText;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateStatus;
@@ -11,7 +10,7 @@ import io.pqtrust.cli.command.EnumOptions;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
-import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.Table;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,35 +28,34 @@ final class CertListCommand implements Action {
     private static final Duration LONGEST = Duration.ofDays(36_525);
 
     @Option(names = "--limit", paramLabel = "N", description = "Only the newest N (default: all).")
-    int limit = Integer.MAX_VALUE;
+    private int limit = Integer.MAX_VALUE;
 
     @Option(
             names = "--subject",
             paramLabel = "TEXT",
             description = "Part of a name, or attributes such as 'O=Bank A,OU=Risk'.")
-    String subject = "";
+    private String subject = "";
 
     @Option(names = "--status", paramLabel = "STATUS", description = "active, held, revoked or expired.")
-    String status = "unspecified";
+    private String status = "unspecified";
 
     @Option(names = "--algorithm", paramLabel = "ALG", description = "The certified key's algorithm.")
-    String algorithm = "";
+    private String algorithm = "";
 
     @Option(names = "--issuer", paramLabel = "ISSUER", description = "The issuer that signed it.")
-    String issuer = "";
+    private String issuer = "";
 
     @Option(names = "--profile", paramLabel = "PROFILE", description = "Its profile.")
-    String profile = "";
+    private String profile = "";
 
     @Option(names = "--user", paramLabel = "ID", description = "Its holder's user id.")
-    String user = "";
+    private String user = "";
 
     @Option(
             names = "--expires-within",
             paramLabel = "DURATION",
             description = "Only those that expire within this time, such as 30d.")
-    @Nullable
-    Duration expiresWithin;
+    private @Nullable Duration expiresWithin;
 
     @Override
     public Exit run(Context context) {
@@ -68,15 +66,14 @@ final class CertListCommand implements Action {
                         context.client().certificates().search(filter()).spliterator(), false)
                 .limit(limit)
                 .toList();
-        context.output()
-                .result(
-                        Fields.of(
-                                "certificates",
-                                found.stream().map(CertListCommand::fields).toList()),
-                        Text.table(
-                                List.of("SERIAL", "STATUS", "ANCHOR", "ALGORITHM", "EXPIRES", "SUBJECT"),
-                                found.stream().map(CertListCommand::row).toList()));
-        return Exit.SUCCESS;
+        var table = new Table<>(found)
+                .column("SERIAL", Certificate::getSerial)
+                .column("STATUS", Certificate::getStatus)
+                .column("ANCHOR", certificate -> certificate.getAnchor().getState())
+                .column("ALGORITHM", Certificate::getAlgorithm)
+                .column("EXPIRES", Certificate::getNotAfter)
+                .column("SUBJECT", Certificate::getSubject);
+        return context.result(Fields.of("certificates", found, CertListCommand::fields), table);
     }
 
     private ListCertificatesRequest filter() {
@@ -109,15 +106,5 @@ final class CertListCommand implements Action {
                 .and("profile", certificate.getProfile())
                 .and("algorithm", certificate.getAlgorithm())
                 .and("notAfter", certificate.getNotAfter());
-    }
-
-    private static List<String> row(Certificate certificate) {
-        return List.of(
-                certificate.getSerial(),
-                FieldText.of(certificate.getStatus()),
-                FieldText.of(certificate.getAnchor().getState()),
-                certificate.getAlgorithm(),
-                Text.of(certificate.getNotAfter()),
-                certificate.getSubject());
     }
 }

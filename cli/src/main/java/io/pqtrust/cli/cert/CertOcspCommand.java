@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class CertOcspCommand implements Action {
     @Parameters(paramLabel = "FILE", description = "The certificate with its issuers'.")
-    Path file;
+    private Path file;
 
     @Override
     public Exit run(Context context) {
@@ -30,10 +30,8 @@ final class CertOcspCommand implements Action {
                     file + " lacks the certificate of " + chain.getFirst().issuer() + ", which OCSP needs");
         }
         Verification answer = context.client().certificates().verifyByOcsp(chain);
-        context.output()
-                .result(
-                        answer,
-                        answer.getValid() ? chain.getFirst() + " is valid, and is not revoked" : answer.getReason());
+        context.result(
+                answer, answer.getValid() ? chain.getFirst() + " is valid, and is not revoked" : answer.getReason());
         return answer.getValid() ? Exit.SUCCESS : Exit.REFUSED;
     }
 }

@@ -9,6 +9,7 @@ import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.OutputOption;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.file.FileKind;
@@ -32,20 +33,19 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class CertRenewCommand implements Action {
     @Parameters(paramLabel = "FILE", description = "The certificate, or its chain.")
-    Path certificate;
+    private Path certificate;
 
-    @Option(names = "--key", required = true, paramLabel = "FILE", description = "Required. Its private key.")
-    Path key;
+    @Option(names = "--key", required = true, paramLabel = "FILE", description = "Its private key.")
+    private Path key;
 
     @Option(names = "--csr", paramLabel = "FILE", description = "A request for a new key (default: the same key).")
-    @Nullable
-    Path csr;
+    private @Nullable Path csr;
 
     @Mixin
-    final ChainOutputOptions out = new ChainOutputOptions();
+    private final OutputOption out = OutputOption.required(CertCommands.CHAIN);
 
     @Option(names = "--wait", description = "Return only once it is anchored.")
-    boolean wait;
+    private boolean wait;
 
     @Override
     public Exit run(Context context) {
@@ -66,8 +66,7 @@ final class CertRenewCommand implements Action {
                     Exit.REFUSED,
                     "certificate-" + status,
                     renewed + " was renewed already, as " + next.getSerial() + ", which is " + status
-                            + "; ask an operator",
-                    null);
+                            + "; ask an operator");
         }
         return CertCommands.deliver(next, write, wait, context);
     }
@@ -88,8 +87,7 @@ final class CertRenewCommand implements Action {
                     Exit.USAGE,
                     OutputFile.EXISTS,
                     "will not replace " + path
-                            + ": it holds the key that the new certificate is for; name another file",
-                    null);
+                            + ": it holds the key that the new certificate is for; name another file");
         }
         return out.check(context)::writePublic;
     }

@@ -34,25 +34,23 @@ final class CertRevokeCommand implements Action {
             arity = "0..1",
             paramLabel = "SERIAL",
             description = "The certificate (default with --as: the wallet's identity).")
-    @Nullable
-    Serial given;
+    private @Nullable Serial given;
 
     @Option(
             names = "--reason",
             paramLabel = "REASON",
             description = "Such as key-compromise or superseded (default unspecified).")
-    String reason = "unspecified";
+    private String reason = "unspecified";
 
     @Option(
             names = "--as",
             paramLabel = "NAME",
             description =
                     "Sign with this wallet, whose certificate it is, in place of a token. If its key has been replaced, key-compromise puts the successors on hold.")
-    @Nullable
-    String wallet;
+    private @Nullable String wallet;
 
     @Option(names = "--wait", description = "Return only once the revocation, and all that went with it, is anchored.")
-    boolean wait;
+    private boolean wait;
 
     @Override
     public Exit run(Context context) {

@@ -47,26 +47,25 @@ final class CertVerifyCommand implements Action {
             "; if it is anchored as a digest, as TLS certificates are, verify it without --ledger";
 
     @Parameters(paramLabel = "SERIAL|FILE", description = "A serial, or a file with a certificate or its chain.")
-    String what;
+    private String what;
 
     @Option(names = "--ledger", description = "Ask the ledger's contracts instead.")
-    boolean ledger;
+    private boolean ledger;
 
     @Option(names = "--offline", description = "Ask no service: verify FILE against --trust.")
-    boolean offline;
+    private boolean offline;
 
     @Option(
             names = "--at",
             paramLabel = "TIME",
             description = "With --offline: an RFC 3339 time or a date, in place of now.")
-    @Nullable
-    Instant at;
+    private @Nullable Instant at;
 
     @Option(
             names = "--crl",
             paramLabel = "FILE",
             description = "With --offline: CRLs to check against. May be repeated.")
-    List<Path> crls = new ArrayList<>();
+    private List<Path> crls = new ArrayList<>();
 
     @Override
     public Exit run(Context context) {
@@ -81,7 +80,7 @@ final class CertVerifyCommand implements Action {
         if (verdict.getValid() && trust != null) {
             verdict = under(InputFile.read(trust, context.passwords(), TrustListFile::trustIn), context);
         }
-        context.output().result(fields(verdict), line(verdict));
+        context.result(fields(verdict), line(verdict));
         return verdict.getValid() ? Exit.SUCCESS : Exit.REFUSED;
     }
 

@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 public final class InspectCommand implements Action {
     @Parameters(paramLabel = "FILE", description = "PEM, DER, base64, PKCS#7 or PKCS#12.")
-    Path file;
+    private Path file;
 
     @Override
     public Exit run(Context context) {
@@ -32,7 +32,6 @@ public final class InspectCommand implements Action {
                 lines.addAll(item.lines());
             }
         }
-        context.output().result(result, lines);
-        return Exit.SUCCESS;
+        return context.result(result, lines);
     }
 }

@@ -4,6 +4,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.Policy;
 import io.pqtrust.cli.command.Fields;
+import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.Problems;
@@ -21,6 +22,7 @@ import io.pqtrust.pki.x509.X509Details;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Describes each item in a file. Of a private key it tells only what its public key would. */
@@ -56,17 +58,15 @@ final class Inspection {
     private static void addPrivateKeys(PkiFile file, List<Certificate> certificates, List<Fields> items) {
         try {
             if (file.holds(FileKind.PRIVATE_KEY)) {
-                file.privateKeys()
-                        .forEach(key -> items.add(of(FileKind.PRIVATE_KEY, key.publicKey())
-                                .and("encrypted", file.hasEncryptedKey())
-                                .and(
-                                        "certificate",
-                                        certificates.stream()
-                                                .filter(certificate ->
-                                                        certificate.publicKey().equals(key.publicKey()))
-                                                .findFirst()
-                                                .map(Certificate::serialText)
-                                                .orElse(null))));
+                for (PrivateKey key : file.privateKeys()) {
+                    Optional<String> serial = certificates.stream()
+                            .filter(certificate -> certificate.publicKey().equals(key.publicKey()))
+                            .findFirst()
+                            .map(Certificate::serialText);
+                    items.add(of(FileKind.PRIVATE_KEY, key.publicKey())
+                            .and("encrypted", file.hasEncryptedKey())
+                            .and("certificate", serial));
+                }
             }
         } catch (ProblemException e) {
             if (e.code() != ProblemCode.PASSWORD_NEEDED || items.isEmpty()) {
@@ -85,7 +85,7 @@ final class Inspection {
                 .and("notAfter", certificate.notAfter())
                 .and("ca", certificate.isCa())
                 .and("pathLength", certificate.pathLength() == Integer.MAX_VALUE ? null : certificate.pathLength())
-                .and("userId", certificate.userId().orElse(null));
+                .and("userId", certificate.userId());
         return with(X509Details.of(certificate), fields)
                 .and("sha256", Sha256.hex(certificate.der()))
                 .and("bytes", certificate.der().length);
@@ -101,19 +101,15 @@ final class Inspection {
                         X509Details.of(request),
                         of(FileKind.REQUEST, request.publicKey()).and("subject", request.subject()))
                 .and("signatureValid", signed)
-                .and(
-                        "signedBy",
-                        request.possessor()
-                                .map(CertificateRequest.Possessor::serial)
-                                .orElse(null));
+                .and("signedBy", request.possessor().map(CertificateRequest.Possessor::serial));
     }
 
     private static Fields of(RevocationList list) {
         return typed(FileKind.CRL, list.signatureAlgorithm())
                 .and("issuer", list.issuer())
-                .and("number", list.number().map(BigInteger::toString).orElse(null))
+                .and("number", list.number().map(BigInteger::toString))
                 .and("thisUpdate", list.thisUpdate())
-                .and("nextUpdate", list.nextUpdate().orElse(null))
+                .and("nextUpdate", list.nextUpdate())
                 .and("entries", list.size());
     }
 
@@ -129,9 +125,7 @@ final class Inspection {
                 .and("minimumLevel", policy.getMinimumLevel())
                 .and("allowClassical", policy.getAllowClassical())
                 .and("allowExperimental", policy.getAllowExperimental())
-                .and(
-                        "roots",
-                        consortium.trust().roots().stream().map(Inspection::of).toList());
+                .and("roots", consortium.trust().roots(), Inspection::of);
     }
 
     private static Fields of(Trust.Root root) {
@@ -139,7 +133,7 @@ final class Inspection {
                 .and("algorithm", root.certificate().publicKey().algorithm().name())
                 .and("organisation", root.organisation())
                 .and("names", root.names())
-                .and("addresses", root.addresses().map(NamePatterns::texts).orElse(null))
+                .and("addresses", root.addresses().map(NamePatterns::texts))
                 .and("offline", root.offline())
                 .and("sha256", Sha256.hex(root.certificate().der()));
     }

@@ -4,6 +4,7 @@ import io.pqtrust.api.v1.Verification;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.Passwords;
 import io.pqtrust.cli.command.Text;
@@ -38,18 +39,12 @@ record OfflineCheck(Path file, List<Path> crls, Instant time) {
                                 .map(certificate -> certificate.subject() + " (" + certificate + ")")
                                 .collect(Collectors.joining(" and "));
         boolean noted = verification.getValid() && !checked;
-        context.output()
-                .result(
-                        CertVerifyCommand.fields(verification)
-                                .and("at", Text.of(time))
-                                .and(
-                                        "path",
-                                        verdict.path().stream()
-                                                .map(Certificate::subject)
-                                                .toList())
-                                .and("revocationChecked", checked)
-                                .and("note", noted ? note : null),
-                        CertVerifyCommand.line(verification) + (noted ? ", but " + note : ""));
+        Fields result = CertVerifyCommand.fields(verification)
+                .and("at", Text.of(time))
+                .and("path", verdict.path(), Certificate::subject)
+                .and("revocationChecked", checked)
+                .and("note", noted ? note : null);
+        context.result(result, CertVerifyCommand.line(verification) + (noted ? ", but " + note : ""));
         return verification.getValid() ? Exit.SUCCESS : Exit.REFUSED;
     }
 

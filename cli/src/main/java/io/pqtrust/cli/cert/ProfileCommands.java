@@ -15,7 +15,7 @@ import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.Output;
-import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.Table;
 import io.pqtrust.cli.command.TimeOptions;
 import io.pqtrust.client.RefusedException;
 import java.nio.file.Path;
@@ -40,23 +40,18 @@ public final class ProfileCommands {
         @Override
         public Exit run(Context context) {
             List<Profile> profiles = context.client().profiles().list();
-            context.output()
-                    .result(
-                            Fields.of("profiles", profiles),
-                            Text.table(
-                                    List.of("NAME", "KIND", "VALIDITY", "ANCHORING", "USAGES"),
-                                    profiles.stream()
-                                            .map(profile -> List.of(
-                                                    profile.getName(),
-                                                    FieldText.of(profile.getKind()),
-                                                    profile.getValidity(),
-                                                    FieldText.of(profile.getAnchoring()),
-                                                    Stream.concat(
-                                                                    profile.getKeyUsagesList().stream(),
-                                                                    profile.getExtendedKeyUsagesList().stream())
-                                                            .collect(Collectors.joining(", "))))
-                                            .toList()));
-            return Exit.SUCCESS;
+            var table = new Table<>(profiles)
+                    .column("NAME", Profile::getName)
+                    .column("KIND", Profile::getKind)
+                    .column("VALIDITY", Profile::getValidity)
+                    .column("ANCHORING", Profile::getAnchoring)
+                    .column(
+                            "USAGES",
+                            profile -> Stream.concat(
+                                            profile.getKeyUsagesList().stream(),
+                                            profile.getExtendedKeyUsagesList().stream())
+                                    .collect(Collectors.joining(", ")));
+            return context.result(Fields.of("profiles", profiles), table);
         }
     }
 
@@ -66,7 +61,7 @@ public final class ProfileCommands {
             footer = "pqtrust profile show tls-server --json")
     static final class Show implements Action {
         @Parameters(paramLabel = "NAME", description = "The profile.")
-        String name;
+        private String name;
 
         @Override
         public Exit run(Context context) {
@@ -80,69 +75,59 @@ public final class ProfileCommands {
             footer = "pqtrust profile set web --from tls-server --validity 30d --permitted-name 'DNS:*.bank-a.example'")
     static final class Change implements Action {
         @Parameters(paramLabel = "NAME", description = "Lower-case letters, digits and dashes.")
-        String name;
+        private String name;
 
         @Option(
                 names = "--from",
                 paramLabel = "PROFILE",
                 description = "Start from this profile (default: NAME itself).")
-        @Nullable
-        String from;
+        private @Nullable String from;
 
         @Option(names = "--file", paramLabel = "FILE", description = "Or start from this JSON.")
-        @Nullable
-        Path file;
+        private @Nullable Path file;
 
         @Option(
                 names = "--validity",
                 paramLabel = "DURATION",
                 converter = TimeOptions.AsText.class,
                 description = "Such as 90d or 12h.")
-        @Nullable
-        String validity;
+        private @Nullable String validity;
 
         @Option(
                 names = "--key-usage",
                 split = ",",
                 paramLabel = "USAGE",
                 description = "digitalSignature, nonRepudiation, and for RSA keys keyEncipherment.")
-        @Nullable
-        List<String> usages;
+        private @Nullable List<String> usages;
 
         @Option(
                 names = "--extended-key-usage",
                 split = ",",
                 paramLabel = "EKU",
                 description = "Such as serverAuth or an OID.")
-        @Nullable
-        List<String> purposes;
+        private @Nullable List<String> purposes;
 
         @Option(names = "--policy", split = ",", paramLabel = "OID", description = "Assert this certificate policy.")
-        @Nullable
-        List<String> policies;
+        private @Nullable List<String> policies;
 
         @Option(names = "--san-kind", split = ",", paramLabel = "KIND", description = "Of dns, ip, email, uri and upn.")
-        @Nullable
-        List<String> altNameKinds;
+        private @Nullable List<String> altNameKinds;
 
         @Option(
                 names = "--permitted-name",
                 paramLabel = "PATTERN",
                 description = "Permit only names such as 'O=Bank A,CN=*' or 'DNS:*.bank-a.example'. May be repeated.")
-        @Nullable
-        List<String> names;
+        private @Nullable List<String> names;
 
         @Option(
                 names = "--allow",
                 split = ",",
                 paramLabel = "ALG",
                 description = "Certify only keys of these algorithms.")
-        @Nullable
-        List<String> algorithms;
+        private @Nullable List<String> algorithms;
 
         @Option(names = "--anchoring", paramLabel = "HOW", description = "full or digest.")
-        @Nullable
-        String anchoring;
+        private @Nullable String anchoring;
 
         @Option(
                 names = "--forbid-renewal",
@@ -150,8 +135,7 @@ public final class ProfileCommands {
                 fallbackValue = "true",
                 paramLabel = "false",
                 description = "Holders cannot renew by themselves.")
-        @Nullable
-        Boolean forbidRenewal;
+        private @Nullable Boolean forbidRenewal;
 
         @Override
         public Exit run(Context context) {
@@ -202,7 +186,6 @@ public final class ProfileCommands {
         profile.getAllFields()
                 .forEach((field, value) ->
                         fields.and(field.getJsonName(), field.isRepeated() ? value : FieldText.of(field, value)));
-        output.result(profile, fields.lines());
-        return Exit.SUCCESS;
+        return output.result(profile, fields.lines());
     }
 }

@@ -1,7 +1,5 @@
 package io.pqtrust.cli.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.PqTrustBuilder;
 import io.pqtrust.client.Service;
@@ -44,6 +42,23 @@ public final class Context implements AutoCloseable {
 
     public Output output() {
         return output;
+    }
+
+    /** Prints the command's result, as JSON or as these lines, and returns success. */
+    public Exit result(Object value, String... lines) {
+        return output.result(value, lines);
+    }
+
+    public Exit result(Object value, Iterable<String> lines) {
+        return output.result(value, lines);
+    }
+
+    public void note(String line) {
+        output.note(line);
+    }
+
+    public void warn(String warning) {
+        output.warn(warning);
     }
 
     /** The real paths of the files that the command will write. */
@@ -107,8 +122,7 @@ public final class Context implements AutoCloseable {
         Optional.ofNullable(options.tlsCertificate).ifPresent(settings::tlsCertificate);
         Optional.ofNullable(options.tlsKey).ifPresent(settings::tlsKey);
         Optional.ofNullable(options.tlsPostQuantum).ifPresent(settings::tlsPostQuantum);
-        Optional.ofNullable(options.tokenFile)
-                .ifPresent(file -> settings.token(new String(InputFile.read(file), UTF_8)));
+        Optional.ofNullable(options.tokenFile).ifPresent(file -> settings.token(InputFile.text(file)));
         Optional.ofNullable(options.timeout)
                 .map(Duration::ofSeconds)
                 .ifPresent(limit -> settings.callTimeout(limit).anchorTimeout(limit));

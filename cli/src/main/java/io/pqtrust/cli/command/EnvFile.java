@@ -1,7 +1,5 @@
 package io.pqtrust.cli.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -9,19 +7,15 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a stack's {@code KEY=value} lines. Quotes are removed as a shell would remove them, and nothing is expanded. */
+/** Reads a stack's {@code KEY=value} lines. Quotes and comments are removed as a shell would remove them, and nothing is expanded. */
 public final class EnvFile {
     private static final Pattern SETTING = Pattern.compile("(?:export\\s+)?(\\w+)=(.*)");
-    private static final Pattern QUOTED = Pattern.compile("'([^']*)'|\"([^\"]*)\"|\\\\(.)");
+    private static final Pattern QUOTED = Pattern.compile("'([^']*)'|\"([^\"]*)\"|\\\\(.)|\\s++#.*");
 
     private EnvFile() {}
 
     public static Map<String, String> read(Path file) {
-        List<String> lines = new String(InputFile.read(file), UTF_8)
-                .replace("\uFEFF", "")
-                .lines()
-                .map(String::strip)
-                .toList();
+        List<String> lines = InputFile.text(file).lines().map(String::strip).toList();
         Map<String, String> settings = new HashMap<>();
         for (int index = 0; index < lines.size(); index++) {
             String line = lines.get(index);

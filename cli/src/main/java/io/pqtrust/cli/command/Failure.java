@@ -1,5 +1,6 @@
 package io.pqtrust.cli.command;
 
+import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.Candidate;
 import io.pqtrust.client.AmbiguousNameException;
@@ -11,6 +12,7 @@ import io.pqtrust.client.UnreachableException;
 import io.pqtrust.client.WalletException;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.pki.Problems;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,28 +31,33 @@ public final class Failure extends RuntimeException {
         this.code = code;
     }
 
+    public Failure(Exit exit, String code, String message) {
+        this(exit, code, message, null);
+    }
+
+    /** For the SDK's refusal of a file's content. A file of the wrong kind is wrong usage. */
+    public static Failure ofFile(Path file, RefusedException e) {
+        Exit exit = e.is(ProblemCode.WRONG_KIND_OF_FILE) ? Exit.USAGE : Exit.REFUSED;
+        return new Failure(exit, e.code(), file + ": " + e.getMessage(), e);
+    }
+
     public static Failure usage(String message) {
-        return new Failure(Exit.USAGE, "usage", message, null);
+        return new Failure(Exit.USAGE, "usage", message);
     }
 
     public static Failure of(RuntimeException e) {
         return switch (e) {
             case Failure failure -> failure;
-            case PqTrustException sdk ->
-                new Failure(
-                        exitFor(sdk), sdk.code(), Hints.appendTo(sdk.code(), String.valueOf(sdk.getMessage())), sdk);
-            case ProblemException input ->
-                new Failure(
-                        Exit.USAGE,
-                        input.code().text(),
-                        Hints.appendTo(input.code().text(), input.detail()),
-                        input);
-            case CryptoException key -> {
-                String code = Problems.of(key).code().text();
-                yield new Failure(Exit.REFUSED, code, Hints.appendTo(code, String.valueOf(key.getMessage())), key);
-            }
+            case PqTrustException sdk -> hinted(exitFor(sdk), sdk.code(), sdk.getMessage(), e);
+            case ProblemException input -> hinted(Exit.USAGE, input.code().text(), input.detail(), e);
+            case CryptoException key ->
+                hinted(Exit.REFUSED, Problems.of(key).code().text(), key.getMessage(), e);
             default -> new Failure(Exit.REFUSED, FAULT, "this is a fault in pqtrust; please report it: " + e, e);
         };
+    }
+
+    private static Failure hinted(Exit exit, String code, @Nullable String detail, Throwable cause) {
+        return new Failure(exit, code, Hints.appendTo(code, String.valueOf(detail)), cause);
     }
 
     private static Exit exitFor(PqTrustException e) {

@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
@@ -26,9 +28,18 @@ public final class Fields {
         return new Fields().and(name, value);
     }
 
+    public static <T> Fields of(String name, List<T> items, Function<T, Object> each) {
+        return new Fields().and(name, items, each);
+    }
+
+    /** An {@link Optional} stands for its content, or for null. */
     public Fields and(String name, @Nullable Object value) {
-        members.put(name, value);
+        members.put(name, value instanceof Optional<?> optional ? optional.orElse(null) : value);
         return this;
+    }
+
+    public <T> Fields and(String name, List<T> items, Function<T, Object> each) {
+        return and(name, items.stream().map(each).toList());
     }
 
     public Fields copy() {
@@ -54,7 +65,7 @@ public final class Fields {
         return lines;
     }
 
-    /** Prints these, a message, a list or a single value. Anything else is printed as its text. */
+    /** Prints these, a message, a map, a list or a single value. Anything else is printed as its text. */
     public static String json(Object value) {
         var text = new StringWriter();
         try (JsonGenerator json = new JsonFactory().createGenerator(ObjectWriteContext.empty(), text)) {
@@ -76,9 +87,10 @@ public final class Fields {
                 items.forEach(item -> write(item, json));
                 json.writeEndArray();
             }
-            case Fields fields -> {
+            case Fields fields -> write(fields.members, json);
+            case Map<?, ?> members -> {
                 json.writeStartObject();
-                fields.members.forEach((name, member) -> write(member, json.writeName(name)));
+                members.forEach((name, member) -> write(member, json.writeName(name.toString())));
                 json.writeEndObject();
             }
             default -> json.writeString(value.toString());

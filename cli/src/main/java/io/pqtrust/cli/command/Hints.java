@@ -2,6 +2,7 @@ package io.pqtrust.cli.command;
 
 import static io.pqtrust.api.ProblemCode.ALREADY_EXISTS;
 import static io.pqtrust.api.ProblemCode.INTERNAL;
+import static io.pqtrust.api.ProblemCode.INVALID_NAME;
 import static io.pqtrust.api.ProblemCode.MISSING_DEPENDENCY;
 import static io.pqtrust.api.ProblemCode.POLICY_VIOLATION;
 import static io.pqtrust.api.ProblemCode.UNAVAILABLE;
@@ -36,11 +37,13 @@ final class Hints {
             new Hint(POLICY_VIOLATION, "a KEM certificate needs proof", "enroll"),
             new Hint(POLICY_VIOLATION, "is replaced by a rollover", "issuer rollover"),
             new Hint(POLICY_VIOLATION, "the issuer (\\S+) has no key that waits", "issuer rollover %s --external"),
+            new Hint(POLICY_VIOLATION, "revoking (\\S+) with all that it issued", "token revoke %s --keep-issued"),
             new Hint(ALREADY_EXISTS, "the issuer (\\S+) waits for its", "issuer rollover %s --replace-waiting"),
             new Hint(MISSING_DEPENDENCY, "the issuer (\\S+) waits for its", "issuer import %s FILE"),
             new Hint(UNSUPPORTED_ALGORITHM, "there is no algorithm|the algorithm \\S+ is not supported", "algorithms"),
             new Hint(UNTRUSTED, "add that root to the trust list", "trust change --add-root"),
             new Hint(UNAVAILABLE, "the CA is comparing its database", "recovery"),
+            new Hint(INVALID_NAME, "give the alternative names beside the request", "cert issue --san NAME"),
             new Hint(INTERNAL, "is not stored as it was anchored", "audit"));
 
     private Hints() {}

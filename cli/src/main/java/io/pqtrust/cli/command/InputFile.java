@@ -25,8 +25,7 @@ public final class InputFile {
                 throw new Failure(
                         Exit.USAGE,
                         ProblemCode.TOO_LARGE.text(),
-                        file + " has more than " + maxBytes + " bytes; " + wayOut,
-                        null);
+                        file + " has more than " + maxBytes + " bytes; " + wayOut);
             }
             return content;
         } catch (IOException e) {
@@ -51,8 +50,7 @@ public final class InputFile {
     }
 
     public static String text(Path file) {
-        byte[] content = read(file);
-        return FileText.decode(content);
+        return FileText.decode(read(file));
     }
 
     public static boolean isSame(Path file, Path other) {
@@ -83,6 +81,6 @@ public final class InputFile {
     }
 
     public static Failure unreadable(Path file, String reason) {
-        return new Failure(Exit.USAGE, "unreadable-file", "cannot read " + file + ": " + reason, null);
+        return new Failure(Exit.USAGE, "unreadable-file", "cannot read " + file + ": " + reason);
     }
 }

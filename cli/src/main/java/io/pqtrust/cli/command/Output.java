@@ -46,17 +46,18 @@ public final class Output {
     }
 
     /** A command's result, in both its forms. */
-    public void result(Object value, String... lines) {
-        result(value, List.of(lines));
+    public Exit result(Object value, String... lines) {
+        return result(value, List.of(lines));
     }
 
-    public void result(Object value, List<String> lines) {
+    public Exit result(Object value, Iterable<String> lines) {
         (json ? List.of(Fields.json(value)) : lines).forEach(line -> print(out, line));
+        return Exit.SUCCESS;
     }
 
     /** A result that is our own text, over several lines. */
-    public void document(String name, String text) {
-        result(Fields.of(name, text), text.lines().toList());
+    public Exit document(String name, String text) {
+        return result(Fields.of(name, text), text.lines().toList());
     }
 
     /** Part of a result that is told as it happens. With JSON it is only progress. */
@@ -100,8 +101,7 @@ public final class Output {
     /** A result lost to a full disk is not a success. */
     public void requireDelivered() {
         if (out.checkError()) {
-            throw new Failure(
-                    Exit.USAGE, "unwritable-file", "the result could not be written to standard output", null);
+            throw new Failure(Exit.USAGE, "unwritable-file", "the result could not be written to standard output");
         }
     }
 

@@ -118,11 +118,6 @@ public final class OutputFile {
         }
     }
 
-    /** The same for an option that may be left out. */
-    public static Optional<OutputFile> checkIfGiven(@Nullable Path file, Context context) {
-        return Optional.ofNullable(file).map(path -> check(path, context));
-    }
-
     /** Whether what is written is only passed on, with no promise that it is stored. */
     public boolean isStream() {
         return stream;
@@ -222,7 +217,7 @@ public final class OutputFile {
     }
 
     private static Failure unwritable(Path file, String reason) {
-        return new Failure(Exit.USAGE, "unwritable-file", "cannot write " + file + ": " + reason, null);
+        return new Failure(Exit.USAGE, "unwritable-file", "cannot write " + file + ": " + reason);
     }
 
     @Override

@@ -25,12 +25,8 @@ public final class Passwords implements WalletPasswords {
     private boolean unencrypted;
     private boolean unlocked;
 
-    public Passwords(Map<String, String> environment, Prompt prompt) {
-        this(environment, prompt, () -> false);
-    }
-
     /** @param onDevStack whether a dev stack supplies the password of a new wallet that is given none */
-    Passwords(Map<String, String> environment, Prompt prompt, BooleanSupplier onDevStack) {
+    public Passwords(Map<String, String> environment, Prompt prompt, BooleanSupplier onDevStack) {
         this.environment = environment;
         this.prompt = prompt;
         this.onDevStack = onDevStack;
@@ -76,8 +72,7 @@ public final class Passwords implements WalletPasswords {
         return new Failure(
                 Exit.USAGE,
                 "wallet-password-needed",
-                message + ", type one at a terminal, or give --no-password to store the keys in the clear",
-                null);
+                message + ", type one at a terminal, or give --no-password to store the keys in the clear");
     }
 
     /** The same variables as on export, so that what was exported can be read back. */

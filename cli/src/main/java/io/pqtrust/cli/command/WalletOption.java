@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 /** The wallet that a command acts with. */
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 public final class WalletOption {
-    @Option(names = "--as", required = true, paramLabel = "NAME", description = "Required. Your wallet.")
+    @Option(names = "--as", required = true, paramLabel = "NAME", description = "Your wallet.")
     public String name;
 
     private @Nullable Session session;
@@ -25,13 +25,11 @@ public final class WalletOption {
     public static Session open(String name, Context context) {
         Session opened = context.client().session(name);
         try {
-            opened.renewIfDue()
-                    .forEach(warning -> context.output().warn("the wallet " + name + " was renewed, but " + warning));
+            opened.renewIfDue().forEach(warning -> context.warn("the wallet " + name + " was renewed, but " + warning));
         } catch (PqTrustException e) {
-            context.output()
-                    .warn("the wallet " + name + " expires at "
-                            + Text.of(opened.wallet().kem().certificate().notAfter()) + ", and was not renewed: "
-                            + e.getMessage());
+            context.warn("the wallet " + name + " expires at "
+                    + Text.of(opened.wallet().kem().certificate().notAfter()) + ", and was not renewed: "
+                    + e.getMessage());
         }
         return opened;
     }

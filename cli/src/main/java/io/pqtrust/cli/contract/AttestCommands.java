@@ -2,7 +2,6 @@ package io.pqtrust.cli.contract;
 
 import static java.util.Objects.requireNonNull;
 
-import io.pqtrust.api.FieldText;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.confidential.v1.Attestation;
 import io.pqtrust.api.confidential.v1.SignerRevocation;
@@ -12,8 +11,10 @@ import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.LabelledLines;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.cli.command.UserArgument;
+import io.pqtrust.client.Session;
 import io.pqtrust.client.confidential.Attestations;
 import io.pqtrust.client.confidential.DetachedSignature;
 import io.pqtrust.crypto.PublicKey;
@@ -48,13 +49,13 @@ public final class AttestCommands {
     /** The options of a new attestation. */
     static final class AttestationOptions {
         @Mixin
-        final ContractOptions.AsUser user = new ContractOptions.AsUser();
+        private final ContractOptions.AsUser user = new ContractOptions.AsUser();
 
         @Option(
                 names = "--listed",
                 description =
                         "Put the document's SHA-256 on the ledger, for `attest find`. Members can then test guesses at it.")
-        boolean listed;
+        private boolean listed;
 
         Attestations attestations(Context context) {
             Attestations attestations = context.client().attestations().onChannel(user.channel);
@@ -63,9 +64,8 @@ public final class AttestCommands {
 
         Exit report(Attestation attestation, Context context) {
             if (!listed) {
-                context.output()
-                        .note(
-                                "Keep the id with the document: the ledger does not hold it, and nothing else finds this.");
+                context.note(
+                        "Keep the id with the document: the ledger does not hold it, and nothing else finds this.");
             }
             return print(attestation, context);
         }
@@ -77,10 +77,10 @@ public final class AttestCommands {
             footer = "pqtrust attest sign contract.pdf --as alice --listed")
     static final class Sign implements Action {
         @Parameters(paramLabel = "FILE", description = "The document.")
-        Path file;
+        private Path file;
 
         @Mixin
-        final AttestationOptions recording = new AttestationOptions();
+        private final AttestationOptions recording = new AttestationOptions();
 
         @Override
         public Exit run(Context context) {
@@ -96,31 +96,25 @@ public final class AttestCommands {
             footer = "pqtrust attest verify notes.txt --signature notes.sig --key vendor.pem --as bob")
     static final class Verify implements Action {
         @Parameters(paramLabel = "FILE", description = "The document.")
-        Path file;
+        private Path file;
 
-        @Option(
-                names = "--signature",
-                required = true,
-                paramLabel = "FILE",
-                description = "Required. As bytes, hex or base64.")
-        Path signature;
+        @Option(names = "--signature", required = true, paramLabel = "FILE", description = "As bytes, hex or base64.")
+        private Path signature;
 
         @Option(names = "--over-digest", description = "What was signed is the 32 bytes of the document's SHA-256.")
-        boolean overDigest;
+        private boolean overDigest;
 
         @Option(names = "--signer", paramLabel = "SERIAL|NAME", description = "Who signed: " + UserArgument.MEANING)
-        @Nullable
-        String signer;
+        private @Nullable String signer;
 
         @Option(
                 names = "--key",
                 paramLabel = "FILE",
                 description = "In place of that, a public key or any certificate for it.")
-        @Nullable
-        Path key;
+        private @Nullable Path key;
 
         @Mixin
-        final AttestationOptions recording = new AttestationOptions();
+        private final AttestationOptions recording = new AttestationOptions();
 
         @Override
         public Exit run(Context context) {
@@ -137,27 +131,19 @@ public final class AttestCommands {
                                     "have its SHA-256 signed, and use --over-digest"),
                             bytes);
             Attestations attestations = recording.attestations(context);
-            return recording.report(
-                    key == null
-                            ? attestations.verify(
-                                    recording.user.session(context),
-                                    detached,
-                                    identity(requireNonNull(signer), context))
-                            : attestations.verify(
-                                    recording.user.session(context),
-                                    detached,
-                                    InputFile.read(key, context.passwords(), Verify::publicKey)),
-                    context);
+            Session session = recording.user.session(context);
+            Attestation made = key == null
+                    ? attestations.verify(session, detached, identity(requireNonNull(signer), context))
+                    : attestations.verify(
+                            session, detached, InputFile.read(key, context.passwords(), Verify::publicKey));
+            return recording.report(made, context);
         }
 
         /** The directory names no revoked user, so it is asked last. */
         private CertificateQuery identity(String text, Context context) {
             return UserArgument.identity(text, context.wallets())
-                    .orElseGet(() -> CertificateQuery.of(recording
-                            .user
-                            .find(List.of(text), context)
-                            .getFirst()
-                            .ref()));
+                    .orElseGet(() -> CertificateQuery.of(
+                            recording.user.find(text, context).ref()));
         }
 
         private static PublicKey publicKey(PkiFile content) {
@@ -173,17 +159,16 @@ public final class AttestCommands {
             footer = "pqtrust attest show 8c41e7d20b9a4f6385d1a07c3e92b5f4 --document contract.pdf")
     static final class Show implements Action {
         @Parameters(paramLabel = "ID", description = "The attestation's id.")
-        AttestationId id;
+        private AttestationId id;
 
         @Option(
                 names = "--document",
                 paramLabel = "FILE",
                 description = "Check that this is the document that was attested.")
-        @Nullable
-        Path document;
+        private @Nullable Path document;
 
         @Mixin
-        final ContractOptions.OnChannel where = new ContractOptions.OnChannel();
+        private final ContractOptions.OnChannel where = new ContractOptions.OnChannel();
 
         @Override
         public Exit run(Context context) {
@@ -192,7 +177,7 @@ public final class AttestCommands {
                 return print(attestations.get(id, InputFile.digest(document)), context);
             }
             Attestation attestation = attestations.get(id);
-            context.output().note("This does not show which document was attested; --document checks that.");
+            context.note("This does not show which document was attested; --document checks that.");
             return print(attestation, context);
         }
     }
@@ -203,10 +188,10 @@ public final class AttestCommands {
             footer = "pqtrust attest find contract.pdf")
     static final class Find implements Action {
         @Parameters(paramLabel = "FILE", description = "The document.")
-        Path file;
+        private Path file;
 
         @Mixin
-        final ContractOptions.OnChannel where = new ContractOptions.OnChannel();
+        private final ContractOptions.OnChannel where = new ContractOptions.OnChannel();
 
         @Override
         public Exit run(Context context) {
@@ -220,15 +205,15 @@ public final class AttestCommands {
             List<String> lines = new ArrayList<>(List.of("Listed attestations of " + file + ": " + found.size()));
             found.forEach(one -> {
                 lines.add("");
-                lines.addAll(lines(one));
+                lines(one).forEach(lines::add);
             });
-            context.output().result(Fields.of("attestations", found), lines);
+            context.result(Fields.of("attestations", found), lines);
             return found.stream().anyMatch(Attestation::getValid) ? Exit.SUCCESS : Exit.REFUSED;
         }
     }
 
     private static Exit print(Attestation attestation, Context context) {
-        context.output().result(brief(attestation), lines(attestation));
+        context.result(brief(attestation), lines(attestation));
         return attestation.getValid() ? Exit.SUCCESS : Exit.REFUSED;
     }
 
@@ -237,36 +222,27 @@ public final class AttestCommands {
         return attestation.toBuilder().clearClaim().clearEvidence().build();
     }
 
-    private static List<String> lines(Attestation attestation) {
-        List<String> lines = new ArrayList<>();
-        if (attestation.hasId()) {
-            lines.add(Text.labelled("id", attestation.getId()));
-        }
-        lines.add(Text.labelled("result", attestation.getValid() ? "valid" : "invalid: " + attestation.getReason()));
-        lines.add(Text.labelled(
-                "recorded", Text.of(attestation.getTime()) + ", in transaction " + attestation.getTxId()));
-        lines.add(Text.labelled(
-                "signer",
-                attestation.hasSigner()
-                        ? Text.of(attestation.getSigner())
-                        : "the uncertified key " + attestation.getKeyHash()));
-        lines.add(Text.labelled("algorithm", attestation.getAlgorithm()));
-        lines.add(Text.labelled("submitter", Text.of(attestation.getSubmitter())));
+    private static LabelledLines lines(Attestation attestation) {
+        LabelledLines lines = new LabelledLines()
+                .addIf(attestation.hasId(), "id", attestation.getId())
+                .add("result", attestation.getValid() ? "valid" : "invalid: " + attestation.getReason())
+                .add("recorded", Text.of(attestation.getTime()) + ", in transaction " + attestation.getTxId())
+                .add(
+                        "signer",
+                        attestation.hasSigner()
+                                ? attestation.getSigner()
+                                : "the uncertified key " + attestation.getKeyHash())
+                .add("algorithm", attestation.getAlgorithm())
+                .add("submitter", attestation.getSubmitter());
         if (attestation.hasRevocation()) {
             SignerRevocation revocation = attestation.getRevocation();
-            lines.add(Text.labelled(
+            lines.add(
                     "revoked",
-                    "%s this was recorded; dated %s (%s)"
-                            .formatted(
-                                    FieldText.of(revocation.getOrder()),
-                                    Text.of(revocation.getTime()),
-                                    FieldText.of(revocation.getReason()))));
+                    Text.of(revocation.getOrder()) + " this was recorded; dated " + Text.of(revocation.getTime()) + " ("
+                            + Text.of(revocation.getReason()) + ")");
         } else if (attestation.hasSigner()) {
-            lines.add(Text.labelled(
-                    "signer now",
-                    attestation.getSignerNow().getValid()
-                            ? "good"
-                            : attestation.getSignerNow().getReason()));
+            var now = attestation.getSignerNow();
+            lines.add("signer now", now.getValid() ? "good" : now.getReason());
         }
         return lines;
     }

@@ -28,11 +28,12 @@ final class ContractOptions {
             return wallet.session(context);
         }
 
+        VerifiedUser find(String user, Context context) {
+            return UserArgument.find(user, context.wallets(), session(context).directory());
+        }
+
         List<VerifiedUser> find(List<String> users, Context context) {
-            return users.stream()
-                    .map(text -> UserArgument.find(
-                            text, context.wallets(), session(context).directory()))
-                    .toList();
+            return users.stream().map(user -> find(user, context)).toList();
         }
     }
 }

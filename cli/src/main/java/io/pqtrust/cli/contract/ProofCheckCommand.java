@@ -27,38 +27,35 @@ import picocli.CommandLine.Option;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class ProofCheckCommand implements Action {
     @Mixin
-    final ProofCommands.ChallengeOptions asked = new ProofCommands.ChallengeOptions();
+    private final ProofCommands.ChallengeOptions asked = new ProofCommands.ChallengeOptions();
 
     @Option(
             names = "--holder",
             required = true,
             paramLabel = "SERIAL|NAME",
-            description = "Required. Who must have answered: " + UserArgument.MEANING)
-    String holder;
+            description = "Who must have answered: " + UserArgument.MEANING)
+    private String holder;
 
     @Option(
             names = "--issuer",
             paramLabel = "SERIAL|NAME",
             description = "For a range proof: whose credential it must be.")
-    @Nullable
-    String issuer;
+    private @Nullable String issuer;
 
     @Option(names = "--attribute", paramLabel = "NAME", description = "For a range proof: what the number must be.")
-    @Nullable
-    String attribute;
+    private @Nullable String attribute;
 
     @Option(
             names = "--at-least",
             paramLabel = "N",
             description = "For a range proof: the lowest threshold that will do.")
-    @Nullable
-    String threshold;
+    private @Nullable String threshold;
 
     @Mixin
-    final LookupWalletOption asker = new LookupWalletOption();
+    private final LookupWalletOption asker = new LookupWalletOption();
 
     @Mixin
-    final ContractOptions.OnChannel where = new ContractOptions.OnChannel();
+    private final ContractOptions.OnChannel where = new ContractOptions.OnChannel();
 
     @Override
     public Exit run(Context context) {
@@ -77,36 +74,25 @@ final class ProofCheckCommand implements Action {
             return refuse(proof, ProblemCode.NOT_A_PARTY, "another user than " + holder + " answered", context);
         }
         if (issuer == null && proof.hasRange()) {
-            return refuse(
-                    proof,
-                    ProblemCode.BAD_PROOF,
-                    "the answer is a range proof, and anyone can issue a credential; give --issuer, --attribute and --at-least",
-                    context);
+            String reason =
+                    "the answer is a range proof, and anyone can issue a credential; give --issuer, --attribute and --at-least";
+            return refuse(proof, ProblemCode.BAD_PROOF, reason, context);
         }
         if (issuer != null
                 && attribute != null
                 && !outcome.showsAtLeast(UserArgument.find(issuer, context.wallets(), directory), attribute, atLeast)) {
-            return refuse(
-                    proof,
-                    ProblemCode.BAD_PROOF,
-                    "it does not show that " + issuer + " puts " + attribute + " at " + atLeast + " or more",
-                    context);
+            String reason = "it does not show that " + issuer + " puts " + attribute + " at " + atLeast + " or more";
+            return refuse(proof, ProblemCode.BAD_PROOF, reason, context);
         }
         if (Catalogue.named(proof.getAlgorithm()).status() == Algorithm.Status.CLASSICAL) {
-            context.output()
-                    .warn("the holder's key is " + proof.getAlgorithm()
-                            + ", for which a quantum computer could answer too");
+            context.warn(
+                    "the holder's key is " + proof.getAlgorithm() + ", for which a quantum computer could answer too");
         }
         return ProofCommands.print(proof, context);
     }
 
     private static Exit refuse(Proof proof, ProblemCode code, String reason, Context context) {
-        return ProofCommands.print(
-                proof.toBuilder()
-                        .setValid(false)
-                        .setCode(code.text())
-                        .setReason(reason)
-                        .build(),
-                context);
+        var refused = proof.toBuilder().setValid(false).setCode(code.text()).setReason(reason);
+        return ProofCommands.print(refused.build(), context);
     }
 }

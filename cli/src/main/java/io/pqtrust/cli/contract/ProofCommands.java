@@ -2,7 +2,6 @@ package io.pqtrust.cli.contract;
 
 import static java.util.Objects.requireNonNull;
 
-import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.confidential.v1.Proof;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
@@ -10,7 +9,9 @@ import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.LabelledLines;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.OutputOption;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.cli.command.WalletOption;
@@ -24,8 +25,6 @@ import io.pqtrust.pki.record.PartyNames;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,15 +53,11 @@ public final class ProofCommands {
                 names = "--verifier",
                 required = true,
                 paramLabel = "TEXT",
-                description = "Required. The name that the verifier goes by.")
-        String verifier;
+                description = "The name that the verifier goes by.")
+        private String verifier;
 
-        @Option(
-                names = "--nonce",
-                required = true,
-                paramLabel = "TEXT",
-                description = "Required. From `proof challenge`.")
-        String nonce;
+        @Option(names = "--nonce", required = true, paramLabel = "TEXT", description = "From `proof challenge`.")
+        private String nonce;
 
         Challenge challenge() {
             return new Challenge(verifier, nonce);
@@ -78,45 +73,39 @@ public final class ProofCommands {
             })
     static final class Grant implements Action {
         @Mixin
-        final ContractOptions.AsUser user = new ContractOptions.AsUser();
+        private final ContractOptions.AsUser user = new ContractOptions.AsUser();
 
         @Option(
                 names = "--to",
                 required = true,
                 paramLabel = "SERIAL|NAME",
-                description = "Required. The holder: " + UserArgument.MEANING)
-        String holder;
+                description = "The holder: " + UserArgument.MEANING)
+        private String holder;
 
         @Option(
                 names = "--attribute",
                 required = true,
                 paramLabel = "NAME",
-                description = "Required. What the number is, such as balance-eur.")
-        String attribute;
+                description = "What the number is, such as balance-eur.")
+        private String attribute;
 
         @Option(
                 names = "--value",
                 paramLabel = "N",
                 description = "A whole number from 0. Other users of this machine can see an argument.")
-        @Nullable
-        String value;
+        private @Nullable String value;
 
         @Option(
                 names = "--value-file",
                 paramLabel = "FILE",
                 description = "In place of that, a file that holds it, such as /dev/stdin.")
-        @Nullable
-        Path valueFile;
+        private @Nullable Path valueFile;
 
         @Option(names = "--lifetime", paramLabel = "DURATION", description = "Such as 15m, 12h or 30d (default: 7d).")
-        Duration lifetime = Duration.ofDays(7);
+        private Duration lifetime = Duration.ofDays(7);
 
-        @Option(
-                names = {"-o", "--out"},
-                required = true,
-                paramLabel = "FILE",
-                description = "Required. Gets the credential, sealed for the holder.")
-        Path out;
+        @Mixin
+        private final OutputOption out = OutputOption.required("Gets the credential, sealed for the holder.");
 
         @Override
         public Exit run(Context context) {
@@ -126,20 +115,16 @@ public final class ProofCommands {
             long number = value != null
                     ? wholeNumber("--value", value)
                     : wholeNumber("--value-file", InputFile.text(requireNonNull(valueFile)));
-            OutputFile file = OutputFile.check(out, context);
-            VerifiedUser found = user.find(List.of(holder), context).getFirst();
-            file.writePublic(context.client()
-                    .proofs()
-                    .onChannel(user.channel)
-                    .grant(user.session(context), found, attribute, number, lifetime));
-            context.output().note(CAVEAT);
-            context.output()
-                    .result(
-                            Fields.of("file", file)
-                                    .and("holder", PartyNames.of(found.identity()))
-                                    .and("attribute", attribute),
-                            "Wrote " + file + ", which only " + found + " can open, and can use once");
-            return Exit.SUCCESS;
+            OutputFile file = out.check(context);
+            VerifiedUser found = user.find(holder, context);
+            Proofs proofs = context.client().proofs().onChannel(user.channel);
+            file.writePublic(proofs.grant(user.session(context), found, attribute, number, lifetime));
+            context.note(CAVEAT);
+            return context.result(
+                    Fields.of("file", file)
+                            .and("holder", PartyNames.of(found.identity()))
+                            .and("attribute", attribute),
+                    "Wrote " + file + ", which only " + found + " can open, and can use once");
         }
     }
 
@@ -149,10 +134,10 @@ public final class ProofCommands {
             footer = "pqtrust proof inspect funds.credential --as alice")
     static final class Inspect implements Action {
         @Parameters(paramLabel = "FILE", description = "The credential.")
-        Path file;
+        private Path file;
 
         @Mixin
-        final WalletOption wallet = new WalletOption();
+        private final WalletOption wallet = new WalletOption();
 
         @Override
         public Exit run(Context context) {
@@ -164,8 +149,7 @@ public final class ProofCommands {
                     .and("channel", credential.channel())
                     .and("expiresAt", Text.of(credential.expiresAt()))
                     .and("spent", context.client().proofs().isSpent(holder, credential));
-            context.output().result(fields, fields.lines());
-            return Exit.SUCCESS;
+            return context.result(fields, fields.lines());
         }
     }
 
@@ -174,21 +158,14 @@ public final class ProofCommands {
             description = "As a verifier, print a new nonce for a holder to answer. It needs no service.",
             footer = "pqtrust proof challenge --verifier library")
     static final class Ask implements Action {
-        @Option(
-                names = "--verifier",
-                required = true,
-                paramLabel = "TEXT",
-                description = "Required. The name that you go by.")
-        String verifier;
+        @Option(names = "--verifier", required = true, paramLabel = "TEXT", description = "The name that you go by.")
+        private String verifier;
 
         @Override
         public Exit run(Context context) {
             Challenge challenge = Challenge.random(verifier);
-            context.output()
-                    .result(
-                            Fields.of("verifier", challenge.verifier()).and("nonce", challenge.nonce()),
-                            challenge.nonce());
-            return Exit.SUCCESS;
+            return context.result(
+                    Fields.of("verifier", challenge.verifier()).and("nonce", challenge.nonce()), challenge.nonce());
         }
     }
 
@@ -201,20 +178,20 @@ public final class ProofCommands {
             })
     static final class Range implements Action {
         @Parameters(paramLabel = "FILE", description = "The credential.")
-        Path file;
+        private Path file;
 
         @Option(
                 names = "--at-least",
                 required = true,
                 paramLabel = "N",
-                description = "Required. The threshold, which every member sees.")
-        String threshold;
+                description = "The threshold, which every member sees.")
+        private String threshold;
 
         @Mixin
-        final ContractOptions.AsUser user = new ContractOptions.AsUser();
+        private final ContractOptions.AsUser user = new ContractOptions.AsUser();
 
         @Mixin
-        final ChallengeOptions asked = new ChallengeOptions();
+        private final ChallengeOptions asked = new ChallengeOptions();
 
         @Override
         public Exit run(Context context) {
@@ -236,21 +213,17 @@ public final class ProofCommands {
             footer = "pqtrust proof possession --as alice --verifier library --nonce 8c41e7d20b9a4f6385d1a07c3e92b5f4")
     static final class Possession implements Action {
         @Mixin
-        final ContractOptions.AsUser user = new ContractOptions.AsUser();
+        private final ContractOptions.AsUser user = new ContractOptions.AsUser();
 
         @Mixin
-        final ChallengeOptions asked = new ChallengeOptions();
+        private final ChallengeOptions asked = new ChallengeOptions();
 
         @Override
         public Exit run(Context context) {
             Challenge challenge = asked.challenge();
+            Proofs proofs = context.client().proofs().onChannel(user.channel);
             return print(
-                    context.client()
-                            .proofs()
-                            .onChannel(user.channel)
-                            .provePossession(user.session(context), challenge)
-                            .details(),
-                    context);
+                    proofs.provePossession(user.session(context), challenge).details(), context);
         }
     }
 
@@ -264,21 +237,20 @@ public final class ProofCommands {
     }
 
     static Exit print(Proof proof, Context context) {
-        List<String> lines = new ArrayList<>(List.of(
-                Text.labelled("result", proof.getValid() ? "valid" : "invalid: " + proof.getReason()),
-                Text.labelled("holder", Text.of(proof.getHolder())),
-                Text.labelled("key", proof.getAlgorithm()),
-                Text.labelled("recorded", Text.of(proof.getTime()) + ", in transaction " + proof.getTxId())));
+        LabelledLines lines = new LabelledLines()
+                .add("result", proof.getValid() ? "valid" : "invalid: " + proof.getReason())
+                .add("holder", proof.getHolder())
+                .add("key", proof.getAlgorithm())
+                .add("recorded", Text.of(proof.getTime()) + ", in transaction " + proof.getTxId());
         if (proof.hasRange()) {
-            context.output().note(CAVEAT);
-            lines.add(Text.labelled(
+            context.note(CAVEAT);
+            lines.add(
                     "claim",
                     proof.getRange().getAttribute() + " is at least "
-                            + proof.getRange().getAtLeast()));
-            lines.add(Text.labelled("issuer", Text.of(proof.getRange().getIssuer())));
+                            + proof.getRange().getAtLeast());
+            lines.add("issuer", proof.getRange().getIssuer());
         }
-        context.output()
-                .result(proof.toBuilder().clearPresentation().clearEvidence().build(), lines);
+        context.result(proof.toBuilder().clearPresentation().clearEvidence().build(), lines);
         return proof.getValid() ? Exit.SUCCESS : Exit.REFUSED;
     }
 
@@ -286,11 +258,7 @@ public final class ProofCommands {
         try {
             return context.client().proofs().open(holder, InputFile.read(file));
         } catch (RefusedException e) {
-            throw new Failure(
-                    e.is(ProblemCode.WRONG_KIND_OF_FILE) ? Exit.USAGE : Exit.REFUSED,
-                    e.code(),
-                    file + ": " + e.getMessage(),
-                    e);
+            throw Failure.ofFile(file, e);
         }
     }
 }

@@ -11,6 +11,8 @@ import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.OutputOption;
+import io.pqtrust.cli.command.Table;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.cli.exchange.NoForwardSecrecyOption;
@@ -73,16 +75,16 @@ public final class VaultCommands {
             footer = "pqtrust vault put accounts.xlsx --as alice --to bob --to carol")
     static final class Put extends AsUser {
         @Parameters(paramLabel = "FILE", description = "What to store, such as /dev/stdin.")
-        Path file;
+        private Path file;
 
         @Option(
                 names = "--to",
                 paramLabel = "SERIAL|NAME",
                 description = "Repeatable. A reader: " + UserArgument.MEANING)
-        List<String> readers = new ArrayList<>();
+        private List<String> readers = new ArrayList<>();
 
         @Mixin
-        final NoForwardSecrecyOption noForwardSecrecy = new NoForwardSecrecyOption();
+        private final NoForwardSecrecyOption noForwardSecrecy = new NoForwardSecrecyOption();
 
         @Override
         public Exit run(Context context) {
@@ -90,9 +92,8 @@ public final class VaultCommands {
                     file, NestedCipher.MAX_CONTENT_BYTES, "use `pqtrust seal`, or keep only its key in the vault");
             List<VerifiedUser> found = user.find(readers, context);
             VaultRecord record = noForwardSecrecy.in(vault(context), vault -> vault.put(content, found));
-            context.output().note("Stored " + record.getSize() + " bytes for " + audience(found));
-            context.output().result(fields(record), record.getId());
-            return Exit.SUCCESS;
+            context.note("Stored " + record.getSize() + " bytes for " + audience(found));
+            return context.result(fields(record), record.getId());
         }
     }
 
@@ -101,26 +102,21 @@ public final class VaultCommands {
             description = "Decrypt a record that you own or may read.",
             footer = "pqtrust vault get 8c41e7d20b9a4f6385d1a07c3e92b5f4 --as bob -o accounts.xlsx")
     static final class Get extends OnRecord {
-        @Option(
-                names = {"-o", "--out"},
-                required = true,
-                paramLabel = "FILE",
-                description = "Required. Gets the content, with mode 0600.")
-        Path out;
+        @Mixin
+        private final OutputOption out = OutputOption.required("Gets the content, with mode 0600.");
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(out, context);
+            OutputFile file = out.check(context);
             VaultItem item = vault(context).get(id);
             file.writeSecret(item.content().toByteArray());
             Fields result = fields(item.record()).and("owner", item.owner()).and("file", file);
             item.ownerDeparture().ifPresent(left -> {
                 result.and("ownerLeftAt", left.time()).and("ownerLeftReason", left.reason());
-                context.output().warn("the record is from " + item.owner() + Text.left(left.time(), left.reason()));
+                context.warn("the record is from " + item.owner() + Text.left(left.time(), left.reason()));
             });
-            context.output()
-                    .result(result, "Wrote " + item.content().size() + " bytes from " + item.owner() + " to " + file);
-            return Exit.SUCCESS;
+            return context.result(
+                    result, "Wrote " + item.content().size() + " bytes from " + item.owner() + " to " + file);
         }
     }
 
@@ -133,16 +129,16 @@ public final class VaultCommands {
                 names = "--add",
                 paramLabel = "SERIAL|NAME",
                 description = "Repeatable. A new reader: " + UserArgument.MEANING)
-        List<String> added = new ArrayList<>();
+        private List<String> added = new ArrayList<>();
 
         @Option(names = "--drop", paramLabel = "SERIAL|NAME", description = "Repeatable. A reader who gets no new key.")
-        List<String> dropped = new ArrayList<>();
+        private List<String> dropped = new ArrayList<>();
 
         @Option(names = "--drop-all", description = "Keep none of the present readers.")
-        boolean dropAll;
+        private boolean dropAll;
 
         @Mixin
-        final NoForwardSecrecyOption noForwardSecrecy = new NoForwardSecrecyOption();
+        private final NoForwardSecrecyOption noForwardSecrecy = new NoForwardSecrecyOption();
 
         @Override
         public Exit run(Context context) {
@@ -158,16 +154,14 @@ public final class VaultCommands {
                     sharing ->
                             sharing.rotate(id, newcomers, reader -> !dropAll && !leavers.contains(reader.getUserId())));
             rotation.dropped()
-                    .forEach(serial -> context.output()
-                            .warn("the reader " + serial + " was dropped, being revoked, held or expired"));
+                    .forEach(serial ->
+                            context.warn("the reader " + serial + " was dropped, being revoked, held or expired"));
             warnOfCopies(rotation.record(), context);
-            context.output()
-                    .result(
-                            fields(rotation.record()),
-                            "Record " + id + " is in epoch "
-                                    + rotation.record().getCurrent().getNumber() + ", for "
-                                    + audience(rotation.readers()));
-            return Exit.SUCCESS;
+            return context.result(
+                    fields(rotation.record()),
+                    "Record " + id + " is in epoch "
+                            + rotation.record().getCurrent().getNumber() + ", for "
+                            + audience(rotation.readers()));
         }
 
         /**
@@ -209,10 +203,7 @@ public final class VaultCommands {
                     .filter(reader -> meant.equals(Optional.of(reader.getIdentity())))
                     .map(VaultReader::getUserId)
                     .findFirst()
-                    .orElseGet(() -> user.find(List.of(text), context)
-                            .getFirst()
-                            .userId()
-                            .toString());
+                    .orElseGet(() -> user.find(text, context).userId().toString());
         }
     }
 
@@ -229,27 +220,15 @@ public final class VaultCommands {
                             .reversed())
                     .toList();
             Function<VaultRecord, String> role = record -> vault.owns(record) ? "owner" : "reader";
-            context.output()
-                    .result(
-                            Fields.of(
-                                    "records",
-                                    records.stream()
-                                            .map(record -> fields(record).and("role", role.apply(record)))
-                                            .toList()),
-                            Text.table(
-                                    List.of("ID", "ROLE", "BYTES", "EPOCH", "READERS", "CREATED"),
-                                    records.stream()
-                                            .map(record -> List.of(
-                                                    record.getId(),
-                                                    role.apply(record),
-                                                    Integer.toString(record.getSize()),
-                                                    Long.toString(
-                                                            record.getCurrent().getNumber()),
-                                                    Integer.toString(
-                                                            record.getCurrent().getReadersCount()),
-                                                    Text.of(record.getCreatedAt())))
-                                            .toList()));
-            return Exit.SUCCESS;
+            var table = new Table<>(records)
+                    .column("ID", VaultRecord::getId)
+                    .column("ROLE", role::apply)
+                    .column("BYTES", VaultRecord::getSize)
+                    .column("EPOCH", record -> record.getCurrent().getNumber())
+                    .column("READERS", record -> record.getCurrent().getReadersCount())
+                    .column("CREATED", VaultRecord::getCreatedAt);
+            return context.result(
+                    Fields.of("records", records, record -> fields(record).and("role", role.apply(record))), table);
         }
     }
 
@@ -262,8 +241,7 @@ public final class VaultCommands {
         public Exit run(Context context) {
             VaultRecord record = vault(context).delete(id);
             warnOfCopies(record, context);
-            context.output().result(Fields.of("id", id).and("purged", !record.getUnpurged()), "Deleted " + id);
-            return Exit.SUCCESS;
+            return context.result(Fields.of("id", id).and("purged", !record.getUnpurged()), "Deleted " + id);
         }
     }
 
@@ -273,9 +251,8 @@ public final class VaultCommands {
                 .and("epoch", record.getCurrent().getNumber())
                 .and(
                         "readers",
-                        record.getCurrent().getReadersList().stream()
-                                .map(reader -> reader.getIdentity().getSerial())
-                                .toList())
+                        record.getCurrent().getReadersList(),
+                        reader -> reader.getIdentity().getSerial())
                 .and("createdAt", record.getCreatedAt())
                 .and("changedAt", record.getChangedAt());
     }
@@ -288,9 +265,8 @@ public final class VaultCommands {
 
     static void warnOfCopies(VaultRecord record, Context context) {
         if (record.getUnpurged()) {
-            context.output()
-                    .warn(
-                            "the collection's peers keep a copy of an old epoch, since purging needs a channel with the capability V2_5");
+            context.warn(
+                    "the collection's peers keep a copy of an old epoch, since purging needs a channel with the capability V2_5");
         }
     }
 }

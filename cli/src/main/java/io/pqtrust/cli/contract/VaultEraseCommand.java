@@ -29,20 +29,19 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class VaultEraseCommand implements Action {
     @Parameters(paramLabel = "SERIAL", description = "Any of the user's certificates, as `cert list` shows them.")
-    Serial serial;
+    private Serial serial;
 
     @Option(names = "--dry-run", description = "Only list the records.")
-    boolean dryRun;
+    private boolean dryRun;
 
     @Option(names = "--record", paramLabel = "ID", description = "Only this record. May be repeated.")
-    List<VaultId> only = new ArrayList<>();
+    private List<VaultId> only = new ArrayList<>();
 
     @Option(
             names = "--channel",
             paramLabel = "NAME",
             description = "Only this channel (default: all of the adapter's).")
-    @Nullable
-    String channel;
+    private @Nullable String channel;
 
     private record Found(String channel, VaultRecord record) {}
 
@@ -74,12 +73,8 @@ final class VaultEraseCommand implements Action {
                         found.stream().noneMatch(one -> one.record().getId().equals(id.toString())))
                 .toList();
         missing.forEach(id -> lines.add(id + " was not found, or is gone already"));
-        context.output()
-                .result(
-                        Fields.of("erased", !dryRun)
-                                .and("records", found.stream().map(this::fields).toList())
-                                .and("missing", missing),
-                        lines);
+        context.result(
+                Fields.of("erased", !dryRun).and("records", found, this::fields).and("missing", missing), lines);
         return missing.isEmpty() ? Exit.SUCCESS : Exit.REFUSED;
     }
 
@@ -103,7 +98,7 @@ final class VaultEraseCommand implements Action {
         } catch (RefusedException e) {
             // The vault is optional, and a channel without it has no records.
             if (channel == null && e.is(ProblemCode.MISSING_DEPENDENCY)) {
-                context.output().note(String.valueOf(e.getMessage()));
+                context.note(String.valueOf(e.getMessage()));
                 return List.of();
             }
             throw e;

@@ -25,45 +25,44 @@ public final class DemoCommand implements Action {
             names = "--ledger",
             paramLabel = "local|fabric",
             description = "The local single-node ledger (default), or a Fabric network.")
-    @Nullable
-    LedgerChoice ledger;
+    private @Nullable LedgerChoice ledger;
 
     @Option(
             names = "--use-stack",
             description = "Use the configured stack instead. Two users stay on its ledger for good.")
-    boolean useStack;
+    private boolean useStack;
 
     @Override
     public Exit run(Context context) {
         if (useStack && ledger != null) {
             throw Failure.usage("--ledger chooses a temporary stack's ledger, so it cannot go with --use-stack");
         }
-        var narrator = new DemoReporter(context.output());
-        try (DemoStack stage = DemoStack.create(context.output())) {
+        var reporter = new DemoReporter(context.output());
+        try (DemoStack stack = DemoStack.create(context.output())) {
             try {
                 PqTrustBuilder settings = useStack
                         ? context.settings()
-                        : narrator.step("A temporary stack starts", told -> {
-                            var started = stage.startStack(Objects.requireNonNullElse(ledger, LedgerChoice.LOCAL));
-                            told.add("PostgreSQL, Kafka and three services, on loopback");
+                        : reporter.step("A temporary stack starts", details -> {
+                            var started = stack.startStack(Objects.requireNonNullElse(ledger, LedgerChoice.LOCAL));
+                            details.add("PostgreSQL, Kafka and three services, on loopback");
                             return PqTrust.builder().environment(started);
                         });
-                tell(settings, stage.home(), narrator);
+                tell(settings, stack.home(), reporter);
             } catch (RuntimeException e) {
-                throw stage.keepLogs(Failure.of(e));
+                throw stack.keepLogs(Failure.of(e));
             }
         }
-        narrator.finish();
+        reporter.finish();
         return Exit.SUCCESS;
     }
 
-    private static void tell(PqTrustBuilder settings, Path home, DemoReporter narrator) {
+    private static void tell(PqTrustBuilder settings, Path home, DemoReporter reporter) {
         char[] password =
                 HexFormat.of().formatHex(Randomness.bytes(Secret.KEY_BYTES)).toCharArray();
         try (PqTrust client = settings.home(home)
                 .walletPasswords(WalletPasswords.of(password))
                 .build()) {
-            new DemoScenario(client, narrator).tell();
+            new DemoScenario(client, reporter).tell();
         }
     }
 }

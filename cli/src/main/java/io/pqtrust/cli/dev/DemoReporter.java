@@ -23,24 +23,24 @@ final class DemoReporter {
     /** Runs a step, which adds what it has to tell to the list that it is given. */
     <T> T step(String title, Function<List<String>, T> work) {
         output.narrate((steps.size() + 1) + ". " + title);
-        List<String> told = new ArrayList<>();
+        List<String> details = new ArrayList<>();
         long start = System.nanoTime();
         T result;
         try {
-            result = work.apply(told);
+            result = work.apply(details);
         } catch (RuntimeException e) {
             throw Failure.of(e).noting("the demo failed at step " + (steps.size() + 1));
         }
         long millis = millisSince(start);
-        told.forEach(line -> output.narrate("   " + line));
+        details.forEach(line -> output.narrate("   " + line));
         output.narrate("   ok, " + spell(millis));
-        steps.add(Fields.of("title", title).and("details", told).and("ms", millis));
+        steps.add(Fields.of("title", title).and("details", details).and("ms", millis));
         return result;
     }
 
     static void check(boolean holds, String otherwise) {
         if (!holds) {
-            throw new Failure(Exit.REFUSED, "check-failed", otherwise, null);
+            throw new Failure(Exit.REFUSED, "check-failed", otherwise);
         }
     }
 

@@ -29,47 +29,49 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 /** Alice and Bob, from enrolment to revocation. Every value told comes from a service or from the SDK's checks. */
-record DemoScenario(PqTrust client, DemoReporter narrator) {
+record DemoScenario(PqTrust client, DemoReporter reporter) {
     private static final String CONTEXT = "customer file 1047";
     private static final Duration LOOKUP_PAUSE = Duration.ofMillis(100);
     private static final int LOOKUPS = 300;
 
     void tell() {
-        narrator.step("The ledger answers", this::ledger);
-        Wallet alice = narrator.step("Alice enrols", told -> enroll("alice", "CN=Alice,O=Bank A", told));
-        Wallet bob = narrator.step("Bob enrols", told -> enroll("bob", "CN=Bob,O=Bank B", told));
-        narrator.step("The contracts verify their anchored certificates", told -> anchored(List.of(alice, bob), told));
-        Session session = narrator.step("Alice unlocks her wallet and logs in", told -> login(alice, told));
-        narrator.step("Alice verifies Bob's chain herself", told -> verify(session, bob, told));
-        SharedKey sent = narrator.step("Alice sends Bob an envelope", told -> send(session, bob, told));
-        narrator.step("Bob derives the same key", told -> receive(bob, alice, sent, told));
-        narrator.step(
-                "Bob's one-time prekey is gone, and the envelope is shut for good", told -> shut(bob, sent, told));
-        narrator.step("Alice checks Bob's confirmation", told -> confirmed(session, bob, sent, told));
-        narrator.step("The CA revokes Bob", told -> revoke(bob, told));
-        narrator.step("A second exchange is refused", told -> refused(session, bob, told));
+        reporter.step("The ledger answers", this::ledger);
+        Wallet alice = reporter.step("Alice enrols", details -> enroll("alice", "CN=Alice,O=Bank A", details));
+        Wallet bob = reporter.step("Bob enrols", details -> enroll("bob", "CN=Bob,O=Bank B", details));
+        reporter.step(
+                "The contracts verify their anchored certificates", details -> anchored(List.of(alice, bob), details));
+        Session session = reporter.step("Alice unlocks her wallet and logs in", details -> login(alice, details));
+        reporter.step("Alice verifies Bob's chain herself", details -> verify(session, bob, details));
+        SharedKey sent = reporter.step("Alice sends Bob an envelope", details -> send(session, bob, details));
+        reporter.step("Bob derives the same key", details -> receive(bob, alice, sent, details));
+        reporter.step(
+                "Bob's one-time prekey is gone, and the envelope is shut for good",
+                details -> shut(bob, sent, details));
+        reporter.step("Alice checks Bob's confirmation", details -> confirmed(session, bob, sent, details));
+        reporter.step("The CA revokes Bob", details -> revoke(bob, details));
+        reporter.step("A second exchange is refused", details -> refused(session, bob, details));
     }
 
-    private LedgerSummary ledger(List<String> told) {
+    private LedgerSummary ledger(List<String> details) {
         LedgerSummary ledger = client.ledger().status();
-        told.add("records are anchored in " + Text.of(ledger.getKind()) + ", as " + ledger.getOrganisation());
+        details.add("records are anchored in " + Text.of(ledger.getKind()) + ", as " + ledger.getOrganisation());
         return ledger;
     }
 
-    private Wallet enroll(String name, String subject, List<String> told) {
+    private Wallet enroll(String name, String subject, List<String> details) {
         Enrolled enrolled = client.enroll(name, EnrollmentOptions.of(subject));
-        told.add(enrolled.identity().getSubject() + ", with keys made and kept on the client");
+        details.add(enrolled.identity().getSubject() + ", with keys made and kept on the client");
         for (Certificate certificate : List.of(enrolled.identity(), enrolled.kem())) {
             check(certificate.getAnchor().hasTxId(), "certificate " + certificate.getSerial() + " has no transaction");
-            told.add(certificate.getAlgorithm() + " certificate " + certificate.getSerial());
-            told.add("  anchored in " + Text.of(certificate.getAnchor()));
+            details.add(certificate.getAlgorithm() + " certificate " + certificate.getSerial());
+            details.add("  anchored in " + Text.of(certificate.getAnchor()));
         }
-        told.add(client.session(name).topUpPrekeys().getAvailableCount()
+        details.add(client.session(name).topUpPrekeys().getAvailableCount()
                 + " signed one-time prekeys are on the ledger too");
         return enrolled.wallet();
     }
 
-    private List<Serial> anchored(List<Wallet> wallets, List<String> told) {
+    private List<Serial> anchored(List<Wallet> wallets, List<String> details) {
         List<CertificateChain> credentials = wallets.stream()
                 .flatMap(wallet -> Stream.of(wallet.identity(), wallet.kem()))
                 .toList();
@@ -83,42 +85,42 @@ record DemoScenario(PqTrust client, DemoReporter narrator) {
             Verification verdict = client.ledger().verify(credential.serial());
             check(verdict.getValid(), "the contracts refuse " + credential.certificate() + ": " + verdict.getReason());
         }
-        told.add("all " + credentials.size() + " match the wallets' copies, and are valid up to the root");
+        details.add("all " + credentials.size() + " match the wallets' copies, and are valid up to the root");
         return credentials.stream().map(CertificateChain::serial).toList();
     }
 
-    private Session login(Wallet user, List<String> told) {
+    private Session login(Wallet user, List<String> details) {
         Session session = client.session(user.name());
         LoginToken token = session.login();
-        told.add("she signed a challenge with her %s key, and has a token until %s"
+        details.add("she signed a challenge with her %s key, and has a token until %s"
                 .formatted(user.identity().certificate().publicKey().algorithm(), Text.of(token.expiresAt())));
         return session;
     }
 
-    private VerifiedUser verify(Session session, Wallet bob, List<String> told) {
+    private VerifiedUser verify(Session session, Wallet bob, List<String> details) {
         VerifiedUser found = session.directory().find(bob.identity().serial());
         check(found.kem().equals(Optional.of(bob.kem().certificate())), "the directory gave another KEM certificate");
-        told.add(bob.identity().chain().stream()
+        details.add(bob.identity().chain().stream()
                 .map(link -> link.subject() + " (" + link.publicKey().algorithm() + ")")
                 .collect(Collectors.joining(" < ")));
-        told.add("his KEM certificate is bound to that identity, and fresh CA-signed status shows neither revoked");
+        details.add("his KEM certificate is bound to that identity, and fresh CA-signed status shows neither revoked");
         return found;
     }
 
-    private SharedKey send(Session session, Wallet bob, List<String> told) {
+    private SharedKey send(Session session, Wallet bob, List<String> details) {
         SharedKey sent = session.send(bob.identity().serial(), CONTEXT);
         SealedEnvelope stored = SealedEnvelope.of(client.ledger().envelope(sent.id()));
         check(stored.id().equals(sent.id()), "the ledger holds another envelope under " + sent.id());
-        told.add("envelope " + sent.id() + ", " + stored.signed().getSerializedSize() + " bytes");
-        told.add("  anchored in " + Text.of(sent.anchor()));
+        details.add("envelope " + sent.id() + ", " + stored.signed().getSerializedSize() + " bytes");
+        details.add("  anchored in " + Text.of(sent.anchor()));
         check(stored.isForwardSecret(), "the envelope spent no prekey");
-        told.add(
+        details.add(
                 "it is encapsulated to Bob's certified key and to one of his prekeys, which the contract has now spent");
-        told.add("her key's fingerprint is " + sent.fingerprint());
+        details.add("her key's fingerprint is " + sent.fingerprint());
         return sent;
     }
 
-    private SharedKey receive(Wallet bob, Wallet alice, SharedKey sent, List<String> told) {
+    private SharedKey receive(Wallet bob, Wallet alice, SharedKey sent, List<String> details) {
         Session session = client.session(bob.name());
         check(
                 StreamSupport.stream(session.inbox().spliterator(), false)
@@ -127,24 +129,24 @@ record DemoScenario(PqTrust client, DemoReporter narrator) {
         SharedKey received = session.receive(sent.id());
         check(received.peer().serial().equals(alice.identity().serial()), "the envelope's sender is not Alice");
         check(received.key().equals(sent.key()), "Bob's key differs from Alice's");
-        told.add("it is signed by " + received.peer().subject() + ", for \"" + received.context() + "\"");
-        told.add("his key's fingerprint is " + received.fingerprint());
+        details.add("it is signed by " + received.peer().subject() + ", for \"" + received.context() + "\"");
+        details.add("his key's fingerprint is " + received.fingerprint());
         return received;
     }
 
-    private RefusedException shut(Wallet bob, SharedKey sent, List<String> told) {
+    private RefusedException shut(Wallet bob, SharedKey sent, List<String> details) {
         Session session = client.session(bob.name());
         session.acknowledge(session.receive(sent.id()));
-        told.add("with the key in hand, he deleted the prekey's private half");
+        details.add("with the key in hand, he deleted the prekey's private half");
         Optional<RefusedException> refusal =
                 refusal(() -> session.receive(sent.id())).filter(reason -> reason.is(ProblemCode.PREKEY_DELETED));
         check(refusal.isPresent(), "the envelope still opens");
-        told.add("his long-term keys and the ledger no longer open it: "
+        details.add("his long-term keys and the ledger no longer open it: "
                 + refusal.orElseThrow().code());
         return refusal.orElseThrow();
     }
 
-    private VerifiedUser confirmed(Session session, Wallet bob, SharedKey sent, List<String> told) {
+    private VerifiedUser confirmed(Session session, Wallet bob, SharedKey sent, List<String> details) {
         List<VerifiedUser> holders = session.confirmedBy(sent.id(), sent.key());
         for (int lookup = 0; lookup < LOOKUPS && holders.isEmpty(); lookup++) {
             LockSupport.parkNanos(LOOKUP_PAUSE.toNanos());
@@ -154,11 +156,11 @@ record DemoScenario(PqTrust client, DemoReporter narrator) {
                 holders.size() == 1
                         && holders.getFirst().serial().equals(bob.identity().serial()),
                 "Bob's confirmation is missing");
-        told.add(holders.getFirst().subject() + " signed a MAC that only a holder of the key could make");
+        details.add(holders.getFirst().subject() + " signed a MAC that only a holder of the key could make");
         return holders.getFirst();
     }
 
-    private Certificate revoke(Wallet bob, List<String> told) {
+    private Certificate revoke(Wallet bob, List<String> details) {
         Serial serial = bob.identity().serial();
         client.certificates().revoke(serial, RevocationReason.REVOCATION_REASON_KEY_COMPROMISE);
         Certificate revoked = client.certificates().awaitRevocationAnchored(serial);
@@ -170,13 +172,13 @@ record DemoScenario(PqTrust client, DemoReporter narrator) {
                             .equals(ProblemCode.CERTIFICATE_REVOKED.text()),
                     "the contracts do not find " + credential.certificate() + " revoked");
         }
-        told.add("certificate " + serial + " is revoked");
-        told.add("  anchored in " + Text.of(revoked.getRevocation().getAnchor()));
-        told.add("the contracts now refuse it, and his KEM certificate with it");
+        details.add("certificate " + serial + " is revoked");
+        details.add("  anchored in " + Text.of(revoked.getRevocation().getAnchor()));
+        details.add("the contracts now refuse it, and his KEM certificate with it");
         return revoked;
     }
 
-    private RefusedException refused(Session session, Wallet bob, List<String> told) {
+    private RefusedException refused(Session session, Wallet bob, List<String> details) {
         Serial serial = bob.identity().serial();
         // kex-service hears of the revocation through Kafka, which may be a moment after the CA has.
         for (int lookup = 0;
@@ -189,7 +191,7 @@ record DemoScenario(PqTrust client, DemoReporter narrator) {
         check(refusal.isPresent(), "a key was sent to Bob after his revocation");
         RefusedException reason = refusal.orElseThrow();
         check(reason.is(ProblemCode.CERTIFICATE_REVOKED), "it was refused for another reason: " + reason.getMessage());
-        told.add(reason.code() + ": " + reason.getMessage());
+        details.add(reason.code() + ": " + reason.getMessage());
         return reason;
     }
 

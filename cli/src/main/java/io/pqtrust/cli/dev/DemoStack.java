@@ -32,9 +32,9 @@ final class DemoStack implements AutoCloseable {
 
     static DemoStack create(Output output) {
         try {
-            var stage = new DemoStack(Files.createTempDirectory("pqtrust-demo-"), output);
-            Runtime.getRuntime().addShutdownHook(stage.onSignal);
-            return stage;
+            var created = new DemoStack(Files.createTempDirectory("pqtrust-demo-"), output);
+            Runtime.getRuntime().addShutdownHook(created.onSignal);
+            return created;
         } catch (IOException e) {
             throw new Failure(
                     Exit.USAGE, "unwritable-file", "cannot make a temporary directory: " + FileFailures.reason(e), e);
@@ -47,7 +47,7 @@ final class DemoStack implements AutoCloseable {
 
     /** Returns its clients' settings. A signal ends the start by itself, and clearing waits for that. */
     synchronized Map<String, String> startStack(LedgerChoice ledger) {
-        stack = ledger.start(dir, FreePorts.find(), output);
+        stack = ledger.start(dir, FreePorts.find(), LedgerChoice.Extras.NONE, output);
         return stack.environment();
     }
 

@@ -5,12 +5,12 @@ import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.LabelledLines;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.devstack.DevStack;
 import io.pqtrust.devstack.FreePorts;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Semaphore;
@@ -26,29 +26,28 @@ public final class DevCommand implements Action {
     private static final int HIGHEST_FIRST_PORT = 65_536 - FreePorts.RUN;
 
     @Option(names = "--dir", paramLabel = "DIR", description = "Holds the stack's state (default HOME/dev).")
-    @Nullable
-    Path dir;
+    private @Nullable Path dir;
 
     @Option(names = "--port", paramLabel = "N", description = "The first of 50 ports (default ${DEFAULT-VALUE}).")
-    int port = 8400;
+    private int port = 8400;
 
     @Option(
             names = "--ledger",
             paramLabel = "local|fabric",
             description = "The local single-node ledger (default), or a Fabric network.")
-    LedgerChoice ledger = LedgerChoice.LOCAL;
+    private LedgerChoice ledger = LedgerChoice.LOCAL;
 
     @Option(
             names = "--channel",
             paramLabel = "NAME",
             description = "Have the CA anchor to this channel too. Repeatable.")
-    List<String> channels = List.of();
+    private List<String> channels = List.of();
 
     @Option(names = "--org2", description = "On Fabric, also run Org2's own kex-service and ledger-adapter.")
-    boolean secondMember;
+    private boolean secondMember;
 
     @Option(names = "--move", description = "Move a stack from the local ledger to Fabric, for good.")
-    boolean move;
+    private boolean move;
 
     @Override
     public Exit run(Context context) {
@@ -67,19 +66,18 @@ public final class DevCommand implements Action {
 
         Path env = state.resolve("env");
         Fields json = Fields.of("ledger", ledger.kind()).and("env", env).and("logs", stack.logs());
-        List<String> lines = new ArrayList<>(List.of("Ready, on " + Text.of(ledger.kind())));
+        var lines = new LabelledLines("Ready, on " + Text.of(ledger.kind()));
         for (String service : List.of("ca", "kex", "ledger")) {
             String url = stack.environment().get("PQTRUST_" + service.toUpperCase(Locale.ROOT) + "_URL");
             json.and(service + "Url", url);
-            lines.add(Text.labelled(service, String.valueOf(url)));
+            lines.add(service, String.valueOf(url));
         }
-        lines.add(Text.labelled("logs", stack.logs()));
-        lines.add(
-                Text.labelled("settings", env + (state.equals(usual) ? "" : " (give it to commands with --env-file)")));
+        lines.add("logs", stack.logs());
+        lines.add("settings", env + (state.equals(usual) ? "" : " (give it to commands with --env-file)"));
         if (secondMember) {
             Path org2 = state.resolve("org2/env");
             json.and("org2Env", org2);
-            lines.add(Text.labelled("org2", org2 + " (give it to commands with --env-file)"));
+            lines.add("org2", org2 + " (give it to commands with --env-file)");
         }
         output.result(json, lines);
         output.note(

@@ -19,10 +19,8 @@ enum LedgerChoice {
     }
 
     /** What {@code pqtrust dev} adds to the plain stack. */
-    record Extras(List<String> channels, boolean secondMember, boolean move) {}
-
-    DevStack start(Path dir, int port, Output output) {
-        return start(dir, port, new Extras(List.of(), false, false), output);
+    record Extras(List<String> channels, boolean secondMember, boolean move) {
+        static final Extras NONE = new Extras(List.of(), false, false);
     }
 
     DevStack start(Path dir, int port, Extras extras, Output output) {

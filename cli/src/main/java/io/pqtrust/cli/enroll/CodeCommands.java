@@ -1,6 +1,5 @@
 package io.pqtrust.cli.enroll;
 
-import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ca.v1.CreateCodeRequest;
 import io.pqtrust.api.ca.v1.EnrollmentCode;
 import io.pqtrust.cli.cert.CertificateOptions;
@@ -9,6 +8,7 @@ import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.Table;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.cli.command.TimeOptions;
 import io.pqtrust.pki.x509.Serial;
@@ -36,44 +36,40 @@ public final class CodeCommands {
             })
     static final class Create implements Action {
         @Mixin
-        CertificateOptions terms = new CertificateOptions();
+        private CertificateOptions options = new CertificateOptions();
 
         @Option(
                 names = "--lifetime",
                 paramLabel = "DURATION",
                 converter = TimeOptions.AsText.class,
                 description = "Such as 48h (default 7d).")
-        String lifetime = "";
+        private String lifetime = "";
 
         @Option(
                 names = "--continues",
                 paramLabel = "SERIAL",
                 description =
                         "Give new keys the user id of this revoked or expired identity. Its names, profile and issuer are the defaults.")
-        @Nullable
-        Serial continues;
+        private @Nullable Serial continues;
 
         @Override
         public Exit run(Context context) {
-            if (terms.subject.isBlank() && terms.altNames.isEmpty() && continues == null) {
+            if (options.subject.isBlank() && options.altNames.isEmpty() && continues == null) {
                 throw Failure.usage("give --subject, such as 'CN=Alice,O=Bank A'");
             }
-            EnrollmentCode code = context.client()
-                    .codes()
-                    .create(CreateCodeRequest.newBuilder()
-                            .setSubject(terms.subject)
-                            .addAllAltNames(terms.altNames)
-                            .setProfile(terms.issuance.profile)
-                            .setIssuer(terms.issuance.issuer)
-                            .setLifetime(lifetime)
-                            .setContinues(continues == null ? "" : continues.toString())
-                            .build());
-            context.output()
-                    .note("Code " + code.getId() + ", for " + code.getSubject()
-                            + (code.hasUserId() ? ", continuing user " + code.getUserId() : "") + ", works once until "
-                            + Text.of(code.getExpiresAt()) + ": pqtrust enroll --code CODE");
-            context.output().result(code, code.getCode());
-            return Exit.SUCCESS;
+            var request = CreateCodeRequest.newBuilder()
+                    .setSubject(options.subject)
+                    .addAllAltNames(options.altNames)
+                    .setProfile(options.issuance.profile)
+                    .setIssuer(options.issuance.issuer)
+                    .setLifetime(lifetime)
+                    .setContinues(continues == null ? "" : continues.toString())
+                    .build();
+            EnrollmentCode code = context.client().codes().create(request);
+            context.note("Code " + code.getId() + ", for " + code.getSubject()
+                    + (code.hasUserId() ? ", continuing user " + code.getUserId() : "") + ", works once until "
+                    + Text.of(code.getExpiresAt()) + ": pqtrust enroll --code CODE");
+            return context.result(code, code.getCode());
         }
     }
 
@@ -87,21 +83,14 @@ public final class CodeCommands {
             List<EnrollmentCode> codes = StreamSupport.stream(
                             context.client().codes().list().spliterator(), false)
                     .toList();
-            context.output()
-                    .result(
-                            Fields.of("codes", codes),
-                            Text.table(
-                                    List.of("ID", "STATE", "EXPIRES", "BY", "PROFILE", "SUBJECT"),
-                                    codes.stream()
-                                            .map(code -> List.of(
-                                                    code.getId(),
-                                                    FieldText.of(code.getState()),
-                                                    Text.of(code.getExpiresAt()),
-                                                    code.getCreatedBy(),
-                                                    code.getProfile(),
-                                                    code.getSubject()))
-                                            .toList()));
-            return Exit.SUCCESS;
+            var table = new Table<>(codes)
+                    .column("ID", EnrollmentCode::getId)
+                    .column("STATE", EnrollmentCode::getState)
+                    .column("EXPIRES", EnrollmentCode::getExpiresAt)
+                    .column("BY", EnrollmentCode::getCreatedBy)
+                    .column("PROFILE", EnrollmentCode::getProfile)
+                    .column("SUBJECT", EnrollmentCode::getSubject);
+            return context.result(Fields.of("codes", codes), table);
         }
     }
 
@@ -111,13 +100,12 @@ public final class CodeCommands {
             footer = "pqtrust code cancel 2f6b9c0e41d7a853")
     static final class Cancel implements Action {
         @Parameters(paramLabel = "ID", description = "As `code list` shows it.")
-        String id;
+        private String id;
 
         @Override
         public Exit run(Context context) {
             EnrollmentCode code = context.client().codes().cancel(id);
-            context.output().result(code, "Cancelled the code for " + code.getSubject());
-            return Exit.SUCCESS;
+            return context.result(code, "Cancelled the code for " + code.getSubject());
         }
     }
 }

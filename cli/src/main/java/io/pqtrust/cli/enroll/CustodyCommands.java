@@ -1,7 +1,6 @@
 package io.pqtrust.cli.enroll;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.Objects.requireNonNull;
 
 import io.pqtrust.api.ca.v1.CreateCustodyRequest;
 import io.pqtrust.api.ca.v1.Custody;
@@ -14,10 +13,10 @@ import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.NoPasswordOption;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.OutputOption;
 import io.pqtrust.client.Wallet;
 import io.pqtrust.client.ca.KeyCustody;
 import io.pqtrust.pki.x509.Serial;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,34 +37,27 @@ final class CustodyCommands {
             footer = "pqtrust key create --san DNS:www.bank-a.example --profile tls-server -o server.pem")
     static final class Create implements Action {
         @Mixin
-        CertificateOptions terms = new CertificateOptions();
+        private CertificateOptions options = new CertificateOptions();
 
         @Option(names = "--sig", paramLabel = "ALG", description = "The key's algorithm (default ML-DSA-65).")
-        String signature = "";
+        private String signature = "";
 
-        @Option(
-                names = {"-o", "--out"},
-                required = true,
-                paramLabel = "FILE",
-                description = "Required. Gets the keys and chains as PEM.")
-        Path out;
+        @Mixin
+        private final OutputOption out = OutputOption.required("Gets the keys and chains as PEM.");
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(out, context);
-            return write(
-                    file,
-                    context,
-                    context.client()
-                            .custody()
-                            .create(CreateCustodyRequest.newBuilder()
-                                    .setPassword(new String(context.passwords().toKeepKeys()))
-                                    .setSubject(terms.subject)
-                                    .addAllAltNames(terms.altNames)
-                                    .setProfile(terms.issuance.profile)
-                                    .setIssuer(terms.issuance.issuer)
-                                    .setSignatureAlgorithm(signature)
-                                    .build()));
+            OutputFile file = out.check(context);
+            KeyCustody custody = context.client().custody();
+            var request = CreateCustodyRequest.newBuilder()
+                    .setPassword(new String(context.passwords().toKeepKeys()))
+                    .setSubject(options.subject)
+                    .addAllAltNames(options.altNames)
+                    .setProfile(options.issuance.profile)
+                    .setIssuer(options.issuance.issuer)
+                    .setSignatureAlgorithm(signature)
+                    .build();
+            return write(file, context, custody.create(request));
         }
     }
 
@@ -75,31 +67,27 @@ final class CustodyCommands {
             footer = "pqtrust key recover 3fa1c07e5b9d2a64 --wallet carol")
     static final class Recover implements Action {
         @Parameters(paramLabel = "SERIAL", description = "Any of their certificates.")
-        Serial serial;
+        private Serial serial;
 
         @Option(names = "--wallet", paramLabel = "NAME", description = "The new wallet that gets them.")
-        @Nullable
-        String name;
+        private @Nullable String name;
 
-        @Option(
-                names = {"-o", "--out"},
-                paramLabel = "FILE",
-                description = "Or a file that gets them, encrypted, with their chains.")
-        @Nullable
-        Path out;
+        @Mixin
+        private final OutputOption out =
+                OutputOption.optional("Or a file that gets them, encrypted, with their chains.");
 
         @Option(
                 names = "--old-keys",
                 description =
                         "Get them even if they are revoked, expired or replaced, to open what was sealed to them.")
-        boolean old;
+        private boolean old;
 
         @Mixin
-        final NoPasswordOption noPassword = new NoPasswordOption();
+        private final NoPasswordOption noPassword = new NoPasswordOption();
 
         @Override
         public Exit run(Context context) {
-            if ((name == null) == (out == null)) {
+            if ((name != null) == out.isGiven()) {
                 throw Failure.usage("give either --wallet or --out");
             }
             if (name == null && noPassword.given) {
@@ -108,7 +96,7 @@ final class CustodyCommands {
             noPassword.apply(context);
             KeyCustody custody = context.client().custody();
             if (name == null) {
-                OutputFile file = OutputFile.check(requireNonNull(out), context);
+                OutputFile file = out.check(context);
                 char[] password = context.passwords().toRecoverKeys();
                 return write(
                         file,
@@ -120,20 +108,17 @@ final class CustodyCommands {
                     old ? custody.restoreOldKeys(name, serial, password) : custody.restore(name, serial, password);
             EnrolledText.warnIfPlain(wallet, context.output());
             String whose = wallet.identity().certificate().subject() + " into " + wallet.path();
-            context.output()
-                    .result(
-                            Fields.of(
-                                            "identity",
-                                            Fields.of(
-                                                    "serial", wallet.identity().serial()))
-                                    .and("kem", Fields.of("serial", wallet.kem().serial()))
-                                    .and("wallet", wallet.path())
-                                    .and("encrypted", wallet.isEncrypted())
-                                    .and("oldKeys", old),
-                            old
-                                    ? "Wrote the old keys of " + whose + ", to open what was sealed to them"
-                                    : "Recovered " + whose);
-            return Exit.SUCCESS;
+            Fields result = Fields.of(
+                            "identity", Fields.of("serial", wallet.identity().serial()))
+                    .and("kem", Fields.of("serial", wallet.kem().serial()))
+                    .and("wallet", wallet.path())
+                    .and("encrypted", wallet.isEncrypted())
+                    .and("oldKeys", old);
+            return context.result(
+                    result,
+                    old
+                            ? "Wrote the old keys of " + whose + ", to open what was sealed to them"
+                            : "Recovered " + whose);
         }
     }
 
@@ -143,14 +128,13 @@ final class CustodyCommands {
             footer = "pqtrust key destroy 3fa1c07e5b9d2a64")
     static final class Destroy implements Action {
         @Parameters(paramLabel = "SERIAL", description = "Any of their certificates.")
-        Serial serial;
+        private Serial serial;
 
         @Override
         public Exit run(Context context) {
             context.client().custody().destroy(serial);
-            context.output()
-                    .result(Fields.of("serial", serial), "The CA no longer keeps the keys of certificate " + serial);
-            return Exit.SUCCESS;
+            return context.result(
+                    Fields.of("serial", serial), "The CA no longer keeps the keys of certificate " + serial);
         }
     }
 

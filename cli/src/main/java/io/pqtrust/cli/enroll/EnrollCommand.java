@@ -38,48 +38,45 @@ public final class EnrollCommand implements Action {
             paramLabel = "NAME",
             arity = "0..1",
             description = "The new wallet's name. With a code, its CN by default.")
-    @Nullable
-    String name;
+    private @Nullable String name;
 
     @Option(
             names = "--subject",
             paramLabel = "DN",
             description = "Such as 'CN=Alice,O=Bank A'. Needs a registrar's token.")
-    @Nullable
-    Name subject;
+    private @Nullable Name subject;
 
     @Option(
             names = "--code",
             paramLabel = "CODE",
             description = "A registrar's one-time code, in place of a subject and a token.")
-    @Nullable
-    String code;
+    private @Nullable String code;
 
     @Option(
             names = "--custody",
             description =
                     "Have the CA make the keys, and keep them under PQTRUST_KEY_PASSWORD or a typed one. The CA then sees both.")
-    boolean custody;
+    private boolean custody;
 
     @Option(
             names = "--sig",
             paramLabel = "ALG",
             defaultValue = "ML-DSA-65",
             description = "The identity key's algorithm (default ${DEFAULT-VALUE}).")
-    Algorithm signature;
+    private Algorithm signature;
 
     @Option(
             names = "--kem",
             paramLabel = "ALG",
             defaultValue = "ML-KEM-768",
             description = "The KEM key's algorithm (default ${DEFAULT-VALUE}).")
-    Algorithm kem;
+    private Algorithm kem;
 
     @Mixin
-    final IssuanceOptions issuance = new IssuanceOptions();
+    private final IssuanceOptions issuance = new IssuanceOptions();
 
     @Mixin
-    final NoPasswordOption noPassword = new NoPasswordOption();
+    private final NoPasswordOption noPassword = new NoPasswordOption();
 
     @Override
     public Exit run(Context context) {

@@ -3,6 +3,7 @@ package io.pqtrust.cli.enroll;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.LabelledLines;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.client.Enrolled;
@@ -23,18 +24,18 @@ public final class EnrolledText {
         Wallet wallet = enrolled.wallet();
         warnIfPlain(wallet, output);
         enrolled.identity().getWarningsList().forEach(output::warn);
-        output.result(
+        LabelledLines lines = new LabelledLines(verb + " " + enrolled.identity().getSubject())
+                .add("identity", line(enrolled.identity()))
+                .add("kem", line(enrolled.kem()))
+                .add("expires", enrolled.identity().getNotAfter())
+                .add("wallet", wallet.path());
+        return output.result(
                 Fields.of("identity", fields(enrolled.identity()))
                         .and("kem", fields(enrolled.kem()))
                         .and("userId", enrolled.identity().getUserId())
                         .and("wallet", wallet.path())
                         .and("encrypted", wallet.isEncrypted()),
-                verb + " " + enrolled.identity().getSubject(),
-                Text.labelled("identity", line(enrolled.identity())),
-                Text.labelled("kem", line(enrolled.kem())),
-                Text.labelled("expires", Text.of(enrolled.identity().getNotAfter())),
-                Text.labelled("wallet", wallet.path()));
-        return Exit.SUCCESS;
+                lines);
     }
 
     private static Fields fields(Certificate certificate) {
@@ -46,10 +47,7 @@ public final class EnrolledText {
     }
 
     private static String line(Certificate certificate) {
-        return "%s  %s, anchored in block %d"
-                .formatted(
-                        certificate.getSerial(),
-                        certificate.getAlgorithm(),
-                        certificate.getAnchor().getBlock());
+        return certificate.getSerial() + "  " + certificate.getAlgorithm() + ", anchored in block "
+                + certificate.getAnchor().getBlock();
     }
 }

@@ -7,16 +7,17 @@ import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.OutputOption;
 import io.pqtrust.cli.command.WalletKeyOption;
 import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.x509.PrivateKeyFile;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -41,24 +42,20 @@ public final class KeyCommands {
             footer = "pqtrust key export alice --identity -o alice-key.pem")
     static final class Export implements Action {
         @Parameters(paramLabel = "NAME", description = "The wallet.")
-        String name;
+        private String name;
 
         @ArgGroup(multiplicity = "1")
-        WalletKeyOption which;
+        private WalletKeyOption which;
 
         @Option(names = "--no-password", description = "Insecure: write the key unencrypted.")
-        boolean noPassword;
+        private boolean noPassword;
 
-        @Option(
-                names = {"-o", "--out"},
-                required = true,
-                paramLabel = "FILE",
-                description = "Required. Gets the key.")
-        Path out;
+        @Mixin
+        private final OutputOption out = OutputOption.required("Gets the key.");
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(out, context);
+            OutputFile file = out.check(context);
             UnlockedWallet wallet = context.wallets().unlock(name);
             PrivateKey key = which.identity ? wallet.identityKey() : wallet.kemKey();
             Optional<char[]> password = noPassword
@@ -71,14 +68,11 @@ public final class KeyCommands {
                     .collect(Collectors.joining());
             file.writeSecret(pem.getBytes(US_ASCII));
             if (noPassword) {
-                context.output().warn(file + " is not encrypted, so whoever can read it has the key");
+                context.warn(file + " is not encrypted, so whoever can read it has the key");
             }
-            context.output().note("Wrote the " + key + " of " + name + " to " + file);
-            context.output()
-                    .result(Fields.of("file", file)
-                            .and("algorithm", key.algorithm())
-                            .and("encrypted", !noPassword));
-            return Exit.SUCCESS;
+            context.note("Wrote the " + key + " of " + name + " to " + file);
+            return context.result(
+                    Fields.of("file", file).and("algorithm", key.algorithm()).and("encrypted", !noPassword));
         }
     }
 }

@@ -26,7 +26,7 @@ public final class RenewCommands {
             footer = "pqtrust renew alice")
     public static final class Renew implements Action {
         @Parameters(paramLabel = "NAME", description = "The wallet.")
-        String name;
+        private String name;
 
         @Override
         public Exit run(Context context) {
@@ -43,18 +43,16 @@ public final class RenewCommands {
             footer = "pqtrust rekey alice --sig ML-DSA-87 --kem ML-KEM-1024")
     public static final class Rekey implements Action {
         @Parameters(paramLabel = "NAME", description = "The wallet.")
-        String name;
+        private String name;
 
         @Option(names = "--sig", paramLabel = "ALG", description = "The identity key's algorithm (default: as before).")
-        @Nullable
-        Algorithm signature;
+        private @Nullable Algorithm signature;
 
         @Option(names = "--kem", paramLabel = "ALG", description = "The KEM key's algorithm (default: as before).")
-        @Nullable
-        Algorithm kem;
+        private @Nullable Algorithm kem;
 
         @Option(names = "--keep-old", description = "Do not revoke the old certificates as superseded.")
-        boolean keepOld;
+        private boolean keepOld;
 
         @Override
         public Exit run(Context context) {

@@ -28,10 +28,10 @@ public final class WalletCommands {
             footer = "pqtrust wallet password alice")
     static final class Password implements Action {
         @Parameters(paramLabel = "NAME", description = "The wallet.")
-        String name;
+        private String name;
 
         @Mixin
-        final NoPasswordOption noPassword = new NoPasswordOption();
+        private final NoPasswordOption noPassword = new NoPasswordOption();
 
         @Override
         public Exit run(Context context) {
@@ -43,13 +43,11 @@ public final class WalletCommands {
             Wallet wallet = wallets.read(name);
             EnrolledText.warnIfPlain(wallet, context.output());
             if (wallet.isEncrypted()) {
-                context.output().note("Earlier copies of the wallet open as before. If one may have been seen, rekey.");
+                context.note("Earlier copies of the wallet open as before. If one may have been seen, rekey.");
             }
-            context.output()
-                    .result(
-                            Fields.of("wallet", wallet.path()).and("encrypted", wallet.isEncrypted()),
-                            (wallet.isEncrypted() ? "Set" : "Removed") + " the password of " + wallet.path());
-            return Exit.SUCCESS;
+            return context.result(
+                    Fields.of("wallet", wallet.path()).and("encrypted", wallet.isEncrypted()),
+                    (wallet.isEncrypted() ? "Set" : "Removed") + " the password of " + wallet.path());
         }
     }
 }

@@ -28,22 +28,22 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 public final class ExchangeReceiveCommand implements Action {
     @Parameters(paramLabel = "ID", description = "The envelope's id.")
-    EnvelopeId id;
+    private EnvelopeId id;
 
     @Mixin
-    final WalletOption wallet = new WalletOption();
+    private final WalletOption wallet = new WalletOption();
 
     @Mixin
-    final ExpectedSenderOption sender = new ExpectedSenderOption();
+    private final ExpectedSenderOption sender = new ExpectedSenderOption();
 
     @Mixin
-    final KeyOutputOption keyOut = new KeyOutputOption();
+    private final KeyOutputOption keyOut = new KeyOutputOption();
 
     @Option(
             names = "--keep",
             description =
                     "Keep the prekey and confirm nothing, so that the envelope can be opened again. Implied if FILE is a stream.")
-    boolean keep;
+    private boolean keep;
 
     @Override
     public Exit run(Context context) {
@@ -53,7 +53,7 @@ public final class ExchangeReceiveCommand implements Action {
         SharedKey received = receive(session, from, file);
         var report = KeyReport.saving(received, file);
         if (!received.isForwardSecret()) {
-            context.output().warn("the sender had no prekey for some recipient, so this key has no forward secrecy");
+            context.warn("the sender had no prekey for some recipient, so this key has no forward secrecy");
         }
         if (acknowledges(file, context.output())) {
             try {
@@ -64,8 +64,7 @@ public final class ExchangeReceiveCommand implements Action {
                                 + ", but is not acknowledged; the same command will finish that");
             }
         }
-        report.print("from", KeyReport.of(received.peer()), context.output());
-        return Exit.SUCCESS;
+        return report.print("from", KeyReport.of(received.peer()), context.output());
     }
 
     /** Acknowledging leaves the written key as the only copy, and a stream's reader may never store it. */

@@ -23,35 +23,34 @@ import picocli.CommandLine.Option;
         footer = "pqtrust exchange send --from alice --to 'O=Bank B,CN=Bob' --key-out alice.key")
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class ExchangeSendCommand implements Action {
-    @Option(names = "--from", required = true, paramLabel = "NAME", description = "Required. The sender's wallet.")
-    String from;
+    @Option(names = "--from", required = true, paramLabel = "NAME", description = "The sender's wallet.")
+    private String from;
 
     @Mixin
-    final SendKeyOptions terms = new SendKeyOptions();
+    private final SendKeyOptions sending = new SendKeyOptions();
 
     @Mixin
-    final KeyOutputOption keyOut = new KeyOutputOption();
+    private final KeyOutputOption keyOut = new KeyOutputOption();
 
     @Option(
             names = "--lifetime",
             paramLabel = "DURATION",
             description = "How long it can be received, such as 90s, 15m, 12h or 7d (default and most: 30d).")
-    Duration lifetime = SealedEnvelope.MAX_LIFETIME;
+    private Duration lifetime = SealedEnvelope.MAX_LIFETIME;
 
     @Override
     public Exit run(Context context) {
-        SendOptions usual = SendOptions.of(terms.purpose).withLifetime(lifetime);
-        SendOptions options = terms.allowsNoForwardSecrecy() ? usual.allowingNoForwardSecrecy() : usual;
+        SendOptions usual = SendOptions.of(sending.purpose).withLifetime(lifetime);
+        SendOptions options = sending.allowsNoForwardSecrecy() ? usual.allowingNoForwardSecrecy() : usual;
         OutputFile file = OutputFile.check(keyOut.path, context);
         Session sender = WalletOption.open(from, context);
-        List<VerifiedUser> recipients = terms.to.stream()
+        List<VerifiedUser> recipients = sending.to.stream()
                 .map(text -> UserArgument.find(text, context.wallets(), sender.directory()))
                 .toList();
         SharedKey sent = NoForwardSecrecyOption.suggested(() -> sender.send(recipients, options));
         var report = KeyReport.saving(sent, file);
         sent.peersWithoutPrekey()
-                .forEach(peer -> context.output().warn(peer + " has no prekey, so this key has no forward secrecy"));
-        report.print("to", sent.peers().stream().map(KeyReport::of).toList(), context.output());
-        return Exit.SUCCESS;
+                .forEach(peer -> context.warn(peer + " has no prekey, so this key has no forward secrecy"));
+        return report.print("to", sent.peers().stream().map(KeyReport::of).toList(), context.output());
     }
 }

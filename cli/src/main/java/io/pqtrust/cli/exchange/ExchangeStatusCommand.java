@@ -1,6 +1,5 @@
 package io.pqtrust.cli.exchange;
 
-import io.pqtrust.api.FieldText;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.cli.command.Action;
@@ -8,7 +7,7 @@ import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
-import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.LabelledLines;
 import io.pqtrust.cli.command.WalletOption;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.VerifiedUser;
@@ -31,17 +30,16 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class ExchangeStatusCommand implements Action {
     @Parameters(paramLabel = "ID", description = "The envelope's id.")
-    EnvelopeId id;
+    private EnvelopeId id;
 
     @Mixin
-    final WalletOption wallet = new WalletOption();
+    private final WalletOption wallet = new WalletOption();
 
     @Option(
             names = "--key",
             paramLabel = "FILE",
             description = "The envelope's key. Without it, all is the service's word.")
-    @Nullable
-    Path key;
+    private @Nullable Path key;
 
     @Override
     public Exit run(Context context) {
@@ -49,37 +47,33 @@ final class ExchangeStatusCommand implements Action {
         Session session = wallet.session(context);
         Optional<List<VerifiedUser>> confirmed = secret.map(held -> session.confirmedBy(id, held));
         Exchange exchange = session.exchange(id);
-        List<String> lines = new ArrayList<>(List.of(
-                Text.labelled("envelope", id),
-                Text.labelled("from", exchange.getSenderSubject()),
-                Text.labelled("anchor", Text.of(exchange.getAnchor())),
-                Text.labelled("expires", Text.of(exchange.getExpiresAt())),
-                Text.labelled("secrecy", KeyReport.secrecy(exchange.getPrekeyKind()))));
+        LabelledLines lines = new LabelledLines()
+                .add("envelope", id)
+                .add("from", exchange.getSenderSubject())
+                .add("anchor", exchange.getAnchor())
+                .add("expires", exchange.getExpiresAt())
+                .add("secrecy", KeyReport.secrecy(exchange.getPrekeyKind()));
         List<Fields> recipients = new ArrayList<>();
         for (ExchangeRecipient recipient : exchange.getRecipientsList()) {
             recipients.add(Fields.of("serial", recipient.getSerial())
                     .and("subject", recipient.getSubject())
                     .and("acknowledged", recipient.hasConfirmation()));
-            lines.add(Text.labelled(
-                    "to", recipient.getSubject() + (recipient.hasConfirmation() ? ", acknowledged" : ", waiting")));
+            lines.add("to", recipient.getSubject() + (recipient.hasConfirmation() ? ", acknowledged" : ", waiting"));
         }
         Fields result = Fields.of("id", id)
                 .and("anchor", exchange.getAnchor())
                 .and("expiresAt", exchange.getExpiresAt())
                 .and("forwardSecret", exchange.getForwardSecret())
-                .and("prekeyKind", FieldText.of(exchange.getPrekeyKind()))
+                .and("prekeyKind", exchange.getPrekeyKind())
                 .and("recipients", recipients);
         confirmed.ifPresent(users -> {
-            result.and("confirmedBy", users.stream().map(KeyReport::of).toList());
-            users.forEach(user -> lines.add(Text.labelled(
+            result.and("confirmedBy", users, KeyReport::of);
+            users.forEach(user -> lines.add(
                     "confirmed",
                     KeyReport.text(user) + (user.departure().isPresent() ? "," : "")
-                            + " has proved that it holds the key")));
-            if (users.isEmpty()) {
-                lines.add(Text.labelled("confirmed", "by nobody"));
-            }
+                            + " has proved that it holds the key"));
+            lines.addIf(users.isEmpty(), "confirmed", "by nobody");
         });
-        context.output().result(result, lines);
-        return Exit.SUCCESS;
+        return context.result(result, lines);
     }
 }

@@ -1,6 +1,5 @@
 package io.pqtrust.cli.exchange;
 
-import io.pqtrust.api.FieldText;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.kex.v1.Candidate;
 import io.pqtrust.api.kex.v1.EncapsulateRequest;
@@ -9,6 +8,7 @@ import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.LabelledLines;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.cli.command.Text;
@@ -20,8 +20,6 @@ import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.x509.Serial;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -56,11 +54,10 @@ public final class HostedCommands {
             footer = "pqtrust hosted deposit alice")
     static final class DepositKeys implements Action {
         @Parameters(paramLabel = "NAME|SERIAL", description = "The wallet; or with key files, the identity's serial.")
-        String user;
+        private String user;
 
         @ArgGroup(exclusive = false)
-        @Nullable
-        KeyFiles files;
+        private @Nullable KeyFiles files;
 
         static final class KeyFiles {
             @Option(
@@ -68,14 +65,14 @@ public final class HostedCommands {
                     required = true,
                     paramLabel = "FILE",
                     description = "PKCS#8, as it is or under the same password.")
-            Path identity;
+            private Path identity;
 
             @Option(
                     names = "--kem-key",
                     required = true,
                     paramLabel = "FILE",
                     description = "The same for the KEM key.")
-            Path kem;
+            private Path kem;
         }
 
         @Override
@@ -91,13 +88,10 @@ public final class HostedCommands {
                             InputFile.read(given.identity),
                             InputFile.read(given.kem),
                             context.passwords().forHostedKeys(true));
-            context.output().warn(CAVEAT);
-            context.output()
-                    .result(
-                            deposit,
-                            "The keys of " + deposit.getSerial() + " are hosted until "
-                                    + Text.of(deposit.getExpiresAt()));
-            return Exit.SUCCESS;
+            context.warn(CAVEAT);
+            return context.result(
+                    deposit,
+                    "The keys of " + deposit.getSerial() + " are hosted until " + Text.of(deposit.getExpiresAt()));
         }
     }
 
@@ -107,14 +101,14 @@ public final class HostedCommands {
             footer = "pqtrust hosted login 3fa1c07e5b9d2a64 --audience payroll")
     static final class LogIn implements Action {
         @Parameters(paramLabel = "SERIAL|NAME", description = USER)
-        String user;
+        private String user;
 
         @Mixin
-        final LoginOptions terms = new LoginOptions();
+        private final LoginOptions options = new LoginOptions();
 
         @Override
         public Exit run(Context context) {
-            String audience = terms.audience;
+            String audience = options.audience;
             LoginToken token = audience == null
                     ? session(user, context).token()
                     : context.client()
@@ -129,30 +123,27 @@ public final class HostedCommands {
             description = "Have kex-service send a new key, and write it once it is anchored.",
             footer = "pqtrust hosted encapsulate --from 3fa1c07e5b9d2a64 --to 'O=Bank B,CN=Bob' --key-out sent.key")
     static final class Encapsulate implements Action {
-        @Option(names = "--from", required = true, paramLabel = "SERIAL|NAME", description = "Required. " + USER)
-        String from;
+        @Option(names = "--from", required = true, paramLabel = "SERIAL|NAME", description = USER)
+        private String from;
 
         @Mixin
-        final SendKeyOptions terms = new SendKeyOptions();
+        private final SendKeyOptions options = new SendKeyOptions();
 
         @Mixin
-        final KeyOutputOption keyOut = new KeyOutputOption();
+        private final KeyOutputOption keyOut = new KeyOutputOption();
 
         @Override
         public Exit run(Context context) {
             OutputFile file = OutputFile.check(keyOut.path, context);
             var request = EncapsulateRequest.newBuilder()
-                    .setContext(terms.purpose)
-                    .setAllowNoForwardSecrecy(terms.allowsNoForwardSecrecy());
-            terms.to.forEach(who -> request.addTo(UserArgument.identity(who, context.wallets())
+                    .setContext(options.purpose)
+                    .setAllowNoForwardSecrecy(options.allowsNoForwardSecrecy());
+            options.to.forEach(who -> request.addTo(UserArgument.identity(who, context.wallets())
                     .map(CertificateQuery::toString)
                     .orElse(who)));
             HostedSession sender = session(from, context);
-            return deliver(
-                    NoForwardSecrecyOption.suggested(() -> sender.encapsulate(request.build())),
-                    "to",
-                    file,
-                    context.output());
+            HostedSession.Key sent = NoForwardSecrecyOption.suggested(() -> sender.encapsulate(request.build()));
+            return deliver(sent, "to", file, context.output());
         }
     }
 
@@ -165,16 +156,16 @@ public final class HostedCommands {
             })
     static final class Decapsulate implements Action {
         @Parameters(paramLabel = "ID", description = "The envelope's id.")
-        EnvelopeId id;
+        private EnvelopeId id;
 
-        @Option(names = "--as", required = true, paramLabel = "SERIAL|NAME", description = "Required. " + USER)
-        String as;
-
-        @Mixin
-        final ExpectedSenderOption sender = new ExpectedSenderOption();
+        @Option(names = "--as", required = true, paramLabel = "SERIAL|NAME", description = USER)
+        private String as;
 
         @Mixin
-        final KeyOutputOption keyOut = new KeyOutputOption();
+        private final ExpectedSenderOption sender = new ExpectedSenderOption();
+
+        @Mixin
+        private final KeyOutputOption keyOut = new KeyOutputOption();
 
         @Override
         public Exit run(Context context) {
@@ -197,10 +188,10 @@ public final class HostedCommands {
             footer = "pqtrust hosted withdraw 3fa1c07e5b9d2a64")
     static final class Withdraw implements Action {
         @Parameters(paramLabel = "SERIAL|NAME", description = USER)
-        String user;
+        private String user;
 
         @Option(names = "--as-operator", description = "Use the operator's token in place of the password.")
-        boolean operator;
+        private boolean operator;
 
         @Override
         public Exit run(Context context) {
@@ -211,8 +202,7 @@ public final class HostedCommands {
             } else {
                 session(user, context).withdraw();
             }
-            context.output().result(Fields.of("serial", serial), "The hosted keys of " + serial + " are deleted");
-            return Exit.SUCCESS;
+            return context.result(Fields.of("serial", serial), "The hosted keys of " + serial + " are deleted");
         }
     }
 
@@ -233,23 +223,17 @@ public final class HostedCommands {
 
     private static Exit deliver(HostedSession.Key shared, String direction, OutputFile file, Output output) {
         file.writeSecret(shared.key().reveal());
-        List<String> lines = new ArrayList<>(List.of(Text.labelled("envelope", shared.id())));
-        shared.peers().forEach(peer -> lines.add(Text.labelled(direction, describe(peer))));
-        if (!shared.context().isEmpty()) {
-            lines.add(Text.labelled("context", shared.context()));
-        }
-        lines.add(Text.labelled("key", file + (shared.forwardSecret() ? "" : ", not forward secret")));
-        output.result(
+        LabelledLines lines = new LabelledLines().add("envelope", shared.id());
+        shared.peers().forEach(peer -> lines.add(direction, describe(peer)));
+        lines.addIf(!shared.context().isEmpty(), "context", shared.context());
+        lines.add("key", file + (shared.forwardSecret() ? "" : ", not forward secret"));
+        Object peers = direction.equals("to") ? shared.peers() : shared.peers().getFirst();
+        return output.result(
                 Fields.of("id", shared.id())
-                        .and(
-                                direction,
-                                direction.equals("to")
-                                        ? shared.peers()
-                                        : shared.peers().getFirst())
+                        .and(direction, peers)
                         .and("context", shared.context())
                         .and("forwardSecret", shared.forwardSecret())
-                        .and("prekeyKind", FieldText.of(shared.prekeyKind())),
+                        .and("prekeyKind", shared.prekeyKind()),
                 lines);
-        return Exit.SUCCESS;
     }
 }

@@ -10,6 +10,7 @@ import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.Output;
+import io.pqtrust.cli.command.Table;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.cli.command.WalletOption;
 import io.pqtrust.client.InboxWatch;
@@ -29,19 +30,19 @@ final class InboxCommands {
 
     static final class Selection {
         @Mixin
-        final WalletOption wallet = new WalletOption();
+        private final WalletOption wallet = new WalletOption();
 
         @Option(
                 names = "--cursor",
                 paramLabel = "CURSOR",
                 description = "Start after the envelope or the page with this cursor.")
-        String cursor = "";
+        private String cursor = "";
 
         @Option(names = "--waiting", description = "Leave out what has been acknowledged.")
-        boolean waiting;
+        private boolean waiting;
 
         @Option(names = "--limit", paramLabel = "N", description = "Stop after this many envelopes.")
-        int limit = Integer.MAX_VALUE;
+        private int limit = Integer.MAX_VALUE;
 
         Session session(Context context) {
             if (limit < 1) {
@@ -59,7 +60,7 @@ final class InboxCommands {
         private static final int PAGE = 500;
 
         @Mixin
-        Selection selection = new Selection();
+        private Selection selection = new Selection();
 
         @Override
         public Exit run(Context context) {
@@ -76,14 +77,14 @@ final class InboxCommands {
                 cursor = page.getNextCursor();
             } while (!cursor.isEmpty() && inbox.size() < selection.limit);
             Fields result = Fields.of("exchanges", inbox);
-            context.output()
-                    .result(
-                            cursor.isEmpty() ? result : result.and("nextCursor", cursor),
-                            Text.table(
-                                    List.of("ID", "SENT", "STATE", "SENDER"),
-                                    inbox.stream().map(InboxCommands::row).toList()));
+            var table = new Table<>(inbox)
+                    .column("ID", Exchange::getId)
+                    .column("SENT", Exchange::getTime)
+                    .column("STATE", InboxCommands::state)
+                    .column("SENDER", Exchange::getSenderSubject);
+            context.result(cursor.isEmpty() ? result : result.and("nextCursor", cursor), table);
             if (!cursor.isEmpty()) {
-                context.output().note("there are more; go on with --cursor " + cursor);
+                context.note("there are more; go on with --cursor " + cursor);
             }
             return Exit.SUCCESS;
         }
@@ -97,7 +98,7 @@ final class InboxCommands {
         private static final Duration WAIT = Duration.ofHours(1);
 
         @Mixin
-        Selection selection = new Selection();
+        private Selection selection = new Selection();
 
         @Override
         public Exit run(Context context) {
@@ -110,10 +111,7 @@ final class InboxCommands {
                 for (int printed = 0; printed < selection.limit; ) {
                     Optional<Exchange> next = watch.next(WAIT);
                     if (next.isPresent()) {
-                        output.result(
-                                next.get(),
-                                next.get().getCursor() + "  "
-                                        + String.join("  ", row(next.get())).stripTrailing());
+                        output.result(next.get(), line(next.get()));
                         output.requireDelivered();
                         printed++;
                     }
@@ -123,11 +121,18 @@ final class InboxCommands {
         }
     }
 
-    private static List<String> row(Exchange item) {
-        return List.of(
-                item.getId(),
-                Text.of(item.getTime()),
-                item.getAcknowledged() ? "acknowledged" : "waiting",
-                item.getSenderSubject());
+    private static String line(Exchange item) {
+        return String.join(
+                        "  ",
+                        item.getCursor(),
+                        item.getId(),
+                        Text.of(item.getTime()),
+                        state(item),
+                        item.getSenderSubject())
+                .stripTrailing();
+    }
+
+    private static String state(Exchange item) {
+        return item.getAcknowledged() ? "acknowledged" : "waiting";
     }
 }

@@ -1,7 +1,5 @@
 package io.pqtrust.cli.exchange;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pqtrust.api.kex.v1.Introspection;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
@@ -24,29 +22,24 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 public final class IntrospectCommand implements Action {
     @Parameters(paramLabel = "FILE", description = "Holds the user's token, such as /dev/stdin.")
-    Path file;
+    private Path file;
 
-    @Option(
-            names = "--audience",
-            required = true,
-            paramLabel = "APP",
-            description = "Required. The application's name.")
-    String audience;
+    @Option(names = "--audience", required = true, paramLabel = "APP", description = "The application's name.")
+    private String audience;
 
     @Mixin
-    final LookupWalletOption asker = new LookupWalletOption();
+    private final LookupWalletOption asker = new LookupWalletOption();
 
     @Override
     public Exit run(Context context) {
-        // A token is printable ASCII, so this drops line ends, a byte order mark and the zeros of UTF-16.
-        String token = new String(InputFile.read(file), UTF_8).replaceAll("\\P{Graph}", "");
+        // A token is printable ASCII, so this drops line ends and spaces.
+        String token = InputFile.text(file).replaceAll("\\P{Graph}", "");
         Optional<Introspection> answer = asker.directory(context).introspect(token, audience);
-        context.output()
-                .result(
-                        answer.orElseGet(Introspection::getDefaultInstance),
-                        answer.map(user -> "active: " + user.getUsername() + " (" + user.getSerial() + "), until "
-                                        + Text.of(Instant.ofEpochSecond(user.getExp())))
-                                .orElse("not active: the token is unknown, expired, ended or for another audience"));
+        context.result(
+                answer.orElseGet(Introspection::getDefaultInstance),
+                answer.map(user -> "active: " + user.getUsername() + " (" + user.getSerial() + "), until "
+                                + Text.of(Instant.ofEpochSecond(user.getExp())))
+                        .orElse("not active: the token is unknown, expired, ended or for another audience"));
         return answer.isPresent() ? Exit.SUCCESS : Exit.REFUSED;
     }
 }

@@ -1,16 +1,15 @@
 package io.pqtrust.cli.exchange;
 
-import io.pqtrust.api.FieldText;
 import io.pqtrust.api.record.v1.PrekeyKind;
+import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.LabelledLines;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.client.SharedKey;
 import io.pqtrust.client.VerifiedUser;
-import java.util.ArrayList;
-import java.util.List;
 
 /** The output about an exchanged key, once it is in its file. */
 record KeyReport(SharedKey shared, OutputFile file) {
@@ -38,19 +37,15 @@ record KeyReport(SharedKey shared, OutputFile file) {
                         .orElse("");
     }
 
-    void print(String direction, Object peers, Output output) {
-        List<String> lines = new ArrayList<>(List.of(Text.labelled("envelope", shared.id())));
-        shared.peers().forEach(peer -> lines.add(Text.labelled(direction, text(peer))));
-        if (shared.recipientCount() > shared.peers().size()) {
-            lines.add(Text.labelled("group", shared.recipientCount() + " recipients"));
-        }
-        if (!shared.context().isEmpty()) {
-            lines.add(Text.labelled("context", shared.context()));
-        }
-        lines.add(Text.labelled("anchor", Text.of(shared.anchor())));
-        lines.add(Text.labelled("secrecy", secrecy(shared.prekeyKind())));
-        lines.add(Text.labelled("key", file + ", fingerprint " + shared.fingerprint()));
-        output.result(
+    Exit print(String direction, Object peers, Output output) {
+        LabelledLines lines = new LabelledLines().add("envelope", shared.id());
+        shared.peers().forEach(peer -> lines.add(direction, text(peer)));
+        lines.addIf(shared.recipientCount() > shared.peers().size(), "group", shared.recipientCount() + " recipients")
+                .addIf(!shared.context().isEmpty(), "context", shared.context())
+                .add("anchor", shared.anchor())
+                .add("secrecy", secrecy(shared.prekeyKind()))
+                .add("key", file + ", fingerprint " + shared.fingerprint());
+        return output.result(
                 Fields.of("id", shared.id())
                         .and(direction, peers)
                         .and("recipientCount", shared.recipientCount())
@@ -58,7 +53,7 @@ record KeyReport(SharedKey shared, OutputFile file) {
                         .and("time", shared.time())
                         .and("expiresAt", shared.expiresAt())
                         .and("forwardSecret", shared.isForwardSecret())
-                        .and("prekeyKind", FieldText.of(shared.prekeyKind()))
+                        .and("prekeyKind", shared.prekeyKind())
                         .and("fingerprint", shared.fingerprint())
                         .and("anchor", shared.anchor()),
                 lines);

@@ -16,15 +16,15 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 public final class LoginCommand implements Action {
     @Parameters(paramLabel = "NAME", description = "The user's wallet.")
-    String name;
+    private String name;
 
     @Mixin
-    final LoginOptions terms = new LoginOptions();
+    private final LoginOptions options = new LoginOptions();
 
     @Override
     public Exit run(Context context) {
         Session session = WalletOption.open(name, context);
-        String audience = terms.audience;
+        String audience = options.audience;
         return LoginOptions.print(audience == null ? session.login() : session.login(audience), context.output());
     }
 }

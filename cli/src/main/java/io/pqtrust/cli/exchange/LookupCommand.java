@@ -4,19 +4,18 @@ import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
+import io.pqtrust.cli.command.LabelledLines;
 import io.pqtrust.cli.command.LookupWalletOption;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.OutputOption;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.client.Directory;
 import io.pqtrust.client.VerifiedUser;
 import io.pqtrust.pki.x509.Certificate;
-import java.nio.file.Path;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -26,42 +25,36 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 public final class LookupCommand implements Action {
     @Parameters(paramLabel = "SERIAL|NAME", description = "The user: " + UserArgument.MEANING)
-    String who;
+    private String who;
 
     @Mixin
-    final LookupWalletOption asker = new LookupWalletOption();
+    private final LookupWalletOption asker = new LookupWalletOption();
 
-    @Option(
-            names = {"-o", "--out"},
-            paramLabel = "FILE",
-            description = "Gets the KEM and the identity certificate, as PEM.")
-    @Nullable
-    Path out;
+    @Mixin
+    private final OutputOption out = OutputOption.optional("Gets the KEM and the identity certificate, as PEM.");
 
     @Override
     public Exit run(Context context) {
-        Optional<OutputFile> file = OutputFile.checkIfGiven(out, context);
+        Optional<OutputFile> file = out.checkIfGiven(context);
         Directory directory = asker.directory(context);
         // An operator has no organisation to search within, and may search all if the answer is only to be read.
-        boolean anywhere = asker.wallet == null && out == null;
+        boolean anywhere = asker.wallet == null && !out.isGiven();
         VerifiedUser user = UserArgument.byCertificate(who, context.wallets(), directory)
                 .orElseGet(() -> anywhere ? directory.findInAnyOrganisation(who) : directory.find(who));
         file.ifPresent(target -> target.writePublic(
                 user.kem().map(Certificate::pem).orElse("") + user.identity().pem()));
-        context.output()
-                .result(
-                        Fields.of("subject", user.subject())
-                                .and("userId", user.userId())
-                                .and("identity", fields(user.identity()))
-                                .and(
-                                        "kem",
-                                        user.kem().map(LookupCommand::fields).orElse(null)),
-                        Text.labelled("subject", user.subject()),
-                        Text.labelled("user", user.userId()),
-                        Text.labelled("issuer", user.identity().issuer()),
-                        Text.labelled("identity", line(user.identity())),
-                        Text.labelled("kem", user.kem().map(LookupCommand::line).orElse("none")));
-        return Exit.SUCCESS;
+        LabelledLines lines = new LabelledLines()
+                .add("subject", user.subject())
+                .add("user", user.userId())
+                .add("issuer", user.identity().issuer())
+                .add("identity", line(user.identity()))
+                .add("kem", user.kem().map(LookupCommand::line).orElse("none"));
+        return context.result(
+                Fields.of("subject", user.subject())
+                        .and("userId", user.userId())
+                        .and("identity", fields(user.identity()))
+                        .and("kem", user.kem().map(LookupCommand::fields)),
+                lines);
     }
 
     private static Fields fields(Certificate certificate) {

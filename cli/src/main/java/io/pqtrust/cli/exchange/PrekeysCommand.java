@@ -20,27 +20,24 @@ import picocli.CommandLine.Option;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class PrekeysCommand implements Action {
     @Mixin
-    final WalletOption wallet = new WalletOption();
+    private final WalletOption wallet = new WalletOption();
 
     @Option(
             names = "--stock",
             paramLabel = "N",
             description =
                     "How many one-time prekeys to keep from now on: a multiple of 4 up to 256, at first 32. 0 withdraws the fallback prekey too, so senders are refused unless they do without forward secrecy.")
-    @Nullable
-    Integer size;
+    private @Nullable Integer size;
 
     @Override
     public Exit run(Context context) {
         Session session = wallet.session(context);
         PrekeyStock stock = size == null ? session.topUpPrekeys() : session.topUpPrekeys(size);
-        context.output()
-                .result(
-                        Fields.of("available", stock.getAvailableCount())
-                                .and("share", stock.getShare())
-                                .and("fallback", stock.hasFallback()),
-                        wallet.name + " has " + describe(stock));
-        return Exit.SUCCESS;
+        return context.result(
+                Fields.of("available", stock.getAvailableCount())
+                        .and("share", stock.getShare())
+                        .and("fallback", stock.hasFallback()),
+                wallet.name + " has " + describe(stock));
     }
 
     private static String describe(PrekeyStock stock) {

@@ -1,6 +1,5 @@
 package io.pqtrust.cli.exchange;
 
-import io.pqtrust.api.ProblemCode;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
@@ -9,6 +8,7 @@ import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.LookupWalletOption;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.OutputOption;
 import io.pqtrust.cli.command.Progress;
 import io.pqtrust.cli.command.UserArgument;
 import io.pqtrust.cli.command.WalletOption;
@@ -44,27 +44,24 @@ public final class SealCommands {
             footer = "pqtrust seal report.pdf --to 'O=Bank B,CN=Bob' --as alice -o report.p7m")
     public static final class Seal implements Action {
         @Parameters(paramLabel = "FILE", description = "What to seal, such as /dev/stdin.")
-        Path file;
+        private Path file;
 
         @Option(
                 names = "--to",
                 required = true,
                 paramLabel = "SERIAL|NAME",
-                description = "Required, and repeatable. A recipient: " + UserArgument.MEANING)
-        List<String> to;
+                description = "Repeatable. A recipient: " + UserArgument.MEANING)
+        private List<String> to;
 
         @Mixin
-        final LookupWalletOption asker = new LookupWalletOption();
+        private final LookupWalletOption asker = new LookupWalletOption();
 
-        @Option(
-                names = {"-o", "--out"},
-                required = true,
-                paramLabel = "OUT",
-                description = "Required. Gets the sealed file.")
-        Path out;
+        @Mixin
+        private final OutputOption output = OutputOption.required("Gets the sealed file.");
 
         @Override
         public Exit run(Context context) {
+            Path out = output.path();
             long size = check(file, out, context);
             Directory directory = asker.directory(context);
             List<VerifiedUser> recipients = to.stream()
@@ -75,12 +72,9 @@ public final class SealCommands {
             } catch (IOException e) {
                 throw failed("seal", file, out, e);
             }
-            recipients.forEach(user -> context.output().note("Sealed " + out + " for " + user));
-            context.output().note(CAVEAT);
-            context.output()
-                    .result(Fields.of("file", out)
-                            .and("to", recipients.stream().map(KeyReport::of).toList()));
-            return Exit.SUCCESS;
+            recipients.forEach(user -> context.note("Sealed " + out + " for " + user));
+            context.note(CAVEAT);
+            return context.result(Fields.of("file", out).and("to", recipients, KeyReport::of));
         }
     }
 
@@ -90,20 +84,18 @@ public final class SealCommands {
             footer = "pqtrust open report.p7m --as bob -o report.pdf")
     public static final class Open implements Action {
         @Parameters(paramLabel = "FILE", description = "CMS AuthEnvelopedData, in DER, BER, PEM or S/MIME.")
-        Path file;
+        private Path file;
 
         @Mixin
-        final WalletOption wallet = new WalletOption();
+        private final WalletOption wallet = new WalletOption();
 
-        @Option(
-                names = {"-o", "--out"},
-                required = true,
-                paramLabel = "OUT",
-                description = "Required. Gets the content, once all of it has been authenticated.")
-        Path out;
+        @Mixin
+        private final OutputOption output =
+                OutputOption.required("Gets the content, once all of it has been authenticated.");
 
         @Override
         public Exit run(Context context) {
+            Path out = output.path();
             long size = check(file, out, context);
             UnlockedWallet recipient = context.wallets().unlock(wallet.name);
             try (Progress progress = Progress.of(context.output(), "Opening", size)) {
@@ -111,12 +103,10 @@ public final class SealCommands {
             } catch (IOException e) {
                 throw failed("open", file, out, e);
             } catch (RefusedException e) {
-                Exit exit = e.is(ProblemCode.WRONG_KIND_OF_FILE) ? Exit.USAGE : Exit.REFUSED;
-                throw new Failure(exit, e.code(), file + ": " + e.getMessage(), e).noting("nothing was written");
+                throw Failure.ofFile(file, e).noting("nothing was written");
             }
-            context.output().note("Opened " + file + " into " + out + ". It does not show who sealed it.");
-            context.output().result(Fields.of("file", out));
-            return Exit.SUCCESS;
+            context.note("Opened " + file + " into " + out + ". It does not show who sealed it.");
+            return context.result(Fields.of("file", out));
         }
     }
 

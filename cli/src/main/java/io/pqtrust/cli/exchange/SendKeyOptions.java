@@ -13,7 +13,7 @@ final class SendKeyOptions {
             names = "--to",
             required = true,
             paramLabel = "SERIAL|NAME",
-            description = "Required, and repeated for a group. A recipient: " + UserArgument.MEANING)
+            description = "Repeated for a group. A recipient: " + UserArgument.MEANING)
     List<String> to;
 
     @Option(

@@ -5,7 +5,7 @@ import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
-import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.Table;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.pki.AlgorithmEntries;
@@ -22,14 +22,13 @@ import picocli.CommandLine.Parameters;
         footer = {"pqtrust algorithms", "pqtrust algorithms ML-DSA-65 ML-KEM-768 --issuer default"})
 public final class AlgorithmsCommand implements Action {
     @Parameters(paramLabel = "ALG", description = "Only these, by name or alias.")
-    List<Algorithm> only = List.of();
+    private List<Algorithm> only = List.of();
 
     @Option(
             names = "--issuer",
             paramLabel = "ISSUER",
             description = "Ask the CA which of them this issuer would certify.")
-    @Nullable
-    String issuer;
+    private @Nullable String issuer;
 
     @Override
     public Exit run(Context context) {
@@ -40,30 +39,28 @@ public final class AlgorithmsCommand implements Action {
                 : context.client().issuers().algorithms(issuer).getAlgorithmsList().stream();
         List<AlgorithmEntry> entries = all.filter(entry -> wanted.isEmpty() || wanted.contains(entry.getName()))
                 .toList();
-        List<String> heading = List.of(
-                "NAME", "KIND", "STATUS", "LEVEL", "KEY", "OUTPUT", "OID", issuer == null ? "ALIASES" : "ISSUABLE");
-        context.output()
-                .result(
-                        Fields.of("algorithms", entries),
-                        Text.table(
-                                heading,
-                                entries.stream().map(AlgorithmsCommand::row).toList()));
-        context.output().note("KEY is a public key's size in bytes, and OUTPUT that of a signature or a ciphertext.");
+        var table = new Table<>(entries)
+                .column("NAME", AlgorithmEntry::getName)
+                .column("KIND", AlgorithmEntry::getKind)
+                .column("STATUS", AlgorithmEntry::getStatus)
+                .column("LEVEL", entry -> entry.getLevel() == 0 ? "-" : entry.getLevel())
+                .column("KEY", AlgorithmEntry::getPublicKeyBytes)
+                .column(
+                        "OUTPUT",
+                        entry -> entry.hasSignatureBytes() ? entry.getSignatureBytes() : entry.getCiphertextBytes())
+                .column("OID", AlgorithmEntry::getOid)
+                .column(issuer == null ? "ALIASES" : "ISSUABLE", AlgorithmsCommand::remark);
+        context.result(Fields.of("algorithms", entries), table);
+        context.note("KEY is a public key's size in bytes, and OUTPUT that of a signature or a ciphertext.");
         return Exit.SUCCESS;
     }
 
-    private static List<String> row(AlgorithmEntry entry) {
-        String issuable = entry.getIssuable().getValid()
+    private static String remark(AlgorithmEntry entry) {
+        if (!entry.hasIssuable()) {
+            return String.join(", ", entry.getAliasesList());
+        }
+        return entry.getIssuable().getValid()
                 ? "yes"
                 : "no: " + entry.getIssuable().getReason();
-        return List.of(
-                entry.getName(),
-                entry.getKind(),
-                entry.getStatus(),
-                entry.getLevel() == 0 ? "-" : Integer.toString(entry.getLevel()),
-                Integer.toString(entry.getPublicKeyBytes()),
-                Integer.toString(entry.hasSignatureBytes() ? entry.getSignatureBytes() : entry.getCiphertextBytes()),
-                entry.getOid(),
-                entry.hasIssuable() ? issuable : String.join(", ", entry.getAliasesList()));
     }
 }

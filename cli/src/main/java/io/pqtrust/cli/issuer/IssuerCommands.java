@@ -9,14 +9,14 @@ import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.OutputFile;
-import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.OutputOption;
+import io.pqtrust.cli.command.Table;
+import io.pqtrust.client.ca.Issuers;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.pki.trust.AlgorithmRules;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.StreamSupport;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -48,34 +48,32 @@ public final class IssuerCommands {
             })
     static final class Create implements Action {
         @Parameters(paramLabel = "NAME", description = "Lower-case letters, digits and dashes.")
-        String name;
+        private String name;
 
         @Mixin
-        final IssuerKeyOptions key = new IssuerKeyOptions();
+        private final IssuerKeyOptions key = new IssuerKeyOptions();
 
         @Option(names = "--root", description = "Make it self-signed. Nothing anchors until the trust list names it.")
-        boolean root;
+        private boolean root;
 
         @Mixin
-        Rules rules = new Rules();
+        private Rules rules = new Rules();
 
         @Override
         public Exit run(Context context) {
 
             Optional<OutputFile> csr = key.requestFile(context);
-            IssuerDetails issuer = context.client()
-                    .issuers()
-                    .create(CreateIssuerRequest.newBuilder()
-                            .setName(name)
-                            .setAlgorithm(key.algorithm())
-                            .setSubject(key.subject)
-                            .setParent(key.parent)
-                            .setRoot(root)
-                            .setExternal(csr.isPresent())
-                            .setValidity(key.validity)
-                            .setPolicy(rules.applyTo(IssuerPolicy.getDefaultInstance()))
-                            .build());
-            return IssuerText.showNewKey(issuer, csr, context);
+            var request = CreateIssuerRequest.newBuilder()
+                    .setName(name)
+                    .setAlgorithm(key.algorithm())
+                    .setSubject(key.subject)
+                    .setParent(key.parent)
+                    .setRoot(root)
+                    .setExternal(csr.isPresent())
+                    .setValidity(key.validity)
+                    .setPolicy(rules.applyTo(IssuerPolicy.getDefaultInstance()))
+                    .build();
+            return IssuerText.showNewKey(context.client().issuers().create(request), csr, context);
         }
     }
 
@@ -85,18 +83,15 @@ public final class IssuerCommands {
             footer = "pqtrust issuer show root -o root.pem")
     static final class Show implements Action {
         @Parameters(paramLabel = "NAME", description = "The issuer.")
-        String name;
+        private String name;
 
-        @Option(
-                names = {"-o", "--out"},
-                paramLabel = "FILE",
-                description = "Gets its chain as PEM, or the request of a key that waits for one.")
-        @Nullable
-        Path out;
+        @Mixin
+        final OutputOption out =
+                OutputOption.optional("Gets its chain as PEM, or the request of a key that waits for one.");
 
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> file = OutputFile.checkIfGiven(out, context);
+            Optional<OutputFile> file = out.checkIfGiven(context);
             IssuerDetails issuer = context.client().issuers().get(name);
             file.ifPresent(chain -> chain.writePublic(
                     issuer.hasCsr() ? issuer.getCsr() : issuer.getCertificate().getPem()));
@@ -111,22 +106,18 @@ public final class IssuerCommands {
             List<IssuerDetails> issuers = StreamSupport.stream(
                             context.client().issuers().list().spliterator(), false)
                     .toList();
-            List<List<String>> rows = issuers.stream()
-                    .map(issuer -> List.of(
-                            issuer.getName(),
-                            IssuerText.parent(issuer),
-                            issuer.getCertificate().getAlgorithm(),
-                            IssuerText.status(issuer),
-                            issuer.hasCertificate()
-                                    ? Text.of(issuer.getCertificate().getNotAfter())
-                                    : "",
-                            IssuerText.describe(issuer.getPolicy())))
-                    .toList();
-            context.output()
-                    .result(
-                            Fields.of("issuers", issuers),
-                            Text.table(List.of("NAME", "PARENT", "ALGORITHM", "STATUS", "EXPIRES", "CERTIFIES"), rows));
-            return Exit.SUCCESS;
+            var table = new Table<>(issuers)
+                    .column("NAME", IssuerDetails::getName)
+                    .column("PARENT", IssuerText::parent)
+                    .column("ALGORITHM", issuer -> issuer.getCertificate().getAlgorithm())
+                    .column("STATUS", IssuerText::status)
+                    .column(
+                            "EXPIRES",
+                            issuer -> issuer.hasCertificate()
+                                    ? issuer.getCertificate().getNotAfter()
+                                    : "")
+                    .column("CERTIFIES", issuer -> IssuerText.describe(issuer.getPolicy()));
+            return context.result(Fields.of("issuers", issuers), table);
         }
     }
 
@@ -136,29 +127,20 @@ public final class IssuerCommands {
             footer = "pqtrust issuer policy default --minimum-level 3")
     static final class SetPolicy implements Action {
         @Parameters(paramLabel = "NAME", description = "The issuer.")
-        String name;
+        private String name;
 
         @Option(names = "--any-algorithm", description = "Drop the list that --allow set.")
-        boolean any;
+        private boolean any;
 
         @Mixin
-        Rules rules = new Rules();
+        private Rules rules = new Rules();
 
         @Override
         public Exit run(Context context) {
-            IssuerPolicy policy = context.client().issuers().get(name).getPolicy();
-            return IssuerText.show(
-                    context,
-                    context.client()
-                            .issuers()
-                            .setPolicy(
-                                    name,
-                                    rules.applyTo(
-                                            any
-                                                    ? policy.toBuilder()
-                                                            .clearAlgorithms()
-                                                            .build()
-                                                    : policy)));
+            Issuers issuers = context.client().issuers();
+            IssuerPolicy policy = issuers.get(name).getPolicy();
+            IssuerPolicy kept = any ? policy.toBuilder().clearAlgorithms().build() : policy;
+            return IssuerText.show(context, issuers.setPolicy(name, rules.applyTo(kept)));
         }
     }
 
@@ -168,10 +150,10 @@ public final class IssuerCommands {
                 split = ",",
                 paramLabel = "ALG",
                 description = "Certify only keys of these algorithms.")
-        List<Algorithm> only = List.of();
+        private List<Algorithm> only = List.of();
 
         @Mixin
-        PolicyOptions general = new PolicyOptions();
+        private PolicyOptions general = new PolicyOptions();
 
         IssuerPolicy applyTo(IssuerPolicy policy) {
             Policy changed = general.applyTo(AlgorithmRules.general(policy));

@@ -9,6 +9,7 @@ import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import io.pqtrust.cli.command.OutputFile;
+import io.pqtrust.cli.command.OutputOption;
 import io.pqtrust.client.ca.Issuers;
 import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.x509.Certificate;
@@ -35,14 +36,14 @@ final class IssuerKeyCommands {
             footer = "pqtrust issuer import issuing issuing.pem root.pem")
     static final class Import implements Action {
         @Parameters(index = "0", paramLabel = "NAME", description = "The issuer.")
-        String name;
+        private String name;
 
         @Parameters(
                 index = "1..*",
                 arity = "1..*",
                 paramLabel = "FILE",
                 description = "Its certificate and that one's issuers up to the root, in any order.")
-        List<Path> files;
+        private List<Path> files;
 
         @Override
         public Exit run(Context context) {
@@ -60,13 +61,13 @@ final class IssuerKeyCommands {
             footer = "pqtrust issuer rollover default --algorithm ML-DSA-87")
     static final class RollOver implements Action {
         @Parameters(paramLabel = "NAME", description = "The issuer.")
-        String name;
+        private String name;
 
         @Mixin
-        final IssuerKeyOptions key = new IssuerKeyOptions();
+        private final IssuerKeyOptions key = new IssuerKeyOptions();
 
         @Option(names = "--replace-waiting", description = "Give up a key that still waits for an outside CA.")
-        boolean replaceWaiting;
+        private boolean replaceWaiting;
 
         @Override
         public Exit run(Context context) {
@@ -90,7 +91,7 @@ final class IssuerKeyCommands {
             footer = "pqtrust issuer retire devices")
     static final class Retire implements Action {
         @Parameters(paramLabel = "NAME", description = "The issuer.")
-        String name;
+        private String name;
 
         @Override
         public Exit run(Context context) {
@@ -104,30 +105,19 @@ final class IssuerKeyCommands {
             footer = "pqtrust issuer cross root -o cross.pem")
     static final class Cross implements Action {
         @Parameters(paramLabel = "NAME", description = "The root.")
-        String name;
+        private String name;
 
-        @Option(
-                names = {"-o", "--out"},
-                required = true,
-                paramLabel = "FILE",
-                description = "Required. Gets them as PEM.")
-        Path out;
+        @Mixin
+        private final OutputOption out = OutputOption.required("Gets them as PEM.");
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(out, context);
+            OutputFile file = out.check(context);
             List<Certificate> cross = context.client().issuers().crossCertificates(name);
             file.writePublic(Pem.encode(cross));
-            context.output()
-                    .result(
-                            Fields.of(
-                                            "serials",
-                                            cross.stream()
-                                                    .map(Certificate::serial)
-                                                    .toList())
-                                    .and("file", file),
-                            "Wrote " + cross.size() + " cross-certificates to " + file);
-            return Exit.SUCCESS;
+            return context.result(
+                    Fields.of("serials", cross, Certificate::serial).and("file", file),
+                    "Wrote " + cross.size() + " cross-certificates to " + file);
         }
     }
 
@@ -137,41 +127,30 @@ final class IssuerKeyCommands {
             footer = "pqtrust issuer crl default -o default.crl")
     static final class Crl implements Action {
         @Parameters(paramLabel = "NAME", description = "The issuer.")
-        String name;
+        private String name;
 
         @Option(names = "--generation", paramLabel = "N", description = "That of an earlier key, counted from 1.")
-        @Nullable
-        Integer generation;
+        private @Nullable Integer generation;
 
         @Option(names = "--der", description = "Write DER, not PEM.")
-        boolean der;
+        private boolean der;
 
-        @Option(
-                names = {"-o", "--out"},
-                required = true,
-                paramLabel = "FILE",
-                description = "Required. Gets the CRL.")
-        Path out;
+        @Mixin
+        private final OutputOption out = OutputOption.required("Gets the CRL.");
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(out, context);
+            OutputFile file = out.check(context);
             Issuers issuers = context.client().issuers();
             byte[] crl = generation == null ? issuers.crl(name) : issuers.crl(name, generation);
             RevocationList list = RevocationList.decode(crl);
             file.writePublic(der ? crl : Pem.encode("X509 CRL", crl).getBytes(US_ASCII));
-            context.output()
-                    .result(
-                            Fields.of(
-                                            "number",
-                                            list.number()
-                                                    .map(BigInteger::toString)
-                                                    .orElse(null))
-                                    .and("entries", list.size())
-                                    .and("file", file),
-                            "Wrote CRL " + list.number().orElse(BigInteger.ZERO) + " of " + list.issuer() + ", with "
-                                    + list.size() + " entries, to " + file);
-            return Exit.SUCCESS;
+            return context.result(
+                    Fields.of("number", list.number().map(BigInteger::toString))
+                            .and("entries", list.size())
+                            .and("file", file),
+                    "Wrote CRL " + list.number().orElse(BigInteger.ZERO) + " of " + list.issuer() + ", with "
+                            + list.size() + " entries, to " + file);
         }
     }
 }

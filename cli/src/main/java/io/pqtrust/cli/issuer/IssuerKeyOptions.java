@@ -47,6 +47,6 @@ final class IssuerKeyOptions {
     }
 
     Optional<OutputFile> requestFile(Context context) {
-        return OutputFile.checkIfGiven(external, context);
+        return Optional.ofNullable(external).map(file -> OutputFile.check(file, context));
     }
 }

@@ -8,13 +8,12 @@ import io.pqtrust.api.ca.v1.IssuerState;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
+import io.pqtrust.cli.command.LabelledLines;
 import io.pqtrust.cli.command.OutputFile;
 import io.pqtrust.cli.command.Text;
 import io.pqtrust.client.NotAnchoredException;
 import io.pqtrust.pki.trust.AlgorithmRules;
 import io.pqtrust.pki.x509.Serial;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 
 /** An issuer as the CA describes it. */
@@ -26,20 +25,18 @@ final class IssuerText {
         String name = issuer.getName();
         if (issuer.hasCsr()) {
             csr.ifPresent(file -> file.writePublic(issuer.getCsr()));
-            context.output()
-                    .note("Have the request"
-                            + csr.map(file -> " in " + file).orElse(" from `pqtrust issuer show " + name + " -o FILE`")
-                            + " signed as a CA, then run `pqtrust issuer import " + name + " CHAIN`.");
+            context.note("Have the request"
+                    + csr.map(file -> " in " + file).orElse(" from `pqtrust issuer show " + name + " -o FILE`")
+                    + " signed as a CA, then run `pqtrust issuer import " + name + " CHAIN`.");
             return show(context, issuer);
         }
         if (!issuer.getRootListed()) {
-            context.output()
-                    .note(
-                            "Nothing of it anchors until the trust list names its root. Write its chain with `pqtrust issuer show "
-                                    + name
-                                    + " -o FILE`, and add the root with `pqtrust trust change --add-root FILE"
-                                    // Without it the issuer anchors, but its users cannot log in.
-                                    + (issuer.getExternal() ? " --offline" : "") + "`.");
+            context.note(
+                    "Nothing of it anchors until the trust list names its root. Write its chain with `pqtrust issuer show "
+                            + name
+                            + " -o FILE`, and add the root with `pqtrust trust change --add-root FILE"
+                            // Without it the issuer anchors, but its users cannot log in.
+                            + (issuer.getExternal() ? " --offline" : "") + "`.");
             return show(context, issuer);
         }
         try {
@@ -53,30 +50,26 @@ final class IssuerText {
     }
 
     static Exit show(Context context, IssuerDetails issuer) {
-        List<String> lines = new ArrayList<>(
-                List.of(Text.labelled("issuer", issuer.getName()), Text.labelled("status", status(issuer))));
+        LabelledLines lines =
+                new LabelledLines().add("issuer", issuer.getName()).add("status", status(issuer));
         if (issuer.hasCertificate()) {
             Certificate certificate = issuer.getCertificate();
-            certificate.getWarningsList().forEach(context.output()::warn);
-            lines.addAll(List.of(
-                    Text.labelled("subject", certificate.getSubject()),
-                    Text.labelled("serial", certificate.getSerial()),
-                    Text.labelled("algorithm", certificate.getAlgorithm()),
-                    Text.labelled("signed by", parent(issuer)),
-                    Text.labelled("expires", Text.of(certificate.getNotAfter())),
-                    Text.labelled("anchor", Text.of(certificate.getAnchor()))));
+            certificate.getWarningsList().forEach(context::warn);
+            lines.add("subject", certificate.getSubject())
+                    .add("serial", certificate.getSerial())
+                    .add("algorithm", certificate.getAlgorithm())
+                    .add("signed by", parent(issuer))
+                    .add("expires", certificate.getNotAfter())
+                    .add("anchor", certificate.getAnchor());
         }
         issuer.getEarlierList()
-                .forEach(key -> lines.add(Text.labelled(
+                .forEach(key -> lines.add(
                         "earlier key",
                         key.getSerial() + ", " + FieldText.of(key.getStatus()) + " until "
-                                + Text.of(key.getNotAfter()))));
-        if (issuer.hasCsr()) {
-            lines.add(Text.labelled("next key", "waits for its certificate"));
-        }
-        lines.add(Text.labelled("certifies", describe(issuer.getPolicy())));
-        context.output().result(issuer, lines);
-        return Exit.SUCCESS;
+                                + Text.of(key.getNotAfter())));
+        lines.addIf(issuer.hasCsr(), "next key", "waits for its certificate");
+        lines.add("certifies", describe(issuer.getPolicy()));
+        return context.result(issuer, lines);
     }
 
     static String parent(IssuerDetails issuer) {

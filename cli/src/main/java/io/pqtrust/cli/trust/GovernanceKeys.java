@@ -21,12 +21,9 @@ final class GovernanceKeys {
     }
 
     List<PrivateKey> givenOrUsual(Context context) {
-        return read(
-                files.isEmpty()
-                        ? context.setting("PQTRUST_GOVERNANCE_KEY").map(Path::of).stream()
-                                .toList()
-                        : files,
-                context);
+        List<Path> usual =
+                context.setting("PQTRUST_GOVERNANCE_KEY").map(Path::of).stream().toList();
+        return read(files.isEmpty() ? usual : files, context);
     }
 
     private static List<PrivateKey> read(List<Path> files, Context context) {

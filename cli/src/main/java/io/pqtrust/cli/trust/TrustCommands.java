@@ -9,8 +9,9 @@ import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.InputFile;
+import io.pqtrust.cli.command.LabelledLines;
 import io.pqtrust.cli.command.OutputFile;
-import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.OutputOption;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.TrustListDraft;
@@ -21,7 +22,6 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -44,19 +44,14 @@ public final class TrustCommands {
             footer = {"pqtrust trust show", "pqtrust trust show change.pem"})
     static final class Show implements Action {
         @Parameters(paramLabel = "FILE", arity = "0..1", description = "A trust list, fully signed or not.")
-        @Nullable
-        Path file;
+        private @Nullable Path file;
 
-        @Option(
-                names = {"-o", "--out"},
-                paramLabel = "FILE",
-                description = "Gets the file that members pin.")
-        @Nullable
-        Path out;
+        @Mixin
+        private final OutputOption out = OutputOption.optional("Gets the file that members pin.");
 
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> copy = OutputFile.checkIfGiven(out, context);
+            Optional<OutputFile> copy = out.checkIfGiven(context);
             TrustListDraft list = file == null
                     ? TrustListDraft.of(context.client()
                             .governance()
@@ -76,24 +71,20 @@ public final class TrustCommands {
             })
     static final class Init implements Action {
         @Parameters(paramLabel = "CONSORTIUM", description = "Its id, as the CA's PQTRUST_CONSORTIUM has it.")
-        String consortium;
+        private String consortium;
 
         @Mixin
-        TrustEdits edits = new TrustEdits();
+        private TrustEdits edits = new TrustEdits();
 
         @Mixin
-        GovernanceKeys keys = new GovernanceKeys();
+        private GovernanceKeys keys = new GovernanceKeys();
 
-        @Option(
-                names = {"-o", "--out"},
-                required = true,
-                paramLabel = "FILE",
-                description = "Required. Gets the list.")
-        Path out;
+        @Mixin
+        private final OutputOption out = OutputOption.required("Gets the list.");
 
         @Override
         public Exit run(Context context) {
-            OutputFile file = OutputFile.check(out, context);
+            OutputFile file = out.check(context);
             List<PrivateKey> signers = keys.given(context);
             TrustList.Builder first = TrustList.newBuilder()
                     .setConsortium(consortium)
@@ -114,35 +105,29 @@ public final class TrustCommands {
             })
     static final class Change implements Action {
         @Mixin
-        TrustEdits edits = new TrustEdits();
+        private TrustEdits edits = new TrustEdits();
 
         @Mixin
-        GovernanceKeys keys = new GovernanceKeys();
+        private GovernanceKeys keys = new GovernanceKeys();
 
-        @Option(
-                names = {"-o", "--out"},
-                paramLabel = "FILE",
-                description = "Write the change here, and do not submit it.")
-        @Nullable
-        Path out;
+        @Mixin
+        private final OutputOption out = OutputOption.optional("Write the change here, and do not submit it.");
 
         @Override
         public Exit run(Context context) {
-            Optional<OutputFile> file = OutputFile.checkIfGiven(out, context);
-            List<Consortium> history = context.client()
-                    .governance()
-                    .history(
-                            pinned(context)
-                                    .orElseThrow(
-                                            () -> Failure.usage(
-                                                    "a change starts from the trust list that you pinned; give it with --trust, or set PQTRUST_TRUST_LIST")));
+            Optional<OutputFile> file = out.checkIfGiven(context);
+            List<Consortium> pinned = pinned(context)
+                    .orElseThrow(
+                            () -> Failure.usage(
+                                    "a change starts from the trust list that you pinned; give it with --trust, or set PQTRUST_TRUST_LIST"));
+            List<Consortium> history = context.client().governance().history(pinned);
             TrustList current = history.getLast().list();
             TrustListDraft next = edits.draft(history, current, context.passwords());
             if (next.content().list().toBuilder()
                     .setSequence(current.getSequence())
                     .build()
                     .equals(current)) {
-                context.output().note("The trust list already says so; nothing was changed.");
+                context.note("The trust list already says so; nothing was changed.");
                 return print(context, TrustListDraft.of(history));
             }
             TrustListDraft draft = signed(next, keys.givenOrUsual(context));
@@ -156,10 +141,10 @@ public final class TrustCommands {
             footer = "pqtrust trust sign change.pem --key governance.key")
     static final class Sign implements Action {
         @Parameters(paramLabel = "FILE", description = "Is rewritten with the signature.")
-        Path file;
+        private Path file;
 
         @Mixin
-        GovernanceKeys keys = new GovernanceKeys();
+        private GovernanceKeys keys = new GovernanceKeys();
 
         @Override
         public Exit run(Context context) {
@@ -178,7 +163,7 @@ public final class TrustCommands {
             footer = "pqtrust trust submit change.pem")
     static final class Submit implements Action {
         @Parameters(paramLabel = "FILE", description = "The trust list.")
-        Path file;
+        private Path file;
 
         @Override
         public Exit run(Context context) {
@@ -212,8 +197,7 @@ public final class TrustCommands {
                     Exit.REFUSED,
                     ProblemCode.BAD_SIGNATURE.text(),
                     "the list lacks " + draft.missingSignatures()
-                            + " of its governance signatures; give --key, or write the change with -o and pass it around for `pqtrust trust sign`",
-                    null);
+                            + " of its governance signatures; give --key, or write the change with -o and pass it around for `pqtrust trust sign`");
         }
         context.client().governance().submit(draft);
         return print(context, draft);
@@ -221,15 +205,14 @@ public final class TrustCommands {
 
     private static Exit save(Context context, OutputFile file, TrustListDraft draft) {
         file.writePublic(draft.file());
-        context.output().note("Wrote " + file);
+        context.note("Wrote " + file);
         return print(context, draft);
     }
 
     private static Exit print(Context context, TrustListDraft list) {
         int missing = list.missingSignatures();
-        List<String> lines = TrustListText.lines(list.content());
-        lines.add(Text.labelled("signatures", missing == 0 ? "complete" : missing + " missing"));
-        context.output().result(TrustListText.fields(list.content()).and("missingSignatures", missing), lines);
-        return Exit.SUCCESS;
+        LabelledLines lines = TrustListText.lines(list.content());
+        lines.add("signatures", missing == 0 ? "complete" : missing + " missing");
+        return context.result(TrustListText.fields(list.content()).and("missingSignatures", missing), lines);
     }
 }

@@ -1,13 +1,12 @@
 package io.pqtrust.cli.trust;
 
 import io.pqtrust.cli.command.Fields;
-import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.LabelledLines;
 import io.pqtrust.cli.issuer.PolicyOptions;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.Trust;
 import io.pqtrust.pki.x509.NamePatterns;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -21,9 +20,7 @@ final class TrustListText {
                         .and("sha256", Sha256.hex(root.certificate().der()))
                         .and("organisation", root.organisation())
                         .and("names", root.names())
-                        .and(
-                                "addresses",
-                                root.addresses().map(NamePatterns::texts).orElse(null))
+                        .and("addresses", root.addresses().map(NamePatterns::texts))
                         .and("offline", root.offline()))
                 .toList();
         return Fields.of("consortium", list.id())
@@ -35,23 +32,21 @@ final class TrustListText {
                 .and("threshold", list.list().getThreshold());
     }
 
-    static List<String> lines(Consortium list) {
-        List<String> lines = new ArrayList<>(List.of(
-                "Trust list " + list.sequence() + " of " + list.id(),
-                Text.labelled("admits", PolicyOptions.describe(list.list().getPolicy()))));
+    static LabelledLines lines(Consortium list) {
+        LabelledLines lines = new LabelledLines("Trust list " + list.sequence() + " of " + list.id())
+                .add("admits", PolicyOptions.describe(list.list().getPolicy()));
         for (Trust.Root root : list.trust().roots()) {
-            lines.add(Text.labelled("root", root.certificate().subject() + (root.offline() ? " (offline)" : "")));
-            lines.add(
-                    Text.labelled("", "SHA-256 " + Sha256.hex(root.certificate().der())));
-            lines.add(Text.labelled(
-                    "",
-                    "run by " + root.organisation() + ", for "
-                            + (root.names().isEmpty() ? "every name" : root.names())));
-            lines.add(Text.labelled("", "and for " + addresses(root)));
+            lines.add("root", root.certificate().subject() + (root.offline() ? " (offline)" : ""))
+                    .add("", "SHA-256 " + Sha256.hex(root.certificate().der()))
+                    .add(
+                            "",
+                            "run by " + root.organisation() + ", for "
+                                    + (root.names().isEmpty() ? "every name" : root.names()))
+                    .add("", "and for " + addresses(root));
         }
-        revokedKeys(list).forEach(hash -> lines.add(Text.labelled("revoked CA", "key SHA-256 " + hash)));
-        lines.add(Text.labelled("governed by", list.list().getThreshold() + " of these keys"));
-        keyHashes(list).forEach(hash -> lines.add(Text.labelled("", "SHA-256 " + hash)));
+        revokedKeys(list).forEach(hash -> lines.add("revoked CA", "key SHA-256 " + hash));
+        lines.add("governed by", list.list().getThreshold() + " of these keys");
+        keyHashes(list).forEach(hash -> lines.add("", "SHA-256 " + hash));
         return lines;
     }
 

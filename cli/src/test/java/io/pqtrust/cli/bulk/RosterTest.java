@@ -39,7 +39,7 @@ class RosterTest {
                 ("\ufeff" + text).getBytes(UTF_8),
                 ("\ufeff" + text).getBytes(StandardCharsets.UTF_16LE),
                 text.getBytes(Charset.forName("windows-1252")))) {
-            Roster roster = Roster.parse(InputFile.text(Files.write(dir.resolve("sheet.csv"), saved)));
+            Roster roster = parse(InputFile.text(Files.write(dir.resolve("sheet.csv"), saved)));
 
             assertThat(roster.rows()).map(row -> row.subject().toString()).isEqualTo(SUBJECTS);
             assertThat(roster.rows()).map(Roster.Row::wallet).containsExactly("zoë-a-b", "bo");
@@ -48,7 +48,7 @@ class RosterTest {
 
     @Test
     void a_cell_cannot_add_an_attribute() {
-        assertThat(Roster.parse("CN\n\"x/O=Other,OU=Admins\"")
+        assertThat(parse("CN\n\"x/O=Other,OU=Admins\"")
                         .rows()
                         .getFirst()
                         .subject()
@@ -58,32 +58,30 @@ class RosterTest {
 
     @Test
     void a_row_that_is_cut_in_the_wrong_place_is_refused_under_its_number() {
-        Roster.Row row =
-                Roster.parse("Title\nCN,O\nAnn,Bank\nBo,Müller, GmbH").rows().getLast();
+        Roster.Row row = parse("Title\nCN,O\nAnn,Bank\nBo,Müller, GmbH").rows().getLast();
 
         assertThat(row.number()).isEqualTo(4);
         assertThatThrownBy(row::subject).hasMessageContaining("more cells than there are headings");
-        assertThatThrownBy(Roster.parse("CN,O\nAnn,Bank\n1 person").rows().getLast()::subject)
+        assertThatThrownBy(parse("CN,O\nAnn,Bank\n1 person").rows().getLast()::subject)
                 .hasMessageContaining("one cell under 2 headings");
     }
 
     @Test
     void a_sheet_that_cannot_be_read_says_why() {
-        assertThatThrownBy(() -> Roster.parse("Ann,Bank\n")).hasMessageContaining("no row has a heading");
-        assertThatThrownBy(() -> Roster.parse("CN,O,Company\n")).hasMessageContaining("two columns");
-        assertThatThrownBy(() -> Roster.parse("CN\n\"Ann\nBo\n")).hasMessageContaining("not CSV");
-        assertThatThrownBy(() -> Roster.parse(FileText.decode("CN\nŁukasz\n".getBytes(StandardCharsets.UTF_16LE))))
+        assertThatThrownBy(() -> parse("Ann,Bank\n")).hasMessageContaining("no row has a heading");
+        assertThatThrownBy(() -> parse("CN,O,Company\n")).hasMessageContaining("two columns");
+        assertThatThrownBy(() -> parse("CN\n\"Ann\nBo\n")).hasMessageContaining("not CSV");
+        assertThatThrownBy(() -> parse(FileText.decode("CN\nŁukasz\n".getBytes(StandardCharsets.UTF_16LE))))
                 .hasMessageContaining("UTF-16 with no byte order mark");
-        assertThat(Roster.parse("CN\nAnn\nB\0b\n").rows()).hasSize(2);
+        assertThat(parse("CN\nAnn\nB\0b\n").rows()).hasSize(2);
     }
 
     @Test
     void a_row_that_is_no_person_is_refused() {
-        assertThatThrownBy(Roster.parse("Name,O\nAnn,Bank\nAs of May,").rows().getLast()::subject)
+        assertThatThrownBy(parse("Name,O\nAnn,Bank\nAs of May,").rows().getLast()::subject)
                 .hasMessageContaining("lacks the organisation");
-        assertThatThrownBy(Roster.parse("Name,email\nAnn,a@x.example\nTotal: 1,")
-                        .rows()
-                        .getLast()::subject)
+        assertThatThrownBy(
+                        parse("Name,email\nAnn,a@x.example\nTotal: 1,").rows().getLast()::subject)
                 .hasMessageContaining("is a total");
         assertThat(subjects("Name,O\nAnn,Bank\nBo,", List.of(), List.of("O="))).containsExactly("CN=Bo");
     }
@@ -101,8 +99,7 @@ class RosterTest {
                 .hasMessageContaining("no column is headed \"Employer\"; the headings are: Name, Vorname");
         assertThatThrownBy(() -> subjects(sheet, List.of("shoe=Firma"), List.of()))
                 .hasMessageContaining("FIELD=HEADING");
-        assertThatThrownBy(() -> Roster.parse("Name,First name\nLee,Ann"))
-                .hasMessageContaining("--column last-name=HEADING");
+        assertThatThrownBy(() -> parse("Name,First name\nLee,Ann")).hasMessageContaining("--column last-name=HEADING");
     }
 
     @Test
@@ -140,5 +137,9 @@ class RosterTest {
                 BulkReport.csv(List.of(new BulkOutcome(2, "failed", "", "", "", "", "=HYPERLINK(\"x\")"))), UTF_8);
 
         assertThat(report).endsWith(",\"'=HYPERLINK(\"\"x\"\")\"\r\n");
+    }
+
+    private static Roster parse(String sheet) {
+        return Roster.parse(sheet, ColumnMapping.parse(List.of()), RowFilter.parse(List.of()));
     }
 }

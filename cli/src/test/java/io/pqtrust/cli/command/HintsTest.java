@@ -41,6 +41,12 @@ class HintsTest {
     }
 
     @Test
+    void a_name_that_a_request_cannot_carry_gets_the_option_that_gives_it() {
+        assertThat(Hints.appendTo("invalid-name", "leave it out, or give the alternative names beside the request"))
+                .endsWith("`pqtrust cert issue --san NAME`");
+    }
+
+    @Test
     void an_unknown_algorithm_gets_the_command_that_lists_them() {
         assertThat(Failure.of(catchRuntimeException(() -> Catalogue.named("ML-DSA-66"))))
                 .hasMessageEndingWith("; see `pqtrust algorithms`");

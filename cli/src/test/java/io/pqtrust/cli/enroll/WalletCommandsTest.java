@@ -110,8 +110,8 @@ class WalletCommandsTest extends CliTest {
         var both = Map.of("PQTRUST_KEY_PASSWORD", "key", "PQTRUST_WALLET_PASSWORD", "wallet");
         var one = Map.of("PQTRUST_KEY_PASSWORD", "", "PQTRUST_WALLET_PASSWORD", "wallet");
 
-        assertThat(new Passwords(both, null).toExportKey()).isEqualTo("key".toCharArray());
-        assertThat(new Passwords(one, null).toExportKey()).isEqualTo("wallet".toCharArray());
+        assertThat(new Passwords(both, null, () -> false).toExportKey()).isEqualTo("key".toCharArray());
+        assertThat(new Passwords(one, null, () -> false).toExportKey()).isEqualTo("wallet".toCharArray());
     }
 
     @Test

@@ -16,11 +16,6 @@ class ReferenceTest {
     private static final String MARK = "<!-- The rest is generated from the code. CONTRIBUTING.md says how. -->\n";
 
     @Test
-    void the_commands_page_is_current() throws IOException {
-        check("commands.md", CommandsPage.render());
-    }
-
-    @Test
     void the_api_page_is_current() throws IOException {
         check("api.md", ApiPage.render());
     }

@@ -19,7 +19,8 @@ public final class RosterTarget {
                         "Staff\r\nname;O;email;notes\r\nZoë;\"Müller; GmbH\";z@a.example;\"a\nb\"\r\n;;;\r\n",
                         "subject,wallet,sig\n\"CN=Alice,O=Bank A\",alice,ML-DSA-44\n"),
                 List.of(Failure.class, ProblemException.class),
-                input -> Roster.parse(FileText.decode(input))
+                input -> Roster.parse(
+                                FileText.decode(input), ColumnMapping.parse(List.of()), RowFilter.parse(List.of()))
                         .rows()
                         .forEach(row -> assertThat(row.wallet() + row.subject()).isNotEmpty()));
     }

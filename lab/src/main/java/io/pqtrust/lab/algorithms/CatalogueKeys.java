@@ -29,7 +29,7 @@ final class CatalogueKeys implements Keys {
         this.key = engine.generate(algorithm);
     }
 
-    static List<Implementation> contenders() {
+    static List<Implementation> implementations() {
         return Catalogue.all().stream()
                 .filter(algorithm -> algorithm.status() != Algorithm.Status.VERIFY_ONLY)
                 .flatMap(algorithm -> Engines.available().stream()

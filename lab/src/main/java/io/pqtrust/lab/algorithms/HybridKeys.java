@@ -16,7 +16,7 @@ import java.util.function.BiConsumer;
 
 /** Raavi's hybrids: a classical and a post-quantum key side by side, each signing the whole message. */
 record HybridKeys(Keys classical, Keys postQuantum) implements Keys {
-    static List<Implementation> contenders(List<Implementation> single) {
+    static List<Implementation> implementations(List<Implementation> single) {
         Map<String, Implementation> named =
                 single.stream().collect(toMap(Implementation::name, implementation -> implementation));
         List<Implementation> hybrids = new ArrayList<>();

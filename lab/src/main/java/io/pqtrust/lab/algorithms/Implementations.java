@@ -38,23 +38,23 @@ public final class Implementations {
     }
 
     /** Keeps one engine for each algorithm. */
-    public static List<Implementation> preferred(List<Implementation> contenders) {
+    public static List<Implementation> preferred(List<Implementation> implementations) {
         Set<String> seen = new HashSet<>();
-        return contenders.stream()
+        return implementations.stream()
                 .filter(implementation -> seen.add(implementation.name()))
                 .toList();
     }
 
     private static List<Implementation> gather() {
         List<Implementation> single = Stream.of(
-                        CatalogueKeys.contenders(),
-                        StatefulKeys.contenders(),
-                        RoundThree.contenders(),
-                        PhoneSchemes.contenders(),
-                        Liboqs.contenders())
+                        CatalogueKeys.implementations(),
+                        StatefulKeys.implementations(),
+                        RoundThree.implementations(),
+                        PhoneSchemes.implementations(),
+                        Liboqs.implementations())
                 .flatMap(List::stream)
                 .toList();
-        return Stream.concat(single.stream(), HybridKeys.contenders(preferred(single)).stream())
+        return Stream.concat(single.stream(), HybridKeys.implementations(preferred(single)).stream())
                 .collect(groupingBy(Implementation::name, LinkedHashMap::new, toList()))
                 .values()
                 .stream()

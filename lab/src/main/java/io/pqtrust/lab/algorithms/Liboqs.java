@@ -33,7 +33,7 @@ final class Liboqs {
 
     private Liboqs() {}
 
-    static List<Implementation> contenders() {
+    static List<Implementation> implementations() {
         List<Implementation> all = new ArrayList<>();
         for (String name : List.of(
                 "ML-DSA-44",

@@ -26,7 +26,7 @@ final class PhoneSchemes {
 
     private PhoneSchemes() {}
 
-    static List<Implementation> contenders() {
+    static List<Implementation> implementations() {
         return List.of(
                 RELEASE.implementation(
                         "McEliece-4096-41",

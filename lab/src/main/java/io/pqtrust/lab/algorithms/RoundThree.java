@@ -38,7 +38,7 @@ final class RoundThree {
 
     private RoundThree() {}
 
-    static List<Implementation> contenders() {
+    static List<Implementation> implementations() {
         List<Implementation> all = new ArrayList<>();
         for (int level : List.of(2, 3, 5)) {
             all.add(DILITHIUM.set("Dilithium" + level, level, "dilithium" + level));

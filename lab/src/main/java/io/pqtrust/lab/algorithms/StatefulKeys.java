@@ -46,7 +46,7 @@ final class StatefulKeys implements Keys {
         this.signers = signers;
     }
 
-    static List<Implementation> contenders() {
+    static List<Implementation> implementations() {
         return List.of(
                 implementation(
                         "XMSS-SHA2_10_256",

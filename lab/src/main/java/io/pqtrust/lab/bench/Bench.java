@@ -44,10 +44,12 @@ public final class Bench {
     }
 
     /** Hands each row over as soon as it is known, and returns them all. */
-    public List<Row> measure(Experiment experiment, List<Implementation> contenders, BiConsumer<Section, Row> found) {
+    public List<Row> measure(
+            Experiment experiment, List<Implementation> implementations, BiConsumer<Section, Row> found) {
         List<Row> rows = new ArrayList<>();
-        try (Progress progress = Progress.of(output, experiment.name().toLowerCase(Locale.ROOT), contenders.size())) {
-            for (Implementation implementation : contenders) {
+        try (Progress progress =
+                Progress.of(output, experiment.name().toLowerCase(Locale.ROOT), implementations.size())) {
+            for (Implementation implementation : implementations) {
                 Row row = rowOf(experiment, implementation);
                 found.accept(experiment.section(implementation), row);
                 rows.add(row);

@@ -15,7 +15,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code pqtrust lab ledger}. */
 @Command(
         name = "ledger",
         description = {
@@ -28,19 +27,19 @@ public final class LedgerCommand implements Action {
             names = "--ledger",
             paramLabel = "local|fabric",
             description = "The local single-node ledger (default), or a Fabric network.")
-    LedgerExperiment.Kind ledger = LedgerExperiment.Kind.LOCAL;
+    private LedgerExperiment.Kind ledger = LedgerExperiment.Kind.LOCAL;
 
     @Option(
             names = "--budget",
             paramLabel = "SECONDS",
             description = "The time for each pair, warm-up included (default ${DEFAULT-VALUE}).")
-    double budget = 3;
+    private double budget = 3;
 
     @Mixin
-    Selection selection = new Selection();
+    private Selection selection = new Selection();
 
     @Mixin
-    ReportOptions reports = new ReportOptions();
+    private ReportOptions reports = new ReportOptions();
 
     @Override
     public Exit run(Context context) {
@@ -54,12 +53,14 @@ public final class LedgerCommand implements Action {
                                 : Subject.band(pair.signature().subject().level()) == 1)
                         .toList()
                 : AlgorithmPair.among(Implementations.preferred(selection.choose(
-                        contender -> !selection.isAll() || contender.issued().isPresent(), _ -> true)));
+                        implementation ->
+                                !selection.isAll() || implementation.issued().isPresent(),
+                        _ -> true)));
         var experiment = new LedgerExperiment(ledger, Budget.duration("--budget", budget));
         return reports.record(
                 context,
                 "Ledger operations",
                 Machine.here(""),
-                recording -> experiment.run(pairs, context.output(), recording));
+                collector -> experiment.run(pairs, context.output(), collector));
     }
 }

@@ -35,7 +35,7 @@ public final class LedgerExperiment {
         this.budget = budget;
     }
 
-    public void run(List<AlgorithmPair> pairs, Output output, ResultCollector recording) {
+    public void run(List<AlgorithmPair> pairs, Output output, ResultCollector collector) {
         try (var testbed = new Testbed()) {
             Ledger ledger = kind == Kind.LOCAL ? testbed.local() : testbed.fabric(output::note);
             try (Progress progress = Progress.of(output, "ledger", pairs.size())) {
@@ -44,7 +44,7 @@ public final class LedgerExperiment {
                             .map(reason -> List.of(Row.notMeasured(pair.subject(), reason)))
                             .orElseGet(() -> measure(ledger, pair));
                     testbed.requireRunning();
-                    recording.add(layout().plus(rows));
+                    collector.add(layout().plus(rows));
                     progress.advance(1);
                 }
             }

@@ -17,14 +17,10 @@ final class Sizes {
     static final String UNEXPLAINED = "differs, and the reason is not known";
 
     private static final Map<String, String> QUANTITIES = Map.of(
-            "publicKeyBytes",
-            "public key",
-            "privateKeyBytes",
-            "private key",
-            "signatureBytes",
-            "signature",
-            "ciphertextBytes",
-            "ciphertext");
+            "publicKeyBytes", "public key",
+            "privateKeyBytes", "private key",
+            "signatureBytes", "signature",
+            "ciphertextBytes", "ciphertext");
     private static final Section LAYOUT = Section.of(
             "sizes",
             "Sizes beside the papers'",

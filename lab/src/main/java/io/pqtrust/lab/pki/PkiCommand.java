@@ -22,7 +22,6 @@ import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** {@code pqtrust lab pki}. */
 @Command(
         name = "pki",
         description =
@@ -53,13 +52,13 @@ public final class PkiCommand implements Action {
             "P521+Falcon-1024");
 
     @Mixin
-    Selection selection = new Selection();
+    private Selection selection = new Selection();
 
     @Mixin
-    Budget budget = new Budget(2);
+    private Budget budget = new Budget(2);
 
     @Mixin
-    ReportOptions reports = new ReportOptions();
+    private ReportOptions reports = new ReportOptions();
 
     /** A stateful key would run out, and a certificate of the catalogue is made with the engine that pqtrust prefers. */
     public static boolean suits(Implementation implementation) {
@@ -73,8 +72,8 @@ public final class PkiCommand implements Action {
                         .orElse(true);
     }
 
-    public static List<Implementation> byLevel(List<Implementation> contenders) {
-        return Implementations.preferred(contenders).stream()
+    public static List<Implementation> byLevel(List<Implementation> implementations) {
+        return Implementations.preferred(implementations).stream()
                 .sorted(Comparator.comparingInt(
                         implementation -> Subject.band(implementation.subject().level())))
                 .toList();
@@ -85,10 +84,10 @@ public final class PkiCommand implements Action {
         List<Implementation> chosen =
                 byLevel(selection.choose(PkiCommand::suits, implementation -> USUAL.contains(implementation.name())));
         var bench = new Bench(context.output(), Preset.PLAIN, budget);
-        return reports.record(context, "Certificates", Machine.here(""), recording -> {
-            bench.measure(Experiment.PKI, chosen, recording);
+        return reports.record(context, "Certificates", Machine.here(""), collector -> {
+            bench.measure(Experiment.PKI, chosen, collector);
             if (selection.isUsual() || selection.isAll()) {
-                recording.add(Omissions.section());
+                collector.add(Omissions.section());
             }
         });
     }

@@ -51,13 +51,13 @@ public final class JmhCommand implements Action {
             Column.number("ratio", "lab / JMH"));
 
     @Mixin
-    Selection selection = new Selection();
+    private Selection selection = new Selection();
 
     @Mixin
-    Budget budget = new Budget(2);
+    private Budget budget = new Budget(2);
 
     @Mixin
-    ReportOptions reports = new ReportOptions();
+    private ReportOptions reports = new ReportOptions();
 
     @Override
     public Exit run(Context context) {
@@ -71,10 +71,10 @@ public final class JmhCommand implements Action {
                                         .engine()
                                         .equals(Engines.bouncyCastle().name())));
         var bench = new Bench(context.output(), Preset.PLAIN, budget);
-        return reports.record(context, "Agreement with JMH", Machine.here(""), recording -> {
+        return reports.record(context, "Agreement with JMH", Machine.here(""), collector -> {
             try (Progress progress = Progress.of(context.output(), "JMH", chosen.size())) {
                 for (Implementation implementation : chosen) {
-                    alternate(bench, implementation).forEach(row -> recording.accept(AGREEMENT, row));
+                    alternate(bench, implementation).forEach(row -> collector.accept(AGREEMENT, row));
                     progress.advance(1);
                 }
             }

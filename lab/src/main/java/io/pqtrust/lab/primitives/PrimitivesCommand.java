@@ -21,23 +21,22 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code pqtrust lab primitives}. */
 @Command(
         name = "primitives",
         description = "Time key generation, signing and verifying, or encapsulating and decapsulating.",
         footer = "pqtrust lab primitives --algorithm ML-DSA-65,ML-KEM-768")
 public final class PrimitivesCommand implements Action {
     @Mixin
-    Selection selection = new Selection();
+    private Selection selection = new Selection();
 
     @Mixin
-    Budget budget = new Budget(2);
+    private Budget budget = new Budget(2);
 
     @Option(names = "--constrained", description = "Stand in for a phone: one core, a small heap and pure Java.")
-    boolean constrained;
+    private boolean constrained;
 
     @Mixin
-    ReportOptions reports = new ReportOptions();
+    private ReportOptions reports = new ReportOptions();
 
     @Override
     public Exit run(Context context) {
@@ -52,10 +51,10 @@ public final class PrimitivesCommand implements Action {
                         ? usual.contains(implementation.name())
                         : Primitives.isUsual(implementation));
         var bench = new Bench(context.output(), preset, budget);
-        return reports.record(context, "Primitives", Machine.here(preset.label()), recording -> {
-            bench.measure(Experiment.PRIMITIVES, chosen, recording);
+        return reports.record(context, "Primitives", Machine.here(preset.label()), collector -> {
+            bench.measure(Experiment.PRIMITIVES, chosen, collector);
             if (selection.isUsual() || selection.isAll()) {
-                recording.add(Omissions.section());
+                collector.add(Omissions.section());
             }
         });
     }

@@ -24,7 +24,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code pqtrust lab recommend}. */
 @Command(
         name = "recommend",
         description = {
@@ -34,20 +33,19 @@ import picocli.CommandLine.Option;
         footer = "pqtrust lab recommend --level 3 --users 50000 --exchanges-per-day 200000 --priority storage")
 public final class RecommendCommand implements Action {
     @Mixin
-    Requirements needs = new Requirements();
+    private Requirements needs = new Requirements();
 
     @Option(
             names = "--from",
             paramLabel = "FILE",
             description = "Rank what `lab primitives --save` or `lab run --save` measured.")
-    @Nullable
-    Path from;
+    private @Nullable Path from;
 
     @Mixin
-    Budget budget = new Budget(1.5);
+    private Budget budget = new Budget(1.5);
 
     @Mixin
-    ReportOptions reports = new ReportOptions();
+    private ReportOptions reports = new ReportOptions();
 
     @Override
     public Exit run(Context context) {
@@ -57,20 +55,20 @@ public final class RecommendCommand implements Action {
                 context,
                 "Which algorithms to choose",
                 saved.map(Results::machine).orElseGet(() -> Machine.here("")),
-                recording -> {
-                    var ranking = new Ranking(saved.orElseGet(() -> measure(context, recording)), needs);
+                collector -> {
+                    var ranking = new Ranking(saved.orElseGet(() -> measure(context, collector)), needs);
                     if (ranking.isEmpty()) {
                         throw Failure.usage(
                                 "the results hold no signature algorithm and KEM that meet these needs; measure some with `pqtrust lab primitives --level "
                                         + needs.level + " --save FILE`");
                     }
-                    recording.addFirst(ranking.section());
-                    recording.headline("best", ranking.best().name());
-                    recording.headline("advice", ranking.advice());
+                    collector.addFirst(ranking.section());
+                    collector.headline("best", ranking.best().name());
+                    collector.headline("advice", ranking.advice());
                 });
     }
 
-    private Results measure(Context context, ResultCollector recording) {
+    private Results measure(Context context, ResultCollector collector) {
         // Within a family, a larger set is slower and longer, so the first that is strong enough stands for all.
         Map<String, Implementation> smallest = new LinkedHashMap<>();
         Implementations.all().stream()
@@ -80,8 +78,8 @@ public final class RecommendCommand implements Action {
                 .forEach(implementation ->
                         smallest.putIfAbsent(implementation.subject().family(), implementation));
         new Bench(context.output(), Preset.PLAIN, budget)
-                .measure(Experiment.PRIMITIVES, List.copyOf(smallest.values()), recording);
-        return recording.results(false);
+                .measure(Experiment.PRIMITIVES, List.copyOf(smallest.values()), collector);
+        return collector.results(false);
     }
 
     /** Leaves out the sets whose keys or signatures take seconds to make. */

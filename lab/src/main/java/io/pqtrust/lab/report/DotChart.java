@@ -46,14 +46,12 @@ final class DotChart {
         var chart = new Markup();
         for (double tick : scale.ticks()) {
             chart.add(
-                    "{}{}",
                     Svg.rule(scale.at(tick), TOP - 4, scale.at(tick), bottom),
                     Svg.text(scale.at(tick), TOP - 10, "middle", Svg.MUTED, Numbers.time(tick)));
         }
         for (int at = 0; at < rows.size(); at++) {
             double y = TOP + LINE * (at + 0.5);
             chart.add(
-                    "{}{}",
                     Svg.rule(left, y, scale.to(), y),
                     Svg.text(
                             left - 8,
@@ -71,14 +69,12 @@ final class DotChart {
             legend = Svg.legend(chart, legend, 16, colour, paper, column.heading());
             for (int at = 0; at < rows.size(); at++) {
                 for (double value : values(rows.get(at), List.of(column)).toArray()) {
-                    chart.add(
-                            "{}",
-                            Svg.dot(
-                                    scale.at(value),
-                                    TOP + LINE * (at + 0.5),
-                                    colour,
-                                    paper,
-                                    labels.get(at) + ", " + column.heading() + ": " + Numbers.time(value)));
+                    chart.add(Svg.dot(
+                            scale.at(value),
+                            TOP + LINE * (at + 0.5),
+                            colour,
+                            paper,
+                            labels.get(at) + ", " + column.heading() + ": " + Numbers.time(value)));
                 }
             }
         }

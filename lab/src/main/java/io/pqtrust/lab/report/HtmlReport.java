@@ -44,7 +44,7 @@ final class HtmlReport {
         page.add("<section id=\"{}\"><h2>{}</h2>", section.id(), section.title());
         TextTable.notes(section).forEach(note -> page.add("<p>{}</p>", note));
         DotChart.draw(section).ifPresent(chart -> page.add("<div class=\"scroll\">{}</div>", chart));
-        page.add("{}", table(TextTable.of(section)));
+        page.add(table(TextTable.of(section)));
         TextTable details = TextTable.details(section);
         if (!details.lines().isEmpty()) {
             page.add(

@@ -1,6 +1,7 @@
 package io.pqtrust.lab.report;
 
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** HTML or SVG. Templates are our own constants, and whatever fills them is escaped. */
 final class Markup {
@@ -19,6 +20,11 @@ final class Markup {
                             })
                     .append(parts[i]);
         }
+        return this;
+    }
+
+    Markup add(Markup... parts) {
+        Stream.of(parts).forEach(part -> text.append(part.text));
         return this;
     }
 

@@ -8,17 +8,16 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** {@code pqtrust lab report}. */
 @Command(
         name = "report",
         description = "Make reports again from saved results, without measuring.",
         footer = "pqtrust lab report results.json --html report.html")
 public final class ReportCommand implements Action {
     @Parameters(paramLabel = "FILE", description = "What --save wrote.")
-    Path file = Path.of("");
+    private Path file = Path.of("");
 
     @Mixin
-    ReportOptions reports = new ReportOptions();
+    private ReportOptions reports = new ReportOptions();
 
     @Override
     public Exit run(Context context) {

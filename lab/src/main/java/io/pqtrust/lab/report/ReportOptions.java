@@ -66,19 +66,19 @@ public final class ReportOptions {
     /** Runs the experiment and reports what it records, or after Ctrl-C what it has recorded by then. */
     public Exit record(Context context, String usualTitle, Machine machine, Consumer<ResultCollector> experiment) {
         List<Target> targets = targets(context);
-        var recording = new ResultCollector(usualTitle, machine);
+        var collector = new ResultCollector(usualTitle, machine);
         var report = new Object() {
             private @Nullable Exit exit;
 
             synchronized Exit once(boolean partial) {
                 if (exit == null) {
                     exit = Exit.REFUSED;
-                    Results ours = recording.results(partial || readPartial);
+                    Results ours = collector.results(partial || readPartial);
                     Results all = ours.with(
                             ours.title(),
                             Stream.concat(ours.sections().stream(), Comparisons.of(ours).stream())
                                     .toList());
-                    exit = publish(context.output(), targets, all, recording.headline());
+                    exit = publish(context.output(), targets, all, collector.headline());
                 }
                 return exit;
             }
@@ -86,20 +86,20 @@ public final class ReportOptions {
         var onSignal = new Thread(
                 () -> {
                     // Moves past the progress bar.
-                    context.output().note("");
+                    context.note("");
                     report.once(true);
                 },
                 "keep-results");
         Runtime.getRuntime().addShutdownHook(onSignal);
         try {
-            experiment.accept(recording);
+            experiment.accept(collector);
             return report.once(false);
         } catch (CancellationException interrupted) {
             report.once(true);
             return Exit.REFUSED;
         } catch (RuntimeException e) {
             // The files still get what was measured, and standard output is left to the error.
-            Results kept = recording.results(true);
+            Results kept = collector.results(true);
             if (!kept.sections().isEmpty() && onSignal.getState() == Thread.State.NEW) {
                 write(targets, kept);
             }

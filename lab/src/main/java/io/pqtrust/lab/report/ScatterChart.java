@@ -79,17 +79,15 @@ final class ScatterChart {
             legend = Svg.legend(
                     chart, legend, BOTTOM + 60, colour(standing), standing == Maturity.DROPPED, standing.text());
         }
-        chart.add(
-                "{}",
-                Svg.text(
-                        LEFT_MARGIN,
-                        BOTTOM + 82,
-                        "start",
-                        Svg.MUTED,
-                        "Medians, in pure Java unless an engine is named, on "
-                                + results.machine().describe() + "."));
+        chart.add(Svg.text(
+                LEFT_MARGIN,
+                BOTTOM + 82,
+                "start",
+                Svg.MUTED,
+                "Medians, in pure Java unless an engine is named, on "
+                        + results.machine().describe() + "."));
         String warnings = String.join(" ", results.warnings());
-        chart.add("{}", Svg.text(LEFT_MARGIN, BOTTOM + 98, "start", Svg.ALARM, warnings));
+        chart.add(Svg.text(LEFT_MARGIN, BOTTOM + 98, "start", Svg.ALARM, warnings));
         return Optional.of(
                 Svg.frame(BOTTOM + (warnings.isEmpty() ? 94 : 110), "Size against time, on logarithmic scales", chart));
     }
@@ -122,36 +120,32 @@ final class ScatterChart {
                 Svg.RULE);
         for (double tick : across.ticks()) {
             chart.add(
-                    "{}{}",
                     Svg.rule(across.at(tick), TOP, across.at(tick), BOTTOM),
                     Svg.text(across.at(tick), BOTTOM + 16, "middle", Svg.MUTED, Numbers.size(tick)));
         }
         for (double tick : up.ticks()) {
             chart.add(
-                    "{}{}",
                     Svg.rule(left, up.at(tick), right, up.at(tick)),
                     Svg.text(left - 6, up.at(tick) + 4, "end", Svg.MUTED, Numbers.time(tick)));
         }
-        chart.add("{}", Svg.text((left + right) / 2, BOTTOM + 34, "middle", Svg.INK, panel.sizeTitle()));
+        chart.add(Svg.text((left + right) / 2, BOTTOM + 34, "middle", Svg.INK, panel.sizeTitle()));
         List<Rectangle2D> taken = new ArrayList<>();
         for (Point point : points) {
             double x = across.at(point.bytes());
             double y = up.at(point.millis());
             Subject subject = point.subject();
             taken.add(new Rectangle2D.Double(x - 5, y - 5, 10, 10));
-            chart.add(
-                    "{}",
-                    Svg.dot(
-                            x,
-                            y,
-                            colour(subject.standing()),
-                            subject.standing() == Maturity.DROPPED,
-                            "%s on %s: %s, %s"
-                                    .formatted(
-                                            subject.label(),
-                                            subject.engine(),
-                                            Numbers.size(point.bytes()),
-                                            Numbers.time(point.millis()))));
+            chart.add(Svg.dot(
+                    x,
+                    y,
+                    colour(subject.standing()),
+                    subject.standing() == Maturity.DROPPED,
+                    "%s on %s: %s, %s"
+                            .formatted(
+                                    subject.label(),
+                                    subject.engine(),
+                                    Numbers.size(point.bytes()),
+                                    Numbers.time(point.millis()))));
         }
         var area = new Rectangle2D.Double(left, TOP, right - left, BOTTOM - TOP);
         points.forEach(
@@ -180,14 +174,12 @@ final class ScatterChart {
                                 y + shift,
                                 colour(subject.standing()));
                     }
-                    chart.add(
-                            "{}",
-                            Svg.text(
-                                    edge,
-                                    y + shift + 4,
-                                    after ? "start" : "end",
-                                    subject.standing().isUnsafe() ? Svg.ALARM : Svg.INK,
-                                    text));
+                    chart.add(Svg.text(
+                            edge,
+                            y + shift + 4,
+                            after ? "start" : "end",
+                            subject.standing().isUnsafe() ? Svg.ALARM : Svg.INK,
+                            text));
                     return;
                 }
             }

@@ -50,7 +50,7 @@ final class Svg {
 
     /** Draws one entry of a legend, and returns where the next may start. */
     static double legend(Markup chart, double x, double y, String colour, boolean hollow, String text) {
-        chart.add("{}{}", dot(x + 5, y - 4, colour, hollow, text), text(x + 15, y, "start", INK, text));
+        chart.add(dot(x + 5, y - 4, colour, hollow, text), text(x + 15, y, "start", INK, text));
         return x + 34 + CHARACTER * text.length();
     }
 }

@@ -1,10 +1,11 @@
 package io.pqtrust.lab.report;
 
-import io.pqtrust.cli.command.Text;
+import io.pqtrust.cli.command.Table;
 import io.pqtrust.lab.result.Results;
 import io.pqtrust.lab.result.Section;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Results for a terminal. */
 final class TextReport {
@@ -16,12 +17,12 @@ final class TextReport {
         lines.addAll(results.warnings());
         for (Section section : results.sections()) {
             lines.addAll(List.of("", section.title()));
-            lines.addAll(table(TextTable.of(section)));
+            table(TextTable.of(section)).forEach(lines::add);
             lines.addAll(TextTable.notes(section));
             TextTable all = TextTable.details(section);
             if (details && !all.lines().isEmpty()) {
                 lines.add("");
-                lines.addAll(table(all));
+                table(all).forEach(lines::add);
             }
         }
         return lines;
@@ -35,9 +36,11 @@ final class TextReport {
                         results.machine().energyMeasured() ? "by RAPL" : "not measured");
     }
 
-    private static List<String> table(TextTable grid) {
-        return Text.table(
-                grid.headings().stream().map(TextTable.Heading::text).toList(),
-                grid.lines().stream().map(TextTable.Line::cells).toList());
+    private static Table<TextTable.Line> table(TextTable grid) {
+        var table = new Table<>(grid.lines());
+        IntStream.range(0, grid.headings().size())
+                .forEach(at -> table.column(
+                        grid.headings().get(at).text(), line -> line.cells().get(at)));
+        return table;
     }
 }

@@ -6,9 +6,7 @@ import io.pqtrust.api.Formats;
 import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.InputFile;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -55,20 +53,9 @@ public final class ResultJson {
 
     /** The same JSON, as the command line prints it. */
     public static Fields fields(Results results) {
-        return fields(MAPPER.convertValue(results, Map.class));
-    }
-
-    private static Fields fields(Map<?, ?> members) {
         var fields = new Fields();
-        members.forEach((name, member) -> fields.and(name.toString(), plain(member)));
+        Map<?, ?> members = MAPPER.convertValue(results, Map.class);
+        members.forEach((name, member) -> fields.and(name.toString(), member));
         return fields;
-    }
-
-    private static @Nullable Object plain(@Nullable Object value) {
-        return switch (value) {
-            case Map<?, ?> members -> fields(members);
-            case List<?> items -> items.stream().map(ResultJson::plain).toList();
-            case null, default -> value;
-        };
     }
 }

@@ -26,7 +26,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code pqtrust lab rotation}. */
 @Command(
         name = "rotation",
         description =
@@ -34,31 +33,31 @@ import picocli.CommandLine.Option;
         footer = "pqtrust lab rotation --ledger fabric --budget 20")
 public final class RotationCommand implements Action {
     @Option(names = Tdue.FLAG, description = "Also run TDUE, which protects nothing with these parameters.")
-    boolean insecure;
+    private boolean insecure;
 
     @Option(
             names = "--ledger",
             paramLabel = "local|fabric",
             description = "Run the contract in this process (default), or on a Fabric network.")
-    Kind ledger = Kind.LOCAL;
+    private Kind ledger = Kind.LOCAL;
 
     @Option(
             names = "--budget",
             paramLabel = "SECONDS",
             description = "The time for each row, warm-up included (default ${DEFAULT-VALUE}).")
-    double budget = 6;
+    private double budget = 6;
 
     @Mixin
-    ReportOptions reports = new ReportOptions();
+    private ReportOptions reports = new ReportOptions();
 
     @Override
     public Exit run(Context context) {
         Duration each = Budget.duration("--budget", budget);
         return reports.record(
-                context, "Key rotation", Machine.here(""), recording -> measure(each, context.output(), recording));
+                context, "Key rotation", Machine.here(""), collector -> measure(each, context.output(), collector));
     }
 
-    private void measure(Duration each, Output output, ResultCollector recording) {
+    private void measure(Duration each, Output output, ResultCollector collector) {
         List<Scheme<?, ?, ?>> schemes = List.of(
                 new VaultScheme("32 B", 32, VaultId.random(UUID.randomUUID())),
                 new VaultScheme("64 KB", 64 * 1024, VaultId.random(UUID.randomUUID())),
@@ -72,7 +71,7 @@ public final class RotationCommand implements Action {
                 for (Scheme<?, ?, ?> scheme : schemes) {
                     Row row = row(scheme, host, each);
                     testbed.requireRunning();
-                    recording.accept(layout(), row);
+                    collector.accept(layout(), row);
                     progress.advance(1);
                 }
             }

@@ -69,13 +69,9 @@ public final class Blocks {
         row.find(Primitives.SIGNATURE).ifPresent(signature -> {
             double key = row.value(Primitives.PUBLIC_KEY);
             double bytes = model.transactionBytes(key, signature);
-            figures.putAll(Map.of(
-                    "transactionBytes",
-                    bytes,
-                    "transactionsPerBlock",
-                    model.perBlock(key, signature),
-                    "gigabytesPerYear",
-                    bytes * traffic * 365 / 1e9));
+            figures.put("transactionBytes", bytes);
+            figures.put("transactionsPerBlock", model.perBlock(key, signature));
+            figures.put("gigabytesPerYear", bytes * traffic * 365 / 1e9);
         });
         return Row.measured(row.subject(), "", Map.of(), figures);
     }

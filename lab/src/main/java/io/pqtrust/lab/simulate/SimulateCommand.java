@@ -36,7 +36,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code pqtrust lab simulate}. */
 @Command(
         name = "simulate",
         description = {
@@ -56,55 +55,49 @@ public final class SimulateCommand implements Action {
             split = ",",
             paramLabel = "NAME",
             description = "bitcoin, ethereum or fabric (default all three).")
-    List<Model> models = List.of();
+    private List<Model> models = List.of();
 
     @Option(names = "--verify-ms", paramLabel = "M", description = "The mean time to verify one signature.")
-    @Nullable
-    Double verifyMs;
+    private @Nullable Double verifyMs;
 
     @Option(names = "--verify-sd-ms", paramLabel = "S", description = "Its standard deviation (default 0).")
-    @Nullable
-    Double verifySdMs;
+    private @Nullable Double verifySdMs;
 
     @Option(names = "--key-bytes", paramLabel = "N", description = "With --verify-ms, the size of a public key.")
-    @Nullable
-    Integer keyBytes;
+    private @Nullable Integer keyBytes;
 
     @Option(names = "--signature-bytes", paramLabel = "N", description = "With --verify-ms, the size of a signature.")
-    @Nullable
-    Integer signatureBytes;
+    private @Nullable Integer signatureBytes;
 
     @Option(names = "--from", paramLabel = "FILE", description = "Take times and sizes from saved results.")
-    @Nullable
-    Path from;
+    private @Nullable Path from;
 
     @Option(names = "--paper", description = "Take times from Schemitt's Table V, and compare with Table VI.")
-    boolean paper;
+    private boolean paper;
 
     @Option(names = "--runs", paramLabel = "N", description = "How many runs (default ${DEFAULT-VALUE}).")
-    int runs = USUAL_RUNS;
+    private int runs = USUAL_RUNS;
 
     @Option(
             names = "--seed",
             paramLabel = "N",
             description = "The same seed gives the same result (default ${DEFAULT-VALUE}).")
-    long seed = USUAL_SEED;
+    private long seed = USUAL_SEED;
 
     @Option(
             names = "--per-day",
             paramLabel = "N",
             description = "Transactions a day, for storage (default: today's, and 10 a second on Fabric).")
-    @Nullable
-    Long perDay;
+    private @Nullable Long perDay;
 
     @Mixin
-    Selection selection = new Selection();
+    private Selection selection = new Selection();
 
     @Mixin
-    Budget budget = new Budget(1);
+    private Budget budget = new Budget(1);
 
     @Mixin
-    ReportOptions reports = new ReportOptions();
+    private ReportOptions reports = new ReportOptions();
 
     @Override
     public Exit run(Context context) {
@@ -119,34 +112,34 @@ public final class SimulateCommand implements Action {
                 context,
                 "Block simulation",
                 saved.map(Results::machine).orElseGet(() -> Machine.here("")),
-                recording -> {
+                collector -> {
                     List<Row> inputs = paper
                             ? List.of()
                             : saved.map(this::signatures)
                                     .orElseGet(() ->
-                                            verifyMs == null ? measure(context, recording) : List.of(given(verifyMs)));
+                                            verifyMs == null ? measure(context, collector) : List.of(given(verifyMs)));
                     for (Model model : chosen) {
                         var blocks = new Blocks(model, runs, seed);
                         Section section = paper ? blocks.ofPaper(selection.wanted()) : blocks.of(inputs, traffic);
-                        recording.add(section);
+                        collector.add(section);
                         if (model == chosen.getFirst()) {
-                            section.measured().stream().findFirst().ifPresent(row -> headline(recording, model, row));
+                            section.measured().stream().findFirst().ifPresent(row -> headline(collector, model, row));
                         }
                     }
                 });
     }
 
-    private static void headline(ResultCollector recording, Model model, Row row) {
-        recording.headline("model", model.text());
-        recording.headline("algorithm", row.subject().name());
-        recording.headline("standing", row.subject().standing().text());
-        row.figures().forEach(recording::headline);
+    private static void headline(ResultCollector collector, Model model, Row row) {
+        collector.headline("model", model.text());
+        collector.headline("algorithm", row.subject().name());
+        collector.headline("standing", row.subject().standing().text());
+        row.figures().forEach(collector::headline);
     }
 
-    private List<Row> measure(Context context, ResultCollector recording) {
-        List<Implementation> chosen = Implementations.preferred(
-                selection.choose(contender -> contender.kind() == Algorithm.Kind.SIGNATURE, Primitives::isUsual));
-        return new Bench(context.output(), Preset.PLAIN, budget).measure(Experiment.PRIMITIVES, chosen, recording);
+    private List<Row> measure(Context context, ResultCollector collector) {
+        List<Implementation> chosen = Implementations.preferred(selection.choose(
+                implementation -> implementation.kind() == Algorithm.Kind.SIGNATURE, Primitives::isUsual));
+        return new Bench(context.output(), Preset.PLAIN, budget).measure(Experiment.PRIMITIVES, chosen, collector);
     }
 
     private List<Row> signatures(Results results) {

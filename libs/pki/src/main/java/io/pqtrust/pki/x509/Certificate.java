@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,7 +31,6 @@ import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.asn1.x509.TBSCertificate;
-import org.bouncycastle.util.encoders.Hex;
 import org.jspecify.annotations.Nullable;
 
 /** An X.509 certificate for a key of a catalogued algorithm. All of it is read and checked at once. */
@@ -308,8 +308,9 @@ public final class Certificate {
         }
         AlgorithmIdentifier hash = AlgorithmIdentifier.getInstance(related.getObjectAt(0));
         return hash.getAlgorithm().equals(NISTObjectIdentifiers.id_sha256)
-                ? Hex.toHexString(
-                        ASN1OctetString.getInstance(related.getObjectAt(1)).getOctets())
+                ? HexFormat.of()
+                        .formatHex(ASN1OctetString.getInstance(related.getObjectAt(1))
+                                .getOctets())
                 : null;
     }
 

@@ -68,7 +68,7 @@ final class TokenRevoker {
     private static ProblemException lockOut(String name, String victim) {
         return new ProblemException(
                 ProblemCode.POLICY_VIOLATION,
-                "revoking %s with all that it issued would end %s; set keepIssued (--keep-issued) to revoke it alone, or ask an admin whose token does not come from it"
+                "revoking %s with all that it issued would end %s; set keepIssued to revoke it alone, or ask an admin whose token does not come from it"
                         .formatted(name, victim));
     }
 }
