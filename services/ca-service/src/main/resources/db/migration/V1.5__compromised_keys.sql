@@ -1,6 +1,5 @@
 -- The first eight bytes of each fingerprint of the key. Null for what 0.1.0 stored, until the service has read it.
 ALTER TABLE certificates ADD fingerprints bigint[];
-CREATE INDEX ON certificates USING gin (fingerprints) WITH (gin_pending_list_limit = 64);
 CREATE INDEX ON certificates (number) WHERE fingerprints IS NULL;
 
 -- Keys that were revoked as compromised, and where each is refused. Rows are never removed.
@@ -27,18 +26,21 @@ INSERT INTO kit.revisions (subject) VALUES ('bars');
 CREATE CONSTRAINT TRIGGER revise AFTER INSERT OR DELETE ON barred_keys
     INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION kit.revise('bars');
 
--- Guards the transaction that stores a certificate. It fails, to be tried again, if the key has gained a bar since it
--- was checked, or is gaining one. Otherwise whoever bars the key waits for this transaction, and finds its certificate.
-CREATE PROCEDURE require_bars_unchanged(checked text, bars integer) LANGUAGE plpgsql AS $$
+-- Guards the transaction that stores certificates. It fails, to be tried again, if a key has gained a bar since it was
+-- checked, or is gaining one. Otherwise whoever bars the key waits for this transaction, and finds its certificate.
+CREATE FUNCTION require_bars_unchanged(checked text[], bars integer[]) RETURNS void LANGUAGE plpgsql
+    SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
 BEGIN
-    IF pg_try_advisory_xact_lock_shared(hashtextextended('key ' || checked, 0)) THEN
-        IF (SELECT count(*) FROM barred_keys WHERE fingerprint = checked) = bars THEN
-            RETURN;
-        END IF;
+    -- Two statements, so that the bars are read after the locks have been taken.
+    PERFORM FROM unnest(checked) key WHERE NOT pg_try_advisory_xact_lock_shared(hashtextextended('key ' || key, 0));
+    IF NOT FOUND THEN
+        PERFORM FROM unnest(checked, bars) seen (key, count)
+        WHERE count <> (SELECT count(*) FROM barred_keys WHERE fingerprint = key);
     END IF;
-    RAISE 'the key is being revoked as compromised' USING ERRCODE = 'serialization_failure';
-END
-$$;
+    IF FOUND THEN
+        RAISE 'the key is being revoked as compromised' USING ERRCODE = 'serialization_failure';
+    END IF;
+END $$;
 
 -- Finds a person's open codes, and tells those from before a revocation. Null in those that 0.1.0 made.
 ALTER TABLE codes ADD subject_hash bytea, ADD created_at timestamptz;

@@ -14,6 +14,7 @@ import static io.pqtrust.ca.TestCa.subject;
 import static io.pqtrust.ca.TestCa.user;
 import static io.pqtrust.pki.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.grpc.MethodDescriptor;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -36,6 +37,9 @@ import io.pqtrust.api.ca.v1.ReleaseCertificateRequest;
 import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.ca.TestCa.Held;
+import io.pqtrust.ca.store.KeyIndex;
+import io.pqtrust.ca.store.SubjectIndex;
+import io.pqtrust.kit.call.CallContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,6 +62,34 @@ class FindingTest {
         assertThat(found(filter().setSubject("%"))).containsExactly(percent.serial());
         assertThat(found(filter().setSubject("z_"))).isEmpty();
         assertThat(found(filter().setSubject("\\' OR true --"))).isEmpty();
+    }
+
+    @Test
+    void a_certificate_is_found_once_both_before_and_after_it_is_indexed() {
+        SERVICE.jdbc().sql("""
+                CREATE FUNCTION skip() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+                CREATE TRIGGER skip BEFORE UPDATE OF indexed ON certificates
+                FOR EACH ROW WHEN (NEW.names LIKE '%latecomer%' AND NOT NEW.digest) EXECUTE FUNCTION skip()""").update();
+        Held late = user(issuer, "", "O=test,CN=Latecomer");
+        Runnable find = () -> {
+            assertThat(found(filter().setSubject("tecome"))).containsExactly(late.serial());
+            assertThat(found(filter().setSubject("CN=latecomer"))).containsExactly(late.serial());
+            assertThat(SERVICE.bean(KeyIndex.class).certificatesFor(late.key().publicKey(), CallContext.internal()))
+                    .hasSize(1);
+            assertThat(SERVICE.bean(SubjectIndex.class)
+                            .newest(late.certificate().subject(), List.of(), _ -> true, CallContext.internal()))
+                    .isPresent();
+        };
+        try {
+            find.run();
+            assertThat(unindexed()).isOne();
+        } finally {
+            SERVICE.jdbc().sql("DROP FUNCTION skip CASCADE").update();
+        }
+        user(issuer, "private", subject());
+
+        await().atMost(Duration.ofMinutes(1)).until(() -> unindexed() == 0);
+        find.run();
     }
 
     @Test
@@ -230,6 +262,14 @@ class FindingTest {
                         CertificateServiceGrpc.getRevokeCertificateMethod(),
                         request,
                         registrar(CreateTokenRequest.newBuilder())));
+    }
+
+    private long unindexed() {
+        return SERVICE.jdbc()
+                .sql("SELECT count(*) FROM certificates WHERE issuer = ? AND NOT indexed")
+                .param(issuer)
+                .query(Long.class)
+                .single();
     }
 
     private static String registrar(CreateTokenRequest.Builder request) {

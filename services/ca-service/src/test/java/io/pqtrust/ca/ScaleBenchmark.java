@@ -157,7 +157,7 @@ class ScaleBenchmark {
         }
         await().atMost(Duration.ofMinutes(30))
                 .until(() -> service.jdbc()
-                        .sql("SELECT NOT EXISTS (SELECT FROM certificates WHERE digest AND record_id IS NULL)")
+                        .sql("SELECT NOT EXISTS (SELECT FROM certificates WHERE NOT indexed)")
                         .query(Boolean.class)
                         .single());
         // No ledger runs here to take them.

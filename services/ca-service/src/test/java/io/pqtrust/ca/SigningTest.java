@@ -17,6 +17,7 @@ import static org.awaitility.Awaitility.await;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.api.Json;
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Routes;
 import io.pqtrust.api.ca.v1.CancelCodeRequest;
 import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
@@ -30,6 +31,7 @@ import io.pqtrust.api.ca.v1.RedeemCodeRequest;
 import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.ca.TestCa.Held;
+import io.pqtrust.ca.enrollment.KemChallenges;
 import io.pqtrust.ca.profile.ProfileRules;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.TestService;
@@ -37,11 +39,14 @@ import io.pqtrust.kit.database.GroupCommit;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -132,6 +137,14 @@ class SigningTest {
         FakeToken.duringNextSignature(() -> revoke(alice.serial(), HOLD));
 
         assertRefused(ProblemCode.CERTIFICATE_HELD, alice.serial(), () -> kem(alice));
+        assertThat(stored()).isOne();
+    }
+
+    @Test
+    void a_kem_key_is_refused_if_its_challenge_is_withdrawn_meanwhile() {
+        FakeToken.duringNextSignature(() -> SERVICE.bean(KemChallenges.class).forgetAll());
+
+        assertRefused(ProblemCode.UNKNOWN_CHALLENGE, "send the request again", () -> kem(alice));
         assertThat(stored()).isOne();
     }
 
@@ -231,6 +244,69 @@ class SigningTest {
 
         assertThat(Stream.of(alice, bob).map(TestCa::status)).containsOnly("revoked");
         assertThat(statusNumbers()).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void revocations_under_one_key_sign_at_the_same_time_and_commit_in_the_order_of_their_numbers() {
+        Held bob = user(issuer);
+        var signatures = new AtomicInteger();
+        var second = new AtomicReference<CompletableFuture<?>>();
+        FakeToken.duringNextSignature(() -> {
+            duringEverySignature(signatures::incrementAndGet);
+            second.set(CompletableFuture.runAsync(() -> revoke(bob.serial(), LEFT)));
+            await().atMost(Duration.ofSeconds(20)).until(() -> signatures.get() > 0);
+            // Out of order, it would use up its attempts meanwhile, and then take the first number.
+            await().during(Duration.ofSeconds(1)).until(() -> !second.get().isDone());
+        });
+
+        revoke(alice.serial(), LEFT);
+        second.get().join();
+
+        assertThat(Stream.of(alice, bob).map(TestCa::status)).containsOnly("revoked");
+        assertThat(statusNumbers()).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void a_revocation_that_fails_leaves_no_gap_before_one_that_was_numbered_after_it() {
+        Held bob = user(issuer);
+        var second = new AtomicReference<CompletableFuture<?>>();
+        FakeToken.duringNextSignature(() -> {
+            var numbered = new CompletableFuture<Void>();
+            FakeToken.duringNextSignature(() -> numbered.complete(null));
+            second.set(CompletableFuture.runAsync(() -> revoke(bob.serial(), LEFT)));
+            numbered.orTimeout(20, TimeUnit.SECONDS).join();
+            throw new ProblemException(ProblemCode.UNAVAILABLE, "the token is unplugged");
+        });
+
+        assertRefused(ProblemCode.UNAVAILABLE, "unplugged", () -> revoke(alice.serial(), LEFT));
+        second.get().join();
+
+        assertThat(Stream.of(alice, bob).map(TestCa::status)).containsExactly("active", "revoked");
+        assertThat(statusNumbers()).containsExactly(1L);
+    }
+
+    @Test
+    void revocations_on_two_replicas_at_once_share_commits_and_use_each_number_once() {
+        List<TestService> replicas = TestCa.replicas();
+        List<Held> users = TestCa.together(48, _ -> user(issuer));
+
+        TestCa.together(
+                users.size(),
+                caller -> replicas.get(caller % 4 / 3)
+                        .call(
+                                CertificateServiceGrpc.getRevokeCertificateMethod(),
+                                RevokeCertificateRequest.newBuilder()
+                                        .setSerial(users.get(caller).serial())
+                                        .build()));
+
+        assertThat(statusNumbers())
+                .isEqualTo(LongStream.rangeClosed(1, users.size()).boxed().toList());
+        assertThat(SERVICE.jdbc()
+                        .sql("SELECT count(DISTINCT xmin::text) FROM statuses WHERE authority = ?")
+                        .param(TestCa.details(issuer).getCertificate().getSerial())
+                        .query(Long.class)
+                        .single())
+                .isLessThan(users.size());
     }
 
     @Test

@@ -38,27 +38,33 @@ class TableOwnersTest {
             entry("profiles", "Profiles"),
             entry("receipt_keys", "ReceiptKeys"),
             entry("recoveries", "RestoreFindings"),
+            entry("searchable_certificates", "CertificateSearch"),
             entry("standing", "RestoreState"),
             entry("statuses", "StatusStore"));
 
     /** Queries that must be one statement: the indexes, the auditor's raw rows, and joins of a class's own table. */
     private static final Map<String, List<String>> READERS = Map.of(
             "certificates",
-                    List.of(
-                            "CertificateSearch",
-                            "KeyIndex",
-                            "SubjectIndex",
-                            "Inventory",
-                            "BarredKeys",
-                            "Crls",
-                            "IssuerKeyStore",
-                            "ReceiptKeys",
-                            "RestoreFindings",
-                            "Signers"),
-            "statuses", List.of("Inventory", "BarredKeys", "CertificateStore", "RestoreFindings"),
-            "blocked", List.of("CertificateSearch", "Crls", "ReceiptKeys", "RestoreFindings"),
-            "digest_batches", List.of("Inventory"),
-            "outside_certificates", List.of("Inventory"));
+            List.of(
+                    "CertificateSearch",
+                    "KeyIndex",
+                    "Inventory",
+                    "BarredKeys",
+                    "Crls",
+                    "IssuerKeyStore",
+                    "ReceiptKeys",
+                    "RestoreFindings",
+                    "Signers"),
+            "searchable_certificates",
+            List.of("KeyIndex", "SubjectIndex"),
+            "statuses",
+            List.of("Inventory", "BarredKeys", "CertificateStore", "RestoreFindings"),
+            "blocked",
+            List.of("CertificateSearch", "Crls", "ReceiptKeys", "RestoreFindings"),
+            "digest_batches",
+            List.of("Inventory"),
+            "outside_certificates",
+            List.of("Inventory"));
 
     @Test
     void every_table_has_an_owner() throws IOException {

@@ -29,6 +29,11 @@ final class Coalescer<T, R> {
 
     /** Returns the result of the batch, or throws its failure. The first caller in a batch runs it. */
     R join(T item) {
+        return join(item, () -> {});
+    }
+
+    /** @param joined runs as soon as the item has its place, behind all that joined earlier */
+    R join(T item, Runnable joined) {
         Batch<T, R> batch;
         CompletableFuture<?> previous = null;
         synchronized (this) {
@@ -40,6 +45,7 @@ final class Coalescer<T, R> {
             batch = open;
             batch.items().add(item);
         }
+        joined.run();
         if (previous != null) {
             run(batch, previous);
         }

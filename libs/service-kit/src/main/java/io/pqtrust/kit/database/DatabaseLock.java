@@ -6,9 +6,9 @@ import org.springframework.jdbc.core.JdbcTemplate;
 public final class DatabaseLock {
     private final String waiting;
     private final String trying;
-    private final Object key;
+    private final Object[] key;
 
-    private DatabaseLock(String waiting, String trying, Object key) {
+    private DatabaseLock(String waiting, String trying, Object... key) {
         this.waiting = waiting;
         this.trying = trying;
         this.key = key;
@@ -22,8 +22,8 @@ public final class DatabaseLock {
                 name);
     }
 
-    /** The lock on the row that a query with one parameter selects. */
-    public static DatabaseLock onRow(String query, Object key) {
+    /** The lock on the row that a query selects. */
+    public static DatabaseLock onRow(String query, Object... key) {
         return new DatabaseLock(query + " FOR NO KEY UPDATE", query + " FOR NO KEY UPDATE SKIP LOCKED", key);
     }
 

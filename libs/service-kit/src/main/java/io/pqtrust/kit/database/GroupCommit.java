@@ -2,16 +2,17 @@ package io.pqtrust.kit.database;
 
 import static java.util.Objects.requireNonNull;
 
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.call.CallContext;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,11 @@ public final class GroupCommit {
     /** After this many conflicts a call takes real locks, so that a stream of other calls cannot starve it. */
     public static final int OPTIMISTIC_ATTEMPTS = 5;
 
-    private static final Duration LONGEST_TURN_WAIT = Duration.ofSeconds(30);
+    private static final Duration LONGEST_PREDECESSOR_WAIT = Duration.ofSeconds(30);
+    private static final Duration BACKOFF = Duration.ofMillis(5);
+
+    /** A class of SQLSTATE. */
+    private static final String PROGRAM_LIMIT_EXCEEDED = "54";
 
     private final JdbcTemplate jdbc;
     private final TransactionTemplate transactions;
@@ -53,6 +58,8 @@ public final class GroupCommit {
             try {
                 return attempt(call.unitOfWork(), work);
             } catch (ConcurrencyFailureException conflict) {
+                // Otherwise one held lock would use up the attempts of all the calls that need it.
+                LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(BACKOFF.toNanos() << attempt));
                 call.unitOfWork().refresh();
             }
         }
@@ -91,21 +98,22 @@ public final class GroupCommit {
         return seen;
     }
 
-    /** Holds a permit until this attempt has ended. It keeps one replica's calls from conflicting over a busy guard. */
-    public void takeTurn(Semaphore turn, CallContext call) {
-        Optional<PendingWrites> pending = pending(call);
-        if (pending.isEmpty()) {
-            return;
-        }
-        try {
-            if (!turn.tryAcquire(LONGEST_TURN_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
-                throw new ProblemException(ProblemCode.UNAVAILABLE, "earlier writes have yet to commit; try again");
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new ProblemException(ProblemCode.UNAVAILABLE, "the service is stopping; try again", e);
-        }
-        pending.get().turns.add(turn);
+    /** Whether the call's writes and guards wait for its commit. Otherwise it runs in a transaction, and holds its locks. */
+    public static boolean isOptimistic(CallContext call) {
+        return pending(call).isPresent();
+    }
+
+    /**
+     * Has an {@link #isOptimistic optimistic} attempt commit behind another, as when they use consecutive numbers. Both may
+     * share a transaction. Returns what the next attempt is to follow.
+     *
+     * @param ifAborted runs if this attempt does not commit
+     */
+    public CompletableFuture<Void> follow(CompletableFuture<Void> previous, Runnable ifAborted, CallContext call) {
+        PendingWrites pending = pending(call).orElseThrow();
+        pending.predecessors.add(previous);
+        pending.ifAborted.add(ifAborted);
+        return pending.queued;
     }
 
     /** Lets the call read what it has added, through {@link #uncommitted}. */
@@ -157,15 +165,26 @@ public final class GroupCommit {
                 unit.pending = null;
             }
             boolean empty = pending.writes.isEmpty() && pending.guards.isEmpty();
-            RuntimeException failure = empty ? null : commits.join(pending).get(pending);
+            RuntimeException failure = empty ? null : joinInOrder(pending).get(pending);
             if (failure != null) {
                 throw failure;
             }
             pending.afterwards.forEach(Runnable::run);
             return result;
+        } catch (RuntimeException | Error failure) {
+            pending.ifAborted.forEach(Runnable::run);
+            throw failure;
         } finally {
-            pending.turns.forEach(Semaphore::release);
+            pending.queued.complete(null);
         }
+    }
+
+    private Map<PendingWrites, RuntimeException> joinInOrder(PendingWrites pending) {
+        for (CompletableFuture<Void> previous : pending.predecessors) {
+            previous.completeOnTimeout(null, LONGEST_PREDECESSOR_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        }
+        return commits.join(pending, () -> pending.queued.complete(null));
     }
 
     /** Returns each call that failed. A statement that fails has stored nothing, so its calls are tried again singly. */
@@ -173,15 +192,20 @@ public final class GroupCommit {
         try {
             return requireNonNull(transactions.execute(_ -> write(calls)));
         } catch (RuntimeException failure) {
-            // After an outage nobody knows whether the commit took place.
-            boolean refused = failure instanceof ConcurrencyFailureException
-                    || (failure instanceof DataAccessException
-                            && DatabaseOutage.of(failure).isEmpty());
-            boolean singly = calls.size() > 1 && refused;
+            boolean singly = calls.size() > 1 && isRefusal(failure);
             Map<PendingWrites, RuntimeException> failures = new HashMap<>();
             calls.forEach(call -> failures.putAll(singly ? commit(List.of(call)) : Map.of(call, failure)));
             return failures;
         }
+    }
+
+    /** After an outage nobody knows whether the commit took place. Spring takes a row beyond PostgreSQL's limits for one. */
+    private static boolean isRefusal(RuntimeException failure) {
+        return failure instanceof ConcurrencyFailureException
+                || (failure instanceof DataAccessException
+                        && DatabaseOutage.of(failure).isEmpty())
+                || (failure.getCause() instanceof SQLException sql
+                        && String.valueOf(sql.getSQLState()).startsWith(PROGRAM_LIMIT_EXCEEDED));
     }
 
     /**

@@ -40,12 +40,10 @@ final class AuditAnchorer extends Worker {
 
     @Override
     protected boolean step() {
-        if (restoreState.isPaused(CallContext.internal())) {
-            return false;
-        }
         Instant now = clock.instant();
-        transactions.executeWithoutResult(
-                _ -> heads.claimIfDue(now, interval).ifPresent(last -> signer.signAfter(last, now)));
+        transactions.executeWithoutResult(_ -> heads.claimIfDue(now, interval)
+                .filter(_ -> !restoreState.isPaused(CallContext.internal()))
+                .ifPresent(last -> signer.signAfter(last, now)));
         return false;
     }
 }

@@ -11,14 +11,11 @@ import io.pqtrust.ca.profile.ProfileRules;
 import io.pqtrust.ca.store.CertificateSearch;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.CertificateViews;
-import io.pqtrust.ca.store.StoredCertificate;
-import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.file.PkiFile;
-import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -58,9 +55,7 @@ final class CertificateApi implements Api {
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
                 Rpc.inserting(CertificateServiceGrpc.getIssueCertificateMethod(), this::issue),
-                Rpc.of(
-                        CertificateServiceGrpc.getGetCertificateMethod(),
-                        (request, call) -> views.describe(visible(request.getSerial(), call.caller(), call), call)),
+                Rpc.of(CertificateServiceGrpc.getGetCertificateMethod(), statuses::get),
                 Rpc.of(CertificateServiceGrpc.getListCertificatesMethod(), this::list),
                 Rpc.of(
                         CertificateServiceGrpc.getVerifyCertificateMethod(),
@@ -84,10 +79,6 @@ final class CertificateApi implements Api {
                 .forEach(stored -> response.addCertificates(views.summarise(stored, call)));
         page.nextCursor(fetched, CertificateSearch.Listed::number).ifPresent(response::setNextCursor);
         return response.build();
-    }
-
-    private StoredCertificate visible(String serial, Caller caller, CallContext call) {
-        return store.get(Serial.parse(serial), call).requireWithin(caller.scope());
     }
 
     private Certificate issue(IssueCertificateRequest request, CallContext call) {

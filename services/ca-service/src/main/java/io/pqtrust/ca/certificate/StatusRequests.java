@@ -3,6 +3,7 @@ package io.pqtrust.ca.certificate;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.Certificate;
+import io.pqtrust.api.ca.v1.GetCertificateRequest;
 import io.pqtrust.api.ca.v1.GetCertificateStatusRequest;
 import io.pqtrust.api.ca.v1.GetCertificateStatusResponse;
 import io.pqtrust.api.ca.v1.ReleaseCertificateRequest;
@@ -21,7 +22,7 @@ import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
-/** Shows a certificate's status, and changes it for an operator. */
+/** Shows a certificate and its status, and changes the status for an operator. */
 @Component
 final class StatusRequests {
     private final Revocations revocations;
@@ -30,6 +31,7 @@ final class StatusRequests {
     private final CertificateViews views;
     private final ConsortiumId consortium;
     private final KexAddress kex;
+    private final AnchorWaits waits;
 
     StatusRequests(
             Revocations revocations,
@@ -37,13 +39,15 @@ final class StatusRequests {
             CertificateStore store,
             CertificateViews views,
             ConsortiumId consortium,
-            KexAddress kex) {
+            KexAddress kex,
+            AnchorWaits waits) {
         this.revocations = revocations;
         this.issuers = issuers;
         this.store = store;
         this.views = views;
         this.consortium = consortium;
         this.kex = kex;
+        this.waits = waits;
     }
 
     Certificate revoke(RevokeCertificateRequest request, CallContext call) {
@@ -64,8 +68,18 @@ final class StatusRequests {
                 : view.toBuilder().setEffects(effects).build();
     }
 
+    Certificate get(GetCertificateRequest request, CallContext call) {
+        StoredCertificate stored = store.get(Serial.parse(request.getSerial()), call)
+                .requireWithin(call.caller().scope());
+        return views.describe(waits.forCertificate(stored, request.getWaitMillis(), call), call);
+    }
+
     GetCertificateStatusResponse status(GetCertificateStatusRequest request, CallContext call) {
-        StoredCertificate stored = store.get(Serial.parse(request.getSerial()), call);
+        StoredCertificate stored = waits.forStatus(
+                store.get(Serial.parse(request.getSerial()), call),
+                request.getWaitMillis(),
+                request.getWaitForAnyChannel(),
+                call);
         Certificate view = views.withoutNames(stored, call);
         return GetCertificateStatusResponse.newBuilder()
                 .setCertificate(view)

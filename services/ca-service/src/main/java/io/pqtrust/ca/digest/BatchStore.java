@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.Wakeups;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.record.Records;
 import java.sql.ResultSet;
@@ -17,17 +18,22 @@ import org.springframework.stereotype.Component;
 /** The digest batches. */
 @Component
 public final class BatchStore {
+    /** The key of {@link Wakeups} that each new batch wakes. */
+    public static final String WAKE_KEY = "digest batch";
+
     /** A batch's record, and the SHA-256 of each certificate under it. */
     public record Stored(LedgerRecord record, List<ByteString> leaves) {}
 
     private final JdbcClient jdbc;
     private final Outbox outbox;
     private final CertificateStore certificates;
+    private final Wakeups wakeups;
 
-    BatchStore(JdbcClient jdbc, Outbox outbox, CertificateStore certificates) {
+    BatchStore(JdbcClient jdbc, Outbox outbox, CertificateStore certificates, Wakeups wakeups) {
         this.jdbc = jdbc;
         this.outbox = outbox;
         this.certificates = certificates;
+        this.wakeups = wakeups;
     }
 
     public Optional<Stored> find(ByteString recordId) {
@@ -57,5 +63,6 @@ public final class BatchStore {
                         covered.stream().map(each -> each.leaf().toByteArray()).toArray(byte[][]::new))
                 .update();
         certificates.noteBatch(serials, id);
+        wakeups.wake(List.of(WAKE_KEY));
     }
 }

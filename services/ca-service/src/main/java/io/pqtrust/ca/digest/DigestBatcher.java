@@ -9,6 +9,7 @@ import io.pqtrust.kit.Worker;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
@@ -50,12 +51,13 @@ final class DigestBatcher extends Worker {
 
     @Override
     protected boolean step() {
-        if (restoreState.isPaused(CallContext.internal())) {
+        List<Serial> waiting = certificates.withUnbatched(issuerKeys.serials());
+        if (waiting.isEmpty() || restoreState.isPaused(CallContext.internal())) {
             return false;
         }
         int largest = 0;
         RuntimeException failure = null;
-        for (Serial authority : certificates.withUnbatched(issuerKeys.serials())) {
+        for (Serial authority : waiting) {
             try {
                 largest = Math.max(largest, signer.cover(issuers.withSerial(authority, CallContext.internal())));
             } catch (RuntimeException e) {

@@ -86,7 +86,7 @@ public final class KemIssuance {
 
     /** Signs for a key that the identity's holder has shown possession of. */
     public StoredCertificate issue(StoredCertificate identity, PublicKey key, CallContext call) {
-        return issuance.issue(request(store.guardChain(identity, call), key, call), call);
+        return issuance.issue(request(store.guardChainAndReload(identity, call), key, call), call);
     }
 
     /** Signs with the key of a delegated identity that is in the CA's custody. */
@@ -100,7 +100,7 @@ public final class KemIssuance {
 
     /** Takes a certificate that a delegated identity signed for a key that its holder has shown possession of. */
     public StoredCertificate register(StoredCertificate identity, Certificate child, CallContext call) {
-        requireIssuable(store.guardChain(identity, call), child.publicKey(), call);
+        requireIssuable(store.guardChainAndReload(identity, call), child.publicKey(), call);
         Registration registration = identity.registration().child(child);
         registry.requireGood(registration.boundTo(identity.registration()), call)
                 .requireKem();

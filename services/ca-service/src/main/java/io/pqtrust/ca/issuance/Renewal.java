@@ -40,7 +40,7 @@ public final class Renewal {
     public StoredCertificate renew(StoredCertificate named, CertificateRequest csr, CallContext call) {
         PublicKey key = SigningKeyRequest.provenKey(csr, call);
         RequestedNames.requireKept(csr, named);
-        StoredCertificate renewed = store.guardChain(named, call);
+        StoredCertificate renewed = store.guardChainAndReload(named, call);
         Optional<StoredCertificate> successor = renewed.renewedBy().map(serial -> store.get(serial, call));
         if (successor.isPresent()) {
             return successor

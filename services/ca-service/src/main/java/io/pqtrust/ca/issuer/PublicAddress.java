@@ -2,7 +2,10 @@ package io.pqtrust.ca.issuer;
 
 import io.pqtrust.kit.StartupException;
 import io.pqtrust.kit.tls.PublicUrls;
+import io.pqtrust.pki.x509.Serial;
 import java.net.URI;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
@@ -21,6 +24,8 @@ public final class PublicAddress {
 
     private final String base;
     private final String status;
+    private final URI ocsp;
+    private final Map<Serial, URI> crls = new ConcurrentHashMap<>();
 
     PublicAddress(Environment settings) {
         String publicUrl = settings.getProperty(PUBLIC_URL_SETTING, "");
@@ -35,6 +40,7 @@ public final class PublicAddress {
         status = statusUrl.isBlank()
                 ? base
                 : PublicUrls.parse("PQTRUST_CA_STATUS_URL", statusUrl).toString();
+        ocsp = URI.create(status + "/v1/ocsp");
     }
 
     /** Reads the settings before any bean is made, so that a refusal leaves the database as it is. */
@@ -53,10 +59,12 @@ public final class PublicAddress {
     }
 
     URI crl(IssuerKey issuer) {
-        return URI.create(status + "/v1/issuers/" + issuer.name() + "/crl/" + issuer.generation());
+        return crls.computeIfAbsent(
+                issuer.serial(),
+                _ -> URI.create(status + "/v1/issuers/" + issuer.name() + "/crl/" + issuer.generation()));
     }
 
     URI ocsp() {
-        return URI.create(status + "/v1/ocsp");
+        return ocsp;
     }
 }

@@ -9,13 +9,17 @@ import io.pqtrust.kit.outbox.Projection;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
+import java.util.List;
+import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 
 /**
  * Takes from the ledger what this CA signed and its database lacks. It does so only during a comparison: at any other
- * time such a record is the work of someone who stole a key, and must stay for the audit to find.
+ * time such a record is the work of someone who stole a key, and must stay for the audit to find. It runs
+ * before the other projections, which look for the certificates that it recovers.
  */
 @Component
+@Order(0)
 final class LedgerImporter implements Projection {
     private final RestoreState restoreState;
     private final CertificateImporter certificateImporter;
@@ -43,26 +47,36 @@ final class LedgerImporter implements Projection {
 
     @Override
     public void apply(CommittedEvent event) {
-        importIfComparing(event.getRecord(), () -> anchors.keep(event));
+        applyAll(List.of(event));
+    }
+
+    @Override
+    public void applyAll(List<CommittedEvent> events) {
+        if (!events.stream().map(CommittedEvent::getRecord).allMatch(Records::isSignedByUser) && isComparing()) {
+            events.forEach(event -> importRecord(event.getRecord(), () -> anchors.keep(event)));
+        }
     }
 
     @Override
     public void deferred(LedgerRecord record) {
-        importIfComparing(record, () -> {});
+        if (isComparing()) {
+            importRecord(record, () -> {});
+        }
     }
 
-    private void importIfComparing(LedgerRecord record, Runnable ifRecovered) {
-        // The lock keeps the comparison from ending halfway through a record.
-        if (!Records.isSignedByUser(record)
-                && restoreState.state(CallContext.internal()).isInDoubt()
-                && restoreState.lock().isInDoubt()) {
-            // Only colluding endorsers can have written what does not parse or verify, and it is no record.
-            Problems.refusal(() -> {
-                if (recover(record)) {
-                    ifRecovered.run();
-                }
-            });
-        }
+    /** The lock keeps the comparison from ending halfway through a record. */
+    private boolean isComparing() {
+        return restoreState.state(CallContext.internal()).isInDoubt()
+                && restoreState.lock().isInDoubt();
+    }
+
+    private void importRecord(LedgerRecord record, Runnable ifRecovered) {
+        // Only colluding endorsers can have written what does not parse or verify, and it is no record.
+        Problems.refusal(() -> {
+            if (recover(record)) {
+                ifRecovered.run();
+            }
+        });
     }
 
     private boolean recover(LedgerRecord record) {

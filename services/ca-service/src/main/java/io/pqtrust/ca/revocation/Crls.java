@@ -74,8 +74,7 @@ public final class Crls extends Worker {
     private final Duration lifetime;
     private final IssuerKeyStore keys;
     private final Map<Serial, Version> served = new ConcurrentHashMap<>();
-    private final KeyJobRunner jobs =
-            new KeyJobRunner("crls", key -> buildIfDue(key.serial(), " SKIP LOCKED", CallContext.internal()));
+    private final KeyJobRunner jobs;
 
     /** @param lifetime how long a CRL is valid. It is replaced after a quarter of that */
     Crls(
@@ -86,7 +85,7 @@ public final class Crls extends Worker {
             Clock clock,
             @Value("${pqtrust.ca.crl-lifetime:24h}") Duration lifetime,
             IssuerKeyStore keys) {
-        super("crls", Duration.ofMillis(300));
+        super("crls", Duration.ofMillis(500));
         if (lifetime.compareTo(Duration.ofMinutes(1)) < 0) {
             throw new StartupException(
                     "A CRL's lifetime is under a minute.", "Set PQTRUST_CA_CRL_LIFETIME to a value such as 24h.");
@@ -98,6 +97,8 @@ public final class Crls extends Worker {
         this.clock = clock;
         this.lifetime = lifetime;
         this.keys = keys;
+        jobs = new KeyJobRunner(
+                "crls", issuers, restoreState, key -> buildIfDue(key.serial(), " SKIP LOCKED", CallContext.internal()));
     }
 
     /** The newest list. A key that has none yet gets its first now. */
@@ -124,13 +125,9 @@ public final class Crls extends Worker {
 
     @Override
     protected boolean step() {
-        if (restoreState.isPaused(CallContext.internal())) {
-            return false;
-        }
         Map<Serial, Last> lists = last("");
         jobs.start(keys.all().stream()
                 .filter(key -> isDue(key, lists.get(key.serial())))
-                .map(key -> issuers.withSerial(key.serial(), CallContext.internal()))
                 .toList());
         return false;
     }

@@ -5,7 +5,6 @@ import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.IssuerKeyStore;
 import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.kit.Worker;
-import io.pqtrust.kit.call.CallContext;
 import jakarta.annotation.PreDestroy;
 import java.time.Clock;
 import java.time.Duration;
@@ -16,14 +15,12 @@ import org.springframework.stereotype.Component;
 @Component
 final class HeartbeatSender extends Worker {
 
-    private final RestoreState restoreState;
-    private final Issuers issuers;
     private final Clock clock;
     private final Duration interval;
     private final IssuerKeyStore keys;
     private final HeartbeatSigner signer;
 
-    private final KeyJobRunner jobs = new KeyJobRunner("heartbeats", this::sendIfDue);
+    private final KeyJobRunner jobs;
 
     /**
      * @param interval how often each issuer signs a heartbeat. Keep it well below every member's {@code
@@ -37,8 +34,7 @@ final class HeartbeatSender extends Worker {
             IssuerKeyStore keys,
             HeartbeatSigner signer) {
         super("heartbeats", Duration.ofMillis(500));
-        this.restoreState = restoreState;
-        this.issuers = issuers;
+        jobs = new KeyJobRunner("heartbeats", issuers, restoreState, this::sendIfDue);
         this.clock = clock;
         this.interval = interval;
         this.keys = keys;
@@ -52,12 +48,7 @@ final class HeartbeatSender extends Worker {
 
     @Override
     protected boolean step() {
-        if (restoreState.isPaused(CallContext.internal())) {
-            return false;
-        }
-        jobs.start(keys.withHeartbeatDue(clock.instant(), interval).stream()
-                .map(key -> issuers.withSerial(key.serial(), CallContext.internal()))
-                .toList());
+        jobs.start(keys.withHeartbeatDue(clock.instant(), interval));
         return false;
     }
 

@@ -1,5 +1,7 @@
 package io.pqtrust.ca.revocation;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.record.v1.CertificateId;
@@ -11,6 +13,7 @@ import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.IssuerKeyStore;
+import io.pqtrust.ca.store.StatusNumbers;
 import io.pqtrust.ca.store.StatusStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
@@ -22,11 +25,10 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.springframework.stereotype.Component;
 
 /** Prepares, numbers and signs status records. Like a certificate, a record is signed first and stored at the commit. */
@@ -41,6 +43,7 @@ public final class StatusSigner {
     private final ConsortiumId consortium;
     private final Clock clock;
     private final IssuerKeyStore keys;
+    private final StatusNumbers numbers;
 
     StatusSigner(
             Issuers issuers,
@@ -48,13 +51,15 @@ public final class StatusSigner {
             StatusStore statuses,
             ConsortiumId consortium,
             Clock clock,
-            IssuerKeyStore keys) {
+            IssuerKeyStore keys,
+            StatusNumbers numbers) {
         this.issuers = issuers;
         this.certificates = certificates;
         this.statuses = statuses;
         this.consortium = consortium;
         this.clock = clock;
         this.keys = keys;
+        this.numbers = numbers;
     }
 
     /**
@@ -82,8 +87,7 @@ public final class StatusSigner {
     /** Returns the certificates whose status has changed. The caller has guarded their renewal chains. */
     List<StoredCertificate> apply(List<Change> changes, CallContext call) {
         List<StoredCertificate> changed = new ArrayList<>();
-        // Every call takes the keys in the same order, so that no two wait for each other.
-        Map<Serial, List<Status>> byKey = new TreeMap<>(Comparator.comparing(Serial::value));
+        Map<Serial, List<Status>> byKey = new HashMap<>();
         Instant now = clock.instant();
         for (Change change : changes) {
             StoredCertificate certificate = change.certificate();
@@ -99,9 +103,13 @@ public final class StatusSigner {
                                 .add(next);
                     });
         }
-        byKey.forEach((serial, prepared) -> {
+        Map<Serial, Integer> amounts = new HashMap<>();
+        byKey.forEach((serial, prepared) -> amounts.put(serial, prepared.size()));
+        numbers.reserve(amounts, call).forEach((serial, first) -> {
             IssuerKey key = issuers.withSerial(serial, call);
-            call.prioritize(key.signer().publicKey().algorithm(), () -> numberAndSign(prepared, key, call));
+            call.prioritize(
+                    key.signer().publicKey().algorithm(),
+                    () -> signAll(requireNonNull(byKey.get(serial)), first, key, call));
         });
         return changed;
     }
@@ -123,8 +131,8 @@ public final class StatusSigner {
                 .build());
     }
 
-    private void numberAndSign(List<Status> prepared, IssuerKey key, CallContext call) {
-        long number = keys.reserveStatusNumbers(key.serial(), prepared.size(), call);
+    private void signAll(List<Status> prepared, long first, IssuerKey key, CallContext call) {
+        long number = first;
         for (Status status : prepared) {
             sign(status.toBuilder().setNumber(number++), key, call);
         }

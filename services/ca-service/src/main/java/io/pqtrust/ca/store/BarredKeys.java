@@ -7,6 +7,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.kit.auth.Scope;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.BulkStatement;
 import io.pqtrust.kit.database.DatabaseLock;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.database.RevisionCache;
@@ -27,6 +28,9 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class BarredKeys {
+    private static final BulkStatement REQUIRE_UNCHANGED =
+            new BulkStatement("SELECT require_bars_unchanged(?::text[], ?::int4[])");
+
     /** What a key is to be certified for. */
     public record Use(String issuer, String profile, Name holder, List<AltName> altNames) {
         public static Use of(StoredCertificate stored) {
@@ -92,7 +96,7 @@ public final class BarredKeys {
                         "this %s key was revoked as compromised, with certificate %s; make a new key, and enroll with that"
                                 .formatted(key.algorithm(), bar.serial()));
             });
-            commits.add(call, "CALL require_bars_unchanged(?, ?)", fingerprint, bars.size());
+            commits.add(call, REQUIRE_UNCHANGED, fingerprint, bars.size());
         }
     }
 
@@ -132,7 +136,7 @@ public final class BarredKeys {
     private void insert(StoredCertificate revoked, Reach reach, boolean settled, CallContext call) {
         Scope scope = reach.scope();
         for (String fingerprint : revoked.certificate().publicKey().fingerprints()) {
-            // The procedure require_bars_unchanged shares this lock.
+            // The function require_bars_unchanged shares this lock.
             commits.guard(DatabaseLock.named("key " + fingerprint), () -> index.count(fingerprint), call);
             commits.add(
                     call,

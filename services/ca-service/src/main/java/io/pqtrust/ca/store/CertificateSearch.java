@@ -137,8 +137,7 @@ public final class CertificateSearch {
             return query.list("certificates c", "number < :after", order);
         }
         // The planner cannot tell a rare name from a common one, and would read every row in search of a second match.
-        // A
-        // common name fills the page from the newest few; for any other, "+ 0" leaves it only the names' indexes.
+        // A common name fills the page from the newest few. For any other, "+ 0" leaves it only the names' indexes.
         List<Listed> common = query.list(
                 "(SELECT * FROM certificates WHERE number < :after ORDER BY number DESC LIMIT "
                         + NEWEST_PAGES * page.fetch() + ") c",
@@ -147,7 +146,9 @@ public final class CertificateSearch {
         return common.size() == page.fetch()
                 ? common
                 : query.list(
-                        "certificates c", "number + 0 < :after", " ORDER BY number + 0 DESC LIMIT " + page.fetch());
+                        "searchable_certificates c",
+                        "number + 0 < :after",
+                        " ORDER BY number + 0 DESC LIMIT " + page.fetch());
     }
 
     /** A KEM certificate is renewed with its identity, so it is not counted. */

@@ -8,6 +8,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.BulkStatement;
 import io.pqtrust.kit.database.DatabaseLock;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.outbox.Outbox;
@@ -18,12 +19,16 @@ import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Serial;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -37,6 +42,16 @@ public final class CertificateStore {
                          profile) AS holder_profile
             FROM certificates
             """;
+
+    private static final BulkStatement INSERT = new BulkStatement("""
+            INSERT INTO certificates (serial, ref, issuer_ref, der, issuer, authority, profile, line, digest, names, terms,
+                                      algorithm, not_after, record_id, holder, identity_ref, user_id, fingerprints)
+            SELECT serial, ref, issuer_ref, der, issuer, authority, profile, line, digest, names, terms::bigint[],
+                   algorithm, not_after, record_id, holder, identity_ref, user_id, fingerprints::bigint[]
+            FROM unnest(?::text[], ?::text[], ?::text[], ?::bytea[], ?::text[], ?::text[], ?::text[], ?::text[], ?::bool[],
+                        ?::text[], ?::text[], ?::text[], ?::timestamptz[], ?::bytea[], ?::bytea[], ?::text[], ?::uuid[], ?::text[])
+                AS new (serial, ref, issuer_ref, der, issuer, authority, profile, line, digest, names, terms,
+                        algorithm, not_after, record_id, holder, identity_ref, user_id, fingerprints)""");
 
     /** Grows with every renewal, KEM certificate and status in a renewal chain, and with every continuation of its user. */
     private static final String CHAIN_VERSION = """
@@ -99,11 +114,7 @@ public final class CertificateStore {
         String names = CertificateSearch.names(certificate, metadata.holder());
         commits.add(
                 call,
-                """
-                INSERT INTO certificates (serial, ref, issuer_ref, der, issuer, authority, profile, line, digest,
-                                                  names, terms, algorithm, not_after, record_id, holder, identity_ref, user_id,
-                                                  fingerprints)
-                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                INSERT,
                 metadata.serialOf(registration.ref()).toString(),
                 registration.ref().toString(),
                 registration.issuer().toString(),
@@ -114,19 +125,24 @@ public final class CertificateStore {
                 metadata.chainStart().toString(),
                 metadata.digest(),
                 names,
-                CertificateSearch.terms(names.lines()),
+                arrayLiteral(CertificateSearch.terms(names.lines())),
                 algorithm,
-                Sql.time(certificate.notAfter()),
-                recordId.map(ByteString::toByteArray).orElse(null),
+                certificate.notAfter(),
+                recordId.orElse(null),
                 metadata.holder().equals(certificate.subject())
                         ? null
                         : metadata.holder().der(),
                 registration.identity().map(CertificateRef::toString).orElse(null),
                 certificate.userId().orElse(null),
-                KeyIndex.entries(certificate.publicKey().fingerprints()));
+                arrayLiteral(KeyIndex.entries(certificate.publicKey().fingerprints())));
         var stored = new StoredCertificate(registration, metadata, recordId, Optional.empty());
         commits.remember(stored.serial(), stored, call);
         return stored;
+    }
+
+    /** A bulk statement takes an array for each column, and PostgreSQL has no arrays of arrays. */
+    private static String arrayLiteral(long[] numbers) {
+        return LongStream.of(numbers).mapToObj(Long::toString).collect(Collectors.joining(",", "{", "}"));
     }
 
     /** Keeps an outside CA's certificate, which a chain of ours passes through. */
@@ -175,10 +191,19 @@ public final class CertificateStore {
                 .list();
     }
 
+    /** The same update puts them into the search indexes, so that each row is written again only once. */
     public void noteBatch(String[] serials, ByteString recordId) {
-        jdbc.sql("UPDATE certificates SET record_id = ? WHERE serial = ANY (?)")
+        jdbc.sql("UPDATE certificates SET record_id = ?, indexed = true WHERE serial = ANY (?)")
                 .params(recordId.toByteArray(), serials)
                 .update();
+    }
+
+    /** Puts new certificates into the search indexes, but for those that {@link #noteBatch} will. Returns how many. */
+    int index(int limit) {
+        return jdbc.sql("""
+                        UPDATE certificates SET indexed = true WHERE ctid = ANY (ARRAY(
+                            SELECT ctid FROM certificates WHERE NOT indexed AND record_id IS NOT NULL
+                            LIMIT ? FOR NO KEY UPDATE SKIP LOCKED))""").param(limit).update();
     }
 
     /** Adds some of the certificates that 0.1.0 stored to the {@link KeyIndex}. Returns whether there were any. */
@@ -233,6 +258,17 @@ public final class CertificateStore {
         });
     }
 
+    /** Those of these certificates that this CA has stored. */
+    public Set<CertificateRef> stored(Collection<CertificateRef> refs) {
+        return jdbc.sql("SELECT ref FROM certificates WHERE serial = ANY (?)")
+                .param(refs.stream()
+                        .map(ref -> ref.serial().toString())
+                        .distinct()
+                        .toArray(String[]::new))
+                .query((row, index) -> CertificateRef.parse(row.getString("ref")))
+                .set();
+    }
+
     /** The certificate with its earlier and later renewals, oldest first. */
     public List<StoredCertificate> renewalChain(StoredCertificate member) {
         return select(
@@ -259,9 +295,9 @@ public final class CertificateStore {
 
     /**
      * Lets the caller commit only if nobody else has renewed, revoked, held or certified a KEM key in this renewal chain
-     * meanwhile, so that nothing new slips past a revocation. Returns the certificate as it is now.
+     * meanwhile, so that nothing new slips past a revocation.
      */
-    public StoredCertificate guardChain(StoredCertificate member, CallContext call) {
+    public void guardChain(StoredCertificate member, CallContext call) {
         Serial first = member.metadata().chainStart();
         // Nobody else knows of a chain that this call has begun.
         if (commits.uncommitted(first, StoredCertificate.class, call).isEmpty()) {
@@ -273,6 +309,11 @@ public final class CertificateStore {
                             .single(),
                     call);
         }
+    }
+
+    /** The same, and returns the certificate as it is now. */
+    public StoredCertificate guardChainAndReload(StoredCertificate member, CallContext call) {
+        guardChain(member, call);
         return get(member.serial(), call);
     }
 

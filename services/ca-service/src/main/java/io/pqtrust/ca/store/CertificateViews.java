@@ -1,5 +1,6 @@
 package io.pqtrust.ca.store;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.Anchoring;
 import io.pqtrust.api.ca.v1.Certificate;
@@ -14,6 +15,7 @@ import io.pqtrust.pki.x509.AltName;
 import io.pqtrust.pki.x509.Pem;
 import java.time.Clock;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Describes a certificate with its chain, its status and its place on the ledger. */
@@ -40,13 +42,19 @@ public final class CertificateViews {
     }
 
     public Certificate describe(StoredCertificate stored, CallContext call) {
-        return withChain(stored, withNames(stored, current(stored, call)), call);
+        List<io.pqtrust.pki.x509.Certificate> path = registry.path(stored.registration(), call);
+        return withNames(stored, current(stored, path, call))
+                .setPem(Pem.encode(path))
+                .build();
     }
 
     /** One that this call has issued, of which the database can say nothing yet. */
     public Certificate describeNew(StoredCertificate stored, CallContext call) {
         Anchor anchor = stored.recordId().isPresent() ? anchors.pending() : UNBATCHED;
-        return withChain(stored, withNames(stored, unblocked(stored, anchor, call)), call);
+        List<io.pqtrust.pki.x509.Certificate> path = registry.path(stored.registration(), call);
+        return withNames(stored, unblocked(stored, path, anchor))
+                .setPem(Pem.encode(path))
+                .build();
     }
 
     /** The successor of a certificate, with a warning if it lasts less long. */
@@ -70,6 +78,17 @@ public final class CertificateViews {
 
     /** The anchors of what blocks the other certificates that a revocation of this one may have ended. */
     public List<Anchor> relatedRevocations(StoredCertificate stored, CallContext call) {
+        return relatedRecords(stored, call).map(anchors::of).toList();
+    }
+
+    /** The record that holds or revokes it, and then the related ones. Empty if there is none. */
+    public List<ByteString> revocationRecords(StoredCertificate stored, CallContext call) {
+        return registry.worstStatus(stored.registration(), call).stream()
+                .flatMap(own -> Stream.concat(Stream.of(own.recordId()), relatedRecords(stored, call)))
+                .toList();
+    }
+
+    private Stream<ByteString> relatedRecords(StoredCertificate stored, CallContext call) {
         List<StoredCertificate> related = stored.certificate().isIdentity()
                 ? store.identities(stored.certificate().userId().orElseThrow())
                 : renewalChains.of(stored, call);
@@ -78,14 +97,7 @@ public final class CertificateViews {
                         && other.certificate().notAfter().isAfter(clock.instant()))
                 .flatMap(other -> registry.worstStatus(other.registration(), call).stream())
                 .map(StoredStatus::recordId)
-                .distinct()
-                .map(anchors::of)
-                .toList();
-    }
-
-    private Certificate withChain(StoredCertificate stored, Certificate.Builder view, CallContext call) {
-        return view.setPem(Pem.encode(registry.path(stored.registration(), call)))
-                .build();
+                .distinct();
     }
 
     private static Certificate.Builder withNames(StoredCertificate stored, Certificate.Builder view) {
@@ -102,18 +114,23 @@ public final class CertificateViews {
     }
 
     private Certificate.Builder current(StoredCertificate stored, CallContext call) {
+        return current(stored, registry.path(stored.registration(), call), call);
+    }
+
+    private Certificate.Builder current(
+            StoredCertificate stored, List<io.pqtrust.pki.x509.Certificate> path, CallContext call) {
         Certificate.Builder view =
-                unblocked(stored, stored.recordId().map(anchors::of).orElse(UNBATCHED), call);
+                unblocked(stored, path, stored.recordId().map(anchors::of).orElse(UNBATCHED));
         registry.worstStatus(stored.registration(), call).ifPresent(worst -> describe(worst, view));
         return view;
     }
 
-    private Certificate.Builder unblocked(StoredCertificate stored, Anchor anchor, CallContext call) {
+    private Certificate.Builder unblocked(
+            StoredCertificate stored, List<io.pqtrust.pki.x509.Certificate> path, Anchor anchor) {
         var certificate = stored.certificate();
-        List<String> warnings = ValidityLimit.over(registry.path(stored.registration(), call))
-                .flatMap(limit -> limit.warning(certificate.notAfter()))
-                .stream()
-                .toList();
+        List<String> warnings =
+                ValidityLimit.over(path).flatMap(limit -> limit.warning(certificate.notAfter())).stream()
+                        .toList();
         return Certificate.newBuilder()
                 .addAllWarnings(warnings)
                 .setSerial(stored.serial().toString())

@@ -21,8 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -44,7 +42,7 @@ public final class IssuerKeyStore {
             Serial serial, String issuer, int generation, Instant notAfter, long statusCount, Instant heartbeatAt) {}
 
     private final RevisionCache<String, Map<Serial, CertificateRef>> refs;
-    private final Map<Serial, Semaphore> numbering = new ConcurrentHashMap<>();
+
     private final JdbcClient jdbc;
     private final GroupCommit commits;
 
@@ -111,18 +109,22 @@ public final class IssuerKeyStore {
                 .toArray(String[]::new);
     }
 
-    /**
-     * Reserves a key's next status numbers, and returns the first. The caller commits only if no other has used them
-     * meanwhile, so the numbers have no gaps or repeats across replicas. A call reserves once for each key.
-     */
-    public long reserveStatusNumbers(Serial key, int count, CallContext call) {
-        commits.takeTurn(numbering.computeIfAbsent(key, _ -> new Semaphore(1, true)), call);
-        long last = commits.guard(
+    /** Returns a key's count of statuses, which is the caller's to change until its transaction ends. */
+    long lockStatusCount(Serial key, CallContext call) {
+        return commits.guard(
                 DatabaseLock.onRow("SELECT FROM issuer_keys WHERE serial = ?", key.toString()),
                 () -> get(key).statusCount(),
                 call);
-        commits.add(call, "UPDATE issuer_keys SET status_count = ? WHERE serial = ?", last + count, key.toString());
-        return last + 1;
+    }
+
+    /** The caller commits only if the count is {@code from} by then. */
+    void advanceStatusCount(Serial key, long from, long to, CallContext call) {
+        commits.guard(
+                DatabaseLock.onRow(
+                        "SELECT FROM issuer_keys WHERE serial = ? AND status_count = ?", key.toString(), from),
+                () -> true,
+                call);
+        commits.add(call, "UPDATE issuer_keys SET status_count = ? WHERE serial = ?", to, key.toString());
     }
 
     /** Raises a key's count to one that the ledger has shown, and returns the count. */

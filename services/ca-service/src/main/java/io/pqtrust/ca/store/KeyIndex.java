@@ -16,6 +16,9 @@ import org.springframework.stereotype.Component;
 @Component
 public final class KeyIndex {
     private static final int BATCH = 200;
+    private static final String CANDIDATES = """
+            (SELECT serial, number, der FROM searchable_certificates WHERE fingerprints && ?
+             UNION ALL SELECT serial, number, der FROM certificates WHERE fingerprints IS NULL) candidates""";
 
     private final JdbcClient jdbc;
     private final CertificateStore store;
@@ -25,12 +28,11 @@ public final class KeyIndex {
         this.store = store;
     }
 
-    /** Oldest first. It also reads every certificate that is not indexed yet, so it misses none. */
+    /** Oldest first. It also reads every certificate whose fingerprints are not stored yet, so it misses none. */
     public List<StoredCertificate> certificatesFor(PublicKey key, CallContext call) {
         List<String> wanted = key.fingerprints();
         List<Serial> found = new ArrayList<>();
-        jdbc.sql(
-                        "SELECT serial, der FROM certificates WHERE fingerprints && ? OR fingerprints IS NULL ORDER BY number + 0")
+        jdbc.sql("SELECT serial, der FROM " + CANDIDATES + " ORDER BY number + 0")
                 .withFetchSize(BATCH)
                 .param(entries(wanted))
                 .query(row -> {
@@ -43,7 +45,7 @@ public final class KeyIndex {
 
     /** Changes whenever {@link #certificatesFor} may give another answer for a key with this fingerprint. */
     long count(String fingerprint) {
-        return jdbc.sql("SELECT count(*) FROM certificates WHERE fingerprints && ? OR fingerprints IS NULL")
+        return jdbc.sql("SELECT count(*) FROM " + CANDIDATES)
                 .param(entries(List.of(fingerprint)))
                 .query(Long.class)
                 .single();

@@ -33,7 +33,7 @@ public final class SubjectIndex {
             Name holder, List<AltName> altNames, Predicate<StoredCertificate> counts, CallContext call) {
         return jdbc
                 .sql(
-                        "SELECT serial FROM certificates WHERE terms @> ? AND identity_ref IS NULL ORDER BY number + 0 DESC")
+                        "SELECT serial FROM searchable_certificates WHERE terms @> ? AND identity_ref IS NULL ORDER BY number + 0 DESC")
                 .param(CertificateSearch.terms(
                         holder.isEmpty()
                                 ? altNames.stream().map(name -> Name.folded(name.toString()))
