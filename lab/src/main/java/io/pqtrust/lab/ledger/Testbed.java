@@ -16,6 +16,7 @@ import io.pqtrust.devstack.fabric.FabricNetwork;
 import io.pqtrust.devstack.postgres.Database;
 import io.pqtrust.devstack.postgres.Postgres;
 import io.pqtrust.devstack.process.Supervisor;
+import io.pqtrust.kit.messaging.Channels;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -98,7 +99,11 @@ public final class Testbed implements AutoCloseable {
         Flyway.configure().dataSource(source).load().migrate();
         var settings = new LedgerSettings(LedgerSettings.Kind.LOCAL, ORGANISATION, false, false);
         return new LocalLedgers(
-                        settings, JdbcClient.create(source), new JdbcTransactionManager(source), Clock.systemUTC())
+                        settings,
+                        new Channels(FabricNetwork.CHANNEL),
+                        JdbcClient.create(source),
+                        new JdbcTransactionManager(source),
+                        Clock.systemUTC())
                 .open(FabricNetwork.CHANNEL);
     }
 

@@ -9,6 +9,9 @@ import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.adapter.local.LocalLedgers;
 import io.pqtrust.adapter.submission.BatchSettings;
+import io.pqtrust.adapter.submission.ClockJumps;
+import io.pqtrust.adapter.submission.Polls;
+import io.pqtrust.adapter.submission.SubmissionWorkers;
 import io.pqtrust.api.contract.v1.Outcome;
 import io.pqtrust.api.contract.v1.Verdict;
 import io.pqtrust.api.event.v1.CommittedEvent;
@@ -29,6 +32,7 @@ import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
@@ -37,8 +41,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -58,6 +64,10 @@ class PipelineTest {
     private static final TestConsortium CONSORTIUM = new TestConsortium();
     private static final List<CommittedEvent> COMMITTED = new CopyOnWriteArrayList<>();
     private static final List<CommittedEvent> ELSEWHERE = new CopyOnWriteArrayList<>();
+
+    /** How far the monotonic timer has been moved on. */
+    private static final AtomicLong SKIPPED_NANOS = new AtomicLong();
+
     private static FaultInjectingLedger main;
     private static FaultInjectingLedger other;
     private static TestService service;
@@ -72,6 +82,12 @@ class PipelineTest {
             main = new FaultInjectingLedger(local.open("main"));
             other = new FaultInjectingLedger(local.open("other"));
             return new Ledgers(List.of(main, other));
+        }
+
+        @Bean
+        @Primary
+        ClockJumps onMovingTimer(Clock clock) {
+            return new ClockJumps(clock, () -> System.nanoTime() + SKIPPED_NANOS.get());
         }
     }
 
@@ -212,6 +228,40 @@ class PipelineTest {
         answers(waiting, 1);
     }
 
+    @ParameterizedTest
+    @CsvSource({"false, 0", "true, 100"})
+    void a_hundred_records_share_each_transaction_and_are_stored_only_if_they_must_wait(boolean waits, int rows) {
+        List<LedgerRecord> records = Stream.generate(
+                        () -> CONSORTIUM.user("Someone").records())
+                .limit(50)
+                .flatMap(List::stream)
+                .toList();
+        byte[][] ids =
+                records.stream().map(record -> Records.id(record).toByteArray()).toArray(byte[][]::new);
+        long before = rowsEverPending();
+
+        if (waits) {
+            Polls.store(service, main, records);
+        } else {
+            Polls.submit(service, main, records);
+        }
+
+        answers(records.getLast(), 1);
+        assertThat(rowsEverPending() - before).isEqualTo(rows);
+        assertThat(main.endorsed)
+                .filteredOn(batch -> batch.contains(records.getFirst()))
+                .singleElement()
+                .matches(batch -> batch.containsAll(records));
+        await().atMost(TIMEOUT)
+                .untilAsserted(() -> assertThat(service.jdbc()
+                                .sql("SELECT count(*) FROM placements WHERE record_id = ANY (?) GROUP BY xmin::text")
+                                .param(ids)
+                                .query(Long.class)
+                                .list())
+                        .as("the placements that each transaction wrote")
+                        .containsExactly(100L));
+    }
+
     @Test
     void a_repeat_is_answered_with_its_first_placement() {
         LedgerRecord record = CONSORTIUM.user("Alice").records().getFirst();
@@ -342,15 +392,12 @@ class PipelineTest {
     @Test
     void a_record_that_was_deferred_while_the_clock_was_ahead_is_tried_again() {
         List<LedgerRecord> alice = CONSORTIUM.user("Alice").records();
-        service.clock().advance(Duration.ofDays(1));
         try {
-            send(alice.getLast());
+            jump(Duration.ofDays(1), alice.getLast());
             await().atMost(TIMEOUT).until(() -> timesEndorsed(main, alice.getLast()) > 1);
         } finally {
-            service.clock().advance(Duration.ofDays(-1));
+            jump(Duration.ofDays(-1), alice.getFirst());
         }
-
-        send(alice.getFirst());
 
         assertThat(answers(alice.getLast(), 1).getFirst().hasPlacement()).isTrue();
     }
@@ -380,13 +427,14 @@ class PipelineTest {
 
     @Test
     void a_channel_that_hangs_stalls_no_other_and_catches_up_later() {
+        foundOther();
         var revived = new CompletableFuture<Void>();
         other.onSubmit = (records, commit) -> {
             revived.join();
             commit.run();
         };
         TestAuthority issuer = CONSORTIUM.root().subordinate("CN=On two channels");
-        sendTo("other", CONSORTIUM.root().record(), issuer.record());
+        sendTo("other", issuer.record());
         await().atMost(TIMEOUT).until(() -> timesEndorsed(other, issuer.record()) > 0);
 
         send(issuer.record());
@@ -394,9 +442,27 @@ class PipelineTest {
         assertThat(ELSEWHERE).noneMatch(event -> event.getRecord().equals(issuer.record()));
 
         revived.complete(null);
-        await().atMost(TIMEOUT)
-                .until(() ->
-                        ELSEWHERE.stream().anyMatch(event -> event.getRecord().equals(issuer.record())));
+        awaitOnOther(issuer.record());
+    }
+
+    @Test
+    void two_channels_commit_at_the_same_time() {
+        foundOther();
+        LedgerRecord issuer = CONSORTIUM.root().subordinate("CN=Side by side").record();
+        var both = new Phaser(2);
+        Stream.of(main, other)
+                .forEach(ledger -> ledger.onSubmit = (records, commit) -> {
+                    if (records.contains(issuer)) {
+                        both.arriveAndAwaitAdvance();
+                    }
+                    commit.run();
+                });
+
+        send(issuer);
+        sendTo("other", issuer);
+
+        assertThat(answers(issuer, 1).getFirst().hasPlacement()).isTrue();
+        awaitOnOther(issuer);
     }
 
     @Test
@@ -432,8 +498,41 @@ class PipelineTest {
                 .hasMessageContaining(complaint);
     }
 
+    /** Moves the clock, sees that this record is held back, and lets the pause after a jump pass. */
+    private static void jump(Duration by, LedgerRecord record) {
+        service.clock().advance(by);
+        send(record);
+        await().atMost(TIMEOUT)
+                .until(() -> isPending(record)
+                        && service.bean(SubmissionWorkers.class)
+                                .problem(main)
+                                .filter(problem -> problem.contains("clock has jumped"))
+                                .isPresent());
+        assertThat(timesEndorsed(main, record)).isZero();
+        service.clock().advance(Duration.ofSeconds(15));
+        SKIPPED_NANOS.addAndGet(Duration.ofSeconds(15).toNanos());
+    }
+
+    private static void foundOther() {
+        sendTo("other", CONSORTIUM.root().record());
+        awaitOnOther(CONSORTIUM.root().record());
+    }
+
+    private static void awaitOnOther(LedgerRecord record) {
+        await().atMost(TIMEOUT)
+                .until(() ->
+                        ELSEWHERE.stream().anyMatch(event -> event.getRecord().equals(record)));
+    }
+
     private static long timesEndorsed(FaultInjectingLedger ledger, LedgerRecord record) {
         return ledger.endorsed.stream().filter(batch -> batch.contains(record)).count();
+    }
+
+    private static long rowsEverPending() {
+        return service.jdbc()
+                .sql("SELECT last_value FROM pending_id_seq")
+                .query(Long.class)
+                .single();
     }
 
     private static boolean isPending(LedgerRecord record) {

@@ -25,7 +25,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Primary;
 
-/** Two replicas on one database and one ledger. Records are handed to their lanes, so Kafka is not needed. */
+/** Two replicas on one database and one ledger. Records are handed to their workers, so Kafka is not needed. */
 @Tag("slow")
 class TakeoverTest {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
@@ -54,8 +54,11 @@ class TakeoverTest {
         int judged = ledger(first).endorsed.size();
         second.start();
         // It offers the trust list again, and whatever shared a batch with that would hold up all the rest.
-        await().atMost(TIMEOUT).until(() -> ledger(first).endorsed.size() > judged);
+        await().atMost(TIMEOUT)
+                .until(() ->
+                        ledger(first).endorsed.size() + ledger(second).endorsed.size() > judged);
         awaitSettled(first);
+        ledger(second).endorsed.clear();
     }
 
     @AfterEach
@@ -77,8 +80,12 @@ class TakeoverTest {
             hanging.incrementAndGet();
             end.join();
         };
+        ledger(second).onEndorse = _ -> {
+            throw new LedgerException(LedgerException.Stage.SUBMIT, "the first replica is to have the lease", null);
+        };
         add(second, committed.toRecord());
         await().atMost(TIMEOUT).until(() -> hanging.get() == 1);
+        ledger(second).onEndorse = _ -> {};
         add(second, lost.toRecord());
         await().atMost(TIMEOUT).until(() -> hanging.get() == 2);
         assertThat(ledger(second).endorsed).isEmpty();

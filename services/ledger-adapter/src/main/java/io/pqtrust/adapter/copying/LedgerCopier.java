@@ -9,6 +9,7 @@ import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.adapter.local.LocalLedgers;
 import io.pqtrust.adapter.submission.BatchSettings;
 import io.pqtrust.adapter.submission.BatchSubmitter;
+import io.pqtrust.adapter.submission.PendingRecord;
 import io.pqtrust.adapter.submission.SubmissionWorkers;
 import io.pqtrust.api.contract.v1.Outcome;
 import io.pqtrust.api.contract.v1.Verdict;
@@ -85,13 +86,14 @@ public final class LedgerCopier extends Worker {
             LOG.info("Copied {} blocks of {} to {}", height, copy.source().orElse("the local ledger"), copy.channel());
             return;
         }
-        List<LedgerRecord> records = new ArrayList<>();
+        List<PendingRecord> records = new ArrayList<>();
         long next = copy.nextBlock();
         try (Ledger.Blocks blocks = source.blocks(next)) {
             for (; next < height && dependencies.batches().fitting(records).size() == records.size(); next++) {
                 for (Block.Transaction transaction : blocks.next().transactions()) {
                     transaction.accepted().stream()
                             .filter(record -> belongs(copy, transaction, record))
+                            .map(PendingRecord::of)
                             .forEachOrdered(records::add);
                 }
             }
@@ -109,12 +111,12 @@ public final class LedgerCopier extends Worker {
         return !record.hasHeartbeat() && (copy.source().isEmpty() || ownCa || record.hasTrustList());
     }
 
-    private void submit(List<LedgerRecord> records) {
-        List<LedgerRecord> left = records;
+    private void submit(List<PendingRecord> records) {
+        List<PendingRecord> left = records;
         while (!left.isEmpty()) {
-            String contract = Contract.storing(left.getFirst());
-            List<LedgerRecord> batch = dependencies.batches().fitting(left).stream()
-                    .takeWhile(record -> Contract.storing(record).equals(contract))
+            String contract = Contract.storing(left.getFirst().record());
+            List<PendingRecord> batch = dependencies.batches().fitting(left).stream()
+                    .takeWhile(pending -> Contract.storing(pending.record()).equals(contract))
                     .toList();
             dependencies.submitter().deliver(target, contract, batch).forEach(this::settle);
             left = left.subList(batch.size(), left.size());
@@ -124,9 +126,9 @@ public final class LedgerCopier extends Worker {
     private void settle(BatchSubmitter.Result result) {
         Outcome outcome = result.outcome();
         if (outcome.getVerdict() == Verdict.VERDICT_DEFERRED) {
-            dependencies.workers().add(target, result.record(), false);
+            dependencies.workers().add(target, result.pending().record(), false);
         } else if (outcome.getVerdict() == Verdict.VERDICT_REJECTED
-                && result.record().hasTrustList()) {
+                && result.pending().record().hasTrustList()) {
             throw new IllegalStateException("nothing can be copied to " + target.channel()
                     + ", which refuses the trust list: " + outcome.getReason());
         } else if (outcome.getVerdict() == Verdict.VERDICT_REJECTED) {

@@ -19,6 +19,14 @@ import org.slf4j.LoggerFactory;
 public record Block(long number, List<Transaction> transactions) {
     private static final Logger LOG = LoggerFactory.getLogger(Block.class);
 
+    /** The bytes of its transactions' arguments. */
+    public long size() {
+        return transactions.stream()
+                .flatMap(transaction -> transaction.arguments().stream())
+                .mapToLong(ByteString::size)
+                .sum();
+    }
+
     /**
      * A committed transaction.
      *

@@ -23,6 +23,11 @@ public final class BlockFollower implements AutoCloseable {
         return block;
     }
 
+    /** Whether the block after the last one read is known to exist already. */
+    public boolean isReady() {
+        return blocks != null && blocks.isReady();
+    }
+
     @Override
     public void close() {
         Ledger.Blocks closing = blocks;

@@ -82,6 +82,11 @@ public interface Ledger {
         /** Waits for the next block. An interrupt ends the wait with a {@link LedgerException}. */
         Block next();
 
+        /** Whether the next block is known to exist already. */
+        default boolean isReady() {
+            return false;
+        }
+
         @Override
         void close();
     }

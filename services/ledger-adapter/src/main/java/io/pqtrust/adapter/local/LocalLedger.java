@@ -14,15 +14,11 @@ import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.record.Records;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
@@ -30,31 +26,32 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** The local ledger. Like Fabric, it commits independently of the caller's database transaction. */
 final class LocalLedger implements Ledger {
-    /** How soon a block that another replica wrote is noticed. */
-    private static final Duration POLL = Duration.ofMillis(250);
+    /** How often a contract runs before giving up on a state that keeps changing under it. */
+    private static final int RUNS = 5;
 
     private final String channel;
     private final String organisation;
     private final LocalChain chain;
-    private final TransactionTemplate snapshot;
-    private final TransactionTemplate commit;
+    private final CachedState state;
+    private final BlockFeed feed;
+    private final TransactionTemplate autocommit;
     private final Clock clock;
-    private final Semaphore commits = new Semaphore(0);
 
     LocalLedger(
             String channel,
             String organisation,
+            long cacheBytes,
             JdbcClient jdbc,
             PlatformTransactionManager transactions,
             Clock clock) {
         this.channel = channel;
         this.organisation = organisation;
-        this.chain = new LocalChain(channel, jdbc);
         this.clock = clock;
-        commit = new TransactionTemplate(transactions);
-        commit.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
-        snapshot = new TransactionTemplate(transactions, commit);
-        snapshot.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ);
+        chain = new LocalChain(channel, jdbc);
+        state = new CachedState(chain, cacheBytes);
+        feed = new BlockFeed(chain);
+        autocommit = new TransactionTemplate(transactions);
+        autocommit.setPropagationBehavior(TransactionDefinition.PROPAGATION_NOT_SUPPORTED);
     }
 
     @Override
@@ -85,23 +82,12 @@ final class LocalLedger implements Ledger {
                 .setFunction(function)
                 .addAllArguments(arguments)
                 .build();
-        return requireNonNull(snapshot.execute(transaction ->
-                new Simulated(call, chain.newest(), () -> Simulation.run(chain, call, transientFields))));
+        return requireNonNull(autocommit.execute(_ -> simulate(call, transientFields)));
     }
 
     @Override
     public Blocks blocks(long from) {
-        return new Blocks() {
-            private long number = from;
-
-            @Override
-            public Block next() {
-                return await(number++);
-            }
-
-            @Override
-            public void close() {}
-        };
+        return feed.open(from);
     }
 
     @Override
@@ -129,33 +115,44 @@ final class LocalLedger implements Ledger {
         return List.of();
     }
 
-    private Block await(long number) {
-        try {
-            while (true) {
-                commits.drainPermits();
-                Optional<Block> block = chain.block(number);
-                if (block.isPresent()) {
-                    return block.get();
+    /** Neither a result nor a refusal counts if a commit changed what the contract had read. */
+    private Simulated simulate(LocalTransaction call, Map<String, ByteString> transientFields) {
+        for (int run = 0; run < RUNS; run++) {
+            CachedState.ReadSet reads = state.begin();
+            Simulation.Effects effects;
+            try {
+                effects = Simulation.run(channel, reads, call, transientFields);
+            } catch (DataAccessException | LedgerException e) {
+                throw e;
+            } catch (RuntimeException e) {
+                if (reads.isCurrent()) {
+                    throw e;
                 }
-                commits.tryAcquire(POLL.toMillis(), TimeUnit.MILLISECONDS);
+                continue;
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new LedgerException(LedgerException.Stage.BLOCKS, "interrupted while waiting for block " + number, e);
+            if (reads.isCurrent()) {
+                return new Simulated(call, reads, effects);
+            }
         }
+        throw conflict(call);
+    }
+
+    private static LedgerException conflict(LocalTransaction call) {
+        return new LedgerException(
+                LedgerException.Stage.CONFLICT,
+                "transaction " + call.getId() + " read state that has changed since",
+                null);
     }
 
     private final class Simulated implements Endorsed {
         private final LocalTransaction call;
-        private final long after;
-        private final Supplier<Simulation.Effects> simulation;
+        private final CachedState.ReadSet reads;
         private final Simulation.Effects effects;
 
-        Simulated(LocalTransaction call, long after, Supplier<Simulation.Effects> simulation) {
+        Simulated(LocalTransaction call, CachedState.ReadSet reads, Simulation.Effects effects) {
             this.call = call;
-            this.after = after;
-            this.simulation = simulation;
-            this.effects = simulation.get();
+            this.reads = reads;
+            this.effects = effects;
         }
 
         @Override
@@ -165,17 +162,11 @@ final class LocalLedger implements Ledger {
 
         @Override
         public void submit() {
-            commit.executeWithoutResult(transaction -> {
-                chain.lock();
-                if (chain.newest() != after && !simulation.get().equals(effects)) {
-                    throw new LedgerException(
-                            LedgerException.Stage.CONFLICT,
-                            "transaction " + call.getId() + " read state that has changed since",
-                            null);
-                }
-                chain.append(call.toBuilder().setEvent(effects.event()).build(), effects.writes());
-            });
-            commits.release();
+            LocalTransaction transaction =
+                    call.toBuilder().setEvent(effects.event()).build();
+            long number = requireNonNull(autocommit.execute(_ -> reads.commit(transaction, effects.writes())))
+                    .orElseThrow(() -> conflict(call));
+            feed.committed(new Block(number, List.of(LocalChain.transaction(transaction))));
         }
     }
 }

@@ -20,23 +20,27 @@ final class Simulation {
     private static final Map<String, Contract> CONTRACTS =
             Contract.all().stream().collect(Collectors.toMap(Contract::name, contract -> contract));
 
-    /** All that a run produced. Two runs agree when these are equal. */
-    record Effects(ByteString result, Map<LocalChain.Key, ByteString> writes, ByteString event) {}
+    /** All that a run produced. */
+    record Effects(ByteString result, Map<LocalChain.StateKey, ByteString> writes, ByteString event) {}
 
-    private final LocalChain chain;
+    private final String channel;
+    private final CachedState.ReadSet reads;
     private final LocalTransaction call;
     private final Map<String, ByteString> transientFields;
-    private final Map<LocalChain.Key, ByteString> writes = new HashMap<>();
+    private final Map<LocalChain.StateKey, ByteString> writes = new HashMap<>();
     private ByteString event = ByteString.EMPTY;
 
-    private Simulation(LocalChain chain, LocalTransaction call, Map<String, ByteString> transientFields) {
+    private Simulation(
+            String channel, CachedState.ReadSet reads, LocalTransaction call, Map<String, ByteString> transientFields) {
         this.transientFields = transientFields;
-        this.chain = chain;
+        this.channel = channel;
+        this.reads = reads;
         this.call = call;
     }
 
-    static Effects run(LocalChain chain, LocalTransaction call, Map<String, ByteString> transientFields) {
-        var simulation = new Simulation(chain, call, transientFields);
+    static Effects run(
+            String channel, CachedState.ReadSet reads, LocalTransaction call, Map<String, ByteString> transientFields) {
+        var simulation = new Simulation(channel, reads, call, transientFields);
         ByteString result = simulation.execute(call.getContract(), call.getFunction(), call.getArgumentsList());
         return new Effects(result, simulation.writes, simulation.event);
     }
@@ -49,6 +53,12 @@ final class Simulation {
         return contract.invoke(new Namespace(name), function, arguments);
     }
 
+    private List<Optional<ByteString>> read(List<LocalChain.StateKey> keys) {
+        return reads.getAll(keys).stream()
+                .map(value -> value.isEmpty() ? Optional.<ByteString>empty() : Optional.of(value))
+                .toList();
+    }
+
     private final class Namespace implements WorldState {
         private final String contract;
 
@@ -58,17 +68,24 @@ final class Simulation {
 
         @Override
         public Optional<ByteString> get(String key) {
-            return chain.get(new LocalChain.Key(contract, key));
+            return getAll(List.of(key)).getFirst();
+        }
+
+        @Override
+        public List<Optional<ByteString>> getAll(List<String> keys) {
+            return read(keys.stream()
+                    .map(key -> new LocalChain.StateKey(contract, key))
+                    .toList());
         }
 
         @Override
         public SortedMap<String, ByteString> range(String from, String to, int limit) {
-            return chain.range(contract, from, to, limit);
+            return reads.range(new LocalChain.Range(contract, from, to, limit));
         }
 
         @Override
         public void put(String key, ByteString value) {
-            writes.put(new LocalChain.Key(contract, key), value);
+            writes.put(new LocalChain.StateKey(contract, key), value);
         }
 
         @Override
@@ -83,7 +100,7 @@ final class Simulation {
 
         @Override
         public Optional<ByteString> getPrivate(String collection, String key) {
-            return chain.get(privateKey(collection, key));
+            return read(List.of(privateKey(collection, key))).getFirst();
         }
 
         @Override
@@ -98,13 +115,13 @@ final class Simulation {
             return true;
         }
 
-        private LocalChain.Key privateKey(String collection, String key) {
-            return new LocalChain.Key(contract + "/" + collection, key);
+        private LocalChain.StateKey privateKey(String collection, String key) {
+            return new LocalChain.StateKey(contract + "/" + collection, key);
         }
 
         @Override
         public String channel() {
-            return chain.channel();
+            return channel;
         }
 
         @Override

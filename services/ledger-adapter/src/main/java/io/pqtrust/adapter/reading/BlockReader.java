@@ -1,5 +1,7 @@
 package io.pqtrust.adapter.reading;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pqtrust.adapter.ledger.Block;
 import io.pqtrust.adapter.ledger.BlockFollower;
 import io.pqtrust.adapter.ledger.ChannelWorkers;
@@ -11,12 +13,19 @@ import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
 import io.pqtrust.kit.trust.TrustLists;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Publishes every record on a channel, whoever wrote it, in order. The checkpoint moves only once Kafka has them. */
 public final class BlockReader extends Worker {
+    /** Blocks that are waiting share a transaction until they hold this much. */
+    private static final int BATCH_BYTES = 1 << 20;
+
+    /** When another replica is this many blocks ahead, a new stream costs less than reading those blocks. */
+    private static final int SKIP = 4;
+
     private final String channel;
     private final BlockFollower blocks;
     private final LedgerIndex index;
@@ -54,8 +63,16 @@ public final class BlockReader extends Worker {
         if (next < 0) {
             next = index.checkpoint(channel).nextBlock();
         }
-        Block block = blocks.read(next++);
-        transactions.executeWithoutResult(transaction -> publish(block));
+        List<Block> batch = new ArrayList<>();
+        long bytes = 0;
+        do {
+            batch.add(blocks.read(next++));
+            bytes += batch.getLast().size();
+        } while (bytes < BATCH_BYTES && blocks.isReady());
+        long published = requireNonNull(transactions.execute(_ -> publish(batch)));
+        if (published - next >= SKIP) {
+            next = published;
+        }
         return true;
     }
 
@@ -65,25 +82,35 @@ public final class BlockReader extends Worker {
         blocks.close();
     }
 
-    private void publish(Block block) {
-        LedgerIndex.Checkpoint checkpoint = index.lockCheckpoint(channel);
-        if (block.number() < checkpoint.nextBlock()) {
-            return;
-        }
-        if (block.number() > checkpoint.nextBlock()) {
-            throw new IllegalStateException(
-                    "block " + block.number() + " of " + channel + " came in place of block " + checkpoint.nextBlock());
-        }
-        List<CommittedEvent> events = index.announcements(channel, block, checkpoint.records());
-        for (CommittedEvent event : events) {
-            if (event.getPlacement().getPosition() == 1) {
-                trustLists.requireFounding(channel, event.getRecord());
+    /** Returns the number of the first block that no replica has published. */
+    private long publish(List<Block> batch) {
+        LedgerIndex.Checkpoint from = index.lockCheckpoint(channel);
+        long nextBlock = from.nextBlock();
+        List<CommittedEvent> events = new ArrayList<>();
+        for (Block block : batch) {
+            if (block.number() > nextBlock) {
+                throw new IllegalStateException(
+                        "block " + block.number() + " of " + channel + " came in place of block " + nextBlock);
             }
-            if (event.getRecord().hasTrustList()) {
-                trustLists.follow(event.getRecord().getTrustList());
+            if (block.number() == nextBlock) {
+                events.addAll(index.announcements(channel, block, from.records() + events.size()));
+                nextBlock++;
             }
         }
-        topics.publish(Topic.COMMITTED, channel, events);
-        index.advance(channel, checkpoint, events);
+        if (nextBlock > from.nextBlock()) {
+            events.forEach(this::followTrust);
+            topics.publish(Topic.COMMITTED, channel, events);
+            index.advance(channel, from, nextBlock, events);
+        }
+        return nextBlock;
+    }
+
+    private void followTrust(CommittedEvent event) {
+        if (event.getPlacement().getPosition() == 1) {
+            trustLists.requireFounding(channel, event.getRecord());
+        }
+        if (event.getRecord().hasTrustList()) {
+            trustLists.follow(event.getRecord().getTrustList());
+        }
     }
 }

@@ -1,6 +1,5 @@
 package io.pqtrust.adapter.reading;
 
-import com.google.protobuf.ByteString;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pqtrust.adapter.ledger.Block;
 import io.pqtrust.adapter.ledger.LedgerSettings;
@@ -10,15 +9,15 @@ import io.pqtrust.api.contract.v1.Verdict;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Placement;
 import io.pqtrust.api.record.v1.LedgerRecord;
-import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.StartupException;
 import io.pqtrust.kit.database.DatabaseGauges;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.pki.record.Records;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Map;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -60,17 +59,25 @@ public final class LedgerIndex {
         return checkpoint(channel, "");
     }
 
-    /** Where the record with this id is, if its block has been read. */
-    public Optional<Placement> placement(String channel, ByteString recordId) {
-        return jdbc.sql("SELECT placement FROM placements WHERE channel = ? AND record_id = ?")
-                .params(channel, recordId.toByteArray())
-                .query(Sql.message(Placement.parser()))
-                .optional();
-    }
-
-    /** The event that announced this record, if its block has been read. */
-    public Optional<CommittedEvent> announcement(String channel, LedgerRecord record) {
-        return placement(channel, Records.id(record)).map(placement -> accepted(channel, record, placement));
+    /** The events that announced these records, for those whose blocks have been read. */
+    public List<CommittedEvent> announced(String channel, List<LedgerRecord> records) {
+        if (records.isEmpty()) {
+            return List.of();
+        }
+        return jdbc.sql("""
+                        SELECT placement, number FROM unnest(?::bytea[]) WITH ORDINALITY wanted (id, number), LATERAL (
+                            SELECT placement FROM placements WHERE channel = ? AND record_id = wanted.id LIMIT 1) found
+                        ORDER BY number""")
+                .params(
+                        records.stream()
+                                .map(record -> Records.id(record).toByteArray())
+                                .toArray(byte[][]::new),
+                        channel)
+                .query((row, _) -> accepted(
+                        channel,
+                        records.get(row.getInt("number") - 1),
+                        Records.stored(Placement.parser(), row.getBytes("placement"))))
+                .list();
     }
 
     /** The committed events for a block, given the number of records before it. */
@@ -98,31 +105,32 @@ public final class LedgerIndex {
         return checkpoint(channel, " FOR UPDATE");
     }
 
-    /** Advances the checkpoint by one block, whose committed events these are. */
-    void advance(String channel, Checkpoint from, List<CommittedEvent> events) {
-        if (!events.isEmpty()) {
-            jdbc.sql("""
-                    INSERT INTO placements (channel, record_id, placement)
-                    SELECT :channel, * FROM unnest(:ids, :placements) ON CONFLICT DO NOTHING""")
-                    .param("channel", channel)
-                    .param(
-                            "ids",
-                            events.stream()
-                                    .map(event ->
-                                            event.getOutcome().getRecordId().toByteArray())
-                                    .toArray(byte[][]::new))
-                    .param(
-                            "placements",
-                            events.stream()
-                                    .map(event -> event.getPlacement().toByteArray())
-                                    .toArray(byte[][]::new))
-                    .update();
-            jdbc.sql("INSERT INTO block_positions (channel, records, block) VALUES (?, ?, ?) ON CONFLICT DO NOTHING")
-                    .params(channel, from.records(), from.nextBlock())
-                    .update();
+    /** Advances the checkpoint up to that block, over the blocks whose committed events these are. */
+    void advance(String channel, Checkpoint from, long nextBlock, List<CommittedEvent> events) {
+        Map<Long, Long> recordsBefore = new LinkedHashMap<>();
+        byte[][] ids = new byte[events.size()][];
+        byte[][] placements = new byte[events.size()][];
+        for (int at = 0; at < events.size(); at++) {
+            Placement placement = events.get(at).getPlacement();
+            ids[at] = events.get(at).getOutcome().getRecordId().toByteArray();
+            placements[at] = placement.toByteArray();
+            recordsBefore.putIfAbsent(placement.getBlock(), placement.getPosition() - 1);
         }
-        jdbc.sql("UPDATE checkpoints SET next_block = ?, records = ? WHERE channel = ?")
-                .params(from.nextBlock() + 1, from.records() + events.size(), channel)
+        jdbc.sql("""
+                        WITH placed AS (
+                            INSERT INTO placements (channel, record_id, placement)
+                            SELECT ?, * FROM unnest(?::bytea[], ?::bytea[]) ON CONFLICT DO NOTHING
+                        ), counted AS (
+                            INSERT INTO block_positions (channel, block, records)
+                            SELECT ?, * FROM unnest(?::bigint[], ?::bigint[]) ON CONFLICT DO NOTHING
+                        )
+                        UPDATE checkpoints SET next_block = ?, records = ? WHERE channel = ?""")
+                .params(channel, ids, placements)
+                .params(
+                        channel,
+                        recordsBefore.keySet().toArray(Long[]::new),
+                        recordsBefore.values().toArray(Long[]::new))
+                .params(nextBlock, from.records() + events.size(), channel)
                 .update();
     }
 

@@ -8,8 +8,6 @@ import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Extent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.Worker;
-import io.pqtrust.kit.call.CallContext;
-import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
 import java.time.Duration;
@@ -50,14 +48,11 @@ final class BarrierResponder extends Worker {
         }
     }
 
-    /** Registers a barrier, in the transaction that stores the records that precede it. */
+    /** Registers a barrier, once each record that precedes it has its verdict or is stored. */
     void add(String inquiry) {
-        var wait = new Wait(pending.last(), UNKNOWN);
-        GroupCommit.afterCommit(CallContext.internal(), () -> {
-            if (inquiries.size() < MAX_INQUIRIES) {
-                inquiries.putIfAbsent(inquiry, wait);
-            }
-        });
+        if (inquiries.size() < MAX_INQUIRIES) {
+            inquiries.putIfAbsent(inquiry, new Wait(pending.last(), UNKNOWN));
+        }
         wake();
     }
 

@@ -1,6 +1,5 @@
 package io.pqtrust.adapter.submission;
 
-import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.StartupException;
 import java.time.Duration;
 import java.util.List;
@@ -13,7 +12,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param records the most records in one transaction, up to 2,000
  * @param bytes the most bytes in one transaction, up to 20,000,000. A larger record goes alone. A block holds each
  *     value twice, so the default keeps a transaction within gRPC's default limit of 4 MB
- * @param delay how long a batch that is not full waits for more, up to 1 s
+ * @param delay how long a batch that is not full waits for more while another is in flight, up to 1 s
  * @param inFlight the most transactions under way at once for each contract on each channel, up to 64. Urgent records
  *     have as many again
  */
@@ -32,11 +31,11 @@ public record BatchSettings(
     }
 
     /** The longest prefix of these records that fits one transaction, and at least the first record. */
-    public List<LedgerRecord> fitting(List<LedgerRecord> waiting) {
+    public List<PendingRecord> fitting(List<PendingRecord> waiting) {
         long size = 0;
         int count = 0;
-        for (LedgerRecord record : waiting) {
-            size += record.getSerializedSize();
+        for (PendingRecord pending : waiting) {
+            size += pending.record().getSerializedSize();
             if (count == records || (count > 0 && size > bytes)) {
                 break;
             }

@@ -6,12 +6,8 @@ import io.pqtrust.api.contract.v1.Batch;
 import io.pqtrust.api.contract.v1.Outcome;
 import io.pqtrust.api.contract.v1.Outcomes;
 import io.pqtrust.api.contract.v1.Verdict;
-import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.chaincode.Contract;
-import io.pqtrust.kit.time.JumpDetector;
 import io.pqtrust.pki.record.Records;
-import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,13 +19,8 @@ public final class BatchSubmitter {
     /** How often a batch is retried at once after an MVCC conflict, before that counts as a failure. */
     private static final int CONFLICTS = 3;
 
-    /**
-     * How long to pause after the clock jumps. The local ledger validates against this clock, and a rejection is final.
-     */
-    private static final Duration AFTER_JUMP = Duration.ofSeconds(15);
-
     /** A record, and the contract's verdict on it. */
-    public record Result(LedgerRecord record, Outcome outcome) {
+    public record Result(PendingRecord pending, Outcome outcome) {
         boolean accepted() {
             return outcome.getVerdict() == Verdict.VERDICT_ACCEPTED;
         }
@@ -37,10 +28,10 @@ public final class BatchSubmitter {
 
     private final SubmissionMeters meters;
     private final RecordTraces traces;
-    private final JumpDetector jumps;
+    private final ClockJumps jumps;
 
-    BatchSubmitter(SubmissionMeters meters, RecordTraces traces, Clock clock) {
-        jumps = new JumpDetector(clock, System::nanoTime, AFTER_JUMP);
+    BatchSubmitter(SubmissionMeters meters, RecordTraces traces, ClockJumps jumps) {
+        this.jumps = jumps;
         this.traces = traces;
         this.meters = meters;
     }
@@ -49,7 +40,7 @@ public final class BatchSubmitter {
      * Returns once the accepted records are committed. After a failure they may still commit, and a retry reports them
      * as duplicates.
      */
-    public List<Result> deliver(Ledger ledger, String contract, List<LedgerRecord> records) {
+    public List<Result> deliver(Ledger ledger, String contract, List<PendingRecord> records) {
         for (int conflicts = 0; ; conflicts++) {
             RecordTraces.Attempt attempt = traces.begin(ledger.channel(), contract, records);
             try {
@@ -68,25 +59,24 @@ public final class BatchSubmitter {
     }
 
     /** Submits only what the contract accepts, so that nothing invalid or repeated enters a block. */
-    private List<Result> submit(Ledger ledger, String contract, List<LedgerRecord> records) {
-        if (jumps.read().hasJumped()) {
-            throw new LedgerException(
-                    LedgerException.Stage.SUBMIT,
-                    "this service's clock has jumped, so records wait for up to " + AFTER_JUMP.toSeconds() + " s",
-                    null);
-        }
+    private List<Result> submit(Ledger ledger, String contract, List<PendingRecord> records) {
+        jumps.requireNone();
         long start = System.nanoTime();
         Ledger.Endorsed endorsed = ledger.endorse(
                 contract,
                 Contract.SUBMIT,
-                List.of(Batch.newBuilder().addAllRecords(records).build().toByteString()));
+                List.of(Batch.newBuilder()
+                        .addAllRecords(
+                                records.stream().map(PendingRecord::record).toList())
+                        .build()
+                        .toByteString()));
         List<Outcome> outcomes = Records.stored(
                         Outcomes.parser(), endorsed.result().toByteArray())
                 .getOutcomesList();
         if (!outcomes.stream()
                 .map(Outcome::getRecordId)
                 .toList()
-                .equals(records.stream().map(Records::id).toList())) {
+                .equals(records.stream().map(PendingRecord::id).toList())) {
             throw new LedgerException(
                     LedgerException.Stage.ENDORSE,
                     contract + " returned verdicts for other records than it was given",
@@ -95,8 +85,8 @@ public final class BatchSubmitter {
         List<Result> results = IntStream.range(0, records.size())
                 .mapToObj(at -> new Result(records.get(at), outcomes.get(at)))
                 .toList();
-        List<LedgerRecord> accepted =
-                results.stream().filter(Result::accepted).map(Result::record).toList();
+        List<PendingRecord> accepted =
+                results.stream().filter(Result::accepted).map(Result::pending).toList();
         if (accepted.size() == records.size()) {
             endorsed.submit();
             meters.committed(ledger.channel(), contract, records.size(), System.nanoTime() - start);

@@ -4,6 +4,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.pqtrust.api.record.v1.CertificateId;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.api.record.v1.Envelope;
+import io.pqtrust.api.record.v1.EnvelopeEntry;
 import io.pqtrust.api.record.v1.Heartbeat;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.PrekeyBatch;
@@ -21,9 +22,13 @@ import java.util.stream.Stream;
  */
 record ReadWriteSet(Set<Key> writes, Set<Key> reads) {
     /** A key in the ledger's state. */
-    record Key(LedgerRecord.KindCase kind, CertificateId certificate) {}
+    record Key(LedgerRecord.KindCase kind, List<Object> names) {
+        Key(LedgerRecord.KindCase kind, Object name) {
+            this(kind, List.of(name));
+        }
+    }
 
-    private static final Key TRUST = new Key(LedgerRecord.KindCase.TRUST_LIST, CertificateId.getDefaultInstance());
+    private static final Key TRUST = new Key(LedgerRecord.KindCase.TRUST_LIST, List.of());
     private static final ReadWriteSet INDEPENDENT = new ReadWriteSet(Set.of(), Set.of(TRUST));
 
     static ReadWriteSet of(LedgerRecord record) {
@@ -63,30 +68,39 @@ record ReadWriteSet(Set<Key> writes, Set<Key> reads) {
      * The waiting records that can be submitted now, in order: those that touch no key written by a record in flight,
      * or by an earlier record that must wait.
      */
-    static List<LedgerRecord> ready(List<LedgerRecord> waiting, Set<Key> inFlight) {
+    static List<PendingRecord> ready(List<PendingRecord> waiting, Set<Key> inFlight) {
         Set<Key> unsettled = new HashSet<>(inFlight);
-        List<LedgerRecord> ready = new ArrayList<>();
-        for (LedgerRecord record : waiting) {
-            ReadWriteSet readWriteSet = of(record);
+        List<PendingRecord> ready = new ArrayList<>();
+        for (PendingRecord pending : waiting) {
+            ReadWriteSet readWriteSet = of(pending.record());
             if (Stream.concat(readWriteSet.writes.stream(), readWriteSet.reads.stream())
                     .anyMatch(unsettled::contains)) {
                 unsettled.addAll(readWriteSet.writes);
             } else {
-                ready.add(record);
+                ready.add(pending);
             }
         }
         return ready;
     }
 
-    /** Spending a prekey reads its holder's stock, and counts against the sender's share. */
+    /**
+     * Using a prekey reads its holder's stock. Spending a one-time prekey also writes it, and the sender's count at that
+     * holder.
+     */
     private static ReadWriteSet spending(Envelope envelope) {
         Set<Key> reads = new HashSet<>(Set.of(TRUST));
-        envelope.getEntriesList().stream()
-                .filter(entry -> !entry.getPrekeyId().isEmpty())
-                .forEach(entry -> reads.add(new Key(LedgerRecord.KindCase.PREKEYS, entry.getRecipient())));
-        return reads.size() == 1
-                ? INDEPENDENT
-                : new ReadWriteSet(Set.of(new Key(LedgerRecord.KindCase.ENVELOPE, envelope.getSender())), reads);
+        Set<Key> writes = new HashSet<>();
+        for (EnvelopeEntry entry : envelope.getEntriesList()) {
+            if (!entry.getPrekeyId().isEmpty()) {
+                reads.add(new Key(LedgerRecord.KindCase.PREKEYS, entry.getRecipient()));
+                if (!entry.getFallback()) {
+                    writes.add(new Key(LedgerRecord.KindCase.ENVELOPE, entry.getPrekeyId()));
+                    writes.add(new Key(
+                            LedgerRecord.KindCase.ENVELOPE, List.of(entry.getRecipient(), envelope.getSender())));
+                }
+            }
+        }
+        return new ReadWriteSet(writes, reads);
     }
 
     private static ReadWriteSet about(LedgerRecord record, CertificateId subject, CertificateId... needed) {

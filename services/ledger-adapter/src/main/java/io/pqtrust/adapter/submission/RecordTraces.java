@@ -6,20 +6,17 @@ import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.api.trace.StatusCode;
 import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.api.contract.v1.Verdict;
-import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.telemetry.Tags;
 import io.pqtrust.kit.telemetry.Tracing;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Carries a record's trace while it is pending. A transaction holds many records, so it appears in the trace of each. */
+/** A transaction holds many records, so it appears in the trace of each. */
 @Component
 final class RecordTraces {
-    private final PendingRecords pending;
     private final Tracing tracing;
     private final Clock clock;
 
@@ -47,30 +44,24 @@ final class RecordTraces {
         }
     }
 
-    RecordTraces(PendingRecords pending, Tracing tracing, Clock clock) {
-        this.pending = pending;
+    RecordTraces(Tracing tracing, Clock clock) {
         this.tracing = tracing;
         this.clock = clock;
     }
 
-    /** Call it once the record is pending, in the same transaction. */
-    void keep(String channel, LedgerRecord record, @Nullable String traceparent) {
-        if (traceparent != null && tracing.isOn()) {
-            pending.setTraceparent(channel, record, traceparent);
-        }
-    }
-
-    Attempt begin(String channel, String contract, List<LedgerRecord> batch) {
+    Attempt begin(String channel, String contract, List<PendingRecord> batch) {
         Map<ByteString, SpanBuilder> spans = new HashMap<>();
-        if (tracing.isOn()) {
-            pending.traceparents(channel, batch)
-                    .forEach((recordId, traceparent) -> spans.put(
-                            recordId,
-                            tracing.under(traceparent, "submit " + contract)
-                                    .setSpanKind(SpanKind.CLIENT)
-                                    .setStartTimestamp(clock.instant())
-                                    .setAttribute("pqtrust.channel", channel)
-                                    .setAttribute("pqtrust.batch.size", batch.size())));
+        for (PendingRecord record : batch) {
+            String traceparent = record.traceparent();
+            if (traceparent != null && tracing.isOn()) {
+                spans.put(
+                        record.id(),
+                        tracing.under(traceparent, "submit " + contract)
+                                .setSpanKind(SpanKind.CLIENT)
+                                .setStartTimestamp(clock.instant())
+                                .setAttribute("pqtrust.channel", channel)
+                                .setAttribute("pqtrust.batch.size", batch.size()));
+            }
         }
         return new Attempt(spans);
     }

@@ -6,7 +6,7 @@ import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * A lease on submitting to one contract on one channel. One replica holds it at a time, and so knows every batch in
+ * A lease on submitting the stored records of one contract on one channel. One replica holds it at a time, and so knows every batch in
  * flight. If two ever believe that they hold it, they only waste transactions. A lease that ends too far ahead was
  * taken before the database's clock was set back, and counts as expired.
  */
@@ -16,7 +16,7 @@ final class SubmissionLease {
     private final JdbcClient jdbc;
     private final Map<String, Object> key;
     private boolean held;
-    private long renewAt = System.nanoTime();
+    private long renewAt;
 
     SubmissionLease(JdbcClient jdbc, String channel, String contract) {
         this.jdbc = jdbc;
@@ -28,7 +28,7 @@ final class SubmissionLease {
      * overtake an old envelope.
      */
     synchronized boolean acquire() {
-        if (System.nanoTime() - renewAt >= 0) {
+        if (!held || System.nanoTime() - renewAt >= 0) {
             held = jdbc.sql("""
                             INSERT INTO lanes (channel, contract, holder, until)
                             SELECT :channel, :contract, :holder, now() + interval '4 s'
@@ -40,10 +40,13 @@ final class SubmissionLease {
         return held;
     }
 
+    synchronized boolean isHeld() {
+        return held;
+    }
+
     synchronized void release() {
         if (held) {
             held = false;
-            renewAt = System.nanoTime();
             jdbc.sql("DELETE FROM lanes WHERE channel = :channel AND contract = :contract AND holder = :holder")
                     .params(key)
                     .update();

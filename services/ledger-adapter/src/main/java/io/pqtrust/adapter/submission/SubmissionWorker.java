@@ -3,24 +3,30 @@ package io.pqtrust.adapter.submission;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.api.contract.v1.Batch;
-import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.chaincode.Contract;
 import io.pqtrust.kit.Worker;
+import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.pki.record.Records;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Submits one contract's pending records to one channel, several transactions at a time. A record stays pending until
- * it has a verdict, and no database connection is held while waiting for the ledger. Urgent records go first, in
- * transactions of their own, and do not wait for the other transactions to commit.
+ * Submits one contract's records to one channel, several transactions at a time. A stored record stays until it has a
+ * verdict, and no database connection is held while waiting for the ledger. Urgent records go first, in transactions of
+ * their own, and do not wait for the other transactions to commit.
  */
 final class SubmissionWorker extends Worker {
     private static final Logger LOG = LoggerFactory.getLogger(SubmissionWorker.class);
+
+    /** How often an idle worker looks for records that another replica has stored and cannot submit. */
+    private static final Duration SWEEP = Duration.ofSeconds(1);
 
     private final Ledger ledger;
     private final String contract;
@@ -29,9 +35,18 @@ final class SubmissionWorker extends Worker {
     private final BatchSubmitter submitter;
     private final VerdictHandler verdicts;
     private final SubmissionLease lease;
-    private final InFlightBatches inFlight = new InFlightBatches(this::wake);
+    private final InFlightBatches inFlight = new InFlightBatches(this::ended);
     private final Backoff backoff = new Backoff();
     private final AdaptiveBatchSize batchSize = new AdaptiveBatchSize();
+
+    /** Counts this replica's changes to the stored records. */
+    private final AtomicLong changes = new AtomicLong();
+
+    /** That count when the worker last found no stored record due. While they are equal, there is no backlog. */
+    private volatile long drainedAt = -1;
+
+    private volatile long lastStored = System.nanoTime() - SWEEP.toNanos();
+    private long nextLook = System.nanoTime();
     private boolean lingered;
 
     SubmissionWorker(
@@ -57,34 +72,56 @@ final class SubmissionWorker extends Worker {
         return failure().or(backoff::persistentCause);
     }
 
+    /** Queues records, in the caller's transaction if it has one. */
+    void store(List<PendingRecord> records, boolean urgent) {
+        pending.add(ledger.channel(), contract, records, urgent);
+        lastStored = System.nanoTime();
+        GroupCommit.afterCommit(CallContext.internal(), changes::incrementAndGet);
+        wake();
+    }
+
+    /**
+     * Submits records without storing them, if they make one batch that can start at once and passes no backlog. The
+     * caller answers for them until it has called {@link #storeUnlessSettled}.
+     */
+    Optional<InFlightBatch> trySubmit(List<PendingRecord> records, boolean urgent) {
+        InFlightBatches.Snapshot running = inFlight.snapshot();
+        boolean free =
+                isRunning() && isDrained() && !backoff.isFailing() && running.count(urgent) < settings.inFlight();
+        return free && nextBatch(records, running).size() == records.size()
+                ? Optional.of(start(new InFlightBatch(records, urgent, false)))
+                : Optional.empty();
+    }
+
+    void storeUnlessSettled(InFlightBatch batch) {
+        batch.storeUnlessSettled(() -> store(batch.records(), batch.isUrgent()));
+    }
+
     @Override
     protected boolean step() {
-        if (backoff.isPausing()) {
+        if (backoff.isPausing() || (isDrained() && System.nanoTime() - nextLook < 0)) {
             return false;
         }
+        long seen = changes.get();
+        // Taken before the queries, so that a batch that commits in between only delays the records that depend on it.
+        InFlightBatches.Snapshot running = inFlight.snapshot();
+        Duration wait = pending.untilDue(ledger.channel(), contract, running.recordIds())
+                .orElse(SWEEP);
+        if (wait.isPositive()) {
+            drainedAt = seen;
+            nextLook = System.nanoTime() + Math.min(wait.toNanos(), SWEEP.toNanos());
+            rest(running);
+            return false;
+        }
+        drainedAt = -1;
         if (!lease.acquire()) {
             backoff.reset();
             return false;
         }
-        // Taken before the query, so that a batch that commits in between only delays the records that depend on it.
-        InFlightBatches.Snapshot running = inFlight.snapshot();
         if (backoff.isFailing() && !running.isEmpty()) {
             return false;
         }
-        boolean idle = running.isEmpty();
-        for (boolean urgent : List.of(true, false)) {
-            if (running.count(urgent) < settings.inFlight()) {
-                List<LedgerRecord> due = pending.due(ledger.channel(), contract, urgent, running.recordIds());
-                if (dispatch(due, urgent, running)) {
-                    return true;
-                }
-                idle &= due.isEmpty();
-            }
-        }
-        if (idle) {
-            backoff.reset();
-        }
-        return false;
+        return dispatch(true, running) || dispatch(false, running);
     }
 
     @Override
@@ -95,27 +132,71 @@ final class SubmissionWorker extends Worker {
         lease.release();
     }
 
-    /** Starts a batch, after lingering once for more records if it is not full. Returns false if no record is ready. */
-    private boolean dispatch(List<LedgerRecord> due, boolean urgent, InFlightBatches.Snapshot running) {
-        List<LedgerRecord> batch = settings.fitting(ReadWriteSet.ready(due, running.writes()).stream()
-                .limit(batchSize.limit())
-                .toList());
+    private boolean isDrained() {
+        return drainedAt == changes.get();
+    }
+
+    /** The lease stays while batches are in flight or records keep coming here. Otherwise it goes to where they arrive. */
+    private void rest(InFlightBatches.Snapshot running) {
+        if (running.isEmpty()) {
+            backoff.reset();
+        }
+        if (running.isEmpty() && System.nanoTime() - lastStored >= SWEEP.toNanos()) {
+            lease.release();
+        } else if (running.batches().stream().anyMatch(InFlightBatch::isStored) || lease.isHeld()) {
+            lease.acquire();
+        }
+    }
+
+    /**
+     * Starts a batch of stored records, and returns false if none can start. While another of its priority is in flight,
+     * a batch that is not full lingers once for more records.
+     */
+    private boolean dispatch(boolean urgent, InFlightBatches.Snapshot running) {
+        if (running.count(urgent) >= settings.inFlight()) {
+            return false;
+        }
+        List<PendingRecord> due = pending.due(ledger.channel(), contract, urgent, running.recordIds());
+        List<PendingRecord> batch = nextBatch(due, running);
         if (batch.isEmpty()) {
             return false;
         }
         boolean full = batch.size() == settings.records() || batch.size() < due.size();
-        lingered = !full && !lingered;
+        lingered = !full && !lingered && running.count(urgent) > 0;
         if (lingered) {
             LockSupport.parkNanos(settings.delay().toNanos());
         } else {
-            inFlight.start(batch, urgent, () -> submit(batch));
+            start(new InFlightBatch(batch, urgent, true));
         }
         return true;
     }
 
-    private void submit(List<LedgerRecord> batch) {
+    private List<PendingRecord> nextBatch(List<PendingRecord> waiting, InFlightBatches.Snapshot running) {
+        return settings.fitting(
+                running.ready(waiting).stream().limit(batchSize.limit()).toList());
+    }
+
+    private InFlightBatch start(InFlightBatch batch) {
+        inFlight.start(batch, () -> submit(batch));
+        return batch;
+    }
+
+    private void submit(InFlightBatch batch) {
         try {
-            verdicts.settle(ledger.channel(), submitter.deliver(ledger, contract, batch));
+            List<PendingRecord> deferred =
+                    verdicts.answer(ledger.channel(), submitter.deliver(ledger, contract, batch.records()));
+            if (!deferred.isEmpty()) {
+                storeUnlessSettled(batch);
+                pending.defer(ledger.channel(), deferred);
+            }
+            if (batch.markSettled()) {
+                Set<PendingRecord> kept = Set.copyOf(deferred);
+                pending.remove(
+                        ledger.channel(),
+                        batch.records().stream()
+                                .filter(one -> !kept.contains(one))
+                                .toList());
+            }
             batchSize.succeeded();
             if (backoff.isFailing()) {
                 LOG.info("{} on {} takes records again", contract, ledger.channel());
@@ -123,12 +204,22 @@ final class SubmissionWorker extends Worker {
             }
         } catch (RuntimeException e) {
             if (isRunning()) {
-                failed(batch, e);
+                failed(batch.records(), e);
             }
         }
     }
 
-    private void failed(List<LedgerRecord> batch, RuntimeException failure) {
+    /** Stored records that the batch deferred, failed with or held back may be due now. */
+    private void ended(InFlightBatch batch) {
+        if (batch.isStored()) {
+            changes.incrementAndGet();
+        }
+        if (!isDrained()) {
+            wake();
+        }
+    }
+
+    private void failed(List<PendingRecord> batch, RuntimeException failure) {
         if (backoff.isFailing()) {
             batchSize.failed(batch.size(), batch.size() == 1 && setAsideIfAtFault(batch.getFirst(), failure));
         } else {
@@ -142,7 +233,7 @@ final class SubmissionWorker extends Worker {
     }
 
     /** If the peers endorse an empty batch but not this record, the record is the cause, and must not block the others. */
-    private boolean setAsideIfAtFault(LedgerRecord record, RuntimeException failure) {
+    private boolean setAsideIfAtFault(PendingRecord record, RuntimeException failure) {
         if (!(failure instanceof LedgerException cause) || cause.stage() != LedgerException.Stage.ENDORSE) {
             return false;
         }
@@ -154,7 +245,7 @@ final class SubmissionWorker extends Worker {
             pending.setAside(ledger.channel(), record);
             LOG.warn(
                     "Record {} fails on {} by itself, and is set aside for now",
-                    Records.hex(Records.id(record)),
+                    Records.hex(record.id()),
                     ledger.channel());
             return true;
         } catch (RuntimeException e) {

@@ -8,6 +8,7 @@ import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.chaincode.Contract;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.springframework.context.SmartLifecycle;
@@ -17,7 +18,6 @@ import org.springframework.stereotype.Component;
 /** Queues records for submission. A transaction calls one contract on one channel, so each such pair has a worker. */
 @Component
 public final class SubmissionWorkers implements SmartLifecycle {
-    private final PendingRecords pending;
     private final Map<String, ChannelWorkers<SubmissionWorker>> byContract = new LinkedHashMap<>();
 
     SubmissionWorkers(
@@ -27,7 +27,6 @@ public final class SubmissionWorkers implements SmartLifecycle {
             BatchSubmitter submitter,
             VerdictHandler verdictHandler,
             JdbcClient jdbc) {
-        this.pending = pending;
         for (Contract contract : Contract.anchoring()) {
             byContract.put(
                     contract.name(),
@@ -45,8 +44,11 @@ public final class SubmissionWorkers implements SmartLifecycle {
     }
 
     public void add(Ledger ledger, LedgerRecord record, boolean urgent) {
-        pending.add(ledger.channel(), record, urgent);
-        requireNonNull(byContract.get(Contract.storing(record))).of(ledger).wake();
+        of(ledger, record).store(List.of(PendingRecord.of(record)), urgent);
+    }
+
+    SubmissionWorker of(Ledger ledger, LedgerRecord record) {
+        return requireNonNull(byContract.get(Contract.storing(record))).of(ledger);
     }
 
     /** Why records are not reaching this channel, if they are not. */

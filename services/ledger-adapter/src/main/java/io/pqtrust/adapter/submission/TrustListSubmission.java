@@ -62,7 +62,7 @@ final class TrustListSubmission extends Worker {
     private void submit(Consortium list) {
         if (list.sequence() > 1 || list.hasAuthority(settings.organisation())) {
             ledgers.all().stream()
-                    .filter(ledger -> index.announcement(ledger.channel(), list.toRecord())
+                    .filter(ledger -> index.announced(ledger.channel(), List.of(list.toRecord()))
                             .isEmpty())
                     .forEach(ledger -> workers.add(ledger, list.toRecord(), true));
         }

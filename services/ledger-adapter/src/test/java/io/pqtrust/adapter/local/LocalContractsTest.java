@@ -6,10 +6,14 @@ import io.pqtrust.chaincode.ContractSuite;
 import io.pqtrust.pki.TestConsortium;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterAll;
 
 class LocalContractsTest extends ContractSuite {
     private final LocalDatabase database = new LocalDatabase();
+
+    /** Each keeps its cache, as a replica does. */
+    private final Map<String, Ledger> ledgers = new ConcurrentHashMap<>();
 
     @AfterAll
     void close() {
@@ -23,19 +27,22 @@ class LocalContractsTest extends ContractSuite {
             String function,
             List<ByteString> arguments,
             Map<String, ByteString> transientFields) {
-        Ledger.Endorsed endorsed =
-                database.ledger("main", organisation).endorse(contract, function, arguments, transientFields);
+        Ledger.Endorsed endorsed = ledger(organisation).endorse(contract, function, arguments, transientFields);
         endorsed.submit();
         return endorsed.result();
     }
 
     @Override
     protected ByteString evaluate(String contract, String function, List<ByteString> arguments) {
-        return database.ledger("main", TestConsortium.ORG2).evaluate(contract, function, arguments);
+        return ledger(TestConsortium.ORG2).evaluate(contract, function, arguments);
     }
 
     @Override
     protected String channelName() {
         return "main";
+    }
+
+    private Ledger ledger(String organisation) {
+        return ledgers.computeIfAbsent(organisation, _ -> database.ledger("main", organisation));
     }
 }

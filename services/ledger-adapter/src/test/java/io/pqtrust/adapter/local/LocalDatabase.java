@@ -4,7 +4,13 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.devstack.postgres.Database;
 import io.pqtrust.kit.TestDatabases;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Clock;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.flywaydb.core.Flyway;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -12,7 +18,14 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** The adapter's schema in a database of its own, without the service. */
 public final class LocalDatabase implements AutoCloseable {
-    private final HikariDataSource source = new HikariDataSource();
+    private final HikariDataSource source = new HikariDataSource() {
+        @Override
+        public Connection getConnection() throws SQLException {
+            return counting(super.getConnection());
+        }
+    };
+
+    private final AtomicInteger roundTrips = new AtomicInteger();
 
     public LocalDatabase() {
         Database database = TestDatabases.create();
@@ -31,7 +44,29 @@ public final class LocalDatabase implements AutoCloseable {
     }
 
     public Ledger ledger(String channel, String organisation) {
-        return new LocalLedger(channel, organisation, jdbc(), new JdbcTransactionManager(source), Clock.systemUTC());
+        return new LocalLedger(
+                channel, organisation, 1 << 24, jdbc(), new JdbcTransactionManager(source), Clock.systemUTC());
+    }
+
+    /** How many statements and commits this work sends. */
+    int roundTrips(Runnable work) {
+        int before = roundTrips.get();
+        work.run();
+        return roundTrips.get() - before;
+    }
+
+    private Connection counting(Connection real) {
+        return (Connection) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Connection.class}, (_, method, arguments) -> {
+                    if (Set.of("prepareStatement", "createStatement", "commit").contains(method.getName())) {
+                        roundTrips.incrementAndGet();
+                    }
+                    try {
+                        return method.invoke(real, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
     }
 
     @Override

@@ -3,21 +3,29 @@ package io.pqtrust.adapter.local;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.adapter.ledger.Block;
 import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.api.contract.v1.Batch;
+import io.pqtrust.api.contract.v1.RegisteredCertificate;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.chaincode.Contract;
 import io.pqtrust.chaincode.PqCa;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
+import io.pqtrust.pki.record.Records;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LocalLedgerTest {
     private static final LocalDatabase DATABASE = new LocalDatabase();
@@ -26,6 +34,8 @@ class LocalLedgerTest {
     private final TestUser alice = consortium.user("Alice");
     private final TestUser bob = consortium.user("Bob");
     private final Ledger ledger = DATABASE.ledger(UUID.randomUUID().toString(), TestConsortium.ORG1);
+
+    private final Ledger replica = DATABASE.ledger(ledger.channel(), TestConsortium.ORG1);
 
     @BeforeEach
     void found() {
@@ -40,11 +50,14 @@ class LocalLedgerTest {
         DATABASE.close();
     }
 
-    @Test
-    void an_envelope_endorsed_before_a_revocation_does_not_commit_after_it() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void an_envelope_endorsed_before_a_revocation_does_not_commit_after_it(boolean byAnotherReplica) {
         Ledger.Endorsed envelope =
                 endorse(List.of(consortium.envelope(alice, bob).toRecord()));
-        endorse(List.of(consortium.issuer().revoke(bob.identity()))).submit();
+        endorse(byAnotherReplica ? replica : ledger, List.of(consortium.issuer().revoke(bob.identity())))
+                .submit();
+
         assertThatThrownBy(envelope::submit)
                 .isInstanceOfSatisfying(
                         LedgerException.class, e -> assertThat(e.stage()).isEqualTo(LedgerException.Stage.CONFLICT));
@@ -67,6 +80,74 @@ class LocalLedgerTest {
     }
 
     @Test
+    void a_query_that_is_all_cached_still_sees_another_replicas_revocation() {
+        assertThat(isRevoked(bob)).isFalse();
+        assertThat(DATABASE.roundTrips(() -> isRevoked(bob))).isOne();
+
+        endorse(replica, List.of(consortium.issuer().revoke(bob.identity()))).submit();
+
+        assertThat(isRevoked(bob)).isTrue();
+    }
+
+    @Test
+    void replicas_that_commit_at_once_make_one_chain_with_every_transaction() {
+        List<Ledger.Endorsed> endorsed = IntStream.range(0, 12)
+                .mapToObj(at -> endorse(
+                        at % 2 == 0 ? ledger : replica,
+                        consortium.user("User " + at).records()))
+                .toList();
+
+        endorsed.stream()
+                .map(one -> CompletableFuture.runAsync(one::submit, Thread::startVirtualThread))
+                .toList()
+                .forEach(CompletableFuture::join);
+
+        List<ByteString> events = new ArrayList<>();
+        ledger.examine(
+                2,
+                ledger.height(),
+                hashed -> events.add(hashed.block().transactions().getFirst().event()));
+        assertThat(events)
+                .containsExactlyInAnyOrderElementsOf(
+                        endorsed.stream().map(Ledger.Endorsed::result).toList());
+    }
+
+    @Test
+    void no_block_is_added_after_one_that_the_database_has_lost() {
+        endorse(List.of(consortium.envelope(alice, bob).toRecord())).submit();
+        Ledger.Endorsed next = endorse(consortium.user("Carol").records());
+        DATABASE.jdbc()
+                .sql("DELETE FROM local_blocks WHERE channel = ? AND number = 2")
+                .param(ledger.channel())
+                .update();
+
+        next.submit();
+
+        try (Ledger.Blocks blocks = replica.blocks(2)) {
+            assertThat(ledger.height()).isEqualTo(3);
+            assertThat(blocks.next().transactions().getFirst().event()).isEqualTo(next.result());
+        }
+    }
+
+    @Test
+    void a_hundred_certificates_take_one_statement_to_judge_one_to_commit_and_none_to_read() {
+        List<LedgerRecord> records = Stream.generate(
+                        () -> consortium.user("Someone").records())
+                .limit(50)
+                .flatMap(List::stream)
+                .toList();
+
+        try (Ledger.Blocks blocks = ledger.blocks(2)) {
+            assertThat(DATABASE.roundTrips(() -> {
+                        endorse(records).submit();
+                        assertThat(blocks.next().transactions().getFirst().accepted())
+                                .isEqualTo(records);
+                    }))
+                    .isEqualTo(2);
+        }
+    }
+
+    @Test
     void an_altered_block_is_not_read() {
         DATABASE.jdbc()
                 .sql("UPDATE local_blocks SET data = data || 'x'::bytea WHERE channel = ? AND number = 1")
@@ -77,7 +158,20 @@ class LocalLedgerTest {
         }
     }
 
+    private boolean isRevoked(TestUser user) {
+        ByteString name = ByteString.copyFromUtf8(user.identity().ref().toString());
+        return Records.stored(
+                        RegisteredCertificate.parser(),
+                        ledger.evaluate(PqCa.NAME, PqCa.QUERY_CERTIFICATE, List.of(name))
+                                .toByteArray())
+                .hasStatus();
+    }
+
     private Ledger.Endorsed endorse(List<LedgerRecord> records) {
+        return endorse(ledger, records);
+    }
+
+    private static Ledger.Endorsed endorse(Ledger ledger, List<LedgerRecord> records) {
         return ledger.endorse(
                 Contract.storing(records.getFirst()),
                 Contract.SUBMIT,

@@ -8,6 +8,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.pki.TestAuthority;
 import io.pqtrust.pki.TestConsortium;
+import io.pqtrust.pki.TestPrekeys;
 import io.pqtrust.pki.TestUser;
 import java.time.Duration;
 import java.util.List;
@@ -25,7 +26,9 @@ class BatchingTest {
 
     @Test
     void a_record_shares_a_batch_with_what_it_depends_on() {
-        assertThat(ReadWriteSet.ready(List.of(identity, kem), Set.of())).containsExactly(identity, kem);
+        assertThat(ReadWriteSet.ready(Polls.pending(List.of(identity, kem)), Set.of()))
+                .map(PendingRecord::record)
+                .containsExactly(identity, kem);
     }
 
     @Test
@@ -40,6 +43,20 @@ class BatchingTest {
         assertThat(readyBeside(ISSUER.hold(alice.identity()), ISSUER.release(alice.identity()), other))
                 .containsExactly(other);
         assertThat(readyBeside(ISSUER.heartbeat(), ISSUER.heartbeat(), other)).containsExactly(other);
+    }
+
+    @Test
+    void a_senders_envelopes_are_in_flight_together_unless_they_spend_from_one_stock() {
+        var bobs = new TestPrekeys(CONSORTIUM, CONSORTIUM.user("Bob"), 4, 2);
+        var carols = new TestPrekeys(CONSORTIUM, CONSORTIUM.user("Carol"), 4, 2);
+        TestUser dave = CONSORTIUM.user("Dave");
+        LedgerRecord toCarol = carols.envelope(alice, 0).toRecord();
+        LedgerRecord fromDave = bobs.envelope(dave, 2).toRecord();
+        LedgerRecord sameStock = bobs.envelope(alice, 1).toRecord();
+        LedgerRecord samePrekey = bobs.envelope(dave, 0).toRecord();
+
+        assertThat(readyBeside(bobs.envelope(alice, 0).toRecord(), toCarol, fromDave, sameStock, samePrekey))
+                .containsExactly(toCarol, fromDave);
     }
 
     @Test
@@ -59,18 +76,28 @@ class BatchingTest {
 
     @Test
     void a_batch_ends_at_either_limit_and_always_takes_one() {
-        List<LedgerRecord> waiting = List.of(identity, kem, other);
+        List<PendingRecord> waiting = Polls.pending(List.of(identity, kem, other));
         int two = identity.getSerializedSize() + kem.getSerializedSize();
 
         assertThat(new BatchSettings(2, 1 << 20, Duration.ZERO, 1).fitting(waiting))
+                .map(PendingRecord::record)
                 .containsExactly(identity, kem);
-        assertThat(new BatchSettings(9, two, Duration.ZERO, 1).fitting(waiting)).containsExactly(identity, kem);
-        assertThat(new BatchSettings(9, 1, Duration.ZERO, 1).fitting(waiting)).containsExactly(identity);
+        assertThat(new BatchSettings(9, two, Duration.ZERO, 1).fitting(waiting))
+                .map(PendingRecord::record)
+                .containsExactly(identity, kem);
+        assertThat(new BatchSettings(9, 1, Duration.ZERO, 1).fitting(waiting))
+                .map(PendingRecord::record)
+                .containsExactly(identity);
         assertThatThrownBy(() -> new BatchSettings(9, 1, Duration.ZERO, 0))
                 .hasMessageContaining("PQTRUST_BATCH_IN_FLIGHT");
     }
 
     private static List<LedgerRecord> readyBeside(LedgerRecord inFlight, LedgerRecord... waiting) {
-        return ReadWriteSet.ready(List.of(waiting), ReadWriteSet.of(inFlight).writes());
+        return ReadWriteSet.ready(
+                        Polls.pending(List.of(waiting)),
+                        ReadWriteSet.of(inFlight).writes())
+                .stream()
+                .map(PendingRecord::record)
+                .toList();
     }
 }
