@@ -15,6 +15,8 @@
   <properties>
     <excludedGroups>fabric,faults,kubernetes,openssl,slow</excludedGroups>
     <pqtrust.ledger>local</pqtrust.ledger>
+    <!-- Whether test classes run side by side. The profiles' tests restart the stack, or need much of the machine. -->
+    <concurrent.classes>true</concurrent.classes>
   </properties>
 
   <dependencies>
@@ -151,6 +153,7 @@
         <configuration>
           <systemPropertyVariables>
             <pqtrust.ledger>${pqtrust.ledger}</pqtrust.ledger>
+            <junit.jupiter.execution.parallel.enabled>${concurrent.classes}</junit.jupiter.execution.parallel.enabled>
           </systemPropertyVariables>
           <!-- The Fabric tests use the adapter's client. Its jar's manifest would bring all of Spring along. -->
           <classpathDependencyExcludes>io.pqtrust:pqtrust-ledger-adapter</classpathDependencyExcludes>
@@ -165,6 +168,7 @@
     <profile>
       <id>fabric</id>
       <properties>
+        <concurrent.classes>false</concurrent.classes>
         <groups>fabric | ledger</groups>
         <excludedGroups>openssl</excludedGroups>
         <pqtrust.ledger>fabric</pqtrust.ledger>
@@ -174,6 +178,7 @@
     <profile>
       <id>openssl</id>
       <properties>
+        <concurrent.classes>false</concurrent.classes>
         <groups>openssl</groups>
         <excludedGroups>fabric</excludedGroups>
       </properties>
@@ -182,6 +187,7 @@
     <profile>
       <id>kubernetes</id>
       <properties>
+        <concurrent.classes>false</concurrent.classes>
         <groups>kubernetes</groups>
         <excludedGroups/>
         <jvm>${project.basedir}/src/test/isolated/bin/java</jvm>
@@ -212,6 +218,7 @@
     <profile>
       <id>faults</id>
       <properties>
+        <concurrent.classes>false</concurrent.classes>
         <groups>faults</groups>
         <excludedGroups/>
       </properties>
@@ -220,6 +227,7 @@
     <profile>
       <id>slow</id>
       <properties>
+        <concurrent.classes>false</concurrent.classes>
         <excludedGroups>fabric,faults,kubernetes,openssl</excludedGroups>
       </properties>
     </profile>

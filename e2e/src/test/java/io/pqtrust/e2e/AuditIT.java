@@ -26,10 +26,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import tools.jackson.databind.JsonNode;
 
 /** Edits the stack's databases as an intruder would, and puts each row back. It runs late, to meet what others left. */
 @StackTest
+@Isolated
 @Tag("sweep")
 @Tag("ledger")
 @Order(Integer.MAX_VALUE - 2)

@@ -16,10 +16,12 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import tools.jackson.databind.JsonNode;
 
 /** A KEM certificate goes only to a good identity that shows that it holds the key. */
 @StackTest
+@Isolated
 class KemEnrollmentIT {
     private final Stack stack;
     private final Rest ca;

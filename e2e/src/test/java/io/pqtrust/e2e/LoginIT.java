@@ -26,10 +26,12 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import tools.jackson.databind.JsonNode;
 
 /** A login is good once, for one audience, and for as long as the identity is. */
 @StackTest
+@Isolated
 class LoginIT {
     private static final String INBOX = "/v1/exchanges";
 

@@ -35,11 +35,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A bad request gets a problem that names its cause, and changes nothing. */
 @StackTest
+@Isolated
 class RefusalsIT {
     private static final String CERTIFICATES = "/v1/certificates";
 

@@ -25,10 +25,12 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import tools.jackson.databind.JsonNode;
 
 /** The CA's routes, spelled out as a client without the SDK sees them. */
 @StackTest
+@Isolated
 class RestIT {
     private static final String CERTIFICATES = "/v1/certificates";
 

@@ -9,10 +9,12 @@ import ch.qos.logback.core.read.ListAppender;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Protocol;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.slf4j.LoggerFactory;
 
 /** An application that has Logback, and has not configured it, logs everything from DEBUG up. */
 @StackTest
+@Isolated
 class SdkLogIT {
     @Test
     void a_call_over_grpc_leaves_no_token_in_the_applications_log(Stack stack) {

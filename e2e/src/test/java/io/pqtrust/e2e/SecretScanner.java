@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -23,11 +24,14 @@ final class SecretScanner {
     /** A value is sought in pieces of this size, so that a part of it is found too. Chance matches none. */
     private static final int PIECE = 16;
 
-    private static final Pattern SEPARATORS = Pattern.compile("\\\\[rn]|[\\s:]");
+    private static final int FILTER_BITS = 24;
 
     private record Form(String name, String text) {}
 
     private final Map<Long, List<Form>> byPrefix = new HashMap<>();
+
+    /** Has a bit for each prefix's hash, which spares nearly every position a lookup in the map. */
+    private final BitSet filter = new BitSet(1 << FILTER_BITS);
 
     SecretScanner add(String name, String text) {
         return add(name, text.getBytes(UTF_8));
@@ -45,6 +49,7 @@ final class SecretScanner {
             for (String text : forms(piece)) {
                 long prefix = ByteBuffer.wrap(text.getBytes(ISO_8859_1)).getLong();
                 byPrefix.computeIfAbsent(prefix, _ -> new ArrayList<>()).add(new Form(name, text));
+                filter.set(hash(prefix));
             }
         }
         return this;
@@ -52,23 +57,46 @@ final class SecretScanner {
 
     /** The names of the values that occur. */
     Set<String> in(byte[] content) {
-        String text = new String(content, ISO_8859_1);
         Set<String> found = new TreeSet<>();
-        scan(text, found);
-        scan(SEPARATORS.matcher(text).replaceAll(""), found);
+        scan(content, found);
+        scan(withoutSeparators(content), found);
         return found;
     }
 
-    private void scan(String text, Set<String> found) {
+    private void scan(byte[] content, Set<String> found) {
+        String text = new String(content, ISO_8859_1);
         long window = 0;
-        for (int last = 0; last < text.length(); last++) {
-            window = (window << Byte.SIZE) | text.charAt(last);
+        for (int last = 0; last < content.length; last++) {
+            window = (window << Byte.SIZE) | (content[last] & 0xff);
+            if (!filter.get(hash(window))) {
+                continue;
+            }
             for (Form form : byPrefix.getOrDefault(window, List.of())) {
                 if (text.startsWith(form.text(), last + 1 - Long.BYTES)) {
                     found.add(form.name());
                 }
             }
         }
+    }
+
+    private static int hash(long prefix) {
+        return (int) ((prefix * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - FILTER_BITS));
+    }
+
+    /** Drops white space, colons, and line ends that JSON has escaped. */
+    private static byte[] withoutSeparators(byte[] content) {
+        byte[] kept = new byte[content.length];
+        int length = 0;
+        int at = 0;
+        while (at < content.length) {
+            byte next = content[at++];
+            if (next == '\\' && at < content.length && (content[at] == 'r' || content[at] == 'n')) {
+                at++;
+            } else if (next != ':' && next != ' ' && (next < '\t' || next > '\r')) {
+                kept[length++] = next;
+            }
+        }
+        return Arrays.copyOf(kept, length);
     }
 
     /** ML-DSA's signatures end in a run of zeros, which those of any other key and message have too. */

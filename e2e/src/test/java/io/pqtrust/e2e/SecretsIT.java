@@ -23,9 +23,11 @@ import java.util.UUID;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Searches all that the whole run left behind for all its secrets. Users' wallets and the stack's own files aside. */
 @StackTest
+@Isolated
 @Tag("sweep")
 @Tag("ledger")
 @Order(Integer.MAX_VALUE)

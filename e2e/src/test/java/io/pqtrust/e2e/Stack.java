@@ -26,12 +26,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -40,9 +42,9 @@ import java.util.stream.Stream;
 final class Stack implements AutoCloseable {
     static final Path CHECKOUT = Path.of(System.getProperty("pqtrust.checkout"));
 
-    private final Map<Protocol, PqTrust> clients = new EnumMap<>(Protocol.class);
+    private final Map<Protocol, PqTrust> clients = new ConcurrentHashMap<>();
     private final AtomicInteger names = new AtomicInteger();
-    private final List<String> userTokens = new ArrayList<>();
+    private final List<String> userTokens = new CopyOnWriteArrayList<>();
     private DevStack.Options options;
     private DevStack running;
 
@@ -209,13 +211,17 @@ final class Stack implements AutoCloseable {
         awaitSettled();
     }
 
-    /** Waits until no record is on its way anywhere. */
+    /** Waits until every record so far has arrived everywhere. Other tests may add more meanwhile. */
     void awaitSettled() {
-        await("the outboxes to empty")
-                .until(() -> Stream.of(CA, KEX)
-                        .allMatch(service -> Tables.rows(database(service), "SELECT id FROM kit.outbox")
-                                .isEmpty()));
+        for (Service service : List.of(CA, KEX)) {
+            var waiting = Set.copyOf(outbox(service));
+            await(service + " to anchor its outbox").until(() -> Collections.disjoint(waiting, outbox(service)));
+        }
         new Kafka(this).awaitConsumed();
+    }
+
+    private List<?> outbox(Service service) {
+        return Tables.rows(database(service), "SELECT id FROM kit.outbox");
     }
 
     @Override

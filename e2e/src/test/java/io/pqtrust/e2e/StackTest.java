@@ -8,8 +8,9 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * Gives a test class's constructor the one {@link Stack} of the run. Its tests run one at a time, find whatever earlier
- * ones left, and must leave the stack healthy.
+ * Gives a test class's constructor the one {@link Stack} of the run. Its tests run one at a time, beside those of other
+ * classes. They find whatever others left, and must leave the stack healthy. A class that counts or compares all that
+ * the stack holds, or changes it for everyone, is also {@link org.junit.jupiter.api.parallel.Isolated}.
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)

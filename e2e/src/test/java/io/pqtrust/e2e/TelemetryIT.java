@@ -33,12 +33,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Traces, logs and the bounds of labels, on the running services. */
 @StackTest
+@Isolated
 class TelemetryIT {
     private static final String CALLERS_SPAN = "00000000000000aa";
 
