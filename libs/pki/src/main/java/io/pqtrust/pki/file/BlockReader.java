@@ -48,30 +48,39 @@ final class BlockReader {
                 || ForeignFormats.ofBinary(bytes).isPresent()) {
             return List.of(new Block("", Optional.empty(), bytes));
         }
-        return canonicalPem(content).map(List::of).orElseGet(() -> lenientBlocks(content, noun, layer));
+        return canonicalPem(content).orElseGet(() -> lenientBlocks(content, noun, layer));
     }
 
-    /**
-     * The fast path, for exactly one canonical PEM block. Lenient parsing would cost more than verifying its signature.
-     */
-    private static Optional<Block> canonicalPem(byte[] content) {
+    /** The fast path, for canonical PEM blocks and nothing else. Lenient parsing would cost more than verifying them. */
+    private static Optional<List<Block>> canonicalPem(byte[] content) {
         String text = new String(content, ISO_8859_1);
         Matcher begin = CANONICAL_BEGIN.matcher(text);
-        if (!begin.lookingAt() || ForeignFormats.ofLabel(begin.group(1)).isPresent()) {
-            return Optional.empty();
-        }
-        String ending = "\n-----END " + begin.group(1) + "-----";
-        int end = text.length() - ending.length() - (text.endsWith("\n") ? 1 : 0);
-        if (end < begin.end() || !text.startsWith(ending, end)) {
-            return Optional.empty();
-        }
-        try {
-            byte[] bytes =
-                    Base64.getDecoder().decode(text.substring(begin.end(), end).replace("\n", ""));
-            return Optional.of(new Block(begin.group(1), Optional.empty(), ByteString.copyFrom(bytes)));
-        } catch (IllegalArgumentException e) {
-            return Optional.empty();
-        }
+        List<Block> blocks = new ArrayList<>();
+        int next = 0;
+        do {
+            if (!begin.region(next, text.length()).lookingAt()
+                    || ForeignFormats.ofLabel(begin.group(1)).isPresent()) {
+                return Optional.empty();
+            }
+            String ending = "\n-----END " + begin.group(1) + "-----";
+            int end = text.indexOf(ending, begin.end());
+            if (end < 0) {
+                return Optional.empty();
+            }
+            try {
+                byte[] bytes = Base64.getDecoder()
+                        .decode(text.substring(begin.end(), end).replace("\n", ""));
+                blocks.add(new Block(begin.group(1), Optional.empty(), ByteString.copyFrom(bytes)));
+            } catch (IllegalArgumentException e) {
+                return Optional.empty();
+            }
+            FileContents.requireItemLimit(blocks.size());
+            next = end + ending.length();
+            if (text.startsWith("\n", next)) {
+                next++;
+            }
+        } while (next < text.length());
+        return Optional.of(blocks);
     }
 
     private static List<Block> lenientBlocks(byte[] content, String noun, int layer) {
