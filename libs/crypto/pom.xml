@@ -15,8 +15,8 @@
   <properties>
     <java.version>17</java.version>
     <internal>false</internal>
-    <!-- Nearly every other module waits for this one, so its tests may take a second core. -->
-    <forkCount>2</forkCount>
+    <!-- Only the optimising compiler has the fast arithmetic that RSA and the hashes need. -->
+    <test.compiler.level>4</test.compiler.level>
     <!-- The tests compare with the JDK's own ML-DSA, ML-KEM and HKDF. -->
     <maven.compiler.testRelease>25</maven.compiler.testRelease>
   </properties>

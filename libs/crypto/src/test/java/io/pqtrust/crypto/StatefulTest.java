@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.pqtrust.crypto.internal.Asn1;
 import io.pqtrust.crypto.internal.signature.Signers;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
@@ -34,11 +36,13 @@ import org.junit.jupiter.api.Test;
 class StatefulTest {
     private static final byte[] MESSAGE = "a message".getBytes(UTF_8);
 
+    /** The smallest key takes seconds to make, so the file has one of Bouncy Castle's and its signature of the message. */
     @Test
     void xmss_is_verified() throws IOException {
-        var generator = new XMSSKeyPairGenerator();
-        generator.init(new XMSSKeyGenerationParameters(XMSSParameters.lookupByOID(1), Randomness.SOURCE));
-        check("XMSS", generator.generateKeyPair(), new XMSSSigner());
+        try (InputStream file = StatefulTest.class.getResourceAsStream("xmss.txt")) {
+            List<byte[]> lines = new String(file.readAllBytes(), UTF_8).lines().map(Base64.getDecoder()::decode).toList();
+            check("XMSS", lines.get(0), lines.get(1));
+        }
     }
 
     @Test
@@ -58,10 +62,12 @@ class StatefulTest {
 
     private static void check(String name, AsymmetricCipherKeyPair pair, org.bouncycastle.crypto.Signer signer)
             throws IOException {
+        check(name, ((Encodable) pair.getPublic()).getEncoded(), Signers.sign(signer, pair.getPrivate(), MESSAGE));
+    }
+
+    private static void check(String name, byte[] bare, byte[] signature) throws IOException {
         Algorithm algorithm = Catalogue.named(name);
         AlgorithmIdentifier identifier = Asn1.identifier(algorithm.oid());
-        byte[] bare = ((Encodable) pair.getPublic()).getEncoded();
-        byte[] signature = Signers.sign(signer, pair.getPrivate(), MESSAGE);
 
         for (byte[] bits : List.of(bare, Asn1.wrap(bare))) {
             PublicKey key = PublicKey.of(new SubjectPublicKeyInfo(identifier, bits));
