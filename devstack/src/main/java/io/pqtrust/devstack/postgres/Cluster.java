@@ -27,7 +27,9 @@ record Cluster(Path dir, Path bin, OsAccount account) {
             "synchronous_commit=on",
             "full_page_writes=on",
             "max_connections=200",
-            "shared_buffers=64MB",
+            // Under load the indexes stay in memory, and few checkpoints mean few whole pages in the WAL.
+            "shared_buffers=256MB",
+            "max_wal_size=2GB",
             "timezone=UTC",
             // Rows and parameters may hold what must not reach a log.
             "log_error_verbosity=terse",
