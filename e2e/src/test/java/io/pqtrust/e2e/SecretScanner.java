@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Finds named values in bytes: raw, or as hex or base64 that starts anywhere and is broken into lines or groups. */

@@ -17,19 +17,15 @@ import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.crypto.AsymmetricCipherKeyPair;
 import org.bouncycastle.crypto.generators.HSSKeyPairGenerator;
-import org.bouncycastle.crypto.generators.XMSSKeyPairGenerator;
 import org.bouncycastle.crypto.generators.XMSSMTKeyPairGenerator;
 import org.bouncycastle.crypto.params.HSSKeyGenerationParameters;
 import org.bouncycastle.crypto.params.LMOtsParameters;
 import org.bouncycastle.crypto.params.LMSParameters;
 import org.bouncycastle.crypto.params.LMSigParameters;
-import org.bouncycastle.crypto.params.XMSSKeyGenerationParameters;
 import org.bouncycastle.crypto.params.XMSSMTKeyGenerationParameters;
 import org.bouncycastle.crypto.params.XMSSMTParameters;
-import org.bouncycastle.crypto.params.XMSSParameters;
 import org.bouncycastle.crypto.signers.HSSSigner;
 import org.bouncycastle.crypto.signers.XMSSMTSigner;
-import org.bouncycastle.crypto.signers.XMSSSigner;
 import org.bouncycastle.util.Encodable;
 import org.junit.jupiter.api.Test;
 
@@ -40,7 +36,10 @@ class StatefulTest {
     @Test
     void xmss_is_verified() throws IOException {
         try (InputStream file = StatefulTest.class.getResourceAsStream("xmss.txt")) {
-            List<byte[]> lines = new String(file.readAllBytes(), UTF_8).lines().map(Base64.getDecoder()::decode).toList();
+            List<byte[]> lines = new String(file.readAllBytes(), UTF_8)
+                    .lines()
+                    .map(Base64.getDecoder()::decode)
+                    .toList();
             check("XMSS", lines.get(0), lines.get(1));
         }
     }

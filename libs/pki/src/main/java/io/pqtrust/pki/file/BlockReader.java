@@ -74,7 +74,7 @@ final class BlockReader {
             } catch (IllegalArgumentException e) {
                 return Optional.empty();
             }
-            FileContents.requireItemLimit(blocks.size());
+            PkiFile.requireItemLimit(blocks.size());
             next = end + ending.length();
             if (text.startsWith("\n", next)) {
                 next++;
