@@ -1,5 +1,9 @@
 package io.pqtrust.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpServer;
+import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.TerminalPrompt;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
@@ -12,6 +16,8 @@ import io.pqtrust.pki.x509.PrivateKeyFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,7 +28,7 @@ import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** Runs the commands that need no service, for the launcher to save the classes that they load as a shared archive. */
+/** Runs typical commands, for the launcher to save the classes that they load. A stub on loopback plays the CA. */
 public final class ClassDataTraining {
 
     private ClassDataTraining() {}
@@ -33,6 +39,7 @@ public final class ClassDataTraining {
 
     static boolean succeeds() throws IOException {
         Path home = Files.createTempDirectory("pqtrust-training-");
+        HttpServer ca = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
         try {
             Name name = Name.parse("O=Example,CN=Training");
             PrivateKey key = PrivateKey.generate(Catalogue.ML_DSA_65);
@@ -57,6 +64,24 @@ public final class ClassDataTraining {
                     .toString();
             String keyFile = Files.writeString(home.resolve("key.pem"), PrivateKeyFile.unencrypted(key))
                     .toString();
+            byte[] answer = Fields.json(
+                            Fields.of("serial", leaf.serial().toString()).and("pem", leaf.pem()))
+                    .getBytes(UTF_8);
+            ca.createContext("/", exchange -> {
+                try (exchange) {
+                    exchange.getResponseHeaders().set("Content-Type", "application/json");
+                    exchange.sendResponseHeaders(200, answer.length);
+                    exchange.getResponseBody().write(answer);
+                }
+            });
+            ca.start();
+            Map<String, String> environment = Map.of(
+                    "PQTRUST_HOME",
+                    home.toString(),
+                    "PQTRUST_CA_URL",
+                    "http://127.0.0.1:" + ca.getAddress().getPort(),
+                    "PQTRUST_TOKEN",
+                    "training");
             var nowhere = new PrintWriter(Writer.nullWriter());
             return Stream.of(
                             List.of("--help"),
@@ -66,15 +91,12 @@ public final class ClassDataTraining {
                             List.of("inspect", chain),
                             List.of("inspect", request, "--json"),
                             List.of("inspect", keyFile),
-                            List.of("cert", "verify", chain, "--offline", "--trust", trust))
-                    .allMatch(command -> Pqtrust.run(
-                                    command,
-                                    Map.of("PQTRUST_HOME", home.toString()),
-                                    new TerminalPrompt(),
-                                    nowhere,
-                                    nowhere)
-                            == 0);
+                            List.of("cert", "verify", chain, "--offline", "--trust", trust),
+                            List.of("cert", "show", leaf.serial().toString()))
+                    .allMatch(
+                            command -> Pqtrust.run(command, environment, new TerminalPrompt(), nowhere, nowhere) == 0);
         } finally {
+            ca.stop(0);
             PrivateFiles.delete(home);
         }
     }

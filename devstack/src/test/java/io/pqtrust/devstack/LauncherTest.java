@@ -127,7 +127,8 @@ class LauncherTest {
     }
 
     @Test
-    void classes_are_saved_once_for_each_build_and_only_for_commands_that_need_no_service() throws IOException {
+    void classes_are_saved_once_for_each_build_and_the_boot_class_path_is_only_for_commands_that_need_no_service()
+            throws IOException {
         run("pqtrust");
         for (String library : List.of("bcprov", "bcutil", "bcpkix")) {
             write("my checkout/cli/target/lib/" + library + "-1.jar", "");
@@ -138,18 +139,22 @@ class LauncherTest {
       echo "$@"
       """);
 
+        assertThat(run("pqtrust dev").out()).doesNotContain("Shared", "bootclasspath");
         assertThat(run("pqtrust algorithms --issuer root; pqtrust cert verify 01")
-                        .out())
-                .doesNotContain("Shared", "bootclasspath");
+                        .out()
+                        .lines())
+                .hasSize(2)
+                .allMatch(line -> line.contains("-XX:SharedArchiveFile=") && !line.contains("bootclasspath"));
+        assertThat(Files.readAllLines(dir.resolve("saves"))).hasSize(1);
         assertThat(run("pqtrust inspect a; pqtrust --json cert verify a --offline")
                         .out()
                         .lines())
                 .hasSize(2)
-                .allMatch(line -> line.contains("-XX:SharedArchiveFile="));
-        assertThat(Files.readAllLines(dir.resolve("saves"))).hasSize(1);
+                .allMatch(line -> line.contains("-XX:SharedArchiveFile=") && line.contains("bootclasspath"));
+        assertThat(Files.readAllLines(dir.resolve("saves"))).hasSize(2);
 
         run("touch -t 200001010000 'my checkout'/cli/target/*.jsa; pqtrust --help");
-        assertThat(Files.readAllLines(dir.resolve("saves"))).hasSize(2);
+        assertThat(Files.readAllLines(dir.resolve("saves"))).hasSize(3);
     }
 
     private Outcome run(String script) throws IOException {
