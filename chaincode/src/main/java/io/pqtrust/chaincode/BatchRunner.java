@@ -3,7 +3,6 @@ package io.pqtrust.chaincode;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
-import io.pqtrust.api.contract.v1.Batch;
 import io.pqtrust.api.contract.v1.Outcome;
 import io.pqtrust.api.contract.v1.Outcomes;
 import io.pqtrust.api.contract.v1.Verdict;
@@ -20,8 +19,11 @@ import java.util.function.Function;
 final class BatchRunner {
     private BatchRunner() {}
 
-    static List<LedgerRecord> records(List<ByteString> arguments) {
-        return Records.parse(Batch.parser(), Arguments.only(arguments), "batch").getRecordsList();
+    static List<LedgerRecord> records(WorldState transaction, List<ByteString> arguments) {
+        return new TransientRecords(
+                        Arguments.only(arguments),
+                        transaction.transientField(TransientRecords.FIELD).orElse(ByteString.EMPTY))
+                .join();
     }
 
     /** {@code admit} writes a record only after it has passed every check, so a refusal leaves nothing behind. */

@@ -3,6 +3,7 @@ package io.pqtrust.chaincode;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
+import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.pki.record.Records;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -27,10 +28,19 @@ final class BufferedState {
         return get(key).map(bytes -> Records.stored(parser, bytes.toByteArray()));
     }
 
-    /** Fetches these keys in one round trip. */
+    /** Fetches those of these keys that have not been read yet, in one round trip. */
     void preload(List<String> keys) {
-        Iterator<Optional<ByteString>> values = state.getAll(keys).iterator();
-        keys.forEach(key -> seen.putIfAbsent(key, values.next()));
+        List<String> unread =
+                keys.stream().filter(key -> !seen.containsKey(key)).distinct().toList();
+        if (!unread.isEmpty()) {
+            Iterator<Optional<ByteString>> values = state.getAll(unread).iterator();
+            unread.forEach(key -> seen.put(key, values.next()));
+        }
+    }
+
+    /** Stores enough of a record to recognise it again. Its signature is in the block, among the arguments. */
+    void putPayload(String key, Signed record) {
+        put(key, record.toBuilder().clearSignature().build());
     }
 
     void put(String key, Message value) {

@@ -23,14 +23,20 @@ import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.trust.Consortium;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** PqCa's certificates as another contract sees them. One invocation fetches a certificate's whole lineage. */
 final class CaReader implements Registry {
+    /** Keeps an answer within Fabric's limit on a message, even if each certificate is of the largest size. */
+    private static final int NAMES_PER_CALL = 48;
+
     private final WorldState transaction;
+    private final Set<CertificateRef> asked = new HashSet<>();
     private final Map<CertificateRef, Registration> certificates = new HashMap<>();
     private final Map<CertificateRef, Status> statuses = new HashMap<>();
     private final Map<Long, SignedTrustList> trustLists = new HashMap<>();
@@ -38,6 +44,24 @@ final class CaReader implements Registry {
 
     CaReader(WorldState transaction) {
         this.transaction = transaction;
+    }
+
+    /** Fetches these certificates' lineages together, with each CA and the trust list once in each invocation. */
+    void preload(List<CertificateRef> refs) {
+        List<ByteString> names = refs.stream()
+                .filter(asked::add)
+                .map(ref -> ByteString.copyFromUtf8(ref.toString()))
+                .toList();
+        for (int from = 0; from < names.size(); from += NAMES_PER_CALL) {
+            lineage(PqCa.QUERY_LINEAGES, names.subList(from, Math.min(names.size(), from + NAMES_PER_CALL)))
+                    .filter(Lineage::hasTrustList)
+                    .ifPresent(this::remember);
+        }
+    }
+
+    /** The trust list, if any lineage has been read. */
+    Optional<Consortium> consortium() {
+        return Optional.ofNullable(consortium);
     }
 
     /** The rules for a record signed under this certificate. */
@@ -94,7 +118,7 @@ final class CaReader implements Registry {
 
     @Override
     public Optional<Registration> certificate(CertificateRef ref) {
-        if (!certificates.containsKey(ref)) {
+        if (!certificates.containsKey(ref) && asked.add(ref)) {
             fetch(ref.toString()).ifPresent(this::remember);
         }
         return Optional.ofNullable(certificates.get(ref));
@@ -106,9 +130,12 @@ final class CaReader implements Registry {
     }
 
     private Optional<Lineage> fetch(String name) {
+        return lineage(PqCa.QUERY_LINEAGE, List.of(ByteString.copyFromUtf8(name)));
+    }
+
+    private Optional<Lineage> lineage(String function, List<ByteString> names) {
         try {
-            ByteString lineage =
-                    transaction.invoke(PqCa.NAME, PqCa.QUERY_LINEAGE, List.of(ByteString.copyFromUtf8(name)));
+            ByteString lineage = transaction.invoke(PqCa.NAME, function, names);
             return Optional.of(Records.stored(Lineage.parser(), lineage.toByteArray()));
         } catch (ProblemException e) {
             if (e.code() == ProblemCode.UNKNOWN_CERTIFICATE) {

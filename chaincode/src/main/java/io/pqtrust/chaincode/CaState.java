@@ -3,6 +3,7 @@ package io.pqtrust.chaincode;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.contract.v1.RegisteredCertificate;
 import io.pqtrust.api.record.v1.CertificateId;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.api.record.v1.LedgerRecord;
@@ -12,24 +13,29 @@ import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.chain.BatchVerifier;
 import io.pqtrust.pki.chain.Registry;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.x509.Serial;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** PqCa's keys, and what is stored under each. */
 final class CaState implements Registry {
     private static final String TRUST_LIST = "trust";
-    private static final String CERTIFICATES = "certificate/";
+    static final String CERTIFICATES = "certificate/";
     private static final String AUTHORITY_KEYS = "authority-key/";
     private static final String STATUS = "status/";
 
@@ -77,15 +83,70 @@ final class CaState implements Registry {
         return Optional.ofNullable(parsed.get(ref));
     }
 
-    /** Prefetches the state of the certificates among these records. */
+    /** Fetches most of what these records need in one round trip, and verifies their signatures in parallel. */
     void expect(List<LedgerRecord> records) {
-        List<String> keys = new ArrayList<>();
-        // A record with a malformed id is rejected later, when it is validated.
-        records.stream()
-                .filter(LedgerRecord::hasCertificate)
-                .forEach(record -> Problems.refusal(() -> keys.add(
-                        CERTIFICATES + CertificateRef.of(record.getCertificate().getId()))));
+        List<String> keys = new ArrayList<>(List.of(TRUST_LIST));
+        // A record that is malformed is rejected later, when it is validated.
+        records.forEach(record -> Problems.refusal(() -> keys.addAll(keys(record))));
         values.preload(keys);
+        findConsortium().ifPresent(trust -> BatchVerifier.verifyAhead(records, trust.id(), this));
+    }
+
+    private static List<String> keys(LedgerRecord record) {
+        Records.requireFits(record);
+        if (record.hasCertificate()) {
+            CertificateRecord certificate = record.getCertificate();
+            return Stream.concat(Stream.of(CertificateRef.of(certificate.getId())), links(certificate))
+                    .map(ref -> CERTIFICATES + ref)
+                    .toList();
+        }
+        if (record.hasStatus()) {
+            Status status = Statuses.read(record.getStatus());
+            String inForce = STATUS + CertificateRef.of(status.getCertificate());
+            return List.of(
+                    inForce,
+                    inForce + "/" + status.getSequence(),
+                    CERTIFICATES + CertificateRef.of(status.getSigner()));
+        }
+        return List.of();
+    }
+
+    /**
+     * Those of these certificates that are registered, with all that they depend on, each once. It takes one round trip
+     * for each tier, and parses no certificate.
+     */
+    List<RegisteredCertificate> lineages(List<CertificateRef> leaves) {
+        List<RegisteredCertificate> found = new ArrayList<>();
+        Set<CertificateRef> visited = new HashSet<>();
+        for (List<CertificateRef> tier = leaves; !tier.isEmpty(); ) {
+            values.preload(tier.stream()
+                    .flatMap(ref -> Stream.of(CERTIFICATES + ref, STATUS + ref))
+                    .toList());
+            List<CertificateRef> above = new ArrayList<>();
+            for (CertificateRef ref : tier) {
+                if (visited.add(ref)) {
+                    values.get(CERTIFICATES + ref, CertificateRecord.parser()).ifPresent(record -> {
+                        found.add(withStatus(record));
+                        links(record).forEach(above::add);
+                    });
+                }
+            }
+            tier = above;
+        }
+        return found;
+    }
+
+    RegisteredCertificate withStatus(CertificateRecord record) {
+        var registered = RegisteredCertificate.newBuilder().setCertificate(record);
+        statusInForce(CertificateRef.of(record.getId())).ifPresent(registered::setStatus);
+        return registered.build();
+    }
+
+    private static Stream<CertificateRef> links(CertificateRecord record) {
+        return (record.hasIdentity()
+                        ? Stream.of(record.getIssuer(), record.getIdentity())
+                        : Stream.of(record.getIssuer()))
+                .map(CertificateRef::of);
     }
 
     /** Finds a certificate by its serial, with a slash and its issuer's key hash where two CAs chose the same. */
@@ -132,7 +193,7 @@ final class CaState implements Registry {
         return statusInForce(ref).map(Statuses::read);
     }
 
-    Optional<Signed> statusInForce(CertificateRef ref) {
+    private Optional<Signed> statusInForce(CertificateRef ref) {
         return values.get(STATUS + ref, Signed.parser());
     }
 
@@ -142,10 +203,7 @@ final class CaState implements Registry {
     }
 
     void putStatus(CertificateRef ref, Status status, Signed signed) {
-        // The block already has the signature. The history only needs enough to recognise a duplicate.
-        values.put(
-                STATUS + ref + "/" + status.getSequence(),
-                signed.toBuilder().clearSignature().build());
+        values.putPayload(STATUS + ref + "/" + status.getSequence(), signed);
         if (status(ref)
                 .filter(current -> Statuses.precedence().compare(current, status) > 0)
                 .isEmpty()) {
@@ -158,6 +216,6 @@ final class CaState implements Registry {
     }
 
     void putHeartbeat(CertificateRef signer, Signed signed) {
-        values.put("heartbeat/" + signer, signed);
+        values.putPayload("heartbeat/" + signer, signed);
     }
 }

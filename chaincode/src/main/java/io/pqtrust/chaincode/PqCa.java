@@ -4,12 +4,12 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.contract.v1.Lineage;
-import io.pqtrust.api.contract.v1.RegisteredCertificate;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.api.v1.Verification;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
 import java.time.Instant;
 import java.util.List;
@@ -28,6 +28,9 @@ public final class PqCa implements Contract {
     /** Gives a {@code Lineage}. */
     public static final String QUERY_LINEAGE = "QueryLineage";
 
+    /** Takes any number of full names, and gives one {@code Lineage} for all those that are on the ledger. */
+    public static final String QUERY_LINEAGES = "QueryLineages";
+
     /** Gives a {@code Verification} of the certificate and all it depends on, at the transaction's time. */
     public static final String VERIFY_CERTIFICATE = "VerifyCertificate";
 
@@ -44,7 +47,7 @@ public final class PqCa implements Contract {
         var state = new CaState(transaction);
         return switch (function) {
             case SUBMIT -> {
-                List<LedgerRecord> records = BatchRunner.records(arguments);
+                List<LedgerRecord> records = BatchRunner.records(transaction, arguments);
                 state.expect(records);
                 yield BatchRunner.run(transaction, records, new CaRegistrar(transaction, state)::admit);
             }
@@ -54,9 +57,11 @@ public final class PqCa implements Contract {
                         .of(Arguments.text(arguments), state.consortium().id())
                         .toByteString();
             case QUERY_CERTIFICATE ->
-                withStatus(state, state.named(Arguments.text(arguments))).toByteString();
+                state.withStatus(state.named(Arguments.text(arguments)).toProto())
+                        .toByteString();
             case QUERY_LINEAGE ->
                 lineage(state, state.named(Arguments.text(arguments))).toByteString();
+            case QUERY_LINEAGES -> lineages(state, arguments).toByteString();
             case VERIFY_CERTIFICATE ->
                 verify(state, state.named(Arguments.text(arguments)), transaction.time())
                         .toByteString();
@@ -83,13 +88,16 @@ public final class PqCa implements Contract {
         Stream.concat(Stream.of(leaf), leaf.identity().flatMap(state::certificate).stream())
                 .flatMap(start -> Chain.ancestry(start, state).stream())
                 .distinct()
-                .forEachOrdered(link -> lineage.addCertificates(withStatus(state, link)));
+                .forEachOrdered(link -> lineage.addCertificates(state.withStatus(link.toProto())));
         return lineage.build();
     }
 
-    private static RegisteredCertificate withStatus(CaState state, Registration registration) {
-        var registered = RegisteredCertificate.newBuilder().setCertificate(registration.toProto());
-        state.statusInForce(registration.ref()).ifPresent(registered::setStatus);
-        return registered.build();
+    private static Lineage lineages(CaState state, List<ByteString> names) {
+        var lineage = Lineage.newBuilder();
+        state.findConsortium().ifPresent(consortium -> lineage.setTrustList(consortium.signed()));
+        return lineage.addAllCertificates(state.lineages(names.stream()
+                        .map(name -> CertificateRef.parse(name.toStringUtf8()))
+                        .toList()))
+                .build();
     }
 }

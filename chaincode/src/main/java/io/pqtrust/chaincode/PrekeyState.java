@@ -16,7 +16,9 @@ import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.envelope.SignedPrekeys;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Records;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** PqUser's prekeys. Two transactions that spend one read and write the same key, so the ledger commits only one.
  * Using a fallback prekey writes nothing, so any number of envelopes can do it at once. */
@@ -46,6 +48,30 @@ final class PrekeyState implements PrekeyRegistry {
     @Override
     public int allowance(CertificateRef holder, Person sender) {
         return stock(holder).getShare() - spending(holder, sender).getSpent();
+    }
+
+    /** The keys that admitting this batch reads. */
+    static List<String> keys(SignedPrekeys batch) {
+        return Stream.concat(
+                        Stream.of(key(batch), stockKey(batch.holder())),
+                        batch.ids().stream().map(PrekeyState::key))
+                .toList();
+    }
+
+    /** The keys that judging this envelope's prekeys reads, besides {@link #spendingKeys}. */
+    static List<String> keys(SealedEnvelope envelope) {
+        return envelope.content().getEntriesList().stream()
+                .flatMap(entry -> PrekeyId.in(entry).stream()
+                        .flatMap(id -> Stream.of(key(id), stockKey(CertificateRef.of(entry.getRecipient())))))
+                .toList();
+    }
+
+    /** A count is kept for each sender and recipient, so one sender's envelopes to different users share no key. */
+    static List<String> spendingKeys(SealedEnvelope envelope, Person sender) {
+        return envelope.content().getEntriesList().stream()
+                .filter(entry -> !entry.getFallback() && !entry.getPrekeyId().isEmpty())
+                .map(entry -> key(CertificateRef.of(entry.getRecipient()), sender))
+                .toList();
     }
 
     boolean holds(SignedPrekeys batch) {

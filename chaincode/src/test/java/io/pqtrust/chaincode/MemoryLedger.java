@@ -10,8 +10,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The contracts on maps, with Fabric's restriction that a transaction does not read its own writes. */
 public final class MemoryLedger {
@@ -23,6 +25,15 @@ public final class MemoryLedger {
     private final Clock clock;
     private final Map<String, SortedMap<String, ByteString>> committed = new TreeMap<>();
     private final List<Map.Entry<String, ByteString>> events = new ArrayList<>();
+
+    private Footprint latest = new Footprint();
+
+    /** What one transaction read and wrote, as {@code CONTRACT:KEY}, and how often it asked the ledger for values. */
+    static final class Footprint {
+        final Set<String> reads = new TreeSet<>();
+        final Map<String, ByteString> writes = new TreeMap<>();
+        int roundTrips;
+    }
 
     public MemoryLedger(Clock clock) {
         this.clock = clock;
@@ -39,8 +50,10 @@ public final class MemoryLedger {
             String function,
             List<ByteString> arguments,
             Map<String, ByteString> transientFields) {
+        latest = new Footprint();
         var transaction = new Transaction(organisation, contract, clock.instant(), transientFields);
         ByteString result = transaction.run(function, arguments);
+        transaction.writes.forEach((key, value) -> latest.writes.put(contract + ":" + key, value));
         committed.get(contract).putAll(transaction.writes);
         committed.get(contract).values().removeIf(ByteString::isEmpty);
         events.addAll(transaction.emitted);
@@ -49,7 +62,12 @@ public final class MemoryLedger {
 
     public synchronized ByteString evaluate(
             String organisation, String contract, String function, List<ByteString> arguments) {
+        latest = new Footprint();
         return new Transaction(organisation, contract, clock.instant(), Map.of()).run(function, arguments);
+    }
+
+    synchronized Footprint latest() {
+        return latest;
     }
 
     /** Another ledger that starts from this one's state. */
@@ -96,7 +114,16 @@ public final class MemoryLedger {
 
         @Override
         public Optional<ByteString> get(String key) {
-            return Optional.ofNullable(committed.get(contract).get(printable(key)));
+            return getAll(List.of(key)).get(0);
+        }
+
+        @Override
+        public List<Optional<ByteString>> getAll(List<String> keys) {
+            latest.roundTrips++;
+            keys.forEach(key -> latest.reads.add(contract + ":" + key));
+            return keys.stream()
+                    .map(key -> Optional.ofNullable(committed.get(contract).get(printable(key))))
+                    .toList();
         }
 
         @Override

@@ -157,7 +157,7 @@ class ContractChaincodeTest {
         Response response = submit(List.of(new TestConsortium().root().record()));
 
         assertThat(response.getStatus()).isEqualTo(500);
-        assertThat(response.getMessage()).contains("0 values for 1 keys");
+        assertThat(response.getMessage()).contains("0 values for 2 keys");
     }
 
     private static ProblemCode refusal(Response response) {

@@ -5,6 +5,7 @@ import static io.pqtrust.devstack.fabric.FabricNetwork.CHANNEL;
 import static io.pqtrust.devstack.fabric.FabricNetwork.ORG1;
 import static io.pqtrust.devstack.fabric.FabricNetwork.ORG2;
 import static io.pqtrust.e2e.fabric.TestNetwork.batch;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -89,6 +90,46 @@ class FabricLedgerIT {
     }
 
     @Test
+    void a_block_holds_a_certificate_and_an_envelope_once_and_the_other_member_reads_them_whole() {
+        long from = network.settle();
+        TestUser alice = consortium.user("Alice");
+        LedgerRecord envelope = consortium.envelope(alice, alice).toRecord();
+
+        network.submit(ORG1, PqCa.NAME, SUBMIT, batch(alice.records()));
+        network.submit(ORG1, PqUser.NAME, SUBMIT, batch(List.of(envelope)));
+
+        try (var blocks = network.gateway(ORG2)
+                .getNetwork(CHANNEL)
+                .newBlockEventsRequest()
+                .startBlock(from)
+                .build()
+                .getEvents()) {
+            assertThat(blocks.next().toByteString().toString(ISO_8859_1))
+                    .containsOnlyOnce(alice.identity().toProto().getDer().toString(ISO_8859_1))
+                    .containsOnlyOnce(alice.kem().toProto().getDer().toString(ISO_8859_1));
+            assertThat(blocks.next().toByteString().toString(ISO_8859_1))
+                    .containsOnlyOnce(envelope.getEnvelope().getPayload().toString(ISO_8859_1));
+        }
+        assertThat(transactionsSince(from))
+                .flatExtracting(Block.Transaction::accepted)
+                .containsExactly(alice.identity().toRecord(), alice.kem().toRecord(), envelope);
+    }
+
+    /** Release 0.1.0 submits in this way. */
+    @Test
+    void records_that_were_given_whole_in_the_argument_are_read_too() throws Exception {
+        long from = network.settle();
+        TestUser alice = consortium.user("Alice");
+
+        proposal(alice).build().endorse().submit();
+
+        network.settle();
+        assertThat(transactionsSince(from))
+                .flatExtracting(Block.Transaction::accepted)
+                .isEqualTo(alice.records());
+    }
+
+    @Test
     void one_organisations_endorsement_is_invalid_and_never_read() {
         long from = network.settle();
         Proposal alone = proposal(consortium.user("Alice"))
@@ -168,8 +209,8 @@ class FabricLedgerIT {
     @Test
     void a_block_beyond_grpcs_default_limit_is_written_and_read() {
         long from = network.settle();
-        List<ByteString> arguments =
-                batch(Collections.nCopies(700, consortium.root().record()));
+        List<ByteString> arguments = batch(Collections.nCopies(
+                1400, consortium.issuer().heartbeat(consortium.now().minusSeconds(60))));
         assertThat(arguments.getFirst().size()).isGreaterThan(4 << 20);
 
         network.submit(ORG1, PqCa.NAME, SUBMIT, arguments);

@@ -4,10 +4,13 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.pqtrust.adapter.ledger.Block;
 import io.pqtrust.chaincode.Contract;
+import io.pqtrust.chaincode.TransientRecords;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.hyperledger.fabric.protos.common.BlockMetadata;
 import org.hyperledger.fabric.protos.common.BlockMetadataIndex;
@@ -16,6 +19,9 @@ import org.hyperledger.fabric.protos.common.Envelope;
 import org.hyperledger.fabric.protos.common.HeaderType;
 import org.hyperledger.fabric.protos.common.Payload;
 import org.hyperledger.fabric.protos.common.SignatureHeader;
+import org.hyperledger.fabric.protos.ledger.rwset.NsReadWriteSet;
+import org.hyperledger.fabric.protos.ledger.rwset.TxReadWriteSet;
+import org.hyperledger.fabric.protos.ledger.rwset.kvrwset.KVRWSet;
 import org.hyperledger.fabric.protos.msp.SerializedIdentity;
 import org.hyperledger.fabric.protos.peer.ChaincodeAction;
 import org.hyperledger.fabric.protos.peer.ChaincodeActionPayload;
@@ -90,6 +96,14 @@ final class BlockParser {
         if (input.isEmpty()) {
             return Optional.empty();
         }
+        ChaincodeAction effects = ChaincodeAction.parseFrom(
+                ProposalResponsePayload.parseFrom(action.getAction().getProposalResponsePayload())
+                        .getExtension());
+        ByteString event = ChaincodeEvent.parseFrom(effects.getEvents()).getPayload();
+        String function = input.getFirst().toStringUtf8();
+        List<ByteString> arguments = function.equals(Contract.SUBMIT) && input.size() == 2
+                ? List.of(TransientRecords.restore(input.get(1), event, writes(effects, contract)))
+                : input.subList(1, input.size());
         return Optional.of(new Block.Transaction(
                 header.getTxId(),
                 Instant.ofEpochSecond(
@@ -100,9 +114,9 @@ final class BlockParser {
                                         .getCreator())
                         .getMspid(),
                 contract,
-                input.getFirst().toStringUtf8(),
-                input.subList(1, input.size()),
-                event(action)));
+                function,
+                arguments,
+                event));
     }
 
     private static List<ByteString> input(ChaincodeActionPayload action) throws InvalidProtocolBufferException {
@@ -113,11 +127,17 @@ final class BlockParser {
                 .getArgsList();
     }
 
-    private static ByteString event(ChaincodeActionPayload action) throws InvalidProtocolBufferException {
-        ProposalResponsePayload response =
-                ProposalResponsePayload.parseFrom(action.getAction().getProposalResponsePayload());
-        return ChaincodeEvent.parseFrom(
-                        ChaincodeAction.parseFrom(response.getExtension()).getEvents())
-                .getPayload();
+    private static Map<String, ByteString> writes(ChaincodeAction effects, String contract)
+            throws InvalidProtocolBufferException {
+        Map<String, ByteString> writes = new LinkedHashMap<>();
+        for (NsReadWriteSet namespace :
+                TxReadWriteSet.parseFrom(effects.getResults()).getNsRwsetList()) {
+            if (namespace.getNamespace().equals(contract)) {
+                KVRWSet.parseFrom(namespace.getRwset())
+                        .getWritesList()
+                        .forEach(write -> writes.put(write.getKey(), write.getValue()));
+            }
+        }
+        return writes;
     }
 }

@@ -9,6 +9,7 @@ import io.pqtrust.adapter.ledger.LedgerException;
 import io.pqtrust.adapter.ledger.LedgerException.Stage;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.chaincode.Contract;
+import io.pqtrust.chaincode.TransientRecords;
 import io.pqtrust.pki.record.Records;
 import java.time.Duration;
 import java.util.HashMap;
@@ -32,7 +33,19 @@ final class FabricLedger implements Ledger {
             Contract.anchoring().stream().map(Contract::name).toList();
 
     private record Call(
-            String contract, String function, List<ByteString> arguments, Map<String, ByteString> transientFields) {}
+            String contract, String function, List<ByteString> arguments, Map<String, ByteString> transientFields) {
+        Call storingOnce() {
+            if (!function.equals(Contract.SUBMIT) || arguments.size() != 1) {
+                return this;
+            }
+            var batch = TransientRecords.split(arguments.getFirst());
+            return new Call(
+                    contract,
+                    function,
+                    List.of(batch.argument()),
+                    Map.of(TransientRecords.FIELD, batch.transientBatch()));
+        }
+    }
 
     private final String channel;
     private final FabricSettings settings;
@@ -71,7 +84,7 @@ final class FabricLedger implements Ledger {
     public Endorsed endorse(
             String contract, String function, List<ByteString> arguments, Map<String, ByteString> transientFields) {
         requirePinnedForTransientData(contract, transientFields);
-        var call = new Call(contract, function, arguments, transientFields);
+        Call call = new Call(contract, function, arguments, transientFields).storingOnce();
         Transaction transaction = peers.call(peer -> {
             PeerClient client = peer.client();
             try {
