@@ -92,6 +92,10 @@
               <arg>java</arg>
               <arg>--sun-misc-unsafe-memory-access=allow</arg>
               <arg>-XX:+ExitOnOutOfMemoryError</arg>
+              <!-- With less inlining, the optimising compiler takes half the time from a new pod. -->
+              <arg>-XX:FreqInlineSize=60</arg>
+              <arg>-XX:InlineSmallCode=500</arg>
+              <arg>-XX:MaxInlineLevel=6</arg>
               <arg>-jar</arg>
             </entrypoint>
             <environment>

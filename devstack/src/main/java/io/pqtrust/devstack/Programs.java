@@ -12,6 +12,10 @@ public final class Programs {
     private static final String INSTALLED = "pqtrust.programs";
     private static final String JAVA_OPTIONS = "PQTRUST_DEV_JAVA_OPTIONS";
 
+    /** As in the images. With less inlining, the optimising compiler takes half the time from a new service. */
+    private static final List<String> INLINING =
+            List.of("-XX:FreqInlineSize=60", "-XX:InlineSmallCode=500", "-XX:MaxInlineLevel=6");
+
     private Programs() {}
 
     /** The jar of {@code ca-service}, {@code kex-service} or {@code ledger-adapter}. */
@@ -54,6 +58,7 @@ public final class Programs {
         command.add("--enable-native-access=ALL-UNNAMED");
         command.add("--sun-misc-unsafe-memory-access=allow");
         command.add("-XX:+ExitOnOutOfMemoryError");
+        command.addAll(INLINING);
         command.addAll(tuning(heapMegabytes));
         command.addAll(List.of(arguments));
         return List.copyOf(command);
