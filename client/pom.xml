@@ -26,6 +26,12 @@
       <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-tls</artifactId>
     </dependency>
+    <!-- Compiled for Java 25. On an earlier Java it is passed over, and Bouncy Castle runs everything. -->
+    <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-crypto-native</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty-shaded</artifactId>

@@ -1,5 +1,7 @@
 package io.pqtrust.client;
 
+import io.pqtrust.client.internal.BackgroundTasks;
+
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.ListRecoveriesRequest;
 import io.pqtrust.api.ca.v1.ListRecoveriesResponse;
@@ -59,6 +61,7 @@ public final class PqTrust implements AutoCloseable {
     private final Wallets wallets;
     private final Transport transport;
     private final RenewalTimer renewals = new RenewalTimer();
+private final BackgroundTasks background = new BackgroundTasks();
 
     PqTrust(Settings settings, Wallets wallets, Transport transport) {
         this.settings = settings;
@@ -104,7 +107,7 @@ public final class PqTrust implements AutoCloseable {
         return new Governance(
                 connection(Service.LEDGER),
                 connection(Service.CA),
-                new AnchorWaiter(settings.timeouts().anchor()),
+                new AnchorWaiter(settings.timeouts()),
                 settings.trust().newerLists());
     }
 
@@ -219,7 +222,7 @@ public final class PqTrust implements AutoCloseable {
                 wallets,
                 brief);
         var session = new Session(
-                wallets.unlock(wallet), connection(Service.KEX), settings, Optional.of(new AutomaticRenewal(enroller)));
+                wallets.unlock(wallet), connection(Service.KEX), settings, new AutomaticRenewal(enroller), background);
         renewals.add(session.renewalCheck);
         return session;
     }
@@ -236,9 +239,11 @@ public final class PqTrust implements AutoCloseable {
         return new Connection(service, settings, transport);
     }
 
-    @Override
-    public void close() {
+    /** Lets a top-up of prekeys that is under way end first. */
+@Override
+public void close() {
         renewals.close();
+background.finish(settings.timeouts().call());
         transport.close();
     }
 }

@@ -12,8 +12,8 @@ import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.client.internal.AnchorWaiter;
 import io.pqtrust.client.internal.Settings;
-import io.pqtrust.client.internal.prekeys.FallbackPrekeys;
-import io.pqtrust.client.internal.prekeys.PrekeyFiles;
+
+import io.pqtrust.client.internal.prekeys.PrekeyReplenisher;
 import io.pqtrust.client.internal.transport.UserConnection;
 import io.pqtrust.client.internal.trust.PinnedTrust;
 import io.pqtrust.client.wallet.CertificateChain;
@@ -33,7 +33,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** Opens envelopes, confirms them, and checks the confirmations of others. */
-record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Settings settings) {
+record Receiver(UnlockedWallet user, UserConnection kex, PrekeyReplenisher prekeys, PinnedTrust trust, Settings settings) {
     /** The refusals that mean that a signer, or its CA, is no longer valid. */
     private static final Set<ProblemCode> SIGNER_NOT_VALID = Set.of(
             ProblemCode.CERTIFICATE_REVOKED,
@@ -63,11 +63,7 @@ record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Sett
                             sender.identity(),
                             own.certificate(),
                             user.keyOf(own),
-                            prekey -> envelope.entryFor(own.certificate())
-                                            .orElseThrow()
-                                            .getFallback()
-                                    ? fallbacks().read(prekey, own)
-                                    : new PrekeyFiles(user).read(prekey, own)));
+                            prekey -> prekeys.read(prekey, envelope.entryFor(own.certificate()).orElseThrow().getFallback(), own)));
             return new SharedKey(
                     envelope, key, List.of(sender), fetched.exchange().getAnchor());
         });
@@ -82,7 +78,7 @@ record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Sett
         SealedEnvelope envelope = received.envelope();
         addressee(envelope);
         for (CertificateChain own : user.wallet().kems()) {
-            envelope.entryFor(own.certificate()).flatMap(PrekeyId::in).ifPresent(new PrekeyFiles(user)::delete);
+            envelope.entryFor(own.certificate()).flatMap(PrekeyId::in).ifPresent(prekeys::deleteOneTime);
         }
         KeyConfirmation confirmation = KeyConfirmation.sign(
                 received.peer().consortium(),
@@ -100,13 +96,11 @@ record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Sett
         for (CertificateChain own : user.wallet().kems()) {
             envelope.entryFor(own.certificate())
                     .flatMap(PrekeyId::in)
-                    .ifPresent(id -> fallbacks().finish(id, own));
+                    .ifPresent(id -> prekeys.releaseFallback(id, own));
         }
     }
 
-    private FallbackPrekeys fallbacks() {
-        return new FallbackPrekeys(user, kex, settings);
-    }
+    
 
     List<VerifiedUser> confirmedBy(EnvelopeId id, Secret key) {
         Fetched fetched = RefusedException.checking(() -> fetch(id));
@@ -148,7 +142,7 @@ record Receiver(UnlockedWallet user, UserConnection kex, PinnedTrust trust, Sett
         Exchange first = ask.get();
         Exchange exchange = first.getAnchor().getState() == AnchorState.ANCHOR_STATE_ANCHORED
                 ? first
-                : new AnchorWaiter(settings.timeouts().anchor()).await("envelope", id, ask, Exchange::getAnchor);
+                : new AnchorWaiter(settings.timeouts()).await("envelope", id, wait -> ask.get(), Exchange::getAnchor);
         SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
         if (!envelope.id().equals(id)) {
             throw new RefusedException(

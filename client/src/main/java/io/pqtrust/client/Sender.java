@@ -107,11 +107,10 @@ record Sender(UnlockedWallet user, UserConnection kex, Settings settings) {
                         .build());
         GetExchangeRequest request =
                 GetExchangeRequest.newBuilder().setId(envelope.id().toString()).build();
-        Exchange anchored = new AnchorWaiter(settings.timeouts().anchor())
+        Exchange anchored = new AnchorWaiter(settings.timeouts())
                 .await(
                         "envelope",
-                        envelope.id(),
-                        () -> kex.call(ExchangeServiceGrpc.getGetExchangeMethod(), request),
+                        envelope.id(), wait -> kex.call(ExchangeServiceGrpc.getGetExchangeMethod(), request),
                         Exchange::getAnchor);
         if (!anchored.getEnvelope().getPayload().equals(envelope.signed().getPayload())) {
             throw new RefusedException(

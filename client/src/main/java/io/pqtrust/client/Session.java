@@ -1,5 +1,7 @@
 package io.pqtrust.client;
 
+import java.util.concurrent.Executor;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Message;
@@ -48,22 +50,18 @@ public final class Session {
 
     private final Connection kex;
     private final Settings settings;
-    private final Optional<AutomaticRenewal> renewal;
+    private final AutomaticRenewal renewal;
+private final Executor background;
     private final AtomicReference<Credentials> credentials;
     private volatile @Nullable PinnedTrust trust;
 
-    /** A session that keeps to these certificates. */
-    Session(UnlockedWallet user, Connection kex, Settings settings) {
-        this(user, kex, settings, Optional.empty());
-    }
-
-    Session(UnlockedWallet user, Connection kex, Settings settings, Optional<AutomaticRenewal> renewal) {
-        this.kex = kex;
-        this.settings = settings;
-        this.renewal = renewal;
-        this.credentials = new AtomicReference<>(
-                credentialsOf(renewal.map(renewer -> renewer.reread(user)).orElse(user)));
-    }
+Session(UnlockedWallet user, Connection kex, Settings settings, AutomaticRenewal renewal, Executor background) {
+this.kex = kex;
+this.settings = settings;
+this.renewal = renewal;
+this.background = background;
+this.credentials = new AtomicReference<>(credentialsOf(renewal.reread(user)));
+}
 
     /** The wallet, with the certificates that are in use now. */
     public Wallet wallet() {
@@ -79,9 +77,10 @@ public final class Session {
     public List<String> renewIfDue() {
         List<String> warnings = new ArrayList<>();
         Credentials held = held();
-        renewal.map(renewer -> renewer.renewIfDue(held.user(), warnings::add))
-                .filter(latest -> !latest.equals(held.user()))
-                .ifPresent(latest -> credentials.compareAndSet(held, credentialsOf(latest)));
+        UnlockedWallet latest = renewal.renewIfDue(held.user(), warnings::add);
+if (!latest.equals(held.user())) {
+credentials.compareAndSet(held, credentialsOf(latest));
+}
         return List.copyOf(warnings);
     }
 
@@ -165,12 +164,12 @@ public final class Session {
     public SharedKey receive(EnvelopeId id) {
         try {
             SharedKey received = receiver().receive(id, Optional.empty());
-            held().prekeys().afterReceiving();
-            return received;
+            held().prekeys().afterReceiving(true, background);
+return received;
         } catch (RefusedException e) {
-            // If the other prekeys are lost too, they must be replaced before more envelopes are lost with them.
+            
             if (e.is(ProblemCode.PREKEY_DELETED)) {
-                held().prekeys().afterReceiving();
+                held().prekeys().afterMissingPrekey();
             }
             throw e;
         }
@@ -254,9 +253,10 @@ public final class Session {
     }
 
     /**
-     * Fills the stock to a new size, which later top-ups keep. One sender may spend a quarter of it between two top-ups.
+     * Fills the stock to a new size, which later top-ups keep, and a busy session raises. One sender may spend a quarter of
+     * it between two top-ups.
      *
-     * @param stock a multiple of 4 up to 256, and 32 at first; 0 withdraws the fallback prekey too, so that senders are
+     * @param stock a multiple of 4 up to 256, and 8 at first; 0 withdraws the fallback prekey too, so that senders are
      *     refused unless they do without forward secrecy
      */
     public PrekeyStock topUpPrekeys(int stock) {
@@ -270,7 +270,7 @@ public final class Session {
 
     private Receiver receiver() {
         Credentials receiver = current();
-        return new Receiver(receiver.user(), receiver.kex(), trust(), settings);
+        return new Receiver(receiver.user(), receiver.kex(), receiver.prekeys(), trust(), settings);
     }
 
     private <Q extends Message, R extends Message> R call(MethodDescriptor<Q, R> method, Q request) {

@@ -145,7 +145,7 @@ class AutomaticRenewalTest extends ScriptedTest {
         session.renewIfDue();
 
         assertThat(stored()).isNotEqualTo(first);
-        assertThat(services.unspent.get(session.wallet().kem().serial())).hasSize(32);
+        assertThat(services.unspent.get(session.wallet().kem().serial())).hasSize(8);
     }
 
     @Test

@@ -1,5 +1,10 @@
 package io.pqtrust.client;
 
+import java.util.Set;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import io.pqtrust.client.wallet.UnlockedWallet;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.api.ProblemCode;
@@ -11,7 +16,7 @@ import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.PrekeyBatch;
-import io.pqtrust.client.internal.prekeys.PrekeyFiles;
+import io.pqtrust.client.internal.prekeys.PrekeyStore;
 import io.pqtrust.client.internal.prekeys.PrekeyPublisher;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.envelope.EnvelopeId;
@@ -67,12 +72,12 @@ class ForwardSecrecyTest extends ScriptedTest {
         SharedKey sent = send();
         bob.receive(sent.id());
         SharedKey received = bob.receive(sent.id());
-        assertThat(prekeyFiles()).hasSize(32);
+        assertThat(storedPrekeys()).hasSize(8);
 
         bob.acknowledge(received);
         bob.acknowledge(received);
 
-        assertThat(prekeyFiles()).hasSize(31);
+        assertThat(storedPrekeys()).hasSize(7);
         assertFails(() -> bob.receive(sent.id()), "prekey-deleted", "use the key that was stored");
         assertThat(bob.receive(sent.id(), sent.key()).peer().serial())
                 .isEqualTo(alice.wallet().identity().serial());
@@ -223,7 +228,7 @@ class ForwardSecrecyTest extends ScriptedTest {
         assertFails(
                 () -> services.client(settings().callTimeout(Duration.ofMillis(50)))
                         .session("bob")
-                        .topUpPrekeys(36),
+                        .topUpPrekeys(12),
                 "unreachable",
                 "broke");
 
@@ -243,32 +248,63 @@ class ForwardSecrecyTest extends ScriptedTest {
 
         assertFails(() -> bob.receive(send().id()), "prekey-deleted", "another copy of the wallet");
 
-        assertThat(bobsStock()).hasSize(32).doesNotContainAnyElementsOf(before);
+        assertThat(bobsStock()).hasSize(8).doesNotContainAnyElementsOf(before);
         SharedKey sent = send();
         assertThat(bob.receive(sent.id()).key()).isEqualTo(sent.key());
     }
 
     @Test
     void a_prekey_is_private_opens_under_its_own_wallet_only_and_goes_when_it_expires() throws IOException {
-        var files = new PrekeyFiles(client().wallets().unlock("bob"));
+        var files = new PrekeyStore(client().wallets().unlock("bob"));
         PrekeyId id = bobsStock().getFirst();
-        Path file = files.directory().resolve(id + ".prekey");
-        var alices = new PrekeyFiles(client().wallets().unlock("alice"));
-        Files.copy(file, alices.directory().resolve(file.getFileName()));
+        Path file = prekeyFiles().get(0);
+        var alices = new PrekeyStore(client().wallets().unlock("alice"));
+        Files.copy(file, home.resolve("wallets/alice.prekeys").resolve(file.getFileName()));
 
         assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
-        assertThat(files.read(id, bob.wallet().kem())).isPresent();
-        assertFails(() -> alices.read(id, alice.wallet().kem()), "wallet-unreadable", "damaged");
+        assertThat(files.readOneTime(id, bob.wallet().kem())).isPresent();
+        assertFails(() -> alices.readOneTime(id, alice.wallet().kem()), "wallet-unreadable", "damaged");
         files.deleteExpired(
                 Instant.now().plus(PrekeyPublisher.ONE_TIME_LIFETIME).minusSeconds(3600));
-        assertThat(prekeyFiles()).hasSize(32);
+        assertThat(storedPrekeys()).hasSize(8);
         files.deleteExpired(
                 Instant.now().plus(PrekeyPublisher.ONE_TIME_LIFETIME).plusSeconds(3600));
         assertThat(prekeyFiles()).isEmpty();
     }
 
     @Test
-    void prekeys_expire_only_when_the_clocks_of_both_the_wallet_and_the_service_say_so() throws IOException {
+void an_acknowledged_prekey_is_overwritten_and_a_batch_goes_with_its_last_key() throws IOException {
+Path file = prekeyFiles().get(0);
+byte[] before = Files.readAllBytes(file);
+List<PrekeyId> ids = List.copyOf(bobsStock());
+var other = new PrekeyStore(client().wallets().unlock("bob"));
+assertThat(other.readOneTime(ids.get(0), bob.wallet().kem())).isPresent();
+
+bob.acknowledge(bob.receive(send().id()));
+
+Arrays.fill(before, 0, before.length / ids.size(), (byte) 0);
+assertThat(file).hasBinaryContent(before);
+assertThat(other.readOneTime(ids.get(0), bob.wallet().kem())).as("in another process").isEmpty();
+ids.forEach(other::deleteOneTime);
+assertThat(file).doesNotExist();
+}
+
+@Test
+void a_damaged_batch_is_named_and_its_whole_keys_still_open() throws IOException {
+Path file = prekeyFiles().get(0);
+List<PrekeyId> ids = List.copyOf(bobsStock());
+byte[] content = Files.readAllBytes(file);
+content[80] ^= 1;
+Files.write(file, Arrays.copyOf(content, content.length - 100));
+var store = new PrekeyStore(client().wallets().unlock("bob"));
+
+assertFails(() -> store.readOneTime(ids.get(0), bob.wallet().kem()), "wallet-unreadable", file + ": it is damaged");
+assertThat(store.readOneTime(ids.get(1), bob.wallet().kem())).isPresent();
+assertThat(store.readOneTime(ids.get(7), bob.wallet().kem())).isEmpty();
+}
+
+@Test
+void prekeys_expire_only_when_the_clocks_of_both_the_wallet_and_the_service_say_so() throws IOException {
         SharedKey sent = send();
         Clock ahead = Clock.offset(Clock.systemUTC(), Duration.ofDays(125));
         List<Path> before = prekeyFiles();
@@ -373,9 +409,16 @@ class ForwardSecrecyTest extends ScriptedTest {
         return services.unspent.get(bob.wallet().kem().serial());
     }
 
-    private List<Path> prekeyFiles() throws IOException {
+    /** The one-time prekeys that a new process would find. */
+private Set<PrekeyId> storedPrekeys() {
+UnlockedWallet wallet = client().wallets().unlock("bob");
+var store = new PrekeyStore(wallet);
+return store.deleteExpired(Instant.EPOCH).stream().filter(id -> store.readOneTime(id, wallet.wallet().kem()).isPresent()).collect(Collectors.toSet());
+}
+
+private List<Path> prekeyFiles() throws IOException {
         try (Stream<Path> files = Files.list(home.resolve("wallets/bob.prekeys"))) {
-            return files.filter(file -> file.toString().endsWith(".prekey")).toList();
+            return files.filter(file -> file.toString().endsWith(".batch")).toList();
         }
     }
 

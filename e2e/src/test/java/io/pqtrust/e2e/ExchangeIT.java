@@ -173,7 +173,7 @@ class ExchangeIT {
         assertThat(flood.stream()
                         .filter(sent -> sent.prekeyKind() == PREKEY_KIND_ONE_TIME)
                         .map(sent -> onLedger(sent).getEntries(0).getPrekeyId()))
-                .hasSize(8)
+                .hasSize(2)
                 .doesNotHaveDuplicates();
         assertThat(flood).allMatch(SharedKey::isForwardSecret);
         assertThat(alice.send(serial(bob)).prekeyKind()).isEqualTo(PREKEY_KIND_ONE_TIME);

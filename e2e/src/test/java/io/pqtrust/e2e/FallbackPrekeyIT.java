@@ -53,8 +53,8 @@ class FallbackPrekeyIT {
                 Stream.generate(() -> alice.send(serial(bob))).limit(40).toList();
 
         assertThat(sent).allMatch(SharedKey::isForwardSecret);
-        assertThat(sent.subList(0, 8)).extracting(SharedKey::prekeyKind).containsOnly(PREKEY_KIND_ONE_TIME);
-        assertThat(sent.subList(8, 40)).extracting(SharedKey::prekeyKind).containsOnly(PREKEY_KIND_FALLBACK);
+        assertThat(sent.subList(0, 2)).extracting(SharedKey::prekeyKind).containsOnly(PREKEY_KIND_ONE_TIME);
+        assertThat(sent.subList(2, 40)).extracting(SharedKey::prekeyKind).containsOnly(PREKEY_KIND_FALLBACK);
         assertThat(stack.session(bob).inbox())
                 .extracting(Exchange::getPrekeyKind)
                 .isEqualTo(sent.stream().map(SharedKey::prekeyKind).toList());

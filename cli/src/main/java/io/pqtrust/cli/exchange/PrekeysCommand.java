@@ -26,7 +26,7 @@ final class PrekeysCommand implements Action {
             names = "--stock",
             paramLabel = "N",
             description =
-                    "How many one-time prekeys to keep from now on: a multiple of 4 up to 256, at first 32. 0 withdraws the fallback prekey too, so senders are refused unless they do without forward secrecy.")
+                    "How many one-time prekeys to keep from now on: a multiple of 4 up to 256, at first 8. 0 withdraws the fallback prekey too, so senders are refused unless they do without forward secrecy.")
     private @Nullable Integer size;
 
     @Override

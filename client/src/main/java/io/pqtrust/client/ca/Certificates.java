@@ -45,7 +45,7 @@ public final class Certificates {
     public Certificates(Connection ca, Settings settings) {
         this.ca = ca;
         this.settings = settings;
-        this.anchoring = new AnchorWaiter(settings.timeouts().anchor());
+        this.anchoring = new AnchorWaiter(settings.timeouts());
     }
 
     /** Issues a certificate under the default profile and issuer. It is stored, but not yet anchored. */
@@ -186,7 +186,7 @@ public final class Certificates {
     /** Like {@link #awaitAnchored}, with no token and so without the names. */
     public Certificate awaitAnchoredStatus(Serial serial) {
         return anchoring.awaitEverywhere(
-                "certificate", serial, () -> status(serial), found -> List.of(found.getAnchor()));
+                "certificate", serial, wait -> status(serial), found -> List.of(found.getAnchor()));
     }
 
     /**
@@ -197,7 +197,7 @@ public final class Certificates {
      */
     public Certificate awaitAnchored(Serial serial) {
         ca.operatorToken();
-        return anchoring.awaitEverywhere("certificate", serial, () -> get(serial), found -> List.of(found.getAnchor()));
+        return anchoring.awaitEverywhere("certificate", serial, wait -> get(serial), found -> List.of(found.getAnchor()));
     }
 
     /**
@@ -206,7 +206,7 @@ public final class Certificates {
      */
     public Certificate awaitRevocationAnchored(Serial serial) {
         Certificate anchored = anchoring
-                .awaitEverywhere("the revocation of", serial, () -> status(ca, serial), answer -> {
+                .awaitEverywhere("the revocation of", serial, wait -> status(ca, serial), answer -> {
                     if (!answer.getCertificate().hasRevocation()) {
                         throw new RefusedException(
                                 ProblemCode.INVALID_REQUEST, "certificate " + serial + " is not revoked");

@@ -86,8 +86,8 @@ public final class LeaversVault {
     private VaultListing page(Signed order, String cursor) {
         EraseVaultRequest request =
                 EraseVaultRequest.newBuilder().setOrder(order).setCursor(cursor).build();
-        return new AnchorWaiter(settings.timeouts().anchor())
-                .poll(leaver, "the revocation of " + leaver + " was not anchored", () -> {
+        return new AnchorWaiter(settings.timeouts())
+                .until(leaver, "the revocation of " + leaver + " was not anchored", wait -> {
                     try {
                         return Optional.of(
                                 adapter.callAsOperator(VaultErasureServiceGrpc.getEraseVaultMethod(), request));

@@ -1,5 +1,8 @@
 package io.pqtrust.client.internal;
 
+import java.util.function.IntFunction;
+import java.util.Collections;
+
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.api.v1.ChannelAnchor;
@@ -13,14 +16,24 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Waits for records to reach the ledger. A service that goes away and comes back in time does not end the wait. */
-public record AnchorWaiter(Duration timeout) {
+/**
+ * Waits for records to reach the ledger, in calls that the service holds until it has news. Each function that it takes
+ * makes such a call, and is given the milliseconds for which the service may hold it. A service that goes away and comes
+ * back in time does not end the wait.
+ */
+public record AnchorWaiter(Settings.Timeouts timeouts) {
+    private static final Duration LONGEST_CALL = Duration.ofSeconds(10);
     private static final Duration FIRST_PAUSE = Duration.ofMillis(30);
 
+    /** For how long a service may hold the call that submits a record. */
+    public int firstWaitMillis() {
+        return waitMillis(timeouts.anchor());
+    }
+
     /** Returns the first answer that shows the record as anchored, on any channel. */
-    public <T> T await(String kind, Object id, Supplier<T> fetch, Function<T, Anchor> anchorOf) {
-        return poll(id, kind + " " + id + " was not anchored", () -> {
-            T answer = fetch.get();
+    public <T> T await(String kind, Object id, IntFunction<T> fetch, Function<T, Anchor> anchorOf) {
+        return until(id, () -> kind + " " + id + " was not anchored", wait -> {
+            T answer = fetch.apply(wait);
             Anchor anchor = anchorOf.apply(answer);
             if (anchor.getState() == AnchorState.ANCHOR_STATE_REJECTED) {
                 throw rejected("the ledger", kind, id, anchor.getReason());
@@ -30,12 +43,12 @@ public record AnchorWaiter(Duration timeout) {
     }
 
     /** Returns the first answer that shows all of these records as anchored, each on every channel. */
-    public <T> T awaitEverywhere(String kind, Object id, Supplier<T> fetch, Function<T, List<Anchor>> anchorsOf) {
+    public <T> T awaitEverywhere(String kind, Object id, IntFunction<T> fetch, Function<T, List<Anchor>> anchorsOf) {
         var behind = new AtomicReference<List<String>>(List.of());
         Supplier<String> failure = () -> kind + " " + id + " was not anchored"
                 + (behind.get().isEmpty() ? "" : " on " + String.join(" and ", behind.get()));
-        return poll(id, failure, () -> {
-            T answer = fetch.get();
+        return until(id, failure, wait -> {
+            T answer = fetch.apply(wait);
             List<Anchor> anchors = anchorsOf.apply(answer);
             List<ChannelAnchor> unanchored = anchors.stream()
                     .flatMap(anchor -> anchor.getChannelsList().stream())
@@ -62,35 +75,44 @@ public record AnchorWaiter(Duration timeout) {
         });
     }
 
+/** Leaves half of a call's deadline for the call itself. */
+private int waitMillis(Duration left) {
+return (int) Collections.min(List.of(left, LONGEST_CALL, timeouts.call().dividedBy(2))).toMillis();
+}
+
     private static RefusedException rejected(String by, String kind, Object id, String reason) {
         return new RefusedException(
                 RefusedException.REJECTED, by + " rejected " + kind + " " + id + ": " + reason, null);
     }
 
     /** Returns the first result there is. {@code failure} says what did not happen, should the time run out. */
-    public <T> T poll(Object id, String failure, Supplier<Optional<T>> attempt) {
-        return poll(id, () -> failure, attempt);
+    public <T> T until(Object id, String failure, IntFunction<Optional<T>> attempt) {
+        return until(id, () -> failure, attempt);
     }
 
-    private <T> T poll(Object id, Supplier<String> failure, Supplier<Optional<T>> attempt) {
-        var backoff = new Backoff(FIRST_PAUSE, timeout);
+    private <T> T until(Object id, Supplier<String> failure, IntFunction<Optional<T>> attempt) {
+        var backoff = new Backoff(FIRST_PAUSE, timeouts.anchor());
         while (true) {
             UnreachableException outage = null;
+int wait = waitMillis(backoff.remaining());
+long began = System.nanoTime();
             try {
-                Optional<T> result = attempt.get();
+                Optional<T> result = attempt.apply(wait);
                 if (result.isPresent()) {
                     return result.get();
                 }
             } catch (UnreachableException e) {
                 outage = e;
             }
-            if (!backoff.pause()) {
+            // An answer that comes early with no result is that of a service that is failing, or shutting down.
+boolean held = outage == null && wait > 0 && System.nanoTime() - began >= wait * 1_000_000L;
+if (held ? backoff.remaining().isZero() : !backoff.pause()) {
                 throw new NotAnchoredException(
                         id.toString(),
                         "%s within %d s, though that may still happen; %s"
                                 .formatted(
                                         failure.get(),
-                                        timeout.toSeconds(),
+                                        timeouts.anchor().toSeconds(),
                                         outage == null
                                                 ? "check ledger-adapter with `pqtrust ledger status`"
                                                 : outage.getMessage()),

@@ -90,7 +90,7 @@ public final class Governance {
         long sequence = draft.content().sequence();
         // Submitting again changes nothing, and is refused as soon as another list has taken the sequence.
         Consortium submitted =
-                anchoring.poll(sequence, "trust list " + sequence + " was not anchored on every channel", () -> {
+                anchoring.until(sequence, "trust list " + sequence + " was not anchored on every channel", wait -> {
                     LedgerTrustList answer =
                             adapter.callAsOperator(TrustServiceGrpc.getSubmitTrustListMethod(), request);
                     boolean anchored = answer.getSequence() >= sequence && answer.getPendingChannelsCount() == 0;

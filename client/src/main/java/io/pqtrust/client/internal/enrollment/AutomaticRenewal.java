@@ -1,5 +1,7 @@
 package io.pqtrust.client.internal.enrollment;
 
+import io.pqtrust.client.internal.prekeys.PrekeyStore;
+
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.client.RefusedException;
@@ -138,7 +140,7 @@ public final class AutomaticRenewal {
             return Optional.empty();
         }
         try {
-            return Optional.of(new PrekeyPublisher(user, user.wallet().kem(), kex(user), enroller.settings()).stock());
+            return Optional.of(new PrekeyPublisher(user, user.wallet().kem(), new PrekeyStore(user), kex(user), enroller.settings()).stock());
         } catch (RefusedException e) {
             // kex-service does not know a user who is anchored as a digest.
             if (e.is(ProblemCode.UNKNOWN_CERTIFICATE)) {

@@ -148,7 +148,7 @@ public record Enroller(Connection ca, Connection kex, Wallets wallets, Settings 
 
     /** Waits until others can find the user, and send keys with forward secrecy. */
     public Enrolled awaitUsable(UnlockedWallet user) {
-        var anchoring = new AnchorWaiter(settings.timeouts().anchor());
+        var anchoring = new AnchorWaiter(settings.timeouts());
         Certificate identity = anchored(user.wallet().identity(), anchoring);
         Certificate kem = anchored(user.wallet().kem(), anchoring);
         // A certificate that is anchored as a digest never reaches kex-service's directory.
@@ -186,8 +186,7 @@ public record Enroller(Connection ca, Connection kex, Wallets wallets, Settings 
         Certificate.Builder view = anchoring
                 .await(
                         "certificate",
-                        credential.serial(),
-                        () -> Certificates.status(ca, credential.serial()).getCertificate(),
+                        credential.serial(), wait -> Certificates.status(ca, credential.serial()).getCertificate(),
                         Certificate::getAnchor)
                 .toBuilder()
                 .setPem(credential.pem())

@@ -44,8 +44,8 @@ record KexRegistration(UnlockedWallet user, Connection kex, Settings settings) {
                 learned.network().tls().contextFor(learned.network().endpoints().values()))) {
             var arrival = new KexRegistration(user, new Connection(Service.KEX, learned, rest), learned);
             // The wait would sit out an address that does not answer, and this one is not the user's choice.
-            arrival.lookUp(new UserConnection(arrival.kex, user, learned));
-            arrival.complete();
+            arrival.lookUp(new UserConnection(arrival.kex, user, learned), 0);
+ arrival.complete();
         }
     }
 
@@ -53,14 +53,14 @@ record KexRegistration(UnlockedWallet user, Connection kex, Settings settings) {
     private void complete() {
         var connection = new UserConnection(kex, user, settings);
         Serial serial = user.wallet().identity().serial();
-        new AnchorWaiter(settings.timeouts().anchor())
-                .poll(serial, "kex-service did not learn of certificate " + serial, () -> lookUp(connection));
+        new AnchorWaiter(settings.timeouts())
+                .until(serial, "kex-service did not learn of certificate " + serial, wait -> lookUp(connection, wait));
         new PrekeyReplenisher(user, connection, settings).topUp(OptionalInt.empty());
     }
 
-    private Optional<User> lookUp(UserConnection connection) {
+    private Optional<User> lookUp(UserConnection connection, int waitMillis) {
         try {
-            return Optional.of(connection.user(user.wallet().identity().ref()))
+            return Optional.of(connection.awaitSelf(waitMillis))
                     .filter(found -> found.getKem()
                             .getSerial()
                             .equals(user.wallet().kem().serial().toString()));

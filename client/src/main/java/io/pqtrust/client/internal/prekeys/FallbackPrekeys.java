@@ -19,13 +19,13 @@ import java.util.Optional;
  * for it and none is waiting. kex-service is trusted for that: by lying, it could only lose envelopes that it could
  * also have withheld.
  */
-public record FallbackPrekeys(UnlockedWallet user, UserConnection kex, Settings settings) {
+record FallbackPrekeys(UnlockedWallet user, PrekeyStore store, UserConnection kex, Settings settings) {
     /** The most prekeys that kex-service reports on in one call. */
     private static final int PER_CALL = 32;
 
     /** The private half, from this wallet or else from the user's deposit. */
-    public Optional<PrivateKey> read(PrekeyId id, CertificateChain kem) {
-        return files().read(id, kem)
+     Optional<PrivateKey> read(PrekeyId id, CertificateChain kem) {
+        return store.readFallback(id, kem)
                 .or(() -> report(id)
                         .map(FallbackPrekey::getWrappedKey)
                         .filter(wrapped -> !wrapped.isEmpty())
@@ -38,7 +38,7 @@ public record FallbackPrekeys(UnlockedWallet user, UserConnection kex, Settings 
      * current certificate's stock.
      */
     PrekeyStock review() {
-        List<PrekeyId> held = files().ids();
+        List<PrekeyId> held = store.fallbacks();
         PrekeyStock stock;
         int next = 0;
         do {
@@ -53,10 +53,8 @@ public record FallbackPrekeys(UnlockedWallet user, UserConnection kex, Settings 
     }
 
     /** After an acknowledgement: unless another envelope still needs the prekey, waits for its replacement and deletes it. */
-    public void finish(PrekeyId id, CertificateChain kem) {
-        if (!files().has(id)) {
-            return;
-        }
+     void finish(PrekeyId id, CertificateChain kem) {
+        
         Optional<FallbackPrekey> report = report(id);
         // The first wait may be for another batch that was on its way.
         for (int round = 0;
@@ -69,12 +67,12 @@ public record FallbackPrekeys(UnlockedWallet user, UserConnection kex, Settings 
             publisher(kem).anchored(settings.timeouts().anchor());
             report = report(id);
         }
-        report.filter(FallbackPrekeys::isFinished).ifPresent(finished -> files().delete(id));
+        report.filter(FallbackPrekeys::isFinished).ifPresent(finished -> store.deleteFallback(id));
     }
 
     private void review(PrekeyId id, FallbackPrekey report) {
         if (isFinished(report)) {
-            files().delete(id);
+            store.deleteFallback(id);
         } else if (report.getUsed() && !report.getRetired()) {
             List<CertificateChain> kems = user.wallet().kems();
             kems.subList(0, kems.size() - 1).stream()
@@ -120,10 +118,8 @@ public record FallbackPrekeys(UnlockedWallet user, UserConnection kex, Settings 
     }
 
     private PrekeyPublisher publisher(CertificateChain kem) {
-        return new PrekeyPublisher(user, kem, kex, settings);
+        return new PrekeyPublisher(user, kem, store, kex, settings);
     }
 
-    private PrekeyFiles files() {
-        return PrekeyFiles.ofFallbacks(user);
-    }
+    
 }

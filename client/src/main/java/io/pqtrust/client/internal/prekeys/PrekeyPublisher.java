@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Makes prekeys for one of a wallet's KEM certificates, publishes them, and asks what has become of them. */
-public record PrekeyPublisher(UnlockedWallet user, CertificateChain kem, UserConnection kex, Settings settings) {
+public record PrekeyPublisher(UnlockedWallet user, CertificateChain kem, PrekeyStore store, UserConnection kex, Settings settings) {
     public static final Duration ONE_TIME_LIFETIME = Duration.ofDays(120);
 
     void publishOneTime(int count, int share, boolean replaces) {
@@ -48,25 +48,29 @@ public record PrekeyPublisher(UnlockedWallet user, CertificateChain kem, UserCon
     }
 
     public PrekeyStock stock() {
-        return stock(List.of());
+        return stock(List.of(), 0);
     }
 
     /** With a report on these fallback prekeys, which may be for any of the user's certificates. */
     public PrekeyStock stock(List<PrekeyId> fallbacks) {
+return stock(fallbacks, 0);
+}
+
+private PrekeyStock stock(List<PrekeyId> fallbacks, int waitMillis) {
         return kex.call(
                 PrekeyServiceGrpc.getGetPrekeyStockMethod(),
                 GetPrekeyStockRequest.newBuilder()
                         .setSerial(kem.serial().toString())
                         .setIssuerKeyHash(kem.ref().issuerKeyHash())
-                        .addAllFallback(
+                        .setWaitMillis(waitMillis).addAllFallback(
                                 fallbacks.stream().map(PrekeyId::toString).toList())
                         .build());
     }
 
     /** The stock once the last batch is on the ledger. */
     PrekeyStock anchored(Duration timeout) {
-        return new AnchorWaiter(timeout)
-                .await("the prekey batch of", kem.serial(), this::stock, PrekeyStock::getAnchor);
+        return new AnchorWaiter(new Settings.Timeouts(settings.timeouts().call(), timeout))
+                .await("the prekey batch of", kem.serial(), wait -> stock(List.of(), wait), PrekeyStock::getAnchor);
     }
 
     static boolean isPending(PrekeyStock stock) {
@@ -77,17 +81,15 @@ public record PrekeyPublisher(UnlockedWallet user, CertificateChain kem, UserCon
     private void publish(PrekeyBatch.Builder content, List<PrivateKey> keys) {
         SignedPrekeys batch = RefusedException.checking(() -> SignedPrekeys.sign(
                 kex.consortium(), content, user.keyOf(user.wallet().identityOf(kem))));
-        PrekeyFiles files = batch.isFallback() ? PrekeyFiles.ofFallbacks(user) : new PrekeyFiles(user);
+        
         try {
-            for (int index = 0; index < keys.size(); index++) {
-                files.write(batch.ids().get(index), keys.get(index), batch.expiresAt(), kem);
-            }
+            store.add(batch, keys, kem);
             kex.call(
                     PrekeyServiceGrpc.getPublishPrekeysMethod(),
                     PublishPrekeysRequest.newBuilder().setBatch(batch.signed()).build());
         } catch (PqTrustException e) {
             if (!e.isInDoubt()) {
-                batch.ids().forEach(files::delete);
+                store.remove(batch);
             }
             throw e;
         }

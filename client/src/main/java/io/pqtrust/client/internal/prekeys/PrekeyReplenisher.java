@@ -1,5 +1,13 @@
 package io.pqtrust.client.internal.prekeys;
 
+import java.util.Set;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.client.wallet.CertificateChain;
+
 import static io.pqtrust.client.internal.prekeys.PrekeyPublisher.isPending;
 
 import com.google.protobuf.ByteString;
@@ -23,7 +31,14 @@ import java.util.function.BooleanSupplier;
 
 /** Keeps a stock of one-time prekeys on the ledger for a user, and a fallback prekey that nobody has used. */
 public final class PrekeyReplenisher {
-    public static final int DEFAULT_STOCK = 32;
+    public static final int DEFAULT_STOCK = 8;
+
+/** A session is busy once it has received this many keys within {@link #BUSY_PERIOD}. */
+private static final int BUSY = 8;
+
+private static final Duration BUSY_PERIOD = Duration.ofDays(1);
+
+private static final int FIRST_BUSY_STOCK = 32;
 
     /**
      * One sender may spend a quarter of the stock. The ledger stores that share, and the stock's size is derived from
@@ -40,9 +55,13 @@ public final class PrekeyReplenisher {
     private final UserConnection kex;
     private final PrekeyPublisher publisher;
     private final FallbackPrekeys fallbacks;
-    private final PrekeyFiles oneTimeFiles;
-    private final PrekeyFiles fallbackFiles;
+    private final PrekeyStore store;
     private final ReentrantLock busy = new ReentrantLock();
+private final AtomicBoolean queued = new AtomicBoolean();
+private final AtomicInteger received = new AtomicInteger();
+private volatile Instant countingSince = Instant.EPOCH;
+private volatile Instant lastLookOnReceiving = Instant.EPOCH;
+private volatile boolean hasFallback;
     private volatile Instant lastLook = Instant.EPOCH;
 
     /** Why a top-up is considered. */
@@ -56,11 +75,31 @@ public final class PrekeyReplenisher {
     public PrekeyReplenisher(UnlockedWallet user, UserConnection kex, Settings settings) {
         this.settings = settings;
         this.kex = kex;
-        publisher = new PrekeyPublisher(user, user.wallet().kem(), kex, settings);
-        fallbacks = new FallbackPrekeys(user, kex, settings);
-        oneTimeFiles = new PrekeyFiles(user);
-        fallbackFiles = PrekeyFiles.ofFallbacks(user);
-    }
+        store = new PrekeyStore(user);
+publisher = new PrekeyPublisher(user, user.wallet().kem(), store, kex, settings);
+fallbacks = new FallbackPrekeys(user, store, kex, settings);
+}
+
+/** The private half of the prekey that an envelope's entry names. */
+public Optional<PrivateKey> read(PrekeyId id, boolean fallback, CertificateChain kem) {
+return fallback ? fallbacks.read(id, kem) : store.readOneTime(id, kem);
+}
+
+public void deleteOneTime(PrekeyId id) {
+store.deleteOneTime(id);
+}
+
+/** After an acknowledgement: deletes a fallback prekey that no other envelope needs, once it has been replaced. */
+public void releaseFallback(PrekeyId id, CertificateChain kem) {
+if (store.hasFallback(id)) {
+busy.lock();
+try {
+fallbacks.finish(id, kem);
+} finally {
+busy.unlock();
+}
+}
+}
 
     /** Fills the stock, to a new size if one is given, and waits for the ledger. */
     public PrekeyStock topUp(OptionalInt size) {
@@ -71,22 +110,51 @@ public final class PrekeyReplenisher {
         }
         busy.lock();
         try {
-            PrekeyStock first = review();
+            PrekeyStock first = fallbacks.review();
             PrekeyStock stock =
                     isPending(first) ? publisher.anchored(settings.timeouts().anchor()) : first;
-            if (!publishIfDue(stock, size, Occasion.ASKED)) {
+            if (!publishIfDue(stock, deleteExpired(), size, Occasion.ASKED)) {
                 return stock;
             }
             publisher.anchored(settings.timeouts().anchor());
-            return review();
+            return fallbacks.review();
         } finally {
             busy.unlock();
         }
     }
 
-    public void afterReceiving() {
-        quietly(() -> look(Occasion.RECEIVED));
-    }
+    /**
+ * Looks at the stock if the service says that it is low, and otherwise now and then. A busy session does so in the
+ * background. Any other may be about to end, as a command's is.
+ */
+public void afterReceiving(boolean low, Executor background) {
+Instant now = settings.clock().instant();
+if (hasPassed(BUSY_PERIOD, countingSince)) {
+countingSince = now;
+received.set(0);
+}
+int count = received.updateAndGet(earlier -> Math.min(earlier + 1, SignedPrekeys.MAX_KEYS));
+if (!low && !hasPassed(BETWEEN_LOOKS, lastLookOnReceiving)) {
+return;
+}
+lastLookOnReceiving = now;
+if (count < BUSY) {
+quietly(() -> look(Occasion.RECEIVED));
+} else if (queued.compareAndSet(false, true)) {
+background.execute(() -> {
+try {
+quietly(() -> look(Occasion.RECEIVED));
+} finally {
+queued.set(false);
+}
+});
+}
+}
+
+/** If the other prekeys are lost too, they must be replaced before more envelopes are lost with them. */
+public void afterMissingPrekey() {
+quietly(() -> look(Occasion.RECEIVED));
+}
 
     public void afterLogin(String audience) {
         if (audience.equals(settings.login().audience())) {
@@ -98,15 +166,17 @@ public final class PrekeyReplenisher {
 
     /** With no token for kex-service, looking costs a login, so only a wallet with no fallback prekey does. */
     public void afterOtherUse() {
-        lookIfDue(() -> fallbackFiles.ids().isEmpty());
+        if (!hasFallback) {
+lookIfDue(() -> {
+hasFallback = !store.fallbacks().isEmpty();
+return !hasFallback;
+});
+}
     }
 
     private void lookIfDue(BooleanSupplier worthwhile) {
         quietly(() -> {
-            // The clock may have gone back since.
-            Duration since =
-                    Duration.between(lastLook, settings.clock().instant()).abs();
-            if (since.compareTo(BETWEEN_LOOKS) >= 0 && worthwhile.getAsBoolean()) {
+            if (hasPassed(BETWEEN_LOOKS, lastLook) && worthwhile.getAsBoolean()) {
                 look(Occasion.LOGGED_IN);
             }
         });
@@ -114,8 +184,9 @@ public final class PrekeyReplenisher {
 
     private void look(Occasion occasion) {
         lastLook = settings.clock().instant();
-        PrekeyStock stock = review();
-        if (!isPending(stock) && publishIfDue(stock, OptionalInt.empty(), occasion) && !stock.hasFallback()) {
+        PrekeyStock stock = fallbacks.review();
+Set<PrekeyId> held = deleteExpired();
+        if (!isPending(stock) && publishIfDue(stock, held, OptionalInt.empty(), occasion) && !stock.hasFallback()) {
             publisher.anchored(
                     Collections.min(List.of(AT_LOGIN, settings.timeouts().anchor())));
         }
@@ -135,16 +206,17 @@ public final class PrekeyReplenisher {
         }
     }
 
-    private PrekeyStock review() {
-        PrekeyStock stock = fallbacks.review();
-        Instant now = kex.safeDeletionTime();
-        oneTimeFiles.deleteExpired(now);
-        fallbackFiles.deleteExpired(now);
-        return stock;
-    }
+/** The clock may have gone back since. */
+private boolean hasPassed(Duration period, Instant since) {
+return Duration.between(since, settings.clock().instant()).abs().compareTo(period) >= 0;
+}
 
-    private boolean publishIfDue(PrekeyStock stock, OptionalInt newSize, Occasion occasion) {
-        int size = newSize.orElseGet(() -> rememberedSize(stock));
+private Set<PrekeyId> deleteExpired() {
+return store.deleteExpired(kex.safeDeletionTime());
+}
+
+    private boolean publishIfDue(PrekeyStock stock, Set<PrekeyId> held, OptionalInt newSize, Occasion occasion) {
+        int size = newSize.orElseGet(() -> grown(rememberedSize(stock)));
         int share = size / SHARES;
         boolean resized = !stock.hasShare() || share != stock.getShare();
         if (size == 0) {
@@ -154,14 +226,14 @@ public final class PrekeyReplenisher {
             }
             return withdraws;
         }
-        boolean lost = areLost(stock);
+        boolean lost = areLost(stock, held);
         if (occasion == Occasion.LOGGED_IN && (lost || (stock.hasFallback() && !isOfDeposit(stock)))) {
             return false;
         }
         int left = lost ? 0 : stock.getAvailableCount();
         boolean low = occasion == Occasion.ASKED
                 ? left < size || stock.getMostSpent() > 0
-                : 2 * left <= size || 2 * stock.getMostSpent() >= share;
+                : 2 * left <= size || stock.getMostSpent() >= spentBeforeTopUp(share);
         if (low || resized) {
             publisher.publishOneTime(Math.max(size - left, 0), share, lost);
         }
@@ -173,7 +245,18 @@ public final class PrekeyReplenisher {
         return low || resized || needsFallback;
     }
 
-    /** A deposit sets the stock to 0, for as long as it lasts. */
+    /** Half of the share, but two if it allows that, since a batch takes as much room on the ledger as three prekeys. */
+private static int spentBeforeTopUp(int share) {
+return Math.min(share, Math.max(2, (share + 1) / 2));
+}
+
+/** A busy session's stock grows with what it receives, so that the ledger holds few prekeys that nobody wants. */
+private int grown(int size) {
+int count = received.get();
+return size == 0 || count < BUSY ? size : Math.max(size, Math.min(SignedPrekeys.MAX_KEYS, Math.max(FIRST_BUSY_STOCK, Integer.highestOneBit(2 * count))));
+}
+
+/** A deposit sets the stock to 0, for as long as it lasts. */
     public static int rememberedSize(PrekeyStock stock) {
         if (stock.getShare() > 0) {
             return SHARES * Math.min(stock.getShare(), SignedPrekeys.MAX_KEYS / SHARES);
@@ -189,10 +272,10 @@ public final class PrekeyReplenisher {
      * Whether published prekeys lack their private halves, as after a wallet was restored. Checking twice rules out a
      * prekey that was used and deleted in between.
      */
-    private boolean areLost(PrekeyStock stock) {
+    private boolean areLost(PrekeyStock stock, Set<PrekeyId> held) {
         List<ByteString> missing = offeredByWallet(stock).stream()
                 .map(id -> RefusedException.checking(() -> new PrekeyId(id)))
-                .filter(id -> !oneTimeFiles.has(id) && !fallbackFiles.has(id))
+                .filter(id -> !held.contains(id))
                 .map(PrekeyId::bytes)
                 .toList();
         return !missing.isEmpty() && !Collections.disjoint(missing, offeredByWallet(publisher.stock()));

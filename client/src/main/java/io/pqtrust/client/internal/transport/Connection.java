@@ -1,5 +1,7 @@
 package io.pqtrust.client.internal.transport;
 
+import java.util.regex.Pattern;
+
 import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
 import io.pqtrust.api.Headers;
@@ -22,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** Calls one service, with what every call needs: a token, a deadline, and retries that cannot write twice. */
 public final class Connection {
     public static final int ATTEMPTS = 4;
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
+    private static final Pattern HEADER_VALUE = Pattern.compile("\\p{Graph}+");
+private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
 
     private final Service service;
     private final Settings settings;
@@ -114,7 +117,7 @@ public final class Connection {
 
     /** Whether the token is a valid header value. An HTTP client's error would quote an invalid one, and so leak it. */
     public static boolean isValidHeaderValue(String token) {
-        return token.matches("\\p{Graph}+");
+        return HEADER_VALUE.matcher(token).matches();
     }
 
     private Endpoint endpoint() {

@@ -30,6 +30,7 @@ import tools.jackson.core.json.JsonFactory;
 /** Spreads a request's fields over the path, the query and the body, as its route declares. */
 final class RestRequest {
     static final JsonFactory JSON = new JsonFactory();
+static final String PROTOBUF = "application/x-protobuf";
 
     private RestRequest() {}
 
@@ -61,7 +62,7 @@ final class RestRequest {
             FieldDescriptor field = field(rest, name);
             String value = FieldText.of(field, take(rest, field));
             // No encoding stops a server from reading these as steps to another route.
-            if (value.matches("\\.{0,2}")) {
+            if (value.isEmpty() || value.equals(".") || value.equals("..")) {
                 throw new RefusedException(
                         ProblemCode.INVALID_REQUEST, "\"%s\" is not a valid %s".formatted(value, field.getJsonName()));
             }

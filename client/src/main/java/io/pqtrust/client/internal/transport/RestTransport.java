@@ -1,5 +1,12 @@
 package io.pqtrust.client.internal.transport;
 
+import com.google.common.base.Suppliers;
+import com.google.common.base.Supplier;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.http.HttpTimeoutException;
+import com.google.protobuf.InvalidProtocolBufferException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -41,12 +48,20 @@ import tools.jackson.core.ObjectReadContext;
 public final class RestTransport implements Transport {
     private static final Set<Integer> TRY_AGAIN = Set.of(408, 429, 502, 503, 504);
 
-    private final HttpClient http;
+    private final Supplier<HttpClient> calls;
+    private final Supplier<HttpClient> streams;
 
     public RestTransport(Optional<SSLContext> tls) {
+        // Reading an answer never blocks, so it is done on the client's own thread, which saves two switches of thread.
+        // A stream blocks while its reader is behind.
+        calls = Suppliers.memoize(() -> client(tls).executor(Runnable::run).build());
+        streams = Suppliers.memoize(() -> client(tls).build());
+    }
+
+    private static HttpClient.Builder client(Optional<SSLContext> tls) {
         HttpClient.Builder client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
         tls.ifPresent(client::sslContext);
-        http = client.build();
+        return client;
     }
 
     @Override
@@ -59,18 +74,15 @@ public final class RestTransport implements Transport {
         Route route = Routes.of(method);
         HttpRequest.Builder message = RestRequest.of(endpoint.uri(), route, request);
         headers.forEach(message::header);
-        var body = new ByteArrayOutputStream();
-        HttpResponse.ResponseInfo head = exchange(endpoint, message.build(), body, timeout);
-        int status = head.statusCode();
-        if (status / 100 != 2) {
-            throw failure(endpoint, status, body.toByteArray())
-                    .retryAfter(head.headers()
-                            .firstValue(Headers.RETRY_AFTER.name())
-                            .orElse(null))
-                    .inDoubt(status >= 500);
-        }
-        return answer(endpoint, method, body.toByteArray());
-    }
+HttpResponse<ByteString> response = exchange(endpoint, message, timeout);
+int status = response.statusCode();
+if (status / 100 != 2) {
+throw failure(endpoint, status, response.body().toByteArray())
+.retryAfter(response.headers().firstValue(Headers.RETRY_AFTER.name()).orElse(null))
+.inDoubt(status >= 500);
+}
+return answer(endpoint, method, response.body(), response.headers().firstValue("Content-Type").orElse("").startsWith(RestRequest.PROTOBUF));
+}
 
     @Override
     public <Q extends Message, R extends Message> void stream(
@@ -86,11 +98,11 @@ public final class RestTransport implements Transport {
             if (type.equals("problem")) {
                 events.end(failure(endpoint, 200, data));
             } else if (type.isEmpty()) {
-                events.add(answer(endpoint, method, data.length == 0 ? "{}".getBytes(UTF_8) : data));
+                events.add(answer(endpoint, method, data.length == 0 ? ByteString.copyFromUtf8("{}") : ByteString.copyFrom(data), /* binary= */ false));
             }
         });
         var refusal = new ByteArrayOutputStream();
-        CompletableFuture<HttpResponse<Void>> response = http.sendAsync(
+        CompletableFuture<HttpResponse<Void>> response = streams.get().sendAsync(
                 message.build(),
                 head -> HttpResponse.BodySubscribers.ofByteArrayConsumer(
                         head.statusCode() == 200
@@ -108,53 +120,33 @@ public final class RestTransport implements Transport {
         });
     }
 
-    private static <R extends Message> R answer(Endpoint endpoint, MethodDescriptor<?, R> method, byte[] body) {
+    private static <R extends Message> R answer(Endpoint endpoint, MethodDescriptor<?, R> method, ByteString body, boolean binary) {
         var marshaller = (MethodDescriptor.PrototypeMarshaller<R>) method.getResponseMarshaller();
         Message.Builder answer =
                 requireNonNull(marshaller.getMessagePrototype()).newBuilderForType();
-        read(endpoint, Routes.of(method), body, answer);
+        read(endpoint, Routes.of(method), body, binary, answer);
         return marshaller.getMessageClass().cast(answer.build());
     }
 
-    /** The client's own timeout ends with the headers, so the wait is bounded here, body included. */
-    private HttpResponse.ResponseInfo exchange(
-            Endpoint endpoint, HttpRequest request, ByteArrayOutputStream body, Duration timeout) {
-        // The client's own future completes in the common pool, which the application may have filled with calls like
-        // this.
-        var status = new CompletableFuture<HttpResponse.ResponseInfo>();
-        CompletableFuture<HttpResponse<Void>> response = http.sendAsync(
-                request,
-                head -> HttpResponse.BodySubscribers.ofByteArrayConsumer(chunk -> {
-                    collect(chunk, body);
-                    if (chunk.isEmpty()) {
-                        status.complete(head);
-                    }
-                }));
-        var unused = response.whenComplete((ended, broken) -> {
-            if (broken != null) {
-                status.completeExceptionally(broken);
-            }
-        });
-        try {
-            return status.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
-        } catch (TimeoutException e) {
-            throw new UnreachableException(endpoint + " did not answer in time", e).inDoubt(true);
-        } catch (InterruptedException e) {
-            throw UnreachableException.interrupted(e);
-        } catch (ExecutionException e) {
-            throw failure(endpoint, requireNonNull(e.getCause()));
-        } finally {
-            if (!status.isDone()) {
-                response.cancel(true);
-            }
-        }
-    }
+private HttpResponse<ByteString> exchange(Endpoint endpoint, HttpRequest.Builder request, Duration timeout) {
+long deadline = System.nanoTime() + timeout.toNanos();
+try {
+return calls.get().send(request.timeout(timeout.plusNanos(1)).build(), head -> new BoundedBody(deadline));
+} catch (InterruptedException e) {
+throw UnreachableException.interrupted(e);
+} catch (IOException e) {
+if (e instanceof HttpTimeoutException || e.getCause() instanceof TimeoutException) {
+throw new UnreachableException(endpoint + " did not answer in time", e).inDoubt(true);
+}
+throw failure(endpoint, e);
+}
+}
 
     private static void collect(Optional<byte[]> chunk, ByteArrayOutputStream body) {
         chunk.ifPresent(body::writeBytes);
-        if (body.size() > MAX_ANSWER_BYTES) {
-            throw new IllegalStateException("its answer is longer than " + MAX_ANSWER_BYTES + " bytes");
-        }
+if (body.size() > MAX_ANSWER_BYTES) {
+throw new UncheckedIOException(BoundedBody.tooLong());
+}
     }
 
     private static PqTrustException failure(Endpoint endpoint, Throwable cause) {
@@ -168,19 +160,24 @@ public final class RestTransport implements Transport {
                         .inDoubt(!(cause instanceof SSLHandshakeException)));
     }
 
-    private static void read(Endpoint endpoint, Route route, byte[] body, Message.Builder answer) {
+    private static void read(Endpoint endpoint, Route route, ByteString body, boolean binary, Message.Builder answer) {
         if (route.hasRawResponse()) {
             FieldDescriptor field =
                     RestRequest.field(answer, route.getRawResponse().getField());
             boolean text = field.getType() == FieldDescriptor.Type.STRING;
-            answer.setField(field, text ? new String(body, UTF_8) : ByteString.copyFrom(body));
+            answer.setField(field, text ? body.toStringUtf8() : body);
             return;
         }
         try {
-            Json.merge(body, answer, Json.Unknown.SKIP);
-        } catch (ProblemException e) {
+            if (binary) {
+answer.mergeFrom(body);
+} else {
+Json.merge(body.toByteArray(), answer, Json.Unknown.SKIP);
+}
+} catch (ProblemException | InvalidProtocolBufferException e) {
+String reason = e instanceof ProblemException problem ? problem.detail() : e.getMessage();
             throw new UnreachableException(
-                            "the answer from " + endpoint + " cannot be read (" + e.detail() + "); check the address",
+                            "the answer from " + endpoint + " cannot be read (" + reason + "); check the address",
                             e)
                     .inDoubt(true);
         }

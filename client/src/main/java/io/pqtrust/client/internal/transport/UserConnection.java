@@ -31,7 +31,8 @@ public final class UserConnection {
 
     private final Connection kex;
     private final UnlockedWallet user;
-    private final Settings settings;
+    private final CertificateRef self;
+private final Settings settings;
     private volatile @Nullable LoginToken held;
     private volatile String consortium = "";
     private volatile long serviceSeconds;
@@ -40,6 +41,7 @@ public final class UserConnection {
     public UserConnection(Connection kex, UnlockedWallet user, Settings settings) {
         this.kex = kex;
         this.user = user;
+this.self = user.wallet().identity().ref();
         this.settings = settings;
     }
 
@@ -49,15 +51,15 @@ public final class UserConnection {
     }
 
     public LoginToken login(String audience) {
-        LoginToken token = authenticate(audience);
+        LoginToken token = authenticate(audience, 0);
         afterLogin.accept(audience);
         return token;
     }
 
-    private LoginToken authenticate(String audience) {
+    private LoginToken authenticate(String audience, int waitMillis) {
         for (int attempt = 1; ; attempt++) {
             try {
-                return answerChallenge(audience);
+                return answerChallenge(audience, waitMillis);
             } catch (RefusedException e) {
                 // An answer works once, so if its token was lost on the way back only a new challenge helps.
                 if (!e.is(ProblemCode.UNKNOWN_CHALLENGE)) {
@@ -71,7 +73,7 @@ public final class UserConnection {
         }
     }
 
-    private LoginToken answerChallenge(String audience) {
+    private LoginToken answerChallenge(String audience, int waitMillis) {
         kex.requireConfidential();
         Certificate identity = user.wallet().identity().certificate();
         String service = kex.loginUrl();
@@ -79,7 +81,7 @@ public final class UserConnection {
                 LoginServiceGrpc.getCreateLoginMethod(),
                 CreateLoginRequest.newBuilder()
                         .setSerial(identity.serial().toString())
-                        .setIssuerKeyHash(user.wallet().identity().ref().issuerKeyHash())
+                        .setIssuerKeyHash(self.issuerKeyHash()).setWaitMillis(waitMillis)
                         .setAudience(audience)
                         .setService(service)
                         .build());
@@ -142,13 +144,17 @@ public final class UserConnection {
         return kex.stream(method, request, login(settings.login().audience()).value());
     }
 
-    /** What the service says of a user, unverified. */
-    public User user(CertificateRef identity) {
-        return call(
-                UserServiceGrpc.getGetUserMethod(),
-                GetUserRequest.newBuilder()
-                        .setSerial(identity.serial().toString())
-                        .setIssuerKeyHash(identity.issuerKeyHash())
-                        .build());
-    }
+/** What the service says of this user, unverified, once it knows both of the wallet's certificates or the wait is over. */
+public User awaitSelf(int waitMillis) {
+if (held == null) {
+authenticate(settings.login().audience(), waitMillis);
+}
+return call(UserServiceGrpc.getGetUserMethod(), GetUserRequest.newBuilder()
+.setSerial(self.serial().toString())
+.setIssuerKeyHash(self.issuerKeyHash())
+.setWaitMillis(waitMillis)
+.setWaitForKem(user.wallet().kem().serial().toString())
+.setBrief(true)
+.build());
+}
 }
