@@ -1,5 +1,7 @@
 package io.pqtrust.client.internal.transport;
 
+import io.pqtrust.client.Service;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
@@ -34,13 +36,16 @@ static final String PROTOBUF = "application/x-protobuf";
 
     private RestRequest() {}
 
-    static HttpRequest.Builder of(URI base, Route route, Message request) {
+    static HttpRequest.Builder of(Endpoint endpoint, Route route, Message request) {
+// Envelopes and evidence are mostly bytes, which cost most as JSON. ca-service is upgraded after its clients, so it may read only JSON.
+boolean binary = endpoint.service() == Service.KEX;
+String type = binary ? PROTOBUF : "application/json";
         Message.Builder rest = request.toBuilder();
-        String url = base + path(route, rest);
+        String url = endpoint.uri() + path(route, rest);
         HttpRequest.Builder http = HttpRequest.newBuilder()
                 .header(
                         "Accept",
-                        (route.hasRawResponse() ? route.getRawResponse().getMediaType() : "application/json")
+                        (route.hasRawResponse() ? route.getRawResponse().getMediaType() : type)
                                 + ", application/problem+json");
         if (route.getMethod().equals("GET")) {
             return http.uri(URI.create(url + query(rest))).GET();
@@ -52,8 +57,8 @@ static final String PROTOBUF = "application/x-protobuf";
                     .method(route.getMethod(), BodyPublishers.ofByteArray(body.toByteArray()));
         }
         return http.uri(URI.create(url))
-                .header("Content-Type", "application/json")
-                .method(route.getMethod(), BodyPublishers.ofByteArray(json(rest.build())));
+                .header("Content-Type", type)
+                .method(route.getMethod(), BodyPublishers.ofByteArray(binary ? rest.build().toByteArray() : json(rest.build())));
     }
 
     private static String path(Route route, Message.Builder rest) {

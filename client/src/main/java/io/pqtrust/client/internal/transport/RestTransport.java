@@ -72,7 +72,7 @@ public final class RestTransport implements Transport {
             Map<String, String> headers,
             Duration timeout) {
         Route route = Routes.of(method);
-        HttpRequest.Builder message = RestRequest.of(endpoint.uri(), route, request);
+        HttpRequest.Builder message = RestRequest.of(endpoint, route, request);
         headers.forEach(message::header);
 HttpResponse<ByteString> response = exchange(endpoint, message, timeout);
 int status = response.statusCode();
@@ -91,7 +91,7 @@ return answer(endpoint, method, response.body(), response.headers().firstValue("
             Q request,
             Map<String, String> headers,
             EventQueue<R> events) {
-        HttpRequest.Builder message = RestRequest.of(endpoint.uri(), Routes.of(method), request)
+        HttpRequest.Builder message = RestRequest.of(endpoint, Routes.of(method), request)
                 .setHeader("Accept", "text/event-stream, application/problem+json");
         headers.forEach(message::header);
         var parser = new ServerSentEvents((type, data) -> {

@@ -1,5 +1,15 @@
 package io.pqtrust.client.internal.transport;
 
+import io.pqtrust.api.kex.v1.ConfirmExchangeResponse;
+import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
+import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
+import io.pqtrust.api.v1.Anchor;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.client.Protocol;
+import java.util.Optional;
+import java.util.Map;
+import java.util.function.Supplier;
+
 import static io.pqtrust.client.ScriptedTest.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -124,7 +134,31 @@ class RestTransportTest {
     }
 
     @Test
-    void a_path_variable_stays_one_segment_and_a_public_call_carries_no_token() {
+void kex_service_is_called_in_binary_and_an_answer_that_is_not_is_refused() {
+ConfirmExchangeResponse anchored = ConfirmExchangeResponse.newBuilder().setAnchor(Anchor.newBuilder().setReason("why")).build();
+for (byte[] body : List.of(anchored.toByteArray(), "<html>".getBytes(UTF_8))) {
+answers.add(exchange -> {
+exchange.getResponseHeaders().add("Content-Type", RestRequest.PROTOBUF);
+exchange.sendResponseHeaders(202, body.length);
+exchange.getResponseBody().write(body);
+exchange.close();
+});
+}
+var request = ConfirmExchangeRequest.newBuilder().setConfirmation(Signed.newBuilder().setVersion(1));
+Endpoint kex = Endpoint.parse(Service.KEX, Protocol.REST, "http://127.0.0.1:" + server.getAddress().getPort());
+var transport = new RestTransport(Optional.empty());
+Supplier<ConfirmExchangeResponse> confirm = () -> transport.call(kex, ExchangeServiceGrpc.getConfirmExchangeMethod(), request.clone().setId("0a").build(), Map.of(), Duration.ofMinutes(1));
+
+assertThat(confirm.get()).isEqualTo(anchored);
+assertFails(confirm::get, "unreachable", "cannot be read");
+
+assertThat(seen.get(0).line).isEqualTo("POST /v1/exchanges/0a/confirmation");
+assertThat(seen.get(0).body).isEqualTo(request.build().toByteString().toStringUtf8());
+assertThat(seen.get(0).headers.getFirst("Content-Type")).isEqualTo(RestRequest.PROTOBUF);
+}
+
+@Test
+void a_path_variable_stays_one_segment_and_a_public_call_carries_no_token() {
         var root = new TestConsortium().root().certificate();
         answer(200, root.pem());
 
