@@ -1,7 +1,5 @@
 package io.pqtrust.client;
 
-import io.pqtrust.client.internal.BackgroundTasks;
-
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.ListRecoveriesRequest;
 import io.pqtrust.api.ca.v1.ListRecoveriesResponse;
@@ -21,6 +19,7 @@ import io.pqtrust.client.ca.Receipts;
 import io.pqtrust.client.confidential.Attestations;
 import io.pqtrust.client.confidential.LeaversVault;
 import io.pqtrust.client.internal.AnchorWaiter;
+import io.pqtrust.client.internal.BackgroundTasks;
 import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.confidential.ContractConnection;
 import io.pqtrust.client.internal.enrollment.AutomaticRenewal;
@@ -61,7 +60,7 @@ public final class PqTrust implements AutoCloseable {
     private final Wallets wallets;
     private final Transport transport;
     private final RenewalTimer renewals = new RenewalTimer();
-private final BackgroundTasks background = new BackgroundTasks();
+    private final BackgroundTasks background = new BackgroundTasks();
 
     PqTrust(Settings settings, Wallets wallets, Transport transport) {
         this.settings = settings;
@@ -240,10 +239,10 @@ private final BackgroundTasks background = new BackgroundTasks();
     }
 
     /** Lets a top-up of prekeys that is under way end first. */
-@Override
-public void close() {
+    @Override
+    public void close() {
         renewals.close();
-background.finish(settings.timeouts().call());
+        background.finish(settings.timeouts().call());
         transport.close();
     }
 }

@@ -12,7 +12,6 @@ import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.client.internal.AnchorWaiter;
 import io.pqtrust.client.internal.Settings;
-
 import io.pqtrust.client.internal.prekeys.PrekeyReplenisher;
 import io.pqtrust.client.internal.transport.UserConnection;
 import io.pqtrust.client.internal.trust.PinnedTrust;
@@ -33,7 +32,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** Opens envelopes, confirms them, and checks the confirmations of others. */
-record Receiver(UnlockedWallet user, UserConnection kex, PrekeyReplenisher prekeys, PinnedTrust trust, Settings settings) {
+record Receiver(
+        UnlockedWallet user, UserConnection kex, PrekeyReplenisher prekeys, PinnedTrust trust, Settings settings) {
     /** The refusals that mean that a signer, or its CA, is no longer valid. */
     private static final Set<ProblemCode> SIGNER_NOT_VALID = Set.of(
             ProblemCode.CERTIFICATE_REVOKED,
@@ -63,7 +63,12 @@ record Receiver(UnlockedWallet user, UserConnection kex, PrekeyReplenisher preke
                             sender.identity(),
                             own.certificate(),
                             user.keyOf(own),
-                            prekey -> prekeys.read(prekey, envelope.entryFor(own.certificate()).orElseThrow().getFallback(), own)));
+                            prekey -> prekeys.read(
+                                    prekey,
+                                    envelope.entryFor(own.certificate())
+                                            .orElseThrow()
+                                            .getFallback(),
+                                    own)));
             return new SharedKey(
                     envelope, key, List.of(sender), fetched.exchange().getAnchor());
         });
@@ -99,8 +104,6 @@ record Receiver(UnlockedWallet user, UserConnection kex, PrekeyReplenisher preke
                     .ifPresent(id -> prekeys.releaseFallback(id, own));
         }
     }
-
-    
 
     List<VerifiedUser> confirmedBy(EnvelopeId id, Secret key) {
         Fetched fetched = RefusedException.checking(() -> fetch(id));

@@ -110,7 +110,8 @@ record Sender(UnlockedWallet user, UserConnection kex, Settings settings) {
         Exchange anchored = new AnchorWaiter(settings.timeouts())
                 .await(
                         "envelope",
-                        envelope.id(), wait -> kex.call(ExchangeServiceGrpc.getGetExchangeMethod(), request),
+                        envelope.id(),
+                        wait -> kex.call(ExchangeServiceGrpc.getGetExchangeMethod(), request),
                         Exchange::getAnchor);
         if (!anchored.getEnvelope().getPayload().equals(envelope.signed().getPayload())) {
             throw new RefusedException(

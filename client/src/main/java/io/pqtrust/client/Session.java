@@ -1,7 +1,5 @@
 package io.pqtrust.client;
 
-import java.util.concurrent.Executor;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Message;
@@ -32,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -51,17 +50,17 @@ public final class Session {
     private final Connection kex;
     private final Settings settings;
     private final AutomaticRenewal renewal;
-private final Executor background;
+    private final Executor background;
     private final AtomicReference<Credentials> credentials;
     private volatile @Nullable PinnedTrust trust;
 
-Session(UnlockedWallet user, Connection kex, Settings settings, AutomaticRenewal renewal, Executor background) {
-this.kex = kex;
-this.settings = settings;
-this.renewal = renewal;
-this.background = background;
-this.credentials = new AtomicReference<>(credentialsOf(renewal.reread(user)));
-}
+    Session(UnlockedWallet user, Connection kex, Settings settings, AutomaticRenewal renewal, Executor background) {
+        this.kex = kex;
+        this.settings = settings;
+        this.renewal = renewal;
+        this.background = background;
+        this.credentials = new AtomicReference<>(credentialsOf(renewal.reread(user)));
+    }
 
     /** The wallet, with the certificates that are in use now. */
     public Wallet wallet() {
@@ -78,9 +77,9 @@ this.credentials = new AtomicReference<>(credentialsOf(renewal.reread(user)));
         List<String> warnings = new ArrayList<>();
         Credentials held = held();
         UnlockedWallet latest = renewal.renewIfDue(held.user(), warnings::add);
-if (!latest.equals(held.user())) {
-credentials.compareAndSet(held, credentialsOf(latest));
-}
+        if (!latest.equals(held.user())) {
+            credentials.compareAndSet(held, credentialsOf(latest));
+        }
         return List.copyOf(warnings);
     }
 
@@ -165,9 +164,9 @@ credentials.compareAndSet(held, credentialsOf(latest));
         try {
             SharedKey received = receiver().receive(id, Optional.empty());
             held().prekeys().afterReceiving(true, background);
-return received;
+            return received;
         } catch (RefusedException e) {
-            
+
             if (e.is(ProblemCode.PREKEY_DELETED)) {
                 held().prekeys().afterMissingPrekey();
             }

@@ -1,10 +1,5 @@
 package io.pqtrust.client;
 
-import java.util.Set;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import io.pqtrust.client.wallet.UnlockedWallet;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqtrust.api.ProblemCode;
@@ -16,8 +11,9 @@ import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.PrekeyBatch;
-import io.pqtrust.client.internal.prekeys.PrekeyStore;
 import io.pqtrust.client.internal.prekeys.PrekeyPublisher;
+import io.pqtrust.client.internal.prekeys.PrekeyStore;
+import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
@@ -34,10 +30,13 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Named;
@@ -273,38 +272,41 @@ class ForwardSecrecyTest extends ScriptedTest {
     }
 
     @Test
-void an_acknowledged_prekey_is_overwritten_and_a_batch_goes_with_its_last_key() throws IOException {
-Path file = prekeyFiles().get(0);
-byte[] before = Files.readAllBytes(file);
-List<PrekeyId> ids = List.copyOf(bobsStock());
-var other = new PrekeyStore(client().wallets().unlock("bob"));
-assertThat(other.readOneTime(ids.get(0), bob.wallet().kem())).isPresent();
+    void an_acknowledged_prekey_is_overwritten_and_a_batch_goes_with_its_last_key() throws IOException {
+        Path file = prekeyFiles().get(0);
+        byte[] before = Files.readAllBytes(file);
+        List<PrekeyId> ids = List.copyOf(bobsStock());
+        var other = new PrekeyStore(client().wallets().unlock("bob"));
+        assertThat(other.readOneTime(ids.get(0), bob.wallet().kem())).isPresent();
 
-bob.acknowledge(bob.receive(send().id()));
+        bob.acknowledge(bob.receive(send().id()));
 
-Arrays.fill(before, 0, before.length / ids.size(), (byte) 0);
-assertThat(file).hasBinaryContent(before);
-assertThat(other.readOneTime(ids.get(0), bob.wallet().kem())).as("in another process").isEmpty();
-ids.forEach(other::deleteOneTime);
-assertThat(file).doesNotExist();
-}
+        Arrays.fill(before, 0, before.length / ids.size(), (byte) 0);
+        assertThat(file).hasBinaryContent(before);
+        assertThat(other.readOneTime(ids.get(0), bob.wallet().kem()))
+                .as("in another process")
+                .isEmpty();
+        ids.forEach(other::deleteOneTime);
+        assertThat(file).doesNotExist();
+    }
 
-@Test
-void a_damaged_batch_is_named_and_its_whole_keys_still_open() throws IOException {
-Path file = prekeyFiles().get(0);
-List<PrekeyId> ids = List.copyOf(bobsStock());
-byte[] content = Files.readAllBytes(file);
-content[80] ^= 1;
-Files.write(file, Arrays.copyOf(content, content.length - 100));
-var store = new PrekeyStore(client().wallets().unlock("bob"));
+    @Test
+    void a_damaged_batch_is_named_and_its_whole_keys_still_open() throws IOException {
+        Path file = prekeyFiles().get(0);
+        List<PrekeyId> ids = List.copyOf(bobsStock());
+        byte[] content = Files.readAllBytes(file);
+        content[80] ^= 1;
+        Files.write(file, Arrays.copyOf(content, content.length - 100));
+        var store = new PrekeyStore(client().wallets().unlock("bob"));
 
-assertFails(() -> store.readOneTime(ids.get(0), bob.wallet().kem()), "wallet-unreadable", file + ": it is damaged");
-assertThat(store.readOneTime(ids.get(1), bob.wallet().kem())).isPresent();
-assertThat(store.readOneTime(ids.get(7), bob.wallet().kem())).isEmpty();
-}
+        assertFails(
+                () -> store.readOneTime(ids.get(0), bob.wallet().kem()), "wallet-unreadable", file + ": it is damaged");
+        assertThat(store.readOneTime(ids.get(1), bob.wallet().kem())).isPresent();
+        assertThat(store.readOneTime(ids.get(7), bob.wallet().kem())).isEmpty();
+    }
 
-@Test
-void prekeys_expire_only_when_the_clocks_of_both_the_wallet_and_the_service_say_so() throws IOException {
+    @Test
+    void prekeys_expire_only_when_the_clocks_of_both_the_wallet_and_the_service_say_so() throws IOException {
         SharedKey sent = send();
         Clock ahead = Clock.offset(Clock.systemUTC(), Duration.ofDays(125));
         List<Path> before = prekeyFiles();
@@ -410,13 +412,15 @@ void prekeys_expire_only_when_the_clocks_of_both_the_wallet_and_the_service_say_
     }
 
     /** The one-time prekeys that a new process would find. */
-private Set<PrekeyId> storedPrekeys() {
-UnlockedWallet wallet = client().wallets().unlock("bob");
-var store = new PrekeyStore(wallet);
-return store.deleteExpired(Instant.EPOCH).stream().filter(id -> store.readOneTime(id, wallet.wallet().kem()).isPresent()).collect(Collectors.toSet());
-}
+    private Set<PrekeyId> storedPrekeys() {
+        UnlockedWallet wallet = client().wallets().unlock("bob");
+        var store = new PrekeyStore(wallet);
+        return store.deleteExpired(Instant.EPOCH).stream()
+                .filter(id -> store.readOneTime(id, wallet.wallet().kem()).isPresent())
+                .collect(Collectors.toSet());
+    }
 
-private List<Path> prekeyFiles() throws IOException {
+    private List<Path> prekeyFiles() throws IOException {
         try (Stream<Path> files = Files.list(home.resolve("wallets/bob.prekeys"))) {
             return files.filter(file -> file.toString().endsWith(".batch")).toList();
         }

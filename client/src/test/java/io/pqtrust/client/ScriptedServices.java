@@ -296,7 +296,9 @@ public final class ScriptedServices implements Transport {
             SealedEnvelope.of(request.getEnvelope())
                     .content()
                     .getEntriesList()
-                    .forEach(entry -> PrekeyId.in(entry).filter(prekey -> anchor.equals(ANCHORED)).ifPresent(prekey -> unspent.get(
+                    .forEach(entry -> PrekeyId.in(entry)
+                            .filter(prekey -> anchor.equals(ANCHORED))
+                            .ifPresent(prekey -> unspent.get(
                                             Serial.parse(entry.getRecipient().getSerial()))
                                     .remove(prekey)));
             String id = SealedEnvelope.of(request.getEnvelope()).id().toString();

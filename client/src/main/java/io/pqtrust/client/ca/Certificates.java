@@ -61,9 +61,16 @@ public final class Certificates {
     }
 
     public Certificate get(Serial serial) {
+        return get(serial, 0);
+    }
+
+    private Certificate get(Serial serial, int waitMillis) {
         return ca.callAsOperator(
                 CertificateServiceGrpc.getGetCertificateMethod(),
-                GetCertificateRequest.newBuilder().setSerial(serial.toString()).build());
+                GetCertificateRequest.newBuilder()
+                        .setWaitMillis(waitMillis)
+                        .setSerial(serial.toString())
+                        .build());
     }
 
     /** Every certificate, newest first. Pages are fetched as the iteration reaches them. */
@@ -128,9 +135,15 @@ public final class Certificates {
 
     /** Only the SDK calls this. */
     public static GetCertificateStatusResponse status(Connection ca, Serial serial) {
+        return status(ca, serial, 0);
+    }
+
+    /** Only the SDK calls this. */
+public static GetCertificateStatusResponse status(Connection ca, Serial serial, int waitMillis) {
         return ca.callAsAnyone(
                 CertificateServiceGrpc.getGetCertificateStatusMethod(),
                 GetCertificateStatusRequest.newBuilder()
+                        .setWaitMillis(waitMillis)
                         .setSerial(serial.toString())
                         .build());
     }
@@ -186,7 +199,10 @@ public final class Certificates {
     /** Like {@link #awaitAnchored}, with no token and so without the names. */
     public Certificate awaitAnchoredStatus(Serial serial) {
         return anchoring.awaitEverywhere(
-                "certificate", serial, wait -> status(serial), found -> List.of(found.getAnchor()));
+                "certificate",
+                serial,
+                wait -> status(ca, serial, wait).getCertificate(),
+                found -> List.of(found.getAnchor()));
     }
 
     /**
@@ -197,7 +213,8 @@ public final class Certificates {
      */
     public Certificate awaitAnchored(Serial serial) {
         ca.operatorToken();
-        return anchoring.awaitEverywhere("certificate", serial, wait -> get(serial), found -> List.of(found.getAnchor()));
+        return anchoring.awaitEverywhere(
+                "certificate", serial, wait -> get(serial, wait), found -> List.of(found.getAnchor()));
     }
 
     /**
@@ -206,7 +223,7 @@ public final class Certificates {
      */
     public Certificate awaitRevocationAnchored(Serial serial) {
         Certificate anchored = anchoring
-                .awaitEverywhere("the revocation of", serial, wait -> status(ca, serial), answer -> {
+                .awaitEverywhere("the revocation of", serial, wait -> status(ca, serial, wait), answer -> {
                     if (!answer.getCertificate().hasRevocation()) {
                         throw new RefusedException(
                                 ProblemCode.INVALID_REQUEST, "certificate " + serial + " is not revoked");

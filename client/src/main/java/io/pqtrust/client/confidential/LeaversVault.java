@@ -1,5 +1,7 @@
 package io.pqtrust.client.confidential;
 
+import io.pqtrust.client.ca.Certificates;
+
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.CreateErasureOrderRequest;
 import io.pqtrust.api.ca.v1.ErasureOrderServiceGrpc;
@@ -82,7 +84,7 @@ public final class LeaversVault {
         return List.copyOf(records);
     }
 
-    /** The CA knows of a revocation before the contract does. */
+    /** The CA knows of a revocation before the contract does, and says when it is anchored. */
     private VaultListing page(Signed order, String cursor) {
         EraseVaultRequest request =
                 EraseVaultRequest.newBuilder().setOrder(order).setCursor(cursor).build();
@@ -93,6 +95,7 @@ public final class LeaversVault {
                                 adapter.callAsOperator(VaultErasureServiceGrpc.getEraseVaultMethod(), request));
                     } catch (RefusedException e) {
                         if (e.is(ProblemCode.STALE_STATUS)) {
+Certificates.status(ca, leaver, wait);
                             return Optional.empty();
                         }
                         throw e;

@@ -1,8 +1,5 @@
 package io.pqtrust.client.internal;
 
-import java.util.function.IntFunction;
-import java.util.Collections;
-
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.api.v1.ChannelAnchor;
@@ -10,10 +7,12 @@ import io.pqtrust.client.NotAnchoredException;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.UnreachableException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /**
@@ -75,10 +74,11 @@ public record AnchorWaiter(Settings.Timeouts timeouts) {
         });
     }
 
-/** Leaves half of a call's deadline for the call itself. */
-private int waitMillis(Duration left) {
-return (int) Collections.min(List.of(left, LONGEST_CALL, timeouts.call().dividedBy(2))).toMillis();
-}
+    /** Leaves half of a call's deadline for the call itself. */
+    private int waitMillis(Duration left) {
+        return (int) Collections.min(List.of(left, LONGEST_CALL, timeouts.call().dividedBy(2)))
+                .toMillis();
+    }
 
     private static RefusedException rejected(String by, String kind, Object id, String reason) {
         return new RefusedException(
@@ -94,8 +94,8 @@ return (int) Collections.min(List.of(left, LONGEST_CALL, timeouts.call().divided
         var backoff = new Backoff(FIRST_PAUSE, timeouts.anchor());
         while (true) {
             UnreachableException outage = null;
-int wait = waitMillis(backoff.remaining());
-long began = System.nanoTime();
+            int wait = waitMillis(backoff.remaining());
+            long began = System.nanoTime();
             try {
                 Optional<T> result = attempt.apply(wait);
                 if (result.isPresent()) {
@@ -105,8 +105,8 @@ long began = System.nanoTime();
                 outage = e;
             }
             // An answer that comes early with no result is that of a service that is failing, or shutting down.
-boolean held = outage == null && wait > 0 && System.nanoTime() - began >= wait * 1_000_000L;
-if (held ? backoff.remaining().isZero() : !backoff.pause()) {
+            boolean held = outage == null && wait > 0 && System.nanoTime() - began >= wait * 1_000_000L;
+            if (held ? backoff.remaining().isZero() : !backoff.pause()) {
                 throw new NotAnchoredException(
                         id.toString(),
                         "%s within %d s, though that may still happen; %s"

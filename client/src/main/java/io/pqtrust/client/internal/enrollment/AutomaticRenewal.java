@@ -1,7 +1,5 @@
 package io.pqtrust.client.internal.enrollment;
 
-import io.pqtrust.client.internal.prekeys.PrekeyStore;
-
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.client.RefusedException;
@@ -10,6 +8,7 @@ import io.pqtrust.client.WalletException;
 import io.pqtrust.client.WalletException.Reason;
 import io.pqtrust.client.internal.prekeys.PrekeyPublisher;
 import io.pqtrust.client.internal.prekeys.PrekeyReplenisher;
+import io.pqtrust.client.internal.prekeys.PrekeyStore;
 import io.pqtrust.client.internal.transport.UserConnection;
 import io.pqtrust.client.internal.wallet.WalletFile;
 import io.pqtrust.client.internal.wallet.WalletLock;
@@ -140,7 +139,9 @@ public final class AutomaticRenewal {
             return Optional.empty();
         }
         try {
-            return Optional.of(new PrekeyPublisher(user, user.wallet().kem(), new PrekeyStore(user), kex(user), enroller.settings()).stock());
+            return Optional.of(new PrekeyPublisher(
+                            user, user.wallet().kem(), new PrekeyStore(user), kex(user), enroller.settings())
+                    .stock());
         } catch (RefusedException e) {
             // kex-service does not know a user who is anchored as a digest.
             if (e.is(ProblemCode.UNKNOWN_CERTIFICATE)) {

@@ -16,6 +16,7 @@ import io.pqtrust.api.ca.v1.CreateEnrollmentRequest;
 import io.pqtrust.api.ca.v1.Enrollment;
 import io.pqtrust.api.ca.v1.EnrollmentServiceGrpc;
 import io.pqtrust.api.ca.v1.GetAlgorithmRequest;
+import io.pqtrust.api.ca.v1.GetCertificateStatusRequest;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.v1.Verification;
@@ -23,7 +24,6 @@ import io.pqtrust.client.Enrolled;
 import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.PqTrustException;
 import io.pqtrust.client.RefusedException;
-import io.pqtrust.client.ca.Certificates;
 import io.pqtrust.client.ca.Codes;
 import io.pqtrust.client.ca.Holder;
 import io.pqtrust.client.internal.AnchorWaiter;
@@ -186,7 +186,15 @@ public record Enroller(Connection ca, Connection kex, Wallets wallets, Settings 
         Certificate.Builder view = anchoring
                 .await(
                         "certificate",
-                        credential.serial(), wait -> Certificates.status(ca, credential.serial()).getCertificate(),
+                        credential.serial(),
+                        wait -> ca.callAsAnyone(
+                                        CertificateServiceGrpc.getGetCertificateStatusMethod(),
+                                        GetCertificateStatusRequest.newBuilder()
+                                                .setSerial(credential.serial().toString())
+                                                .setWaitMillis(wait)
+                                                .setWaitForAnyChannel(true)
+                                                .build())
+                                .getCertificate(),
                         Certificate::getAnchor)
                 .toBuilder()
                 .setPem(credential.pem())

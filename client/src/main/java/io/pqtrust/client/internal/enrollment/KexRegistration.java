@@ -45,7 +45,7 @@ record KexRegistration(UnlockedWallet user, Connection kex, Settings settings) {
             var arrival = new KexRegistration(user, new Connection(Service.KEX, learned, rest), learned);
             // The wait would sit out an address that does not answer, and this one is not the user's choice.
             arrival.lookUp(new UserConnection(arrival.kex, user, learned), 0);
- arrival.complete();
+            arrival.complete();
         }
     }
 

@@ -24,7 +24,7 @@ record FallbackPrekeys(UnlockedWallet user, PrekeyStore store, UserConnection ke
     private static final int PER_CALL = 32;
 
     /** The private half, from this wallet or else from the user's deposit. */
-     Optional<PrivateKey> read(PrekeyId id, CertificateChain kem) {
+    Optional<PrivateKey> read(PrekeyId id, CertificateChain kem) {
         return store.readFallback(id, kem)
                 .or(() -> report(id)
                         .map(FallbackPrekey::getWrappedKey)
@@ -53,8 +53,8 @@ record FallbackPrekeys(UnlockedWallet user, PrekeyStore store, UserConnection ke
     }
 
     /** After an acknowledgement: unless another envelope still needs the prekey, waits for its replacement and deletes it. */
-     void finish(PrekeyId id, CertificateChain kem) {
-        
+    void finish(PrekeyId id, CertificateChain kem) {
+
         Optional<FallbackPrekey> report = report(id);
         // The first wait may be for another batch that was on its way.
         for (int round = 0;
@@ -120,6 +120,4 @@ record FallbackPrekeys(UnlockedWallet user, PrekeyStore store, UserConnection ke
     private PrekeyPublisher publisher(CertificateChain kem) {
         return new PrekeyPublisher(user, kem, store, kex, settings);
     }
-
-    
 }

@@ -21,7 +21,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Makes prekeys for one of a wallet's KEM certificates, publishes them, and asks what has become of them. */
-public record PrekeyPublisher(UnlockedWallet user, CertificateChain kem, PrekeyStore store, UserConnection kex, Settings settings) {
+public record PrekeyPublisher(
+        UnlockedWallet user, CertificateChain kem, PrekeyStore store, UserConnection kex, Settings settings) {
     public static final Duration ONE_TIME_LIFETIME = Duration.ofDays(120);
 
     void publishOneTime(int count, int share, boolean replaces) {
@@ -53,16 +54,17 @@ public record PrekeyPublisher(UnlockedWallet user, CertificateChain kem, PrekeyS
 
     /** With a report on these fallback prekeys, which may be for any of the user's certificates. */
     public PrekeyStock stock(List<PrekeyId> fallbacks) {
-return stock(fallbacks, 0);
-}
+        return stock(fallbacks, 0);
+    }
 
-private PrekeyStock stock(List<PrekeyId> fallbacks, int waitMillis) {
+    private PrekeyStock stock(List<PrekeyId> fallbacks, int waitMillis) {
         return kex.call(
                 PrekeyServiceGrpc.getGetPrekeyStockMethod(),
                 GetPrekeyStockRequest.newBuilder()
                         .setSerial(kem.serial().toString())
                         .setIssuerKeyHash(kem.ref().issuerKeyHash())
-                        .setWaitMillis(waitMillis).addAllFallback(
+                        .setWaitMillis(waitMillis)
+                        .addAllFallback(
                                 fallbacks.stream().map(PrekeyId::toString).toList())
                         .build());
     }
@@ -81,7 +83,7 @@ private PrekeyStock stock(List<PrekeyId> fallbacks, int waitMillis) {
     private void publish(PrekeyBatch.Builder content, List<PrivateKey> keys) {
         SignedPrekeys batch = RefusedException.checking(() -> SignedPrekeys.sign(
                 kex.consortium(), content, user.keyOf(user.wallet().identityOf(kem))));
-        
+
         try {
             store.add(batch, keys, kem);
             kex.call(

@@ -1,13 +1,5 @@
 package io.pqtrust.client.internal.prekeys;
 
-import java.util.Set;
-import java.util.Optional;
-import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.pqtrust.crypto.PrivateKey;
-import io.pqtrust.client.wallet.CertificateChain;
-
 import static io.pqtrust.client.internal.prekeys.PrekeyPublisher.isPending;
 
 import com.google.protobuf.ByteString;
@@ -17,7 +9,9 @@ import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.SettingsException;
 import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.transport.UserConnection;
+import io.pqtrust.client.wallet.CertificateChain;
 import io.pqtrust.client.wallet.UnlockedWallet;
+import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SignedPrekeys;
 import java.time.Duration;
@@ -25,7 +19,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 
@@ -33,12 +32,12 @@ import java.util.function.BooleanSupplier;
 public final class PrekeyReplenisher {
     public static final int DEFAULT_STOCK = 8;
 
-/** A session is busy once it has received this many keys within {@link #BUSY_PERIOD}. */
-private static final int BUSY = 8;
+    /** A session is busy once it has received this many keys within {@link #BUSY_PERIOD}. */
+    private static final int BUSY = 8;
 
-private static final Duration BUSY_PERIOD = Duration.ofDays(1);
+    private static final Duration BUSY_PERIOD = Duration.ofDays(1);
 
-private static final int FIRST_BUSY_STOCK = 32;
+    private static final int FIRST_BUSY_STOCK = 32;
 
     /**
      * One sender may spend a quarter of the stock. The ledger stores that share, and the stock's size is derived from
@@ -57,11 +56,11 @@ private static final int FIRST_BUSY_STOCK = 32;
     private final FallbackPrekeys fallbacks;
     private final PrekeyStore store;
     private final ReentrantLock busy = new ReentrantLock();
-private final AtomicBoolean queued = new AtomicBoolean();
-private final AtomicInteger received = new AtomicInteger();
-private volatile Instant countingSince = Instant.EPOCH;
-private volatile Instant lastLookOnReceiving = Instant.EPOCH;
-private volatile boolean hasFallback;
+    private final AtomicBoolean queued = new AtomicBoolean();
+    private final AtomicInteger received = new AtomicInteger();
+    private volatile Instant countingSince = Instant.EPOCH;
+    private volatile Instant lastLookOnReceiving = Instant.EPOCH;
+    private volatile boolean hasFallback;
     private volatile Instant lastLook = Instant.EPOCH;
 
     /** Why a top-up is considered. */
@@ -76,30 +75,30 @@ private volatile boolean hasFallback;
         this.settings = settings;
         this.kex = kex;
         store = new PrekeyStore(user);
-publisher = new PrekeyPublisher(user, user.wallet().kem(), store, kex, settings);
-fallbacks = new FallbackPrekeys(user, store, kex, settings);
-}
+        publisher = new PrekeyPublisher(user, user.wallet().kem(), store, kex, settings);
+        fallbacks = new FallbackPrekeys(user, store, kex, settings);
+    }
 
-/** The private half of the prekey that an envelope's entry names. */
-public Optional<PrivateKey> read(PrekeyId id, boolean fallback, CertificateChain kem) {
-return fallback ? fallbacks.read(id, kem) : store.readOneTime(id, kem);
-}
+    /** The private half of the prekey that an envelope's entry names. */
+    public Optional<PrivateKey> read(PrekeyId id, boolean fallback, CertificateChain kem) {
+        return fallback ? fallbacks.read(id, kem) : store.readOneTime(id, kem);
+    }
 
-public void deleteOneTime(PrekeyId id) {
-store.deleteOneTime(id);
-}
+    public void deleteOneTime(PrekeyId id) {
+        store.deleteOneTime(id);
+    }
 
-/** After an acknowledgement: deletes a fallback prekey that no other envelope needs, once it has been replaced. */
-public void releaseFallback(PrekeyId id, CertificateChain kem) {
-if (store.hasFallback(id)) {
-busy.lock();
-try {
-fallbacks.finish(id, kem);
-} finally {
-busy.unlock();
-}
-}
-}
+    /** After an acknowledgement: deletes a fallback prekey that no other envelope needs, once it has been replaced. */
+    public void releaseFallback(PrekeyId id, CertificateChain kem) {
+        if (store.hasFallback(id)) {
+            busy.lock();
+            try {
+                fallbacks.finish(id, kem);
+            } finally {
+                busy.unlock();
+            }
+        }
+    }
 
     /** Fills the stock, to a new size if one is given, and waits for the ledger. */
     public PrekeyStock topUp(OptionalInt size) {
@@ -124,37 +123,37 @@ busy.unlock();
     }
 
     /**
- * Looks at the stock if the service says that it is low, and otherwise now and then. A busy session does so in the
- * background. Any other may be about to end, as a command's is.
- */
-public void afterReceiving(boolean low, Executor background) {
-Instant now = settings.clock().instant();
-if (hasPassed(BUSY_PERIOD, countingSince)) {
-countingSince = now;
-received.set(0);
-}
-int count = received.updateAndGet(earlier -> Math.min(earlier + 1, SignedPrekeys.MAX_KEYS));
-if (!low && !hasPassed(BETWEEN_LOOKS, lastLookOnReceiving)) {
-return;
-}
-lastLookOnReceiving = now;
-if (count < BUSY) {
-quietly(() -> look(Occasion.RECEIVED));
-} else if (queued.compareAndSet(false, true)) {
-background.execute(() -> {
-try {
-quietly(() -> look(Occasion.RECEIVED));
-} finally {
-queued.set(false);
-}
-});
-}
-}
+     * Looks at the stock if the service says that it is low, and otherwise now and then. A busy session does so in the
+     * background. Any other may be about to end, as a command's is.
+     */
+    public void afterReceiving(boolean low, Executor background) {
+        Instant now = settings.clock().instant();
+        if (hasPassed(BUSY_PERIOD, countingSince)) {
+            countingSince = now;
+            received.set(0);
+        }
+        int count = received.updateAndGet(earlier -> Math.min(earlier + 1, SignedPrekeys.MAX_KEYS));
+        if (!low && !hasPassed(BETWEEN_LOOKS, lastLookOnReceiving)) {
+            return;
+        }
+        lastLookOnReceiving = now;
+        if (count < BUSY) {
+            quietly(() -> look(Occasion.RECEIVED));
+        } else if (queued.compareAndSet(false, true)) {
+            background.execute(() -> {
+                try {
+                    quietly(() -> look(Occasion.RECEIVED));
+                } finally {
+                    queued.set(false);
+                }
+            });
+        }
+    }
 
-/** If the other prekeys are lost too, they must be replaced before more envelopes are lost with them. */
-public void afterMissingPrekey() {
-quietly(() -> look(Occasion.RECEIVED));
-}
+    /** If the other prekeys are lost too, they must be replaced before more envelopes are lost with them. */
+    public void afterMissingPrekey() {
+        quietly(() -> look(Occasion.RECEIVED));
+    }
 
     public void afterLogin(String audience) {
         if (audience.equals(settings.login().audience())) {
@@ -167,11 +166,11 @@ quietly(() -> look(Occasion.RECEIVED));
     /** With no token for kex-service, looking costs a login, so only a wallet with no fallback prekey does. */
     public void afterOtherUse() {
         if (!hasFallback) {
-lookIfDue(() -> {
-hasFallback = !store.fallbacks().isEmpty();
-return !hasFallback;
-});
-}
+            lookIfDue(() -> {
+                hasFallback = !store.fallbacks().isEmpty();
+                return !hasFallback;
+            });
+        }
     }
 
     private void lookIfDue(BooleanSupplier worthwhile) {
@@ -185,7 +184,7 @@ return !hasFallback;
     private void look(Occasion occasion) {
         lastLook = settings.clock().instant();
         PrekeyStock stock = fallbacks.review();
-Set<PrekeyId> held = deleteExpired();
+        Set<PrekeyId> held = deleteExpired();
         if (!isPending(stock) && publishIfDue(stock, held, OptionalInt.empty(), occasion) && !stock.hasFallback()) {
             publisher.anchored(
                     Collections.min(List.of(AT_LOGIN, settings.timeouts().anchor())));
@@ -206,14 +205,14 @@ Set<PrekeyId> held = deleteExpired();
         }
     }
 
-/** The clock may have gone back since. */
-private boolean hasPassed(Duration period, Instant since) {
-return Duration.between(since, settings.clock().instant()).abs().compareTo(period) >= 0;
-}
+    /** The clock may have gone back since. */
+    private boolean hasPassed(Duration period, Instant since) {
+        return Duration.between(since, settings.clock().instant()).abs().compareTo(period) >= 0;
+    }
 
-private Set<PrekeyId> deleteExpired() {
-return store.deleteExpired(kex.safeDeletionTime());
-}
+    private Set<PrekeyId> deleteExpired() {
+        return store.deleteExpired(kex.safeDeletionTime());
+    }
 
     private boolean publishIfDue(PrekeyStock stock, Set<PrekeyId> held, OptionalInt newSize, Occasion occasion) {
         int size = newSize.orElseGet(() -> grown(rememberedSize(stock)));
@@ -246,17 +245,21 @@ return store.deleteExpired(kex.safeDeletionTime());
     }
 
     /** Half of the share, but two if it allows that, since a batch takes as much room on the ledger as three prekeys. */
-private static int spentBeforeTopUp(int share) {
-return Math.min(share, Math.max(2, (share + 1) / 2));
-}
+    private static int spentBeforeTopUp(int share) {
+        return Math.min(share, Math.max(2, (share + 1) / 2));
+    }
 
-/** A busy session's stock grows with what it receives, so that the ledger holds few prekeys that nobody wants. */
-private int grown(int size) {
-int count = received.get();
-return size == 0 || count < BUSY ? size : Math.max(size, Math.min(SignedPrekeys.MAX_KEYS, Math.max(FIRST_BUSY_STOCK, Integer.highestOneBit(2 * count))));
-}
+    /** A busy session's stock grows with what it receives, so that the ledger holds few prekeys that nobody wants. */
+    private int grown(int size) {
+        int count = received.get();
+        return size == 0 || count < BUSY
+                ? size
+                : Math.max(
+                        size,
+                        Math.min(SignedPrekeys.MAX_KEYS, Math.max(FIRST_BUSY_STOCK, Integer.highestOneBit(2 * count))));
+    }
 
-/** A deposit sets the stock to 0, for as long as it lasts. */
+    /** A deposit sets the stock to 0, for as long as it lasts. */
     public static int rememberedSize(PrekeyStock stock) {
         if (stock.getShare() > 0) {
             return SHARES * Math.min(stock.getShare(), SignedPrekeys.MAX_KEYS / SHARES);

@@ -1,8 +1,5 @@
 package io.pqtrust.client.internal.prekeys;
 
-import java.util.HashMap;
-import java.nio.file.FileSystemException;
-
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.Json;
 import io.pqtrust.api.ProblemCode;
@@ -28,12 +25,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +62,7 @@ public final class PrekeyStore {
 
     private static final PrekeyId ZEROED = new PrekeyId(ByteString.copyFrom(new byte[Sha256.BYTES]));
 
-private record Slot(Path file, int offset) {}
+    private record Slot(Path file, int offset) {}
 
     private final WalletKeyWrap wrap;
     private final Path directory;
@@ -93,7 +92,8 @@ private record Slot(Path file, int offset) {}
             for (int index = 0; index < keys.size(); index++) {
                 var slot = new ByteArrayOutputStream(SLOT_BYTES);
                 ids.get(index).bytes().writeTo(slot);
-                wrapped(ids.get(index), keys.get(index), batch.expiresAt(), holder).writeDelimitedTo(slot);
+                wrapped(ids.get(index), keys.get(index), batch.expiresAt(), holder)
+                        .writeDelimitedTo(slot);
                 content.slice(index * SLOT_BYTES, SLOT_BYTES).put(slot.toByteArray());
             }
             PrivateFile.replace(file, content.array());
@@ -112,18 +112,20 @@ private record Slot(Path file, int offset) {}
     }
 
     public Optional<PrivateKey> readOneTime(PrekeyId id, CertificateChain holder) {
-Slot slot = slotOf(id).orElse(null);
-if (slot == null) {
-Path file = path(id, ONE_TIME);
-return read(id, holder, file, () -> parseFile(file));
-}
-byte[] content = bytesOf(slot.file);
-return idAt(content, slot.offset).filter(id::equals).flatMap(held -> read(id, holder, slot.file, () -> parseSlot(slot.file, content, slot.offset)));
-}
+        Slot slot = slotOf(id).orElse(null);
+        if (slot == null) {
+            Path file = path(id, ONE_TIME);
+            return read(id, holder, file, () -> parseFile(file));
+        }
+        byte[] content = bytesOf(slot.file);
+        return idAt(content, slot.offset)
+                .filter(id::equals)
+                .flatMap(held -> read(id, holder, slot.file, () -> parseSlot(slot.file, content, slot.offset)));
+    }
 
     Optional<PrivateKey> readFallback(PrekeyId id, CertificateChain holder) {
         Path file = path(id, FALLBACK);
-return read(id, holder, file, () -> parseFile(file));
+        return read(id, holder, file, () -> parseFile(file));
     }
 
     /** Returns once the key is gone from the disk. */
@@ -140,7 +142,10 @@ return read(id, holder, file, () -> parseFile(file));
     }
 
     List<PrekeyId> fallbacks() {
-        return files().stream().filter(file -> is(file, FALLBACK)).map(PrekeyStore::idOf).toList();
+        return files().stream()
+                .filter(file -> is(file, FALLBACK))
+                .map(PrekeyStore::idOf)
+                .toList();
     }
 
     /**
@@ -153,7 +158,7 @@ return read(id, holder, file, () -> parseFile(file));
         for (Path file : files()) {
             if (is(file, BATCH)) {
                 byte[] content = bytesOf(file);
-Map<PrekeyId, Slot> found = index(file, content);
+                Map<PrekeyId, Slot> found = index(file, content);
                 boolean expired = found.values().stream()
                         .findAny()
                         .filter(slot -> hasExpired(now, () -> parseSlot(file, content, slot.offset)))
@@ -177,32 +182,34 @@ Map<PrekeyId, Slot> found = index(file, content);
     }
 
     private Optional<Slot> slotOf(PrekeyId id) {
-        return Optional.ofNullable(slots.get(id)).or(() -> files().stream()
-                .filter(file -> is(file, BATCH))
-                .flatMap(file -> Stream.ofNullable(index(file, bytesOf(file)).get(id)))
-                .findFirst());
+        return Optional.ofNullable(slots.get(id))
+                .or(() -> files().stream()
+                        .filter(file -> is(file, BATCH))
+                        .flatMap(file ->
+                                Stream.ofNullable(index(file, bytesOf(file)).get(id)))
+                        .findFirst());
     }
 
     /** Notes where a batch's keys are, and returns that. */
-private Map<PrekeyId, Slot> index(Path file, byte[] content) {
-Map<PrekeyId, Slot> found = new HashMap<>();
-for (int offset = 0; offset < content.length; offset += SLOT_BYTES) {
-var slot = new Slot(file, offset);
-idAt(content, offset).ifPresent(id -> found.put(id, slot));
-}
-slots.putAll(found);
-return found;
-}
+    private Map<PrekeyId, Slot> index(Path file, byte[] content) {
+        Map<PrekeyId, Slot> found = new HashMap<>();
+        for (int offset = 0; offset < content.length; offset += SLOT_BYTES) {
+            var slot = new Slot(file, offset);
+            idAt(content, offset).ifPresent(id -> found.put(id, slot));
+        }
+        slots.putAll(found);
+        return found;
+    }
 
-private static byte[] bytesOf(Path batch) {
-try {
-return Files.readAllBytes(batch);
-} catch (NoSuchFileException usedUp) {
-return new byte[0];
-} catch (IOException e) {
-throw unreadable(batch, e);
-}
-}
+    private static byte[] bytesOf(Path batch) {
+        try {
+            return Files.readAllBytes(batch);
+        } catch (NoSuchFileException usedUp) {
+            return new byte[0];
+        } catch (IOException e) {
+            throw unreadable(batch, e);
+        }
+    }
 
     /** Overwriting removes the key from the medium on some file systems only. */
     private void zero(PrekeyId id, Slot slot) {
@@ -245,7 +252,8 @@ throw unreadable(batch, e);
 
     private Optional<PrivateKey> read(PrekeyId id, CertificateChain holder, Path file, Parser parser) {
         try {
-            return Optional.of(PrivateKey.decode(wrap.unwrap(holder, purpose(id), parser.parse().getWrappedKey())
+            return Optional.of(PrivateKey.decode(wrap.unwrap(
+                            holder, purpose(id), parser.parse().getWrappedKey())
                     .orElseThrow(() -> new ProblemException(ProblemCode.ALTERED_FILE, "its key does not unwrap"))));
         } catch (IOException | ProblemException e) {
             if (Files.notExists(file)) {
@@ -257,7 +265,9 @@ throw unreadable(batch, e);
 
     private List<Path> files() {
         try (Stream<Path> files = Files.list(directory)) {
-            return files.filter(file -> NAME.matcher(file.getFileName().toString()).matches()).toList();
+            return files.filter(
+                            file -> NAME.matcher(file.getFileName().toString()).matches())
+                    .toList();
         } catch (NoSuchFileException noneMadeYet) {
             return List.of();
         } catch (IOException e) {
@@ -278,8 +288,11 @@ throw unreadable(batch, e);
     }
 
     private static Optional<PrekeyId> idAt(byte[] batch, int offset) {
-return offset + SLOT_BYTES > batch.length ? Optional.empty() : Optional.of(new PrekeyId(ByteString.copyFrom(batch, offset, Sha256.BYTES))).filter(id -> !id.equals(ZEROED));
-}
+        return offset + SLOT_BYTES > batch.length
+                ? Optional.empty()
+                : Optional.of(new PrekeyId(ByteString.copyFrom(batch, offset, Sha256.BYTES)))
+                        .filter(id -> !id.equals(ZEROED));
+    }
 
     private static boolean hasExpired(Instant now, Parser parser) {
         try {

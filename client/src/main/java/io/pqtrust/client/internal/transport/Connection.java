@@ -1,7 +1,5 @@
 package io.pqtrust.client.internal.transport;
 
-import java.util.regex.Pattern;
-
 import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
 import io.pqtrust.api.Headers;
@@ -19,13 +17,14 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Calls one service, with what every call needs: a token, a deadline, and retries that cannot write twice. */
 public final class Connection {
     public static final int ATTEMPTS = 4;
     private static final Pattern HEADER_VALUE = Pattern.compile("\\p{Graph}+");
-private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
 
     private final Service service;
     private final Settings settings;

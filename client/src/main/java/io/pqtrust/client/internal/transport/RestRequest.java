@@ -1,7 +1,5 @@
 package io.pqtrust.client.internal.transport;
 
-import io.pqtrust.client.Service;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
@@ -13,6 +11,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.Routes;
 import io.pqtrust.api.v1.Route;
 import io.pqtrust.client.RefusedException;
+import io.pqtrust.client.Service;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -32,14 +31,15 @@ import tools.jackson.core.json.JsonFactory;
 /** Spreads a request's fields over the path, the query and the body, as its route declares. */
 final class RestRequest {
     static final JsonFactory JSON = new JsonFactory();
-static final String PROTOBUF = "application/x-protobuf";
+    static final String PROTOBUF = "application/x-protobuf";
 
     private RestRequest() {}
 
     static HttpRequest.Builder of(Endpoint endpoint, Route route, Message request) {
-// Envelopes and evidence are mostly bytes, which cost most as JSON. ca-service is upgraded after its clients, so it may read only JSON.
-boolean binary = endpoint.service() == Service.KEX;
-String type = binary ? PROTOBUF : "application/json";
+        // Envelopes and evidence are mostly bytes, which cost most as JSON. ca-service is upgraded after its clients,
+        // so it may read only JSON.
+        boolean binary = endpoint.service() == Service.KEX;
+        String type = binary ? PROTOBUF : "application/json";
         Message.Builder rest = request.toBuilder();
         String url = endpoint.uri() + path(route, rest);
         HttpRequest.Builder http = HttpRequest.newBuilder()
@@ -58,7 +58,9 @@ String type = binary ? PROTOBUF : "application/json";
         }
         return http.uri(URI.create(url))
                 .header("Content-Type", type)
-                .method(route.getMethod(), BodyPublishers.ofByteArray(binary ? rest.build().toByteArray() : json(rest.build())));
+                .method(
+                        route.getMethod(),
+                        BodyPublishers.ofByteArray(binary ? rest.build().toByteArray() : json(rest.build())));
     }
 
     private static String path(Route route, Message.Builder rest) {

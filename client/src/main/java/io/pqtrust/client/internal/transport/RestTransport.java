@@ -1,17 +1,12 @@
 package io.pqtrust.client.internal.transport;
 
-import com.google.common.base.Suppliers;
-import com.google.common.base.Supplier;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.http.HttpTimeoutException;
-import com.google.protobuf.InvalidProtocolBufferException;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
 import io.pqtrust.api.Headers;
@@ -23,10 +18,13 @@ import io.pqtrust.client.PqTrustException;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.UnreachableException;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -34,8 +32,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
@@ -74,15 +70,21 @@ public final class RestTransport implements Transport {
         Route route = Routes.of(method);
         HttpRequest.Builder message = RestRequest.of(endpoint, route, request);
         headers.forEach(message::header);
-HttpResponse<ByteString> response = exchange(endpoint, message, timeout);
-int status = response.statusCode();
-if (status / 100 != 2) {
-throw failure(endpoint, status, response.body().toByteArray())
-.retryAfter(response.headers().firstValue(Headers.RETRY_AFTER.name()).orElse(null))
-.inDoubt(status >= 500);
-}
-return answer(endpoint, method, response.body(), response.headers().firstValue("Content-Type").orElse("").startsWith(RestRequest.PROTOBUF));
-}
+        HttpResponse<ByteString> response = exchange(endpoint, message, timeout);
+        int status = response.statusCode();
+        if (status / 100 != 2) {
+            throw failure(endpoint, status, response.body().toByteArray())
+                    .retryAfter(response.headers()
+                            .firstValue(Headers.RETRY_AFTER.name())
+                            .orElse(null))
+                    .inDoubt(status >= 500);
+        }
+        return answer(
+                endpoint,
+                method,
+                response.body(),
+                response.headers().firstValue("Content-Type").orElse("").startsWith(RestRequest.PROTOBUF));
+    }
 
     @Override
     public <Q extends Message, R extends Message> void stream(
@@ -98,16 +100,21 @@ return answer(endpoint, method, response.body(), response.headers().firstValue("
             if (type.equals("problem")) {
                 events.end(failure(endpoint, 200, data));
             } else if (type.isEmpty()) {
-                events.add(answer(endpoint, method, data.length == 0 ? ByteString.copyFromUtf8("{}") : ByteString.copyFrom(data), /* binary= */ false));
+                events.add(answer(
+                        endpoint,
+                        method,
+                        data.length == 0 ? ByteString.copyFromUtf8("{}") : ByteString.copyFrom(data),
+                        /* binary= */ false));
             }
         });
         var refusal = new ByteArrayOutputStream();
-        CompletableFuture<HttpResponse<Void>> response = streams.get().sendAsync(
-                message.build(),
-                head -> HttpResponse.BodySubscribers.ofByteArrayConsumer(
-                        head.statusCode() == 200
-                                ? chunk -> chunk.ifPresent(parser::accept)
-                                : chunk -> collect(chunk, refusal)));
+        CompletableFuture<HttpResponse<Void>> response = streams.get()
+                .sendAsync(
+                        message.build(),
+                        head -> HttpResponse.BodySubscribers.ofByteArrayConsumer(
+                                head.statusCode() == 200
+                                        ? chunk -> chunk.ifPresent(parser::accept)
+                                        : chunk -> collect(chunk, refusal)));
         events.onClose(() -> response.cancel(true));
         var unused = response.whenComplete((ended, broken) -> {
             if (broken != null) {
@@ -120,7 +127,8 @@ return answer(endpoint, method, response.body(), response.headers().firstValue("
         });
     }
 
-    private static <R extends Message> R answer(Endpoint endpoint, MethodDescriptor<?, R> method, ByteString body, boolean binary) {
+    private static <R extends Message> R answer(
+            Endpoint endpoint, MethodDescriptor<?, R> method, ByteString body, boolean binary) {
         var marshaller = (MethodDescriptor.PrototypeMarshaller<R>) method.getResponseMarshaller();
         Message.Builder answer =
                 requireNonNull(marshaller.getMessagePrototype()).newBuilderForType();
@@ -128,25 +136,25 @@ return answer(endpoint, method, response.body(), response.headers().firstValue("
         return marshaller.getMessageClass().cast(answer.build());
     }
 
-private HttpResponse<ByteString> exchange(Endpoint endpoint, HttpRequest.Builder request, Duration timeout) {
-long deadline = System.nanoTime() + timeout.toNanos();
-try {
-return calls.get().send(request.timeout(timeout.plusNanos(1)).build(), head -> new BoundedBody(deadline));
-} catch (InterruptedException e) {
-throw UnreachableException.interrupted(e);
-} catch (IOException e) {
-if (e instanceof HttpTimeoutException || e.getCause() instanceof TimeoutException) {
-throw new UnreachableException(endpoint + " did not answer in time", e).inDoubt(true);
-}
-throw failure(endpoint, e);
-}
-}
+    private HttpResponse<ByteString> exchange(Endpoint endpoint, HttpRequest.Builder request, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        try {
+            return calls.get().send(request.timeout(timeout.plusNanos(1)).build(), head -> new BoundedBody(deadline));
+        } catch (InterruptedException e) {
+            throw UnreachableException.interrupted(e);
+        } catch (IOException e) {
+            if (e instanceof HttpTimeoutException || e.getCause() instanceof TimeoutException) {
+                throw new UnreachableException(endpoint + " did not answer in time", e).inDoubt(true);
+            }
+            throw failure(endpoint, e);
+        }
+    }
 
     private static void collect(Optional<byte[]> chunk, ByteArrayOutputStream body) {
         chunk.ifPresent(body::writeBytes);
-if (body.size() > MAX_ANSWER_BYTES) {
-throw new UncheckedIOException(BoundedBody.tooLong());
-}
+        if (body.size() > MAX_ANSWER_BYTES) {
+            throw new UncheckedIOException(BoundedBody.tooLong());
+        }
     }
 
     private static PqTrustException failure(Endpoint endpoint, Throwable cause) {
@@ -170,15 +178,14 @@ throw new UncheckedIOException(BoundedBody.tooLong());
         }
         try {
             if (binary) {
-answer.mergeFrom(body);
-} else {
-Json.merge(body.toByteArray(), answer, Json.Unknown.SKIP);
-}
-} catch (ProblemException | InvalidProtocolBufferException e) {
-String reason = e instanceof ProblemException problem ? problem.detail() : e.getMessage();
+                answer.mergeFrom(body);
+            } else {
+                Json.merge(body.toByteArray(), answer, Json.Unknown.SKIP);
+            }
+        } catch (ProblemException | InvalidProtocolBufferException e) {
+            String reason = e instanceof ProblemException problem ? problem.detail() : e.getMessage();
             throw new UnreachableException(
-                            "the answer from " + endpoint + " cannot be read (" + reason + "); check the address",
-                            e)
+                            "the answer from " + endpoint + " cannot be read (" + reason + "); check the address", e)
                     .inDoubt(true);
         }
     }

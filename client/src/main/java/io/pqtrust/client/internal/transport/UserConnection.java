@@ -32,7 +32,7 @@ public final class UserConnection {
     private final Connection kex;
     private final UnlockedWallet user;
     private final CertificateRef self;
-private final Settings settings;
+    private final Settings settings;
     private volatile @Nullable LoginToken held;
     private volatile String consortium = "";
     private volatile long serviceSeconds;
@@ -41,7 +41,7 @@ private final Settings settings;
     public UserConnection(Connection kex, UnlockedWallet user, Settings settings) {
         this.kex = kex;
         this.user = user;
-this.self = user.wallet().identity().ref();
+        this.self = user.wallet().identity().ref();
         this.settings = settings;
     }
 
@@ -81,7 +81,8 @@ this.self = user.wallet().identity().ref();
                 LoginServiceGrpc.getCreateLoginMethod(),
                 CreateLoginRequest.newBuilder()
                         .setSerial(identity.serial().toString())
-                        .setIssuerKeyHash(self.issuerKeyHash()).setWaitMillis(waitMillis)
+                        .setIssuerKeyHash(self.issuerKeyHash())
+                        .setWaitMillis(waitMillis)
                         .setAudience(audience)
                         .setService(service)
                         .build());
@@ -144,17 +145,19 @@ this.self = user.wallet().identity().ref();
         return kex.stream(method, request, login(settings.login().audience()).value());
     }
 
-/** What the service says of this user, unverified, once it knows both of the wallet's certificates or the wait is over. */
-public User awaitSelf(int waitMillis) {
-if (held == null) {
-authenticate(settings.login().audience(), waitMillis);
-}
-return call(UserServiceGrpc.getGetUserMethod(), GetUserRequest.newBuilder()
-.setSerial(self.serial().toString())
-.setIssuerKeyHash(self.issuerKeyHash())
-.setWaitMillis(waitMillis)
-.setWaitForKem(user.wallet().kem().serial().toString())
-.setBrief(true)
-.build());
-}
+    /** What the service says of this user, unverified, once it knows both of the wallet's certificates or the wait is over. */
+    public User awaitSelf(int waitMillis) {
+        if (held == null) {
+            authenticate(settings.login().audience(), waitMillis);
+        }
+        return call(
+                UserServiceGrpc.getGetUserMethod(),
+                GetUserRequest.newBuilder()
+                        .setSerial(self.serial().toString())
+                        .setIssuerKeyHash(self.issuerKeyHash())
+                        .setWaitMillis(waitMillis)
+                        .setWaitForKem(user.wallet().kem().serial().toString())
+                        .setBrief(true)
+                        .build());
+    }
 }

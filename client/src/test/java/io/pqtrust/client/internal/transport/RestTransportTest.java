@@ -1,15 +1,5 @@
 package io.pqtrust.client.internal.transport;
 
-import io.pqtrust.api.kex.v1.ConfirmExchangeResponse;
-import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
-import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
-import io.pqtrust.api.v1.Anchor;
-import io.pqtrust.api.record.v1.Signed;
-import io.pqtrust.client.Protocol;
-import java.util.Optional;
-import java.util.Map;
-import java.util.function.Supplier;
-
 import static io.pqtrust.client.ScriptedTest.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,9 +11,15 @@ import com.sun.net.httpserver.HttpServer;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateStatus;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
+import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
+import io.pqtrust.api.kex.v1.ConfirmExchangeResponse;
+import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
 import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.PqTrustBuilder;
+import io.pqtrust.client.Protocol;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.Service;
 import io.pqtrust.client.ca.Certificates;
@@ -35,12 +31,15 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -134,31 +133,42 @@ class RestTransportTest {
     }
 
     @Test
-void kex_service_is_called_in_binary_and_an_answer_that_is_not_is_refused() {
-ConfirmExchangeResponse anchored = ConfirmExchangeResponse.newBuilder().setAnchor(Anchor.newBuilder().setReason("why")).build();
-for (byte[] body : List.of(anchored.toByteArray(), "<html>".getBytes(UTF_8))) {
-answers.add(exchange -> {
-exchange.getResponseHeaders().add("Content-Type", RestRequest.PROTOBUF);
-exchange.sendResponseHeaders(202, body.length);
-exchange.getResponseBody().write(body);
-exchange.close();
-});
-}
-var request = ConfirmExchangeRequest.newBuilder().setConfirmation(Signed.newBuilder().setVersion(1));
-Endpoint kex = Endpoint.parse(Service.KEX, Protocol.REST, "http://127.0.0.1:" + server.getAddress().getPort());
-var transport = new RestTransport(Optional.empty());
-Supplier<ConfirmExchangeResponse> confirm = () -> transport.call(kex, ExchangeServiceGrpc.getConfirmExchangeMethod(), request.clone().setId("0a").build(), Map.of(), Duration.ofMinutes(1));
+    void kex_service_is_called_in_binary_and_an_answer_that_is_not_is_refused() {
+        ConfirmExchangeResponse anchored = ConfirmExchangeResponse.newBuilder()
+                .setAnchor(Anchor.newBuilder().setReason("why"))
+                .build();
+        for (byte[] body : List.of(anchored.toByteArray(), "<html>".getBytes(UTF_8))) {
+            answers.add(exchange -> {
+                exchange.getResponseHeaders().add("Content-Type", RestRequest.PROTOBUF);
+                exchange.sendResponseHeaders(202, body.length);
+                exchange.getResponseBody().write(body);
+                exchange.close();
+            });
+        }
+        var request = ConfirmExchangeRequest.newBuilder()
+                .setConfirmation(Signed.newBuilder().setVersion(1));
+        Endpoint kex = Endpoint.parse(
+                Service.KEX,
+                Protocol.REST,
+                "http://127.0.0.1:" + server.getAddress().getPort());
+        var transport = new RestTransport(Optional.empty());
+        Supplier<ConfirmExchangeResponse> confirm = () -> transport.call(
+                kex,
+                ExchangeServiceGrpc.getConfirmExchangeMethod(),
+                request.clone().setId("0a").build(),
+                Map.of(),
+                Duration.ofMinutes(1));
 
-assertThat(confirm.get()).isEqualTo(anchored);
-assertFails(confirm::get, "unreachable", "cannot be read");
+        assertThat(confirm.get()).isEqualTo(anchored);
+        assertFails(confirm::get, "unreachable", "cannot be read");
 
-assertThat(seen.get(0).line).isEqualTo("POST /v1/exchanges/0a/confirmation");
-assertThat(seen.get(0).body).isEqualTo(request.build().toByteString().toStringUtf8());
-assertThat(seen.get(0).headers.getFirst("Content-Type")).isEqualTo(RestRequest.PROTOBUF);
-}
+        assertThat(seen.get(0).line).isEqualTo("POST /v1/exchanges/0a/confirmation");
+        assertThat(seen.get(0).body.getBytes(UTF_8)).isEqualTo(request.build().toByteArray());
+        assertThat(seen.get(0).headers.getFirst("Content-Type")).isEqualTo(RestRequest.PROTOBUF);
+    }
 
-@Test
-void a_path_variable_stays_one_segment_and_a_public_call_carries_no_token() {
+    @Test
+    void a_path_variable_stays_one_segment_and_a_public_call_carries_no_token() {
         var root = new TestConsortium().root().certificate();
         answer(200, root.pem());
 

@@ -30,10 +30,10 @@ public final class NativeEngine implements Engine {
 
     /** Throws {@link IllegalStateException}, with the reason, if the library cannot be loaded. */
     public NativeEngine() {
-// Java would load the library all the same, but print a warning in an application that never asked for it.
-if (!NativeEngine.class.getModule().isNativeAccessEnabled()) {
-throw new IllegalStateException("Java was started without --enable-native-access=ALL-UNNAMED");
-}
+        // Java would load the library all the same, but print a warning in an application that never asked for it.
+        if (!NativeEngine.class.getModule().isNativeAccessEnabled()) {
+            throw new IllegalStateException("Java was started without --enable-native-access=ALL-UNNAMED");
+        }
         library = new Library(LibraryFile.load(LibraryFile.bundled(), Path.of(System.getProperty("java.io.tmpdir"))));
     }
 
@@ -179,7 +179,7 @@ throw new IllegalStateException("Java was started without --enable-native-access
         @Override
         public Secret decapsulate(byte[] ciphertext) {
             if (ciphertext.length != algorithm.outputBytes()) {
-                throw new MalformedKeyException("the ciphertext is damaged, or was made for another key", null);
+                throw new MalformedKeyException("the ciphertext is damaged, or was made for another key");
             }
             return library.decapsulate(key, ciphertext);
         }
