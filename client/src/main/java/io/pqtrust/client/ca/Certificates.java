@@ -139,7 +139,7 @@ public final class Certificates {
     }
 
     /** Only the SDK calls this. */
-public static GetCertificateStatusResponse status(Connection ca, Serial serial, int waitMillis) {
+    public static GetCertificateStatusResponse status(Connection ca, Serial serial, int waitMillis) {
         return ca.callAsAnyone(
                 CertificateServiceGrpc.getGetCertificateStatusMethod(),
                 GetCertificateStatusRequest.newBuilder()

@@ -1,7 +1,5 @@
 package io.pqtrust.client.confidential;
 
-import io.pqtrust.client.ca.Certificates;
-
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.CreateErasureOrderRequest;
 import io.pqtrust.api.ca.v1.ErasureOrderServiceGrpc;
@@ -11,6 +9,7 @@ import io.pqtrust.api.confidential.v1.VaultListing;
 import io.pqtrust.api.confidential.v1.VaultRecord;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.client.RefusedException;
+import io.pqtrust.client.ca.Certificates;
 import io.pqtrust.client.internal.AnchorWaiter;
 import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.confidential.ContractConnection;
@@ -95,7 +94,7 @@ public final class LeaversVault {
                                 adapter.callAsOperator(VaultErasureServiceGrpc.getEraseVaultMethod(), request));
                     } catch (RefusedException e) {
                         if (e.is(ProblemCode.STALE_STATUS)) {
-Certificates.status(ca, leaver, wait);
+                            Certificates.status(ca, leaver, wait);
                             return Optional.empty();
                         }
                         throw e;

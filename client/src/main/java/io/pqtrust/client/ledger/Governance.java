@@ -2,12 +2,13 @@ package io.pqtrust.client.ledger;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ca.v1.AlgorithmServiceGrpc;
+import io.pqtrust.api.ca.v1.ListAlgorithmsRequest;
 import io.pqtrust.api.ledger.v1.GetTrustListRequest;
 import io.pqtrust.api.ledger.v1.LedgerTrustList;
 import io.pqtrust.api.ledger.v1.SubmitTrustListRequest;
 import io.pqtrust.api.ledger.v1.TrustServiceGrpc;
 import io.pqtrust.client.RefusedException;
-import io.pqtrust.client.ca.Issuers;
 import io.pqtrust.client.internal.AnchorWaiter;
 import io.pqtrust.client.internal.TrustListStore;
 import io.pqtrust.client.internal.transport.Connection;
@@ -91,16 +92,27 @@ public final class Governance {
         // Submitting again changes nothing, and is refused as soon as another list has taken the sequence.
         Consortium submitted =
                 anchoring.until(sequence, "trust list " + sequence + " was not anchored on every channel", wait -> {
-                    LedgerTrustList answer =
-                            adapter.callAsOperator(TrustServiceGrpc.getSubmitTrustListMethod(), request);
+                    LedgerTrustList answer = adapter.callAsOperator(
+                            TrustServiceGrpc.getSubmitTrustListMethod(),
+                            request.toBuilder().setWaitMillis(wait).build());
                     boolean anchored = answer.getSequence() >= sequence && answer.getPendingChannelsCount() == 0;
-                    boolean applied = anchored
-                            && (!ca.isConfigured()
-                                    || new Issuers(ca).algorithms("").getTrustList() >= sequence);
-                    return applied ? Optional.of(draft.content()) : Optional.empty();
+                    return anchored && (!ca.isConfigured() || caApplies(sequence, wait))
+                            ? Optional.of(draft.content())
+                            : Optional.empty();
                 });
         List<Consortium> history = TrustListFile.read(request.getPem().toByteArray());
         remember(history.get(0), history);
         return submitted;
+    }
+
+    private boolean caApplies(long sequence, int waitMillis) {
+        return ca.callAsAnyone(
+                                AlgorithmServiceGrpc.getListAlgorithmsMethod(),
+                                ListAlgorithmsRequest.newBuilder()
+                                        .setWaitMillis(waitMillis)
+                                        .setWaitForTrustList(sequence)
+                                        .build())
+                        .getTrustList()
+                >= sequence;
     }
 }

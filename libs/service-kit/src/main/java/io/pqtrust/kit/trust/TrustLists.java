@@ -8,13 +8,17 @@ import io.pqtrust.kit.StartupException;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
+import io.pqtrust.kit.database.Wakeups;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.trust.Consortium;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -29,13 +33,18 @@ import org.springframework.stereotype.Component;
 public final class TrustLists implements HealthIndicator {
     private static final Logger LOG = LoggerFactory.getLogger(TrustLists.class);
 
+    private static final String WAKE_KEY = "trust list";
+    private static final long LONGEST_WAIT_MILLIS = 10_000;
+
     private final PinnedTrustList pinned;
+    private final Wakeups wakeups;
     private final JdbcClient jdbc;
     private final Map<Long, Consortium> parsed = new ConcurrentHashMap<>();
 
     private final RevisionCache<String, Long> newest;
 
-    TrustLists(PinnedTrustList pinned, JdbcClient jdbc, Revisions revisions) {
+    TrustLists(PinnedTrustList pinned, JdbcClient jdbc, Revisions revisions, Wakeups wakeups) {
+        this.wakeups = wakeups;
         newest = revisions.cache(Revisions.RULES);
         this.pinned = pinned;
         this.jdbc = jdbc;
@@ -84,6 +93,15 @@ public final class TrustLists implements HealthIndicator {
         } else {
             throw new IllegalStateException("the ledger was founded with another trust list than " + pinned.file());
         }
+        wakeups.wake(List.of(WAKE_KEY));
+    }
+
+    /** What {@code look} gives once it is done, or at the limit. It looks again whenever a channel brings a list. */
+    public <T> T await(int millis, CallContext call, Supplier<T> look, Predicate<T> done) {
+        Duration limit = Duration.ofMillis(Math.min(Integer.toUnsignedLong(millis), LONGEST_WAIT_MILLIS));
+        return wakeups.await(
+                        WAKE_KEY, limit, call, () -> Optional.of(look.get()).filter(done))
+                .orElseGet(look);
     }
 
     /** Whether this is the list that follows the newest one taken from the ledger. */

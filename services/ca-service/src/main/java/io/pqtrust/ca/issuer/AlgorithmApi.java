@@ -12,6 +12,7 @@ import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
+import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.AlgorithmEntries;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.trust.Consortium;
@@ -23,8 +24,10 @@ final class AlgorithmApi implements Api {
     private final Issuers issuers;
     private final IssuerPolicies policies;
     private final Profiles profiles;
+    private final TrustLists trustLists;
 
-    AlgorithmApi(Issuers issuers, IssuerPolicies policies, Profiles profiles) {
+    AlgorithmApi(Issuers issuers, IssuerPolicies policies, Profiles profiles, TrustLists trustLists) {
+        this.trustLists = trustLists;
         this.profiles = profiles;
         this.issuers = issuers;
         this.policies = policies;
@@ -38,7 +41,14 @@ final class AlgorithmApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(AlgorithmServiceGrpc.getListAlgorithmsMethod(), this::list),
+                Rpc.of(AlgorithmServiceGrpc.getListAlgorithmsMethod(), this::list)
+                        .then((request, listed, call) -> listed.getTrustList() >= request.getWaitForTrustList()
+                                ? listed
+                                : trustLists.await(
+                                        request.getWaitMillis(),
+                                        call,
+                                        () -> list(request, call),
+                                        later -> later.getTrustList() >= request.getWaitForTrustList())),
                 Rpc.of(AlgorithmServiceGrpc.getGetAlgorithmMethod(), this::get));
     }
 

@@ -43,7 +43,8 @@ final class TrustApi implements Api {
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
                 Rpc.of(TrustServiceGrpc.getGetTrustListMethod(), (request, call) -> describe(onLedger(call))),
-                Rpc.of(TrustServiceGrpc.getSubmitTrustListMethod(), this::submit));
+                Rpc.of(TrustServiceGrpc.getSubmitTrustListMethod(), this::submit)
+                        .then(this::await));
     }
 
     private LedgerTrustList submit(SubmitTrustListRequest request, CallContext call) {
@@ -63,6 +64,23 @@ final class TrustApi implements Api {
                                 + "; make the change again, from its newest list");
             }
         }
+        return progress(offered, call);
+    }
+
+    private LedgerTrustList await(SubmitTrustListRequest request, LedgerTrustList submitted, CallContext call) {
+        if (request.getWaitMillis() == 0 || submitted.getPendingChannelsCount() == 0) {
+            return submitted;
+        }
+        List<Consortium> offered = TrustListFile.read(request.getPem().toByteArray());
+        return trustLists.await(
+                request.getWaitMillis(),
+                call,
+                () -> progress(offered, call),
+                now -> now.getPendingChannelsCount() == 0);
+    }
+
+    private LedgerTrustList progress(List<Consortium> offered, CallContext call) {
+        List<Consortium> anchored = onLedger(call);
         return describe(anchored).toBuilder()
                 .addAllPendingChannels(ledgers.all().stream()
                         .map(Ledger::channel)
