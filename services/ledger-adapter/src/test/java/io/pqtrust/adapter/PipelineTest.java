@@ -133,6 +133,16 @@ class PipelineTest {
     }
 
     @Test
+    void a_connection_keeps_its_plans_and_still_commits_synchronously() {
+        assertThat(service.jdbc()
+                        .sql(
+                                "SELECT current_setting(name) FROM unnest('{plan_cache_mode,synchronous_commit,tcp_keepalives_count}'::text[]) name")
+                        .query(String.class)
+                        .list())
+                .containsExactly("force_generic_plan", "on", "3");
+    }
+
+    @Test
     void the_pinned_trust_list_is_the_first_record_and_positions_have_no_gaps() {
         assertThat(answers(CONSORTIUM.trustList().toRecord(), 1)
                         .getFirst()

@@ -11,7 +11,6 @@ import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.kit.Worker;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
-import io.pqtrust.kit.trust.TrustLists;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,18 +28,18 @@ public final class BlockReader extends Worker {
     private final String channel;
     private final BlockFollower blocks;
     private final LedgerIndex index;
-    private final TrustLists trustLists;
+    private final LedgerTrust trust;
     private final Topics topics;
     private final TransactionTemplate transactions;
     private long next = -1;
 
     private BlockReader(
-            Ledger ledger, LedgerIndex index, TrustLists trustLists, Topics topics, TransactionTemplate transactions) {
+            Ledger ledger, LedgerIndex index, LedgerTrust trust, Topics topics, TransactionTemplate transactions) {
         super(ledger.channel() + "-reader", Duration.ZERO);
         this.channel = ledger.channel();
         this.blocks = new BlockFollower(ledger);
         this.index = index;
-        this.trustLists = trustLists;
+        this.trust = trust;
         this.topics = topics;
         this.transactions = transactions;
     }
@@ -51,10 +50,10 @@ public final class BlockReader extends Worker {
         Readers(
                 Ledgers ledgers,
                 LedgerIndex index,
-                TrustLists trustLists,
+                LedgerTrust trust,
                 Topics topics,
                 TransactionTemplate transactions) {
-            super(ledgers, ledger -> new BlockReader(ledger, index, trustLists, topics, transactions));
+            super(ledgers, ledger -> new BlockReader(ledger, index, trust, topics, transactions));
         }
     }
 
@@ -98,19 +97,10 @@ public final class BlockReader extends Worker {
             }
         }
         if (nextBlock > from.nextBlock()) {
-            events.forEach(this::followTrust);
+            trust.follow(events);
             topics.publish(Topic.COMMITTED, channel, events);
             index.advance(channel, from, nextBlock, events);
         }
         return nextBlock;
-    }
-
-    private void followTrust(CommittedEvent event) {
-        if (event.getPlacement().getPosition() == 1) {
-            trustLists.requireFounding(channel, event.getRecord());
-        }
-        if (event.getRecord().hasTrustList()) {
-            trustLists.follow(event.getRecord().getTrustList());
-        }
     }
 }

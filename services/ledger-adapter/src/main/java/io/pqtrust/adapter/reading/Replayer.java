@@ -10,16 +10,12 @@ import io.pqtrust.adapter.reading.LedgerIndex.Checkpoint;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.event.v1.CommittedEvent;
-import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.chaincode.PqCa;
 import io.pqtrust.kit.Worker;
-import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
-import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.record.Records;
-import io.pqtrust.pki.trust.Consortium;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +36,7 @@ final class Replayer extends Worker {
     private final RefusedReplays refused;
     private final BlockFollower blocks;
     private final LedgerIndex index;
-    private final TrustLists trustLists;
+    private final LedgerTrust trust;
     private final Topics topics;
     private final ReplayStore replays;
     private final TransactionTemplate transactions;
@@ -49,17 +45,17 @@ final class Replayer extends Worker {
             Ledger ledger,
             LedgerIndex index,
             RefusedReplays refused,
-            TrustLists trustLists,
+            LedgerTrust trust,
             Topics topics,
             ReplayStore replays,
             TransactionTemplate transactions) {
-        super(ledger.channel() + "-replayer", Duration.ofSeconds(2));
+        super(ledger.channel() + "-replayer", Duration.ofSeconds(5));
         this.ledger = ledger;
         this.refused = refused;
         this.channel = ledger.channel();
         this.blocks = new BlockFollower(ledger);
         this.index = index;
-        this.trustLists = trustLists;
+        this.trust = trust;
         this.topics = topics;
         this.replays = replays;
         this.transactions = transactions;
@@ -71,11 +67,11 @@ final class Replayer extends Worker {
                 Ledgers ledgers,
                 LedgerIndex index,
                 RefusedReplays refused,
-                TrustLists trustLists,
+                LedgerTrust trust,
                 Topics topics,
                 ReplayStore replays,
                 TransactionTemplate transactions) {
-            super(ledgers, ledger -> new Replayer(ledger, index, refused, trustLists, topics, replays, transactions));
+            super(ledgers, ledger -> new Replayer(ledger, index, refused, trust, topics, replays, transactions));
         }
     }
 
@@ -130,15 +126,12 @@ final class Replayer extends Worker {
      * needs from a replay.
      */
     private void followTrustListsInState() {
-        long known = trustLists
-                .onLedger(CallContext.internal())
-                .map(Consortium::sequence)
-                .orElse(0L);
+        long known = trust.newest();
         try {
             for (long sequence = known + 1; ; sequence++) {
                 ByteString list = ledger.evaluate(
                         PqCa.NAME, PqCa.QUERY_TRUST_LIST, List.of(ByteString.copyFromUtf8(Long.toString(sequence))));
-                trustLists.follow(Records.parse(SignedTrustList.parser(), list, "trust list"));
+                trust.follow(Records.parse(SignedTrustList.parser(), list, "trust list"));
             }
         } catch (ProblemException e) {
             if (e.code() != ProblemCode.MISSING_DEPENDENCY) {
@@ -150,10 +143,7 @@ final class Replayer extends Worker {
     private void publish(Block block, long before) {
         List<CommittedEvent> events = index.announcements(channel, block, before);
         // An earlier release of this adapter may have skipped a list that it could not read.
-        events.stream()
-                .map(CommittedEvent::getRecord)
-                .filter(LedgerRecord::hasTrustList)
-                .forEach(record -> trustLists.follow(record.getTrustList()));
+        trust.follow(events);
         topics.publish(Topic.COMMITTED, channel, events);
         // The lock waits for a block that the reader is publishing, whose events may have reached Kafka before these.
         if (block.number() + 1 >= index.lockCheckpoint(channel).nextBlock()) {

@@ -12,7 +12,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param records the most records in one transaction, up to 2,000
  * @param bytes the most bytes in one transaction, up to 20,000,000. A larger record goes alone. A block holds each
  *     value twice, so the default keeps a transaction within gRPC's default limit of 4 MB
- * @param delay how long a batch that is not full waits for more while another is in flight, up to 1 s
+ * @param delay the longest that fewer than 16 ordinary records wait for more, up to 1 s. They wait only while another
+ *     transaction is in flight
  * @param inFlight the most transactions under way at once for each contract on each channel, up to 64. Urgent records
  *     have as many again
  */
@@ -20,7 +21,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 public record BatchSettings(
         @DefaultValue("200") int records,
         @DefaultValue("1500000") int bytes,
-        @DefaultValue("10ms") Duration delay,
+        @DefaultValue("200ms") Duration delay,
         @DefaultValue("4") int inFlight) {
 
     public BatchSettings {

@@ -19,9 +19,7 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.TransactionDefinition;
-import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.transaction.support.TransactionOperations;
 
 /**
  * Consumes the {@code records} topic. Before the offset moves, each record has its verdict or is stored as pending. The
@@ -45,22 +43,15 @@ final class RecordConsumer extends Subscription<RecordEvent> {
 
     RecordConsumer(
             Topics topics,
-            PlatformTransactionManager transactions,
             Ledgers ledgers,
             LedgerSettings settings,
             SubmissionWorkers workers,
             BarrierResponder.Responders responders) {
-        super(topics, Topic.RECORDS, RecordEvent.parser(), none(transactions));
+        super(topics, Topic.RECORDS, RecordEvent.parser(), TransactionOperations.withoutTransaction());
         this.ledgers = ledgers;
         this.workers = workers;
         this.responders = responders;
         local = settings.kind() == LedgerSettings.Kind.LOCAL;
-    }
-
-    private static TransactionTemplate none(PlatformTransactionManager transactions) {
-        var none = new TransactionTemplate(transactions);
-        none.setPropagationBehavior(TransactionDefinition.PROPAGATION_NEVER);
-        return none;
     }
 
     @Override

@@ -1,6 +1,8 @@
 package io.pqtrust.adapter.submission;
 
+import io.pqtrust.kit.database.Wakeups;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -11,15 +13,19 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * taken before the database's clock was set back, and counts as expired.
  */
 final class SubmissionLease {
-    private static final Duration RENEWAL = Duration.ofSeconds(1);
+    static final Duration RENEWAL = Duration.ofSeconds(1);
 
     private final JdbcClient jdbc;
+    private final Wakeups wakeups;
+    private final String wakeKey;
     private final Map<String, Object> key;
     private boolean held;
     private long renewAt;
 
-    SubmissionLease(JdbcClient jdbc, String channel, String contract) {
+    SubmissionLease(JdbcClient jdbc, Wakeups wakeups, String channel, String contract) {
         this.jdbc = jdbc;
+        this.wakeups = wakeups;
+        this.wakeKey = "pending " + channel + " " + contract;
         this.key = Map.of("channel", channel, "contract", contract, "holder", UUID.randomUUID());
     }
 
@@ -38,6 +44,15 @@ final class SubmissionLease {
             renewAt = System.nanoTime() + RENEWAL.toNanos();
         }
         return held;
+    }
+
+    /** Tells every replica of stored records that this one cannot submit. */
+    void callOthers() {
+        wakeups.wake(List.of(wakeKey));
+    }
+
+    void whenCalled(Runnable action) {
+        wakeups.subscribe(wakeKey, action);
     }
 
     synchronized boolean isHeld() {

@@ -12,8 +12,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,8 +26,11 @@ import org.slf4j.LoggerFactory;
 final class SubmissionWorker extends Worker {
     private static final Logger LOG = LoggerFactory.getLogger(SubmissionWorker.class);
 
-    /** How often an idle worker looks for records that another replica has stored and cannot submit. */
-    private static final Duration SWEEP = Duration.ofSeconds(1);
+    /** How often an idle worker looks for records that a dead replica has left. A lease lasts as long. */
+    private static final Duration SWEEP = Duration.ofSeconds(4);
+
+    /** A Fabric transaction takes about 5 KB of a block whatever it holds, which is little beside this many records. */
+    private static final int WORTH_A_TRANSACTION = 16;
 
     private final Ledger ledger;
     private final String contract;
@@ -39,15 +43,16 @@ final class SubmissionWorker extends Worker {
     private final Backoff backoff = new Backoff();
     private final AdaptiveBatchSize batchSize = new AdaptiveBatchSize();
 
-    /** Counts this replica's changes to the stored records. */
+    /** Counts the changes to the stored records that this replica has made or heard of. */
     private final AtomicLong changes = new AtomicLong();
 
     /** That count when the worker last found no stored record due. While they are equal, there is no backlog. */
     private volatile long drainedAt = -1;
 
     private volatile long lastStored = System.nanoTime() - SWEEP.toNanos();
+    private long othersCalledFor = lastStored;
     private long nextLook = System.nanoTime();
-    private boolean lingered;
+    private long lastStarted = System.nanoTime();
 
     SubmissionWorker(
             Ledger ledger,
@@ -65,6 +70,7 @@ final class SubmissionWorker extends Worker {
         this.submitter = submitter;
         this.verdicts = verdicts;
         this.lease = lease;
+        lease.whenCalled(this::changed);
     }
 
     /** Why transactions keep failing, if they do. */
@@ -75,9 +81,10 @@ final class SubmissionWorker extends Worker {
     /** Queues records, in the caller's transaction if it has one. */
     void store(List<PendingRecord> records, boolean urgent) {
         pending.add(ledger.channel(), contract, records, urgent);
-        lastStored = System.nanoTime();
-        GroupCommit.afterCommit(CallContext.internal(), changes::incrementAndGet);
-        wake();
+        GroupCommit.afterCommit(CallContext.internal(), () -> {
+            lastStored = System.nanoTime();
+            changed();
+        });
     }
 
     /**
@@ -105,17 +112,20 @@ final class SubmissionWorker extends Worker {
         long seen = changes.get();
         // Taken before the queries, so that a batch that commits in between only delays the records that depend on it.
         InFlightBatches.Snapshot running = inFlight.snapshot();
-        Duration wait = pending.untilDue(ledger.channel(), contract, running.recordIds())
-                .orElse(SWEEP);
-        if (wait.isPositive()) {
+        Optional<Duration> wait = pending.untilDue(ledger.channel(), contract, running.recordIds());
+        if (wait.map(Duration::isPositive).orElse(true)) {
             drainedAt = seen;
-            nextLook = System.nanoTime() + Math.min(wait.toNanos(), SWEEP.toNanos());
-            rest(running);
+            rest(running, wait);
             return false;
         }
         drainedAt = -1;
         if (!lease.acquire()) {
             backoff.reset();
+            long stored = lastStored;
+            if (othersCalledFor != stored) {
+                othersCalledFor = stored;
+                lease.callOthers();
+            }
             return false;
         }
         if (backoff.isFailing() && !running.isEmpty()) {
@@ -132,43 +142,58 @@ final class SubmissionWorker extends Worker {
         lease.release();
     }
 
+    private void changed() {
+        changes.incrementAndGet();
+        wake();
+    }
+
     private boolean isDrained() {
         return drainedAt == changes.get();
     }
 
     /** The lease stays while batches are in flight or records keep coming here. Otherwise it goes to where they arrive. */
-    private void rest(InFlightBatches.Snapshot running) {
+    private void rest(InFlightBatches.Snapshot running, Optional<Duration> untilDue) {
         if (running.isEmpty()) {
             backoff.reset();
         }
-        if (running.isEmpty() && System.nanoTime() - lastStored >= SWEEP.toNanos()) {
-            lease.release();
-        } else if (running.batches().stream().anyMatch(InFlightBatch::isStored) || lease.isHeld()) {
+        if (running.batches().stream().anyMatch(InFlightBatch::isStored)) {
             lease.acquire();
+        } else if (System.nanoTime() - lastStored >= SubmissionLease.RENEWAL.toNanos()) {
+            lease.release();
         }
+        Duration longest = lease.isHeld() || untilDue.isPresent() ? SubmissionLease.RENEWAL : SWEEP;
+        nextLook = System.nanoTime() + Math.min(untilDue.orElse(longest).toNanos(), longest.toNanos());
     }
 
-    /**
-     * Starts a batch of stored records, and returns false if none can start. While another of its priority is in flight,
-     * a batch that is not full lingers once for more records.
-     */
+    /** Starts a batch of stored records, and returns false if none can start. */
     private boolean dispatch(boolean urgent, InFlightBatches.Snapshot running) {
         if (running.count(urgent) >= settings.inFlight()) {
             return false;
         }
         List<PendingRecord> due = pending.due(ledger.channel(), contract, urgent, running.recordIds());
         List<PendingRecord> batch = nextBatch(due, running);
-        if (batch.isEmpty()) {
+        if (batch.isEmpty() || (!urgent && running.count(false) > 0 && holdsBack(batch))) {
             return false;
         }
-        boolean full = batch.size() == settings.records() || batch.size() < due.size();
-        lingered = !full && !lingered && running.count(urgent) > 0;
-        if (lingered) {
-            LockSupport.parkNanos(settings.delay().toNanos());
-        } else {
-            start(new InFlightBatch(batch, urgent, true));
+        if (!urgent) {
+            lastStarted = System.nanoTime();
         }
+        start(new InFlightBatch(batch, urgent, true));
         return true;
+    }
+
+    /** As in Nagle's algorithm, a small batch waits for the one in flight, but no longer than the delay. */
+    private boolean holdsBack(List<PendingRecord> batch) {
+        long left = lastStarted + settings.delay().toNanos() - System.nanoTime();
+        boolean small = batch.size() < Math.min(WORTH_A_TRANSACTION, settings.records())
+                && batch.stream()
+                                .mapToLong(one -> one.record().getSerializedSize())
+                                .sum()
+                        < settings.bytes() / 2;
+        if (small && left > 0) {
+            CompletableFuture.delayedExecutor(left, TimeUnit.NANOSECONDS).execute(this::wake);
+        }
+        return small && left > 0;
     }
 
     private List<PendingRecord> nextBatch(List<PendingRecord> waiting, InFlightBatches.Snapshot running) {
@@ -229,6 +254,7 @@ final class SubmissionWorker extends Worker {
         // Another replica may be able to reach its peers.
         if (failure instanceof LedgerException) {
             lease.release();
+            lease.callOthers();
         }
     }
 

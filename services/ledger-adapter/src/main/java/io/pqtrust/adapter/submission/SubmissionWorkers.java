@@ -7,6 +7,7 @@ import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.chaincode.Contract;
+import io.pqtrust.kit.database.Wakeups;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,8 @@ public final class SubmissionWorkers implements SmartLifecycle {
             PendingRecords pending,
             BatchSubmitter submitter,
             VerdictHandler verdictHandler,
-            JdbcClient jdbc) {
+            JdbcClient jdbc,
+            Wakeups wakeups) {
         for (Contract contract : Contract.anchoring()) {
             byContract.put(
                     contract.name(),
@@ -39,7 +41,7 @@ public final class SubmissionWorkers implements SmartLifecycle {
                                     pending,
                                     submitter,
                                     verdictHandler,
-                                    new SubmissionLease(jdbc, ledger.channel(), contract.name()))) {});
+                                    new SubmissionLease(jdbc, wakeups, ledger.channel(), contract.name()))) {});
         }
     }
 

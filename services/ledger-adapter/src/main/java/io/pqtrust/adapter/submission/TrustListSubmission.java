@@ -3,13 +3,16 @@ package io.pqtrust.adapter.submission;
 import io.pqtrust.adapter.ledger.LedgerSettings;
 import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.adapter.reading.LedgerIndex;
+import io.pqtrust.adapter.reading.LedgerTrust;
 import io.pqtrust.kit.Worker;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.Wakeups;
 import io.pqtrust.kit.trust.PinnedTrustList;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.trust.Consortium;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.springframework.stereotype.Component;
 
 /**
@@ -26,13 +29,19 @@ final class TrustListSubmission extends Worker {
     private final LedgerSettings settings;
     private long submitted;
 
+    /** Whether the ledger may have a list that has not been looked at. */
+    private final AtomicBoolean changed = new AtomicBoolean(true);
+
+    private List<Consortium> anchored = List.of();
+
     TrustListSubmission(
             PinnedTrustList pinned,
             TrustLists trustLists,
             Ledgers ledgers,
             LedgerIndex index,
             SubmissionWorkers workers,
-            LedgerSettings settings) {
+            LedgerSettings settings,
+            Wakeups wakeups) {
         super("trust-list-submission", Duration.ofMillis(250));
         this.pinned = pinned;
         this.trustLists = trustLists;
@@ -40,14 +49,20 @@ final class TrustListSubmission extends Worker {
         this.index = index;
         this.workers = workers;
         this.settings = settings;
+        wakeups.subscribe(LedgerTrust.WAKE_KEY, () -> {
+            changed.set(true);
+            wake();
+        });
     }
 
     @Override
     protected boolean step() {
-        List<Consortium> anchored = trustLists
-                .onLedger(CallContext.internal())
-                .map(trustLists::history)
-                .orElse(List.of());
+        if (changed.getAndSet(false) || failure().isPresent()) {
+            anchored = trustLists
+                    .onLedger(CallContext.internal())
+                    .map(trustLists::history)
+                    .orElse(List.of());
+        }
         for (List<Consortium> history : List.of(anchored, pinned.history())) {
             for (Consortium list : history) {
                 if (list.sequence() > submitted) {
