@@ -6,7 +6,7 @@ metadata:
   name: pqtrust.records
   labels: {strimzi.io/cluster: pqtrust}
 spec:
-  partitions: 1
+  partitions: 4
   replicas: 3
   config: {retention.ms: 86400000}
 ---
@@ -16,7 +16,7 @@ metadata:
   name: pqtrust.committed
   labels: {strimzi.io/cluster: pqtrust}
 spec:
-  partitions: 1
+  partitions: 4
   replicas: 3
   config: {retention.ms: 86400000}
 ---

@@ -6,6 +6,8 @@ server:
   forward-headers-strategy: none
   tomcat:
     keep-alive-timeout: 60s
+    # Tomcat would close a connection after 100, and the next one costs a handshake.
+    max-keep-alive-requests: 10000
 
 spring:
   autoconfigure:
@@ -80,13 +82,15 @@ spring:
       acks: all
       value-serializer: org.apache.kafka.common.serialization.ByteArraySerializer
       buffer-memory: 8MB
-      batch-size: 128KB
+      batch-size: 256KB
       properties:
         # A Kafka that has lost its data hands out producer ids again. It would take one producer's batches for repeats of
         # another's, and acknowledge them unwritten. Every consumer bears a repeat, and one request at a time keeps the order.
         enable.idempotence: false
         max.in.flight.requests.per.connection: 1
-        linger.ms: 0
+        # Topics flushes after each list of events, which so goes in one request and never waits for this.
+        linger.ms: 100
+        send.buffer.bytes: -1
         max.block.ms: 10000
         # The broker is told the first, and managed clusters ask for this much. SendTimeout finds a dead connection sooner.
         request.timeout.ms: 30000
@@ -106,6 +110,8 @@ spring:
         # Also how long an unanswered request to join is waited for. Overrunning it only repeats events.
         max.poll.interval.ms: 20000
         metadata.max.age.ms: 10000
+        # The kernel sizes it.
+        receive.buffer.bytes: -1
 
 management:
   endpoints:

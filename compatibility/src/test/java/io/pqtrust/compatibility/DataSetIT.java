@@ -321,18 +321,21 @@ class DataSetIT {
     void events_state_their_version_and_a_later_one_is_passed_over() {
         int port = URI.create(stack.running().setting("PQTRUST_CA_URL")).getPort() + 11;
         Map<String, Object> broker = Map.of("bootstrap.servers", "127.0.0.1:" + port);
-        var topic = new TopicPartition("pqtrust.records", 0);
+        String topic = "pqtrust.records";
         try (var consumer = new KafkaConsumer<>(broker, new ByteArrayDeserializer(), new ByteArrayDeserializer());
                 var producer = new KafkaProducer<>(broker, new ByteArraySerializer(), new ByteArraySerializer())) {
-            consumer.assign(List.of(topic));
-            consumer.seekToBeginning(List.of(topic));
+            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                    .map(each -> new TopicPartition(topic, each.partition()))
+                    .toList();
+            consumer.assign(partitions);
+            consumer.seekToBeginning(partitions);
             ConsumerRecord<byte[], byte[]> first =
                     consumer.poll(Duration.ofMinutes(1)).iterator().next();
             assertThat(first.headers().lastHeader("pqtrust-version").value())
                     .asString(UTF_8)
                     .isEqualTo("1");
 
-            var later = new ProducerRecord<>(topic.topic(), first.key(), first.value());
+            var later = new ProducerRecord<>(topic, first.key(), first.value());
             later.headers().add("pqtrust-version", "2".getBytes(UTF_8));
             assertThat(producer.send(later)).succeedsWithin(Duration.ofMinutes(1));
         }

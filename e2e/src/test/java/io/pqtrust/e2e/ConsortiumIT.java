@@ -31,6 +31,7 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.StreamSupport;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -142,7 +143,12 @@ class ConsortiumIT {
         List<String> inbox = inbox(members.bobAtOrg2());
         try (Admin kafka =
                 Admin.create(Map.of("bootstrap.servers", stack.running().kafkaBootstrapServers()))) {
-            kafka.deleteRecords(Map.of(new TopicPartition("org2.committed", 0), RecordsToDelete.beforeOffset(-1)))
+            String topic = "org2.committed";
+            kafka.deleteRecords(
+                            kafka.describeTopics(List.of(topic)).allTopicNames().get().get(topic).partitions().stream()
+                                    .collect(Collectors.toMap(
+                                            each -> new TopicPartition(topic, each.partition()),
+                                            _ -> RecordsToDelete.beforeOffset(-1))))
                     .all()
                     .get();
         }

@@ -47,7 +47,10 @@ record Kafka(Stack stack) {
     /** How many events a topic has been sent. */
     long count(String topic) {
         try (KafkaConsumer<byte[], byte[]> consumer = consumer()) {
-            return ends(consumer).get(new TopicPartition(topic, 0));
+            return ends(consumer).entrySet().stream()
+                    .filter(end -> end.getKey().topic().equals(topic))
+                    .mapToLong(Map.Entry::getValue)
+                    .sum();
         }
     }
 

@@ -277,11 +277,14 @@ record Faults(FaultStack testbed, Clients clients, Random random) {
         // After a wipe, Kafka would give this producer an id that a service's producer still has from the old cluster.
         Map<String, Object> settings =
                 Map.of("bootstrap.servers", testbed.stack.kafkaBootstrapServers(), "enable.idempotence", false);
-        List<TopicPartition> topics =
-                List.of(new TopicPartition("pqtrust.records", 0), new TopicPartition("pqtrust.committed", 0));
+
         List<ConsumerRecord<byte[], byte[]>> events = new ArrayList<>();
         try (var consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
                 var producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
+            List<TopicPartition> topics = Stream.of("pqtrust.records", "pqtrust.committed")
+                    .flatMap(topic -> consumer.partitionsFor(topic).stream())
+                    .map(each -> new TopicPartition(each.topic(), each.partition()))
+                    .toList();
             consumer.assign(topics);
             Map<TopicPartition, Long> ends = consumer.endOffsets(topics);
             ends.forEach((topic, end) -> consumer.seek(topic, Math.max(0, end - 300)));

@@ -49,6 +49,16 @@ public abstract class Worker implements SmartLifecycle {
         GroupCommit.afterCommit(CallContext.internal(), wakeUps::release);
     }
 
+    /** Wakes the loop at once, for a caller that has committed already. */
+    protected final void wakeNow() {
+        wakeUps.release();
+    }
+
+    /** How long to sleep after a step with nothing to do, unless woken. */
+    protected Duration idle() {
+        return idle;
+    }
+
     @Override
     public final void start() {
         Thread started = Thread.ofPlatform().name(name).daemon().unstarted(this::loop);
@@ -108,7 +118,7 @@ public abstract class Worker implements SmartLifecycle {
                 failure = null;
             }
             if (!more) {
-                wakeUps.tryAcquire(idle.toMillis(), TimeUnit.MILLISECONDS);
+                wakeUps.tryAcquire(idle().toMillis(), TimeUnit.MILLISECONDS);
             }
             return true;
         } catch (RuntimeException e) {

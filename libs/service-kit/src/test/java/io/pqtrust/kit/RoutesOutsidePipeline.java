@@ -18,7 +18,8 @@ import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
 public final class RoutesOutsidePipeline {
     /** The kit's router, the probes and metrics, gRPC's reflection and health, and filters that answer nothing. */
     private static final Set<String> EXPECTED = Set.of(
-            "httpRoutes",
+            "RouteFilter",
+            "unknownRoutes",
             "DispatcherServlet",
             "BasicErrorController",
             "/actuator",

@@ -19,8 +19,11 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -43,11 +46,23 @@ public final class AuditLog {
             INSERT INTO kit.audit_queue (time, actor, role, action, outcome, detail)
             SELECT * FROM unnest(?::timestamptz[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[])""");
 
+    /** The entries' text moves inside the database. */
+    private static final BulkStatement CHAIN = new BulkStatement("""
+            WITH taken AS (
+                DELETE FROM kit.audit_queue queued
+                USING unnest(?::int8[], ?::int8[], ?::int4[], ?::bytea[]) AS link (id, sequence, version, hash)
+                WHERE queued.id = link.id
+                RETURNING sequence, version, time, actor, role, action, outcome, detail, hash
+            )
+            INSERT INTO kit.audit_log (sequence, version, time, actor, role, action, outcome, detail, hash)
+            SELECT * FROM taken ORDER BY sequence""");
+
     private final JdbcClient jdbc;
     private final JdbcTemplate batches;
     private final GroupCommit groupCommit;
     private final TransactionTemplate transactions;
     private final Clock clock;
+    private final AtomicBoolean queued = new AtomicBoolean();
 
     AuditLog(
             JdbcClient jdbc,
@@ -82,6 +97,12 @@ public final class AuditLog {
                 action,
                 outcome,
                 line(detail, MAX_DETAIL));
+        GroupCommit.afterCommit(call, () -> queued.set(true));
+    }
+
+    /** Whether this replica has queued an entry since it was last asked. */
+    boolean takeQueued() {
+        return queued.getAndSet(false);
     }
 
     /** Moves a batch from the queue to the chain, and returns whether more may wait. Replicas take turns. */
@@ -93,34 +114,24 @@ public final class AuditLog {
         }
         return requireNonNull(transactions.execute(transaction -> {
             Sql.lock(jdbc, "audit log");
-            List<AuditEntry> waiting = jdbc.sql("""
-                    WITH taken AS (
-                        DELETE FROM kit.audit_queue WHERE id IN (SELECT id FROM kit.audit_queue ORDER BY id LIMIT ?) RETURNING *
-                    )
-                    SELECT * FROM taken ORDER BY id""")
+            List<Map.Entry<Long, AuditEntry>> waiting = jdbc.sql("SELECT * FROM kit.audit_queue ORDER BY id LIMIT ?")
                     .param(BATCH)
-                    .query((row, index) -> content(row).build())
+                    .query((row, index) ->
+                            Map.entry(row.getLong("id"), content(row).build()))
                     .list();
             AuditChain chain = head();
-            List<Object[]> rows = new ArrayList<>();
-            for (AuditEntry content : waiting) {
-                AuditEntry entry = chain.link(content);
+            List<@Nullable Object[]> links = new ArrayList<>();
+            for (Map.Entry<Long, AuditEntry> next : waiting) {
+                AuditEntry entry = chain.link(next.getValue());
                 chain = AuditChain.at(entry);
-                rows.add(new Object[] {
+                links.add(new Object[] {
+                    next.getKey(),
                     entry.getSequence(),
                     entry.getVersion(),
-                    Sql.time(Timestamps.toInstant(entry.getTime())),
-                    entry.getActor(),
-                    entry.getRole(),
-                    entry.getAction(),
-                    entry.getOutcome(),
-                    entry.getDetail(),
                     HexFormat.of().parseHex(entry.getHash())
                 });
             }
-            batches.batchUpdate("""
-                    INSERT INTO kit.audit_log (sequence, version, time, actor, role, action, outcome, detail, hash)
-                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""", rows);
+            CHAIN.run(batches, links);
             return waiting.size() == BATCH;
         }));
     }

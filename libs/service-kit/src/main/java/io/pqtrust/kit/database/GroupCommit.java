@@ -39,9 +39,8 @@ public final class GroupCommit {
     private static final Duration BACKOFF = Duration.ofMillis(5);
 
     /** A class of SQLSTATE. */
-    private static final String PROGRAM_LIMIT_EXCEEDED = "54";
-
     private final JdbcTemplate jdbc;
+
     private final TransactionTemplate transactions;
 
     private final Coalescer<PendingWrites, Map<PendingWrites, RuntimeException>> commits =
@@ -199,13 +198,12 @@ public final class GroupCommit {
         }
     }
 
-    /** After an outage nobody knows whether the commit took place. Spring takes a row beyond PostgreSQL's limits for one. */
+    /** Whether the server has rolled back. If it lost the connection or is stopping, the commit may have taken place. */
     private static boolean isRefusal(RuntimeException failure) {
-        return failure instanceof ConcurrencyFailureException
-                || (failure instanceof DataAccessException
-                        && DatabaseOutage.of(failure).isEmpty())
-                || (failure.getCause() instanceof SQLException sql
-                        && String.valueOf(sql.getSQLState()).startsWith(PROGRAM_LIMIT_EXCEEDED));
+        return failure instanceof DataAccessException
+                && failure.getCause() instanceof SQLException cause
+                && cause.getSQLState() != null
+                && !cause.getSQLState().matches("(08|57P).*");
     }
 
     /**

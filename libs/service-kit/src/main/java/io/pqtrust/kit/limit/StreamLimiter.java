@@ -10,9 +10,6 @@ import org.springframework.stereotype.Component;
 /** Bounds the open streams and the waiting calls of a replica, and of each caller on it. */
 @Component
 public final class StreamLimiter {
-    /** Besides the streams, which wait too. One caller may have half of them. */
-    private static final int WAITING_CALLS = 2000;
-
     private final FairShareQuota quota;
     private final FairShareQuota waits;
 
@@ -22,9 +19,11 @@ public final class StreamLimiter {
                 + " streams open (PQTRUST_LIMIT_USER_STREAMS), so close one";
         Supplier<OverloadedException> crowded =
                 () -> new OverloadedException("too many calls are waiting on this replica", Duration.ZERO);
+        // A waiting call's connection is never evicted, so a quarter are kept from them. Streams wait too.
+        long waiting = Math.max(settings.streams(), settings.connections() * 3L / 4);
         waits = new FairShareQuota(
-                new FairShareQuota.Bound((long) settings.streams() + WAITING_CALLS, crowded),
-                new FairShareQuota.Bound((long) settings.userStreams() + WAITING_CALLS / 2, crowded));
+                new FairShareQuota.Bound(waiting, crowded),
+                new FairShareQuota.Bound(Math.max(settings.userStreams(), waiting / 2), crowded));
         quota = new FairShareQuota(
                 new FairShareQuota.Bound(settings.streams(), () -> new OverloadedException(all, Duration.ZERO)),
                 new FairShareQuota.Bound(

@@ -1,8 +1,10 @@
 package io.pqtrust.kit.messaging;
 
+import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
+import com.google.protobuf.UnsafeByteOperations;
 import io.pqtrust.kit.Worker;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,7 +33,7 @@ public abstract class Subscription<E extends Message> extends Worker {
     private final TransactionOperations transactions;
     private final ConsumerMeters meters;
     private final IdentityHashMap<E, String> traces = new IdentityHashMap<>();
-    private @Nullable Consumer<String, byte[]> consumer;
+    private @Nullable GroupMember member;
 
     protected Subscription(Topics topics, Topic topic, Parser<E> parser, TransactionOperations transactions) {
         this(topics, topic, "", parser, transactions);
@@ -64,9 +66,10 @@ public abstract class Subscription<E extends Message> extends Worker {
 
     @Override
     protected final boolean step() {
-        if (consumer == null) {
-            consumer = topics.subscribe(topic, suffix);
+        if (member == null) {
+            member = topics.subscribe(topic, suffix);
         }
+        Consumer<String, byte[]> consumer = member.consumer();
         ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
         if (!records.isEmpty()) {
             List<E> events = new ArrayList<>();
@@ -77,8 +80,9 @@ public abstract class Subscription<E extends Message> extends Worker {
             }));
             meters.noteLag(consumer, records.count());
             transactions.executeWithoutResult(transaction -> handleAll(events));
-            consumer.commitSync();
+            member.handled(records);
         }
+        member.commitIfDue();
         meters.noteLag(consumer, 0);
         return true;
     }
@@ -86,11 +90,18 @@ public abstract class Subscription<E extends Message> extends Worker {
     /** The next consumer starts from the committed offset, so it is given the failed events again. */
     @Override
     protected final void release() {
-        Consumer<String, byte[]> closing = consumer;
-        consumer = null;
+        GroupMember closing = member;
+        member = null;
         if (closing != null) {
-            closing.close(CloseOptions.timeout(POLL));
+            closing.consumer().close(CloseOptions.timeout(POLL));
         }
+    }
+
+    /** The event's byte fields share the value's array, so a payload that nobody reads is not even copied. */
+    private E parse(byte[] value) throws InvalidProtocolBufferException {
+        CodedInputStream input = UnsafeByteOperations.unsafeWrap(value).newCodedInput();
+        input.enableAliasing(true);
+        return parser.parseFrom(input);
     }
 
     private Optional<E> parse(ConsumerRecord<String, byte[]> record) {
@@ -101,7 +112,7 @@ public abstract class Subscription<E extends Message> extends Worker {
             return Optional.empty();
         }
         try {
-            return record.value() == null ? Optional.empty() : Optional.of(parser.parseFrom(record.value()));
+            return record.value() == null ? Optional.empty() : Optional.of(parse(record.value()));
         } catch (InvalidProtocolBufferException e) {
             LOG.warn("Skipped offset {} of {}, which is not a pqtrust event", record.offset(), record.topic());
             return Optional.empty();

@@ -1,11 +1,22 @@
 package io.pqtrust.kit.messaging;
 
-/** A topic, before the operator's prefix. */
+/** A topic, before the operator's prefix. Events are keyed by channel, so each channel keeps its order. */
 public enum Topic {
     /** {@code RecordEvent}: what should be on the ledger. */
-    RECORDS,
-    /** {@code CommittedEvent}: what the ledger now holds, keyed by channel so that each keeps its order. */
-    COMMITTED,
+    RECORDS(4),
+    /** {@code CommittedEvent}: what the ledger now holds. */
+    COMMITTED(4),
     /** {@code ReplayEvent}: what a service has missed of {@link #COMMITTED}. */
-    REPLAYS
+    REPLAYS(1);
+
+    private final int partitions;
+
+    Topic(int partitions) {
+        this.partitions = partitions;
+    }
+
+    /** How many a new topic gets. */
+    int partitions() {
+        return partitions;
+    }
 }

@@ -25,12 +25,12 @@ final class TopicCreation {
 
     private TopicCreation() {}
 
-    static void ensure(Admin kafka, List<String> topics) throws InterruptedException {
+    static void ensure(Admin kafka, Map<String, Integer> partitionsByTopic) throws InterruptedException {
         List<String> existing = new ArrayList<>();
         try {
-            for (String topic : topics) {
-                if (!create(kafka, topic)) {
-                    existing.add(topic);
+            for (Map.Entry<String, Integer> topic : partitionsByTopic.entrySet()) {
+                if (!create(kafka, topic.getKey(), topic.getValue())) {
+                    existing.add(topic.getKey());
                 }
             }
         } catch (ExecutionException e) {
@@ -44,16 +44,17 @@ final class TopicCreation {
      *
      * @return false if the topic exists, or is the operator's to create
      */
-    private static boolean create(Admin kafka, String topic) throws ExecutionException, InterruptedException {
+    private static boolean create(Admin kafka, String topic, int partitions)
+            throws ExecutionException, InterruptedException {
         List<NewTopic> choices = new ArrayList<>();
         for (int replicas = REPLICAS; replicas > 0; replicas--) {
             // Writes go on with one broker down.
             String inSync = String.valueOf(Math.max(1, replicas - 1));
-            choices.add(new NewTopic(topic, 1, (short) replicas)
+            choices.add(new NewTopic(topic, partitions, (short) replicas)
                     .configs(Map.of(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, inSync)));
         }
         // Some managed clusters decide on replication themselves, and refuse any request for it.
-        choices.add(new NewTopic(topic, Optional.of(1), Optional.empty()));
+        choices.add(new NewTopic(topic, Optional.of(partitions), Optional.empty()));
         while (true) {
             try {
                 kafka.createTopics(List.of(choices.removeFirst())).all().get();

@@ -8,6 +8,7 @@ import io.pqtrust.kit.telemetry.Traceparent;
 import io.pqtrust.kit.telemetry.Tracing;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -15,9 +16,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ import org.springframework.kafka.KafkaException;
 import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaAdmin;
-import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.stereotype.Component;
 
 /** Reaches Kafka. Nothing here runs at start-up or in a request, so a service works on while Kafka is down. */
@@ -36,7 +37,7 @@ public final class Topics {
     private final String prefix;
     private final String service;
     private final KafkaAdmin admin;
-    private final KafkaTemplate<String, byte[]> producer;
+    private final ProducerFactory<String, byte[]> producers;
     private final ConsumerFactory<String, byte[]> consumers;
     private final MeterRegistry meters;
     private final Tracing tracing;
@@ -47,76 +48,80 @@ public final class Topics {
             ServiceSettings settings,
             @Value("${spring.application.name}") String service,
             KafkaAdmin admin,
-            KafkaTemplate<String, byte[]> producer,
+            ProducerFactory<String, byte[]> producers,
             ConsumerFactory<String, byte[]> consumers,
             MeterRegistry meters,
             Tracing tracing) {
         this.meters = meters;
         this.tracing = tracing;
-        // It would time every send.
-        producer.setMicrometerEnabled(false);
-        // It would log each event of an outage, which the workers report once.
-        producer.setProducerListener(null);
-        if (producer.getProducerFactory() instanceof DefaultKafkaProducerFactory<?, ?> producers) {
+        if (producers instanceof DefaultKafkaProducerFactory<?, ?> shared) {
             // What is unacknowledged when a producer closes is sent again, so nothing is gained by waiting for it.
-            producers.setPhysicalCloseTimeout(0);
+            shared.setPhysicalCloseTimeout(0);
         }
         this.prefix = settings.topicPrefix();
         this.service = service;
         this.admin = admin;
-        this.producer = producer;
+        this.producers = producers;
         this.consumers = consumers;
     }
 
-    /** Sends the events in order, and returns once Kafka has them all. */
-    public void publish(Topic topic, String key, List<? extends Message> events) {
-        publish(topic, key, events, at -> null);
+    /** Sends the events in order, to the partition of their channel, and returns once Kafka has them all. */
+    public void publish(Topic topic, String channel, List<? extends Message> events) {
+        publish(topic, channel, events, at -> null);
     }
 
     /** The same, where the event at an index may belong to a trace. */
     public void publish(
-            Topic topic, String key, List<? extends Message> events, IntFunction<@Nullable String> traceparents) {
+            Topic topic, String channel, List<? extends Message> events, IntFunction<@Nullable String> traceparents) {
         if (events.isEmpty()) {
             return;
         }
         create();
         try {
-            List<? extends Future<?>> sends = IntStream.range(0, events.size())
-                    .mapToObj(at -> send(topic, key, events.get(at), traceparents.apply(at)))
-                    .toList();
+            Producer<String, byte[]> producer = producers.createProducer();
+            List<Future<?>> sends = new ArrayList<>();
+            for (int at = 0; at < events.size(); at++) {
+                Future<?> send = producer.send(record(topic, channel, events.get(at), traceparents.apply(at)));
+                sends.add(send);
+                if (send.state() == Future.State.FAILED) {
+                    break;
+                }
+            }
+            // The events have waited for one another, and now go at once. A flush has no timeout, so nobody waits for
+            // it.
+            Thread.startVirtualThread(producer::flush);
             awaitAll(sends);
         } catch (RuntimeException e) {
             // Kafka may come back without its topics.
             created = false;
             if (NestedExceptionUtils.getMostSpecificCause(e) instanceof TimeoutException) {
                 // The next attempt gets new connections, and does not queue behind this one's events.
-                producer.getProducerFactory().reset();
+                producers.reset();
             }
             throw e;
         }
     }
 
     /** Joins this service's consumer group for the topic. */
-    Consumer<String, byte[]> subscribe(Topic topic, String suffix) {
+    GroupMember subscribe(Topic topic, String suffix) {
         create();
-        Consumer<String, byte[]> consumer = consumers.createConsumer(name(topic) + "." + service + suffix, null);
-        consumer.subscribe(List.of(name(topic)));
-        return consumer;
+        return new GroupMember(consumers.createConsumer(name(topic) + "." + service + suffix, null), name(topic));
     }
 
     ConsumerMeters meters(Topic topic, String suffix) {
         return new ConsumerMeters(topic, suffix, meters, tracing);
     }
 
-    private Future<?> send(Topic topic, String key, Message event, @Nullable String traceparent) {
-        var record = new ProducerRecord<>(name(topic), key, event.toByteArray());
+    private ProducerRecord<String, byte[]> record(
+            Topic topic, String channel, Message event, @Nullable String traceparent) {
+        var record = new ProducerRecord<>(name(topic), channel, event.toByteArray());
         EventFormat.mark(record.headers());
         if (traceparent != null) {
             String sent = tracing.pass(traceparent, "send " + name(topic), SpanKind.PRODUCER)
                     .orElse(traceparent);
             record.headers().add(Traceparent.HEADER, sent.getBytes(StandardCharsets.US_ASCII));
         }
-        return producer.send(record);
+        return record;
     }
 
     private String name(Topic topic) {
@@ -130,7 +135,7 @@ public final class Topics {
         Admin client = Admin.create(admin.getConfigurationProperties());
         try {
             TopicCreation.ensure(
-                    client, Arrays.stream(Topic.values()).map(this::name).toList());
+                    client, Arrays.stream(Topic.values()).collect(Collectors.toMap(this::name, Topic::partitions)));
         } catch (InterruptedException e) {
             throw interrupted(e);
         } finally {

@@ -157,6 +157,9 @@ public final class Anchors {
 
     /** The ids of those events' records that have an anchor on any channel. */
     Set<ByteString> known(List<CommittedEvent> events) {
+        if (events.isEmpty()) {
+            return new HashSet<>();
+        }
         return new HashSet<>(jdbc.sql("SELECT record_id FROM kit.anchors WHERE record_id = ANY (:ids)")
                 .param("ids", ids(events))
                 .query((row, index) -> ByteString.copyFrom(row.getBytes("record_id")))

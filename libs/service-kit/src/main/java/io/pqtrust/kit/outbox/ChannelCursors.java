@@ -23,10 +23,14 @@ public final class ChannelCursors {
      * Up to {@code applied} every position has been applied, and up to {@code checked} by this release or a later one. Up
      * to {@code seen} they exist. {@code carried} came from the local ledger.
      */
-    record Cursor(String channel, boolean local, long applied, long checked, long seen, long carried) {}
+    record Cursor(String channel, boolean local, long applied, long checked, long seen, long carried) {
+        boolean hasGap() {
+            return seen > checked;
+        }
+    }
 
     /** The events that were a channel's next, and those that only an earlier release had been given. */
-    record Progress(List<CommittedEvent> next, List<CommittedEvent> unchecked) {}
+    record Progress(List<CommittedEvent> next, List<CommittedEvent> unchecked, boolean gap) {}
 
     private static final RowMapper<Cursor> CURSOR = (row, index) -> new Cursor(
             row.getString("channel"),
@@ -123,7 +127,7 @@ public final class ChannelCursors {
                 .params(cursor.local(), cursor.applied(), cursor.checked(), cursor.seen(), cursor.carried())
                 .params(cursor.applied() < cursor.seen(), channel)
                 .update();
-        return new Progress(next, unchecked);
+        return new Progress(next, unchecked, cursor.hasGap());
     }
 
     /** Has the channel applied again from its first record. */

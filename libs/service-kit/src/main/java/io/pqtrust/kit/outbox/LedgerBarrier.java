@@ -23,15 +23,10 @@ public final class LedgerBarrier {
 
     /** Asks each channel that is still awaited. Question and answer may be lost, so the caller asks again. */
     public void ask(UUID inquiry) {
-        topics.publish(
-                Topic.RECORDS,
-                OutboxRelay.KEY,
-                awaited(inquiry).stream()
-                        .map(channel -> RecordEvent.newBuilder()
-                                .setChannel(channel)
-                                .setInquiry(inquiry.toString())
-                                .build())
-                        .toList());
+        for (String channel : awaited(inquiry)) {
+            var event = RecordEvent.newBuilder().setChannel(channel).setInquiry(inquiry.toString());
+            topics.publish(Topic.RECORDS, channel, List.of(event.build()));
+        }
     }
 
     /** The channels that the projections have not yet followed as far as this inquiry's answer. */

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.event.v1.CommittedEvent;
+import io.pqtrust.api.event.v1.RecordEvent;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.GroupCommit;
+import io.pqtrust.kit.database.Wakeups;
 import io.pqtrust.kit.messaging.Channels;
+import io.pqtrust.kit.telemetry.Traceparent;
 import io.pqtrust.pki.record.Records;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,8 +30,10 @@ public final class Outbox {
     private final OutboxRelay relay;
     private final Channels channels;
     private final OutboxMeters meters;
+    private final Wakeups wakeups;
 
-    Outbox(OutboxStore store, OutboxRelay relay, Channels channels, OutboxMeters meters) {
+    Outbox(OutboxStore store, OutboxRelay relay, Channels channels, OutboxMeters meters, Wakeups wakeups) {
+        this.wakeups = wakeups;
         this.store = store;
         this.relay = relay;
         this.channels = channels;
@@ -48,7 +53,7 @@ public final class Outbox {
     /** Makes a record urgent if it still waits, and queues it as if it had been added now. */
     public void expedite(ByteString recordId, CallContext call) {
         store.expedite(recordId, call);
-        GroupCommit.afterCommit(call, relay::wake);
+        GroupCommit.afterCommit(call, () -> channels.all().forEach(channel -> relay.stored(channel, true)));
     }
 
     /** Adds an urgent record that supersedes the waiting one of its series, as a heartbeat does. */
@@ -70,7 +75,7 @@ public final class Outbox {
             }
         }
         if (!rows.isEmpty()) {
-            relay.wake();
+            wakeups.wake(List.of(OutboxRelay.ROOM));
         }
         return kept;
     }
@@ -78,9 +83,18 @@ public final class Outbox {
     private ByteString insert(LedgerRecord record, boolean urgent, @Nullable String series, CallContext call) {
         Records.requireFits(record);
         ByteString id = Records.id(record);
-        channels.all().forEach(channel -> store.insert(id, channel, record, urgent, series, call));
+        byte[] encoded = record.toByteArray();
+        for (String channel : channels.all()) {
+            var event = RecordEvent.newBuilder()
+                    .setRecord(record)
+                    .setChannel(channel)
+                    .setUrgent(urgent);
+            var row = new OutboxStore.Claimed(id, event.build(), Traceparent.current());
+            boolean claimed = !urgent && relay.takeCredit(channel, encoded.length);
+            store.insert(row, encoded, claimed, series, call);
+            GroupCommit.afterCommit(call, claimed ? () -> relay.send(row) : () -> relay.stored(channel, urgent));
+        }
         meters.added(record);
-        GroupCommit.afterCommit(call, relay::wake);
         return id;
     }
 }

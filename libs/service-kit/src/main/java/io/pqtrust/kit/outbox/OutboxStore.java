@@ -8,17 +8,15 @@ import io.pqtrust.kit.StartupException;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.BulkStatement;
 import io.pqtrust.kit.database.GroupCommit;
-import io.pqtrust.kit.telemetry.Traceparent;
 import io.pqtrust.pki.record.Records;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -56,13 +54,20 @@ final class OutboxStore {
             ORDER BY id""".formatted(SENT, ANSWERED, DUE);
 
     private static final BulkStatement INSERT = new BulkStatement("""
-            INSERT INTO kit.outbox (record_id, channel, record, created_at, urgent, series, traceparent, send_at)
-            SELECT *, added FROM unnest(?::bytea[], ?::text[], ?::bytea[], ?::timestamptz[], ?::boolean[], ?::text[], ?::text[])
-                AS given (id, channel, record, added, urgent, series, traceparent)
+            INSERT INTO kit.outbox (record_id, channel, record, created_at, urgent, series, traceparent, sends, send_at)
+            SELECT *, added + sends * interval '15 seconds'
+            FROM unnest(?::bytea[], ?::text[], ?::bytea[], ?::timestamptz[], ?::boolean[], ?::text[], ?::text[], ?::int4[])
+                AS given (id, channel, record, added, urgent, series, traceparent, sends)
             ON CONFLICT DO NOTHING""");
 
     /** A row that the caller is to send, or else to give back. */
-    record Claimed(long id, RecordEvent event, @Nullable String traceparent) {}
+    record Claimed(
+            ByteString recordId,
+            RecordEvent event,
+            @Nullable String traceparent) {}
+
+    /** How many more ordinary rows a channel's window takes, and whether any wait for that. */
+    record Room(int rows, boolean backlog) {}
 
     /** A row that its channel has answered. One that is part of a series gets no anchor. */
     record Settled(
@@ -90,24 +95,19 @@ final class OutboxStore {
         this.size = size;
     }
 
-    void insert(
-            ByteString id,
-            String channel,
-            LedgerRecord record,
-            boolean urgent,
-            @Nullable String series,
-            CallContext call) {
-
+    /** @param claimed whether the caller sends the row itself, once it has committed */
+    void insert(Claimed row, byte[] record, boolean claimed, @Nullable String series, CallContext call) {
         commits.add(
                 call,
                 INSERT,
-                id,
-                channel,
-                record.toByteArray(),
+                row.recordId(),
+                row.event().getChannel(),
+                record,
                 clock.instant(),
-                urgent,
+                row.event().getUrgent(),
                 series,
-                Traceparent.current());
+                row.traceparent(),
+                claimed ? 1 : 0);
     }
 
     /** A row that is locked is being sent or settled, so it has left the backlog, and waiting for it could deadlock. */
@@ -124,10 +124,18 @@ final class OutboxStore {
     /** Deletes the rows that a channel has answered, and moves its window on. */
     List<Settled> settle(String channel, Set<ByteString> recordIds) {
         List<Settled> settled = new ArrayList<>();
-        Map<Boolean, Long> newest = new HashMap<>();
+        var urgentAnswered = new AtomicBoolean();
+        // A restored database hears of records that it has yet to send. That says nothing of earlier ones.
         jdbc.sql("""
-                        DELETE FROM kit.outbox WHERE record_id = ANY (:ids) AND channel = :channel
-                        RETURNING id, urgent, sends, record_id, series, created_at, traceparent""")
+                        WITH settled AS (
+                            DELETE FROM kit.outbox WHERE record_id = ANY (:ids) AND channel = :channel
+                            RETURNING id, urgent, sends, record_id, series, created_at, traceparent
+                        ), noted AS (
+                            INSERT INTO kit.outbox_answered (channel, urgent, id)
+                            SELECT :channel, urgent, max(id) FROM settled WHERE sends > 0 GROUP BY urgent ORDER BY urgent
+                            ON CONFLICT (channel, urgent) DO UPDATE SET id = greatest(excluded.id, outbox_answered.id)
+                        )
+                        SELECT urgent AND sends > 0 AS urgent, record_id, series, created_at, traceparent FROM settled""")
                 .param("ids", recordIds.stream().map(ByteString::toByteArray).toArray(byte[][]::new))
                 .param("channel", channel)
                 .query(row -> {
@@ -136,16 +144,28 @@ final class OutboxStore {
                             row.getString("series") != null,
                             Sql.instant(row, "created_at"),
                             row.getString("traceparent")));
-                    // A restored database hears of records that it has yet to send. That says nothing of earlier ones.
-                    if (row.getInt("sends") > 0) {
-                        newest.merge(row.getBoolean("urgent"), row.getLong("id"), Math::max);
-                    }
+                    urgentAnswered.compareAndSet(false, row.getBoolean("urgent"));
                 });
-        newest.forEach((urgent, id) -> answered(channel, urgent, id));
-        if (newest.containsKey(true)) {
+        if (urgentAnswered.get()) {
             skipStalled(channel);
         }
         return settled;
+    }
+
+    boolean isEmpty() {
+        return jdbc.sql("SELECT NOT EXISTS (SELECT FROM kit.outbox)")
+                .query(Boolean.class)
+                .single();
+    }
+
+    Room room(String channel) {
+        return jdbc.sql("SELECT " + ROOM + " AS rows, EXISTS (SELECT FROM " + UNSENT + "1) AS backlog")
+                .param("channel", channel)
+                .param("urgent", false)
+                .param("window", size)
+                .param("records", size)
+                .query((row, index) -> new Room(row.getInt("rows"), row.getBoolean("backlog")))
+                .single();
     }
 
     long depth(String channel) {
@@ -175,12 +195,18 @@ final class OutboxStore {
     }
 
     /** For rows that Kafka did not take. */
-    void giveBack(List<Claimed> rows) {
-        jdbc.sql("UPDATE kit.outbox SET send_at = ?, sends = greatest(sends - 1, 0) WHERE id = ANY (?)")
-                .params(
-                        Sql.time(clock.instant()),
-                        rows.stream().mapToLong(Claimed::id).toArray())
-                .update();
+    void giveBack(String channel, List<Claimed> rows) {
+        if (!rows.isEmpty()) {
+            jdbc.sql(
+                            "UPDATE kit.outbox SET send_at = ?, sends = greatest(sends - 1, 0) WHERE record_id = ANY (?) AND channel = ?")
+                    .params(
+                            Sql.time(clock.instant()),
+                            rows.stream()
+                                    .map(row -> row.recordId().toByteArray())
+                                    .toArray(byte[][]::new),
+                            channel)
+                    .update();
+        }
     }
 
     /** Ends the pause of every row that has been sent. */
@@ -191,7 +217,7 @@ final class OutboxStore {
     }
 
     /** Notes that the channel has answered this row. */
-    void answered(String channel, boolean urgent, long id) {
+    private void answered(String channel, boolean urgent, long id) {
         jdbc.sql("""
                 INSERT INTO kit.outbox_answered (channel, urgent, id) VALUES (?, ?, ?)
                 ON CONFLICT (channel, urgent) DO UPDATE SET id = greatest(excluded.id, outbox_answered.id)""").params(channel, urgent, id).update();
@@ -201,7 +227,7 @@ final class OutboxStore {
      * For when the channel has answered an urgent row, and so works. If even the newest ordinary row has had to be sent
      * again, the window holds records that the contracts keep deferring, and those must not shut it for good.
      */
-    void skipStalled(String channel) {
+    private void skipStalled(String channel) {
         jdbc.sql("SELECT id FROM (SELECT id, sends FROM " + SENT + " ORDER BY id DESC LIMIT 1) newest WHERE sends > 1")
                 .param("channel", channel)
                 .param("urgent", false)
@@ -221,9 +247,9 @@ final class OutboxStore {
                             UPDATE kit.outbox
                             SET sends = sends + 1, send_at = :now + interval '15 seconds' * power(2, least(sends, 4))
                             WHERE id = ANY (ARRAY(SELECT id FROM sized WHERE total <= :bytes))
-                            RETURNING id, record, traceparent
+                            RETURNING id, record_id, record, traceparent
                         )
-                        SELECT id, record, traceparent FROM claimed ORDER BY id""".formatted(rows))
+                        SELECT record_id, record, traceparent FROM claimed ORDER BY id""".formatted(rows))
                 .param("now", Sql.time(clock.instant()))
                 .param("channel", channel)
                 .param("urgent", urgent)
@@ -232,7 +258,7 @@ final class OutboxStore {
                 .param("records", BATCH_RECORDS)
                 .param("bytes", BATCH_BYTES)
                 .query((row, index) -> new Claimed(
-                        row.getLong("id"),
+                        ByteString.copyFrom(row.getBytes("record_id")),
                         RecordEvent.newBuilder()
                                 .setRecord(Records.stored(LedgerRecord.parser(), row.getBytes("record")))
                                 .setChannel(channel)

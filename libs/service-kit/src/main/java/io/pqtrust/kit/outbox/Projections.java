@@ -17,6 +17,7 @@ final class Projections {
     private final Channels channels;
     private final ChannelCursors cursors;
     private final TrustLists trustLists;
+    private final ReplayRequester replays;
     private final List<Projection> projections;
     private final Optional<SkippedRecordRepair> repair;
 
@@ -25,7 +26,9 @@ final class Projections {
             ChannelCursors cursors,
             TrustLists trustLists,
             List<Projection> projections,
-            Optional<SkippedRecordRepair> repair) {
+            Optional<SkippedRecordRepair> repair,
+            ReplayRequester replays) {
+        this.replays = replays;
         this.channels = channels;
         this.cursors = cursors;
         this.trustLists = trustLists;
@@ -37,6 +40,9 @@ final class Projections {
         ChannelCursors.Progress progress = cursors.advance(channel, events);
         apply(channel, progress.next());
         repairSkipped(channel, progress.unchecked());
+        if (progress.gap()) {
+            replays.noticeGap();
+        }
         events.stream()
                 .filter(CommittedEvent::hasDeferred)
                 .forEach(event -> projections.forEach(projection -> projection.deferred(event.getDeferred())));
@@ -53,6 +59,7 @@ final class Projections {
                         channel);
                 repair.get().reset();
                 cursors.rewind(channel);
+                replays.noticeGap();
                 return;
             }
             if (event.getRecord().hasTrustList()) {

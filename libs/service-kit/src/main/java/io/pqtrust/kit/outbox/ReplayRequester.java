@@ -20,6 +20,8 @@ import org.springframework.stereotype.Component;
 final class ReplayRequester extends Worker {
     private static final Duration ASK_AGAIN = Duration.ofSeconds(15);
 
+    private static final Duration WHILE_OPEN = Duration.ofSeconds(2);
+
     private record Asked(ReplayEvent request, Instant time) {}
 
     private final ChannelCursors cursors;
@@ -28,16 +30,32 @@ final class ReplayRequester extends Worker {
     private final Map<String, ReplayEvent> lacked = new HashMap<>();
     private final Map<String, Asked> asked = new HashMap<>();
 
+    private volatile boolean open = true;
+
     ReplayRequester(ChannelCursors cursors, Topics topics, Clock clock) {
-        super("catch-up", Duration.ofSeconds(2));
+        super("catch-up", Duration.ofSeconds(30));
         this.cursors = cursors;
         this.topics = topics;
         this.clock = clock;
     }
 
+    /** Is told of a gap. One that is being watched already needs time to close. */
+    void noticeGap() {
+        if (!open) {
+            wake();
+        }
+    }
+
+    @Override
+    protected Duration idle() {
+        return open ? WHILE_OPEN : super.idle();
+    }
+
     @Override
     protected boolean step() {
-        for (ChannelCursors.Cursor cursor : cursors.all()) {
+        List<ChannelCursors.Cursor> all = cursors.all();
+        open = all.stream().anyMatch(ChannelCursors.Cursor::hasGap);
+        for (ChannelCursors.Cursor cursor : all) {
             long reached = cursor.seen() > cursor.applied() ? cursor.applied() : cursor.checked();
             ReplayEvent request = ReplayEvent.newBuilder()
                     .setChannel(cursor.channel())

@@ -26,8 +26,14 @@ final class Settlements {
 
     /** A record that was settled before gets a new anchor too, since it may have been copied or moved to Fabric. */
     void settle(String channel, List<CommittedEvent> events) {
+        if (events.isEmpty()) {
+            return;
+        }
         Set<ByteString> awaited = outbox.settle(channel, events);
-        Set<ByteString> known = anchors.known(events);
+        Set<ByteString> known = anchors.known(events.stream()
+                .filter(event -> event.hasPlacement()
+                        && !awaited.contains(event.getOutcome().getRecordId()))
+                .toList());
         known.addAll(awaited);
         List<CommittedEvent> kept = new ArrayList<>();
         for (CommittedEvent event : events) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Transcript;
 import io.pqtrust.kit.Sql;
@@ -11,6 +12,7 @@ import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.BulkStatement;
 import io.pqtrust.kit.database.GroupCommit;
+import io.pqtrust.kit.queue.OverloadedException;
 import io.pqtrust.kit.sealing.SealedColumn;
 import io.pqtrust.kit.sealing.Sealer;
 import io.pqtrust.kit.time.RetentionClock;
@@ -107,9 +109,9 @@ public final class Idempotency {
         };
         if (operation.commit() == Operation.Commit.GROUP) {
             try {
-                return earlier.get().orElseGet(() -> groupCommit.together(call, first));
-            } catch (DuplicateKeyException | ProblemException e) {
-                // An attempt that ran beside this one may have won, and spent its code.
+                return groupCommit.together(call, first);
+            } catch (DuplicateKeyException | ProblemException | CryptoException | OverloadedException e) {
+                // Retries are rare, so the first answer is looked for only now. It took the key, and perhaps a code.
                 // Nothing of this one was stored, or has left the process.
                 return earlier.get().orElseThrow(() -> e);
             }

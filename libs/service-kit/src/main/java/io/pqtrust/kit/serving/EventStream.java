@@ -12,27 +12,23 @@ import java.io.OutputStream;
 import java.util.Map;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
-import org.springframework.web.servlet.function.ServerResponse;
 
 /** Writes a stream as server-sent events. What ends it comes as a last event, of the type {@code problem}. */
 final class EventStream {
     private EventStream() {}
 
-    static <R extends Message> ServerResponse of(Rpc<?, R> rpc, Streams.Opened<R> stream) {
-        return ServerResponse.ok()
-                .header(HttpHeaders.CACHE_CONTROL, "no-store")
-                // Asks a proxy not to hold events back.
-                .header("X-Accel-Buffering", "no")
-                .build((request, response) -> {
-                    response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
-
-                    try {
-                        stream.pump(event -> send(response, text(event)));
-                    } catch (RuntimeException failure) {
-                        end(response, Failures.toProblem(rpc.operation(), failure));
-                    }
-                    return null;
-                });
+    static <R extends Message> HttpAnswer of(Rpc<?, R> rpc, Streams.Opened<R> stream) {
+        return response -> {
+            response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+            // Asks a proxy not to hold events back.
+            response.setHeader("X-Accel-Buffering", "no");
+            response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
+            try {
+                stream.pump(event -> send(response, text(event)));
+            } catch (RuntimeException failure) {
+                end(response, Failures.toProblem(rpc.operation(), failure));
+            }
+        };
     }
 
     private static String text(Message event) {

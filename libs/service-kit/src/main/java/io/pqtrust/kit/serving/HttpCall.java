@@ -7,6 +7,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.kit.auth.Credentials;
 import io.pqtrust.kit.tls.ClientChain;
+import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLDecoder;
 import java.util.Base64;
 import java.util.Locale;
@@ -19,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.util.function.SingletonSupplier;
-import org.springframework.web.servlet.function.ServerRequest;
 
 /** An HTTP request, as a protocol reads it. */
 public final class HttpCall {
     private static final Pattern BASIC = Pattern.compile("(?i)\\s*Basic +(\\S+)\\s*");
 
-    private final ServerRequest request;
+    private final HttpServletRequest request;
+    private final Map<String, String> pathVariables;
     private final Supplier<byte[]> body;
 
     /** The two halves of HTTP Basic. */
@@ -36,21 +37,22 @@ public final class HttpCall {
         }
     }
 
-    HttpCall(ServerRequest request, Supplier<byte[]> body) {
+    HttpCall(HttpServletRequest request, Map<String, String> pathVariables, Supplier<byte[]> body) {
         this.request = request;
+        this.pathVariables = pathVariables;
         this.body = SingletonSupplier.of(body);
     }
 
     public String path() {
-        return request.servletRequest().getRequestURI();
+        return request.getRequestURI();
     }
 
     public Map<String, String> pathVariables() {
-        return request.pathVariables();
+        return pathVariables;
     }
 
     public @Nullable String header(String name) {
-        return request.servletRequest().getHeader(name);
+        return request.getHeader(name);
     }
 
     /** Reads the body, within the limits on its size, time and memory. Call it from a route's reader. */
@@ -84,7 +86,7 @@ public final class HttpCall {
 
     /** The bearer token and the TLS client certificate. */
     public Credentials credentials() {
-        return Credentials.of(header(HttpHeaders.AUTHORIZATION), ClientChain.of(request.servletRequest()));
+        return Credentials.of(header(HttpHeaders.AUTHORIZATION), ClientChain.of(request));
     }
 
     /** It splits at the last colon: no token holds one, and not every client escapes the one in a name that is a URL. */
@@ -111,7 +113,7 @@ public final class HttpCall {
         }
     }
 
-    ServerRequest request() {
+    HttpServletRequest request() {
         return request;
     }
 }

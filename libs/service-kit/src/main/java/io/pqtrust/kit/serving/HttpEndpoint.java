@@ -22,12 +22,12 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpMethod;
 import org.springframework.web.servlet.function.RequestPredicates;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.RouterFunctions;
 import org.springframework.web.servlet.function.ServerRequest;
 import org.springframework.web.servlet.function.ServerResponse;
+import org.springframework.web.util.pattern.PathPatternParser;
 
 /** Serves every {@link HttpProtocol}. Apart from the health probes and metrics, nothing else answers HTTP. */
 @Configuration(proxyBeanMethods = false)
@@ -45,38 +45,45 @@ class HttpEndpoint {
     }
 
     @Bean
-    RouterFunction<ServerResponse> httpRoutes(
-            List<HttpProtocol> protocols, RestProtocol rest, @Value("${spring.application.name}") String service) {
-        RouterFunctions.Builder router = RouterFunctions.route();
+    RouteFilter routeFilter(List<HttpProtocol> protocols, RestProtocol rest) {
+        List<RouteFilter.Entry> entries = new ArrayList<>();
         Map<String, List<String>> methodsByPath = new LinkedHashMap<>();
         for (HttpProtocol protocol : Stream.concat(protocols.stream(), Stream.of(rest.besides(protocols)))
                 .toList()) {
             for (HttpRoute route : protocol.routes()) {
-                HttpMethod[] methods =
-                        route.methods().stream().map(HttpMethod::valueOf).toArray(HttpMethod[]::new);
-                router.route(
-                        RequestPredicates.methods(methods).and(RequestPredicates.path(route.path())),
-                        request -> serve(protocol, route, request));
+                entries.add(new RouteFilter.Entry(
+                        route.methods(),
+                        PathPatternParser.defaultInstance.parse(route.path()),
+                        (request, variables) -> serve(protocol, route, request, variables)));
                 methodsByPath
                         .computeIfAbsent(route.path(), _ -> new ArrayList<>())
                         .addAll(route.methods());
             }
         }
-        methodsByPath.forEach((path, methods) -> router.route(
-                RequestPredicates.path(path),
-                request -> wrongMethod(String.join(", ", methods)).toResponse(request)));
-        return router.route(
-                        RequestPredicates.all(),
-                        request -> unknownRoute(service, request).toResponse(request))
-                .build();
+        methodsByPath.forEach((path, methods) -> entries.add(new RouteFilter.Entry(
+                List.of(),
+                PathPatternParser.defaultInstance.parse(path),
+                (request, _) -> wrongMethod(String.join(", ", methods)).toResponse(request))));
+        return new RouteFilter(entries);
     }
 
-    private ServerResponse serve(HttpProtocol protocol, HttpRoute route, ServerRequest request) {
-        HttpServletRequest servlet = request.servletRequest();
+    /** Spring MVC gets what no route matches. It serves the probes and the metrics, and leaves the rest to this. */
+    @Bean
+    RouterFunction<ServerResponse> unknownRoutes(@Value("${spring.application.name}") String service) {
+        return RouterFunctions.route(
+                RequestPredicates.all(),
+                request -> ServerResponse.ok().build((servlet, response) -> {
+                    unknownRoute(service, request).toResponse(servlet).writeTo(response);
+                    return null;
+                }));
+    }
+
+    private HttpAnswer serve(
+            HttpProtocol protocol, HttpRoute route, HttpServletRequest servlet, Map<String, String> pathVariables) {
         String address =
                 addresses.of(peer(servlet), () -> Collections.list(servlet.getHeaders(ClientAddresses.FORWARDED_FOR)));
         try (UploadLimiter.Upload upload = uploads.from(address)) {
-            var http = new HttpCall(request, () -> RestBodies.read(servlet, uploads, upload));
+            var http = new HttpCall(servlet, pathVariables, () -> RestBodies.read(servlet, uploads, upload));
             var metadata = new CallMetadata(
                     RequestTelemetry.Protocol.REST,
                     address,
@@ -87,7 +94,7 @@ class HttpEndpoint {
                 return route.exchange().run(pipeline, metadata, http);
             } catch (RuntimeException failure) {
                 return protocol.refuse(http, Failures.toProblem(route.operation(), failure))
-                        .toResponse(request);
+                        .toResponse(servlet);
             }
         }
     }

@@ -10,16 +10,15 @@ import io.pqtrust.api.v1.RawBody;
 import io.pqtrust.api.v1.Route;
 import io.pqtrust.kit.pipeline.Failures;
 import io.pqtrust.kit.queue.RetryLaterException;
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.springframework.http.ETag;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
-import org.springframework.web.servlet.function.ServerRequest;
-import org.springframework.web.servlet.function.ServerResponse;
+import org.springframework.http.server.ServletServerHttpRequest;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -101,21 +100,20 @@ public final class HttpReply {
     }
 
     /** Writes the bytes as they are, whatever the caller said that it accepts, and without a copy of them all. */
-    ServerResponse toResponse(ServerRequest request) {
-        boolean unchanged = !request.method().equals(HttpMethod.POST)
+    HttpAnswer toResponse(HttpServletRequest request) {
+        boolean unchanged = !request.getMethod().equals("POST")
                 && cacheable
-                        .filter(current -> isUnchanged(request.headers().asHttpHeaders(), current))
+                        .filter(current -> isUnchanged(new ServletServerHttpRequest(request).getHeaders(), current))
                         .isPresent();
-        // Spring would judge the conditions again, by looser rules, if it saw the validators before this.
-        return ServerResponse.status(unchanged ? 304 : status).build((_, response) -> {
+        return response -> {
+            response.setStatus(unchanged ? 304 : status);
             headers.forEach((name, values) -> values.forEach(value -> response.addHeader(name, value)));
             if (!unchanged) {
                 response.setContentType(mediaType);
                 response.setContentLength(body.size());
                 body.newInput().transferTo(response.getOutputStream());
             }
-            return null;
-        });
+        };
     }
 
     static String document(ProblemException problem, Map<String, String> members) {

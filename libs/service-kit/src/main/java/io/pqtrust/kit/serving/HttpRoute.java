@@ -6,7 +6,6 @@ import io.pqtrust.kit.pipeline.CallPipeline;
 import io.pqtrust.kit.pipeline.Operation;
 import java.util.List;
 import java.util.function.Function;
-import org.springframework.web.servlet.function.ServerResponse;
 
 /** A method and a path that lead to an operation, through the pipeline. */
 public final class HttpRoute {
@@ -16,7 +15,7 @@ public final class HttpRoute {
     private final Exchange exchange;
 
     interface Exchange {
-        ServerResponse run(CallPipeline pipeline, CallMetadata metadata, HttpCall http);
+        HttpAnswer run(CallPipeline pipeline, CallMetadata metadata, HttpCall http);
     }
 
     HttpRoute(List<String> methods, String path, Operation<?, ?> operation, Exchange exchange) {

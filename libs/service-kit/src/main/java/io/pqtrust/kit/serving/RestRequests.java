@@ -44,7 +44,7 @@ final class RestRequests {
 
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // A message's builder builds that message's type.
     private static <Q extends Message> Q readUrl(HttpCall http, Message.Builder message) {
-        readQuery(http.request().servletRequest().getQueryString(), message);
+        readQuery(http.request().getQueryString(), message);
         http.pathVariables().forEach((name, text) -> set(message, name, text));
         return (Q) message.build();
     }

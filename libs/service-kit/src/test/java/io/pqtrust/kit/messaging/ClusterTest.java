@@ -79,9 +79,9 @@ class ClusterTest {
         service.with("spring.kafka.bootstrap-servers", "127.0.0.1:" + (ports + 1))
                 .start();
         try (Admin kafka = Admin.create(Map.of("bootstrap.servers", "127.0.0.1:" + (ports + 1)))) {
-            TopicCreation.ensure(kafka, List.of("one", "managed"));
+            TopicCreation.ensure(kafka, Map.of("one", 1, "managed", 1));
             startBroker(2, ports + 2);
-            TopicCreation.ensure(kafka, List.of("one", "two"));
+            TopicCreation.ensure(kafka, Map.of("one", 1, "two", 1));
             startBroker(3, ports + 3);
             brokers.removeLast().shutdown();
             // The third broker is down, as in a rolling restart.
@@ -91,7 +91,8 @@ class ClusterTest {
                     .map(topic -> replication(kafka, topic))
                     .containsExactly("1 of 1", "1 of 1", "1 of 2", "2 of 3", "2 of 3", "2 of 3");
         }
-        try (Consumer<String, byte[]> consumer = service.bean(Topics.class).subscribe(Topic.RECORDS, "")) {
+        try (Consumer<String, byte[]> consumer =
+                service.bean(Topics.class).subscribe(Topic.RECORDS, "").consumer()) {
             await().atMost(PATIENCE)
                     .pollInSameThread()
                     .until(() -> !consumer.poll(Duration.ofSeconds(1)).isEmpty());
@@ -129,7 +130,7 @@ class ClusterTest {
         try (Admin kafka = Admin.create(Map.of("bootstrap.servers", address));
                 var other = new KafkaProducer<>(
                         Map.of("bootstrap.servers", address), new StringSerializer(), new StringSerializer())) {
-            TopicCreation.ensure(kafka, List.of("pqtrust.records"));
+            TopicCreation.ensure(kafka, Map.of("pqtrust.records", 1));
             // It gets the first id, and uses the sequence numbers that the service would use next.
             for (int batch = 0; batch < 3; batch++) {
                 other.send(new ProducerRecord<>("pqtrust.records", "other")).get();

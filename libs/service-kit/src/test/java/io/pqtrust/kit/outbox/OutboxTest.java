@@ -25,6 +25,7 @@ import io.pqtrust.kit.messaging.Topics;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.record.Records;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -103,6 +104,21 @@ class OutboxTest {
     @Test
     void a_record_outlasts_an_outage_of_kafka_and_a_failed_delivery() {
         await().atMost(PATIENCE).until(() -> SENT.contains(addedWhileKafkaWasDown));
+    }
+
+    @Test
+    void without_a_backlog_a_record_is_stored_as_claimed_and_never_updated() {
+        await().atMost(PATIENCE).until(() -> SENT.contains(addedWhileKafkaWasDown));
+        await().atMost(PATIENCE).untilAsserted(() -> {
+            LedgerRecord record = record();
+            List<String> stored = new ArrayList<>();
+            service.inTransaction(() -> {
+                service.bean(Outbox.class).add(record, CallContext.internal());
+                stored.add(version(record));
+            });
+            await().atMost(PATIENCE).until(() -> SENT.contains(record));
+            assertThat(stored).containsExactly(version(record));
+        });
     }
 
     @Test
@@ -229,6 +245,15 @@ class OutboxTest {
                 .forEach(record -> service.bean(Outbox.class).replace("beat", record)));
         assertThat(waits(older)).isFalse();
         assertThat(waits(newer)).isTrue();
+    }
+
+    /** An update gives a row another place. */
+    private static String version(LedgerRecord record) {
+        return service.jdbc()
+                .sql("SELECT ctid::text FROM kit.outbox WHERE record_id = ? AND channel = 'main'")
+                .param(Records.id(record).toByteArray())
+                .query(String.class)
+                .single();
     }
 
     private static LedgerRecord record() {

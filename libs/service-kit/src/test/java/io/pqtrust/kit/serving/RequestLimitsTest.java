@@ -6,6 +6,7 @@ import static io.pqtrust.api.ProblemCode.TOO_LARGE;
 import static io.pqtrust.kit.AccessFixture.mint;
 import static io.pqtrust.kit.AccessFixture.token;
 import static io.pqtrust.pki.Refusals.assertRefused;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -77,6 +78,20 @@ class RequestLimitsTest {
         begin("Transfer-Encoding: chunked").send(chunk.repeat(3)).isProblem(413, "too-large", "2097152 bytes");
         assertThatThrownBy(() -> mint(SERVICE, token("x".repeat(3 * MIB), Role.ROLE_ADMIN), SERVICE.adminToken()))
                 .hasMessageContainingAll("RESOURCE_EXHAUSTED", "2097152");
+    }
+
+    @Test
+    void rest_takes_and_gives_binary_protobuf_and_refuses_in_json() throws IOException {
+        String[] binary = {"Content-Type: application/x-protobuf", "Accept: application/x-protobuf"};
+        String request =
+                token("binary", Role.ROLE_AUDITOR).build().toByteString().toString(ISO_8859_1);
+
+        String[] answer = post(request, binary).answer().split("\r\n\r\n", 2);
+
+        assertThat(answer[0]).startsWith("HTTP/1.1 201").contains(binary[0]);
+        assertThat(OperatorToken.parseFrom(answer[1].getBytes(ISO_8859_1)).getName())
+                .isEqualTo("binary");
+        post(request.substring(0, 4), binary).isProblem(400, "invalid-request", "no well-formed CreateTokenRequest");
     }
 
     @Test
