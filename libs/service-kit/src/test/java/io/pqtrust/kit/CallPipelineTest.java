@@ -97,7 +97,7 @@ class CallPipelineTest {
         }
 
         @Override
-        public String decode(byte[] id) {
+        public String decode(byte[] id, CallContext call) {
             return new String(id, UTF_8);
         }
 

@@ -87,7 +87,7 @@ public final class AuditEvent {
     }
 
     private boolean triesPassword() {
-        return request != null && request.getAllFields().keySet().stream().anyMatch(SecretFields::isPassword);
+        return request != null && !SecretFields.passwordsOf(request).isEmpty();
     }
 
     private void describeRequest() {

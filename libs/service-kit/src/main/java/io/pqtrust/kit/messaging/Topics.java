@@ -28,6 +28,7 @@ import org.springframework.kafka.KafkaException;
 import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaAdmin;
+import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.stereotype.Component;
 
@@ -48,12 +49,15 @@ public final class Topics {
             ServiceSettings settings,
             @Value("${spring.application.name}") String service,
             KafkaAdmin admin,
-            ProducerFactory<String, byte[]> producers,
+            KafkaTemplate<String, byte[]> template,
             ConsumerFactory<String, byte[]> consumers,
             MeterRegistry meters,
             Tracing tracing) {
         this.meters = meters;
         this.tracing = tracing;
+        // Only its producer is used, so its timers would stay empty.
+        template.setMicrometerEnabled(false);
+        producers = template.getProducerFactory();
         if (producers instanceof DefaultKafkaProducerFactory<?, ?> shared) {
             // What is unacknowledged when a producer closes is sent again, so nothing is gained by waiting for it.
             shared.setPhysicalCloseTimeout(0);
@@ -61,7 +65,7 @@ public final class Topics {
         this.prefix = settings.topicPrefix();
         this.service = service;
         this.admin = admin;
-        this.producers = producers;
+
         this.consumers = consumers;
     }
 

@@ -94,7 +94,7 @@ public final class Idempotency {
                                 ProblemCode.IDEMPOTENCY_KEY_REUSED,
                                 "this Idempotency-Key was used for a different request; choose a new one");
                     }
-                    return codec.decode(sealer.open(context, stored.getLast()).reveal());
+                    return codec.decode(sealer.open(context, stored.getLast()).reveal(), call);
                 });
         Supplier<R> first = () -> {
             R answer = write.get();

@@ -59,7 +59,7 @@ public record Operation<Q, R>(
 
         byte[] encode(R response);
 
-        R decode(byte[] response);
+        R decode(byte[] response, CallContext call);
     }
 
     public static <Q, R> Operation<Q, R> of(String id, List<Access> access, Commit commit, Handler<Q, R> handler) {

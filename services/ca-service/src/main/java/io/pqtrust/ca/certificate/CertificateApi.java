@@ -54,17 +54,22 @@ final class CertificateApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.inserting(CertificateServiceGrpc.getIssueCertificateMethod(), this::issue),
+                views.storedWithoutChain(
+                        Rpc.inserting(CertificateServiceGrpc.getIssueCertificateMethod(), this::issue)),
                 Rpc.of(CertificateServiceGrpc.getGetCertificateMethod(), statuses::get),
                 Rpc.of(CertificateServiceGrpc.getListCertificatesMethod(), this::list),
                 Rpc.of(
                         CertificateServiceGrpc.getVerifyCertificateMethod(),
                         (request, call) -> verifier.verify(request, call)),
-                Rpc.inserting(CertificateServiceGrpc.getRevokeCertificateMethod(), statuses::revoke),
-                Rpc.inserting(CertificateServiceGrpc.getReleaseCertificateMethod(), statuses::release),
+                views.storedWithoutChain(
+                        Rpc.inserting(CertificateServiceGrpc.getRevokeCertificateMethod(), statuses::revoke)),
+                views.storedWithoutChain(
+                        Rpc.inserting(CertificateServiceGrpc.getReleaseCertificateMethod(), statuses::release)),
                 Rpc.of(CertificateServiceGrpc.getGetCertificateStatusMethod(), statuses::status),
-                Rpc.inserting(CertificateServiceGrpc.getRenewCertificateMethod(), holders::renew),
-                Rpc.inserting(CertificateServiceGrpc.getSurrenderCertificateMethod(), holders::surrender));
+                views.storedWithoutChain(
+                        Rpc.inserting(CertificateServiceGrpc.getRenewCertificateMethod(), holders::renew)),
+                views.storedWithoutChain(
+                        Rpc.inserting(CertificateServiceGrpc.getSurrenderCertificateMethod(), holders::surrender)));
     }
 
     /** A token's names are matched here and not in SQL, so its pages may be short. */

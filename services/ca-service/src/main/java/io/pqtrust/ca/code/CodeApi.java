@@ -50,7 +50,7 @@ final class CodeApi implements Api {
                         (request, call) ->
                                 codes.cancel(request.getId(), call.caller().scope(), call)),
                 Rpc.of(CodeServiceGrpc.getLookUpCodeMethod(), (request, call) -> codes.lookUp(request.getCode())),
-                Rpc.inserting(
+                views.storedWithoutChain(Rpc.inserting(
                         CodeServiceGrpc.getRedeemCodeMethod(),
                         (request, call) -> views.describeNew(
                                 redemption.redeem(
@@ -58,7 +58,7 @@ final class CodeApi implements Api {
                                         PkiFile.of(request.getCsr().toByteArray())
                                                 .request(),
                                         call),
-                                call)));
+                                call))));
     }
 
     private ListCodesResponse list(ListCodesRequest request, CallContext call) {

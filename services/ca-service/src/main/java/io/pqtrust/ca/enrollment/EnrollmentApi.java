@@ -43,7 +43,8 @@ final class EnrollmentApi implements Api {
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
                 Rpc.inserting(EnrollmentServiceGrpc.getCreateEnrollmentMethod(), this::create),
-                Rpc.inserting(EnrollmentServiceGrpc.getAnswerEnrollmentMethod(), this::answer));
+                views.storedWithoutChain(
+                        Rpc.inserting(EnrollmentServiceGrpc.getAnswerEnrollmentMethod(), this::answer)));
     }
 
     private Enrollment create(CreateEnrollmentRequest request, CallContext call) {

@@ -1,6 +1,7 @@
 package io.pqtrust.ca.store;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.Anchoring;
 import io.pqtrust.api.ca.v1.Certificate;
@@ -11,8 +12,10 @@ import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
+import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.x509.AltName;
 import io.pqtrust.pki.x509.Pem;
+import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
 import java.util.List;
 import java.util.stream.Stream;
@@ -64,6 +67,16 @@ public final class CertificateViews {
                 .filter(_ -> view.getWarningsCount() == 0)
                 .map(warning -> view.toBuilder().addWarnings(warning).build())
                 .orElse(view);
+    }
+
+    /** For a write that answers with a certificate. Its chain is most of the answer, and a retry reads that again. */
+    public <Q extends Message> Rpc<Q, Certificate> storedWithoutChain(Rpc<Q, Certificate> write) {
+        return write.storing(
+                view -> view.toBuilder().clearPem().build(),
+                (view, call) -> view.toBuilder()
+                        .setPem(describe(store.get(Serial.parse(view.getSerial()), call), call)
+                                .getPem())
+                        .build());
     }
 
     /** Leaves the chain out, for a list. */
