@@ -58,7 +58,6 @@ class ClockJumpTest {
     @Test
     void no_sweep_deletes_anything_while_the_clock_is_years_ahead() {
         LEDGER.deposit(deposit());
-        new TestLogins(SERVICE).challenge(alice, "");
         loginByPassword(PASSWORD);
         List<Long> before = rows();
 
@@ -181,7 +180,7 @@ class ClockJumpTest {
     }
 
     private static List<Long> rows() {
-        return Stream.of("deposits", "hosted_prekeys", "user_tokens", "login_challenges")
+        return Stream.of("deposits", "hosted_prekeys", "user_tokens")
                 .map(table -> SERVICE.jdbc()
                         .sql("SELECT count(*) FROM " + table)
                         .query(Long.class)

@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 
 @Tag("slow")
 class RebuildTest {
-    private static final String ANCHORED = "SELECT envelopes::text FROM envelopes WHERE anchored ORDER BY id";
+    private static final String ANCHORED =
+            "SELECT (id, record_id, sender, expires_at, summary, signed)::text FROM envelopes WHERE anchored ORDER BY id";
     private static final String INBOXES = "SELECT inboxes::text FROM inboxes ORDER BY envelope, recipient";
 
     private final TestConsortium consortium = new TestConsortium();

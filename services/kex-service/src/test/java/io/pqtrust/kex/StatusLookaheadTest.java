@@ -60,7 +60,7 @@ class StatusLookaheadTest {
                     .until(() -> directory.validate(carol.ref(), CallContext.internal()) != null);
             assertThatThrownBy(() -> directory.validate(alice.ref(), CallContext.internal()))
                     .hasMessageContaining("revoked");
-            assertThat(directory.anchored(CallContext.internal()).registry().status(alice.ref()))
+            assertThat(directory.anchored(CallContext.internal()).status(alice.ref()))
                     .isEmpty();
 
             service.clock().advance(Duration.ofMinutes(6));
@@ -83,7 +83,7 @@ class StatusLookaheadTest {
             awaitProjection();
             assertThat(directory.validate(carol.ref(), CallContext.internal()).leaf())
                     .isEqualTo(carol);
-            assertThat(directory.anchored(CallContext.internal()).registry().status(alice.ref()))
+            assertThat(directory.anchored(CallContext.internal()).status(alice.ref()))
                     .isPresent();
         }
     }

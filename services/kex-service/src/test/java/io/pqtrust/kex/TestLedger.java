@@ -35,6 +35,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Plays the ledger to a kex-service: whatever a test commits is announced, valid or not. */
 final class TestLedger {
@@ -66,25 +67,26 @@ final class TestLedger {
         authorities.forEach(authority -> commit(authority.heartbeat()));
     }
 
+    /** Announces the records in one batch. */
     void commit(LedgerRecord... records) {
         commitAt(consortium.now(), records);
     }
 
     /** For a ledger whose clock is not the consortium's. */
     void commitAt(Instant time, LedgerRecord... records) {
-        for (LedgerRecord record : records) {
-            CommittedEvent event = CommittedEvent.newBuilder()
-                    .setChannel("pqtrust")
-                    .setOutcome(Outcome.newBuilder().setRecordId(Records.id(record)))
-                    .setRecord(record)
-                    .setPlacement(Placement.newBuilder()
-                            .setBlock(++position)
-                            .setPosition(position)
-                            .setTxId("tx" + position)
-                            .setTime(Timestamps.of(time)))
-                    .build();
-            service.inTransaction(() -> service.bean(Projection.class).apply(event));
-        }
+        List<CommittedEvent> events = Stream.of(records)
+                .map(record -> CommittedEvent.newBuilder()
+                        .setChannel("pqtrust")
+                        .setOutcome(Outcome.newBuilder().setRecordId(Records.id(record)))
+                        .setRecord(record)
+                        .setPlacement(Placement.newBuilder()
+                                .setBlock(++position)
+                                .setPosition(position)
+                                .setTxId("tx" + position)
+                                .setTime(Timestamps.of(time)))
+                        .build())
+                .toList();
+        service.inTransaction(() -> service.bean(Projection.class).applyAll(events));
     }
 
     /** Deposits keys, and meanwhile anchors the prekeys that the service publishes for them and waits for. */

@@ -42,6 +42,11 @@ public interface CallContext {
     /** The {@code Idempotency-Key} that the caller sent, for a {@code repeatable} write that tells retries apart itself. */
     Optional<String> idempotencyKey();
 
+    /** Whether this asks an open stream for its next event. The call that opens one must not wait, or its headers would. */
+    default boolean continuesStream() {
+        return false;
+    }
+
     /** Throws if the caller would no longer be admitted. What the call reads afterwards is no older than this. */
     void reauthorize();
 

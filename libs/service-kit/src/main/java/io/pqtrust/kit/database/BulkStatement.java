@@ -3,8 +3,10 @@ package io.pqtrust.kit.database;
 import com.google.protobuf.ByteString;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,11 @@ public final class BulkStatement {
                 return statement.execute();
             });
         }
+    }
+
+    /** The same, with a row for each item. */
+    public <T> void run(JdbcTemplate jdbc, Collection<T> items, Function<T, @Nullable Object[]> row) {
+        run(jdbc, items.stream().map(row).toList());
     }
 
     String sql() {

@@ -27,6 +27,7 @@ final class Call implements CallContext, RequestTelemetry.Facts {
     private @Nullable Algorithm algorithm;
     private @Nullable Algorithm signature;
     private long waitedNanos;
+    private boolean continuesStream;
 
     Call(
             Operation<?, ?> operation,
@@ -123,6 +124,15 @@ final class Call implements CallContext, RequestTelemetry.Facts {
     @Override
     public void prioritize(Algorithm signing, Runnable step) {
         ticket.prioritize(signing, step);
+    }
+
+    @Override
+    public boolean continuesStream() {
+        return continuesStream;
+    }
+
+    void setContinuesStream() {
+        continuesStream = true;
     }
 
     void setCaller(Caller caller) {

@@ -61,6 +61,7 @@ public final class CallPipeline {
     /** Asks for a stream's next event. The caller is authorised again, but the call is neither counted nor timed. */
     public <Q, R> R resume(Operation<Q, R> operation, CallMetadata metadata, Q request) {
         Call call = begin(operation, metadata);
+        call.setContinuesStream();
         return run(operation, call, () -> {
             call.setCaller(access.authorize(operation, metadata, call));
             return serve(operation, metadata, call, _ -> request);

@@ -7,9 +7,13 @@ import io.pqtrust.api.record.v1.GapProof;
 import io.pqtrust.api.record.v1.Heartbeat;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.RevisionCache;
+import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.outbox.ChannelCursors;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Heartbeats;
 import io.pqtrust.pki.status.StatusTree;
@@ -18,6 +22,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -35,10 +40,13 @@ public final class Freshness {
     private static final String COMPLETE =
             "status_count <= coalesce((SELECT applied FROM authorities WHERE ref = signer), 0)";
 
+    record SignedHeartbeat(Signed signed, Heartbeat content, Instant time) {}
+
     private final JdbcClient jdbc;
     private final StatusStore statuses;
     private final Clock clock;
     private final Duration maxAge;
+    private final RevisionCache<CertificateRef, List<SignedHeartbeat>> complete;
     private final Map<CertificateRef, StatusTreeCache> trees = new ConcurrentHashMap<>();
     private final Set<CertificateRef> unheard = ConcurrentHashMap.newKeySet();
 
@@ -46,12 +54,14 @@ public final class Freshness {
     Freshness(
             JdbcClient jdbc,
             StatusStore statuses,
+            Revisions revisions,
             Clock clock,
             @Value("${pqtrust.kex.max-status-age:5m}") Duration maxAge) {
         this.jdbc = jdbc;
         this.statuses = statuses;
         this.clock = clock;
         this.maxAge = maxAge;
+        complete = revisions.cache("heartbeats");
     }
 
     /**
@@ -82,13 +92,13 @@ public final class Freshness {
     }
 
     /** Returns this CA's newest complete heartbeat, or refuses if it is too old. */
-    Signed require(Registration authority) {
+    SignedHeartbeat require(Registration authority, CallContext call) {
         Instant now = clock.instant();
-        Optional<Signed> newest = newest(authority.ref(), now);
+        Optional<SignedHeartbeat> newest = newest(authority.ref(), now, call);
         if (newest.isEmpty()) {
             unheard.add(authority.ref());
         }
-        Signed signed = newest.orElseThrow(
+        SignedHeartbeat heartbeat = newest.orElseThrow(
                 () -> new ProblemException(
                         ProblemCode.STALE_STATUS,
                         jdbc.sql("SELECT " + ChannelCursors.REWOUND)
@@ -98,8 +108,8 @@ public final class Freshness {
                                 : "no heartbeat has arrived from "
                                         + authority.certificate().subject()
                                         + " yet, so a revocation may be missing; if that CA is kept offline, the trust list must mark its root as offline"));
-        Heartbeats.requireFresh(Heartbeats.read(signed), authority.certificate(), now, maxAge);
-        return signed;
+        Heartbeats.requireFresh(heartbeat.content(), authority.certificate(), now, maxAge);
+        return heartbeat;
     }
 
     /** A proof that the certificate is not among the revocations that the heartbeat signs. */
@@ -134,20 +144,35 @@ public final class Freshness {
     /** The age of this CA's revocation data, or infinity if there is no usable heartbeat. */
     double ageSeconds(CertificateRef authority) {
         Instant now = clock.instant();
-        return newest(authority, now)
-                .map(signed -> Timestamps.toInstant(Heartbeats.read(signed).getTime()))
+        return newest(authority, now, CallContext.internal())
+                .map(SignedHeartbeat::time)
                 .filter(time -> !time.isAfter(now.plus(Heartbeats.MAX_CLOCK_SKEW)))
                 .map(time -> Duration.between(time, now).toMillis() / 1000.0)
                 .orElse(Double.POSITIVE_INFINITY);
     }
 
     /** The newest complete heartbeat. One from the future is given only if there is no other. */
-    private Optional<Signed> newest(CertificateRef authority, Instant now) {
+    private Optional<SignedHeartbeat> newest(CertificateRef authority, Instant now, CallContext call) {
+        List<SignedHeartbeat> newestFirst = complete.get(authority, this::readComplete, call);
+        Instant latest = now.plus(Heartbeats.MAX_CLOCK_SKEW);
+        for (SignedHeartbeat heartbeat : newestFirst) {
+            if (!heartbeat.time().isAfter(latest)) {
+                return Optional.of(heartbeat);
+            }
+        }
+        return newestFirst.stream().findFirst();
+    }
+
+    private List<SignedHeartbeat> readComplete(CertificateRef authority) {
         return jdbc.sql("SELECT signed FROM heartbeats WHERE signer = ? AND " + COMPLETE + " AND NOT "
-                        + ChannelCursors.REWOUND + " ORDER BY time <= ? DESC, time DESC LIMIT 1")
-                .params(authority.toString(), latest(now))
-                .query(Sql.message(Signed.parser()))
-                .optional();
+                        + ChannelCursors.REWOUND + " ORDER BY time DESC")
+                .param(authority.toString())
+                .query((row, index) -> {
+                    Signed signed = Records.stored(Signed.parser(), row.getBytes("signed"));
+                    Heartbeat content = Heartbeats.read(signed);
+                    return new SignedHeartbeat(signed, content, Timestamps.toInstant(content.getTime()));
+                })
+                .list();
     }
 
     private static OffsetDateTime latest(Instant now) {

@@ -54,8 +54,8 @@ final class FreshnessHealthIndicator extends Worker implements HealthIndicator {
         Map<String, Boolean> members = new HashMap<>();
         List<Chain> authorities = inService();
         for (Chain authority : authorities) {
-            boolean fresh =
-                    Problems.refusal(() -> freshness.require(authority.leaf())).isEmpty();
+            boolean fresh = Problems.refusal(() -> freshness.require(authority.leaf(), CallContext.internal()))
+                    .isEmpty();
             // After a rollover two keys have one name.
             views.merge(
                     authority.certificate().subject().toString(),

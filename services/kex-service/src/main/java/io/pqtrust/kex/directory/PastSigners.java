@@ -6,6 +6,7 @@ import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.BulkStatement;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.chain.RecordRules;
@@ -19,6 +20,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -28,35 +30,40 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class PastSigners {
+    private static final BulkStatement NOTE = new BulkStatement(
+            "INSERT INTO supersessions (certificate, signed) SELECT * FROM unnest(?::text[], ?::bytea[]) ON CONFLICT DO NOTHING");
+
     private final Directory directory;
     private final UserResolver users;
     private final JdbcClient jdbc;
+    private final JdbcTemplate bulk;
     private final Clock clock;
 
-    PastSigners(Directory directory, UserResolver users, JdbcClient jdbc, Clock clock) {
+    PastSigners(Directory directory, UserResolver users, JdbcClient jdbc, JdbcTemplate bulk, Clock clock) {
         this.directory = directory;
         this.users = users;
         this.jdbc = jdbc;
+        this.bulk = bulk;
         this.clock = clock;
     }
 
-    /** Stores a verified status with its signature, if clients will need it as evidence. */
-    public void note(Signed signed) {
-        Status status = Statuses.read(signed);
-        if (Supersession.sparesEarlierSignatures(status)) {
-            jdbc.sql("INSERT INTO supersessions (certificate, signed) VALUES (?, ?) ON CONFLICT DO NOTHING")
-                    .params(
-                            CertificateRef.of(status.getCertificate()).toString(),
-                            Records.bare(signed).toByteArray())
-                    .update();
-        }
+    /** Stores, with their signatures, those verified statuses that clients will need as evidence. */
+    public void noteAll(List<Signed> statuses) {
+        NOTE.run(
+                bulk,
+                statuses.stream()
+                        .filter(signed -> Supersession.sparesEarlierSignatures(Statuses.read(signed)))
+                        .toList(),
+                signed -> new Object[] {
+                    CertificateRef.of(Statuses.read(signed).getCertificate()).toString(),
+                    Records.bare(signed).toByteArray()
+                });
     }
 
     /** What {@link EvidenceVerifier#verifyPastSigner} needs. */
     public Evidence evidence(CertificateRef signer, Instant signed, CallContext call) {
         RecordRules rules = directory.current(call);
-        Chain chain = Chain.verify(signer, rules.registry(), rules.consortium().trust())
-                .requireIdentity();
+        Chain chain = directory.chain(signer, call).requireIdentity();
         Instant time = Supersession.judgedAt(chain, signed, clock.instant());
         Optional<Signed> excuse = rules.registry()
                 .status(signer)
@@ -65,7 +72,7 @@ public final class PastSigners {
         if (excuse.isEmpty() && !clock.instant().isAfter(chain.certificate().notAfter())) {
             return directory.evidence(chain.requireGood(rules.registry(), time), call);
         }
-        List<Chain> identities = users.identitiesOf(Person.of(chain), rules);
+        List<Chain> identities = users.identitiesOf(Person.of(chain), rules, call);
         requireUserNotHeld(identities, rules);
         requireNotWithdrawnSince(chain, identities, rules);
         chain.requireGood(excuse.isEmpty() ? rules.registry() : new Excusing(rules.registry(), signer), time);

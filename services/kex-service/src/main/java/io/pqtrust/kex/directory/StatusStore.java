@@ -3,45 +3,69 @@ package io.pqtrust.kex.directory;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.BulkStatement;
+import io.pqtrust.kit.database.RevisionCache;
+import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.status.Statuses;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** The status records of every CA. Those of this organisation's own CA may be here before they are on the ledger. */
 @Component
 public final class StatusStore {
-    private final JdbcClient jdbc;
+    private static final BulkStatement ADD = new BulkStatement("""
+            INSERT INTO statuses (certificate, sequence, signer, number, state, payload, anchored)
+            SELECT * FROM unnest(?::text[], ?::bigint[], ?::text[], ?::bigint[], ?::text[], ?::bytea[], ?::boolean[])
+            ON CONFLICT (certificate, sequence) DO UPDATE
+            SET signer = excluded.signer, number = excluded.number, state = excluded.state,
+                payload = excluded.payload, anchored = true
+            WHERE excluded.anchored AND NOT statuses.anchored""");
 
-    StatusStore(JdbcClient jdbc) {
+    private final JdbcClient jdbc;
+    private final JdbcTemplate bulk;
+    private final RevisionCache<CertificateRef, Optional<Status>> inForce;
+
+    StatusStore(JdbcClient jdbc, JdbcTemplate bulk, Revisions revisions) {
         this.jdbc = jdbc;
+        this.bulk = bulk;
+        inForce = revisions.cache("statuses");
     }
 
-    /** Stores a verified status record, and advances its signer's count of consecutive records. */
-    public void add(Status status, boolean anchored) {
-        String signer = CertificateRef.of(status.getSigner()).toString();
+    /** Stores verified status records. Of two with one certificate and sequence, the first counts. */
+    public void addAll(List<Status> statuses, boolean anchored) {
+        Map<String, Status> distinct = new LinkedHashMap<>();
+        statuses.forEach(status ->
+                distinct.putIfAbsent(CertificateRef.of(status.getCertificate()) + " " + status.getSequence(), status));
+        ADD.run(bulk, distinct.values(), status -> new Object[] {
+            CertificateRef.of(status.getCertificate()).toString(),
+            status.getSequence(),
+            CertificateRef.of(status.getSigner()).toString(),
+            status.getNumber(),
+            FieldText.of(status.getState()),
+            status.toByteArray(),
+            anchored
+        });
+        statuses.stream()
+                .map(status -> CertificateRef.of(status.getSigner()).toString())
+                .distinct()
+                .forEach(this::advance);
+    }
+
+    /** Advances a CA's count of consecutive records. */
+    private void advance(String signer) {
         jdbc.sql("INSERT INTO authorities (ref, applied) VALUES (?, 0) ON CONFLICT DO NOTHING")
                 .param(signer)
-                .update();
-        jdbc.sql("""
-                        INSERT INTO statuses (certificate, sequence, signer, number, state, payload, anchored)
-                        VALUES (?, ?, ?, ?, ?, ?, ?)
-                        ON CONFLICT (certificate, sequence) DO UPDATE
-                        SET signer = excluded.signer, number = excluded.number, state = excluded.state,
-                            payload = excluded.payload, anchored = true
-                        WHERE excluded.anchored AND NOT statuses.anchored""")
-                .params(
-                        CertificateRef.of(status.getCertificate()).toString(),
-                        status.getSequence(),
-                        signer,
-                        status.getNumber(),
-                        FieldText.of(status.getState()),
-                        status.toByteArray(),
-                        anchored)
                 .update();
         jdbc.sql("""
                         WITH RECURSIVE run (number) AS (
@@ -60,14 +84,31 @@ public final class StatusStore {
         jdbc.sql("UPDATE statuses SET anchored = false").update();
     }
 
-    Optional<Status> inForce(CertificateRef certificate, boolean anchoredOnly) {
+    /** The status in force, whether or not it is on the ledger yet. */
+    Optional<Status> inForce(CertificateRef certificate, CallContext call) {
+        return inForce.get(
+                certificate,
+                _ -> Optional.ofNullable(read(Set.of(certificate), false).get(certificate)),
+                call);
+    }
+
+    /** The statuses that are in force by the ledger's records alone. */
+    Map<CertificateRef, Status> anchored(Set<CertificateRef> certificates) {
+        return read(certificates, true);
+    }
+
+    private Map<CertificateRef, Status> read(Set<CertificateRef> certificates, boolean anchoredOnly) {
         return jdbc
-                .sql("SELECT payload FROM statuses WHERE certificate = ? AND (anchored OR NOT ?)")
-                .params(certificate.toString(), anchoredOnly)
+                .sql("SELECT payload FROM statuses WHERE certificate = ANY (?::text[]) AND (anchored OR NOT ?)")
+                .param(certificates.stream().map(CertificateRef::toString).toArray(String[]::new))
+                .param(anchoredOnly)
                 .query(Sql.message(Status.parser()))
                 .list()
                 .stream()
-                .max(Statuses.precedence());
+                .collect(Collectors.toMap(
+                        status -> CertificateRef.of(status.getCertificate()),
+                        status -> status,
+                        BinaryOperator.maxBy(Statuses.precedence())));
     }
 
     /**

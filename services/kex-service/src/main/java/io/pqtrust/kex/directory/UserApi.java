@@ -9,6 +9,10 @@ import io.pqtrust.api.kex.v1.GetUserRequest;
 import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.kex.v1.UserCertificate;
 import io.pqtrust.api.kex.v1.UserServiceGrpc;
+import io.pqtrust.api.record.v1.Evidence;
+import io.pqtrust.api.v1.Access;
+import io.pqtrust.kex.Waits;
+import io.pqtrust.kit.auth.Authorizer;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
@@ -16,6 +20,7 @@ import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.x509.NameQuery;
+import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -25,11 +30,13 @@ final class UserApi implements Api {
     private final Directory directory;
     private final UserResolver users;
     private final CertificateStore certificates;
+    private final PrekeySource prekeys;
 
-    UserApi(Directory directory, UserResolver users, CertificateStore certificates) {
+    UserApi(Directory directory, UserResolver users, CertificateStore certificates, PrekeySource prekeys) {
         this.directory = directory;
         this.users = users;
         this.certificates = certificates;
+        this.prekeys = prekeys;
     }
 
     @Override
@@ -45,6 +52,9 @@ final class UserApi implements Api {
     }
 
     private FindUsersResponse find(FindUsersRequest request, CallContext call) {
+        if (call.caller().access() == Access.ACCESS_USER) {
+            call.algorithm(directory.caller(call).certificate().publicKey().algorithm());
+        }
         if (request.getFormerSerial().isEmpty()) {
             return users.named(NameQuery.parse(request.getSubject()), call);
         }
@@ -52,41 +62,69 @@ final class UserApi implements Api {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "give subject or formerSerial, not both");
         }
         return users.holderOf(
-                certificates.withSerial(CertificateQuery.of(request.getFormerSerial(), request.getIssuerKeyHash())),
+                certificates.withSerial(
+                        CertificateQuery.of(request.getFormerSerial(), request.getIssuerKeyHash()), call),
                 call);
     }
 
+    private record Found(Chain identity, Optional<Chain> kem) {}
+
     private User get(GetUserRequest request, CallContext call) {
-        CertificateQuery asked = CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash());
-        CertificateRef ref = request.getSha256().isEmpty()
-                ? certificates.withSerial(asked)
-                : certificates.withHash(asked.serial(), request.getSha256());
-        Chain identity = request.getChainOnly() ? users.chainOf(ref, call) : users.validate(ref, call);
+        Known known = Known.of(request.getKnownList());
+        if (request.getPrekeys() > 0) {
+            Authorizer.requireRole(List.of(Access.ACCESS_USER), call.caller());
+        }
+        Optional<Serial> awaited = Optional.of(request.getWaitForKem())
+                .filter(text -> !text.isEmpty())
+                .map(Serial::parse);
+        Found found = directory.await(
+                Waits.of(request.getWaitMillis()),
+                () -> lookUp(request, call),
+                so -> awaited.isEmpty()
+                        || awaited.equals(so.kem().map(kem -> kem.certificate().serial())),
+                call);
+        Chain identity = found.identity();
+        Chain leaf = found.kem().orElse(identity);
+        call.algorithm(leaf.certificate().publicKey().algorithm());
+
+        Evidence evidence = directory.evidence(leaf, request.getChainOnly() ? List.of() : leaf.supervised(), call);
         var user = User.newBuilder()
                 .setUserId(identity.certificate().userId().orElseThrow().toString())
                 .setSubject(identity.certificate().subject().toString())
-                .setIdentity(describe(identity));
-        if (request.getChainOnly()) {
-            return user.setEvidence(directory.evidence(identity, List.of(), call))
-                    .build();
+                .setIdentity(describe(identity, request.getBrief()))
+                .setEvidenceHash(Known.hashOf(evidence));
+        known.lacking(evidence, user.getEvidenceHash()).ifPresent(user::setEvidence);
+        found.kem().ifPresent(kem -> user.setKem(describe(kem, request.getBrief())));
+        if (found.kem().isPresent() && request.getPrekeys() > 0) {
+            user.addAllPrekeys(
+                    prekeys.offer(leaf.leaf().ref(), request.getPrekeys(), request.getHeldPrekeysList(), known, call));
         }
-        Optional<Chain> kem = directory.currentKem(identity, call);
-        user.setEvidence(directory.evidence(kem.orElse(identity), call));
-        kem.ifPresent(chain -> user.setKem(describe(chain)));
-        Chain current = users.current(identity, call);
-        if (!current.leaf().equals(identity.leaf())) {
+        Chain current = request.getChainOnly() ? identity : users.current(identity, call);
+        if (!current.leaf().ref().equals(identity.leaf().ref())) {
             user.setRenewedAs(current.certificate().serial().toString())
                     .setRenewedIssuerKeyHash(current.leaf().ref().issuerKeyHash());
         }
         return user.build();
     }
 
-    private static UserCertificate describe(Chain chain) {
+    private Found lookUp(GetUserRequest request, CallContext call) {
+        CertificateQuery asked = CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash());
+        CertificateRef ref = request.getSha256().isEmpty()
+                ? certificates.withSerial(asked, call)
+                : certificates.withHash(asked.serial(), request.getSha256(), call);
+        if (request.getChainOnly()) {
+            return new Found(directory.chain(ref, call).requireIdentity(), Optional.empty());
+        }
+        Chain identity = users.validate(ref, call);
+        return new Found(identity, directory.currentKem(identity, call));
+    }
+
+    private static UserCertificate describe(Chain chain, boolean brief) {
         var certificate = chain.certificate();
         return UserCertificate.newBuilder()
                 .setSerial(certificate.serial().toString())
                 .setAlgorithm(certificate.publicKey().algorithm().name())
-                .setPem(certificate.pem())
+                .setPem(brief ? "" : certificate.pem())
                 .build();
     }
 }

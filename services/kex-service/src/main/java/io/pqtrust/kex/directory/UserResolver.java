@@ -56,24 +56,21 @@ public final class UserResolver {
 
     /** An identity of the one user that the caller means. Its status is not checked, so the user may have left. */
     public Chain identify(String text, Name caller, CallContext call) {
-        return chainOf(meant(text, caller, UserSearchResults::onlyEver, call), call);
-    }
-
-    /** An identity's chain, whatever its status. */
-    Chain chainOf(CertificateRef identity, CallContext call) {
-        RecordRules rules = directory.current(call);
-        return Chain.verify(identity, rules.registry(), rules.consortium().trust())
+        return directory
+                .chain(meant(text, caller, UserSearchResults::onlyEver, call), call)
                 .requireIdentity();
     }
 
     private CertificateRef meant(
             String text, Name caller, BiFunction<NameQuery, FindUsersResponse, Candidate> choice, CallContext call) {
-        return certificates.withSerial(CertificateQuery.unlessName(text).orElseGet(() -> {
-            NameQuery name = NameQuery.parse(text).askedBy(caller);
-            Candidate user = choice.apply(name, named(name, call));
-            UserSearchResults.requireMeant(name, Name.parse(user.getSubject()));
-            return UserSearchResults.identityOf(user);
-        }));
+        return certificates.withSerial(
+                CertificateQuery.unlessName(text).orElseGet(() -> {
+                    NameQuery name = NameQuery.parse(text).askedBy(caller);
+                    Candidate user = choice.apply(name, named(name, call));
+                    UserSearchResults.requireMeant(name, Name.parse(user.getSubject()));
+                    return UserSearchResults.identityOf(user);
+                }),
+                call);
     }
 
     /** Validates an identity. If it has ended and its holder has a later one, the error names the later one. */
@@ -84,9 +81,7 @@ public final class UserResolver {
             if (e.code() != ProblemCode.CERTIFICATE_REVOKED && e.code() != ProblemCode.CERTIFICATE_EXPIRED) {
                 throw e;
             }
-            RecordRules rules = directory.current(call);
-            Chain ended =
-                    Chain.verify(identity, rules.registry(), rules.consortium().trust());
+            Chain ended = directory.chain(identity, call);
             Chain current = ended.certificate().isIdentity() ? current(ended, call) : ended;
             throw current.leaf().equals(ended.leaf())
                     ? e
@@ -152,10 +147,7 @@ public final class UserResolver {
 
     FindUsersResponse holderOf(CertificateRef former, CallContext call) {
         RecordRules rules = directory.current(call);
-        Chain current = current(
-                Chain.verify(former, rules.registry(), rules.consortium().trust())
-                        .requireIdentity(),
-                call);
+        Chain current = current(directory.chain(former, call).requireIdentity(), call);
         var found = FindUsersResponse.newBuilder();
         if (Problems.refusal(() -> directory.good(current.leaf().ref(), rules)).isEmpty()) {
             found.addUsers(describe(current));
@@ -167,7 +159,7 @@ public final class UserResolver {
     public List<Registration> withKeyOf(CertificateRef identity, CallContext call) {
         RecordRules rules = directory.current(call);
         return withinTrustList(identity, rules)
-                .map(own -> identitiesOf(Person.of(own), rules).stream()
+                .map(own -> identitiesOf(Person.of(own), rules, call).stream()
                         .filter(other -> other.certificate()
                                 .publicKey()
                                 .equals(own.certificate().publicKey()))
@@ -181,8 +173,8 @@ public final class UserResolver {
      * Newest first. A user id alone is not proof: another member can copy one, as can a root that has since been
      * removed.
      */
-    List<Chain> identitiesOf(Person user, RecordRules rules) {
-        return certificates.withUserId(user.userId()).stream()
+    List<Chain> identitiesOf(Person user, RecordRules rules, CallContext call) {
+        return certificates.withUserId(user.userId(), call).stream()
                 .flatMap(ref -> withinTrustList(ref, rules).stream())
                 .filter(chain -> Person.of(chain).equals(user))
                 .toList();
@@ -198,7 +190,7 @@ public final class UserResolver {
      */
     private Chain current(Chain identity, Predicate<Name> subjects, CallContext call) {
         Person person = Person.of(identity);
-        List<CertificateRef> all = certificates.withUserId(person.userId());
+        List<CertificateRef> all = certificates.withUserId(person.userId(), call);
         if (all.size() == 1) {
             return identity;
         }

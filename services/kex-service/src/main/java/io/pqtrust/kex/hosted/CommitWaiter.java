@@ -17,8 +17,6 @@ final class CommitWaiter {
     /** Shorter than the usual timeout of a client or proxy. */
     private static final Duration LIMIT = Duration.ofSeconds(25);
 
-    private static final Duration PAUSE = Duration.ofMillis(50);
-
     private final Anchors anchors;
 
     CommitWaiter(Anchors anchors) {
@@ -35,22 +33,7 @@ final class CommitWaiter {
 
     /** Empty if the record is still pending by then. */
     Optional<Anchor> awaitAtMost(ByteString recordId, Duration limit, CallContext call) {
-        return call.idle(() -> poll(recordId, limit));
-    }
-
-    private Optional<Anchor> poll(ByteString recordId, Duration limit) {
-        long start = System.nanoTime();
-        try {
-            while (System.nanoTime() - start < limit.toNanos()) {
-                Anchor anchor = anchors.of(recordId);
-                if (anchor.getState() != AnchorState.ANCHOR_STATE_PENDING) {
-                    return Optional.of(anchor);
-                }
-                Thread.sleep(PAUSE);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-        return Optional.empty();
+        return Optional.of(anchors.await(recordId, limit, call))
+                .filter(anchor -> anchor.getState() != AnchorState.ANCHOR_STATE_PENDING);
     }
 }

@@ -98,7 +98,7 @@ final class DepositStore implements HostedUsers {
                     .isEmpty()) {
                 throw none(identity);
             }
-            UserToken token = tokens.issue(identity, audience);
+            UserToken token = tokens.issue(identity, audience, Optional.empty(), call);
             jdbc.sql("INSERT INTO deposit_tokens (hash, deposit, sealed) VALUES (?, ?, ?)")
                     .params(new BearerToken(token.getToken()).hash(), deposit.id())
                     // An application that receives a token must not be able to decrypt the keys with it.

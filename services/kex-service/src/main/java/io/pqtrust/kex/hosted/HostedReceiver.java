@@ -13,6 +13,7 @@ import io.pqtrust.crypto.Secret;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.directory.UserResolver;
 import io.pqtrust.kex.inbox.Exchanges;
+import io.pqtrust.kex.inbox.Inboxes;
 import io.pqtrust.kex.prekey.HostedPrekeyStore;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.chain.Chain;
@@ -25,10 +26,10 @@ import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.x509.Certificate;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /** Decapsulates and confirms an envelope in a hosted user's name. */
 @Component
@@ -38,7 +39,7 @@ final class HostedReceiver {
     private final Exchanges exchanges;
     private final HostedPrekeyStore hostedPrekeys;
     private final FallbackPrekeyRotation rotation;
-    private final TransactionTemplate transactions;
+    private final Inboxes inboxes;
     private final Clock clock;
 
     HostedReceiver(
@@ -47,29 +48,28 @@ final class HostedReceiver {
             Exchanges exchanges,
             HostedPrekeyStore hostedPrekeys,
             FallbackPrekeyRotation rotation,
-            TransactionTemplate transactions,
+            Inboxes inboxes,
             Clock clock) {
         this.directory = directory;
         this.users = users;
         this.exchanges = exchanges;
         this.hostedPrekeys = hostedPrekeys;
         this.rotation = rotation;
-        this.transactions = transactions;
+        this.inboxes = inboxes;
         this.clock = clock;
     }
 
     HostedKey decapsulate(CertificateRef user, UserKeys keys, EnvelopeId id, String from, CallContext call) {
-        Exchange exchange = exchanges.fetch(id, user, call);
+        Exchange exchange = exchanges.fetch(id, Duration.ZERO, call);
         SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
         if (exchange.getAnchor().getState() != AnchorState.ANCHOR_STATE_ANCHORED) {
             throw new ProblemException(
                     ProblemCode.NOT_A_PARTY, "envelope " + id + " is not in your inbox, since it is not anchored");
         }
         // Refuses a sender who has been revoked since, other than on leaving or renewing, as the SDK does.
-        Evidence evidence = exchanges.signer(id, envelope.sender().serial(), user, call);
+        Evidence evidence = exchanges.signer(id, envelope.sender().serial(), call);
         RecordRules rules = directory.current(call);
-        Chain sender = Chain.verify(
-                envelope.sender(), rules.registry(), rules.consortium().trust());
+        Chain sender = directory.chain(envelope.sender(), call);
         if (!from.isEmpty()) {
             requireFrom(
                     id,
@@ -86,7 +86,7 @@ final class HostedReceiver {
                 directory.validate(user, call).leaf(),
                 keys.identity(),
                 clock.instant());
-        transactions.executeWithoutResult(transaction -> exchanges.confirm(confirmation, user, call));
+        inboxes.confirmAndCommit(confirmation, call);
         envelope.content().getEntriesList().stream()
                 .filter(entry -> entry.getFallback()
                         && keys.kemFor(recipient(entry, rules)).isPresent())

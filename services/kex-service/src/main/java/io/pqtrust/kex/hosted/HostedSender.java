@@ -1,5 +1,6 @@
 package io.pqtrust.kex.hosted;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.EncapsulateRequest;
@@ -8,23 +9,24 @@ import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kex.directory.Known;
 import io.pqtrust.kex.directory.UserResolver;
 import io.pqtrust.kex.inbox.EnvelopeSubmitter;
-import io.pqtrust.kex.prekey.HostedPrekeyClient;
+import io.pqtrust.kex.prekey.PrekeyOffers;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.pki.chain.Chain;
-import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeDraft;
 import io.pqtrust.pki.envelope.Prekey;
+import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.envelope.SignedPrekeys;
 import io.pqtrust.pki.record.CertificateRef;
-import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /** Encapsulates a key in a hosted user's name. The envelope is an ordinary one, so the recipients' keys may be anywhere. */
 @Component
@@ -35,25 +37,25 @@ final class HostedSender {
     private final Directory directory;
     private final UserResolver users;
     private final EnvelopeSubmitter submitter;
-    private final HostedPrekeyClient prekeys;
+    private final PrekeyOffers prekeys;
     private final CommitWaiter commits;
-    private final TransactionTemplate transactions;
+    private final GroupCommit groupCommit;
     private final Clock clock;
 
     HostedSender(
             Directory directory,
             UserResolver users,
             EnvelopeSubmitter submitter,
-            HostedPrekeyClient prekeys,
+            PrekeyOffers prekeys,
             CommitWaiter commits,
-            TransactionTemplate transactions,
+            GroupCommit groupCommit,
             Clock clock) {
         this.directory = directory;
         this.users = users;
         this.submitter = submitter;
         this.prekeys = prekeys;
         this.commits = commits;
-        this.transactions = transactions;
+        this.groupCommit = groupCommit;
         this.clock = clock;
     }
 
@@ -97,7 +99,10 @@ final class HostedSender {
                     .orElseThrow(() -> lacks(ProblemCode.UNKNOWN_CERTIFICATE, recipient, "valid KEM certificate"))
                     .leaf();
             call.algorithm(kem.certificate().publicKey().algorithm());
-            Optional<Prekey> prekey = prekeys.offer(kem.ref(), Person.of(sender));
+            // Its batch was verified when it came from the ledger.
+            Optional<Prekey> prekey = prekeys.offer(kem.ref(), 1, List.of(), Known.NOTHING, call).stream()
+                    .findFirst()
+                    .map(offer -> SignedPrekeys.of(offer.getBatch()).prekey(new PrekeyId(offer.getId())));
             if (prekey.isEmpty() && !request.getAllowNoForwardSecrecy()) {
                 throw lacks(
                         ProblemCode.NO_PREKEY,
@@ -107,10 +112,10 @@ final class HostedSender {
             draft.add(kem, prekey);
         }
         SealedEnvelope envelope = draft.sign(keys.identity());
-        transactions.executeWithoutResult(
-                transaction -> submitter.submit(envelope, sender.leaf().ref(), call));
-        Anchor anchor = commits.await(
-                Records.id(envelope.toRecord()), "the key is withheld, because envelope " + envelope.id(), call);
+        ByteString recordId = groupCommit
+                .together(call, () -> submitter.submit(envelope, false, call))
+                .recordId();
+        Anchor anchor = commits.await(recordId, "the key is withheld, because envelope " + envelope.id(), call);
         if (anchor.getState() == AnchorState.ANCHOR_STATE_REJECTED) {
             // The ledger's reason has no code. If the cause was not a race for a prekey, the next attempt's checks will
             // report it.

@@ -12,9 +12,7 @@ import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
-import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
-import io.pqtrust.pki.chain.RecordRules;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.record.CertificateRef;
@@ -59,7 +57,10 @@ final class KeyApi implements Api {
                 Rpc.of(
                         KeyServiceGrpc.getDepositKeysMethod(),
                         (request, call) -> depositHandler.deposit(
-                                claimed(request.getSerial(), request.getIssuerKeyHash()), request, call)),
+                                certificates.claimed(
+                                        CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()), call),
+                                request,
+                                call)),
                 Rpc.of(KeyServiceGrpc.getLoginByPasswordMethod(), passwordLogin::login),
                 Rpc.of(
                         KeyServiceGrpc.getEncapsulateMethod(),
@@ -80,25 +81,15 @@ final class KeyApi implements Api {
     private Deposit withdraw(WithdrawKeysRequest request, CallContext call) {
         Caller caller = call.caller();
         CertificateRef identity =
-                certificates.withSerial(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()));
+                certificates.withSerial(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()), call);
         if (caller.isOperator()) {
             caller.scope().requireEverything("withdraw a user's hosted keys");
-        } else if (!holder(identity, call).equals(holder(CertificateRef.parse(caller.id()), call))) {
+        } else if (!Person.of(directory.chain(identity, call)).equals(Person.of(directory.caller(call)))) {
             throw new ProblemException(
                     ProblemCode.FORBIDDEN,
                     "certificate " + identity.serial() + " is another user's, and so are its keys");
         }
         return deposits.withdraw(identity, call);
-    }
-
-    private Person holder(CertificateRef identity, CallContext call) {
-        RecordRules rules = directory.current(call);
-        return Person.of(
-                Chain.verify(identity, rules.registry(), rules.consortium().trust()));
-    }
-
-    private CertificateRef claimed(String serial, String issuerKeyHash) {
-        return certificates.claimed(CertificateQuery.of(serial, issuerKeyHash));
     }
 
     private UserKeys keys(Caller user) {

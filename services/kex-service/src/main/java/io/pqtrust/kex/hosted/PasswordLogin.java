@@ -40,8 +40,10 @@ final class PasswordLogin {
     UserToken login(LoginByPasswordRequest request, CallContext call) {
         urls.require(request.getService());
         CertificateRef identity =
-                certificates.claimed(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()));
+                certificates.claimed(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()), call);
         Chain user = directory.validate(identity, call).requireIdentity();
+        call.algorithm(user.certificate().publicKey().algorithm());
+        call.signature(user.certificate().publicKey().algorithm());
         DepositStore.Login login = deposits.login(identity, request.getPassword(), request.getAudience(), call);
         Chain current = users.current(user, call);
         if (directory

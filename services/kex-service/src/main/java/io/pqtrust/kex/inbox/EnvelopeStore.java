@@ -1,69 +1,179 @@
 package io.pqtrust.kex.inbox;
 
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.record.v1.PrekeyKind;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.kit.Sql;
+import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.BatchLoader;
+import io.pqtrust.kit.database.BulkStatement;
+import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.PrekeyKinds;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.Records;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** The envelopes that were sent here or are on the ledger. */
 @Component
 final class EnvelopeStore {
+    /** Enough for the envelopes that are under way. Each is held twice, as bytes and parsed. */
+    private static final long CACHE_BYTES = 4 * 1024 * 1024;
+
     private static final String INSERT = """
-            INSERT INTO envelopes (id, record_id, sender, expires_at, summary, signed, anchored) VALUES (?, ?, ?, ?, ?, ?, ?)
+            INSERT INTO envelopes (id, record_id, sender, expires_at, summary, signed, anchored, idempotency_key)
+            SELECT * FROM unnest(?::text[], ?::bytea[], ?::text[], ?::timestamptz[], ?::bytea[], ?::bytea[], ?::boolean[], ?::text[])
             """;
 
-    record Stored(SealedEnvelope envelope, String sender, Exchange summary) {}
-
-    private final JdbcClient jdbc;
-
-    EnvelopeStore(JdbcClient jdbc) {
-        this.jdbc = jdbc;
-    }
-
-    /** Stores an envelope that is not anchored yet. Returns false if its id is taken. */
-    boolean addPending(SealedEnvelope envelope, Chain sender) {
-        return insert("ON CONFLICT DO NOTHING", envelope, sender, false);
-    }
+    private static final BulkStatement ADD_PENDING =
+            new BulkStatement(INSERT + "ON CONFLICT (id) DO UPDATE SET record_id = envelope_id_taken()");
 
     /** An anchored envelope replaces a pending one with the same id, but never another anchored one. */
-    void anchor(SealedEnvelope envelope, Chain sender) {
-        insert("""
-                ON CONFLICT (id) DO UPDATE
-                SET record_id = excluded.record_id, sender = excluded.sender, expires_at = excluded.expires_at,
-                    summary = excluded.summary, signed = excluded.signed, anchored = true
-                WHERE NOT envelopes.anchored""", envelope, sender, true);
+    private static final BulkStatement ADD_ANCHORED = new BulkStatement(INSERT + """
+            ON CONFLICT (id) DO UPDATE
+            SET record_id = excluded.record_id, sender = excluded.sender, expires_at = excluded.expires_at,
+                summary = excluded.summary, signed = excluded.signed, anchored = true
+            WHERE NOT envelopes.anchored""");
+
+    private static final BulkStatement MARK_ANCHORED =
+            new BulkStatement("UPDATE envelopes SET anchored = true WHERE id = ANY (?::text[])");
+
+    /** An envelope's row, without the envelope, which may be nearly a megabyte. */
+    record Stored(
+            ByteString recordId, String sender, Exchange summary, boolean anchored, Optional<String> idempotencyKey) {}
+
+    /** An envelope that the rules have admitted. */
+    record Admitted(SealedEnvelope envelope, ByteString recordId, Chain sender) {
+        Exchange summary() {
+            return Exchange.newBuilder()
+                    .setId(envelope.id().toString())
+                    .setSender(envelope.sender().serial().toString())
+                    .setSenderSubject(sender.certificate().subject().toString())
+                    .setTime(envelope.content().getTime())
+                    .setExpiresAt(envelope.content().getExpiresAt())
+                    .setContext(envelope.content().getContext())
+                    .setForwardSecret(envelope.isForwardSecret())
+                    .setPrekeyKind(PrekeyKinds.of(envelope))
+                    .build();
+        }
+    }
+
+    private final JdbcClient jdbc;
+    private final JdbcTemplate bulk;
+    private final GroupCommit commits;
+    private final BatchLoader<EnvelopeId, Stored> shared = new BatchLoader<>(this::findAll);
+
+    /** By record id, which is a hash of the envelope. */
+    private final Cache<ByteString, SealedEnvelope> recent = Caffeine.newBuilder()
+            .maximumWeight(CACHE_BYTES)
+            .<ByteString, SealedEnvelope>weigher(
+                    (_, envelope) -> envelope.signed().getSerializedSize())
+            .executor(Runnable::run)
+            .build();
+
+    EnvelopeStore(JdbcClient jdbc, JdbcTemplate bulk, GroupCommit commits) {
+        this.jdbc = jdbc;
+        this.bulk = bulk;
+        this.commits = commits;
+    }
+
+    /** Stores an envelope that is not anchored yet. If its id has been taken meanwhile, the call runs again and finds that. */
+    void addPending(Admitted admitted, CallContext call) {
+        commits.add(
+                call, ADD_PENDING, row(admitted, false, call.idempotencyKey().orElse(null)));
+        GroupCommit.afterCommit(call, () -> recent.put(admitted.recordId(), admitted.envelope()));
+    }
+
+    /** Stores envelopes from the ledger. Those that were sent here are not written again. */
+    void anchor(Collection<Admitted> envelopes, Map<EnvelopeId, Stored> before) {
+        Map<Boolean, List<Admitted>> byPresence = envelopes.stream().collect(Collectors.partitioningBy(admitted -> {
+            Stored stored = before.get(admitted.envelope().id());
+            SealedEnvelope sent = recent.asMap().put(admitted.recordId(), admitted.envelope());
+            return stored != null
+                    && stored.recordId().equals(admitted.recordId())
+                    && sent != null
+                    && sent.signed().equals(admitted.envelope().signed());
+        }));
+        MARK_ANCHORED.run(bulk, requireNonNull(byPresence.get(true)), admitted ->
+                new Object[] {admitted.envelope().id().toString()});
+        ADD_ANCHORED.run(bulk, requireNonNull(byPresence.get(false)), admitted -> row(admitted, true, null));
     }
 
     void unanchor() {
         jdbc.sql("UPDATE envelopes SET anchored = false WHERE anchored").update();
     }
 
-    boolean isAnchored(EnvelopeId id) {
-        return jdbc.sql("SELECT EXISTS (SELECT FROM envelopes WHERE id = ? AND anchored)")
-                .param(id.toString())
-                .query(Boolean.class)
-                .single();
+    Optional<Stored> find(EnvelopeId id) {
+        return shared.load(id);
     }
 
     Stored get(EnvelopeId id) {
-        return jdbc.sql("SELECT signed, sender, summary FROM envelopes WHERE id = ?")
-                .param(id.toString())
-                .query((row, index) -> new Stored(
-                        SealedEnvelope.of(Records.stored(Signed.parser(), row.getBytes("signed"))),
-                        row.getString("sender"),
-                        summary(row.getBytes("summary"))))
-                .optional()
-                .orElseThrow(() -> new ProblemException(ProblemCode.UNKNOWN_ENVELOPE, "there is no envelope " + id));
+        return find(id).orElseThrow(() -> unknown(id));
+    }
+
+    Map<EnvelopeId, Stored> findAll(Set<EnvelopeId> ids) {
+        Map<EnvelopeId, Stored> found = new HashMap<>();
+        if (!ids.isEmpty()) {
+            jdbc.sql(
+                            "SELECT id, record_id, sender, summary, anchored, idempotency_key FROM envelopes WHERE id = ANY (?::text[])")
+                    .param(ids.stream().map(EnvelopeId::toString).toArray(String[]::new))
+                    .query(row -> {
+                        found.put(
+                                EnvelopeId.parse(row.getString("id")),
+                                new Stored(
+                                        ByteString.copyFrom(row.getBytes("record_id")),
+                                        row.getString("sender"),
+                                        summary(row.getBytes("summary")),
+                                        row.getBoolean("anchored"),
+                                        Optional.ofNullable(row.getString("idempotency_key"))));
+                    });
+        }
+        return found;
+    }
+
+    /** The envelope whose row gave this record id. */
+    SealedEnvelope content(EnvelopeId id, ByteString recordId) {
+        return Optional.ofNullable(contents(Map.of(recordId, id)).get(recordId))
+                .orElseThrow(() -> new ProblemException(
+                        ProblemCode.ALREADY_EXISTS, "another envelope has just taken the id " + id + " on the ledger"));
+    }
+
+    /** The same for several, by their record ids. */
+    Map<ByteString, SealedEnvelope> contents(Map<ByteString, EnvelopeId> ids) {
+        return recent.getAll(ids.keySet(), missing -> {
+            Map<ByteString, SealedEnvelope> found = new HashMap<>();
+            jdbc.sql("SELECT record_id, signed FROM envelopes WHERE id = ANY (?::text[])")
+                    .param(missing.stream().map(ids::get).map(String::valueOf).toArray(String[]::new))
+                    .query(row -> {
+                        found.put(
+                                ByteString.copyFrom(row.getBytes("record_id")),
+                                SealedEnvelope.of(Records.stored(Signed.parser(), row.getBytes("signed"))));
+                    });
+            return found;
+        });
+    }
+
+    static ProblemException unknown(EnvelopeId id) {
+        return new ProblemException(ProblemCode.UNKNOWN_ENVELOPE, "there is no envelope " + id);
     }
 
     /** A summary that names no kind of prekey is from release 0.1.0, which had only one. */
@@ -76,28 +186,16 @@ final class EnvelopeStore {
         return summary.build();
     }
 
-    /** The summary spares a list from reading envelopes, each of which may be nearly a megabyte. */
-    private boolean insert(String onConflict, SealedEnvelope envelope, Chain sender, boolean anchored) {
-        Exchange summary = Exchange.newBuilder()
-                .setId(envelope.id().toString())
-                .setSender(envelope.sender().serial().toString())
-                .setSenderSubject(sender.certificate().subject().toString())
-                .setTime(envelope.content().getTime())
-                .setExpiresAt(envelope.content().getExpiresAt())
-                .setContext(envelope.content().getContext())
-                .setForwardSecret(envelope.isForwardSecret())
-                .setPrekeyKind(PrekeyKinds.of(envelope))
-                .build();
-        return jdbc.sql(INSERT + onConflict)
-                        .params(
-                                envelope.id().toString(),
-                                Records.id(envelope.toRecord()).toByteArray(),
-                                Person.of(sender).toString(),
-                                Sql.time(envelope.expiresAt()),
-                                summary.toByteArray(),
-                                envelope.signed().toByteArray(),
-                                anchored)
-                        .update()
-                == 1;
+    private static @Nullable Object[] row(Admitted admitted, boolean anchored, @Nullable String idempotencyKey) {
+        return new @Nullable Object[] {
+            admitted.envelope().id().toString(),
+            admitted.recordId().toByteArray(),
+            Person.of(admitted.sender()).toString(),
+            Sql.time(admitted.envelope().expiresAt()),
+            admitted.summary().toByteArray(),
+            admitted.envelope().signed().toByteArray(),
+            anchored,
+            idempotencyKey
+        };
     }
 }

@@ -1,57 +1,106 @@
 package io.pqtrust.kex.inbox;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
-import io.pqtrust.api.record.v1.EnvelopeEntry;
+import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.kex.directory.Directory;
-import io.pqtrust.kex.prekey.CurrentRules;
+import io.pqtrust.kex.directory.UserResolver;
+import io.pqtrust.kex.prekey.Stock;
+import io.pqtrust.kex.prekey.StockReader;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.ExchangeRules;
 import io.pqtrust.pki.envelope.SealedEnvelope;
-import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Records;
 import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /** Validates a user's envelope, and queues it for the ledger. */
 @Component
 public final class EnvelopeSubmitter {
-    private final CurrentRules currentRules;
+    /** A queued envelope, and its recipients' stocks of prekeys before it. */
+    public record Submitted(Exchange summary, ByteString recordId, List<Stock> stocks) {}
+
     private final Directory directory;
+    private final UserResolver users;
+    private final StockReader stockReader;
     private final EnvelopeStore envelopes;
     private final Outbox outbox;
     private final Clock clock;
 
     EnvelopeSubmitter(
-            CurrentRules currentRules, Directory directory, EnvelopeStore envelopes, Outbox outbox, Clock clock) {
-        this.currentRules = currentRules;
+            Directory directory,
+            UserResolver users,
+            StockReader stockReader,
+            EnvelopeStore envelopes,
+            Outbox outbox,
+            Clock clock) {
         this.directory = directory;
+        this.users = users;
+        this.stockReader = stockReader;
         this.envelopes = envelopes;
         this.outbox = outbox;
         this.clock = clock;
     }
 
-    public void submit(SealedEnvelope envelope, CertificateRef caller, CallContext call) {
-        if (!envelope.sender().equals(caller)) {
+    /**
+     * Writes through the call's group commit. The same envelope under the same idempotency key is a retry, and writes
+     * nothing.
+     *
+     * @param onlyToCurrent refuses a recipient who has later certificates
+     */
+    public Submitted submit(SealedEnvelope envelope, boolean onlyToCurrent, CallContext call) {
+        Chain sender = directory.caller(call);
+        if (!envelope.sender().equals(sender.leaf().ref())) {
             throw new ProblemException(
                     ProblemCode.NOT_A_PARTY,
                     "the envelope's sender is certificate " + envelope.sender().serial() + ", and you are logged in as "
-                            + caller.serial());
+                            + sender.certificate().serial());
         }
-        ExchangeRules rules = currentRules.get(call);
-        // Store it first, so that a replay is reported as a duplicate and not as a spent prekey. A refusal rolls it
-        // back.
-        if (!envelopes.addPending(envelope, rules.identity(caller))) {
+        var admitted = new EnvelopeStore.Admitted(envelope, Records.id(envelope.toRecord()), sender);
+        List<Stock> stocks = stockReader.of(envelope);
+        // Read after the stocks, so that a replay is reported as a duplicate and not as a spent prekey.
+        Optional<EnvelopeStore.Stored> earlier = envelopes.find(envelope.id());
+        if (earlier.isEmpty()) {
+            new ExchangeRules(directory.current(call), stockReader.registry(stocks))
+                    .envelope(envelope, clock.instant());
+            for (Stock stock : stocks) {
+                Chain kem = directory.validate(stock.holder(), call);
+                call.algorithm(kem.certificate().publicKey().algorithm());
+                if (onlyToCurrent) {
+                    requireCurrent(kem, call);
+                }
+            }
+            envelopes.addPending(admitted, call);
+            outbox.add(envelope.toRecord(), call);
+        } else if (!isRetry(admitted, earlier.get(), call)) {
             throw new ProblemException(
                     ProblemCode.ALREADY_EXISTS,
                     "envelope " + envelope.id() + " has been sent already, and nobody may overwrite it");
         }
-        rules.envelope(envelope, clock.instant());
-        for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
-            Chain recipient = directory.validate(CertificateRef.of(entry.getRecipient()), call);
-            call.algorithm(recipient.certificate().publicKey().algorithm());
+        return new Submitted(admitted.summary(), admitted.recordId(), stocks);
+    }
+
+    private static boolean isRetry(EnvelopeStore.Admitted again, EnvelopeStore.Stored earlier, CallContext call) {
+        return earlier.recordId().equals(again.recordId())
+                && call.idempotencyKey().isPresent()
+                && call.idempotencyKey().equals(earlier.idempotencyKey());
+    }
+
+    private void requireCurrent(Chain kem, CallContext call) {
+        Chain identity = users.current(kem.requireKem(), call);
+        if (directory
+                .currentKem(identity, call)
+                .filter(current -> current.leaf().ref().equals(kem.leaf().ref()))
+                .isEmpty()) {
+            throw new ProblemException(
+                    ProblemCode.RECIPIENT_CHANGED,
+                    "the holder of " + kem.certificate()
+                            + " has later certificates; look the user up again, and send a new key");
         }
-        outbox.add(envelope.toRecord(), call);
     }
 }

@@ -1,5 +1,6 @@
 package io.pqtrust.kex.inbox;
 
+import com.google.protobuf.ByteString;
 import io.grpc.ServiceDescriptor;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -17,39 +18,48 @@ import io.pqtrust.api.kex.v1.ListExchangesResponse;
 import io.pqtrust.api.kex.v1.ReceiveExchangeRequest;
 import io.pqtrust.api.kex.v1.WatchExchangesRequest;
 import io.pqtrust.api.record.v1.Evidence;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.api.record.v1.LedgerRecord;
+import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.kex.Waits;
+import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kex.directory.Known;
+import io.pqtrust.kex.prekey.PrekeyOffers;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.kit.serving.Rpc;
-import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.SealedEnvelope;
-import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.x509.Serial;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 @Component
 final class ExchangeApi implements Api {
+    private final Directory directory;
     private final EnvelopeSubmitter submitter;
+    private final PrekeyOffers offers;
     private final Exchanges exchanges;
-    private final InboxStore inboxes;
-    private final InboxNotifier notifier;
+    private final Inboxes inboxes;
     private final Anchors anchors;
 
     ExchangeApi(
+            Directory directory,
             EnvelopeSubmitter submitter,
+            PrekeyOffers offers,
             Exchanges exchanges,
-            InboxStore inboxes,
-            InboxNotifier notifier,
+            Inboxes inboxes,
             Anchors anchors) {
+        this.directory = directory;
         this.submitter = submitter;
+        this.offers = offers;
         this.exchanges = exchanges;
         this.inboxes = inboxes;
-        this.notifier = notifier;
         this.anchors = anchors;
     }
 
@@ -61,12 +71,15 @@ final class ExchangeApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(ExchangeServiceGrpc.getCreateExchangeMethod(), this::create),
+                Rpc.inserting(ExchangeServiceGrpc.getCreateExchangeMethod(), this::create)
+                        .repeatable()
+                        .then(this::created),
                 // Before the route with an id, which would take its path.
                 Rpc.of(ExchangeServiceGrpc.getWatchExchangesMethod(), this::watch),
                 Rpc.of(ExchangeServiceGrpc.getGetExchangeMethod(), this::get),
                 Rpc.of(ExchangeServiceGrpc.getReceiveExchangeMethod(), this::receive),
-                Rpc.of(ExchangeServiceGrpc.getConfirmExchangeMethod(), this::confirm),
+                Rpc.inserting(ExchangeServiceGrpc.getConfirmExchangeMethod(), this::confirm)
+                        .repeatable(),
                 Rpc.of(ExchangeServiceGrpc.getGetExchangeSignerMethod(), this::signer),
                 Rpc.of(ExchangeServiceGrpc.getListExchangesMethod(), this::list));
     }
@@ -75,43 +88,64 @@ final class ExchangeApi implements Api {
         if (!request.hasEnvelope()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the envelope is missing");
         }
+        Known known = Known.of(request.getKnownList());
         SealedEnvelope envelope = SealedEnvelope.of(request.getEnvelope());
-        submitter.submit(envelope, identity(call.caller()), call);
-        return exchanges.fetch(envelope.id(), identity(call.caller()), call);
+        EnvelopeSubmitter.Submitted submitted = submitter.submit(envelope, request.getRequireCurrent(), call);
+        Exchange.Builder exchange = submitted.summary().toBuilder();
+        if (request.getNextPrekeys()) {
+            exchange.addAllNextPrekeys(
+                    offers.next(envelope, submitted.stocks(), request.getHeldPrekeysList(), known, call));
+        }
+        return exchange.build();
+    }
+
+    private Exchange created(CreateExchangeRequest request, Exchange summary, CallContext call) {
+        Duration wait = Waits.of(request.getWaitMillis());
+        ByteString recordId = Records.id(
+                LedgerRecord.newBuilder().setEnvelope(request.getEnvelope()).build());
+        Exchange.Builder exchange = summary.toBuilder().setAnchor(anchors.await(recordId, wait, call));
+        if (!request.getBrief()) {
+            exchange.setEnvelope(Records.bare(request.getEnvelope()));
+            if (exchange.getAnchor().getState() == AnchorState.ANCHOR_STATE_ANCHORED) {
+                exchange.addAllRecipients(exchanges
+                        .fetch(EnvelopeId.parse(summary.getId()), Duration.ZERO, call)
+                        .getRecipientsList());
+            }
+        }
+        return exchange.build();
     }
 
     private Exchange get(GetExchangeRequest request, CallContext call) {
-        return exchanges.fetch(EnvelopeId.parse(request.getId()), identity(call.caller()), call);
+        return exchanges.fetch(EnvelopeId.parse(request.getId()), Waits.of(request.getWaitMillis()), call);
     }
 
     private Delivery receive(ReceiveExchangeRequest request, CallContext call) {
-        EnvelopeId id = EnvelopeId.parse(request.getId());
-        Exchange exchange = exchanges.fetch(id, identity(call.caller()), call);
-        return Delivery.newBuilder()
-                .setExchange(exchange)
-                .setEvidence(exchanges.signer(id, Serial.parse(exchange.getSender()), identity(call.caller()), call))
-                .build();
+        Known known = Known.of(request.getKnownList());
+        Duration wait = Waits.of(request.getWaitMillis());
+        boolean byId = !request.getId().isEmpty();
+        if (byId && !request.getCursor().isEmpty()) {
+            throw new ProblemException(ProblemCode.INVALID_REQUEST, "give id or cursor, not both");
+        }
+        Optional<InboxStore.Delivered> delivered = byId
+                ? Optional.of(inboxes.await(EnvelopeId.parse(request.getId()), wait, call))
+                : inboxes.next(request.getCursor(), true, wait, call);
+        if (delivered.isEmpty()) {
+            labelByCaller(call);
+            return Delivery.getDefaultInstance();
+        }
+        return exchanges.deliver(inboxes.open(delivered.get(), call), byId, known, call);
     }
 
     private ListExchangesResponse list(ListExchangesRequest request, CallContext call) {
-        Page page = Page.of(request.getLimit(), request.getCursor());
-        List<InboxStore.Delivered> fetched =
-                inboxes.of(exchanges.user(identity(call.caller()), call), page, request.getWaiting());
-        var response = ListExchangesResponse.newBuilder();
-        page.items(fetched).forEach(delivered -> response.addExchanges(describe(delivered)));
-        page.nextCursor(fetched, InboxStore.Delivered::position).ifPresent(response::setNextCursor);
-        return response.build();
+        labelByCaller(call);
+        return inboxes.list(Page.of(request.getLimit(), request.getCursor()), request.getWaiting(), call);
     }
 
     private ExchangeEvent watch(WatchExchangesRequest request, CallContext call) {
-        Person user = exchanges.user(identity(call.caller()), call);
-        Page next = Page.of(1, request.getCursor());
-        return notifier.lookOrWait(
-                        user,
-                        () -> inboxes.of(user, next, request.getWaiting()).stream()
-                                .findFirst(),
-                        call)
-                .map(this::describe)
+        labelByCaller(call);
+        Duration wait = call.continuesStream() ? Waits.LONGEST : Duration.ZERO;
+        return inboxes.next(request.getCursor(), request.getWaiting(), wait, call)
+                .map(inboxes::describe)
                 .map(exchange -> ExchangeEvent.newBuilder()
                         .setCursor(exchange.getCursor())
                         .setExchange(exchange)
@@ -130,24 +164,15 @@ final class ExchangeApi implements Api {
                     "the confirmation is for another envelope, " + confirmation.envelope());
         }
         return ConfirmExchangeResponse.newBuilder()
-                .setAnchor(exchanges.confirm(confirmation, identity(call.caller()), call))
+                .setAnchor(inboxes.confirm(confirmation, call))
                 .build();
     }
 
     private Evidence signer(GetExchangeSignerRequest request, CallContext call) {
-        return exchanges.signer(
-                EnvelopeId.parse(request.getId()), Serial.parse(request.getSerial()), identity(call.caller()), call);
+        return exchanges.signer(EnvelopeId.parse(request.getId()), Serial.parse(request.getSerial()), call);
     }
 
-    private Exchange describe(InboxStore.Delivered delivered) {
-        return delivered.summary().toBuilder()
-                .setAnchor(anchors.of(delivered.recordId()))
-                .setAcknowledged(delivered.acknowledged())
-                .setCursor(Page.cursor(delivered.position()))
-                .build();
-    }
-
-    private static CertificateRef identity(Caller user) {
-        return CertificateRef.parse(user.id());
+    private void labelByCaller(CallContext call) {
+        call.algorithm(directory.caller(call).certificate().publicKey().algorithm());
     }
 }

@@ -1,114 +1,94 @@
 package io.pqtrust.kex.inbox;
 
-import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.kex.v1.Delivery;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.v1.Anchor;
-import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.kex.directory.Directory;
+import io.pqtrust.kex.directory.Known;
 import io.pqtrust.kex.directory.PastSigners;
-import io.pqtrust.kex.prekey.CurrentRules;
+import io.pqtrust.kex.prekey.StockReports;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
-import io.pqtrust.kit.outbox.Outbox;
+import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.CertificateRef;
-import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/** Fetching and confirming envelopes. The service never sees the key in one. */
+/** Shows an envelope, and the evidence for those who signed it, to its parties. */
 @Component
 public final class Exchanges {
-    private final CurrentRules rules;
+    private final Directory directory;
     private final PastSigners signers;
     private final EnvelopeStore envelopes;
     private final InboxStore inboxes;
-    private final Outbox outbox;
+    private final StockReports stocks;
     private final Anchors anchors;
     private final Clock clock;
 
     Exchanges(
-            CurrentRules rules,
+            Directory directory,
             PastSigners signers,
             EnvelopeStore envelopes,
             InboxStore inboxes,
-            Outbox outbox,
+            StockReports stocks,
             Anchors anchors,
             Clock clock) {
-        this.rules = rules;
+        this.directory = directory;
         this.signers = signers;
         this.envelopes = envelopes;
         this.inboxes = inboxes;
-        this.outbox = outbox;
+        this.stocks = stocks;
         this.anchors = anchors;
         this.clock = clock;
     }
 
-    /** Shows an envelope to one of its parties. */
-    public Exchange fetch(EnvelopeId id, CertificateRef caller, CallContext call) {
+    /** Its sender waits while it is pending. Nobody else is shown it before it is anchored. */
+    public Exchange fetch(EnvelopeId id, Duration wait, CallContext call) {
         EnvelopeStore.Stored stored = envelopes.get(id);
+        SealedEnvelope envelope = envelopes.content(id, stored.recordId());
+        directory
+                .current(call)
+                .registry()
+                .certificate(CertificateRef.of(envelope.content().getEntries(0).getRecipient()))
+                .ifPresent(kem -> call.algorithm(kem.certificate().publicKey().algorithm()));
+        String user = Person.of(directory.caller(call)).toString();
+        boolean sent = stored.sender().equals(user);
         // Read the anchor before the recipients, whose rows appear in the transaction that anchors it.
-        Anchor anchor = anchors.of(Records.id(stored.envelope().toRecord()));
-        String user = user(caller, call).toString();
+        Anchor anchor = anchors.await(stored.recordId(), sent ? wait : Duration.ZERO, call);
         List<InboxStore.Slot> slots = inboxes.slots(id);
         Optional<InboxStore.Slot> own =
                 slots.stream().filter(slot -> slot.recipient().equals(user)).findFirst();
-        if (!stored.sender().equals(user)) {
+        if (!sent) {
             if (own.isEmpty()) {
-                throw someoneElses(id);
+                throw new ProblemException(
+                        ProblemCode.NOT_A_PARTY,
+                        "envelope " + id + " is someone else's: you did not send it, and it is not in your inbox");
             }
-            stored.envelope().requireUnexpired(clock.instant());
+            envelope.requireUnexpired(clock.instant());
         }
         return stored.summary().toBuilder()
                 .setAnchor(anchor)
-                .setEnvelope(stored.envelope().signed())
-                .setAcknowledged(own.flatMap(InboxStore.Slot::confirmationId).isPresent())
+                .setEnvelope(envelope.signed())
+                .setAcknowledged(own.filter(InboxStore.Slot::acknowledged).isPresent())
                 .addAllRecipients(slots.stream().map(InboxStore.Slot::view).toList())
                 .build();
     }
 
-    /**
-     * Returns the anchor of the caller's confirmation. An earlier confirmation takes precedence, unless the ledger
-     * rejected it.
-     */
-    public Anchor confirm(KeyConfirmation confirmation, CertificateRef caller, CallContext call) {
-        EnvelopeId id = confirmation.envelope();
-        SealedEnvelope envelope = envelopes.get(id).envelope();
-        Person user = user(caller, call);
-        InboxStore.Slot slot = inboxes.lock(id, user)
-                .orElseThrow(() ->
-                        new ProblemException(ProblemCode.NOT_A_PARTY, "envelope " + id + " is not in your inbox"));
-        if (!confirmation.signer().equals(caller)) {
-            throw new ProblemException(
-                    ProblemCode.NOT_A_PARTY,
-                    "the confirmation's signer is not certificate " + caller.serial() + ", as which you are logged in");
-        }
-        rules.get(call).confirmation(confirmation, envelope, clock.instant());
-        return slot.confirmationId()
-                .map(anchors::of)
-                .filter(earlier -> earlier.getState() != AnchorState.ANCHOR_STATE_REJECTED)
-                .orElseGet(() -> {
-                    ByteString recordId = outbox.add(confirmation.toRecord(), call);
-                    inboxes.acknowledge(id, user, recordId);
-                    return anchors.of(recordId);
-                });
-    }
-
-    /**
-     * Gives one of an envelope's parties the evidence for the identity that signed the envelope, or a confirmation of
-     * it.
-     */
-    public Evidence signer(EnvelopeId id, Serial serial, CertificateRef caller, CallContext call) {
-        Exchange exchange = fetch(id, caller, call);
+    /** The evidence for the identity that signed an envelope, or a confirmation of it. */
+    public Evidence signer(EnvelopeId id, Serial serial, CallContext call) {
+        Exchange exchange = fetch(id, Duration.ZERO, call);
         SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
         if (envelope.sender().serial().equals(serial)) {
             return signers.evidence(envelope.sender(), envelope.time(), call);
@@ -124,13 +104,23 @@ public final class Exchanges {
                         "certificate " + serial + " signed neither envelope " + id + " nor a confirmation of it"));
     }
 
-    Person user(CertificateRef identity, CallContext call) {
-        return rules.get(call).user(identity);
-    }
-
-    private static ProblemException someoneElses(EnvelopeId id) {
-        return new ProblemException(
-                ProblemCode.NOT_A_PARTY,
-                "envelope " + id + " is someone else's: you did not send it, and it is not in your inbox");
+    /**
+     * Adds to an envelope what its recipient needs to verify it.
+     *
+     * @param askedFor whether the caller named it. If not, a sender who is no longer valid must not block the inbox
+     */
+    Delivery deliver(Inboxes.Received received, boolean askedFor, Known known, CallContext call) {
+        var delivery = Delivery.newBuilder().setExchange(received.exchange());
+        Problems.refusal(() -> {
+                    Evidence evidence = signers.evidence(
+                            received.envelope().sender(), received.envelope().time(), call);
+                    delivery.setEvidenceHash(Known.hashOf(evidence));
+                    known.lacking(evidence, delivery.getEvidenceHash()).ifPresent(delivery::setEvidence);
+                })
+                .filter(_ -> askedFor)
+                .ifPresent(refusal -> {
+                    throw refusal;
+                });
+        return delivery.setPrekeysLow(stocks.isLow(received.kem())).build();
     }
 }

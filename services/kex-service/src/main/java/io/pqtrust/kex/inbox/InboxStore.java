@@ -4,8 +4,13 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.Sql;
-import io.pqtrust.kit.serving.Page;
+import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.BatchLoader;
+import io.pqtrust.kit.database.BulkStatement;
+import io.pqtrust.kit.database.GroupCommit;
+import io.pqtrust.kit.database.Wakeups;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
@@ -14,8 +19,16 @@ import io.pqtrust.pki.record.Records;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -25,49 +38,91 @@ import org.springframework.stereotype.Component;
  */
 @Component
 final class InboxStore {
-    /** An envelope in an inbox, at its position on the ledger. */
-    record Delivered(long position, Exchange summary, ByteString recordId, boolean acknowledged) {}
+    private static final BulkStatement DELIVER = new BulkStatement("""
+            INSERT INTO inboxes (envelope, recipient, position, serial, subject)
+            SELECT * FROM unnest(?::text[], ?::text[], ?::bigint[], ?::text[], ?::text[]) ON CONFLICT DO NOTHING""");
 
-    /** One recipient of an envelope. A confirmation that is not anchored yet has only its record id here. */
-    record Slot(String recipient, ExchangeRecipient view, Optional<ByteString> confirmationId) {}
+    /** Once a user's confirmation is anchored, no other replaces it. */
+    private static final BulkStatement CONFIRM = new BulkStatement("""
+            UPDATE inboxes SET confirmation_id = given.record_id, confirmation = given.signed
+            FROM unnest(?::text[], ?::text[], ?::bytea[], ?::bytea[]) AS given (envelope, recipient, record_id, signed)
+            WHERE inboxes.envelope = given.envelope AND inboxes.recipient = given.recipient AND confirmation IS NULL""");
+
+    private static final String DELIVERED = """
+            SELECT envelope, position, serial, confirmation_id, summary, record_id
+            FROM inboxes JOIN envelopes ON id = envelope
+            """;
+
+    /** An envelope's place in one user's inbox. */
+    record Address(EnvelopeId envelope, Person recipient) {}
+
+    /**
+     * An envelope in an inbox, at its position on the ledger.
+     *
+     * @param serial of the identity that it was addressed to
+     * @param confirmationId the record id of the user's confirmation, which may not be anchored
+     */
+    record Delivered(
+            EnvelopeId id,
+            long position,
+            String serial,
+            Exchange summary,
+            ByteString recordId,
+            Optional<ByteString> confirmationId) {}
+
+    /** One recipient of an envelope. */
+    record Slot(String recipient, ExchangeRecipient view, boolean acknowledged) {}
+
+    /** An anchored envelope, for the holder of one identity. */
+    record Arrival(EnvelopeId envelope, Chain recipient, long position) {}
+
+    record Confirmed(ByteString recordId, KeyConfirmation confirmation) {}
 
     private final JdbcClient jdbc;
+    private final JdbcTemplate bulk;
+    private final GroupCommit commits;
+    private final Wakeups wakeups;
     private final Clock clock;
+    private final BatchLoader<Address, Delivered> shared = new BatchLoader<>(this::findAll);
 
-    InboxStore(JdbcClient jdbc, Clock clock) {
+    InboxStore(JdbcClient jdbc, JdbcTemplate bulk, GroupCommit commits, Wakeups wakeups, Clock clock) {
         this.jdbc = jdbc;
+        this.bulk = bulk;
+        this.commits = commits;
+        this.wakeups = wakeups;
         this.clock = clock;
     }
 
-    void deliver(EnvelopeId id, Chain recipient, long position) {
-        jdbc.sql(
-                        "INSERT INTO inboxes (recipient, envelope, position, serial, subject) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING")
-                .params(
-                        Person.of(recipient).toString(),
-                        id.toString(),
-                        position,
-                        recipient.certificate().serial().toString(),
-                        recipient.certificate().subject().toString())
-                .update();
+    /** Delivers envelopes, and wakes the calls that wait for them on any replica. */
+    void deliver(List<Arrival> arrivals) {
+        DELIVER.run(bulk, arrivals, arrival -> new Object[] {
+            arrival.envelope().toString(),
+            Person.of(arrival.recipient()).toString(),
+            arrival.position(),
+            arrival.recipient().certificate().serial().toString(),
+            arrival.recipient().certificate().subject().toString()
+        });
+        wakeups.wake(arrivals.stream()
+                .map(arrival ->
+                        Directory.wakeupKey(Person.of(arrival.recipient()).userId()))
+                .collect(Collectors.toSet()));
     }
 
-    List<Delivered> of(Person recipient, Page page, boolean onlyWaiting) {
-        return jdbc.sql("""
-                        SELECT position, summary, record_id, confirmation_id IS NOT NULL AS acknowledged
-                        FROM inboxes JOIN envelopes ON id = envelope
+    /** Returns what {@code look} finds, now or after an envelope has arrived for this user. */
+    <T> Optional<T> await(Person recipient, Duration wait, Supplier<Optional<T>> look, CallContext call) {
+        return wakeups.await(Directory.wakeupKey(recipient.userId()), wait, call, look);
+    }
+
+    Optional<Delivered> find(Address address) {
+        return shared.load(address);
+    }
+
+    List<Delivered> after(Person recipient, OptionalLong position, int limit, boolean onlyWaiting) {
+        return jdbc.sql(DELIVERED + """
                         WHERE recipient = ? AND position > ? AND expires_at > ? AND (confirmation_id IS NULL OR NOT ?)
                         ORDER BY position LIMIT ?""")
-                .params(
-                        recipient.toString(),
-                        page.after().orElse(0),
-                        Sql.time(clock.instant()),
-                        onlyWaiting,
-                        page.fetch())
-                .query((row, index) -> new Delivered(
-                        row.getLong("position"),
-                        EnvelopeStore.summary(row.getBytes("summary")),
-                        ByteString.copyFrom(row.getBytes("record_id")),
-                        row.getBoolean("acknowledged")))
+                .params(recipient.toString(), position.orElse(0), Sql.time(clock.instant()), onlyWaiting, limit)
+                .query((row, index) -> delivered(row))
                 .list();
     }
 
@@ -78,30 +133,52 @@ final class InboxStore {
                 .list();
     }
 
-    /** Locks the row until the transaction ends, which serialises a user's confirmations. */
-    Optional<Slot> lock(EnvelopeId id, Person recipient) {
-        return jdbc.sql("SELECT * FROM inboxes WHERE envelope = ? AND recipient = ? FOR UPDATE")
-                .params(id.toString(), recipient.toString())
-                .query(InboxStore::slot)
-                .optional();
+    /** Notes a confirmation that is on its way to the ledger. */
+    void acknowledge(Address address, ByteString confirmationId, CallContext call) {
+        commits.add(
+                call,
+                CONFIRM,
+                address.envelope().toString(),
+                address.recipient().toString(),
+                confirmationId.toByteArray(),
+                null);
     }
 
-    void acknowledge(EnvelopeId id, Person recipient, ByteString confirmationId) {
-        jdbc.sql("UPDATE inboxes SET confirmation_id = ? WHERE envelope = ? AND recipient = ?")
-                .params(confirmationId.toByteArray(), id.toString(), recipient.toString())
-                .update();
+    void confirm(Map<Address, Confirmed> anchored) {
+        CONFIRM.run(bulk, anchored.entrySet(), entry -> new Object[] {
+            entry.getKey().envelope().toString(),
+            entry.getKey().recipient().toString(),
+            entry.getValue().recordId().toByteArray(),
+            entry.getValue().confirmation().signed().toByteArray()
+        });
     }
 
-    /** Keeps the user's first confirmation on the ledger. */
-    void confirm(KeyConfirmation confirmation, Person recipient) {
-        jdbc.sql(
-                        "UPDATE inboxes SET confirmation_id = ?, confirmation = ? WHERE envelope = ? AND recipient = ? AND confirmation IS NULL")
-                .params(
-                        Records.id(confirmation.toRecord()).toByteArray(),
-                        confirmation.signed().toByteArray(),
-                        confirmation.envelope().toString(),
-                        recipient.toString())
-                .update();
+    private Map<Address, Delivered> findAll(Set<Address> addresses) {
+        List<Address> asked = List.copyOf(addresses);
+        Map<Address, Delivered> found = new HashMap<>();
+        jdbc.sql("""
+                        SELECT number, found.* FROM unnest(?::text[], ?::text[]) WITH ORDINALITY AS asked (id, person, number),
+                        LATERAL (""" + DELIVERED + "WHERE envelope = asked.id AND recipient = asked.person LIMIT 1) found")
+                .param(asked.stream()
+                        .map(address -> address.envelope().toString())
+                        .toArray(String[]::new))
+                .param(asked.stream()
+                        .map(address -> address.recipient().toString())
+                        .toArray(String[]::new))
+                .query(row -> {
+                    found.put(asked.get(row.getInt("number") - 1), delivered(row));
+                });
+        return found;
+    }
+
+    private static Delivered delivered(ResultSet row) throws SQLException {
+        return new Delivered(
+                EnvelopeId.parse(row.getString("envelope")),
+                row.getLong("position"),
+                row.getString("serial"),
+                EnvelopeStore.summary(row.getBytes("summary")),
+                ByteString.copyFrom(row.getBytes("record_id")),
+                Optional.ofNullable(row.getBytes("confirmation_id")).map(ByteString::copyFrom));
     }
 
     private static Slot slot(ResultSet row, int index) throws SQLException {
@@ -110,9 +187,6 @@ final class InboxStore {
                 .setSubject(row.getString("subject"));
         Optional.ofNullable(row.getBytes("confirmation"))
                 .ifPresent(signed -> view.setConfirmation(Records.stored(Signed.parser(), signed)));
-        return new Slot(
-                row.getString("recipient"),
-                view.build(),
-                Optional.ofNullable(row.getBytes("confirmation_id")).map(ByteString::copyFrom));
+        return new Slot(row.getString("recipient"), view.build(), row.getBytes("confirmation_id") != null);
     }
 }

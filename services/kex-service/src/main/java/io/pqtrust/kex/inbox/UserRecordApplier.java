@@ -1,61 +1,56 @@
 package io.pqtrust.kex.inbox;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.event.v1.CommittedEvent;
-import io.pqtrust.api.record.v1.EnvelopeEntry;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.crypto.CryptoException;
+import io.pqtrust.kex.directory.AnchoredRegistry;
+import io.pqtrust.kex.prekey.PrekeyChanges;
 import io.pqtrust.kex.prekey.PrekeyStore;
 import io.pqtrust.kit.outbox.Anchors;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.ExchangeRules;
-import io.pqtrust.pki.chain.RecordRules;
+import io.pqtrust.pki.chain.Person;
+import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.envelope.SignedPrekeys;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Purpose;
+import io.pqtrust.pki.record.Records;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.springframework.stereotype.Component;
 
 /** Applies the ledger's records that users signed, each once, and by the rules that the contract applied. */
 @Component
 public final class UserRecordApplier {
-    private final EnvelopeStore envelopes;
+    private final EnvelopeStore envelopeStore;
     private final InboxStore inboxes;
-    private final PrekeyStore prekeys;
-    private final InboxNotifier notifier;
+    private final PrekeyStore prekeyStore;
     private final Anchors anchors;
 
-    UserRecordApplier(
-            EnvelopeStore envelopes, InboxStore inboxes, PrekeyStore prekeys, InboxNotifier notifier, Anchors anchors) {
-        this.envelopes = envelopes;
+    UserRecordApplier(EnvelopeStore envelopeStore, InboxStore inboxes, PrekeyStore prekeyStore, Anchors anchors) {
+        this.envelopeStore = envelopeStore;
         this.inboxes = inboxes;
-        this.prekeys = prekeys;
-        this.notifier = notifier;
+        this.prekeyStore = prekeyStore;
         this.anchors = anchors;
     }
 
-    public void apply(CommittedEvent event, RecordRules anchored) {
-        var rules = new ExchangeRules(anchored, prekeys);
-        LedgerRecord record = event.getRecord();
-        Instant time = Timestamps.toInstant(event.getPlacement().getTime());
-        if (record.hasEnvelope()) {
-            SealedEnvelope envelope = SealedEnvelope.of(record.getEnvelope());
-            // A duplicate is already anchored, and a forged overwrite must not be.
-            if (envelopes.isAnchored(envelope.id())) {
-                return;
-            }
-            deliver(envelope, rules, time, event.getPlacement().getPosition());
-        } else if (record.hasPrekeys()) {
-            stock(SignedPrekeys.of(record.getPrekeys()), rules, time);
-        } else {
-            KeyConfirmation confirmation = KeyConfirmation.of(record.getConfirmation());
-            rules.confirmation(
-                    confirmation, envelopes.get(confirmation.envelope()).envelope(), time);
-            inboxes.confirm(confirmation, rules.user(confirmation.signer()));
-        }
-        anchors.keep(event);
+    /** Reads, in a few queries, all that the users' records among these events depend on. */
+    public Batch begin(List<CommittedEvent> events, AnchoredRegistry registry) {
+        return new Batch(events, registry);
     }
 
     /** Whether this is an envelope or a batch of prekeys that release 0.1.0 cannot read, and that has not been applied. */
@@ -64,11 +59,18 @@ public final class UserRecordApplier {
             return switch (record.getKindCase()) {
                 case ENVELOPE ->
                     record.getEnvelope().getVersion() > Purpose.VERSION
-                            && !envelopes.isAnchored(
-                                    SealedEnvelope.of(record.getEnvelope()).id());
+                            && envelopeStore
+                                    .findAll(Set.of(SealedEnvelope.of(record.getEnvelope())
+                                            .id()))
+                                    .values()
+                                    .stream()
+                                    .noneMatch(EnvelopeStore.Stored::anchored);
                 case PREKEYS ->
                     record.getPrekeys().getVersion() > Purpose.VERSION
-                            && !prekeys.holds(SignedPrekeys.of(record.getPrekeys()));
+                            && prekeyStore
+                                    .held(Set.of(Records.id(SignedPrekeys.of(record.getPrekeys())
+                                            .toRecord())))
+                                    .isEmpty();
                 default -> false;
             };
         } catch (ProblemException | CryptoException unreadableHereToo) {
@@ -78,24 +80,140 @@ public final class UserRecordApplier {
 
     /** Lets every record be applied again. The inboxes keep what they hold. */
     public void rewind() {
-        prekeys.clear();
-        envelopes.unanchor();
+        prekeyStore.clear();
+        envelopeStore.unanchor();
     }
 
-    private void deliver(SealedEnvelope envelope, ExchangeRules rules, Instant time, long position) {
-        rules.envelope(envelope, time);
-        envelopes.anchor(envelope, rules.identity(envelope.sender()));
-        prekeys.spend(envelope, rules.user(envelope.sender()));
-        for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
-            inboxes.deliver(envelope.id(), rules.identity(CertificateRef.of(entry.getRecipient())), position);
+    /** Judges records in memory, in the ledger's order, and then stores what they have changed. */
+    public final class Batch {
+        // Each record is parsed once. One that is malformed is left out, and is refused again in its turn.
+        private final IdentityHashMap<LedgerRecord, SealedEnvelope> envelopes = new IdentityHashMap<>();
+        private final IdentityHashMap<LedgerRecord, SignedPrekeys> batches = new IdentityHashMap<>();
+        private final IdentityHashMap<LedgerRecord, KeyConfirmation> confirmations = new IdentityHashMap<>();
+
+        private final Map<EnvelopeId, EnvelopeStore.Stored> stored;
+        private final Map<ByteString, SealedEnvelope> confirmable;
+        private final PrekeyChanges prekeys;
+        private final ExchangeRules rules;
+
+        private final Map<EnvelopeId, EnvelopeStore.Admitted> admitted = new LinkedHashMap<>();
+        private final List<InboxStore.Arrival> arrivals = new ArrayList<>();
+        private final Map<InboxStore.Address, InboxStore.Confirmed> confirmed = new LinkedHashMap<>();
+        private final List<CommittedEvent> applied = new ArrayList<>();
+
+        private Batch(List<CommittedEvent> events, AnchoredRegistry registry) {
+            Set<CertificateRef> parties = new HashSet<>();
+            Set<EnvelopeId> ids = new HashSet<>();
+            events.forEach(event -> Problems.refusal(() -> parse(event.getRecord(), parties, ids)));
+            if (!parties.isEmpty()) {
+                registry.preloadChains(parties);
+                registry.preloadStatuses();
+            }
+            stored = envelopeStore.findAll(ids);
+            Map<ByteString, EnvelopeId> wanted = new HashMap<>();
+            for (KeyConfirmation confirmation : confirmations.values()) {
+                Optional.ofNullable(stored.get(confirmation.envelope()))
+                        .ifPresent(row -> wanted.put(row.recordId(), confirmation.envelope()));
+            }
+            confirmable = envelopeStore.contents(wanted);
+            prekeys = prekeyStore.changes(batches.values(), envelopes.values());
+            rules = new ExchangeRules(registry.rules(), prekeys);
         }
-        notifier.wake();
-    }
 
-    private void stock(SignedPrekeys batch, ExchangeRules rules, Instant time) {
-        if (!prekeys.holds(batch)) {
-            rules.prekeys(batch, time);
-            prekeys.add(batch, rules.user(batch.holder()));
+        public void apply(CommittedEvent event) {
+            LedgerRecord record = event.getRecord();
+            Instant time = Timestamps.toInstant(event.getPlacement().getTime());
+            if (record.hasEnvelope()) {
+                SealedEnvelope envelope = envelope(record);
+                // A duplicate is already anchored, and a forged overwrite must not be.
+                if (isAnchored(envelope.id())) {
+                    return;
+                }
+                deliver(envelope, time, event.getPlacement().getPosition());
+            } else if (record.hasPrekeys()) {
+                stock(batch(record), time);
+            } else {
+                confirm(confirmation(record), time);
+            }
+            applied.add(event);
+        }
+
+        public void store() {
+            if (applied.isEmpty()) {
+                return;
+            }
+            envelopeStore.anchor(admitted.values(), stored);
+            prekeyStore.store(prekeys);
+            inboxes.deliver(arrivals);
+            inboxes.confirm(confirmed);
+            anchors.keepAll(applied.getFirst().getChannel(), applied);
+        }
+
+        private void parse(LedgerRecord record, Set<CertificateRef> parties, Set<EnvelopeId> ids) {
+            if (record.hasEnvelope()) {
+                SealedEnvelope envelope = envelope(record);
+                ids.add(envelope.id());
+                parties.add(envelope.sender());
+                envelope.content()
+                        .getEntriesList()
+                        .forEach(entry -> parties.add(CertificateRef.of(entry.getRecipient())));
+            } else if (record.hasPrekeys()) {
+                parties.add(batch(record).holder());
+            } else if (record.hasConfirmation()) {
+                ids.add(confirmation(record).envelope());
+                parties.add(confirmation(record).signer());
+            }
+        }
+
+        private SealedEnvelope envelope(LedgerRecord record) {
+            return envelopes.computeIfAbsent(record, _ -> SealedEnvelope.of(record.getEnvelope()));
+        }
+
+        private SignedPrekeys batch(LedgerRecord record) {
+            return batches.computeIfAbsent(record, _ -> SignedPrekeys.of(record.getPrekeys()));
+        }
+
+        private KeyConfirmation confirmation(LedgerRecord record) {
+            return confirmations.computeIfAbsent(record, _ -> KeyConfirmation.of(record.getConfirmation()));
+        }
+
+        private boolean isAnchored(EnvelopeId id) {
+            EnvelopeStore.Stored row = stored.get(id);
+            return admitted.containsKey(id) || (row != null && row.anchored());
+        }
+
+        private void deliver(SealedEnvelope envelope, Instant time, long position) {
+            rules.envelope(envelope, time);
+            Chain sender = rules.identity(envelope.sender());
+            List<InboxStore.Arrival> own = envelope.content().getEntriesList().stream()
+                    .map(entry -> new InboxStore.Arrival(
+                            envelope.id(), rules.identity(CertificateRef.of(entry.getRecipient())), position))
+                    .toList();
+            admitted.put(envelope.id(), new EnvelopeStore.Admitted(envelope, Records.id(envelope.toRecord()), sender));
+            prekeys.spend(envelope, Person.of(sender));
+            arrivals.addAll(own);
+        }
+
+        private void stock(SignedPrekeys batch, Instant time) {
+            ByteString recordId = Records.id(batch.toRecord());
+            if (!prekeys.holds(recordId)) {
+                rules.prekeys(batch, time);
+                prekeys.add(recordId, batch, rules.user(batch.holder()));
+            }
+        }
+
+        private void confirm(KeyConfirmation confirmation, Instant time) {
+            EnvelopeId id = confirmation.envelope();
+            SealedEnvelope envelope = Optional.ofNullable(admitted.get(id))
+                    .map(EnvelopeStore.Admitted::envelope)
+                    .or(() -> Optional.ofNullable(stored.get(id))
+                            .filter(EnvelopeStore.Stored::anchored)
+                            .map(row -> confirmable.get(row.recordId())))
+                    .orElseThrow(() -> EnvelopeStore.unknown(id));
+            rules.confirmation(confirmation, envelope, time);
+            confirmed.putIfAbsent(
+                    new InboxStore.Address(id, rules.user(confirmation.signer())),
+                    new InboxStore.Confirmed(Records.id(confirmation.toRecord()), confirmation));
         }
     }
 }

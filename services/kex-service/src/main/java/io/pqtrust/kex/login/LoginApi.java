@@ -6,12 +6,10 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.IntrospectTokenRequest;
 import io.pqtrust.api.kex.v1.Introspection;
 import io.pqtrust.api.kex.v1.LoginServiceGrpc;
-import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
-import io.pqtrust.pki.record.CertificateQuery;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -19,12 +17,10 @@ import org.springframework.stereotype.Component;
 final class LoginApi implements Api {
     private final Logins logins;
     private final UserTokens tokens;
-    private final CertificateStore certificates;
 
-    LoginApi(Logins logins, UserTokens tokens, CertificateStore certificates) {
+    LoginApi(Logins logins, UserTokens tokens) {
         this.logins = logins;
         this.tokens = tokens;
-        this.certificates = certificates;
     }
 
     @Override
@@ -35,14 +31,8 @@ final class LoginApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(
-                        LoginServiceGrpc.getCreateLoginMethod(),
-                        (request, call) -> logins.challenge(
-                                certificates.claimed(
-                                        CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash())),
-                                request.getAudience(),
-                                request.getService(),
-                                call)),
+                Rpc.inserting(LoginServiceGrpc.getCreateLoginMethod(), logins::challenge)
+                        .repeatable(),
                 Rpc.of(
                         LoginServiceGrpc.getAnswerLoginMethod(),
                         (request, call) -> logins.answer(request.getId(), request.getSignature(), call)),

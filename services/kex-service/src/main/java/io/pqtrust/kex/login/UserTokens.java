@@ -1,5 +1,6 @@
 package io.pqtrust.kex.login;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
@@ -12,6 +13,10 @@ import io.pqtrust.kit.auth.Authenticator;
 import io.pqtrust.kit.auth.BearerToken;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.BulkStatement;
+import io.pqtrust.kit.database.GroupCommit;
+import io.pqtrust.kit.database.RevisionCache;
+import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.time.RetentionClock;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Chain;
@@ -21,6 +26,7 @@ import io.pqtrust.pki.status.Heartbeats;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -31,18 +37,33 @@ import org.springframework.stereotype.Component;
 public final class UserTokens implements Authenticator {
     private static final int MAX_AUDIENCE_LENGTH = 255;
 
+    private static final BulkStatement ISSUE = new BulkStatement("""
+            INSERT INTO user_tokens (hash, identity, audience, expires_at, challenge)
+            SELECT * FROM unnest(?::bytea[], ?::text[], ?::text[], ?::timestamptz[], ?::bytea[])""");
+
     private record Grant(CertificateRef identity, String audience, Instant expiry) {}
 
     private final Directory directory;
     private final LoginSettings settings;
     private final JdbcClient jdbc;
+    private final GroupCommit commits;
+    private final RevisionCache<ByteString, Grant> grants;
     private final Clock clock;
     private final RetentionClock retention;
 
-    UserTokens(Directory directory, LoginSettings settings, JdbcClient jdbc, Clock clock, RetentionClock retention) {
+    UserTokens(
+            Directory directory,
+            LoginSettings settings,
+            JdbcClient jdbc,
+            GroupCommit commits,
+            Revisions revisions,
+            Clock clock,
+            RetentionClock retention) {
         this.directory = directory;
         this.settings = settings;
         this.jdbc = jdbc;
+        this.commits = commits;
+        grants = revisions.cache("user_tokens");
         this.clock = clock;
         this.retention = retention;
     }
@@ -56,12 +77,11 @@ public final class UserTokens implements Authenticator {
         return stated.isEmpty() ? settings.audience() : stated;
     }
 
-    public UserToken issue(CertificateRef identity, String audience) {
+    /** Issues a token. If the challenge with this nonce has given one before, the write fails on a duplicate key. */
+    public UserToken issue(CertificateRef identity, String audience, Optional<ByteString> challenge, CallContext call) {
         BearerToken token = BearerToken.random("pqu_");
         Instant expiry = clock.instant().plus(settings.tokenLifetime()).truncatedTo(ChronoUnit.SECONDS);
-        jdbc.sql("INSERT INTO user_tokens (hash, identity, audience, expires_at) VALUES (?, ?, ?, ?)")
-                .params(token.hash(), identity.toString(), audience, Sql.time(expiry))
-                .update();
+        commits.add(call, ISSUE, token.hash(), identity.toString(), audience, Sql.time(expiry), challenge.orElse(null));
         return UserToken.newBuilder()
                 .setToken(token.reveal())
                 .setExpiresAt(Timestamps.of(expiry))
@@ -75,7 +95,7 @@ public final class UserTokens implements Authenticator {
 
     @Override
     public Optional<Caller> authenticate(BearerToken token, CallContext call) {
-        return grant(token).map(grant -> holder(grant, call).presenting(token));
+        return grant(token, call).map(grant -> holder(grant, call).presenting(token));
     }
 
     /**
@@ -83,7 +103,7 @@ public final class UserTokens implements Authenticator {
      */
     Introspection introspect(BearerToken token, String clientId, CallContext call) {
         String audience = audience(clientId);
-        return grant(token)
+        return grant(token, call)
                 .filter(grant -> audience.equals(grant.audience()))
                 .filter(grant -> ended(grant, call).isEmpty())
                 .map(grant -> describe(grant, call))
@@ -92,6 +112,7 @@ public final class UserTokens implements Authenticator {
 
     private Introspection describe(Grant grant, CallContext call) {
         Chain identity = directory.validate(grant.identity(), call);
+        call.algorithm(identity.certificate().publicKey().algorithm());
         return Introspection.newBuilder()
                 .setActive(true)
                 .setSub(Person.of(identity).toString())
@@ -108,12 +129,23 @@ public final class UserTokens implements Authenticator {
      * A token issued while the clock was ahead would outlast its lifetime, so it becomes invalid once the clock is
      * corrected.
      */
-    private Optional<Grant> grant(BearerToken token) {
+    private Optional<Grant> grant(BearerToken token, CallContext call) {
         Instant now = clock.instant();
         Instant latest = now.plus(settings.tokenLifetime()).plus(Heartbeats.MAX_CLOCK_SKEW);
-        return jdbc.sql(
-                        "SELECT identity, audience, expires_at FROM user_tokens WHERE hash = ? AND expires_at > ? AND expires_at <= ?")
-                .params(token.hash(), Sql.time(now), Sql.time(latest))
+        ByteString hash = ByteString.copyFrom(token.hash());
+        Map<ByteString, Grant> remembered = grants.values(call);
+        return Optional.ofNullable(remembered.get(hash))
+                .or(() -> {
+                    Optional<Grant> stored = read(hash);
+                    stored.ifPresent(grant -> remembered.put(hash, grant));
+                    return stored;
+                })
+                .filter(grant -> grant.expiry().isAfter(now) && !grant.expiry().isAfter(latest));
+    }
+
+    private Optional<Grant> read(ByteString hash) {
+        return jdbc.sql("SELECT identity, audience, expires_at FROM user_tokens WHERE hash = ?")
+                .param(hash.toByteArray())
                 .query((row, index) -> new Grant(
                         CertificateRef.parse(row.getString("identity")),
                         row.getString("audience"),
@@ -140,13 +172,19 @@ public final class UserTokens implements Authenticator {
         ended(grant, call).ifPresent(problem -> {
             throw new ProblemException(ProblemCode.INVALID_TOKEN, "the token has ended: " + problem.detail());
         });
+        call.signature(directory
+                .chain(grant.identity(), call)
+                .certificate()
+                .publicKey()
+                .algorithm());
         return new Caller(Access.ACCESS_USER, grant.identity().toString());
     }
 
+    /** A token outlasts its challenge, since it is what shows that the challenge has been answered. */
     @Scheduled(initialDelayString = "1m", fixedDelayString = "1m")
     void forgetExpired() {
         jdbc.sql("DELETE FROM user_tokens WHERE expires_at <= ?")
-                .param(Sql.time(retention.earliest()))
+                .param(Sql.time(retention.earliest().minus(Challenges.longestLeft())))
                 .update();
     }
 }

@@ -1,16 +1,12 @@
 package io.pqtrust.kex.prekey;
 
 import com.google.protobuf.ByteString;
-import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Signer;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.call.CallContext;
-import io.pqtrust.kit.outbox.Anchors;
-import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
-import io.pqtrust.pki.envelope.Prekey;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.envelope.SignedPrekeys;
@@ -40,8 +36,8 @@ public final class HostedPrekeyClient {
     private final PrekeyStore store;
     private final FallbackPrekeyStore fallbacks;
     private final HostedPrekeyStore hosted;
-    private final Outbox outbox;
-    private final Anchors anchors;
+    private final PrekeySubmitter submitter;
+    private final StockReader stocks;
     private final Clock clock;
 
     HostedPrekeyClient(
@@ -49,22 +45,16 @@ public final class HostedPrekeyClient {
             PrekeyStore store,
             FallbackPrekeyStore fallbacks,
             HostedPrekeyStore hosted,
-            Outbox outbox,
-            Anchors anchors,
+            PrekeySubmitter submitter,
+            StockReader stocks,
             Clock clock) {
         this.directory = directory;
         this.store = store;
         this.fallbacks = fallbacks;
         this.hosted = hosted;
-        this.outbox = outbox;
-        this.anchors = anchors;
+        this.submitter = submitter;
+        this.stocks = stocks;
         this.clock = clock;
-    }
-
-    /** A prekey that the sender may use. Its batch was verified when it came from the ledger. */
-    public Optional<Prekey> offer(CertificateRef holder, Person sender) {
-        return store.offer(holder, sender)
-                .map(offer -> SignedPrekeys.of(offer.getBatch()).prekey(new PrekeyId(offer.getId())));
     }
 
     /**
@@ -73,8 +63,8 @@ public final class HostedPrekeyClient {
      */
     public Optional<ByteString> takeOver(Holder holder, CallContext call) {
         store.lock(holder.ref());
-        if (!store.share(holder.ref()).equals(Optional.of(0)) || isPending(holder)) {
-            submit(
+        if (!stocks.of(holder.ref()).share().equals(Optional.of(0)) || store.isPending(holder.ref())) {
+            submitter.queue(
                     SignedPrekeys.sign(
                             directory.consortium(call).id(),
                             SignedPrekeys.draft(
@@ -97,11 +87,13 @@ public final class HostedPrekeyClient {
     public Optional<ByteString> maintain(Holder holder, CallContext call) {
         store.lock(holder.ref());
         hosted.deleteFinished(holder.owner().toString(), call);
-        if (isPending(holder)) {
+        if (store.isPending(holder.ref())) {
             return Optional.empty();
         }
-        var own = fallbacks
-                .onOffer(holder.ref(), holder.owner(), call)
+        var own = stocks.of(holder.ref())
+                .fallback(clock.instant())
+                .flatMap(
+                        prekey -> fallbacks.describe(prekey.id(), holder.owner().toString(), call))
                 .filter(prekey -> hosted.wrapped(new PrekeyId(prekey.getId())).isPresent());
         if (own.isEmpty()) {
             return Optional.of(publishFallback(holder, call));
@@ -119,18 +111,6 @@ public final class HostedPrekeyClient {
                 SignedPrekeys.draftFallback(holder.kem().leaf(), key.publicKey(), clock.instant()),
                 holder.identityKey());
         hosted.add(batch.ids().getFirst(), key, holder.kemKey(), holder.owner(), batch.expiresAt(), call);
-        return submit(batch, call);
-    }
-
-    private ByteString submit(SignedPrekeys batch, CallContext call) {
-        ByteString recordId = outbox.add(batch.toRecord(), call);
-        store.submitted(batch.holder(), recordId);
-        return recordId;
-    }
-
-    private boolean isPending(Holder holder) {
-        return store.lastSubmitted(holder.ref())
-                .filter(batch -> anchors.of(batch).getState() == AnchorState.ANCHOR_STATE_PENDING)
-                .isPresent();
+        return submitter.queue(batch, call);
     }
 }

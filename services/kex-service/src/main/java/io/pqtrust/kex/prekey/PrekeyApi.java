@@ -9,50 +9,45 @@ import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.kex.v1.PrekeyServiceGrpc;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.api.kex.v1.PublishPrekeysRequest;
+import io.pqtrust.api.record.v1.PrekeyBatch;
+import io.pqtrust.kex.Waits;
 import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.Directory;
-import io.pqtrust.kit.auth.Caller;
+import io.pqtrust.kex.directory.Known;
 import io.pqtrust.kit.call.CallContext;
-import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
-import io.pqtrust.pki.chain.ExchangeRules;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SignedPrekeys;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.record.CertificateRef;
-import java.time.Clock;
+import io.pqtrust.pki.record.Purpose;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
 @Component
 final class PrekeyApi implements Api {
-    private static final int MAX_ON_OFFER = 1024;
     private static final int MAX_FALLBACKS_ASKED = 32;
 
     private final Directory directory;
     private final CertificateStore certificates;
-    private final CurrentRules currentRules;
-    private final PrekeyStore store;
-    private final PrekeyStockReader stocks;
-    private final Outbox outbox;
-    private final Clock clock;
+    private final PrekeySubmitter submitter;
+    private final PrekeyOffers offers;
+    private final StockReports reports;
 
     PrekeyApi(
             Directory directory,
             CertificateStore certificates,
-            CurrentRules currentRules,
-            PrekeyStore store,
-            PrekeyStockReader stocks,
-            Outbox outbox,
-            Clock clock) {
+            PrekeySubmitter submitter,
+            PrekeyOffers offers,
+            StockReports reports) {
         this.directory = directory;
         this.certificates = certificates;
-        this.currentRules = currentRules;
-        this.store = store;
-        this.stocks = stocks;
-        this.outbox = outbox;
-        this.clock = clock;
+        this.submitter = submitter;
+        this.offers = offers;
+        this.reports = reports;
     }
 
     @Override
@@ -63,7 +58,9 @@ final class PrekeyApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
-                Rpc.of(PrekeyServiceGrpc.getPublishPrekeysMethod(), this::publish),
+                Rpc.inserting(PrekeyServiceGrpc.getPublishPrekeysMethod(), this::publish)
+                        .repeatable()
+                        .then(this::published),
                 Rpc.of(PrekeyServiceGrpc.getGetPrekeyStockMethod(), this::stock),
                 Rpc.of(PrekeyServiceGrpc.getGetPrekeyMethod(), this::offer));
     }
@@ -73,17 +70,15 @@ final class PrekeyApi implements Api {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "the batch is missing");
         }
         SignedPrekeys batch = SignedPrekeys.of(request.getBatch());
-        CertificateRef holder = own(batch.holder(), call.caller(), call);
-        currentRules.get(call).prekeys(batch, clock.instant());
-        if (!batch.isFallback()
-                && !batch.content().getReplaces()
-                && store.onOffer(holder).size() + batch.ids().size() > MAX_ON_OFFER) {
-            throw new ProblemException(
-                    ProblemCode.TOO_LARGE,
-                    "a KEM certificate may have " + MAX_ON_OFFER + " prekeys on offer; publish fewer, or replace them");
-        }
-        store.submitted(holder, outbox.add(batch.toRecord(), call));
-        return stocks.read(holder, List.of(), call);
+        own(batch.holder(), call);
+        submitter.submit(batch, call);
+        return PrekeyStock.getDefaultInstance();
+    }
+
+    private PrekeyStock published(PublishPrekeysRequest request, PrekeyStock empty, CallContext call) {
+        CertificateRef holder = CertificateRef.of(
+                Purpose.PREKEYS.peek(request.getBatch(), PrekeyBatch.parser()).getHolder());
+        return reports.report(directory.chain(holder, call), List.of(), Waits.of(request.getWaitMillis()), call);
     }
 
     private PrekeyStock stock(GetPrekeyStockRequest request, CallContext call) {
@@ -92,47 +87,40 @@ final class PrekeyApi implements Api {
                     ProblemCode.INVALID_REQUEST,
                     "ask about at most " + MAX_FALLBACKS_ASKED + " fallback prekeys at once");
         }
-        return stocks.read(
-                request.getSerial().isEmpty()
-                        ? directory
-                                .currentKem(
-                                        directory.validate(
-                                                CertificateRef.parse(
-                                                        call.caller().id()),
-                                                call),
-                                        call)
-                                .orElseThrow(() -> new ProblemException(
-                                        ProblemCode.UNKNOWN_CERTIFICATE, "you have no valid KEM certificate"))
-                                .leaf()
-                                .ref()
-                        : own(
-                                certificates.withSerial(
-                                        CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash())),
-                                call.caller(),
-                                call),
+        CertificateRef holder = request.getSerial().isEmpty()
+                ? directory
+                        .currentKem(directory.caller(call), call)
+                        .orElseThrow(() -> new ProblemException(
+                                ProblemCode.UNKNOWN_CERTIFICATE, "you have no valid KEM certificate"))
+                        .leaf()
+                        .ref()
+                : certificates.withSerial(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()), call);
+        return reports.report(
+                own(holder, call),
                 request.getFallbackList().stream().map(PrekeyId::parse).toList(),
+                Waits.of(request.getWaitMillis()),
                 call);
     }
 
     private PrekeyOffer offer(GetPrekeyRequest request, CallContext call) {
         CertificateRef holder =
-                certificates.withSerial(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()));
-        directory.validate(holder, call).requireKem();
-        return store.offer(
-                        holder,
-                        currentRules
-                                .get(call)
-                                .user(CertificateRef.parse(call.caller().id())))
+                certificates.withSerial(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()), call);
+        Chain kem = directory.validate(holder, call);
+        kem.requireKem();
+        call.algorithm(kem.certificate().publicKey().algorithm());
+        return offers.offer(holder, 1, List.of(), Known.NOTHING, call).stream()
+                .findFirst()
                 .orElse(PrekeyOffer.getDefaultInstance());
     }
 
-    private CertificateRef own(CertificateRef kem, Caller caller, CallContext call) {
-        ExchangeRules rules = currentRules.get(call);
-        if (!rules.user(kem).equals(rules.user(CertificateRef.parse(caller.id())))) {
+    private Chain own(CertificateRef holder, CallContext call) {
+        if (!Person.of(directory.identity(holder, call)).equals(Person.of(directory.caller(call)))) {
             throw new ProblemException(
                     ProblemCode.NOT_A_PARTY,
-                    "certificate " + kem.serial() + " is another user's, and so are its prekeys");
+                    "certificate " + holder.serial() + " is another user's, and so are its prekeys");
         }
+        Chain kem = directory.chain(holder, call);
+        call.algorithm(kem.certificate().publicKey().algorithm());
         return kem;
     }
 }

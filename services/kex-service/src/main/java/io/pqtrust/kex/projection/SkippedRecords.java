@@ -1,14 +1,13 @@
 package io.pqtrust.kex.projection;
 
 import io.pqtrust.api.record.v1.LedgerRecord;
-import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.inbox.UserRecordApplier;
-import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.SkippedRecordRepair;
 import io.pqtrust.kit.trust.TrustLists;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Supersession;
 import io.pqtrust.pki.status.Statuses;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
 /**
@@ -18,14 +17,11 @@ import org.springframework.stereotype.Component;
  */
 @Component
 final class SkippedRecords implements SkippedRecordRepair {
-    private final Directory directory;
     private final StatusApplier statusFeed;
     private final UserRecordApplier userRecords;
     private final TrustLists trustLists;
 
-    SkippedRecords(
-            Directory directory, StatusApplier statusFeed, UserRecordApplier userRecords, TrustLists trustLists) {
-        this.directory = directory;
+    SkippedRecords(StatusApplier statusFeed, UserRecordApplier userRecords, TrustLists trustLists) {
         this.statusFeed = statusFeed;
         this.userRecords = userRecords;
         this.trustLists = trustLists;
@@ -36,7 +32,7 @@ final class SkippedRecords implements SkippedRecordRepair {
         if (record.hasStatus()) {
             Problems.refusal(() -> {
                 if (Supersession.isDeparture(Statuses.read(record.getStatus()))) {
-                    statusFeed.apply(record, directory.anchored(CallContext.internal()), true);
+                    statusFeed.applyOutOfOrder(List.of(record), true);
                 }
             });
             return false;

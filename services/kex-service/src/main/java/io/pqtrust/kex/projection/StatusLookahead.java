@@ -3,17 +3,13 @@ package io.pqtrust.kex.projection;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Placement;
 import io.pqtrust.api.record.v1.LedgerRecord;
-import io.pqtrust.kex.directory.Directory;
-import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.messaging.Subscription;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
 import io.pqtrust.kit.outbox.ChannelCursors;
-import io.pqtrust.pki.Problems;
+import java.util.ArrayList;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -24,12 +20,9 @@ import org.springframework.transaction.support.TransactionTemplate;
  */
 @Component
 final class StatusLookahead extends Subscription<CommittedEvent> {
-    private static final Logger LOG = LoggerFactory.getLogger(StatusLookahead.class);
-
     /** The projection reaches events this close within one poll, so they are not worth verifying twice. */
     private static final int NEAR = 200;
 
-    private final Directory directory;
     private final StatusApplier statuses;
     private final ChannelCursors cursors;
     private final String channel;
@@ -41,12 +34,10 @@ final class StatusLookahead extends Subscription<CommittedEvent> {
     StatusLookahead(
             Topics topics,
             TransactionTemplate transactions,
-            Directory directory,
             StatusApplier statuses,
             ChannelCursors cursors,
             Channels channels) {
         super(topics, Topic.COMMITTED, ".statuses", CommittedEvent.parser(), transactions);
-        this.directory = directory;
         this.statuses = statuses;
         this.cursors = cursors;
         this.channel = channels.first();
@@ -58,28 +49,33 @@ final class StatusLookahead extends Subscription<CommittedEvent> {
         boolean wentBack = now.getLocal() != applied.getLocal() || now.getPosition() < applied.getPosition();
         clear = wentBack ? now.getPosition() : Math.max(clear, now.getPosition());
         applied = now;
-        events.stream()
-                .filter(event -> event.getChannel().equals(channel)
-                        && event.getPlacement().getLocal() == now.getLocal())
-                .forEach(this::handle);
+        List<LedgerRecord> ahead = new ArrayList<>();
+        for (CommittedEvent event : events) {
+            if (event.getChannel().equals(channel)
+                    && event.getPlacement().getLocal() == now.getLocal()
+                    && overtakes(event)) {
+                ahead.add(event.getRecord());
+            }
+        }
+        statuses.applyOutOfOrder(ahead, false);
+    }
+
+    @Override
+    protected void handle(CommittedEvent event) {
+        handleAll(List.of(event));
     }
 
     /**
      * A heartbeat is never applied ahead of a trust list or a gap, or the service could accept certificates under a
      * replaced list.
      */
-    @Override
-    protected void handle(CommittedEvent event) {
+    private boolean overtakes(CommittedEvent event) {
         long position = event.getPlacement().getPosition();
         LedgerRecord record = event.getRecord();
         if (position == clear + 1 && !record.hasTrustList()) {
             clear = position;
         }
-        if (position > applied.getPosition() + NEAR
-                && (record.hasStatus() || (record.hasHeartbeat() && position <= clear))) {
-            Problems.refusal(() -> statuses.apply(record, directory.current(CallContext.internal()), false))
-                    .ifPresent(problem -> LOG.debug(
-                            "Skipped a record, which the projection will apply in order: {}", problem.detail()));
-        }
+        return position > applied.getPosition() + NEAR
+                && (record.hasStatus() || (record.hasHeartbeat() && position <= clear));
     }
 }

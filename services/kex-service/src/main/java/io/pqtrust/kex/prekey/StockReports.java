@@ -1,0 +1,81 @@
+package io.pqtrust.kex.prekey;
+
+import com.google.protobuf.ByteString;
+import io.pqtrust.api.kex.v1.FallbackPrekey;
+import io.pqtrust.api.kex.v1.PrekeyStock;
+import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.outbox.Anchors;
+import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Person;
+import io.pqtrust.pki.envelope.PrekeyId;
+import io.pqtrust.pki.record.CertificateRef;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.springframework.stereotype.Component;
+
+/** Describes a KEM certificate's stock of prekeys to its holder. */
+@Component
+public final class StockReports {
+    private final StockReader stocks;
+    private final PrekeyStore store;
+    private final FallbackPrekeyStore fallbacks;
+    private final HostedPrekeyStore hosted;
+    private final HostedUsers hostedUsers;
+    private final Anchors anchors;
+    private final Clock clock;
+
+    StockReports(
+            StockReader stocks,
+            PrekeyStore store,
+            FallbackPrekeyStore fallbacks,
+            HostedPrekeyStore hosted,
+            HostedUsers hostedUsers,
+            Anchors anchors,
+            Clock clock) {
+        this.stocks = stocks;
+        this.store = store;
+        this.fallbacks = fallbacks;
+        this.hosted = hosted;
+        this.hostedUsers = hostedUsers;
+        this.anchors = anchors;
+        this.clock = clock;
+    }
+
+    /** Whether the holder should top up, and has no batch under way. */
+    public boolean isLow(CertificateRef holder) {
+        return stocks.of(holder).isLow(clock.instant()) && !store.isPending(holder);
+    }
+
+    /** Waits first, while the holder's last batch is pending. */
+    PrekeyStock report(Chain kem, List<PrekeyId> asked, Duration wait, CallContext call) {
+        var report = PrekeyStock.newBuilder();
+        // The anchor is read first: once it says anchored, what is read after it includes that batch.
+        store.lastSubmitted(kem.leaf().ref())
+                .map(batch -> anchors.await(batch, wait, call))
+                .ifPresent(report::setAnchor);
+        Stock stock = stocks.of(kem.leaf().ref());
+        Chain identity = kem.identity().orElse(kem);
+        Function<PrekeyId, Optional<FallbackPrekey>> describe = id ->
+                fallbacks.describe(id, Person.of(identity).toString(), call).map(this::withHostedKey);
+        stock.share().ifPresent(report::setShare);
+        stock.fallback(clock.instant()).map(Stock.Entry::id).flatMap(describe).ifPresent(report::setFallback);
+        asked.forEach(id -> describe.apply(id).ifPresent(report::addFallbacks));
+        return report.addAllAvailable(stock.oneTime(clock.instant()).stream()
+                        .map(entry -> entry.id().bytes())
+                        .sorted(ByteString.unsignedLexicographicalComparator())
+                        .toList())
+                .setMostSpent(stock.mostSpent())
+                .setHosted(hostedUsers.hosts(identity.leaf().ref()))
+                .build();
+    }
+
+    /** So that a wallet opens what was sent to its user's deposit, even once that is withdrawn. */
+    private FallbackPrekey withHostedKey(FallbackPrekey prekey) {
+        return prekey.toBuilder()
+                .setWrappedKey(hosted.wrapped(new PrekeyId(prekey.getId())).orElse(ByteString.EMPTY))
+                .build();
+    }
+}
