@@ -25,8 +25,8 @@ import io.pqtrust.pki.x509.NameQuery;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** What kex-service knows of users. Each user that it returns has been verified here, against the pinned trust. */
 public final class Directory {
@@ -34,6 +34,23 @@ public final class Directory {
     interface Calls {
         <Q extends Message, R extends Message> R call(MethodDescriptor<Q, R> method, Q request);
     }
+
+    /** Whom to look up: the holder of an identity, which may be known whole. */
+    record Target(CertificateQuery identity, Optional<Certificate> exactly) {
+        static Target of(Serial identity) {
+            return new Target(CertificateQuery.of(identity), Optional.empty());
+        }
+
+        static Target of(Certificate identity) {
+            return new Target(CertificateQuery.of(identity.serial()), Optional.of(identity));
+        }
+    }
+
+    /** A user, and the answer in which the service gave that user's certificates. */
+    record Found(VerifiedUser user, User answer) {}
+
+    /** Names the certificates that a lookup found. */
+    record Certificates(CertificateRef identity, Serial kem) {}
 
     private final Calls kex;
     private final Supplier<PinnedTrust> trust;
@@ -86,20 +103,13 @@ public final class Directory {
      * serial.
      */
     public VerifiedUser find(CertificateQuery identity) {
-        return current(identity, request(identity), named -> {});
+        return lookUp(new Target(identity, Optional.empty()), UnaryOperator.identity())
+                .user();
     }
 
     /** Finds a user by an identity certificate. Unlike a serial, no other CA can duplicate it. */
     public VerifiedUser find(Certificate identity) {
-        CertificateQuery serial = CertificateQuery.of(identity.serial());
-        return current(serial, request(serial).setSha256(Sha256.hex(identity.der())), named -> {
-            if (!named.identity().equals(identity)) {
-                throw new RefusedException(
-                        ProblemCode.UNTRUSTED,
-                        "the service gave another certificate with the serial " + identity.serial() + ", from "
-                                + named.identity().issuer());
-            }
-        });
+        return lookUp(Target.of(identity), UnaryOperator.identity()).user();
     }
 
     /**
@@ -140,7 +150,14 @@ public final class Directory {
 
     /** The holder of exactly this identity, whether or not there is a later one. */
     VerifiedUser holder(CertificateQuery identity) {
-        return trust.get().verify(identity, ask(request(identity)));
+        return holder(identity, request(identity)).user();
+    }
+
+    private Found holder(CertificateQuery identity, GetUserRequest.Builder request) {
+        PinnedTrust pinned = trust.get();
+        PinnedTrust.Held held = pinned.heldOfUser(identity.serial());
+        User answer = ask(request.setBrief(true).addAllKnown(held.hashes()));
+        return new Found(pinned.verify(identity, answer, held), answer);
     }
 
     /** The user who holds or held this identity. Only its chain is checked, so the answer serves only for comparison. */
@@ -197,19 +214,30 @@ public final class Directory {
         }
     }
 
-    private VerifiedUser current(
-            CertificateQuery identity, GetUserRequest.Builder request, Consumer<VerifiedUser> check) {
-        PinnedTrust pinned = trust.get();
-        User answer = ask(request);
-        VerifiedUser named = pinned.verify(identity, answer);
-        check.accept(named);
-        if (!answer.hasRenewedAs()) {
+    /** The user as an earlier lookup found them, if its evidence is still good. It makes no call. */
+    Optional<VerifiedUser> recall(Certificates found) {
+        return trust.get().recall(found.identity, found.kem);
+    }
+
+    /** Follows a renewal. The function adds whatever else the caller asks for to each request. */
+    Found lookUp(Target target, UnaryOperator<GetUserRequest.Builder> asking) {
+        GetUserRequest.Builder request = asking.apply(request(target.identity));
+        target.exactly.ifPresent(identity -> request.setSha256(Sha256.hex(identity.der())));
+        Found named = holder(target.identity, request);
+        if (target.exactly.isPresent() && !named.user.identity().equals(target.exactly.get())) {
+            throw new RefusedException(
+                    ProblemCode.UNTRUSTED,
+                    "the service gave another certificate with the serial " + target.identity.serial() + ", from "
+                            + named.user.identity().issuer());
+        }
+        if (!named.answer.hasRenewedAs()) {
             return named;
         }
-        VerifiedUser renewed = holder(RefusedException.checking(
-                () -> CertificateQuery.of(answer.getRenewedAs(), answer.getRenewedIssuerKeyHash())));
+        CertificateQuery later = RefusedException.checking(
+                () -> CertificateQuery.of(named.answer.getRenewedAs(), named.answer.getRenewedIssuerKeyHash()));
+        Found renewed = holder(later, asking.apply(request(later)));
         // Bare roots do not say which of them are one organisation's, so an honest service can fail this too.
-        return renewed.isSameUserAs(named) && mayFollow(renewed, named) ? renewed : named;
+        return renewed.user.isSameUserAs(named.user) && mayFollow(renewed.user, named.user) ? renewed : named;
     }
 
     /**

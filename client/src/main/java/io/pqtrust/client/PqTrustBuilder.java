@@ -3,11 +3,13 @@ package io.pqtrust.client;
 import io.pqtrust.client.internal.DevSettings;
 import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.TrustListStore;
+import io.pqtrust.client.internal.prekeys.VerifiedBatches;
 import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.client.internal.transport.Endpoint;
 import io.pqtrust.client.internal.transport.GrpcTransport;
 import io.pqtrust.client.internal.transport.RestTransport;
 import io.pqtrust.client.internal.transport.TlsSettings;
+import io.pqtrust.client.internal.trust.EvidenceCache;
 import io.pqtrust.client.wallet.Wallets;
 import io.pqtrust.pki.file.PasswordSource;
 import io.pqtrust.pki.status.Heartbeats;
@@ -197,7 +199,13 @@ public final class PqTrustBuilder {
         return new Settings(
                 new Settings.Network(protocol, endpoints, tls(), flag("PQTRUST_ALLOW_CLEARTEXT")),
                 new Settings.OperatorTokens(tokenIn("PQTRUST_TOKEN"), ownTokens),
-                new Settings.Trust(path("PQTRUST_TRUST"), trustPassword(), new TrustListStore(home()), maxStatusAge),
+                new Settings.Trust(
+                        path("PQTRUST_TRUST"),
+                        trustPassword(),
+                        new TrustListStore(home()),
+                        maxStatusAge,
+                        new EvidenceCache(),
+                        new VerifiedBatches()),
                 new Settings.Login(get("PQTRUST_KEX_AUDIENCE").orElse("kex-service"), kexPublicUrl),
                 new Settings.Timeouts(callTimeout, anchorTimeout),
                 clock);

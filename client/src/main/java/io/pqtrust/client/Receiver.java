@@ -2,14 +2,15 @@ package io.pqtrust.client;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
+import io.pqtrust.api.kex.v1.Delivery;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
 import io.pqtrust.api.kex.v1.GetExchangeRequest;
 import io.pqtrust.api.kex.v1.GetExchangeSignerRequest;
+import io.pqtrust.api.kex.v1.ReceiveExchangeRequest;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.Signed;
-import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.client.internal.AnchorWaiter;
 import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.prekeys.PrekeyReplenisher;
@@ -24,16 +25,22 @@ import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Serial;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.concurrent.Executor;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** Opens envelopes, confirms them, and checks the confirmations of others. */
-record Receiver(
-        UnlockedWallet user, UserConnection kex, PrekeyReplenisher prekeys, PinnedTrust trust, Settings settings) {
+final class Receiver {
+    /** For how many of the latest senders a request names the evidence that is held. */
+    private static final int RECENT_SENDERS = 16;
+
     /** The refusals that mean that a signer, or its CA, is no longer valid. */
     private static final Set<ProblemCode> SIGNER_NOT_VALID = Set.of(
             ProblemCode.CERTIFICATE_REVOKED,
@@ -46,14 +53,61 @@ record Receiver(
             ProblemCode.POLICY_VIOLATION,
             ProblemCode.UNKNOWN_CERTIFICATE);
 
-    private record Fetched(Exchange exchange, SealedEnvelope envelope) {}
+    private final UnlockedWallet user;
+    private final Registration identity;
+    private final UserConnection kex;
+    private final PrekeyReplenisher prekeys;
+    private final Settings settings;
+    private final Executor background;
+    private volatile List<Serial> recentSenders = List.of();
+
+    Receiver(
+            UnlockedWallet user,
+            UserConnection kex,
+            PrekeyReplenisher prekeys,
+            Settings settings,
+            Executor background) {
+        this.user = user;
+        this.identity = user.wallet().identity().registration();
+        this.kex = kex;
+        this.prekeys = prekeys;
+        this.settings = settings;
+        this.background = background;
+    }
 
     /** Recovers the key or, given one that was stored earlier, checks that it is the envelope's. */
-    SharedKey receive(EnvelopeId id, Optional<Secret> stored) {
+    SharedKey receive(PinnedTrust trust, EnvelopeId id, Optional<Secret> stored) {
+        PinnedTrust.Held held = trust.heldOfSigners(recentSenders);
+        Delivery delivery = kex.call(
+                ExchangeServiceGrpc.getReceiveExchangeMethod(),
+                ReceiveExchangeRequest.newBuilder()
+                        .setId(id.toString())
+                        .addAllKnown(held.hashes())
+                        .build());
+        try {
+            SharedKey received = open(trust, id, delivery, held, stored);
+            if (stored.isEmpty()) {
+                prekeys.afterReceiving(delivery.getPrekeysLow(), background);
+            }
+            return received;
+        } catch (RefusedException e) {
+            if (e.is(ProblemCode.PREKEY_DELETED)) {
+                prekeys.afterMissingPrekey();
+            }
+            throw e;
+        }
+    }
+
+    private SharedKey open(
+            PinnedTrust trust, EnvelopeId id, Delivery delivery, PinnedTrust.Held held, Optional<Secret> stored) {
         return RefusedException.checking(() -> {
-            Fetched fetched = fetch(id);
-            SealedEnvelope envelope = fetched.envelope();
-            VerifiedUser sender = signer(id, envelope.sender(), envelope.time());
+            SealedEnvelope envelope = envelopeIn(delivery.getExchange(), id);
+            VerifiedUser sender = withDeparture(trust.verifyPastSigner(
+                    envelope.sender(), envelope.time(), delivery.getEvidenceHash(), delivery.getEvidence(), held));
+            recentSenders = Stream.concat(Stream.of(sender.serial()), recentSenders.stream())
+                    .distinct()
+                    .limit(RECENT_SENDERS)
+                    .toList();
             envelope.requireSignedBy(sender.identity(), sender.consortium());
             envelope.requireUnexpired(settings.clock().instant());
             CertificateChain own = addressee(envelope);
@@ -70,7 +124,7 @@ record Receiver(
                                             .getFallback(),
                                     own)));
             return new SharedKey(
-                    envelope, key, List.of(sender), fetched.exchange().getAnchor());
+                    envelope, key, List.of(sender), delivery.getExchange().getAnchor());
         });
     }
 
@@ -89,7 +143,7 @@ record Receiver(
                 received.peer().consortium(),
                 envelope.id(),
                 received.key(),
-                user.wallet().identity().registration(),
+                identity,
                 user.identityKey(),
                 settings.clock().instant());
         kex.call(
@@ -105,13 +159,20 @@ record Receiver(
         }
     }
 
-    List<VerifiedUser> confirmedBy(EnvelopeId id, Secret key) {
-        Fetched fetched = RefusedException.checking(() -> fetch(id));
-        requireKeyOf(fetched.envelope(), key);
+    List<VerifiedUser> confirmedBy(PinnedTrust trust, EnvelopeId id, Secret key) {
+        IntFunction<Exchange> fetch = wait -> kex.call(
+                ExchangeServiceGrpc.getGetExchangeMethod(),
+                GetExchangeRequest.newBuilder()
+                        .setId(id.toString())
+                        .setWaitMillis(wait)
+                        .build());
+        Exchange exchange = new AnchorWaiter(settings.timeouts())
+                .resume("envelope", id, System.nanoTime(), fetch.apply(0), fetch, Exchange::getAnchor);
+        requireKeyOf(RefusedException.checking(() -> envelopeIn(exchange, id)), key);
         List<VerifiedUser> confirmers = new ArrayList<>();
-        for (ExchangeRecipient recipient : fetched.exchange().getRecipientsList()) {
+        for (ExchangeRecipient recipient : exchange.getRecipientsList()) {
             if (recipient.hasConfirmation()) {
-                confirmer(id, key, recipient.getConfirmation())
+                confirmer(trust, id, key, recipient.getConfirmation())
                         .filter(found -> confirmers.stream().noneMatch(found::isSameUserAs))
                         .ifPresent(confirmers::add);
             }
@@ -120,11 +181,11 @@ record Receiver(
     }
 
     /** One recipient's wrong tag, lost certificate or silent CA says nothing about the others, so it only fails to count. */
-    private Optional<VerifiedUser> confirmer(EnvelopeId id, Secret key, Signed signed) {
+    private Optional<VerifiedUser> confirmer(PinnedTrust trust, EnvelopeId id, Secret key, Signed signed) {
         try {
             return RefusedException.checking(() -> {
                 KeyConfirmation confirmation = KeyConfirmation.of(signed);
-                VerifiedUser signer = signer(id, confirmation.signer(), confirmation.time());
+                VerifiedUser signer = signer(trust, id, confirmation.signer(), confirmation.time());
                 confirmation.requireSignedBy(signer.identity(), signer.consortium());
                 return Optional.of(signer)
                         .filter(found ->
@@ -138,33 +199,29 @@ record Receiver(
         }
     }
 
-    private Fetched fetch(EnvelopeId id) {
-        GetExchangeRequest request =
-                GetExchangeRequest.newBuilder().setId(id.toString()).build();
-        Supplier<Exchange> ask = () -> kex.call(ExchangeServiceGrpc.getGetExchangeMethod(), request);
-        Exchange first = ask.get();
-        Exchange exchange = first.getAnchor().getState() == AnchorState.ANCHOR_STATE_ANCHORED
-                ? first
-                : new AnchorWaiter(settings.timeouts()).await("envelope", id, wait -> ask.get(), Exchange::getAnchor);
+    private static SealedEnvelope envelopeIn(Exchange exchange, EnvelopeId id) {
         SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
         if (!envelope.id().equals(id)) {
             throw new RefusedException(
                     ProblemCode.UNTRUSTED, "the service gave envelope " + envelope.id() + " in place of " + id);
         }
-        return new Fetched(exchange, envelope);
+        return envelope;
     }
 
-    private VerifiedUser signer(EnvelopeId id, CertificateRef signer, Instant signed) {
+    private VerifiedUser signer(PinnedTrust trust, EnvelopeId id, CertificateRef signer, Instant signed) {
         Evidence evidence = kex.call(
                 ExchangeServiceGrpc.getGetExchangeSignerMethod(),
                 GetExchangeSignerRequest.newBuilder()
                         .setId(id.toString())
                         .setSerial(signer.serial().toString())
                         .build());
-        VerifiedUser verified = trust.verifyPastSigner(signer, signed, evidence);
-        return Supersession.departureIn(evidence)
-                .map(status -> new VerifiedUser(verified, Departure.of(status)))
-                .orElse(verified);
+        return withDeparture(trust.verifyPastSigner(signer, signed, "", evidence, trust.heldOfSigners(List.of())));
+    }
+
+    private static VerifiedUser withDeparture(PinnedTrust.Signer signer) {
+        return Supersession.departureIn(signer.evidence())
+                .map(status -> new VerifiedUser(signer.user(), Departure.of(status)))
+                .orElse(signer.user());
     }
 
     private CertificateChain addressee(SealedEnvelope envelope) {

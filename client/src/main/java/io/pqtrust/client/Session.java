@@ -32,7 +32,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +42,8 @@ public final class Session {
     private static final System.Logger LOG = System.getLogger(Session.class.getName());
 
     /** All that belongs to one pair of certificates, so that a renewal replaces it in one step. */
-    private record Credentials(UnlockedWallet user, UserConnection kex, PrekeyReplenisher prekeys) {}
+    private record Credentials(
+            UnlockedWallet user, UserConnection kex, PrekeyReplenisher prekeys, Sender sender, Receiver receiver) {}
 
     final Runnable renewalCheck = this::renewOrLog;
 
@@ -132,14 +132,14 @@ public final class Session {
      * @throws NotAnchoredException if the time runs out, in which case the key is withheld: send another
      */
     public SharedKey send(Serial recipient, String context) {
-        return deliver(() -> List.of(directory().find(recipient)), SendOptions.of(context));
+        return deliver(List.of(Directory.Target.of(recipient)), SendOptions.of(context));
     }
 
     /**
      * Sends a key to the holder of exactly this identity certificate. Unlike a serial, no other CA can duplicate it.
      */
     public SharedKey send(Certificate recipient, String context) {
-        return deliver(() -> List.of(directory().find(recipient)), SendOptions.of(context));
+        return deliver(List.of(Directory.Target.of(recipient)), SendOptions.of(context));
     }
 
     /** Sends one key to from 1 to 256 users, who may use different KEMs. Each is verified again, and all get it or none. */
@@ -150,8 +150,8 @@ public final class Session {
                     "a key has from 1 to " + SealedEnvelope.MAX_RECIPIENTS + " recipients");
         }
         return deliver(
-                () -> recipients.stream()
-                        .map(peer -> directory().find(peer.identity()))
+                recipients.stream()
+                        .map(peer -> Directory.Target.of(peer.identity()))
                         .toList(),
                 options);
     }
@@ -161,17 +161,7 @@ public final class Session {
      * and then {@link #acknowledge} it. Until then this can be repeated.
      */
     public SharedKey receive(EnvelopeId id) {
-        try {
-            SharedKey received = receiver().receive(id, Optional.empty());
-            held().prekeys().afterReceiving(true, background);
-            return received;
-        } catch (RefusedException e) {
-
-            if (e.is(ProblemCode.PREKEY_DELETED)) {
-                held().prekeys().afterMissingPrekey();
-            }
-            throw e;
-        }
+        return current().receiver().receive(trust(), id, Optional.empty());
     }
 
     /**
@@ -193,7 +183,7 @@ public final class Session {
      * enough.
      */
     public SharedKey receive(EnvelopeId id, Secret stored) {
-        return receiver().receive(id, Optional.of(stored));
+        return current().receiver().receive(trust(), id, Optional.of(stored));
     }
 
     /**
@@ -209,12 +199,12 @@ public final class Session {
     }
 
     void acknowledgeStored(SharedKey received) {
-        receiver().acknowledge(received);
+        current().receiver().acknowledge(received);
     }
 
     /** The recipients who have proved by now that they hold an envelope's key. One who cannot be verified now, being revoked or under a CA that is stale, expired or expelled, is left out. */
     public List<VerifiedUser> confirmedBy(EnvelopeId id, Secret key) {
-        return receiver().confirmedBy(id, key);
+        return current().receiver().confirmedBy(trust(), id, key);
     }
 
     /** What kex-service says of an envelope that this user sent or received, unverified. */
@@ -262,14 +252,8 @@ public final class Session {
         return current().prekeys().topUp(OptionalInt.of(stock));
     }
 
-    private SharedKey deliver(Supplier<List<VerifiedUser>> recipients, SendOptions options) {
-        Credentials sender = current();
-        return new Sender(sender.user(), sender.kex(), settings).send(recipients, options);
-    }
-
-    private Receiver receiver() {
-        Credentials receiver = current();
-        return new Receiver(receiver.user(), receiver.kex(), receiver.prekeys(), trust(), settings);
+    private SharedKey deliver(List<Directory.Target> recipients, SendOptions options) {
+        return current().sender().send(directory(), recipients, options);
     }
 
     private <Q extends Message, R extends Message> R call(MethodDescriptor<Q, R> method, Q request) {
@@ -297,7 +281,12 @@ public final class Session {
         var connection = new UserConnection(kex, user, settings);
         var prekeys = new PrekeyReplenisher(user, connection, settings);
         connection.afterLogin(prekeys::afterLogin);
-        return new Credentials(user, connection, prekeys);
+        return new Credentials(
+                user,
+                connection,
+                prekeys,
+                new Sender(user, connection, settings),
+                new Receiver(user, connection, prekeys, settings, background));
     }
 
     /** Read on first use, since logging in and listing need none. */

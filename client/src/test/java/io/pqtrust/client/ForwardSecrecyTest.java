@@ -9,6 +9,7 @@ import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.api.kex.v1.Login;
 import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.kex.v1.PrekeyStock;
+import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.PrekeyBatch;
 import io.pqtrust.client.internal.prekeys.PrekeyPublisher;
@@ -36,6 +37,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -98,7 +100,7 @@ class ForwardSecrecyTest extends ScriptedTest {
     void a_lost_race_is_run_again_with_a_new_envelope_but_not_for_ever() {
         List<String> rejected = new ArrayList<>();
         services.alter(
-                "GetExchange",
+                "CreateExchange",
                 Exchange.class,
                 exchange -> rejected.size() < 2 && rejected.add(exchange.getId())
                         ? exchange.toBuilder().setAnchor(REJECTED).build()
@@ -119,15 +121,13 @@ class ForwardSecrecyTest extends ScriptedTest {
 
     @Test
     void a_service_cannot_substitute_a_prekey() {
-        SignedPrekeys alices =
-                SignedPrekeys.of(services.offer(alice.wallet().kem().serial()).getBatch());
-        services.alter(
-                "GetPrekey",
-                PrekeyOffer.class,
-                offer -> services.offer(alice.wallet().kem().serial()));
+        PrekeyOffer other = services.offers(alice.wallet().kem().serial(), 1, List.of(), List.of())
+                .get(0);
+        SignedPrekeys alices = SignedPrekeys.of(other.getBatch());
+        alterOffer(offer -> other);
         assertFails(this::send, "malformed-record", "another certificate");
 
-        services.alter("GetPrekey", PrekeyOffer.class, offer -> {
+        alterOffer(offer -> {
             PrekeyBatch own = SignedPrekeys.of(offer.getBatch()).content().toBuilder()
                     .setPublicKeys(0, alices.content().getPublicKeys(0))
                     .build();
@@ -401,6 +401,17 @@ class ForwardSecrecyTest extends ScriptedTest {
         }
         services.refuse("GetExchangeSigner", () -> new RefusedException(ProblemCode.NOT_A_PARTY, "not yours"));
         assertFails(() -> alice.confirmedBy(sent.id(), sent.key()), "not-a-party", "not yours");
+    }
+
+    private void alterOffer(UnaryOperator<PrekeyOffer> change) {
+        services.alter(
+                "GetUser",
+                User.class,
+                user -> user.getPrekeysCount() == 0
+                        ? user
+                        : user.toBuilder()
+                                .setPrekeys(0, change.apply(user.getPrekeys(0)))
+                                .build());
     }
 
     private SharedKey send() {

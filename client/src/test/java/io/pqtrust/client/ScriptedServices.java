@@ -22,6 +22,7 @@ import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
 import io.pqtrust.api.kex.v1.ConfirmExchangeResponse;
 import io.pqtrust.api.kex.v1.CreateExchangeRequest;
 import io.pqtrust.api.kex.v1.CreateLoginRequest;
+import io.pqtrust.api.kex.v1.Delivery;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeEvent;
 import io.pqtrust.api.kex.v1.ExchangeRecipient;
@@ -29,16 +30,18 @@ import io.pqtrust.api.kex.v1.FindUsersRequest;
 import io.pqtrust.api.kex.v1.FindUsersResponse;
 import io.pqtrust.api.kex.v1.GetExchangeRequest;
 import io.pqtrust.api.kex.v1.GetExchangeSignerRequest;
-import io.pqtrust.api.kex.v1.GetPrekeyRequest;
 import io.pqtrust.api.kex.v1.GetPrekeyStockRequest;
 import io.pqtrust.api.kex.v1.GetUserRequest;
 import io.pqtrust.api.kex.v1.Login;
 import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.api.kex.v1.PublishPrekeysRequest;
+import io.pqtrust.api.kex.v1.ReceiveExchangeRequest;
 import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.kex.v1.UserCertificate;
 import io.pqtrust.api.kex.v1.UserToken;
+import io.pqtrust.api.record.v1.EnvelopeEntry;
+import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.api.v1.Verification;
@@ -46,6 +49,7 @@ import io.pqtrust.client.internal.transport.Endpoint;
 import io.pqtrust.client.internal.transport.EventQueue;
 import io.pqtrust.client.internal.transport.Transport;
 import io.pqtrust.crypto.Encapsulation;
+import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.envelope.PrekeyId;
@@ -65,7 +69,9 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -78,7 +84,7 @@ public final class ScriptedServices implements Transport {
     public final TestConsortium consortium = new TestConsortium();
     final Map<Serial, Registration> issued = new HashMap<>();
     final List<PqTrust> clients = new ArrayList<>();
-    final List<Call> calls = new ArrayList<>();
+    final List<Call> calls = new CopyOnWriteArrayList<>();
     Anchor anchor = ANCHORED;
     Duration validity = Duration.ofDays(30);
     String kexUrl = "";
@@ -92,6 +98,8 @@ public final class ScriptedServices implements Transport {
 
     private final Map<Serial, SignedPrekeys> batches = new HashMap<>();
     final Map<Serial, Deque<PrekeyId>> unspent = new HashMap<>();
+    private final Map<PrekeyId, Signed> batchOf = new HashMap<>();
+    private final Map<Serial, Integer> spentSinceBatch = new HashMap<>();
     private final Map<Serial, SignedPrekeys> fallbacks = new HashMap<>();
     final Deque<Consumer<EventQueue<ExchangeEvent>>> streams = new ArrayDeque<>();
     final List<Message> streamRequests = new ArrayList<>();
@@ -146,8 +154,7 @@ public final class ScriptedServices implements Transport {
         String operation = method.getBareMethodName();
         calls.add(new Call(operation, Map.copyOf(headers)));
         String key = headers.get("idempotency-key");
-        Supplier<Message> honest =
-                () -> key == null ? serve(request) : replies.computeIfAbsent(key, unused -> serve(request));
+        Supplier<Message> honest = () -> key == null ? serve(request) : once(key, request);
         return (R) scripts.getOrDefault(operation, UnaryOperator.identity())
                 .apply(honest)
                 .get();
@@ -165,24 +172,77 @@ public final class ScriptedServices implements Transport {
         streams.remove().accept((EventQueue<ExchangeEvent>) events);
     }
 
-    /** Offers only from a holder's last batch of one-time prekeys. */
-    PrekeyOffer offer(Serial kem) {
-        List<PrekeyId> last = batches.containsKey(kem) ? batches.get(kem).ids() : List.of();
-        return last.stream()
-                .filter(id -> unspent.get(kem).contains(id))
-                .findFirst()
-                .map(id -> PrekeyOffer.newBuilder()
-                        .setBatch(batches.get(kem).signed())
-                        .setId(id.bytes())
-                        .build())
-                .orElse(PrekeyOffer.getDefaultInstance());
+    /** The oldest one-time prekeys that the caller does not hold. */
+    List<PrekeyOffer> offers(Serial kem, int count, List<String> held, List<String> known) {
+        return unspent.getOrDefault(kem, new ArrayDeque<>()).stream()
+                .filter(id -> !held.contains(id.toString()))
+                .limit(count)
+                .map(id -> {
+                    Signed batch = batchOf.get(id);
+                    var offer =
+                            PrekeyOffer.newBuilder().setId(id.bytes()).setBatchHash(Sha256.hex(batch.toByteArray()));
+                    return (known.contains(offer.getBatchHash()) ? offer : offer.setBatch(batch)).build();
+                })
+                .toList();
+    }
+
+    private Exchange accept(CreateExchangeRequest request) {
+        SealedEnvelope envelope = SealedEnvelope.of(request.getEnvelope());
+        String id = envelope.id().toString();
+        var answer = Exchange.newBuilder().setId(id).setAnchor(anchor);
+        for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
+            Serial kem = Serial.parse(entry.getRecipient().getSerial());
+            Optional<PrekeyId> prekey = PrekeyId.in(entry).filter(used -> anchor.equals(ANCHORED));
+            if (prekey.isPresent() && !unspent.get(kem).remove(prekey.get())) {
+                throw new RefusedException(ProblemCode.PREKEY_SPENT, "spent");
+            }
+            spentSinceBatch.merge(kem, 1, Integer::sum);
+            if (request.getNextPrekeys()) {
+                answer.addAllNextPrekeys(offers(kem, 1, request.getHeldPrekeysList(), request.getKnownList()));
+            }
+        }
+        exchanges.put(
+                id,
+                Exchange.newBuilder()
+                        .setId(id)
+                        .setEnvelope(request.getEnvelope())
+                        .build());
+        return answer.build();
+    }
+
+    private Delivery deliver(ReceiveExchangeRequest request) {
+        Exchange exchange = exchange(request.getId());
+        SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
+        User sender = leavingOut(request.getKnownList(), user(envelope.sender().serial()));
+        PrekeyStock stock = stock(
+                Serial.parse(envelope.content().getEntries(0).getRecipient().getSerial()));
+        return Delivery.newBuilder()
+                .setExchange(exchange)
+                .setEvidence(sender.getEvidence())
+                .setEvidenceHash(sender.getEvidenceHash())
+                .setPrekeysLow(2 * stock.getMostSpent() >= stock.getShare())
+                .build();
+    }
+
+    /** Each answer here has new heartbeats, so the hash is of all but those. */
+    private static User leavingOut(List<String> known, User user) {
+        String hash = Sha256.hex(
+                user.getEvidence().toBuilder().clearHeartbeats().build().toByteArray());
+        User.Builder named = user.toBuilder().setEvidenceHash(hash);
+        return (known.contains(hash) ? named.clearEvidence() : named).build();
+    }
+
+    private synchronized Message once(String idempotencyKey, Message request) {
+        return replies.computeIfAbsent(idempotencyKey, unused -> serve(request));
     }
 
     private PrekeyStock stock(Serial kem) {
         var stock = PrekeyStock.newBuilder();
         if (batches.containsKey(kem)) {
             unspent.get(kem).forEach(id -> stock.addAvailable(id.bytes()));
-            stock.setShare(batches.get(kem).content().getShare()).setAnchor(anchor);
+            stock.setShare(batches.get(kem).content().getShare())
+                    .setMostSpent(spentSinceBatch.getOrDefault(kem, 0))
+                    .setAnchor(anchor);
         }
         if (fallbacks.containsKey(kem)) {
             stock.getFallbackBuilder().setId(fallbacks.get(kem).ids().get(0).bytes());
@@ -190,7 +250,7 @@ public final class ScriptedServices implements Transport {
         return stock.build();
     }
 
-    private Message serve(Message message) {
+    private synchronized Message serve(Message message) {
         Instant now = consortium.now();
         Instant from = now.minusSeconds(3600);
         Instant until = now.plus(validity);
@@ -263,7 +323,14 @@ public final class ScriptedServices implements Transport {
             });
             return found.build();
         } else if (message instanceof GetUserRequest request) {
-            return user(Serial.parse(request.getSerial()));
+            User user = leavingOut(request.getKnownList(), user(Serial.parse(request.getSerial())));
+            return user.toBuilder()
+                    .addAllPrekeys(offers(
+                            Serial.parse(user.getKem().getSerial()),
+                            request.getPrekeys(),
+                            request.getHeldPrekeysList(),
+                            request.getKnownList()))
+                    .build();
         } else if (message instanceof PublishPrekeysRequest request) {
             SignedPrekeys batch = SignedPrekeys.of(request.getBatch());
             Serial kem = batch.holder().serial();
@@ -278,11 +345,12 @@ public final class ScriptedServices implements Transport {
                 unspent.put(kem, new ArrayDeque<>());
             }
             unspent.get(kem).addAll(batch.ids());
+            batch.ids().forEach(id -> batchOf.put(id, batch.signed()));
+            spentSinceBatch.remove(kem);
             return stock(kem);
         } else if (message instanceof GetPrekeyStockRequest request) {
             return stock(Serial.parse(request.getSerial()));
-        } else if (message instanceof GetPrekeyRequest request) {
-            return offer(Serial.parse(request.getSerial()));
+
         } else if (message instanceof GetExchangeSignerRequest request) {
             return user(Serial.parse(request.getSerial())).getEvidence();
         } else if (message instanceof ConfirmExchangeRequest request) {
@@ -293,22 +361,9 @@ public final class ScriptedServices implements Transport {
                             .build());
             return ConfirmExchangeResponse.getDefaultInstance();
         } else if (message instanceof CreateExchangeRequest request) {
-            SealedEnvelope.of(request.getEnvelope())
-                    .content()
-                    .getEntriesList()
-                    .forEach(entry -> PrekeyId.in(entry)
-                            .filter(prekey -> anchor.equals(ANCHORED))
-                            .ifPresent(prekey -> unspent.get(
-                                            Serial.parse(entry.getRecipient().getSerial()))
-                                    .remove(prekey)));
-            String id = SealedEnvelope.of(request.getEnvelope()).id().toString();
-            exchanges.put(
-                    id,
-                    Exchange.newBuilder()
-                            .setId(id)
-                            .setEnvelope(request.getEnvelope())
-                            .build());
-            return exchanges.get(id);
+            return accept(request);
+        } else if (message instanceof ReceiveExchangeRequest request) {
+            return deliver(request);
         }
         return exchange(((GetExchangeRequest) message).getId());
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.kex.v1.Delivery;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.Login;
 import io.pqtrust.api.kex.v1.User;
@@ -146,10 +147,10 @@ class SessionTest extends ScriptedTest {
         SharedKey earlier = send();
         SharedKey wanted = send();
         services.alter(
-                "GetExchange",
-                Exchange.class,
-                exchange -> exchange.toBuilder()
-                        .setEnvelope(services.exchange(earlier.id().toString()).getEnvelope())
+                "ReceiveExchange",
+                Delivery.class,
+                delivery -> delivery.toBuilder()
+                        .setExchange(services.exchange(earlier.id().toString()))
                         .build());
 
         assertFails(() -> client().session("bob").receive(wanted.id()), "untrusted", "in place of");
@@ -158,6 +159,10 @@ class SessionTest extends ScriptedTest {
     @Test
     void the_key_is_withheld_if_another_envelope_was_anchored_under_its_id() {
         SharedKey other = send();
+        services.alter(
+                "CreateExchange",
+                Exchange.class,
+                exchange -> exchange.toBuilder().setAnchor(PENDING).build());
         services.alter(
                 "GetExchange",
                 Exchange.class,

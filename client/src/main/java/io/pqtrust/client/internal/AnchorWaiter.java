@@ -31,14 +31,27 @@ public record AnchorWaiter(Settings.Timeouts timeouts) {
 
     /** Returns the first answer that shows the record as anchored, on any channel. */
     public <T> T await(String kind, Object id, IntFunction<T> fetch, Function<T, Anchor> anchorOf) {
-        return until(id, () -> kind + " " + id + " was not anchored", wait -> {
-            T answer = fetch.apply(wait);
-            Anchor anchor = anchorOf.apply(answer);
-            if (anchor.getState() == AnchorState.ANCHOR_STATE_REJECTED) {
-                throw rejected("the ledger", kind, id, anchor.getReason());
-            }
-            return anchor.getState() == AnchorState.ANCHOR_STATE_ANCHORED ? Optional.of(answer) : Optional.empty();
-        });
+        return until(
+                id, kind + " " + id + " was not anchored", wait -> ifAnchored(kind, id, fetch.apply(wait), anchorOf));
+    }
+
+    /** As {@link #await}, after the call that submitted the record, which began at this time of {@link System#nanoTime}. */
+    public <T> T resume(
+            String kind, Object id, long began, T submitted, IntFunction<T> fetch, Function<T, Anchor> anchorOf) {
+        return ifAnchored(kind, id, submitted, anchorOf)
+                .orElseGet(() -> until(
+                        id,
+                        () -> kind + " " + id + " was not anchored",
+                        timeouts.anchor().minusNanos(System.nanoTime() - began),
+                        wait -> ifAnchored(kind, id, fetch.apply(wait), anchorOf)));
+    }
+
+    private static <T> Optional<T> ifAnchored(String kind, Object id, T answer, Function<T, Anchor> anchorOf) {
+        Anchor anchor = anchorOf.apply(answer);
+        if (anchor.getState() == AnchorState.ANCHOR_STATE_REJECTED) {
+            throw rejected("the ledger", kind, id, anchor.getReason());
+        }
+        return anchor.getState() == AnchorState.ANCHOR_STATE_ANCHORED ? Optional.of(answer) : Optional.empty();
     }
 
     /** Returns the first answer that shows all of these records as anchored, each on every channel. */
@@ -46,7 +59,7 @@ public record AnchorWaiter(Settings.Timeouts timeouts) {
         var behind = new AtomicReference<List<String>>(List.of());
         Supplier<String> failure = () -> kind + " " + id + " was not anchored"
                 + (behind.get().isEmpty() ? "" : " on " + String.join(" and ", behind.get()));
-        return until(id, failure, wait -> {
+        return until(id, failure, timeouts.anchor(), wait -> {
             T answer = fetch.apply(wait);
             List<Anchor> anchors = anchorsOf.apply(answer);
             List<ChannelAnchor> unanchored = anchors.stream()
@@ -87,11 +100,11 @@ public record AnchorWaiter(Settings.Timeouts timeouts) {
 
     /** Returns the first result there is. {@code failure} says what did not happen, should the time run out. */
     public <T> T until(Object id, String failure, IntFunction<Optional<T>> attempt) {
-        return until(id, () -> failure, attempt);
+        return until(id, () -> failure, timeouts.anchor(), attempt);
     }
 
-    private <T> T until(Object id, Supplier<String> failure, IntFunction<Optional<T>> attempt) {
-        var backoff = new Backoff(FIRST_PAUSE, timeouts.anchor());
+    private <T> T until(Object id, Supplier<String> failure, Duration limit, IntFunction<Optional<T>> attempt) {
+        var backoff = new Backoff(FIRST_PAUSE, limit);
         while (true) {
             UnreachableException outage = null;
             int wait = waitMillis(backoff.remaining());

@@ -3,8 +3,10 @@ package io.pqtrust.client.internal;
 import io.pqtrust.client.PqTrustBuilder;
 import io.pqtrust.client.Protocol;
 import io.pqtrust.client.Service;
+import io.pqtrust.client.internal.prekeys.VerifiedBatches;
 import io.pqtrust.client.internal.transport.Endpoint;
 import io.pqtrust.client.internal.transport.TlsSettings;
+import io.pqtrust.client.internal.trust.EvidenceCache;
 import io.pqtrust.pki.file.PasswordSource;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -36,9 +38,14 @@ public record Settings(
         }
     }
 
-    /** What other users are verified against: the pinned file, and the newer trust lists that were verified since. */
+    /** What other users are verified against: the pinned file, and what has been verified since. */
     public record Trust(
-            Optional<Path> file, PasswordSource password, TrustListStore newerLists, Duration maxStatusAge) {}
+            Optional<Path> file,
+            PasswordSource password,
+            TrustListStore newerLists,
+            Duration maxStatusAge,
+            EvidenceCache evidence,
+            VerifiedBatches batches) {}
 
     /** How a login names kex-service. */
     public record Login(String audience, Optional<Endpoint> publicUrl) {}

@@ -28,6 +28,7 @@ public final class TrustListStore {
 
     private final Path directory;
     private final Map<Path, Consortium> successors = new ConcurrentHashMap<>();
+    private final Map<ByteString, String> hashes = new ConcurrentHashMap<>();
 
     /** The store in this home, which need not exist. */
     public TrustListStore(Path home) {
@@ -94,7 +95,11 @@ public final class TrustListStore {
     }
 
     private Path fileAfter(Consortium list) {
-        return directory.resolve(
-                "after-" + Sha256.hex(list.signed().getPayload().toByteArray()));
+        return directory.resolve("after-" + hashOf(list));
+    }
+
+    /** The SHA-256 of a list's payload, in hex. */
+    public String hashOf(Consortium list) {
+        return hashes.computeIfAbsent(list.signed().getPayload(), payload -> Sha256.hex(payload.toByteArray()));
     }
 }

@@ -110,7 +110,11 @@ public final class UserConnection {
     }
 
     public <Q extends Message, R extends Message> R call(MethodDescriptor<Q, R> method, Q request) {
-        String idempotencyKey = Connection.newIdempotencyKey();
+        return call(method, request, Connection.newIdempotencyKey());
+    }
+
+    public <Q extends Message, R extends Message> R call(
+            MethodDescriptor<Q, R> method, Q request, String idempotencyKey) {
         LoginToken token = held;
         if (token != null
                 && settings.clock().instant().plus(RENEW_BEFORE_EXPIRY).isBefore(token.expiresAt())) {

@@ -5,6 +5,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.confidential.v1.Call;
 import io.pqtrust.api.confidential.v1.Channel;
 import io.pqtrust.api.kex.v1.User;
+import io.pqtrust.api.kex.v1.UserCertificate;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.client.RefusedException;
@@ -14,7 +15,10 @@ import io.pqtrust.client.internal.FileFailures;
 import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.TrustListStore;
 import io.pqtrust.client.internal.confidential.ContractConnection;
+import io.pqtrust.client.internal.trust.EvidenceCache.Entry;
+import io.pqtrust.client.internal.trust.EvidenceCache.Key;
 import io.pqtrust.crypto.CryptoException;
+import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.EvidenceVerifier;
 import io.pqtrust.pki.file.PkiFile;
@@ -34,6 +38,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Verifies the services' answers against the only trust anchors there are: the pinned roots, or the pinned trust list
@@ -42,6 +47,10 @@ import java.util.function.Supplier;
 public final class PinnedTrust {
     private final Function<Evidence, EvidenceVerifier> verifiers;
     private final Supplier<Trust> trust;
+
+    /** The hash of the newest trust list, or of the file of roots. */
+    private final Supplier<String> trustHash;
+
     private final Settings settings;
 
     /** What was verified. Only this class can make one, and so a {@link VerifiedUser}. */
@@ -57,7 +66,23 @@ public final class PinnedTrust {
         }
     }
 
-    private PinnedTrust(Function<Evidence, EvidenceVerifier> verifiers, Supplier<Trust> trust, Settings settings) {
+    /** What a request tells the service to leave out. It stays here until the answer comes, whatever the cache does. */
+    public record Held(List<Entry> entries, String trustHash) {
+        public List<String> hashes() {
+            return Stream.concat(Stream.of(trustHash), entries.stream().map(Entry::hash))
+                    .toList();
+        }
+    }
+
+    /** A past signer, with the evidence that was verified. */
+    public record Signer(VerifiedUser user, Evidence evidence) {}
+
+    private PinnedTrust(
+            Function<Evidence, EvidenceVerifier> verifiers,
+            Supplier<Trust> trust,
+            Supplier<String> trustHash,
+            Settings settings) {
+        this.trustHash = trustHash;
         this.trust = trust;
         this.verifiers = verifiers;
         this.settings = settings;
@@ -69,7 +94,8 @@ public final class PinnedTrust {
                 .orElseThrow(() -> new SettingsException("other users are verified against a pinned trust list or"
                         + " root certificate, and none is set; give its file in PQTRUST_TRUST"));
         try {
-            PkiFile content = PkiFile.of(PkiFile.bytesOf(file), settings.trust().password());
+            byte[] bytes = PkiFile.bytesOf(file);
+            PkiFile content = PkiFile.of(bytes, settings.trust().password());
             if (TrustListFile.isTrustList(content)) {
                 List<Consortium> history = TrustListFile.read(content);
                 Consortium pinned = history.get(history.size() - 1);
@@ -81,10 +107,12 @@ public final class PinnedTrust {
                                         ? known.follow(pinned, evidence.getTrustListsList())
                                         : pinned),
                         () -> known.newest(pinned).trust(),
+                        () -> known.hashOf(known.newest(pinned)),
                         settings);
             }
             Trust roots = Trust.ofRoots(content.certificates());
-            return new PinnedTrust(evidence -> EvidenceVerifier.of(evidence, roots), () -> roots, settings);
+            String hash = Sha256.hex(bytes);
+            return new PinnedTrust(evidence -> EvidenceVerifier.of(evidence, roots), () -> roots, () -> hash, settings);
         } catch (IOException e) {
             throw new SettingsException("cannot read the pinned trust in " + file + ": " + FileFailures.reason(e), e);
         } catch (ProblemException | CryptoException e) {
@@ -100,11 +128,47 @@ public final class PinnedTrust {
         return trust().roots().stream().map(Trust.Root::certificate).toList();
     }
 
+    /** What is held of a user, for a lookup. */
+    public Held heldOfUser(Serial identity) {
+        return new Held(
+                settings.trust().evidence().get(new Key(identity, false)).stream()
+                        .toList(),
+                trustHash.get());
+    }
+
+    /** What is held of these signers, for an answer that may name any of them. */
+    public Held heldOfSigners(List<Serial> identities) {
+        return new Held(
+                identities.stream()
+                        .flatMap(identity -> settings.trust().evidence().get(new Key(identity, true)).stream())
+                        .toList(),
+                trustHash.get());
+    }
+
+    /** The user with these certificates, if the evidence that is held still proves that both are good. */
+    public Optional<VerifiedUser> recall(CertificateRef identity, Serial kem) {
+        Held held = heldOfUser(identity.serial());
+        try {
+            return held.entries.stream()
+                    .findAny()
+                    .map(entry -> verify(
+                            CertificateQuery.of(identity),
+                            User.newBuilder()
+                                    .setEvidenceHash(entry.hash())
+                                    .setKem(UserCertificate.newBuilder().setSerial(kem.toString()))
+                                    .build(),
+                            held));
+        } catch (RefusedException noLonger) {
+            return Optional.empty();
+        }
+    }
+
     /** Accepts the answer only as far as its evidence proves that it is the user who was asked for, and is good now. */
-    public VerifiedUser verify(CertificateQuery asked, User answer) {
+    public VerifiedUser verify(CertificateQuery asked, User answer, Held held) {
         return RefusedException.checking(() -> {
             Instant now = settings.clock().instant();
-            EvidenceVerifier verifier = verifiers.apply(answer.getEvidence());
+            Entry entry = entry(answer.getEvidenceHash(), answer.getEvidence(), held);
+            EvidenceVerifier verifier = entry.verifier();
             Chain identity = verifier.verify(
                             asked.serial(), now, settings.trust().maxStatusAge())
                     .requireIdentity();
@@ -127,7 +191,8 @@ public final class PinnedTrust {
                 }
                 kem = Optional.of(chain.leaf());
             }
-            return user(answer.getEvidence().getConsortium(), identity, kem);
+            settings.trust().evidence().put(new Key(asked.serial(), false), entry);
+            return user(entry.evidence().getConsortium(), identity, kem);
         });
     }
 
@@ -146,17 +211,33 @@ public final class PinnedTrust {
     }
 
     /** As {@link #verify}, for an identity that signed something earlier, and may have expired or been superseded since. */
-    public VerifiedUser verifyPastSigner(CertificateRef signer, Instant signed, Evidence evidence) {
-        return RefusedException.checking(() -> user(
-                evidence.getConsortium(),
-                verifiers
-                        .apply(evidence)
-                        .verifyPastSigner(
-                                signer,
-                                signed,
-                                settings.clock().instant(),
-                                settings.trust().maxStatusAge()),
-                Optional.empty()));
+    public Signer verifyPastSigner(CertificateRef signer, Instant signed, String hash, Evidence given, Held held) {
+        return RefusedException.checking(() -> {
+            Entry entry = entry(hash, given, held);
+            Chain chain = entry.verifier()
+                    .verifyPastSigner(
+                            signer,
+                            signed,
+                            settings.clock().instant(),
+                            settings.trust().maxStatusAge());
+            settings.trust().evidence().put(new Key(signer.serial(), true), entry);
+            return new Signer(user(entry.evidence().getConsortium(), chain, Optional.empty()), entry.evidence());
+        });
+    }
+
+    /** The evidence that was given or, if it was left out, that which is held under its hash. */
+    private Entry entry(String hash, Evidence given, Held held) {
+        Optional<Entry> known = held.entries.stream()
+                .filter(entry ->
+                        given.getCertificatesCount() == 0 && entry.hash().equals(hash))
+                .findAny();
+        if (known.isPresent() && known.get().trust().equals(held.trustHash)) {
+            return known.get();
+        }
+        Evidence evidence = known.map(Entry::evidence).orElse(given);
+        // If the evidence brings a newer list, the entry is named for the older one, and so is made afresh at its next
+        // use.
+        return new Entry(hash, evidence, held.trustHash, verifiers.apply(evidence));
     }
 
     private static VerifiedUser user(String consortium, Chain identity, Optional<Registration> kem) {

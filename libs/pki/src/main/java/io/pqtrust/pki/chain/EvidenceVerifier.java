@@ -22,12 +22,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Checks a user for a client, which trusts its pinned roots and nothing that a service says. */
+/**
+ * Checks a user for a client, which trusts its pinned roots and nothing that a service says. It checks each
+ * signature and proof once, and the time at every call. Threads may share it.
+ */
 public final class EvidenceVerifier {
     private final Evidence evidence;
     private final Trust trust;
     private final Map<CertificateRef, Registration> certificates = new HashMap<>();
+    private final Map<CertificateRef, Chain> chains = new ConcurrentHashMap<>();
+    private final Map<CertificateRef, Heartbeat> heartbeats = new ConcurrentHashMap<>();
+    private final Set<Chain.Supervised> proven = ConcurrentHashMap.newKeySet();
 
     private final Registry registry = new Registry() {
         @Override
@@ -82,7 +90,7 @@ public final class EvidenceVerifier {
                     ProblemCode.UNTRUSTED,
                     "the service's evidence holds " + found.size() + " certificates with serial " + serial);
         }
-        Chain chain = Chain.verify(found.get(0), registry, trust).requireGood(registry, now);
+        Chain chain = chain(found.get(0).ref()).requireGood(registry, now);
         requireProofs(chain.supervised(), now, maxAge);
         return chain;
     }
@@ -93,7 +101,7 @@ public final class EvidenceVerifier {
      * whatever its date.
      */
     public Chain verifyPastSigner(CertificateRef signer, Instant signed, Instant now, Duration maxAge) {
-        Chain chain = Chain.verify(signer, registry, trust).requireIdentity();
+        Chain chain = chain(signer).requireIdentity();
         chain.requireGood(registry, Supersession.judgedAt(chain, signed, now));
         if (evidence.hasSupersession()) {
             Status status = verifiedStatus(evidence.getSupersession(), chain);
@@ -132,25 +140,32 @@ public final class EvidenceVerifier {
 
     /** Returns an identity's chain, whatever its status is or was. */
     public Chain verifyChain(CertificateRef identity) {
-        return Chain.verify(identity, registry, trust).requireIdentity();
+        return chain(identity).requireIdentity();
+    }
+
+    private Chain chain(CertificateRef leaf) {
+        return chains.computeIfAbsent(leaf, first -> Chain.verify(leaf, registry, trust));
     }
 
     private void requireProofs(List<Chain.Supervised> supervised, Instant now, Duration maxAge) {
-        Map<Registration, Heartbeat> heartbeats = new HashMap<>();
+
         for (Chain.Supervised pair : supervised) {
             Heartbeat heartbeat =
-                    heartbeats.computeIfAbsent(pair.authority(), authority -> heartbeat(authority, now, maxAge));
-            if (evidence.getProofsList().stream()
-                    .noneMatch(proof -> StatusTree.provesGood(
-                            heartbeat.getStatusRoot(), pair.subject().ref(), proof.getGap()))) {
+                    heartbeats.computeIfAbsent(pair.authority().ref(), first -> heartbeat(pair.authority()));
+            Heartbeats.requireFresh(heartbeat, pair.authority().certificate(), now, maxAge);
+            if (!proven.contains(pair)
+                    && evidence.getProofsList().stream()
+                            .noneMatch(proof -> StatusTree.provesGood(
+                                    heartbeat.getStatusRoot(), pair.subject().ref(), proof.getGap()))) {
                 throw new ProblemException(
                         ProblemCode.UNTRUSTED,
                         "the service gave no proof that " + pair.subject().certificate() + " is not revoked");
             }
+            proven.add(pair);
         }
     }
 
-    private Heartbeat heartbeat(Registration authority, Instant now, Duration maxAge) {
+    private Heartbeat heartbeat(Registration authority) {
         Signed signed = evidence.getHeartbeatsList().stream()
                 .filter(candidate -> CertificateRef.of(
                                 Heartbeats.read(candidate).getSigner())
@@ -161,8 +176,6 @@ public final class EvidenceVerifier {
                         "the service gave no heartbeat from "
                                 + authority.certificate().subject()));
         Purpose.HEARTBEAT.verify(evidence.getConsortium(), signed, authority.certificate());
-        Heartbeat heartbeat = Heartbeats.read(signed);
-        Heartbeats.requireFresh(heartbeat, authority.certificate(), now, maxAge);
-        return heartbeat;
+        return Heartbeats.read(signed);
     }
 }
