@@ -47,6 +47,23 @@ class LoadingTest {
     }
 
     @Test
+    void without_native_access_bouncy_castle_signs_and_java_prints_no_warning() throws Exception {
+        Process java = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Program.class.getName())
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(java.inputReader().readAllLines())
+                .singleElement()
+                .asString()
+                .startsWith("bouncycastle runs every")
+                .contains("--enable-native-access");
+    }
+
+    @Test
     void a_missing_temporary_directory_is_named_as_the_cause() throws IOException {
         URL library = broken();
         assertThatIllegalStateException()
@@ -96,6 +113,10 @@ class LoadingTest {
     }
 
     public static final class Program implements Supplier<String> {
+        public static void main(String[] args) {
+            System.out.println(new Program().get());
+        }
+
         @Override
         public String get() {
             PrivateKey key = PrivateKey.generate(Catalogue.ML_DSA_44);
