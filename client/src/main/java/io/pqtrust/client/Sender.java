@@ -142,7 +142,10 @@ final class Sender {
                             .addAllHeldPrekeys(offers.heldIds()));
             VerifiedUser peer = found.user();
             CertificateRef kem = peer.recipient().ref();
-            recipient.certificates = new Directory.Certificates(peer.ref(), kem.serial());
+            // The identity that was named must stay good too, and an envelope to its renewal would not show the service
+            // which that is.
+            recipient.certificates =
+                    target.identity().matches(peer.ref()) ? new Directory.Certificates(peer.ref(), kem.serial()) : null;
             List<PrekeyOffer> offered = found.answer().getPrekeysList();
             Optional<Offer> offer =
                     offers.keepAndTake(RefusedException.checking(() -> offers.verify(peer, kem, offered)), kem);

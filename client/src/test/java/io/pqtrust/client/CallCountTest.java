@@ -6,6 +6,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.Delivery;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.PrekeyStock;
+import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
@@ -101,6 +102,25 @@ class CallCountTest extends ScriptedTest {
         assertFails(() -> alice.send(bobs), "untrusted", "not revoked");
 
         assertThat(calls()).containsExactly("CreateExchange", "GetUser", "GetUser");
+    }
+
+    @Test
+    void a_recipient_who_is_named_by_an_earlier_identity_is_looked_up_each_time() {
+        Serial renewed = client.renew("bob").wallet().identity().serial();
+        services.alter(
+                "GetUser",
+                User.class,
+                user -> user.getKem()
+                                .getSerial()
+                                .equals(services.kemOf.get(bobs).ref().serial().toString())
+                        ? user.toBuilder().setRenewedAs(renewed.toString()).build()
+                        : user);
+        alice.send(bobs);
+        services.calls.clear();
+
+        assertThat(alice.send(bobs).peer().serial()).isEqualTo(renewed);
+
+        assertThat(calls()).containsExactly("GetUser", "GetUser", "CreateExchange");
     }
 
     @Test

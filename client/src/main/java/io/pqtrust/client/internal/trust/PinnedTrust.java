@@ -15,8 +15,6 @@ import io.pqtrust.client.internal.FileFailures;
 import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.TrustListStore;
 import io.pqtrust.client.internal.confidential.ContractConnection;
-import io.pqtrust.client.internal.trust.EvidenceCache.Entry;
-import io.pqtrust.client.internal.trust.EvidenceCache.Key;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.chain.Chain;
@@ -67,9 +65,9 @@ public final class PinnedTrust {
     }
 
     /** What a request tells the service to leave out. It stays here until the answer comes, whatever the cache does. */
-    public record Held(List<Entry> entries, String trustHash) {
+    public record Held(List<EvidenceCache.Entry> entries, String trustHash) {
         public List<String> hashes() {
-            return Stream.concat(Stream.of(trustHash), entries.stream().map(Entry::hash))
+            return Stream.concat(Stream.of(trustHash), entries.stream().map(EvidenceCache.Entry::hash))
                     .toList();
         }
     }
@@ -131,7 +129,7 @@ public final class PinnedTrust {
     /** What is held of a user, for a lookup. */
     public Held heldOfUser(Serial identity) {
         return new Held(
-                settings.trust().evidence().get(new Key(identity, false)).stream()
+                settings.trust().evidence().get(new EvidenceCache.Key(identity, false)).stream()
                         .toList(),
                 trustHash.get());
     }
@@ -140,7 +138,8 @@ public final class PinnedTrust {
     public Held heldOfSigners(List<Serial> identities) {
         return new Held(
                 identities.stream()
-                        .flatMap(identity -> settings.trust().evidence().get(new Key(identity, true)).stream())
+                        .flatMap(identity ->
+                                settings.trust().evidence().get(new EvidenceCache.Key(identity, true)).stream())
                         .toList(),
                 trustHash.get());
     }
@@ -167,7 +166,7 @@ public final class PinnedTrust {
     public VerifiedUser verify(CertificateQuery asked, User answer, Held held) {
         return RefusedException.checking(() -> {
             Instant now = settings.clock().instant();
-            Entry entry = entry(answer.getEvidenceHash(), answer.getEvidence(), held);
+            EvidenceCache.Entry entry = entry(answer.getEvidenceHash(), answer.getEvidence(), held);
             EvidenceVerifier verifier = entry.verifier();
             Chain identity = verifier.verify(
                             asked.serial(), now, settings.trust().maxStatusAge())
@@ -191,7 +190,7 @@ public final class PinnedTrust {
                 }
                 kem = Optional.of(chain.leaf());
             }
-            settings.trust().evidence().put(new Key(asked.serial(), false), entry);
+            settings.trust().evidence().put(new EvidenceCache.Key(asked.serial(), false), entry);
             return user(entry.evidence().getConsortium(), identity, kem);
         });
     }
@@ -213,31 +212,31 @@ public final class PinnedTrust {
     /** As {@link #verify}, for an identity that signed something earlier, and may have expired or been superseded since. */
     public Signer verifyPastSigner(CertificateRef signer, Instant signed, String hash, Evidence given, Held held) {
         return RefusedException.checking(() -> {
-            Entry entry = entry(hash, given, held);
+            EvidenceCache.Entry entry = entry(hash, given, held);
             Chain chain = entry.verifier()
                     .verifyPastSigner(
                             signer,
                             signed,
                             settings.clock().instant(),
                             settings.trust().maxStatusAge());
-            settings.trust().evidence().put(new Key(signer.serial(), true), entry);
+            settings.trust().evidence().put(new EvidenceCache.Key(signer.serial(), true), entry);
             return new Signer(user(entry.evidence().getConsortium(), chain, Optional.empty()), entry.evidence());
         });
     }
 
     /** The evidence that was given or, if it was left out, that which is held under its hash. */
-    private Entry entry(String hash, Evidence given, Held held) {
-        Optional<Entry> known = held.entries.stream()
+    private EvidenceCache.Entry entry(String hash, Evidence given, Held held) {
+        Optional<EvidenceCache.Entry> known = held.entries.stream()
                 .filter(entry ->
                         given.getCertificatesCount() == 0 && entry.hash().equals(hash))
                 .findAny();
         if (known.isPresent() && known.get().trust().equals(held.trustHash)) {
             return known.get();
         }
-        Evidence evidence = known.map(Entry::evidence).orElse(given);
+        Evidence evidence = known.map(EvidenceCache.Entry::evidence).orElse(given);
         // If the evidence brings a newer list, the entry is named for the older one, and so is made afresh at its next
         // use.
-        return new Entry(hash, evidence, held.trustHash, verifiers.apply(evidence));
+        return new EvidenceCache.Entry(hash, evidence, held.trustHash, verifiers.apply(evidence));
     }
 
     private static VerifiedUser user(String consortium, Chain identity, Optional<Registration> kem) {
