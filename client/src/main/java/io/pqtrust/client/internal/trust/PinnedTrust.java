@@ -128,20 +128,22 @@ public final class PinnedTrust {
 
     /** What is held of a user, for a lookup. */
     public Held heldOfUser(Serial identity) {
-        return new Held(
-                settings.trust().evidence().get(new EvidenceCache.Key(identity, false)).stream()
-                        .toList(),
-                trustHash.get());
+        return held(Stream.of(new EvidenceCache.Key(identity, false)));
     }
 
     /** What is held of these signers, for an answer that may name any of them. */
     public Held heldOfSigners(List<Serial> identities) {
+        return held(identities.stream().map(identity -> new EvidenceCache.Key(identity, true)));
+    }
+
+    /** What was verified under another trust list does not count. */
+    private Held held(Stream<EvidenceCache.Key> keys) {
+        String hash = trustHash.get();
         return new Held(
-                identities.stream()
-                        .flatMap(identity ->
-                                settings.trust().evidence().get(new EvidenceCache.Key(identity, true)).stream())
+                keys.flatMap(key -> settings.trust().evidence().get(key).stream())
+                        .filter(entry -> entry.trust().equals(hash))
                         .toList(),
-                trustHash.get());
+                hash);
     }
 
     /** The user with these certificates, if the evidence that is held still proves that both are good. */
@@ -226,17 +228,11 @@ public final class PinnedTrust {
 
     /** The evidence that was given or, if it was left out, that which is held under its hash. */
     private EvidenceCache.Entry entry(String hash, Evidence given, Held held) {
-        Optional<EvidenceCache.Entry> known = held.entries.stream()
+        return held.entries.stream()
                 .filter(entry ->
                         given.getCertificatesCount() == 0 && entry.hash().equals(hash))
-                .findAny();
-        if (known.isPresent() && known.get().trust().equals(held.trustHash)) {
-            return known.get();
-        }
-        Evidence evidence = known.map(EvidenceCache.Entry::evidence).orElse(given);
-        // If the evidence brings a newer list, the entry is named for the older one, and so is made afresh at its next
-        // use.
-        return new EvidenceCache.Entry(hash, evidence, held.trustHash, verifiers.apply(evidence));
+                .findAny()
+                .orElseGet(() -> new EvidenceCache.Entry(hash, given, held.trustHash, verifiers.apply(given)));
     }
 
     private static VerifiedUser user(String consortium, Chain identity, Optional<Registration> kem) {
