@@ -291,17 +291,19 @@ class ForwardSecrecyTest extends ScriptedTest {
     }
 
     @Test
-    void a_damaged_batch_is_named_and_its_whole_keys_still_open() throws IOException {
+    void a_damaged_or_later_slot_is_refused_and_the_others_still_open() throws IOException {
         Path file = prekeyFiles().get(0);
         List<PrekeyId> ids = List.copyOf(bobsStock());
         byte[] content = Files.readAllBytes(file);
         content[80] ^= 1;
+        content[2 * 256 + 34] = 2;
         Files.write(file, Arrays.copyOf(content, content.length - 100));
         var store = new PrekeyStore(client().wallets().unlock("bob"));
 
         assertFails(
                 () -> store.readOneTime(ids.get(0), bob.wallet().kem()), "wallet-unreadable", file + ": it is damaged");
         assertThat(store.readOneTime(ids.get(1), bob.wallet().kem())).isPresent();
+        assertFails(() -> store.readOneTime(ids.get(2), bob.wallet().kem()), "wallet-unreadable", "format version 2");
         assertThat(store.readOneTime(ids.get(7), bob.wallet().kem())).isEmpty();
     }
 

@@ -45,11 +45,20 @@ class LaterFormatsIT {
         data = Release.all().getFirst().data();
     }
 
-    /** Of every JSON file at or under this path. */
+    /** Of every JSON file, and every batch of prekeys, at or under this path. */
     static void raiseVersions(Path path) throws IOException {
         try (Stream<Path> files = Files.walk(path)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
-                Files.writeString(file, Files.readString(file).replaceFirst("\"version\": ?1", "\"version\":2"));
+                if (file.toString().endsWith(".batch")) {
+                    byte[] slots = Files.readAllBytes(file);
+                    // In each slot of 256 bytes, the version follows an id, a length and a tag.
+                    for (int version = 34; version < slots.length; version += 256) {
+                        slots[version] = (byte) (2 * slots[version]);
+                    }
+                    Files.write(file, slots);
+                } else {
+                    Files.writeString(file, Files.readString(file).replaceFirst("\"version\": ?1", "\"version\":2"));
+                }
             }
         }
     }

@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
         name = "prekeys",
         description =
                 "Top up a user's one-time prekeys and replace a used fallback prekey now, as other commands do unasked.",
-        footer = "pqtrust exchange prekeys --as bob --stock 50")
+        footer = "pqtrust exchange prekeys --as bob --stock 64")
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class PrekeysCommand implements Action {
     @Mixin
