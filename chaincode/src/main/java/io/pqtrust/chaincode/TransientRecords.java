@@ -8,6 +8,7 @@ import io.pqtrust.api.contract.v1.Outcomes;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Signed;
+import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -31,7 +32,8 @@ public record TransientRecords(ByteString argument, ByteString transientBatch) {
         var argument = Batch.newBuilder();
         var moved = Batch.newBuilder();
         for (LedgerRecord record : parse(batch)) {
-            if (mayBeTransient(record)) {
+            // Release 0.1.0 can use an envelope of the first version, and looks for it only in the argument.
+            if (mayBeTransient(record) && record.getEnvelope().getVersion() != Purpose.VERSION) {
                 moved.addRecords(record);
                 argument.addRecords(LedgerRecord.getDefaultInstance());
             } else {

@@ -23,6 +23,7 @@ import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.VerdictCache;
 import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.record.Purpose;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -143,6 +144,23 @@ class FootprintTest {
                 envelope.toRecord(),
                 confirmation(envelope, bob),
                 bobs.envelope(alice, 1).toRecord());
+    }
+
+    @Test
+    void what_the_first_release_needs_from_a_block_stays_in_the_argument() {
+        ByteString batch = batch(
+                consortium.adopt(consortium.nextList()),
+                consortium.issuer().revoke(bob.identity()),
+                consortium.issuer().heartbeat(),
+                LedgerRecord.newBuilder()
+                        .setEnvelope(Purpose.ENVELOPE.sign(
+                                1,
+                                consortium.id(),
+                                consortium.envelope(alice, bob).content(),
+                                alice.identityKey()))
+                        .build());
+
+        assertThat(TransientRecords.split(batch).argument()).isEqualTo(batch);
     }
 
     @Test

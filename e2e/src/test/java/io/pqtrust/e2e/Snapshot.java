@@ -22,10 +22,10 @@ record Snapshot(List<Item> items) {
     private static final Set<String> MOVED_BY_HEARTBEATS = Set.of(
             "public.heartbeats",
             "public.newest_records",
-            "public.checkpoints",
+            "public.reader_checkpoints",
             "public.local_blocks",
             "public.block_positions",
-            "public.replays",
+            "public.replay_checkpoints",
             "public.lanes",
             "kit.outbox_answered",
             "kit.cursors");

@@ -201,8 +201,8 @@ final class FaultStack implements AutoCloseable {
         awaitNone(Service.CA, "certificates WHERE digest AND record_id IS NULL", "number");
         awaitNone(Service.CA, "kit.outbox WHERE series IS NULL", "id");
         awaitNone(Service.KEX, "kit.outbox WHERE true", "id");
-        String reached =
-                sql(Service.LEDGER, "SELECT records FROM checkpoints FOR SHARE").getFirst();
+        String reached = sql(Service.LEDGER, "SELECT records FROM reader_checkpoints FOR SHARE")
+                .getFirst();
         await("kex-service to follow the ledger")
                 .until(() -> sql(Service.KEX, "SELECT 1 FROM kit.cursors WHERE applied < " + reached)
                         .isEmpty());

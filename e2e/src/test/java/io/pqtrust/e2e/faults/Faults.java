@@ -62,7 +62,11 @@ record Faults(FaultStack testbed, Clients clients, Random random) {
                     "DELETE FROM kit.outbox",
                     "UPDATE kit.cursors"),
             ADAPTER,
-            Set.of("INSERT INTO pending", "DELETE FROM pending", "INSERT INTO placements", "UPDATE checkpoints"));
+            Set.of(
+                    "INSERT INTO pending",
+                    "DELETE FROM pending",
+                    "INSERT INTO placements",
+                    "UPDATE reader_checkpoints"));
 
     /** So many, in a seeded order: first one of each kind, then all the others, and then all of them again. */
     List<Fault> draw(int count, String only) {

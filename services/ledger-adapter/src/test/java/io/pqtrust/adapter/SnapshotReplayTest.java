@@ -116,10 +116,16 @@ class SnapshotReplayTest {
 
         ledger.firstBlock = 0;
         assertThat(reading().getOk()).isTrue();
+        // As after release 0.1.0, which did not see every record.
+        service.jdbc().sql("DELETE FROM placements").update();
         ask(1);
         patiently().until(() -> Collections.frequency(ANNOUNCED, 3L) == 3);
         assertThat(ANNOUNCED).endsWith(1L, 2L, 3L);
         patiently().until(() -> replays() == 0);
+        assertThat(service.bean(LedgerIndex.class)
+                        .announced(CHANNEL, List.of(CONSORTIUM.root().record())))
+                .singleElement()
+                .matches(event -> event.getPlacement().getPosition() == 3);
     }
 
     @Test
@@ -131,7 +137,7 @@ class SnapshotReplayTest {
                         lists.onLedger(CallContext.internal()).orElseThrow().sequence() == 1);
 
         service.jdbc()
-                .sql("INSERT INTO replays VALUES (?, 0, 0)")
+                .sql("INSERT INTO replay_checkpoints VALUES (?, 0, 0)")
                 .param(CHANNEL)
                 .update();
 
@@ -142,7 +148,7 @@ class SnapshotReplayTest {
 
     private static long replays() {
         return service.jdbc()
-                .sql("SELECT count(*) FROM replays")
+                .sql("SELECT count(*) FROM replay_checkpoints")
                 .query(Long.class)
                 .single();
     }

@@ -124,13 +124,29 @@ public final class LedgerIndex {
                             INSERT INTO block_positions (channel, block, records)
                             SELECT ?, * FROM unnest(?::bigint[], ?::bigint[]) ON CONFLICT DO NOTHING
                         )
-                        UPDATE checkpoints SET next_block = ?, records = ? WHERE channel = ?""")
+                        UPDATE reader_checkpoints SET next_block = ?, records = ? WHERE channel = ?""")
                 .params(channel, ids, placements)
                 .params(
                         channel,
                         recordsBefore.keySet().toArray(Long[]::new),
                         recordsBefore.values().toArray(Long[]::new))
                 .params(nextBlock, from.records() + events.size(), channel)
+                .update();
+    }
+
+    /** Notes where these records are, unless that is known. */
+    void place(String channel, List<CommittedEvent> events) {
+        jdbc.sql("""
+                        INSERT INTO placements (channel, record_id, placement)
+                        SELECT ?, * FROM unnest(?::bytea[], ?::bytea[]) ON CONFLICT DO NOTHING""")
+                .params(
+                        channel,
+                        events.stream()
+                                .map(event -> event.getOutcome().getRecordId().toByteArray())
+                                .toArray(byte[][]::new),
+                        events.stream()
+                                .map(event -> event.getPlacement().toByteArray())
+                                .toArray(byte[][]::new))
                 .update();
     }
 
@@ -149,10 +165,10 @@ public final class LedgerIndex {
     }
 
     private void open(String channel, String kind) {
-        jdbc.sql("INSERT INTO checkpoints (channel, ledger) VALUES (?, ?) ON CONFLICT DO NOTHING")
+        jdbc.sql("INSERT INTO reader_checkpoints (channel, ledger) VALUES (?, ?) ON CONFLICT DO NOTHING")
                 .params(channel, kind)
                 .update();
-        String stored = jdbc.sql("SELECT ledger FROM checkpoints WHERE channel = ?")
+        String stored = jdbc.sql("SELECT ledger FROM reader_checkpoints WHERE channel = ?")
                 .param(channel)
                 .query(String.class)
                 .single();
@@ -170,7 +186,7 @@ public final class LedgerIndex {
     /** Forgets where the local ledger had each record. Returns false if the channel was not on the local ledger. */
     private boolean switchToFabric(String channel) {
         if (jdbc.sql(
-                                "UPDATE checkpoints SET ledger = 'fabric', next_block = 0, records = 0 WHERE channel = ? AND ledger = 'local'")
+                                "UPDATE reader_checkpoints SET ledger = 'fabric', next_block = 0, records = 0 WHERE channel = ? AND ledger = 'local'")
                         .param(channel)
                         .update()
                 == 0) {
@@ -182,7 +198,7 @@ public final class LedgerIndex {
     }
 
     private Checkpoint checkpoint(String channel, String lock) {
-        return jdbc.sql("SELECT next_block, records FROM checkpoints WHERE channel = ?" + lock)
+        return jdbc.sql("SELECT next_block, records FROM reader_checkpoints WHERE channel = ?" + lock)
                 .param(channel)
                 .query(CHECKPOINT)
                 .single();

@@ -56,7 +56,7 @@ final class LocalLedgerMove {
     /** Only its owner can write a vault record, so a move would leave it out of reach. */
     private void requireEmptyVault(String channel) {
         List<String> held = jdbc.sql("""
-                SELECT DISTINCT split_part(key, '/', 1) FROM local_state JOIN checkpoints USING (channel)
+                SELECT DISTINCT split_part(key, '/', 1) FROM local_state JOIN reader_checkpoints USING (channel)
                 WHERE channel = ? AND contract = ? AND ledger = 'local' LIMIT 10""")
                 .params(channel, PqVault.NAME + "/" + PqVault.COLLECTION)
                 .query((row, index) -> row.getString(1))
@@ -72,7 +72,7 @@ final class LocalLedgerMove {
     /** Their input is in no block, so Fabric's peers cannot compute the same results again. */
     private void requireNoAttestations(String channel) {
         boolean any = jdbc.sql("""
-                SELECT EXISTS (SELECT FROM local_state JOIN checkpoints USING (channel)
+                SELECT EXISTS (SELECT FROM local_state JOIN reader_checkpoints USING (channel)
                                WHERE channel = ? AND contract IN (?, ?) AND ledger = 'local')""")
                 .params(channel, PqAttest.NAME, PqProof.NAME)
                 .query(Boolean.class)

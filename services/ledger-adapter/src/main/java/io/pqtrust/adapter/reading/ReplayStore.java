@@ -17,9 +17,9 @@ final class ReplayStore {
     /** Starts a replay here, or moves the running one back to here if it is further on. */
     void rewind(String channel, Checkpoint start) {
         jdbc.sql("""
-                INSERT INTO replays (channel, next_block, records) VALUES (?, ?, ?)
+                INSERT INTO replay_checkpoints (channel, next_block, records) VALUES (?, ?, ?)
                 ON CONFLICT (channel) DO UPDATE SET next_block = excluded.next_block, records = excluded.records
-                WHERE excluded.next_block < replays.next_block""").params(channel, start.nextBlock(), start.records()).update();
+                WHERE excluded.next_block < replay_checkpoints.next_block""").params(channel, start.nextBlock(), start.records()).update();
     }
 
     Optional<Checkpoint> find(String channel) {
@@ -31,23 +31,25 @@ final class ReplayStore {
     }
 
     void advance(String channel, Checkpoint next) {
-        jdbc.sql("UPDATE replays SET next_block = ?, records = ? WHERE channel = ?")
+        jdbc.sql("UPDATE replay_checkpoints SET next_block = ?, records = ? WHERE channel = ?")
                 .params(next.nextBlock(), next.records(), channel)
                 .update();
     }
 
     void end(String channel) {
-        jdbc.sql("DELETE FROM replays WHERE channel = ?").param(channel).update();
+        jdbc.sql("DELETE FROM replay_checkpoints WHERE channel = ?")
+                .param(channel)
+                .update();
     }
 
     void endIfStillAt(String channel, Checkpoint checkpoint) {
-        jdbc.sql("DELETE FROM replays WHERE channel = ? AND next_block = ?")
+        jdbc.sql("DELETE FROM replay_checkpoints WHERE channel = ? AND next_block = ?")
                 .params(channel, checkpoint.nextBlock())
                 .update();
     }
 
     private Optional<Checkpoint> select(String channel, String lock) {
-        return jdbc.sql("SELECT next_block, records FROM replays WHERE channel = ?" + lock)
+        return jdbc.sql("SELECT next_block, records FROM replay_checkpoints WHERE channel = ?" + lock)
                 .param(channel)
                 .query(LedgerIndex.CHECKPOINT)
                 .optional();

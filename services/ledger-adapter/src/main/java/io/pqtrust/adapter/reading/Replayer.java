@@ -146,7 +146,10 @@ final class Replayer extends Worker {
         trust.follow(events);
         topics.publish(Topic.COMMITTED, channel, events);
         // The lock waits for a block that the reader is publishing, whose events may have reached Kafka before these.
-        if (block.number() + 1 >= index.lockCheckpoint(channel).nextBlock()) {
+        long unread = index.lockCheckpoint(channel).nextBlock();
+        // Release 0.1.0 did not see the records that a block holds only in its write set.
+        index.place(channel, events);
+        if (block.number() + 1 >= unread) {
             replays.end(channel);
         } else {
             replays.advance(channel, new Checkpoint(block.number() + 1, before + events.size()));
