@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
  */
 class StorageBenchmark {
     private static final int USERS = 64;
+    private static final int BUSY_USERS = 4;
     private static final int EXCHANGES = 256;
     private static final int CLIENTS = 8;
 
@@ -43,13 +44,18 @@ class StorageBenchmark {
             Map<String, Long> enrolled = sizes(stack);
             exchange(stack, users, EXCHANGES);
             Map<String, Long> exchanged = sizes(stack);
+            // Users who receive many keys publish their prekeys in fewer, larger batches.
+            exchange(stack, users.subList(0, BUSY_USERS), EXCHANGES);
+            Map<String, Long> busy = sizes(stack);
 
-            List<String> report = new ArrayList<>(List.of("%-50s %10s %10s".formatted("bytes", "user", "exchange")));
-            exchanged.forEach((place, size) -> report.add("%-50s %10d %10d"
+            List<String> report =
+                    new ArrayList<>(List.of("%-50s %10s %10s %10s".formatted("bytes", "user", "exchange", "busy")));
+            exchanged.forEach((place, size) -> report.add("%-50s %10d %10d %10d"
                     .formatted(
                             place,
                             (enrolled.get(place) - empty.get(place)) / USERS,
-                            (size - enrolled.get(place)) / EXCHANGES)));
+                            (size - enrolled.get(place)) / EXCHANGES,
+                            (busy.get(place) - size) / EXCHANGES)));
             Files.write(Stack.CHECKOUT.resolve("e2e/target/storage.txt"), report);
             assertThat(exchanged.get("peer blocks")).isGreaterThan(enrolled.get("peer blocks"));
         }

@@ -142,6 +142,19 @@ class UpgradeTest {
     }
 
     @Test
+    void a_user_whose_certificates_were_skipped_becomes_known() {
+        TestUser dora = CONSORTIUM.user("Dora");
+        dora.records().forEach(UpgradeTest::skip);
+        commit(ISSUER.heartbeat());
+
+        upgrade();
+        await().until(() -> cursor("applied") == 0);
+        announce(LEDGER);
+
+        assertThat(new TestLogins(SERVICE).login(dora, "")).isNotEmpty();
+    }
+
+    @Test
     void where_nothing_was_skipped_only_the_departures_are_added() {
         SealedEnvelope unread = FirstVersion.envelope(CONSORTIUM, Secret.random(), "", alice, bob);
         commit(unread.toRecord(), leave(alice), ISSUER.heartbeat());
