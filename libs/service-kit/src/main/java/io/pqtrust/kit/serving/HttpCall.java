@@ -68,6 +68,11 @@ public final class HttpCall {
                         .contains("json");
     }
 
+    /** Whether the body is a message in JSON or in binary, and not a form or a file. */
+    public boolean hasMessage() {
+        return isJson() || namesProtobuf("Content-Type");
+    }
+
     /** Whether this header, {@code Content-Type} or {@code Accept}, starts with the type of binary protobuf. */
     boolean namesProtobuf(String header) {
         String type = MediaType.APPLICATION_PROTOBUF_VALUE;

@@ -55,7 +55,7 @@ final class IntrospectionProtocol implements HttpProtocol {
     }
 
     private IntrospectTokenRequest read(HttpCall http) {
-        IntrospectTokenRequest request = http.isJson() ? http.read(rpc) : http.readForm(rpc);
+        IntrospectTokenRequest request = http.hasMessage() ? http.read(rpc) : http.readForm(rpc);
         return http.basic()
                 .map(client -> request.toBuilder()
                         .setClientId(HttpCall.urlDecode(client.user()))
