@@ -9,6 +9,7 @@ import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
 import io.pqtrust.api.kex.v1.GetExchangeRequest;
 import io.pqtrust.api.kex.v1.GetExchangeSignerRequest;
 import io.pqtrust.api.kex.v1.ReceiveExchangeRequest;
+import io.pqtrust.api.record.v1.EnvelopeEntry;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.client.internal.AnchorWaiter;
@@ -124,7 +125,11 @@ final class Receiver {
                                             .getFallback(),
                                     own)));
             return new SharedKey(
-                    envelope, key, List.of(sender), delivery.getExchange().getAnchor());
+                    envelope,
+                    key,
+                    envelope.context(key),
+                    List.of(sender),
+                    delivery.getExchange().getAnchor());
         });
     }
 
@@ -154,6 +159,7 @@ final class Receiver {
                         .build());
         for (CertificateChain own : user.wallet().kems()) {
             envelope.entryFor(own.certificate())
+                    .filter(EnvelopeEntry::getFallback)
                     .flatMap(PrekeyId::in)
                     .ifPresent(id -> prekeys.releaseFallback(id, own));
         }

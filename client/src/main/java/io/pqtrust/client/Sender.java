@@ -89,7 +89,11 @@ final class Sender {
                 try {
                     Exchange anchored = anchor(envelope, entries);
                     return new SharedKey(
-                            envelope, key, entries.stream().map(Entry::peer).toList(), anchored.getAnchor());
+                            envelope,
+                            key,
+                            options.context,
+                            entries.stream().map(Entry::peer).toList(),
+                            anchored.getAnchor());
                 } catch (RefusedException e) {
                     entries.forEach(entry -> entry.recipient.offers.forgetSpare());
                     if (!mayPass(e, entries) || attempt == ATTEMPTS) {

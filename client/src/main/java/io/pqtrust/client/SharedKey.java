@@ -18,10 +18,10 @@ public final class SharedKey {
     private final List<VerifiedUser> peers;
     private final Anchor anchor;
 
-    SharedKey(SealedEnvelope envelope, Secret key, List<VerifiedUser> peers, Anchor anchor) {
+    SharedKey(SealedEnvelope envelope, Secret key, String context, List<VerifiedUser> peers, Anchor anchor) {
         this.envelope = envelope;
         this.key = key;
-        this.context = envelope.context(key);
+        this.context = context;
         this.peers = List.copyOf(peers);
         this.anchor = anchor;
     }

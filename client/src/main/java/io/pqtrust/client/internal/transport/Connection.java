@@ -29,6 +29,7 @@ public final class Connection {
     private final Service service;
     private final Settings settings;
     private final Transport transport;
+    private volatile boolean confidential;
 
     public Connection(Service service, Settings settings, Transport transport) {
         this.service = service;
@@ -42,11 +43,12 @@ public final class Connection {
 
     /** Fails unless a token may travel to or from the service. */
     public void requireConfidential() {
-        if (!endpoint().isConfidential() && !settings.network().allowCleartext()) {
+        if (!confidential && !endpoint().isConfidential() && !settings.network().allowCleartext()) {
             throw new SettingsException(
                     endpoint() + " would get a token or other secrets in clear text over the network; use https,"
                             + " or set PQTRUST_ALLOW_CLEARTEXT=true if something else protects the connection");
         }
+        confidential = true;
     }
 
     public boolean hasOperatorToken() {
@@ -69,11 +71,11 @@ public final class Connection {
     }
 
     public <Q extends Message, R extends Message> R callAsAnyone(MethodDescriptor<Q, R> method, Q request) {
-        return call(method, request, null, newIdempotencyKey());
+        return call(method, request, null, newIdempotencyKey(method));
     }
 
     public <Q extends Message, R extends Message> R callAsOperator(MethodDescriptor<Q, R> method, Q request) {
-        return call(method, request, operatorToken(), newIdempotencyKey());
+        return call(method, request, operatorToken(), newIdempotencyKey(method));
     }
 
     /** Every attempt at a write carries the same idempotency key. */
@@ -108,6 +110,11 @@ public final class Connection {
         var events = new EventQueue<R>();
         transport.stream(endpoint(), method, request, Map.of(Headers.AUTHORIZATION.name(), "Bearer " + token), events);
         return events;
+    }
+
+    /** Empty for a read, which sends none. */
+    public static String newIdempotencyKey(MethodDescriptor<?, ?> method) {
+        return Routes.writes(Routes.of(method)) ? newIdempotencyKey() : "";
     }
 
     public static String newIdempotencyKey() {

@@ -110,7 +110,7 @@ public final class UserConnection {
     }
 
     public <Q extends Message, R extends Message> R call(MethodDescriptor<Q, R> method, Q request) {
-        return call(method, request, Connection.newIdempotencyKey());
+        return call(method, request, Connection.newIdempotencyKey(method));
     }
 
     public <Q extends Message, R extends Message> R call(
