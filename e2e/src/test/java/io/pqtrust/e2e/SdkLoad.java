@@ -4,6 +4,7 @@ import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
+import io.pqtrust.client.WalletPasswords;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -21,7 +22,8 @@ final class SdkLoad {
     private SdkLoad() {}
 
     static void main() {
-        try (PqTrust client = PqTrust.fromEnvironment()) {
+        // A password costs time only when a wallet is opened, which is not measured.
+try (PqTrust client = PqTrust.builder().environment(System.getenv()).walletPasswords(WalletPasswords.none()).build()) {
             List<Session> users = IntStream.range(0, 2 * PAIRS)
                     .mapToObj(number -> "user-" + number)
                     .gather(Gatherers.mapConcurrent(4, name -> {
