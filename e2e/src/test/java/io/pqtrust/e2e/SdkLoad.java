@@ -23,7 +23,10 @@ final class SdkLoad {
 
     static void main() {
         // A password costs time only when a wallet is opened, which is not measured.
-try (PqTrust client = PqTrust.builder().environment(System.getenv()).walletPasswords(WalletPasswords.none()).build()) {
+        try (PqTrust client = PqTrust.builder()
+                .environment(System.getenv())
+                .walletPasswords(WalletPasswords.none())
+                .build()) {
             List<Session> users = IntStream.range(0, 2 * PAIRS)
                     .mapToObj(number -> "user-" + number)
                     .gather(Gatherers.mapConcurrent(4, name -> {
