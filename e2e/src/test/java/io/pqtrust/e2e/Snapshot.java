@@ -109,6 +109,7 @@ record Snapshot(List<Item> items) {
                        coalesce(substr(j->>'record_id', 3), '') AS record,
                        coalesce(extract(epoch FROM (j->>'expires_at')::timestamptz)::bigint, 9999999999) AS expiry
                 FROM (SELECT to_jsonb(t) AS j FROM %s t) AS rows
-                WHERE j->>'series' IS NULL AND coalesce(j->>'key', '') !~ '^(heartbeat|audit)/'""".formatted(service, table, rows);
+                WHERE j->>'series' IS NULL AND coalesce(j->>'key', '') !~ '^(heartbeat|audit)/'
+                    AND (j->>'revision' IS NULL OR j->>'subject' NOT IN ('heartbeats', 'user_tokens'))""".formatted(service, table, rows);
     }
 }

@@ -34,6 +34,10 @@ ALTER TABLE inboxes DROP CONSTRAINT inboxes_envelope_fkey;
 ALTER TABLE prekeys DROP CONSTRAINT prekeys_batch_fkey;
 DROP INDEX inboxes_position_idx;
 
+-- While a few busy users have most of these rows, the planner would read the whole table for each of them.
+ALTER TABLE prekeys ALTER holder SET (n_distinct = -1);
+ALTER TABLE fallback_uses ALTER prekey SET (n_distinct = -1);
+
 -- Each row is updated soon after it is inserted. With room on its page, that touches no index.
 ALTER TABLE envelopes SET (fillfactor = 80);
 ALTER TABLE inboxes SET (fillfactor = 70);

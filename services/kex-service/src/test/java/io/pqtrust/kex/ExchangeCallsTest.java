@@ -154,6 +154,18 @@ class ExchangeCallsTest {
     }
 
     @Test
+    void a_send_that_is_committed_is_not_refused_though_its_token_ends_while_it_waits() {
+        SealedEnvelope envelope = prekeys.envelope(alice, 0);
+        var sent = inBackground(
+                () -> send(request(envelope).setWaitMillis(LONGEST_WAIT).setBrief(true)));
+        awaitPending(envelope);
+
+        LEDGER.commit(envelope.toRecord(), ISSUER.revoke(alice.identity()));
+
+        assertThat(sent.join().getId()).isEqualTo(envelope.id().toString());
+    }
+
+    @Test
     void a_new_user_waits_for_their_certificates_and_their_cas_first_heartbeat() {
         TestAuthority issuer = CONSORTIUM.root().subordinate("CN=New CA");
         TestUser carol = issuer.user("Carol");

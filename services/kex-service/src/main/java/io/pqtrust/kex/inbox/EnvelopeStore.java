@@ -2,8 +2,8 @@ package io.pqtrust.kex.inbox;
 
 import static java.util.Objects.requireNonNull;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -82,12 +82,12 @@ final class EnvelopeStore {
     private final GroupCommit commits;
     private final BatchLoader<EnvelopeId, Stored> shared = new BatchLoader<>(this::findAll);
 
-    /** By record id, which is a hash of the envelope. */
-    private final Cache<ByteString, SealedEnvelope> recent = Caffeine.newBuilder()
+    /** By record id, which is a hash of the envelope. Caffeine would keep old entries that were used often in place of new ones. */
+    private final Cache<ByteString, SealedEnvelope> recent = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
             .maximumWeight(CACHE_BYTES)
             .<ByteString, SealedEnvelope>weigher(
                     (_, envelope) -> envelope.signed().getSerializedSize())
-            .executor(Runnable::run)
             .build();
 
     EnvelopeStore(JdbcClient jdbc, JdbcTemplate bulk, GroupCommit commits) {
@@ -133,8 +133,10 @@ final class EnvelopeStore {
     Map<EnvelopeId, Stored> findAll(Set<EnvelopeId> ids) {
         Map<EnvelopeId, Stored> found = new HashMap<>();
         if (!ids.isEmpty()) {
-            jdbc.sql(
-                            "SELECT id, record_id, sender, summary, anchored, idempotency_key FROM envelopes WHERE id = ANY (?::text[])")
+            jdbc.sql("""
+                            SELECT found.* FROM unnest((SELECT ?::text[])) AS asked, LATERAL (
+                                SELECT id, record_id, sender, summary, anchored, idempotency_key FROM envelopes
+                                WHERE id = asked LIMIT 1) found""")
                     .param(ids.stream().map(EnvelopeId::toString).toArray(String[]::new))
                     .query(row -> {
                         found.put(
@@ -159,17 +161,22 @@ final class EnvelopeStore {
 
     /** The same for several, by their record ids. */
     Map<ByteString, SealedEnvelope> contents(Map<ByteString, EnvelopeId> ids) {
-        return recent.getAll(ids.keySet(), missing -> {
-            Map<ByteString, SealedEnvelope> found = new HashMap<>();
+        Map<ByteString, SealedEnvelope> found = new HashMap<>(recent.getAllPresent(ids.keySet()));
+        String[] missing = ids.entrySet().stream()
+                .filter(entry -> !found.containsKey(entry.getKey()))
+                .map(entry -> entry.getValue().toString())
+                .toArray(String[]::new);
+        if (missing.length > 0) {
             jdbc.sql("SELECT record_id, signed FROM envelopes WHERE id = ANY (?::text[])")
-                    .param(missing.stream().map(ids::get).map(String::valueOf).toArray(String[]::new))
+                    .param(missing)
                     .query(row -> {
-                        found.put(
-                                ByteString.copyFrom(row.getBytes("record_id")),
-                                SealedEnvelope.of(Records.stored(Signed.parser(), row.getBytes("signed"))));
+                        ByteString recordId = ByteString.copyFrom(row.getBytes("record_id"));
+                        var envelope = SealedEnvelope.of(Records.stored(Signed.parser(), row.getBytes("signed")));
+                        recent.put(recordId, envelope);
+                        found.put(recordId, envelope);
                     });
-            return found;
-        });
+        }
+        return found;
     }
 
     static ProblemException unknown(EnvelopeId id) {

@@ -100,10 +100,10 @@ final class ExchangeApi implements Api {
     }
 
     private Exchange created(CreateExchangeRequest request, Exchange summary, CallContext call) {
-        Duration wait = Waits.of(request.getWaitMillis());
         ByteString recordId = Records.id(
                 LedgerRecord.newBuilder().setEnvelope(request.getEnvelope()).build());
-        Exchange.Builder exchange = summary.toBuilder().setAnchor(anchors.await(recordId, wait, call));
+        Exchange.Builder exchange =
+                summary.toBuilder().setAnchor(Waits.afterCommit(anchors, recordId, request.getWaitMillis(), call));
         if (!request.getBrief()) {
             exchange.setEnvelope(Records.bare(request.getEnvelope()));
             if (exchange.getAnchor().getState() == AnchorState.ANCHOR_STATE_ANCHORED) {

@@ -157,7 +157,7 @@ final class InboxStore {
         List<Address> asked = List.copyOf(addresses);
         Map<Address, Delivered> found = new HashMap<>();
         jdbc.sql("""
-                        SELECT number, found.* FROM unnest(?::text[], ?::text[]) WITH ORDINALITY AS asked (id, person, number),
+                        SELECT number, found.* FROM unnest((SELECT ?::text[]), (SELECT ?::text[])) WITH ORDINALITY AS asked (id, person, number),
                         LATERAL (""" + DELIVERED + "WHERE envelope = asked.id AND recipient = asked.person LIMIT 1) found")
                 .param(asked.stream()
                         .map(address -> address.envelope().toString())

@@ -1,5 +1,6 @@
 package io.pqtrust.kex.prekey;
 
+import com.google.protobuf.ByteString;
 import io.grpc.ServiceDescriptor;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -9,12 +10,15 @@ import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.kex.v1.PrekeyServiceGrpc;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.api.kex.v1.PublishPrekeysRequest;
+import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.PrekeyBatch;
+import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.kex.Waits;
 import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.directory.Known;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.chain.Chain;
@@ -24,7 +28,9 @@ import io.pqtrust.pki.envelope.SignedPrekeys;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Purpose;
+import io.pqtrust.pki.record.Records;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 @Component
@@ -36,18 +42,24 @@ final class PrekeyApi implements Api {
     private final PrekeySubmitter submitter;
     private final PrekeyOffers offers;
     private final StockReports reports;
+    private final PrekeyStore store;
+    private final Anchors anchors;
 
     PrekeyApi(
             Directory directory,
             CertificateStore certificates,
             PrekeySubmitter submitter,
             PrekeyOffers offers,
-            StockReports reports) {
+            StockReports reports,
+            PrekeyStore store,
+            Anchors anchors) {
         this.directory = directory;
         this.certificates = certificates;
         this.submitter = submitter;
         this.offers = offers;
         this.reports = reports;
+        this.store = store;
+        this.anchors = anchors;
     }
 
     @Override
@@ -78,7 +90,11 @@ final class PrekeyApi implements Api {
     private PrekeyStock published(PublishPrekeysRequest request, PrekeyStock empty, CallContext call) {
         CertificateRef holder = CertificateRef.of(
                 Purpose.PREKEYS.peek(request.getBatch(), PrekeyBatch.parser()).getHolder());
-        return reports.report(directory.chain(holder, call), List.of(), Waits.of(request.getWaitMillis()), call);
+        Chain kem = directory.chain(holder, call);
+        ByteString recordId = Records.id(
+                LedgerRecord.newBuilder().setPrekeys(request.getBatch()).build());
+        Anchor anchor = Waits.afterCommit(anchors, recordId, request.getWaitMillis(), call);
+        return reports.report(kem, Optional.of(anchor), List.of(), call);
     }
 
     private PrekeyStock stock(GetPrekeyStockRequest request, CallContext call) {
@@ -95,11 +111,12 @@ final class PrekeyApi implements Api {
                         .leaf()
                         .ref()
                 : certificates.withSerial(CertificateQuery.of(request.getSerial(), request.getIssuerKeyHash()), call);
-        return reports.report(
-                own(holder, call),
-                request.getFallbackList().stream().map(PrekeyId::parse).toList(),
-                Waits.of(request.getWaitMillis()),
-                call);
+        Chain kem = own(holder, call);
+        List<PrekeyId> asked =
+                request.getFallbackList().stream().map(PrekeyId::parse).toList();
+        Optional<Anchor> last =
+                store.lastSubmitted(holder).map(batch -> anchors.await(batch, Waits.of(request.getWaitMillis()), call));
+        return reports.report(kem, last, asked, call);
     }
 
     private PrekeyOffer offer(GetPrekeyRequest request, CallContext call) {

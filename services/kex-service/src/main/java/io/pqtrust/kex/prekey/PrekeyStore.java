@@ -2,8 +2,8 @@ package io.pqtrust.kex.prekey;
 
 import static java.util.Objects.requireNonNull;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.record.v1.EnvelopeEntry;
 import io.pqtrust.api.record.v1.Signed;
@@ -77,10 +77,10 @@ public final class PrekeyStore {
     private final Anchors anchors;
 
     /** By record id, which is a hash of the batch. */
-    private final Cache<ByteString, Signed> batches = Caffeine.newBuilder()
+    private final Cache<ByteString, Signed> batches = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
             .maximumWeight(CACHE_BYTES)
             .<ByteString, Signed>weigher((_, batch) -> batch.getSerializedSize())
-            .executor(Runnable::run)
             .build();
 
     PrekeyStore(

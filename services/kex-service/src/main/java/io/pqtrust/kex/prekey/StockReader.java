@@ -27,10 +27,13 @@ import org.springframework.stereotype.Component;
 /** Reads stocks of prekeys. Every envelope changes one, on whichever replica applies the ledger, so none is cached. */
 @Component
 public final class StockReader {
-    /** A row for each batch that has prekeys left, or one without a batch. */
+    /**
+     * A row for each batch that has prekeys left, or one without a batch. The subquery hides the array's length from the
+     * planner, which would otherwise plan every execution afresh, at a greater cost than running it.
+     */
     private static final String READ = """
             SELECT asked.holder, (SELECT share FROM prekey_stocks WHERE holder = asked.holder), spending.*, lot.*
-            FROM unnest(?::text[]) AS asked (holder)
+            FROM unnest((SELECT ?::text[])) AS asked (holder)
             CROSS JOIN LATERAL (
                 SELECT coalesce(array_agg(sender), '{}') AS senders, coalesce(array_agg(spent), '{}') AS spent
                 FROM prekey_spending WHERE holder = asked.holder) spending

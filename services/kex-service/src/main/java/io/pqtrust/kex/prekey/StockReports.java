@@ -3,14 +3,13 @@ package io.pqtrust.kex.prekey;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.kex.v1.FallbackPrekey;
 import io.pqtrust.api.kex.v1.PrekeyStock;
+import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.kit.call.CallContext;
-import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.record.CertificateRef;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -24,7 +23,6 @@ public final class StockReports {
     private final FallbackPrekeyStore fallbacks;
     private final HostedPrekeyStore hosted;
     private final HostedUsers hostedUsers;
-    private final Anchors anchors;
     private final Clock clock;
 
     StockReports(
@@ -33,14 +31,12 @@ public final class StockReports {
             FallbackPrekeyStore fallbacks,
             HostedPrekeyStore hosted,
             HostedUsers hostedUsers,
-            Anchors anchors,
             Clock clock) {
         this.stocks = stocks;
         this.store = store;
         this.fallbacks = fallbacks;
         this.hosted = hosted;
         this.hostedUsers = hostedUsers;
-        this.anchors = anchors;
         this.clock = clock;
     }
 
@@ -49,13 +45,10 @@ public final class StockReports {
         return stocks.of(holder).isLow(clock.instant()) && !store.isPending(holder);
     }
 
-    /** Waits first, while the holder's last batch is pending. */
-    PrekeyStock report(Chain kem, List<PrekeyId> asked, Duration wait, CallContext call) {
+    /** The last batch's anchor must have been read first: once it says anchored, what is read here includes that batch. */
+    PrekeyStock report(Chain kem, Optional<Anchor> last, List<PrekeyId> asked, CallContext call) {
         var report = PrekeyStock.newBuilder();
-        // The anchor is read first: once it says anchored, what is read after it includes that batch.
-        store.lastSubmitted(kem.leaf().ref())
-                .map(batch -> anchors.await(batch, wait, call))
-                .ifPresent(report::setAnchor);
+        last.ifPresent(report::setAnchor);
         Stock stock = stocks.of(kem.leaf().ref());
         Chain identity = kem.identity().orElse(kem);
         Function<PrekeyId, Optional<FallbackPrekey>> describe = id ->

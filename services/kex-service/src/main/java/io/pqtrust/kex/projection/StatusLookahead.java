@@ -45,15 +45,18 @@ final class StatusLookahead extends Subscription<CommittedEvent> {
 
     @Override
     protected void handleAll(List<CommittedEvent> events) {
-        Placement now = cursors.applied(channel);
-        boolean wentBack = now.getLocal() != applied.getLocal() || now.getPosition() < applied.getPosition();
-        clear = wentBack ? now.getPosition() : Math.max(clear, now.getPosition());
-        applied = now;
+        List<CommittedEvent> own = events.stream()
+                .filter(event -> event.getChannel().equals(channel) && event.hasPlacement())
+                .toList();
+        if (needsCursor(own)) {
+            Placement now = cursors.applied(channel);
+            boolean wentBack = now.getLocal() != applied.getLocal() || now.getPosition() < applied.getPosition();
+            clear = wentBack ? now.getPosition() : Math.max(clear, now.getPosition());
+            applied = now;
+        }
         List<LedgerRecord> ahead = new ArrayList<>();
-        for (CommittedEvent event : events) {
-            if (event.getChannel().equals(channel)
-                    && event.getPlacement().getLocal() == now.getLocal()
-                    && overtakes(event)) {
+        for (CommittedEvent event : own) {
+            if (event.getPlacement().getLocal() == applied.getLocal() && overtakes(event)) {
                 ahead.add(event.getRecord());
             }
         }
@@ -63,6 +66,20 @@ final class StatusLookahead extends Subscription<CommittedEvent> {
     @Override
     protected void handle(CommittedEvent event) {
         handleAll(List.of(event));
+    }
+
+    /** Most polls only continue the last one, and hold nothing to apply. */
+    private boolean needsCursor(List<CommittedEvent> events) {
+        long next = clear + 1;
+        for (CommittedEvent event : events) {
+            Placement placement = event.getPlacement();
+            if (placement.getPosition() != next++
+                    || placement.getLocal() != applied.getLocal()
+                    || StatusApplier.applies(event.getRecord())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /**
