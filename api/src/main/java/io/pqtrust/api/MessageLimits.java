@@ -36,6 +36,10 @@ public final class MessageLimits {
      * memory. What is malformed is left for the parser to refuse.
      */
     public static void requireFewFields(Descriptor type, ByteString encoded) {
+        // A field takes at least a byte.
+        if (encoded.size() <= MAX_FIELDS) {
+            return;
+        }
         try {
             count(type, encoded.newCodedInput(), 0);
         } catch (IOException malformed) {

@@ -11,13 +11,10 @@ import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Serial;
 import java.math.BigInteger;
 import java.util.HexFormat;
-import java.util.regex.Pattern;
 
 /** Names a certificate across the consortium. A serial alone does not, since another CA may pick the same one. */
 public record CertificateRef(Serial serial, String issuerKeyHash) {
     private static final int ALIAS_BYTES = 19;
-    private static final Pattern SERIAL = Pattern.compile("(?!00.)(?:[0-9a-f]{2}){1,20}");
-    private static final Pattern HASH = Pattern.compile("[0-9a-f]{64}");
 
     public CertificateRef {
         if (!isHash(issuerKeyHash)) {
@@ -31,10 +28,14 @@ public record CertificateRef(Serial serial, String issuerKeyHash) {
 
     /** A record has one spelling for a serial, so that a reader who compares the text misses no revocation. */
     public static CertificateRef of(CertificateId id) {
+        String serial = id.getSerial();
         Records.require(
-                SERIAL.matcher(id.getSerial()).matches(),
+                Serial.isLowerCaseHex(serial)
+                        && serial.length() % 2 == 0
+                        && serial.length() <= Serial.MAX_DIGITS
+                        && (serial.length() == 2 || !serial.startsWith("00")),
                 "a record gives a serial as 1 to 20 bytes of lower-case hex, without leading zero bytes");
-        return new CertificateRef(new Serial(new BigInteger(id.getSerial(), 16)), Records.hex(id.getIssuerKeyHash()));
+        return new CertificateRef(Serial.parse(serial), Records.hex(id.getIssuerKeyHash()));
     }
 
     /** Reads what {@link #toString} writes. */
@@ -63,7 +64,7 @@ public record CertificateRef(Serial serial, String issuerKeyHash) {
     }
 
     static boolean isHash(String text) {
-        return HASH.matcher(text).matches();
+        return text.length() == 2 * Sha256.BYTES && Serial.isLowerCaseHex(text);
     }
 
     private static String keyHash(Certificate issuer) {

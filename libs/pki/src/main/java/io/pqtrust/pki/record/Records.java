@@ -1,6 +1,7 @@
 package io.pqtrust.pki.record;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
@@ -16,6 +17,9 @@ import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Transcript;
 import io.pqtrust.pki.x509.Name;
 import java.util.HexFormat;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The limits, ids and parsing that all kinds of ledger record share. */
 public final class Records {
@@ -24,6 +28,8 @@ public final class Records {
 
     /** The format of the unsigned values that the contracts and the local ledger store. */
     public static final int VERSION = 1;
+
+    private static final Map<Descriptor, Optional<FieldDescriptor>> VERSION_FIELDS = new ConcurrentHashMap<>();
 
     private Records() {}
 
@@ -86,7 +92,10 @@ public final class Records {
     }
 
     private static <T extends Message> T requireKnown(T stored) {
-        FieldDescriptor field = stored.getDescriptorForType().findFieldByName("version");
+        FieldDescriptor field = VERSION_FIELDS
+                .computeIfAbsent(
+                        stored.getDescriptorForType(), type -> Optional.ofNullable(type.findFieldByName("version")))
+                .orElse(null);
         int known = stored instanceof Signed || stored instanceof SignedTrustList ? Purpose.NEWEST_VERSION : VERSION;
         if (field != null && stored.getField(field) instanceof Integer version && Formats.isLater(version, known)) {
             throw new IllegalStateException(

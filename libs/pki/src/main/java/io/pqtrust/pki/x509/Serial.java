@@ -20,6 +20,7 @@ public record Serial(BigInteger value) {
     private static final Pattern HEX = Pattern.compile("(?:0x)?0*([0-9a-f]{1,40})");
     private static final Pattern SEPARATOR = Pattern.compile("[:\\s\\h]");
     static final int MAX_BITS = 160;
+    public static final int MAX_DIGITS = MAX_BITS / 4;
 
     /** A bound serial has this many bytes: a mark in the first four bits, random bits, and a tag. */
     private static final int BOUND_BYTES = 17;
@@ -76,9 +77,24 @@ public record Serial(BigInteger value) {
     }
 
     public static Optional<Serial> tryParse(String text) {
+        // The spelling in records and keys, which are read far more often than what people type.
+        if (text.length() <= MAX_DIGITS && text.length() % 2 == 0 && isLowerCaseHex(text)) {
+            return Optional.of(new Serial(new BigInteger(1, HexFormat.of().parseHex(text))));
+        }
         Matcher hex =
                 HEX.matcher(SEPARATOR.matcher(text.toLowerCase(Locale.ROOT)).replaceAll(""));
         return hex.matches() ? Optional.of(new Serial(new BigInteger(hex.group(1), 16))) : Optional.empty();
+    }
+
+    /** Whether the text is one or more hex digits, in lower case. */
+    public static boolean isLowerCaseHex(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            char digit = text.charAt(at);
+            if ((digit < '0' || digit > '9') && (digit < 'a' || digit > 'f')) {
+                return false;
+            }
+        }
+        return !text.isEmpty();
     }
 
     /** Tolerates a number that RFC 5280 would not allow, but not one so long that printing it would take minutes. */

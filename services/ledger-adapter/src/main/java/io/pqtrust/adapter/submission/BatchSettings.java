@@ -10,8 +10,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * How records become transactions.
  *
  * @param records the most records in one transaction, up to 2,000
- * @param bytes the most bytes in one transaction, up to 20,000,000. A larger record goes alone. A block holds each
- *     value twice, so the default keeps a transaction within gRPC's default limit of 4 MB
+ * @param bytes the most bytes in one transaction, up to 20,000,000. A larger record goes alone. A block holds some
+ *     records twice, so the default keeps a transaction within gRPC's default limit of 4 MB
  * @param delay the longest that fewer than 16 ordinary records wait for more, up to 1 s. They wait only while another
  *     transaction is in flight
  * @param inFlight the most transactions under way at once for each contract on each channel, up to 64. Urgent records
