@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
@@ -28,8 +27,8 @@ final class GroupMember implements ConsumerRebalanceListener {
         return consumer;
     }
 
-    void handled(ConsumerRecords<String, byte[]> records) {
-        uncommitted.putAll(records.nextOffsets());
+    void handled(Map<TopicPartition, OffsetAndMetadata> nextOffsets) {
+        uncommitted.putAll(nextOffsets);
     }
 
     void commitIfDue() {

@@ -8,14 +8,18 @@ import com.google.protobuf.UnsafeByteOperations;
 import io.pqtrust.kit.Worker;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +30,12 @@ public abstract class Subscription<E extends Message> extends Worker {
     private static final Logger LOG = LoggerFactory.getLogger(Subscription.class);
     private static final Duration POLL = Duration.ofSeconds(1);
 
+    /** After so many polls in quick succession, events that can wait are gathered, within these bounds. */
+    private static final int BUSY_POLLS = 16;
+
+    private static final Duration GATHERING = Duration.ofMillis(100);
+    private static final int GATHERED_BYTES = 2 << 20;
+
     private final Topics topics;
     private final Topic topic;
     private final String suffix;
@@ -34,6 +44,8 @@ public abstract class Subscription<E extends Message> extends Worker {
     private final ConsumerMeters meters;
     private final IdentityHashMap<E, String> traces = new IdentityHashMap<>();
     private @Nullable GroupMember member;
+    private long handledAt = System.nanoTime();
+    private long busyPolls;
 
     protected Subscription(Topics topics, Topic topic, Parser<E> parser, TransactionOperations transactions) {
         this(topics, topic, "", parser, transactions);
@@ -59,6 +71,11 @@ public abstract class Subscription<E extends Message> extends Worker {
         events.forEach(this::handle);
     }
 
+    /** Whether the event may be handled a moment late under load, to share a transaction. Any other ends that wait at once. */
+    protected boolean canWait(E event) {
+        return false;
+    }
+
     /** The trace of an event that is being handled, if it has one. */
     protected final @Nullable String traceparent(E event) {
         return traces.get(event);
@@ -74,13 +91,23 @@ public abstract class Subscription<E extends Message> extends Worker {
         if (!records.isEmpty()) {
             List<E> events = new ArrayList<>();
             traces.clear();
-            records.forEach(record -> parse(record).ifPresent(event -> {
-                events.add(event);
-                meters.received(record).ifPresent(trace -> traces.put(event, trace));
-            }));
-            meters.noteLag(consumer, records.count());
+            Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+            long start = System.nanoTime();
+            busyPolls = start - handledAt < GATHERING.toNanos() ? busyPolls + 1 : 0;
+            for (long bytes = 0; !records.isEmpty(); ) {
+                offsets.putAll(records.nextOffsets());
+                bytes += read(records, events);
+                Duration left = GATHERING.minusNanos(System.nanoTime() - start);
+                boolean gathers = busyPolls >= BUSY_POLLS
+                        && left.isPositive()
+                        && bytes < GATHERED_BYTES
+                        && events.stream().allMatch(this::canWait);
+                records = gathers ? consumer.poll(left) : ConsumerRecords.empty();
+            }
+            meters.noteLag(consumer, events.size());
             transactions.executeWithoutResult(transaction -> handleAll(events));
-            member.handled(records);
+            member.handled(offsets);
+            handledAt = System.nanoTime();
         }
         member.commitIfDue();
         meters.noteLag(consumer, 0);
@@ -95,6 +122,19 @@ public abstract class Subscription<E extends Message> extends Worker {
         if (closing != null) {
             closing.consumer().close(CloseOptions.timeout(POLL));
         }
+    }
+
+    /** Adds the records' events to the list, and returns their size. */
+    private long read(ConsumerRecords<String, byte[]> records, List<E> events) {
+        long bytes = 0;
+        for (ConsumerRecord<String, byte[]> record : records) {
+            bytes += record.serializedValueSize();
+            parse(record).ifPresent(event -> {
+                events.add(event);
+                meters.received(record).ifPresent(trace -> traces.put(event, trace));
+            });
+        }
+        return bytes;
     }
 
     /** The event's byte fields share the value's array, so a payload that nobody reads is not even copied. */

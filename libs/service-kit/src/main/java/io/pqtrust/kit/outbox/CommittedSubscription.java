@@ -5,6 +5,7 @@ import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.messaging.Subscription;
 import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
+import io.pqtrust.pki.record.Records;
 import java.util.List;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -33,6 +34,11 @@ final class CommittedSubscription extends Subscription<CommittedEvent> {
     @Override
     protected void handle(CommittedEvent event) {
         handleAll(List.of(event));
+    }
+
+    @Override
+    protected boolean canWait(CommittedEvent event) {
+        return Records.isSignedByUser(event.getRecord()) && projections.canLagBehindUsers();
     }
 
     @Override

@@ -13,9 +13,9 @@ public interface Projection {
         events.forEach(this::apply);
     }
 
-    /** Whether it is given records of this kind. */
-    default boolean reads(LedgerRecord.KindCase kind) {
-        return true;
+    /** Whether users' own records, such as envelopes, may reach it 100 ms late under load. */
+    default boolean canLagBehindUsers() {
+        return false;
     }
 
     /** Is given, after an inquiry, each CA's record that waits in the adapter and may never be accepted. */

@@ -36,6 +36,10 @@ final class Projections {
         this.repair = repair;
     }
 
+    boolean canLagBehindUsers() {
+        return projections.stream().allMatch(Projection::canLagBehindUsers);
+    }
+
     void advance(String channel, List<CommittedEvent> events) {
         ChannelCursors.Progress progress = cursors.advance(channel, events);
         apply(channel, progress.next());
@@ -83,11 +87,9 @@ final class Projections {
 
     private void feed(String channel, List<CommittedEvent> events) {
         for (Projection projection : projections) {
-            List<CommittedEvent> wanted = events.stream()
-                    .filter(event -> projection.reads(event.getRecord().getKindCase()))
-                    .toList();
-            if (!wanted.isEmpty() && (projection.followsEveryChannel() || channel.equals(channels.first()))) {
-                projection.applyAll(wanted);
+
+            if (!events.isEmpty() && (projection.followsEveryChannel() || channel.equals(channels.first()))) {
+                projection.applyAll(events);
             }
         }
     }

@@ -64,6 +64,11 @@ class OutboxTest {
                 protected void handle(ReplayEvent event) {
                     ASKED.add(event);
                 }
+
+                @Override
+                protected boolean canWait(ReplayEvent event) {
+                    return event.getChannel().equals("busy");
+                }
             };
         }
 
@@ -235,6 +240,22 @@ class OutboxTest {
 
         assertThat(anchor(record).getTxId()).isEqualTo("first");
         assertThat(waits("other", record)).isFalse();
+    }
+
+    @Test
+    void events_that_are_gathered_under_load_all_arrive_in_order() {
+        await().atMost(PATIENCE).until(() -> !ASKED.isEmpty());
+        List<ReplayEvent> events = LongStream.range(0, 300)
+                .mapToObj(at -> ReplayEvent.newBuilder()
+                        .setChannel("busy")
+                        .setPosition(at)
+                        .build())
+                .toList();
+
+        events.forEach(event -> service.bean(Topics.class).publish(Topic.REPLAYS, "busy", List.of(event)));
+
+        await().atMost(PATIENCE).until(() -> ASKED.contains(events.getLast()));
+        assertThat(ASKED).filteredOn(event -> event.getChannel().equals("busy")).isEqualTo(events);
     }
 
     @Test

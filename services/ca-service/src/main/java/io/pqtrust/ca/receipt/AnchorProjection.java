@@ -35,6 +35,11 @@ final class AnchorProjection implements Projection {
     }
 
     @Override
+    public boolean canLagBehindUsers() {
+        return true;
+    }
+
+    @Override
     public boolean followsEveryChannel() {
         return true;
     }

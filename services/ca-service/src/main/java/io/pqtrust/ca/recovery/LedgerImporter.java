@@ -41,6 +41,11 @@ final class LedgerImporter implements Projection {
     }
 
     @Override
+    public boolean canLagBehindUsers() {
+        return true;
+    }
+
+    @Override
     public boolean followsEveryChannel() {
         return true;
     }
