@@ -56,11 +56,17 @@ final class Coalescer<T, R> {
         }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // Only the size of a batch depends on the yield.
     private void run(Batch<T, R> batch, CompletableFuture<?> previous) {
         if (!previous.isDone()) {
             previous.handle((_, _) -> true)
                     .completeOnTimeout(false, MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
+        }
+        if (Thread.currentThread().isVirtual()) {
+            // Callers that are ready to run, such as those woken together, join first. It costs an idle replica
+            // nothing.
+            Thread.yield();
         }
         synchronized (this) {
             open = null;

@@ -33,7 +33,7 @@ public abstract class Subscription<E extends Message> extends Worker {
     /** After so many polls in quick succession, events that can wait are gathered, within these bounds. */
     private static final int BUSY_POLLS = 16;
 
-    private static final Duration GATHERING = Duration.ofMillis(100);
+    private static final Duration GATHERING = Duration.ofMillis(200);
     private static final int GATHERED_BYTES = 2 << 20;
 
     private final Topics topics;

@@ -23,11 +23,12 @@ import org.springframework.stereotype.Component;
  * Sends the outbox to Kafka, urgent records first. What is lost is sent again, so even Kafka's data may be lost.
  *
  * <p>While a channel has no backlog, the relay holds credit for some of the room in its window. A row that takes credit is
- * stored as already claimed and is sent from memory, so it is written once and never read.
+ * stored as already claimed and is sent from memory, so it is written once and never read. As in Nagle's algorithm, such
+ * rows wait for the answer to the last ones, so that under load every later stage works on batches. A lone row goes at once.
  */
 @Component
 final class OutboxRelay extends Worker {
-    /** The key of {@link Wakeups} that says that a window may have room again. */
+    /** The key of {@link Wakeups} that says that a channel has answered, and so has room again. */
     static final String ROOM = "outbox room";
 
     /** How often to look for rows that are overdue, or that a replica has left behind. */
@@ -38,13 +39,23 @@ final class OutboxRelay extends Worker {
 
     private static final int MAX_CREDITED_BYTES = 32 << 10;
 
+    /** Rows wait no longer than this for an answer, and not at all once they are this many. */
+    private static final Duration LONGEST_HOLD = Duration.ofMillis(30);
+
+    private static final int FULL_BATCH = 100;
+
     private static final class Route {
         private final AtomicInteger credit = new AtomicInteger();
         private final BlockingQueue<Claimed> credited = new LinkedBlockingQueue<>();
         private final AtomicBoolean urgentUnsent = new AtomicBoolean();
         private final AtomicBoolean ordinaryUnsent = new AtomicBoolean();
         private volatile boolean full;
+        private volatile long heldUntil = System.nanoTime();
         private int granted;
+
+        boolean holds() {
+            return System.nanoTime() - heldUntil < 0 && credited.size() < FULL_BATCH;
+        }
 
         AtomicBoolean unsent(boolean urgent) {
             return urgent ? urgentUnsent : ordinaryUnsent;
@@ -64,8 +75,11 @@ final class OutboxRelay extends Worker {
         wakeups.subscribe(
                 ROOM,
                 () -> routes.values().forEach(route -> {
+                    route.heldUntil = System.nanoTime();
                     if (route.full) {
                         route.ordinaryUnsent.set(true);
+                    }
+                    if (route.full || !route.credited.isEmpty()) {
                         wakeNow();
                     }
                 }));
@@ -80,8 +94,11 @@ final class OutboxRelay extends Worker {
 
     /** Takes a row that had credit, once it has committed. */
     void send(Claimed row) {
-        route(row.event().getChannel()).credited.add(row);
-        wakeNow();
+        Route route = route(row.event().getChannel());
+        route.credited.add(row);
+        if (!route.holds()) {
+            wakeNow();
+        }
     }
 
     /** Is told of any other row, once it has committed. */
@@ -102,7 +119,7 @@ final class OutboxRelay extends Worker {
         for (boolean urgent : List.of(true, false)) {
             for (String channel : routes.keySet()) {
                 if (!urgent) {
-                    sent |= publish(channel, takeCredited(channel));
+                    sent |= sendCredited(channel);
                 }
                 if (route(channel).unsent(urgent).getAndSet(false) || anyRows) {
                     more |= sendUnsent(channel, urgent);
@@ -121,11 +138,34 @@ final class OutboxRelay extends Worker {
         return more || overdue;
     }
 
+    /** Until the next hold ends, since a row that is held wakes nobody. */
+    @Override
+    protected Duration idle() {
+        long sleep = SWEEP.toNanos();
+        for (Route route : routes.values()) {
+            long left = route.heldUntil - System.nanoTime();
+            if (left > 0 || !route.credited.isEmpty()) {
+                sleep = Math.min(sleep, left);
+            }
+        }
+        return Duration.ofNanos(sleep).plusMillis(1);
+    }
+
     /** What this replica will not send now is left to the next attempt, or to another replica. */
     @Override
     protected void release() {
         routes.values().forEach(route -> route.credit.set(0));
         routes.keySet().forEach(channel -> store.giveBack(channel, takeCredited(channel)));
+    }
+
+    /** They are never held behind later rows of the backlog. */
+    private boolean sendCredited(String channel) {
+        Route route = route(channel);
+        if (route.credited.isEmpty() || (route.holds() && !route.ordinaryUnsent.get())) {
+            return false;
+        }
+        route.heldUntil = System.nanoTime() + LONGEST_HOLD.toNanos();
+        return publish(channel, takeCredited(channel));
     }
 
     private List<Claimed> takeCredited(String channel) {

@@ -13,7 +13,7 @@ public interface Projection {
         events.forEach(this::apply);
     }
 
-    /** Whether users' own records, such as envelopes, may reach it 100 ms late under load. */
+    /** Whether users' own records, such as envelopes, may reach it 200 ms late under load. */
     default boolean canLagBehindUsers() {
         return false;
     }
