@@ -109,7 +109,7 @@ class TelemetryIT {
         try (Connection database = stack.database(Service.LEDGER).connect();
                 Statement sql = database.createStatement()) {
             database.setAutoCommit(false);
-            sql.execute("LOCK TABLE pending IN SHARE MODE");
+            sql.execute("LOCK TABLE pending, local_blocks IN SHARE MODE");
 
             issue(Protocol.REST, "none");
 
