@@ -33,9 +33,16 @@ import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.ca.TestCa.Held;
 import io.pqtrust.ca.enrollment.KemChallenges;
 import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.ca.store.BarredKeys;
+import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.auth.Scope;
+import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.GroupCommit;
+import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.x509.Serial;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -199,6 +206,20 @@ class SigningTest {
         FakeToken.duringNextSignature(() -> revoke(alice.serial(), STOLEN));
 
         assertRefused(ProblemCode.CERTIFICATE_REVOKED, "revoked as compromised", () -> certify(alice.key()));
+        assertThat(stored()).isOne();
+    }
+
+    @Test
+    void a_key_is_refused_while_its_bar_has_yet_to_commit() {
+        SERVICE.inTransaction(() -> {
+            StoredCertificate stolen =
+                    SERVICE.bean(CertificateStore.class).get(Serial.parse(alice.serial()), CallContext.internal());
+            SERVICE.bean(BarredKeys.class).bar(stolen, BarredKeys.Reach.of(Scope.EVERYTHING), CallContext.internal());
+
+            assertThat(Problems.refusal(() -> certify(alice.key())).map(ProblemException::code))
+                    .contains(ProblemCode.UNAVAILABLE);
+        });
+
         assertThat(stored()).isOne();
     }
 

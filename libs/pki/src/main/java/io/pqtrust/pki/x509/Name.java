@@ -122,7 +122,9 @@ public final class Name {
 
     /** The stricter comparison of RFC 5280, section 7.1, by which certificates are chained: the order counts. */
     boolean isSameAs(Name other) {
-        return equals(other) || foldedInOrder().equals(other.foldedInOrder());
+        // The folded attributes are kept, so a CA is told from its issuer without folding either again.
+        return equals(other)
+                || (folded().equals(other.folded()) && foldedInOrder().equals(other.foldedInOrder()));
     }
 
     private List<List<String>> foldedInOrder() {
@@ -227,10 +229,22 @@ public final class Name {
 
     /** Text without its differences of case, composition and spacing. */
     public static String folded(String text) {
+        if (isVisibleAscii(text)) {
+            return text.toLowerCase(Locale.ROOT);
+        }
         return SPACES.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC)
                         .toLowerCase(Locale.ROOT)
                         .strip())
                 .replaceAll(" ");
+    }
+
+    private static boolean isVisibleAscii(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (text.charAt(at) <= ' ' || text.charAt(at) > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 
     X500Name asn1() {

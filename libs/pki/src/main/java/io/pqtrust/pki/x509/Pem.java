@@ -1,5 +1,8 @@
 package io.pqtrust.pki.x509;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -12,15 +15,13 @@ public final class Pem {
 
     public static String encode(String label, byte[] content) {
         // The JDK's MIME encoder is several times slower than its plain one.
-        String base64 = Base64.getEncoder().encodeToString(content);
-        var text = new StringBuilder(base64.length() * 33 / 32 + 2 * LINE)
-                .append("-----BEGIN ")
-                .append(label)
-                .append("-----");
-        for (int start = 0; start < base64.length(); start += LINE) {
-            text.append('\n').append(base64.substring(start, Math.min(start + LINE, base64.length())));
+        byte[] base64 = Base64.getEncoder().encode(content);
+        ByteBuffer lines = ByteBuffer.allocate(base64.length + (base64.length + LINE - 1) / LINE);
+        for (int start = 0; start < base64.length; start += LINE) {
+            lines.put((byte) '\n').put(base64, start, Math.min(LINE, base64.length - start));
         }
-        return text.append("\n-----END ").append(label).append("-----\n").toString();
+        return "-----BEGIN " + label + "-----" + new String(lines.array(), ISO_8859_1) + "\n-----END " + label
+                + "-----\n";
     }
 
     public static String encode(List<Certificate> certificates) {

@@ -2,6 +2,7 @@ package io.pqtrust.pki.x509;
 
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1Sequence;
 import org.bouncycastle.asn1.ASN1UTF8String;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class UserIds {
     private static final ASN1ObjectIdentifier PERMANENT_IDENTIFIER = new ASN1ObjectIdentifier("1.3.6.1.5.5.7.8.3");
     private static final String PREFIX = "urn:uuid:";
+    private static final Pattern FORM = Pattern.compile(PREFIX + "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
     private UserIds() {}
 
@@ -42,7 +44,7 @@ final class UserIds {
                         && other.getValue() instanceof ASN1Sequence fields
                         && fields.size() == 1
                         && fields.getObjectAt(0) instanceof ASN1UTF8String value
-                        && value.getString().matches(PREFIX + "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+                        && FORM.matcher(value.getString()).matches()
                 ? Optional.of(UUID.fromString(value.getString().substring(PREFIX.length())))
                 : Optional.empty();
     }

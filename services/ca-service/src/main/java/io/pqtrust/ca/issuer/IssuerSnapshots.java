@@ -8,7 +8,7 @@ import io.pqtrust.kit.database.RevisionCache;
 import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.record.CertificateRef;
-import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,7 +17,7 @@ import org.springframework.stereotype.Component;
 /** Takes snapshots of the issuers' rules. While the rules are unchanged, that needs only what the replica has cached. */
 @Component
 public final class IssuerSnapshots {
-    private final RevisionCache<Registration, Chain> verifiedChains;
+    private final RevisionCache<Serial, Chain> verifiedChains;
     private final Issuers issuers;
     private final CaRegistry registry;
     private final IssuerPolicies policies;
@@ -51,7 +51,7 @@ public final class IssuerSnapshots {
     }
 
     public IssuerSnapshot of(IssuerKey key, CallContext call) {
-        Chain chain = verifiedChains.get(key.registration(), leaf -> registry.verify(leaf, call), call);
+        Chain chain = verifiedChains.get(key.serial(), _ -> registry.verify(key.registration(), call), call);
         Map<CertificateRef, Status> statuses = new HashMap<>();
         chain.dependencies()
                 .forEach(link ->

@@ -85,7 +85,7 @@ public final class Crls extends Worker {
             Clock clock,
             @Value("${pqtrust.ca.crl-lifetime:24h}") Duration lifetime,
             IssuerKeyStore keys) {
-        super("crls", Duration.ofMillis(500));
+        super("crls", Duration.ofMillis(300));
         if (lifetime.compareTo(Duration.ofMinutes(1)) < 0) {
             throw new StartupException(
                     "A CRL's lifetime is under a minute.", "Set PQTRUST_CA_CRL_LIFETIME to a value such as 24h.");
