@@ -76,8 +76,8 @@ public final class Revocations {
                     "only the outside CA that signed " + certificate.certificate() + " can hold it");
         }
         StatusChanges changes = begin(certificate, reason, call);
-        List<StoredCertificate> chains =
-                withContinuations(certificate, formerUsers.continuationsEndedWith(certificate, reason), scope, call);
+        List<StoredCertificate> chains = withContinuations(
+                certificate, formerUsers.continuationsEndedWith(certificate, reason, call), scope, call);
         chains.forEach(each -> changes.add(reach(each, reason, call)));
         List<StoredCertificate> left = KeyCompromises.isOfKey(certificate, reason)
                 ? compromises.cascade(certificate, changes, scope, each -> renewals.all(each, call), call)
@@ -141,7 +141,7 @@ public final class Revocations {
     public void release(StoredCertificate certificate, CallContext call) {
         renewals.guard(certificate, call);
         List<StoredCertificate> continuations =
-                formerUsers.continuationsEndedWith(certificate, REVOCATION_REASON_CERTIFICATE_HOLD).stream()
+                formerUsers.continuationsEndedWith(certificate, REVOCATION_REASON_CERTIFICATE_HOLD, call).stream()
                         .filter(later -> !formerUsers.isRevoked(later, call))
                         .toList();
         List<StoredCertificate> chains =

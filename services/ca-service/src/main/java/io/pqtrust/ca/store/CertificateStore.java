@@ -53,14 +53,24 @@ public final class CertificateStore {
                 AS new (serial, ref, issuer_ref, der, issuer, authority, profile, line, digest, names, terms,
                         algorithm, not_after, record_id, holder, identity_ref, user_id, fingerprints)""");
 
-    /** Grows with every renewal, KEM certificate and status in a renewal chain, and with every continuation of its user. */
     private static final String CHAIN_VERSION = """
             WITH members AS (SELECT ref, user_id FROM certificates WHERE serial = :key OR (line = :key AND line <> serial)),
-                 refs AS (SELECT ref FROM members
-                          UNION ALL SELECT ref FROM certificates WHERE identity_ref = ANY (ARRAY(SELECT ref FROM members)))
-            SELECT (SELECT count(*) FROM refs)
-                 + (SELECT count(*) FROM statuses WHERE certificate = ANY (ARRAY(SELECT ref FROM refs)))
-                 + (SELECT count(*) FROM certificates WHERE user_id = (SELECT user_id FROM members LIMIT 1))""";
+            refs AS (SELECT ref FROM members
+                     UNION ALL SELECT ref FROM certificates WHERE identity_ref = ANY (ARRAY(SELECT ref FROM members)))
+            SELECT (SELECT count(*) FROM members),
+                   (SELECT count(*) FROM certificates WHERE user_id = (SELECT user_id FROM members LIMIT 1) AND identity_ref IS NULL),
+                   (SELECT count(*) FROM refs) + (SELECT count(*) FROM statuses WHERE certificate = ANY (ARRAY(SELECT ref FROM refs)))""";
+
+    /**
+     * Changes with every renewal, KEM certificate and status in a renewal chain, and with every continuation of its user.
+     *
+     * @param identities of its user, in any chain
+     * @param records its certificates, their KEM certificates and the statuses of both
+     */
+    private record ChainVersion(long members, long identities, long records) {}
+
+    /** Under this key a call remembers the version of the chain that starts with that serial. */
+    private record Guarded(Serial chainStart) {}
 
     /** A certificate that waits for a digest batch, and its SHA-256. */
     public record Unbatched(String serial, ByteString leaf) {}
@@ -300,14 +310,16 @@ public final class CertificateStore {
     public void guardChain(StoredCertificate member, CallContext call) {
         Serial first = member.metadata().chainStart();
         // Nobody else knows of a chain that this call has begun.
-        if (commits.uncommitted(first, StoredCertificate.class, call).isEmpty()) {
-            commits.guard(
+        if (commits.uncommitted(first, StoredCertificate.class, call).isEmpty()
+                && guardedVersion(member, call).isEmpty()) {
+            ChainVersion version = commits.guard(
                     DatabaseLock.onRow("SELECT FROM certificates WHERE serial = ?", first.toString()),
                     () -> jdbc.sql(CHAIN_VERSION)
                             .param("key", first.toString())
-                            .query(Long.class)
+                            .query((row, index) -> new ChainVersion(row.getLong(1), row.getLong(2), row.getLong(3)))
                             .single(),
                     call);
+            commits.remember(new Guarded(first), version, call);
         }
     }
 
@@ -315,6 +327,17 @@ public final class CertificateStore {
     public StoredCertificate guardChainAndReload(StoredCertificate member, CallContext call) {
         guardChain(member, call);
         return get(member.serial(), call);
+    }
+
+    /** Whether the call's guard has shown that nothing renews the certificate or continues its user, which saves asking. */
+    boolean isKnownAlone(StoredCertificate certificate, CallContext call) {
+        return guardedVersion(certificate, call)
+                .filter(version -> version.members() == 1 && version.identities() <= 1)
+                .isPresent();
+    }
+
+    private Optional<ChainVersion> guardedVersion(StoredCertificate member, CallContext call) {
+        return commits.uncommitted(new Guarded(member.metadata().chainStart()), ChainVersion.class, call);
     }
 
     public void noteRenewal(StoredCertificate renewed, StoredCertificate successor, CallContext call) {

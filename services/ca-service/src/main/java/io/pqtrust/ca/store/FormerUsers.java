@@ -62,8 +62,10 @@ public final class FormerUsers {
      * The identities that have continued this one's user since, which an operator's revocation ends as it ends renewals.
      * A reason that concerns only the old key spares them.
      */
-    public List<StoredCertificate> continuationsEndedWith(StoredCertificate revoked, RevocationReason reason) {
+    public List<StoredCertificate> continuationsEndedWith(
+            StoredCertificate revoked, RevocationReason reason, CallContext call) {
         if (!revoked.certificate().isIdentity()
+                || store.isKnownAlone(revoked, call)
                 || reason == RevocationReason.REVOCATION_REASON_KEY_COMPROMISE
                 || reason == RevocationReason.REVOCATION_REASON_CA_COMPROMISE
                 || reason == RevocationReason.REVOCATION_REASON_SUPERSEDED) {

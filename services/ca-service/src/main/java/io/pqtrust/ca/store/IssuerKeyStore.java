@@ -90,7 +90,8 @@ public final class IssuerKeyStore {
                 "",
                 _ -> {
                     Map<Serial, CertificateRef> all = new LinkedHashMap<>();
-                    jdbc.sql("SELECT serial, ref FROM issuer_keys JOIN certificates USING (serial) ORDER BY number")
+                    jdbc.sql(
+                                    "SELECT serial, ref FROM certificates WHERE serial = ANY (ARRAY(SELECT serial FROM issuer_keys)) ORDER BY number + 0")
                             .query(row -> {
                                 all.put(
                                         Serial.parse(row.getString("serial")),

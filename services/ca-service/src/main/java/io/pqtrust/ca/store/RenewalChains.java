@@ -28,7 +28,7 @@ public final class RenewalChains {
         return certificate.certificate().isBound()
                 ? certifying(
                         signerOf(certificate, call), certificate.certificate().publicKey())
-                : store.renewalChain(certificate);
+                : store.isKnownAlone(certificate, call) ? List.of(certificate) : store.renewalChain(certificate);
     }
 
     /** The certificates for a KEM key under an identity or any of its renewals. */
