@@ -99,13 +99,14 @@ record Snapshot(List<Item> items) {
     }
 
     private static String query(Service service, String table) {
+        // The CA sets a certificate's flag "indexed" in the background, so the digest leaves it out.
         // A deposit's token expires with the user token that it extends.
         String rows = table.equals("public.deposit_tokens")
                 ? "(SELECT d.*, expires_at FROM deposit_tokens d JOIN user_tokens USING (hash))"
                 : table;
         return """
                 SELECT '%s %s' AS place,
-                       md5((j - 'heartbeat_at' - 'heartbeat_count' - 'seen_at')::text) AS digest,
+                       md5((j - 'heartbeat_at' - 'heartbeat_count' - 'seen_at' - 'indexed')::text) AS digest,
                        coalesce(substr(j->>'record_id', 3), '') AS record,
                        coalesce(extract(epoch FROM (j->>'expires_at')::timestamptz)::bigint, 9999999999) AS expiry
                 FROM (SELECT to_jsonb(t) AS j FROM %s t) AS rows
