@@ -217,7 +217,7 @@ class PipelineTest {
         service.bean(Topics.class)
                 .publish(
                         Topic.RECORDS,
-                        "records",
+                        "main",
                         List.of(RecordEvent.newBuilder()
                                 .setChannel("main")
                                 .setInquiry("how far")
@@ -579,7 +579,7 @@ class PipelineTest {
                 .toList();
         await().atMost(TIMEOUT)
                 .ignoreExceptions()
-                .untilAsserted(() -> service.bean(Topics.class).publish(Topic.RECORDS, "records", events));
+                .untilAsserted(() -> service.bean(Topics.class).publish(Topic.RECORDS, channel, events));
     }
 
     private static List<CommittedEvent> answers(LedgerRecord record, int atLeast) {

@@ -13,6 +13,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.chaincode.Contract;
 import io.pqtrust.chaincode.PqCa;
 import io.pqtrust.pki.TestConsortium;
+import io.pqtrust.pki.TestPrekeys;
 import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.record.Records;
 import java.util.ArrayList;
@@ -144,6 +145,21 @@ class LocalLedgerTest {
                                 .isEqualTo(records);
                     }))
                     .isEqualTo(2);
+        }
+    }
+
+    @Test
+    void a_hundred_envelopes_take_one_statement_to_judge_and_one_to_commit() {
+        var prekeys = new TestPrekeys(consortium, bob, 101, 101);
+        endorse(List.of(prekeys.record())).submit();
+        endorse(List.of(prekeys.envelope(alice, 100).toRecord())).submit();
+        List<LedgerRecord> records = IntStream.range(0, 100)
+                .mapToObj(at -> prekeys.envelope(alice, at).toRecord())
+                .toList();
+
+        try (Ledger.Blocks blocks = ledger.blocks(ledger.height())) {
+            assertThat(DATABASE.roundTrips(() -> endorse(records).submit())).isEqualTo(2);
+            assertThat(blocks.next().transactions().getFirst().accepted()).isEqualTo(records);
         }
     }
 
