@@ -384,9 +384,9 @@ class ExchangeCallsTest {
 
     /** Calls that arrive together share each of these. A call reads the revisions again if it stalls, so those are not counted. */
     @Test
-    void an_exchange_takes_two_commits_and_seven_reads_and_a_login_one_commit() {
+    void an_exchange_takes_two_commits_and_six_reads_and_a_login_one_commit() {
         exchange(prekeys.envelope(alice, 0));
-        var topUp = new TestPrekeys(CONSORTIUM, bob, 1, 4);
+        var topUp = new TestPrekeys(CONSORTIUM, bob, 32, 12);
         LEDGER.commit(topUp.record());
 
         assertThat(exchange(topUp.envelope(alice, 0)))
@@ -398,7 +398,6 @@ class ExchangeCallsTest {
                         "kit.anchors",
                         "inboxes",
                         "kit.anchors",
-                        "prekey_stocks",
                         "inboxes",
                         "INSERT kit.outbox");
         assertThat(withoutRevisions(StatementLog.during(() -> LEDGER.login(alice))))

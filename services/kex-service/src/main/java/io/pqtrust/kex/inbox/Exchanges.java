@@ -121,6 +121,8 @@ public final class Exchanges {
                 .ifPresent(refusal -> {
                     throw refusal;
                 });
-        return delivery.setPrekeysLow(stocks.isLow(received.kem())).build();
+        return delivery.setPrekeysLow(
+                        stocks.isLow(received.kem(), received.envelope().id()))
+                .build();
     }
 }

@@ -55,14 +55,17 @@ public record Stock(
                 .findFirst();
     }
 
-    /** Whether its holder should publish more. One who has set the share to 0 wants no one-time prekeys. */
-    boolean isLow(Instant now) {
+    /**
+     * Whether its holder should publish more, once this many more are spent. One who has set the share to 0 wants no
+     * one-time prekeys.
+     */
+    boolean isLow(int more, Instant now) {
         int size = SHARES * share.orElse(0);
         if (share.isPresent() && size == 0) {
             return fallbackUsed;
         }
-        return 2 * oneTime(now).size() <= size
-                || 2 * SHARES * mostSpent() >= size
+        return 2 * (oneTime(now).size() - more) <= size
+                || 2 * SHARES * (mostSpent() + more) >= size
                 || fallbackUsed
                 || fallback(now).isEmpty();
     }

@@ -2,18 +2,25 @@ package io.pqtrust.kex.prekey;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.record.v1.PrekeyKind;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.database.BatchLoader;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.chain.PrekeyRegistry;
 import io.pqtrust.pki.chain.PrekeyRegistry.Published;
+import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.PrekeyId;
+import io.pqtrust.pki.envelope.PrekeyKinds;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.CertificateRef;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,11 +52,23 @@ public final class StockReader {
                        (SELECT true FROM fallback_uses WHERE prekey = id LIMIT 1), id
                 FROM fallback_prekeys WHERE holder = asked.holder AND available) lot ON true""";
 
+    /** Allows for the envelopes that are under way, which a stock does not show yet. */
+    private static final int UNDER_WAY = 4;
+
     private final JdbcClient jdbc;
+    private final Clock clock;
     private final PrekeyStore store;
     private final BatchLoader<CertificateRef, Stock> shared = new BatchLoader<>(this::read);
 
-    StockReader(JdbcClient jdbc, PrekeyStore store) {
+    /** For each holder, the envelope that last drew on the stock here, if that left it far from low. */
+    private final Cache<CertificateRef, EnvelopeId> leftAmple = Caffeine.newBuilder()
+            .maximumSize(10_000)
+            .expireAfterWrite(Duration.ofMinutes(1))
+            .executor(Runnable::run)
+            .build();
+
+    StockReader(JdbcClient jdbc, PrekeyStore store, Clock clock) {
+        this.clock = clock;
         this.jdbc = jdbc;
         this.store = store;
     }
@@ -64,12 +83,22 @@ public final class StockReader {
                 .map(entry -> CertificateRef.of(entry.getRecipient()))
                 .toList();
         if (holders.size() == 1) {
-            return List.of(of(holders.getFirst()));
+            Stock stock = of(holders.getFirst());
+            if (PrekeyKinds.of(envelope) == PrekeyKind.PREKEY_KIND_ONE_TIME
+                    && !stock.isLow(UNDER_WAY, clock.instant())) {
+                leftAmple.put(stock.holder(), envelope.id());
+            }
+            return List.of(stock);
         }
         Map<CertificateRef, Stock> stocks = read(Set.copyOf(holders));
         return holders.stream()
                 .map(holder -> requireNonNull(stocks.get(holder)))
                 .toList();
+    }
+
+    /** Whether the stock is low now that this envelope has drawn on it. Its sending has usually shown that it is not. */
+    boolean isLow(CertificateRef holder, EnvelopeId after) {
+        return !after.equals(leftAmple.getIfPresent(holder)) && of(holder).isLow(0, clock.instant());
     }
 
     /** Answers from these stocks. A prekey that is in none is looked up, so that its refusal gives the right reason. */

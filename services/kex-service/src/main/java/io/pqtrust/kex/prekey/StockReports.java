@@ -7,6 +7,7 @@ import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.Person;
+import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.record.CertificateRef;
 import java.time.Clock;
@@ -40,9 +41,9 @@ public final class StockReports {
         this.clock = clock;
     }
 
-    /** Whether the holder should top up, and has no batch under way. */
-    public boolean isLow(CertificateRef holder) {
-        return stocks.of(holder).isLow(clock.instant()) && !store.isPending(holder);
+    /** Whether the holder should top up after this envelope, and has no batch under way. */
+    public boolean isLow(CertificateRef holder, EnvelopeId after) {
+        return stocks.isLow(holder, after) && !store.isPending(holder);
     }
 
     /** The last batch's anchor must have been read first: once it says anchored, what is read here includes that batch. */
