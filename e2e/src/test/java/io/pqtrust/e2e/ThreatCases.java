@@ -205,10 +205,11 @@ abstract class ThreatCases {
             INSERT INTO kit.anchors (record_id, channel, tx_id, block) VALUES (?, 'pqtrust', 'planted', 1)
                             ON CONFLICT DO NOTHING
         )
-        UPDATE envelopes SET signed = ? WHERE id = ?""")) {
+        UPDATE envelopes SET signed = ?, record_id = ? WHERE id = ?""")) {
             update.setBytes(1, Records.id(overwrite).toByteArray());
             update.setBytes(2, overwrite.getEnvelope().toByteArray());
-            update.setString(3, sent.id().toString());
+            update.setBytes(3, Records.id(overwrite).toByteArray());
+            update.setString(4, sent.id().toString());
             assertThat(update.executeUpdate()).isOne();
         }
         assertThatThrownBy(() -> members.bobAtOrg2().receive(sent.id()))
