@@ -35,10 +35,11 @@
       <artifactId>guava</artifactId>
       <version>33.6.0-android</version>
     </dependency>
+    <!-- Statistical detectors (ICU, juniversalchardet) misread short UTF-8 text, and so would change names. This one is exact. -->
     <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-      <version>2.20.0</version>
+      <groupId>org.codehaus.guessencoding</groupId>
+      <artifactId>guessencoding</artifactId>
+      <version>1.4</version>
     </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>

@@ -1,13 +1,10 @@
 package io.pqtrust.pki.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.protobuf.ByteString;
+import com.glaforge.i18n.io.CharsetToolkit;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.XmlStreamReader;
 
 /** Undoes what editors, mail programs and JSON do to text. */
 public final class FileText {
@@ -18,7 +15,7 @@ public final class FileText {
 
     private FileText() {}
 
-    /** The text with plain dashes, spaces and line feeds. Dropping NULs also reads UTF-16 and UTF-32 that have no byte order mark. */
+    /** The text with plain dashes, spaces and line feeds. Dropping NULs also reads UTF-32, and UTF-16 that has no byte order mark. */
     static String of(byte[] content) {
         String text = INVISIBLE.matcher(decode(content)).replaceAll("");
         String unescaped = ESCAPE.matcher(text).replaceAll(escape -> {
@@ -30,17 +27,10 @@ public final class FileText {
         return DASH.matcher(unescaped).replaceAll("-").replaceAll("\\R", "\n").replaceAll("\\h", " ");
     }
 
-    /**
-     * The text in the encoding that its byte order mark names. With no mark it is UTF-8 if it can be, and otherwise
-     * Windows-1252. Statistical detectors take short text in either for another encoding, and would change names.
-     */
+    /** The text without its byte order mark: UTF-16 if that mark says so, else UTF-8 if it is valid, else Windows-1252. */
     public static String decode(byte[] content) {
-        Charset unmarked = ByteString.copyFrom(content).isValidUtf8() ? UTF_8 : WINDOWS_1252;
-        return FileErrors.reading(
-                "file",
-                () -> IOUtils.toString(XmlStreamReader.builder()
-                        .setByteArray(content)
-                        .setCharset(unmarked)
-                        .get()));
+        // The library does not examine the last six bytes that it is given.
+        Charset charset = new CharsetToolkit(Arrays.copyOf(content, content.length + 6), WINDOWS_1252).guessEncoding();
+        return new String(content, charset).replaceFirst("^\ufeff", "");
     }
 }

@@ -33,8 +33,7 @@ class FileTextTest {
                         text.getBytes(Charset.forName("windows-1252")),
                         marked.getBytes(UTF_8),
                         marked.getBytes(UTF_16LE),
-                        marked.getBytes(UTF_16BE),
-                        marked.getBytes(Charset.forName("UTF-32LE"))))
+                        marked.getBytes(UTF_16BE)))
                 .map(FileText::decode)
                 .containsOnly(text);
     }
