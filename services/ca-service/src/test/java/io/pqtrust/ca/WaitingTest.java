@@ -16,14 +16,21 @@ import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.event.v1.Placement;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.ca.store.DigestStored;
 import io.pqtrust.kit.messaging.Channels;
 import io.pqtrust.kit.outbox.Anchors;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.context.ApplicationEvent;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.PayloadApplicationEvent;
+import org.springframework.context.event.ApplicationEventMulticaster;
 
 /** Calls that wait for the ledger. Kafka is down, so the test gives the ledger's answers. */
 class WaitingTest {
@@ -38,6 +45,29 @@ class WaitingTest {
         anchor("certificates", serial);
 
         assertThat(waiting.join().getAnchor().getTxId()).isEqualTo("certificates");
+    }
+
+    @Test
+    void the_digest_batcher_is_woken_only_once_it_can_see_the_certificate() {
+        Set<String> visible = ConcurrentHashMap.newKeySet();
+        ApplicationListener<ApplicationEvent> batcher = event -> {
+            if (event instanceof PayloadApplicationEvent<?> wrapped && wrapped.getPayload() instanceof DigestStored) {
+                SERVICE.jdbc()
+                        .sql("SELECT serial FROM certificates WHERE digest")
+                        .query(row -> {
+                            visible.add(row.getString("serial"));
+                        });
+            }
+        };
+        ApplicationEventMulticaster events = SERVICE.bean(ApplicationEventMulticaster.class);
+        events.addApplicationListener(batcher);
+        try {
+            String serial = user("", "private", subject()).serial();
+
+            assertThat(visible).contains(serial);
+        } finally {
+            events.removeApplicationListener(batcher);
+        }
     }
 
     @Test

@@ -134,9 +134,12 @@ public final class GroupCommit {
             pending.afterwards.add(action);
         } else if (TransactionSynchronizationManager.isSynchronizationActive()) {
             TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                // Spring would not call afterCommit on one that another's afterCommit registers.
                 @Override
-                public void afterCommit() {
-                    action.run();
+                public void afterCompletion(int status) {
+                    if (status == STATUS_COMMITTED) {
+                        action.run();
+                    }
                 }
             });
         } else {

@@ -65,7 +65,7 @@ final class OutboxRelay extends Worker {
     private final OutboxStore store;
     private final Topics topics;
     private final Map<String, Route> routes = new LinkedHashMap<>();
-    private long nextSweep = System.nanoTime();
+    private volatile long nextSweep = System.nanoTime();
 
     OutboxRelay(OutboxStore store, Topics topics, Channels channels, Wakeups wakeups) {
         super("outbox-relay", SWEEP);
@@ -138,10 +138,10 @@ final class OutboxRelay extends Worker {
         return more || overdue;
     }
 
-    /** Until the next hold ends, since a row that is held wakes nobody. */
+    /** Until the next sweep, or until a hold ends, since a row that is held wakes nobody. */
     @Override
     protected Duration idle() {
-        long sleep = SWEEP.toNanos();
+        long sleep = nextSweep - System.nanoTime();
         for (Route route : routes.values()) {
             long left = route.heldUntil - System.nanoTime();
             if (left > 0 || !route.credited.isEmpty()) {

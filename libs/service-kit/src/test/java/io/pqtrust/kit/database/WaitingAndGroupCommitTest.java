@@ -160,6 +160,21 @@ class WaitingAndGroupCommitTest {
     }
 
     @Test
+    void what_a_commit_sets_off_may_itself_wait_for_that_commit() {
+        CallContext call = CallContext.internal();
+        List<String> ran = new CopyOnWriteArrayList<>();
+        Wakeups wakeups = SERVICE.bean(Wakeups.class);
+        wakeups.subscribe("worker", () -> GroupCommit.afterCommit(call, () -> ran.add("subscriber")));
+
+        SERVICE.inTransaction(() -> {
+            wakeups.wake(List.of("worker"));
+            GroupCommit.afterCommit(call, () -> GroupCommit.afterCommit(call, () -> ran.add("action")));
+        });
+
+        assertThat(ran).contains("subscriber", "action");
+    }
+
+    @Test
     void the_calls_of_a_batch_share_one_statement() {
         batch("shared 1", "shared 2", "shared 3").forEach(CompletableFuture::join);
 

@@ -127,6 +127,15 @@ class OutboxTest {
     }
 
     @Test
+    void the_relay_sleeps_only_until_its_next_sweep_for_what_a_dead_replica_left() {
+        OutboxRelay relay = service.bean(OutboxRelay.class);
+
+        // Any hold is shorter than this, and a whole interval longer.
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(relay.idle().toMillis()).isBetween(100L, 900L));
+    }
+
+    @Test
     void a_record_whose_transaction_fails_is_not_kept() {
         LedgerRecord record = record();
         assertThatThrownBy(() -> service.inTransaction(() -> {

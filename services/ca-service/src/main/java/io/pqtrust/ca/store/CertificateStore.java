@@ -110,7 +110,7 @@ public final class CertificateStore {
                         .register(meters));
         GroupCommit.afterCommit(call, counter::increment);
         if (metadata.digest()) {
-            events.publishEvent(new DigestStored());
+            GroupCommit.afterCommit(call, () -> events.publishEvent(new DigestStored()));
         }
         return stored;
     }
