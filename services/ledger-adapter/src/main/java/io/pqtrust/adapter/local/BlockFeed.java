@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 /** A channel's streams of blocks. One that keeps up is handed this replica's blocks, and need not read them back. */
 final class BlockFeed {
     /** How soon a block that another replica wrote is noticed. That replica's own reader has it at once. */
-    private static final Duration POLL = Duration.ofSeconds(2);
+    private static final Duration POLL = Duration.ofMillis(250);
 
     /** The most blocks that wait in memory for one stream. */
     private static final int BUFFERED = 4;
