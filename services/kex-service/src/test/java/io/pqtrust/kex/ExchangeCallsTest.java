@@ -2,6 +2,7 @@ package io.pqtrust.kex;
 
 import static io.pqtrust.pki.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.awaitility.Awaitility.await;
 
 import io.micrometer.core.instrument.MeterRegistry;
@@ -29,18 +30,23 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.v1.AnchorState;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Sha256;
+import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.TestService;
+import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.UnitOfWork;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.TestAuthority;
 import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestPrekeys;
 import io.pqtrust.pki.TestUser;
+import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.EvidenceVerifier;
 import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.envelope.SignedPrekeys;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.status.Heartbeats;
+import java.lang.reflect.Proxy;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -181,6 +187,61 @@ class ExchangeCallsTest {
 
         assertThat(found.join().getKem().getSerial())
                 .isEqualTo(carol.kem().ref().serial().toString());
+    }
+
+    @Test
+    void a_wait_sees_a_change_that_came_just_before_it_began() {
+        TestUser carol = ISSUER.user("Carol");
+        LEDGER.commit(carol.identity().toRecord());
+        Directory directory = SERVICE.bean(Directory.class);
+        CallContext call = cachedCall();
+        Chain identity = directory.chain(carol.identity().ref(), call);
+        assertThat(directory.currentKem(identity, call)).isEmpty();
+        LEDGER.commit(carol.kem().toRecord());
+
+        List<Boolean> looks = new ArrayList<>();
+        directory.await(
+                Duration.ofSeconds(1),
+                () -> directory.currentKem(identity, call).isPresent(),
+                looks::add,
+                call);
+
+        assertThat(looks).containsExactly(true);
+    }
+
+    @Test
+    void a_certificate_that_was_read_in_a_failed_transaction_is_stored_by_the_next() {
+        TestUser carol = ISSUER.user("Carol");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> SERVICE.inTransaction(() -> {
+                    LEDGER.anchored(carol);
+                    throw new IllegalStateException("the connection broke");
+                }));
+
+        LEDGER.anchored(carol);
+
+        assertThat(LEDGER.lookUp(carol).hasKem()).isTrue();
+    }
+
+    @Test
+    void confirmations_read_the_envelopes_that_are_not_in_memory_one_at_a_time() {
+        SealedEnvelope first = prekeys.envelope(alice, 0);
+        SealedEnvelope second = prekeys.envelope(alice, 1);
+        LEDGER.commit(first.toRecord(), second.toRecord());
+        // Memory holds them by their record ids.
+        SERVICE.jdbc()
+                .sql("UPDATE envelopes SET record_id = sha256(record_id) WHERE id IN (?, ?)")
+                .params(first.id().toString(), second.id().toString())
+                .update();
+
+        List<String> statements = StatementLog.during(() -> LEDGER.commit(
+                confirmation(first, bob).toRecord(), confirmation(second, bob).toRecord()));
+
+        assertThat(statements)
+                .filteredOn(sql -> sql.contains("signed FROM envelopes"))
+                .hasSize(2);
+        assertThat(List.of(first, second))
+                .allMatch(envelope -> receive(byId(envelope)).getExchange().getAcknowledged());
     }
 
     @Test
@@ -550,6 +611,17 @@ class ExchangeCallsTest {
                     .join()
                     .statusCode();
         }
+    }
+
+    /** A call that caches answer, as they do a user's. */
+    private static CallContext cachedCall() {
+        UnitOfWork unit = UnitOfWork.cached();
+        return (CallContext) Proxy.newProxyInstance(
+                CallContext.class.getClassLoader(),
+                new Class<?>[] {CallContext.class},
+                (_, method, arguments) -> method.getName().equals("unitOfWork")
+                        ? unit
+                        : method.invoke(CallContext.internal(), arguments));
     }
 
     private static <T> CompletableFuture<T> inBackground(Supplier<T> call) {

@@ -77,9 +77,12 @@ public final class AnchoredRegistry implements Registry {
                 .max(Statuses.precedence());
     }
 
-    /** Adds a verified certificate, unless its name is taken. */
+    /**
+     * Adds a verified certificate, unless another has its name. One that is known is stored again, since it may be
+     * remembered from a transaction that was rolled back, or from before a restore.
+     */
     public void add(Registration registration, long position) {
-        if (certificate(registration.ref()).isEmpty()) {
+        if (certificate(registration.ref()).orElse(registration).equals(registration)) {
             certificates.put(registration.ref(), Optional.of(registration));
             added.add(new CertificateStore.Placed(registration, position));
         }

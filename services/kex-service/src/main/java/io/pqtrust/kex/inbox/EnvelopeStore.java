@@ -154,29 +154,19 @@ final class EnvelopeStore {
 
     /** The envelope whose row gave this record id. */
     SealedEnvelope content(EnvelopeId id, ByteString recordId) {
-        return Optional.ofNullable(contents(Map.of(recordId, id)).get(recordId))
-                .orElseThrow(() -> new ProblemException(
-                        ProblemCode.ALREADY_EXISTS, "another envelope has just taken the id " + id + " on the ledger"));
-    }
-
-    /** The same for several, by their record ids. */
-    Map<ByteString, SealedEnvelope> contents(Map<ByteString, EnvelopeId> ids) {
-        Map<ByteString, SealedEnvelope> found = new HashMap<>(recent.getAllPresent(ids.keySet()));
-        String[] missing = ids.entrySet().stream()
-                .filter(entry -> !found.containsKey(entry.getKey()))
-                .map(entry -> entry.getValue().toString())
-                .toArray(String[]::new);
-        if (missing.length > 0) {
-            jdbc.sql("SELECT record_id, signed FROM envelopes WHERE id = ANY (?::text[])")
-                    .param(missing)
-                    .query(row -> {
-                        ByteString recordId = ByteString.copyFrom(row.getBytes("record_id"));
-                        var envelope = SealedEnvelope.of(Records.stored(Signed.parser(), row.getBytes("signed")));
-                        recent.put(recordId, envelope);
-                        found.put(recordId, envelope);
-                    });
+        SealedEnvelope envelope = recent.getIfPresent(recordId);
+        if (envelope == null) {
+            envelope = jdbc.sql("SELECT signed FROM envelopes WHERE id = ? AND record_id = ?")
+                    .params(id.toString(), recordId.toByteArray())
+                    .query(Sql.message(Signed.parser()))
+                    .optional()
+                    .map(SealedEnvelope::of)
+                    .orElseThrow(() -> new ProblemException(
+                            ProblemCode.ALREADY_EXISTS,
+                            "another envelope has just taken the id " + id + " on the ledger"));
+            recent.put(recordId, envelope);
         }
-        return found;
+        return envelope;
     }
 
     static ProblemException unknown(EnvelopeId id) {

@@ -23,7 +23,6 @@ import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -92,7 +91,6 @@ public final class UserRecordApplier {
         private final IdentityHashMap<LedgerRecord, KeyConfirmation> confirmations = new IdentityHashMap<>();
 
         private final Map<EnvelopeId, EnvelopeStore.Stored> stored;
-        private final Map<ByteString, SealedEnvelope> confirmable;
         private final PrekeyChanges prekeys;
         private final ExchangeRules rules;
 
@@ -110,12 +108,6 @@ public final class UserRecordApplier {
                 registry.preloadStatuses();
             }
             stored = envelopeStore.findAll(ids);
-            Map<ByteString, EnvelopeId> wanted = new HashMap<>();
-            for (KeyConfirmation confirmation : confirmations.values()) {
-                Optional.ofNullable(stored.get(confirmation.envelope()))
-                        .ifPresent(row -> wanted.put(row.recordId(), confirmation.envelope()));
-            }
-            confirmable = envelopeStore.contents(wanted);
             prekeys = prekeyStore.changes(batches.values(), envelopes.values());
             rules = new ExchangeRules(registry.rules(), prekeys);
         }
@@ -202,13 +194,14 @@ public final class UserRecordApplier {
             }
         }
 
+        /** Envelopes are not read ahead: a batch of small confirmations may name more of them than the heap holds. */
         private void confirm(KeyConfirmation confirmation, Instant time) {
             EnvelopeId id = confirmation.envelope();
             SealedEnvelope envelope = Optional.ofNullable(admitted.get(id))
                     .map(EnvelopeStore.Admitted::envelope)
                     .or(() -> Optional.ofNullable(stored.get(id))
                             .filter(EnvelopeStore.Stored::anchored)
-                            .map(row -> confirmable.get(row.recordId())))
+                            .map(row -> envelopeStore.content(id, row.recordId())))
                     .orElseThrow(() -> EnvelopeStore.unknown(id));
             rules.confirmation(confirmation, envelope, time);
             confirmed.putIfAbsent(
