@@ -99,8 +99,11 @@ public final class TrustLists implements HealthIndicator {
     /** What {@code look} gives once it is done, or at the limit. It looks again whenever a channel brings a list. */
     public <T> T await(int millis, CallContext call, Supplier<T> look, Predicate<T> done) {
         Duration limit = Duration.ofMillis(Math.min(Integer.toUnsignedLong(millis), LONGEST_WAIT_MILLIS));
-        return wakeups.await(
-                        WAKE_KEY, limit, call, () -> Optional.of(look.get()).filter(done))
+        return wakeups.await(WAKE_KEY, limit, call, () -> {
+                    // A list that came between the call's authorisation and its first look has woken nobody.
+                    call.unitOfWork().refresh();
+                    return Optional.of(look.get()).filter(done);
+                })
                 .orElseGet(look);
     }
 
