@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import io.pqtrust.devstack.FreePorts;
 import io.pqtrust.devstack.RunningStack;
 import io.pqtrust.devstack.postgres.Postgres;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -80,11 +79,6 @@ class CapacityBenchmark {
     }
 
     private Map<String, Double> rates(String name, Path checkout, RunningStack stack) throws Exception {
-        Path classes = Path.of(SdkLoad.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI());
         var command = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xms256m",
@@ -92,8 +86,10 @@ class CapacityBenchmark {
                         "--enable-native-access=ALL-UNNAMED",
                         "--sun-misc-unsafe-memory-access=allow",
                         "-cp",
-                        checkout.resolve("cli/target/lib/*") + File.pathSeparator + classes,
-                        SdkLoad.class.getName())
+                        checkout.resolve("cli/target/lib/*").toString(),
+                        Stack.CHECKOUT
+                                .resolve("e2e/src/test/java/io/pqtrust/e2e/SdkLoad.java")
+                                .toString())
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         command.environment().putAll(stack.environment());
         command.environment()

@@ -13,8 +13,8 @@ import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 
 /**
- * The client of {@link CapacityBenchmark}. It uses only the documented SDK, with its defaults, so that it runs on any
- * release's jars. For each line such as {@code exchange 10} it works for that many seconds, and prints how much it did.
+ * The client of {@link CapacityBenchmark}. It uses only the documented SDK, with its defaults, so that its source runs
+ * on any release's jars. For each line such as {@code exchange 10} it works for that many seconds, and prints how much it did.
  */
 final class SdkLoad {
     static final int PAIRS = 32;
