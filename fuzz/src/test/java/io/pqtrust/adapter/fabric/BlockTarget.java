@@ -74,7 +74,7 @@ public final class BlockTarget {
                 .build();
         ChaincodeAction effect = ChaincodeAction.newBuilder()
                 .setEvents(ChaincodeEvent.newBuilder()
-                        .setPayload(ByteString.copyFromUtf8("outcomes"))
+                        .setEventName("outcomes")
                         .build()
                         .toByteString())
                 .build();
