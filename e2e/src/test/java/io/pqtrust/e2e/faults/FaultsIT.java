@@ -228,18 +228,13 @@ class FaultsIT {
     @Test
     @Order(5)
     void the_checker_fails_when_the_outbox_forgets_a_record_before_it_is_anchored() {
-        testbed.sql(Service.CA, """
-                CREATE FUNCTION forget() RETURNS trigger LANGUAGE plpgsql AS
-                    'BEGIN DELETE FROM kit.outbox WHERE id = NEW.id; RETURN NULL; END';
-                CREATE TRIGGER forget AFTER UPDATE ON kit.outbox FOR EACH ROW WHEN (NEW.sends > OLD.sends) EXECUTE FUNCTION forget()""");
         FaultProxy kafka = testbed.link(Service.CA.toString(), "kafka");
         kafka.set(FaultProxy.Mode.CUT);
         String serial = clients.issue("identity");
-        FaultStack.await("the outbox to forget it")
-                .until(() -> testbed.sql(Service.CA, "SELECT 1 FROM kit.outbox WHERE series IS NULL")
-                        .isEmpty());
+        assertThat(testbed.sql(Service.CA, "DELETE FROM kit.outbox WHERE series IS NULL RETURNING id"))
+                .isNotEmpty();
+        // The CA holds a copy in memory too.
         testbed.children(Service.CA).forEach(ca -> FaultStack.signal("KILL", testbed.freeze(ca)));
-        testbed.sql(Service.CA, "DROP TRIGGER forget ON kit.outbox");
         kafka.set(FaultProxy.Mode.OPEN);
         String next = clients.issue("identity");
         testbed.awaitDrained();
