@@ -9,23 +9,13 @@ import io.pqtrust.kit.messaging.Topic;
 import io.pqtrust.kit.messaging.Topics;
 import io.pqtrust.kit.outbox.OutboxStore.Claimed;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.stereotype.Component;
 
-/**
- * Sends the outbox to Kafka, urgent records first. What is lost is sent again, so even Kafka's data may be lost.
- *
- * <p>While a channel has no backlog, the relay holds credit for some of the room in its window. A row that takes credit is
- * stored as already claimed and is sent from memory, so it is written once and never read. As in Nagle's algorithm, such
- * rows wait for the answer to the last ones, so that under load every later stage works on batches. A lone row goes at once.
- */
+/** Sends the outbox to Kafka, urgent records first. What is lost is sent again, so even Kafka's data may be lost. */
 @Component
 final class OutboxRelay extends Worker {
     /** The key of {@link Wakeups} that says that a channel has answered, and so has room again. */
@@ -34,28 +24,10 @@ final class OutboxRelay extends Worker {
     /** How often to look for rows that are overdue, or that a replica has left behind. */
     private static final Duration SWEEP = Duration.ofSeconds(1);
 
-    /** Together these bound the memory of the rows that wait here. */
-    private static final int MAX_CREDIT = 256;
-
-    private static final int MAX_CREDITED_BYTES = 32 << 10;
-
-    /** Rows wait no longer than this for an answer, and not at all once they are this many. */
-    private static final Duration LONGEST_HOLD = Duration.ofMillis(30);
-
-    private static final int FULL_BATCH = 100;
-
     private static final class Route {
-        private final AtomicInteger credit = new AtomicInteger();
-        private final BlockingQueue<Claimed> credited = new LinkedBlockingQueue<>();
+        private final ChannelCredit credit = new ChannelCredit();
         private final AtomicBoolean urgentUnsent = new AtomicBoolean();
         private final AtomicBoolean ordinaryUnsent = new AtomicBoolean();
-        private volatile boolean full;
-        private volatile long heldUntil = System.nanoTime();
-        private int granted;
-
-        boolean holds() {
-            return System.nanoTime() - heldUntil < 0 && credited.size() < FULL_BATCH;
-        }
 
         AtomicBoolean unsent(boolean urgent) {
             return urgent ? urgentUnsent : ordinaryUnsent;
@@ -75,28 +47,25 @@ final class OutboxRelay extends Worker {
         wakeups.subscribe(
                 ROOM,
                 () -> routes.values().forEach(route -> {
-                    route.heldUntil = System.nanoTime();
-                    if (route.full) {
+                    route.credit.endHold();
+                    if (route.credit.isWindowFull()) {
                         route.ordinaryUnsent.set(true);
                     }
-                    if (route.full || !route.credited.isEmpty()) {
+                    if (route.credit.isWindowFull() || route.credit.hasRows()) {
                         wakeNow();
                     }
                 }));
     }
 
-    /** Whether an ordinary row may skip the backlog. If not, no later one may until this one has been sent. */
     boolean takeCredit(String channel, int bytes) {
-        AtomicInteger credit = route(channel).credit;
-        return credit.getAndUpdate(left -> bytes > MAX_CREDITED_BYTES ? 0 : Math.max(0, left - 1)) > 0
-                && bytes <= MAX_CREDITED_BYTES;
+        return route(channel).credit.take(bytes);
     }
 
     /** Takes a row that had credit, once it has committed. */
     void send(Claimed row) {
-        Route route = route(row.event().getChannel());
-        route.credited.add(row);
-        if (!route.holds()) {
+        ChannelCredit credit = route(row.event().getChannel()).credit;
+        credit.add(row);
+        if (!credit.holds()) {
             wakeNow();
         }
     }
@@ -105,7 +74,7 @@ final class OutboxRelay extends Worker {
     void stored(String channel, boolean urgent) {
         Route route = route(channel);
         route.unsent(urgent).set(true);
-        if (urgent || !route.full) {
+        if (urgent || !route.credit.isWindowFull()) {
             wakeNow();
         }
     }
@@ -138,15 +107,11 @@ final class OutboxRelay extends Worker {
         return more || overdue;
     }
 
-    /** Until the next sweep, or until a hold ends, since a row that is held wakes nobody. */
     @Override
     protected Duration idle() {
         long sleep = nextSweep - System.nanoTime();
         for (Route route : routes.values()) {
-            long left = route.heldUntil - System.nanoTime();
-            if (left > 0 || !route.credited.isEmpty()) {
-                sleep = Math.min(sleep, left);
-            }
+            sleep = route.credit.shorten(sleep);
         }
         return Duration.ofNanos(sleep).plusMillis(1);
     }
@@ -154,24 +119,16 @@ final class OutboxRelay extends Worker {
     /** What this replica will not send now is left to the next attempt, or to another replica. */
     @Override
     protected void release() {
-        routes.values().forEach(route -> route.credit.set(0));
-        routes.keySet().forEach(channel -> store.giveBack(channel, takeCredited(channel)));
+        routes.forEach((channel, route) -> store.giveBack(channel, route.credit.cancel()));
     }
 
     /** They are never held behind later rows of the backlog. */
     private boolean sendCredited(String channel) {
         Route route = route(channel);
-        if (route.credited.isEmpty() || (route.holds() && !route.ordinaryUnsent.get())) {
+        if (!route.credit.hasRows() || (route.credit.holds() && !route.ordinaryUnsent.get())) {
             return false;
         }
-        route.heldUntil = System.nanoTime() + LONGEST_HOLD.toNanos();
-        return publish(channel, takeCredited(channel));
-    }
-
-    private List<Claimed> takeCredited(String channel) {
-        List<Claimed> rows = new ArrayList<>();
-        route(channel).credited.drainTo(rows);
-        return rows;
+        return publish(channel, route.credit.takeBatch());
     }
 
     private boolean sendUnsent(String channel, boolean urgent) {
@@ -192,18 +149,10 @@ final class OutboxRelay extends Worker {
         return sent;
     }
 
-    /** Asks for more once half is spent. A full window is asked again when the channel has answered something. */
+    /** A full window is asked again when the channel has answered something. */
     private void renewCredit(String channel) {
         Route route = route(channel);
-        if (route.credit.get() > route.granted / 2 || failure().isPresent()) {
-            return;
-        }
-        route.full = true;
-        OutboxStore.Room room = store.room(channel);
-        route.granted = room.backlog() ? 0 : Math.max(0, Math.min(room.rows(), MAX_CREDIT) - route.credited.size());
-        route.credit.set(route.granted);
-        route.full = room.rows() == 0;
-        if (!route.full && route.ordinaryUnsent.get()) {
+        if (failure().isEmpty() && route.credit.renew(() -> store.room(channel)) && route.ordinaryUnsent.get()) {
             wakeNow();
         }
     }

@@ -35,6 +35,14 @@ final class OutboxStore {
     /** So many of the oldest and of the newest rows are sent again without having been overtaken, in case all were lost. */
     static final int PROBES = 10;
 
+    /** The pause after a row's first send. It doubles with each of the next four. */
+    private static final String PAUSE = "interval '15 seconds'";
+
+    /** Takes the rows to note: a channel, a priority and the id that was answered. */
+    private static final String NOTE_ANSWERED = """
+            INSERT INTO kit.outbox_answered (channel, urgent, id) %s
+            ON CONFLICT (channel, urgent) DO UPDATE SET id = greatest(excluded.id, outbox_answered.id)""";
+
     private static final String ROWS = "kit.outbox WHERE channel = :channel AND urgent = :urgent";
     private static final String SENT = ROWS + " AND sends > 0";
     private static final String ANSWERED =
@@ -55,10 +63,18 @@ final class OutboxStore {
 
     private static final BulkStatement INSERT = new BulkStatement("""
             INSERT INTO kit.outbox (record_id, channel, record, created_at, urgent, series, traceparent, sends, send_at)
-            SELECT *, added + sends * interval '15 seconds'
+            SELECT *, added + sends * %s
             FROM unnest(?::bytea[], ?::text[], ?::bytea[], ?::timestamptz[], ?::boolean[], ?::text[], ?::text[], ?::int4[])
                 AS given (id, channel, record, added, urgent, series, traceparent, sends)
-            ON CONFLICT DO NOTHING""");
+            ON CONFLICT DO NOTHING""".formatted(PAUSE));
+
+    private static final String SETTLE = """
+            WITH settled AS (
+                DELETE FROM kit.outbox WHERE record_id = ANY (:ids) AND channel = :channel
+                RETURNING id, urgent, sends, record_id, series, created_at, traceparent
+            ), noted AS (%s)
+            SELECT urgent AND sends > 0 AS urgent, record_id, series, created_at, traceparent FROM settled""".formatted(NOTE_ANSWERED.formatted(
+            "SELECT :channel, urgent, max(id) FROM settled WHERE sends > 0 GROUP BY urgent ORDER BY urgent"));
 
     /** A row that the caller is to send, or else to give back. */
     record Claimed(
@@ -126,16 +142,7 @@ final class OutboxStore {
         List<Settled> settled = new ArrayList<>();
         var urgentAnswered = new AtomicBoolean();
         // A restored database hears of records that it has yet to send. That says nothing of earlier ones.
-        jdbc.sql("""
-                        WITH settled AS (
-                            DELETE FROM kit.outbox WHERE record_id = ANY (:ids) AND channel = :channel
-                            RETURNING id, urgent, sends, record_id, series, created_at, traceparent
-                        ), noted AS (
-                            INSERT INTO kit.outbox_answered (channel, urgent, id)
-                            SELECT :channel, urgent, max(id) FROM settled WHERE sends > 0 GROUP BY urgent ORDER BY urgent
-                            ON CONFLICT (channel, urgent) DO UPDATE SET id = greatest(excluded.id, outbox_answered.id)
-                        )
-                        SELECT urgent AND sends > 0 AS urgent, record_id, series, created_at, traceparent FROM settled""")
+        jdbc.sql(SETTLE)
                 .param("ids", recordIds.stream().map(ByteString::toByteArray).toArray(byte[][]::new))
                 .param("channel", channel)
                 .query(row -> {
@@ -216,24 +223,17 @@ final class OutboxStore {
                 WHERE id IN (SELECT id FROM kit.outbox WHERE sends > 0 FOR UPDATE SKIP LOCKED)""").param(Sql.time(clock.instant())).update();
     }
 
-    /** Notes that the channel has answered this row. */
-    private void answered(String channel, boolean urgent, long id) {
-        jdbc.sql("""
-                INSERT INTO kit.outbox_answered (channel, urgent, id) VALUES (?, ?, ?)
-                ON CONFLICT (channel, urgent) DO UPDATE SET id = greatest(excluded.id, outbox_answered.id)""").params(channel, urgent, id).update();
-    }
-
     /**
      * For when the channel has answered an urgent row, and so works. If even the newest ordinary row has had to be sent
      * again, the window holds records that the contracts keep deferring, and those must not shut it for good.
      */
     private void skipStalled(String channel) {
-        jdbc.sql("SELECT id FROM (SELECT id, sends FROM " + SENT + " ORDER BY id DESC LIMIT 1) newest WHERE sends > 1")
+        String stalled = "SELECT :channel, :urgent, id FROM (SELECT id, sends FROM " + SENT
+                + " ORDER BY id DESC LIMIT 1) newest WHERE sends > 1";
+        jdbc.sql(NOTE_ANSWERED.formatted(stalled))
                 .param("channel", channel)
                 .param("urgent", false)
-                .query(Long.class)
-                .optional()
-                .ifPresent(id -> answered(channel, false, id));
+                .update();
     }
 
     /** Counting the send is the claim, so no lock is held while Kafka is waited for. */
@@ -245,11 +245,11 @@ final class OutboxStore {
                             SELECT id, sum(size) OVER (ORDER BY id) AS total FROM due
                         ), claimed AS (
                             UPDATE kit.outbox
-                            SET sends = sends + 1, send_at = :now + interval '15 seconds' * power(2, least(sends, 4))
+                            SET sends = sends + 1, send_at = :now + %s * power(2, least(sends, 4))
                             WHERE id = ANY (ARRAY(SELECT id FROM sized WHERE total <= :bytes))
                             RETURNING id, record_id, record, traceparent
                         )
-                        SELECT record_id, record, traceparent FROM claimed ORDER BY id""".formatted(rows))
+                        SELECT record_id, record, traceparent FROM claimed ORDER BY id""".formatted(rows, PAUSE))
                 .param("now", Sql.time(clock.instant()))
                 .param("channel", channel)
                 .param("urgent", urgent)
