@@ -31,6 +31,9 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  */
 @Component
 public final class Wakeups implements WakeupListener.Receiver {
+    /** Well within the usual timeout of a client or proxy. */
+    public static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+
     /** A payload may have 8,000 bytes. */
     private static final int HASHES_PER_PAYLOAD = 800;
 
@@ -46,6 +49,11 @@ public final class Wakeups implements WakeupListener.Receiver {
     Wakeups(JdbcTemplate jdbc, WakeupListener listener) {
         this.jdbc = jdbc;
         this.listener = listener;
+    }
+
+    /** The wait that a request's unsigned {@code waitMillis} asks for, up to the longest. */
+    public static Duration limit(int waitMillis) {
+        return Duration.ofMillis(Math.min(Integer.toUnsignedLong(waitMillis), LONGEST_WAIT.toMillis()));
     }
 
     /** Wakes these keys' waiters once the caller's transaction has committed. All its wake-ups share one statement. */
@@ -87,6 +95,8 @@ public final class Wakeups implements WakeupListener.Receiver {
         var signal = new Semaphore(0);
         Runnable waiter = signal::release;
         subscribe(key, waiter);
+        // A change between the call's authorisation and now has woken nobody.
+        call.unitOfWork().refresh();
         try {
             while (true) {
                 Optional<T> found = look.get();

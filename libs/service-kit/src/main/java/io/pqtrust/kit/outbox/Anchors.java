@@ -3,6 +3,7 @@ package io.pqtrust.kit.outbox;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.event.v1.CommittedEvent;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.api.v1.AnchorState;
@@ -62,6 +63,18 @@ public final class Anchors {
                 call,
                 anchor -> anchor.getChannelsList().stream()
                         .noneMatch(state -> state.getState() == AnchorState.ANCHOR_STATE_PENDING));
+    }
+
+    /**
+     * Waits for a record that the call has just committed. A refusal would tell the caller that nothing was stored, so if
+     * the token ends meanwhile, or too many calls wait already, the record is reported as pending.
+     */
+    public Anchor awaitCommitted(ByteString recordId, int waitMillis, CallContext call) {
+        try {
+            return await(recordId, Wakeups.limit(waitMillis), call);
+        } catch (ProblemException cutShort) {
+            return pending();
+        }
     }
 
     /** The anchor once it is as wanted, or as it is at the limit. */

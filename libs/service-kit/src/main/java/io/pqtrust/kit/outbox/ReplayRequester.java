@@ -53,6 +53,8 @@ final class ReplayRequester extends Worker {
 
     @Override
     protected boolean step() {
+        // A gap that opens after the read must wake the loop.
+        open = false;
         List<ChannelCursors.Cursor> all = cursors.all();
         open = all.stream().anyMatch(ChannelCursors.Cursor::hasGap);
         for (ChannelCursors.Cursor cursor : all) {

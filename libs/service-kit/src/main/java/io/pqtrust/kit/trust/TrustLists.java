@@ -11,7 +11,6 @@ import io.pqtrust.kit.database.Revisions;
 import io.pqtrust.kit.database.Wakeups;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.trust.Consortium;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +33,6 @@ public final class TrustLists implements HealthIndicator {
     private static final Logger LOG = LoggerFactory.getLogger(TrustLists.class);
 
     private static final String WAKE_KEY = "trust list";
-    private static final long LONGEST_WAIT_MILLIS = 10_000;
 
     private final PinnedTrustList pinned;
     private final Wakeups wakeups;
@@ -98,12 +96,11 @@ public final class TrustLists implements HealthIndicator {
 
     /** What {@code look} gives once it is done, or at the limit. It looks again whenever a channel brings a list. */
     public <T> T await(int millis, CallContext call, Supplier<T> look, Predicate<T> done) {
-        Duration limit = Duration.ofMillis(Math.min(Integer.toUnsignedLong(millis), LONGEST_WAIT_MILLIS));
-        return wakeups.await(WAKE_KEY, limit, call, () -> {
-                    // A list that came between the call's authorisation and its first look has woken nobody.
-                    call.unitOfWork().refresh();
-                    return Optional.of(look.get()).filter(done);
-                })
+        return wakeups.await(
+                        WAKE_KEY,
+                        Wakeups.limit(millis),
+                        call,
+                        () -> Optional.of(look.get()).filter(done))
                 .orElseGet(look);
     }
 

@@ -19,8 +19,6 @@ import org.springframework.stereotype.Component;
 /** Lets a call wait until the ledger has answered for a certificate or for its revocation. */
 @Component
 final class AnchorWaits {
-    private static final long LONGEST_MILLIS = 10_000;
-
     private final CertificateStore store;
     private final CertificateViews views;
     private final Anchors anchors;
@@ -47,7 +45,7 @@ final class AnchorWaits {
 
     private StoredCertificate await(
             StoredCertificate stored, List<ByteString> statuses, int millis, Predicate<Anchor> done, CallContext call) {
-        Duration limit = Duration.ofMillis(Math.min(Integer.toUnsignedLong(millis), LONGEST_MILLIS));
+        Duration limit = Wakeups.limit(millis);
         long start = System.nanoTime();
         List<ByteString> records =
                 statuses.isEmpty() ? recordOf(stored, limit, call).stream().toList() : statuses;

@@ -143,8 +143,6 @@ public final class Directory {
             return lookup.get();
         }
         return wakeups.await(CHANGED, wait, call, () -> {
-                    // A change between the call's authorisation and its first look has woken nobody.
-                    call.unitOfWork().refresh();
                     try {
                         return Optional.of(lookup.get()).filter(complete);
                     } catch (ProblemException e) {

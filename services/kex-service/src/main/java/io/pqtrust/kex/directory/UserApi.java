@@ -11,9 +11,9 @@ import io.pqtrust.api.kex.v1.UserCertificate;
 import io.pqtrust.api.kex.v1.UserServiceGrpc;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.v1.Access;
-import io.pqtrust.kex.Waits;
 import io.pqtrust.kit.auth.Authorizer;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.Wakeups;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.chain.Chain;
@@ -78,7 +78,7 @@ final class UserApi implements Api {
                 .filter(text -> !text.isEmpty())
                 .map(Serial::parse);
         Found found = directory.await(
-                Waits.of(request.getWaitMillis()),
+                Wakeups.limit(request.getWaitMillis()),
                 () -> lookUp(request, call),
                 so -> awaited.isEmpty()
                         || awaited.equals(so.kem().map(kem -> kem.certificate().serial())),

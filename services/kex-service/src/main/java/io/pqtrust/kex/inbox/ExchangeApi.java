@@ -20,11 +20,11 @@ import io.pqtrust.api.kex.v1.WatchExchangesRequest;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.v1.AnchorState;
-import io.pqtrust.kex.Waits;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.directory.Known;
 import io.pqtrust.kex.prekey.PrekeyOffers;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.Wakeups;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Page;
@@ -103,7 +103,7 @@ final class ExchangeApi implements Api {
         ByteString recordId = Records.id(
                 LedgerRecord.newBuilder().setEnvelope(request.getEnvelope()).build());
         Exchange.Builder exchange =
-                summary.toBuilder().setAnchor(Waits.afterCommit(anchors, recordId, request.getWaitMillis(), call));
+                summary.toBuilder().setAnchor(anchors.awaitCommitted(recordId, request.getWaitMillis(), call));
         if (!request.getBrief()) {
             exchange.setEnvelope(Records.bare(request.getEnvelope()));
             if (exchange.getAnchor().getState() == AnchorState.ANCHOR_STATE_ANCHORED) {
@@ -116,12 +116,12 @@ final class ExchangeApi implements Api {
     }
 
     private Exchange get(GetExchangeRequest request, CallContext call) {
-        return exchanges.fetch(EnvelopeId.parse(request.getId()), Waits.of(request.getWaitMillis()), call);
+        return exchanges.fetch(EnvelopeId.parse(request.getId()), Wakeups.limit(request.getWaitMillis()), call);
     }
 
     private Delivery receive(ReceiveExchangeRequest request, CallContext call) {
         Known known = Known.of(request.getKnownList());
-        Duration wait = Waits.of(request.getWaitMillis());
+        Duration wait = Wakeups.limit(request.getWaitMillis());
         boolean byId = !request.getId().isEmpty();
         if (byId && !request.getCursor().isEmpty()) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "give id or cursor, not both");
@@ -143,7 +143,7 @@ final class ExchangeApi implements Api {
 
     private ExchangeEvent watch(WatchExchangesRequest request, CallContext call) {
         labelByCaller(call);
-        Duration wait = call.continuesStream() ? Waits.LONGEST : Duration.ZERO;
+        Duration wait = call.continuesStream() ? Wakeups.LONGEST_WAIT : Duration.ZERO;
         return inboxes.next(request.getCursor(), request.getWaiting(), wait, call)
                 .map(inboxes::describe)
                 .map(exchange -> ExchangeEvent.newBuilder()

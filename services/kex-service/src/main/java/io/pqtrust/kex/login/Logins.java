@@ -6,11 +6,11 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.CreateLoginRequest;
 import io.pqtrust.api.kex.v1.Login;
 import io.pqtrust.api.kex.v1.UserToken;
-import io.pqtrust.kex.Waits;
 import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.GroupCommit;
+import io.pqtrust.kit.database.Wakeups;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.record.LoginProof;
@@ -49,7 +49,7 @@ final class Logins {
         String audience = tokens.audience(request.getAudience());
         String service = urls.require(request.getService());
         Chain identity = directory.await(
-                Waits.of(request.getWaitMillis()),
+                Wakeups.limit(request.getWaitMillis()),
                 () -> directory
                         .validate(certificates.claimed(claimed, call), call)
                         .requireIdentity(),

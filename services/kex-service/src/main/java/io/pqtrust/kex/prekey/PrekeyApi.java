@@ -13,11 +13,11 @@ import io.pqtrust.api.kex.v1.PublishPrekeysRequest;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.PrekeyBatch;
 import io.pqtrust.api.v1.Anchor;
-import io.pqtrust.kex.Waits;
 import io.pqtrust.kex.directory.CertificateStore;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kex.directory.Known;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.kit.database.Wakeups;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
@@ -93,7 +93,7 @@ final class PrekeyApi implements Api {
         Chain kem = directory.chain(holder, call);
         ByteString recordId = Records.id(
                 LedgerRecord.newBuilder().setPrekeys(request.getBatch()).build());
-        Anchor anchor = Waits.afterCommit(anchors, recordId, request.getWaitMillis(), call);
+        Anchor anchor = anchors.awaitCommitted(recordId, request.getWaitMillis(), call);
         return reports.report(kem, Optional.of(anchor), List.of(), call);
     }
 
@@ -114,8 +114,8 @@ final class PrekeyApi implements Api {
         Chain kem = own(holder, call);
         List<PrekeyId> asked =
                 request.getFallbackList().stream().map(PrekeyId::parse).toList();
-        Optional<Anchor> last =
-                store.lastSubmitted(holder).map(batch -> anchors.await(batch, Waits.of(request.getWaitMillis()), call));
+        Optional<Anchor> last = store.lastSubmitted(holder)
+                .map(batch -> anchors.await(batch, Wakeups.limit(request.getWaitMillis()), call));
         return reports.report(kem, last, asked, call);
     }
 
