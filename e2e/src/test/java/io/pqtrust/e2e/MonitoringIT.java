@@ -7,7 +7,10 @@ import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.HostedSession;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.Service;
+import io.pqtrust.client.Session;
+import io.pqtrust.client.SharedKey;
 import io.pqtrust.client.wallet.UnlockedWallet;
+import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.x509.CertificateRequest;
@@ -15,6 +18,7 @@ import io.pqtrust.pki.x509.Name;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +31,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
@@ -40,8 +45,11 @@ class MonitoringIT {
     private static final Pattern SELECTOR = Pattern.compile("\\b(up|[a-z]+_\\w+)\\b(?!\\()(\\{[^}]*})?");
     private static final Pattern LABEL = Pattern.compile("\\{\\{ ?(?:\\$labels\\.)?(\\w+) ?}}");
     private static final Pattern THRESHOLD = Pattern.compile(" (>|==) [\\d.]+$");
+    private static final Algorithm SMALL = Catalogue.named("ML-KEM-512");
+    private static final Algorithm LARGE = Catalogue.named("ML-KEM-1024");
 
     private final Stack stack;
+    private final List<Session> exchanging = new ArrayList<>();
     private Prometheus prometheus;
 
     MonitoringIT(Stack stack) {
@@ -52,7 +60,13 @@ class MonitoringIT {
     @BeforeAll
     void scrapeDuringWork() throws Exception {
         prometheus = new Prometheus(stack);
+        for (Algorithm kem : List.of(SMALL, LARGE)) {
+            String name = stack.name("exchanging");
+            stack.client().enroll(name, EnrollmentOptions.of("CN=" + name + ",O=Bank A").withKem(kem));
+            exchanging.add(stack.client().session(name));
+        }
         for (int round = 0; round < 2; round++) {
+            exchanging.forEach(MonitoringIT::exchange);
             work(stack.client());
             prometheus.awaitScrape();
         }
@@ -71,7 +85,7 @@ class MonitoringIT {
         JsonNode dashboard = JsonMapper.shared().readTree(Prometheus.CHART.resolve("dashboards/" + name + ".json"));
         Map<String, String> variables = new HashMap<>(Map.of("$__rate_interval", "5m", "$__range", "1h"));
         for (JsonNode variable : dashboard.at("/templating/list")) {
-            Matcher values = Pattern.compile("label_values\\((\\w+), (\\w+)\\)")
+            Matcher values = Pattern.compile("label_values\\((.+), (\\w+)\\)")
                     .matcher(variable.required("query").stringValue());
             if (variable.required("type").stringValue().equals("query")) {
                 assertThat(values.matches())
@@ -92,6 +106,40 @@ class MonitoringIT {
             assertData(query, target.required("legendFormat").stringValue());
             assertSelectorsMatch(query);
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"GetUser", "PublishPrekeys", "CreateExchange", "ReceiveExchange", "ConfirmExchange"})
+    void each_request_of_an_exchange_is_labelled_with_its_kem(String operation) {
+        assertThat(prometheus.query(
+                        "pqtrust_request_duration_seconds_count{outcome=\"ok\", operation=\"" + operation + "\"}"))
+                .extracting(series -> series.required("algorithm").stringValue())
+                .contains(SMALL.name(), LARGE.name())
+                .doesNotContain("none");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"CreateExchange", "ReceiveExchange"})
+    void the_dashboard_tells_two_sets_of_ml_kem_apart(String step) {
+        String only = " and on (operation) pqtrust_request_size_bytes_count{operation=\"" + step + "\"}";
+        String bytes = "Bytes of an exchange, by KEM";
+
+        assertThat(prometheus.value(panel(bytes, LARGE) + only) - prometheus.value(panel(bytes, SMALL) + only))
+                .isGreaterThan(0.9 * (LARGE.outputBytes() - SMALL.outputBytes()));
+        for (Algorithm kem : List.of(SMALL, LARGE)) {
+            assertThat(prometheus.value(panel("Steps of an exchange, by KEM", kem) + only))
+                    .isPositive();
+        }
+    }
+
+    /** SLH-DSA runs on its queue's threads, and the contracts verify for no request. */
+    @ParameterizedTest
+    @CsvSource({"SLH-DSA-SHA2-128f, IssueCertificate", "ML-DSA-65, CreateExchange", "ML-DSA-65, none"})
+    void a_verification_is_labelled_with_the_request_that_made_it(String algorithm, String request) {
+        assertThat(prometheus.query("pqtrust_crypto_duration_seconds_count{operation=\"verify\", algorithm=\""
+                        + algorithm + "\"}"))
+                .extracting(series -> series.required("request").stringValue())
+                .contains(request);
     }
 
     @Test
@@ -146,6 +194,28 @@ class MonitoringIT {
                         .results()
                         .map(found -> found.group(1))
                         .toList());
+    }
+
+    /** The query of a panel of the algorithms' dashboard, with one algorithm chosen. */
+    private static String panel(String title, Algorithm algorithm) {
+        return JsonMapper.shared()
+                .readTree(Prometheus.CHART.resolve("dashboards/algorithms.json"))
+                .required("panels")
+                .valueStream()
+                .filter(panel -> panel.required("title").stringValue().equals(title))
+                .findFirst()
+                .orElseThrow()
+                .at("/targets/0/expr")
+                .stringValue()
+                .replace("$namespace", ".*")
+                .replace("$algorithm", algorithm.name())
+                .replace("$__range", "1h");
+    }
+
+    private static void exchange(Session user) {
+        user.topUpPrekeys();
+        SharedKey sent = user.send(user.wallet().identity().serial());
+        user.acknowledge(user.receive(sent.id()));
     }
 
     /** Uses each kind of key operation, a queued algorithm, and both contracts; and has one request fail. */

@@ -82,12 +82,22 @@ final class Prometheus implements AutoCloseable {
 
     /** The labels of each series that has a number now. */
     List<JsonNode> query(String expression) {
-        return get("query?query=" + URLEncoder.encode(expression, StandardCharsets.UTF_8))
-                .required("result")
-                .valueStream()
+        return results(expression).valueStream()
                 .filter(series -> !series.at("/value/1").stringValue().matches("NaN|.Inf"))
                 .map(series -> series.required("metric"))
                 .toList();
+    }
+
+    /** The number of a query that has one series. */
+    double value(String expression) {
+        JsonNode result = results(expression);
+        assertThat(result.size()).as("the series of %s", expression).isOne();
+        return Double.parseDouble(result.at("/0/value/1").stringValue());
+    }
+
+    private JsonNode results(String expression) {
+        return get("query?query=" + URLEncoder.encode(expression, StandardCharsets.UTF_8))
+                .required("result");
     }
 
     JsonNode get(String path) {

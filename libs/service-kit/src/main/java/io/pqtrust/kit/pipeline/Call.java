@@ -1,5 +1,6 @@
 package io.pqtrust.kit.pipeline;
 
+import com.google.protobuf.Message;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.KeyOperation;
 import io.pqtrust.kit.audit.AuditEvent;
@@ -27,6 +28,7 @@ final class Call implements CallContext, RequestTelemetry.Facts {
     private @Nullable Algorithm algorithm;
     private @Nullable Algorithm signature;
     private long waitedNanos;
+    private long messageBytes;
     private boolean continuesStream;
 
     Call(
@@ -154,6 +156,19 @@ final class Call implements CallContext, RequestTelemetry.Facts {
     @Override
     public @Nullable Algorithm signatureLabel() {
         return signature;
+    }
+
+    /** Adds a request or a response to the call's size, if it is a protobuf message. */
+    <M> M counted(M body) {
+        if (body instanceof Message message) {
+            messageBytes += message.getSerializedSize();
+        }
+        return body;
+    }
+
+    @Override
+    public long messageBytes() {
+        return messageBytes;
     }
 
     @Override

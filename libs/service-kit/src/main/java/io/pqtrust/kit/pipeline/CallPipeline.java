@@ -84,7 +84,7 @@ public final class CallPipeline {
     private <Q, R> R serve(Operation<Q, R> operation, CallMetadata metadata, Call call, Function<Caller, Q> reader) {
         access.requirePreconditions(operation, call);
         // Read the body before taking a permit, so that a slow upload blocks nobody.
-        Q request = reader.apply(call.caller());
+        Q request = call.counted(reader.apply(call.caller()));
         call.auditEvent().setRequest(request);
         if (request instanceof Message message) {
             MessageLimits.check(message);
@@ -92,7 +92,7 @@ public final class CallPipeline {
         return call.admit(() -> KeyOperationScheduler.during(call, () -> {
             access.authorizeBody(operation, request, call).ifPresent(call::setCaller);
             R response = committer.run(operation, request, call, metadata.idempotencyKey());
-            return operation.completion().complete(request, response, call);
+            return call.counted(operation.completion().complete(request, response, call));
         }));
     }
 }

@@ -14,7 +14,7 @@ import org.springframework.stereotype.Component;
 /** Times every use of a key, and shows it in the request's trace. */
 @Component
 public final class CryptoMeters implements KeyOperation.Interceptor, AutoCloseable {
-    private record Labels(Algorithm algorithm, KeyOperation operation) {}
+    private record Labels(Algorithm algorithm, KeyOperation operation, String request) {}
 
     private final MeterRegistry meters;
     private final Tracing tracing;
@@ -38,7 +38,7 @@ public final class CryptoMeters implements KeyOperation.Interceptor, AutoCloseab
         } finally {
             long nanos = System.nanoTime() - start;
             span.end();
-            timers.computeIfAbsent(new Labels(algorithm, operation), this::timer)
+            timers.computeIfAbsent(new Labels(algorithm, operation, RequestTelemetry.currentOperation()), this::timer)
                     .record(nanos, TimeUnit.NANOSECONDS);
         }
     }
@@ -49,9 +49,10 @@ public final class CryptoMeters implements KeyOperation.Interceptor, AutoCloseab
     }
 
     private Timer timer(Labels labels) {
-        return HistogramBuckets.work("pqtrust.crypto.duration")
+        return HistogramBuckets.keyOperation("pqtrust.crypto.duration")
                 .description("One operation with a key, without its wait in a queue")
                 .tags("algorithm", labels.algorithm().name(), "operation", Tags.of(labels.operation()))
+                .tag("request", labels.request())
                 .register(meters);
     }
 }

@@ -1,14 +1,18 @@
 package io.pqtrust.kit.telemetry;
 
+import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.api.trace.StatusCode;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.ContextKey;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Algorithm;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -20,6 +24,8 @@ import org.springframework.stereotype.Component;
 public final class RequestTelemetry {
     /** The operation of a request that matches no route. */
     public static final String UNKNOWN = "unknown";
+
+    private static final ContextKey<String> OPERATION = ContextKey.named("operation");
 
     public enum Protocol {
         REST,
@@ -59,6 +65,11 @@ public final class RequestTelemetry {
         default long waitedNanos() {
             return 0;
         }
+
+        /** The size of its request and its response together, in protobuf's encoding. */
+        default long messageBytes() {
+            return 0;
+        }
     }
 
     private record Labels(
@@ -71,10 +82,16 @@ public final class RequestTelemetry {
     private final MeterRegistry meters;
     private final Tracing tracing;
     private final Map<Labels, Timer> timers = new ConcurrentHashMap<>();
+    private final Map<Labels, DistributionSummary> sizes = new ConcurrentHashMap<>();
 
     RequestTelemetry(MeterRegistry meters, Tracing tracing) {
         this.meters = meters;
         this.tracing = tracing;
+    }
+
+    /** That of the request for which this thread works, or {@code none}. */
+    static String currentOperation() {
+        return Objects.requireNonNullElse(Context.current().get(OPERATION), "none");
     }
 
     /** Runs a request under its span. Anything it throws but a problem counts as the service's failure. */
@@ -87,7 +104,7 @@ public final class RequestTelemetry {
                         .startSpan()
                 : Traceparent.unrecorded(traceparent);
         ProblemCode problem = ProblemCode.INTERNAL;
-        try (var _ = span.makeCurrent()) {
+        try (var _ = Context.current().with(span).with(OPERATION, operation).makeCurrent()) {
             R answer = request.get();
             problem = null;
             return answer;
@@ -99,6 +116,9 @@ public final class RequestTelemetry {
                     operation, facts.algorithmLabel(), facts.signatureLabel(), protocol, Outcome.of(problem));
             timers.computeIfAbsent(labels, this::timer)
                     .record(System.nanoTime() - start - facts.waitedNanos(), TimeUnit.NANOSECONDS);
+            if (problem == null && facts.messageBytes() > 0) {
+                sizes.computeIfAbsent(labels, this::size).record((double) facts.messageBytes());
+            }
             if (span.isRecording()) {
                 end(span, labels, problem);
             }
@@ -121,6 +141,16 @@ public final class RequestTelemetry {
 
     private static String nameOf(@Nullable Algorithm algorithm) {
         return algorithm == null ? "none" : algorithm.name();
+    }
+
+    private DistributionSummary size(Labels labels) {
+        return DistributionSummary.builder("pqtrust.request.size")
+                .description("A request that succeeded and its response together, in protobuf's encoding")
+                .baseUnit("bytes")
+                .tag("operation", labels.operation())
+                .tag("algorithm", nameOf(labels.algorithm()))
+                .tag("signature", nameOf(labels.signature()))
+                .register(meters);
     }
 
     private Timer timer(Labels labels) {
