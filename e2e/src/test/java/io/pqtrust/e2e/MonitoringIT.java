@@ -62,7 +62,10 @@ class MonitoringIT {
         prometheus = new Prometheus(stack);
         for (Algorithm kem : List.of(SMALL, LARGE)) {
             String name = stack.name("exchanging");
-            stack.client().enroll(name, EnrollmentOptions.of("CN=" + name + ",O=Bank A").withKem(kem));
+            stack.client()
+                    .enroll(
+                            name,
+                            EnrollmentOptions.of("CN=" + name + ",O=Bank A").withKem(kem));
             exchanging.add(stack.client().session(name));
         }
         for (int round = 0; round < 2; round++) {
@@ -136,8 +139,8 @@ class MonitoringIT {
     @ParameterizedTest
     @CsvSource({"SLH-DSA-SHA2-128f, IssueCertificate", "ML-DSA-65, CreateExchange", "ML-DSA-65, none"})
     void a_verification_is_labelled_with_the_request_that_made_it(String algorithm, String request) {
-        assertThat(prometheus.query("pqtrust_crypto_duration_seconds_count{operation=\"verify\", algorithm=\""
-                        + algorithm + "\"}"))
+        assertThat(prometheus.query(
+                        "pqtrust_crypto_duration_seconds_count{operation=\"verify\", algorithm=\"" + algorithm + "\"}"))
                 .extracting(series -> series.required("request").stringValue())
                 .contains(request);
     }

@@ -82,7 +82,8 @@ final class Prometheus implements AutoCloseable {
 
     /** The labels of each series that has a number now. */
     List<JsonNode> query(String expression) {
-        return results(expression).valueStream()
+        return results(expression)
+                .valueStream()
                 .filter(series -> !series.at("/value/1").stringValue().matches("NaN|.Inf"))
                 .map(series -> series.required("metric"))
                 .toList();

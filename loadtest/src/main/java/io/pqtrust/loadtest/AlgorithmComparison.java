@@ -13,19 +13,20 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Loads a stack with one scenario and algorithm at a time, at half of what it can serve of them. In a mix, a slow
- * algorithm's work would set every other's latency.
+ * algorithm's work would set every other's latency. They take short turns in shuffled rounds, so that the compiler's
+ * progress, a growing database and the previous turn's backlog weigh on all alike.
  */
 record AlgorithmComparison(Workload workload, Population population, RunningStack stack, Consumer<String> progress) {
     /** The scenarios whose visits can be made again and again. */
@@ -33,92 +34,120 @@ record AlgorithmComparison(Workload workload, Population population, RunningStac
 
     private static final int DISTINCT_VISITS = 56;
     private static final int CLIENTS = 16;
-    private static final int SINGLE_VISITS = 21;
+    private static final Duration TURN = Duration.ofSeconds(1);
+    private static final int WARM_UP_ROUNDS = 3;
+    private static final int CAPACITY_ROUNDS = 3;
+
+    /** One scenario with one algorithm, and what has been measured of it. */
+    private static final class Contender {
+        final List<Visit> visits;
+        final List<Double> rates = new ArrayList<>();
+        final Map<Step, List<StepCost>> costs = new HashMap<>();
+        private final AtomicInteger made = new AtomicInteger();
+
+        Contender(List<Visit> visits) {
+            this.visits = visits;
+        }
+
+        Visit next() {
+            return visits.get(made.getAndIncrement() % visits.size());
+        }
+
+        double capacity() {
+            return new Sample(rates).median();
+        }
+    }
 
     /** Returns whether every answer was right. */
     boolean run(Path results, PrintStream out) throws IOException {
         admitEveryAlgorithm();
-        List<CostTable.Row> rows = new ArrayList<>();
-        List<String> problems = new ArrayList<>();
-        Set<Scenario> warm = EnumSet.noneOf(Scenario.class);
-        for (Workload.Series series : workload.allSeries()) {
-            progress.accept("Measuring " + series.scenario() + " with " + series.algorithm());
-            List<Visit> visits = series.scenario().prepare(population, series.algorithm(), DISTINCT_VISITS);
-            var untimed = new StepStatistics();
-            saturate(visits, workload.warmUp().dividedBy(warm.add(series.scenario()) ? 1 : 10), untimed);
-            double capacity = saturate(visits, workload.length().dividedBy(2), untimed);
+        progress.accept("Preparing every algorithm's users and requests");
+        List<Contender> contenders = workload.allSeries().stream()
+                .map(series ->
+                        new Contender(series.scenario().prepare(population, series.algorithm(), DISTINCT_VISITS)))
+                .toList();
+        var all = new StepStatistics();
+        var order = new Random(1);
+        int rounds = (int) workload.length().dividedBy(TURN);
 
-            var timed = new StepStatistics();
-            int count = (int) Math.ceil(capacity / 2 * workload.length().toSeconds());
-            OpenLoopScheduler.run(
-                    IntStream.range(0, count)
-                            .mapToObj(index -> visits.get(index % visits.size()))
-                            .toList(),
-                    workload.length(),
-                    timed);
-            Map<Step, Double> cryptography = cryptography(visits, untimed);
-            for (StepStatistics.Row row : timed.rows()) {
-                rows.add(new CostTable.Row(row, capacity, cryptography.getOrDefault(row.step(), Double.NaN)));
+        progress.accept("Warming up for " + workload.warmUp().toSeconds() + " s");
+        Duration warmUpTurn = workload.warmUp().dividedBy((long) WARM_UP_ROUNDS * contenders.size());
+        for (Contender contender : turns(contenders, WARM_UP_ROUNDS, order)) {
+            saturate(contender, warmUpTurn, all);
+        }
+        progress.accept("Finding each algorithm's capacity");
+        for (Contender contender : turns(contenders, Math.min(rounds, CAPACITY_ROUNDS), order)) {
+            contender.rates.add(saturate(contender, TURN, all));
+        }
+        for (int round = 1; round <= rounds; round++) {
+            progress.accept("Measuring at half of capacity, round " + round + " of " + rounds);
+            for (Contender contender : turns(contenders, 1, order)) {
+                measure(contender, all);
             }
-            problems.addAll(untimed.problems());
-            problems.addAll(timed.problems());
+        }
+
+        List<CostTable.Row> rows = new ArrayList<>();
+        for (Contender contender : contenders) {
+            contender.costs.forEach((step, costs) -> rows.add(new CostTable.Row(step, contender.capacity(), costs)));
         }
         var table = new CostTable(rows);
-        String report = table.table().text() + LoadRun.verdict(problems);
+        String report = table.table().text() + LoadRun.verdict(all.problems());
         Files.writeString(results.resolve("algorithms.txt"), report);
         out.println("\n" + report);
         out.println("Table: "
                 + Files.writeString(
                         results.resolve("algorithms.csv"), table.table().csv()));
         out.println("Chart: " + Files.writeString(results.resolve("algorithms.svg"), CostChart.draw(table.rows())));
-        return problems.isEmpty();
+        return all.problems().isEmpty();
+    }
+
+    private static List<Contender> turns(List<Contender> contenders, int rounds, Random order) {
+        List<Contender> turns = new ArrayList<>();
+        for (int round = 0; round < rounds; round++) {
+            turns.addAll(contenders);
+            Collections.shuffle(turns.subList(round * contenders.size(), turns.size()), order);
+        }
+        return turns;
     }
 
     /** Returns the visits a second that clients make who never pause. */
-    private static double saturate(List<Visit> visits, Duration length, StepStatistics statistics) {
+    private static double saturate(Contender contender, Duration length, StepStatistics statistics) {
         long start = System.nanoTime();
-        var next = new AtomicInteger();
+        var made = new AtomicInteger();
         IntStream.range(0, CLIENTS)
                 .boxed()
                 .gather(Gatherers.mapConcurrent(CLIENTS, client -> {
                     while (System.nanoTime() - start < length.toNanos()) {
-                        visit(visits.get(next.getAndIncrement() % visits.size()), statistics, (_, _, _) -> {});
+                        try {
+                            contender.next().run(new Stopwatch(statistics, (_, _, _) -> {}, System.nanoTime()));
+                        } catch (StepFailedException counted) {
+                            // The later steps needed this one's answer.
+                        }
+                        made.incrementAndGet();
                     }
                     return client;
                 }))
                 .forEach(_ -> {});
-        return next.get() * 1e9 / (System.nanoTime() - start);
+        statistics.takeLatencies();
+        return made.get() * 1e9 / (System.nanoTime() - start);
     }
 
-    /**
-     * Each step's cryptography in milliseconds. The services' metrics do not say which call an operation was for, so the
-     * visits are made singly, and the median leaves out what ran beside one, such as a heartbeat or new prekeys.
-     */
-    private Map<Step, Double> cryptography(List<Visit> visits, StepStatistics statistics) {
-        Map<Step, List<Double>> samples = new HashMap<>();
-        try (var clock = new CryptoClock(stack)) {
-            List<Double> readings = new ArrayList<>(List.of(clock.milliseconds()));
-            for (Visit visit : visits.subList(0, SINGLE_VISITS)) {
-                visit(visit, statistics, (step, _, _) -> {
-                    double now = clock.milliseconds();
-                    samples.computeIfAbsent(step, _ -> new ArrayList<>()).add(now - readings.getLast());
-                    readings.add(now);
-                });
-            }
-        }
-        Map<Step, Double> medians = new HashMap<>();
-        samples.forEach((step, times) -> {
-            Collections.sort(times);
-            medians.put(step, times.get(times.size() / 2));
-        });
-        return medians;
-    }
-
-    private static void visit(Visit visit, StepStatistics statistics, Stopwatch.Listener listener) {
-        try {
-            visit.run(new Stopwatch(statistics, listener, System.nanoTime()));
-        } catch (StepFailedException counted) {
-            // The later steps needed this one's answer.
+    private void measure(Contender contender, StepStatistics statistics) throws IOException {
+        List<Visit> visits = Stream.generate(contender::next)
+                .limit((long) Math.ceil(contender.capacity() / 2 * TURN.toSeconds()))
+                .toList();
+        ServiceMetrics before = ServiceMetrics.scrape(stack);
+        try (var client = new ClientMeter()) {
+            OpenLoopScheduler.run(visits, TURN, statistics);
+            ServiceMetrics services = ServiceMetrics.scrape(stack).since(before);
+            statistics.takeLatencies().forEach((step, latencies) -> {
+                List<KeyUse> uses = Stream.concat(client.keyUses(step).stream(), services.keyUses(step).stream())
+                        .toList();
+                contender
+                        .costs
+                        .computeIfAbsent(step, _ -> new ArrayList<>())
+                        .add(StepCost.of(step, latencies, uses, services.bytes(step)));
+            });
         }
     }
 

@@ -4,19 +4,36 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.DoubleFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
-/** A panel for each operation, with a bar for each algorithm: its median latency, and the cryptography within that. */
+/** A panel for each step, with a line for each algorithm and a bar for each of its costs. */
 final class CostChart {
-    private static final int PANEL = 530;
-    private static final int LABELS = 205;
-    private static final int BARS = 190;
-    private static final int LINE = 20;
+    private static final int LABELS = 215;
+    private static final int COLUMN = 260;
+    private static final int BARS = 170;
+    private static final int LINE = 19;
     /** A bar over this many times its panel's middle one is cut short, or the others could not be told apart. */
     private static final int OUTLIER = 4;
 
-    private static final String CRYPTOGRAPHY = "#0072b2";
-    private static final String REST = "#c5d3df";
+    private static final String BOLD = " font-weight=\"bold\" font-size=\"14\"";
+
+    private record Column(
+            String title, String colour, ToDoubleFunction<StepCost> quantity, DoubleFunction<String> label) {}
+
+    private static final List<Column> COLUMNS = List.of(
+            new Column("The algorithm's own operations", "#4a9fd4", StepCost::own, CostChart::duration),
+            new Column(
+                    "Bytes sent and received",
+                    "#e6b04a",
+                    StepCost::bytes,
+                    bytes -> String.format(Locale.ROOT, "%.1f kB", bytes / 1e3)),
+            new Column(
+                    "The whole step's latency",
+                    "#c5d3df",
+                    round -> 1e3 * round.latencies().median(),
+                    CostChart::duration));
 
     private final StringBuilder marks = new StringBuilder();
 
@@ -25,71 +42,85 @@ final class CostChart {
     static String draw(List<CostTable.Row> rows) {
         // Introspection uses no key.
         Map<String, List<CostTable.Row>> panels = rows.stream()
-                .filter(row ->
-                        row.latency().passed() > 0 && !row.step().operation().equals("introspect"))
+                .filter(row -> !row.step().operation().equals("introspect"))
                 .collect(Collectors.groupingBy(row -> row.step().operation(), LinkedHashMap::new, Collectors.toList()));
         var chart = new CostChart();
-        chart.bar(12, 20, 14, CRYPTOGRAPHY);
-        chart.text(32, 20, "", "Cryptography, in the client and all services");
-        chart.bar(300, 20, 14, REST);
-        chart.text(320, 20, "", "The rest of the median latency, at half of the stack's capacity for that algorithm");
-        int top = 54;
-        int bottom = top;
-        int column = 0;
-        for (List<CostTable.Row> panel : panels.values()) {
-            chart.panel(column * PANEL, top, panel);
-            bottom = Math.max(bottom, top + LINE * (panel.size() + 2));
-            column = 1 - column;
-            top = column == 0 ? bottom : top;
+        int right = LABELS + COLUMNS.size() * COLUMN;
+        for (int index = 0; index < COLUMNS.size(); index++) {
+            chart.text(LABELS + index * COLUMN, 22, BOLD, COLUMNS.get(index).title());
         }
+        chart.text(right + 55, 22, BOLD + " text-anchor=\"end\"", "Capacity");
+        int top = 32;
+        for (List<CostTable.Row> panel : panels.values()) {
+            chart.rectangle(12, top, right + 43, 1, "#dde3e9");
+            chart.text(12, top + LINE, BOLD, panel.getFirst().step().operation());
+            for (int index = 0; index < COLUMNS.size(); index++) {
+                chart.bars(LABELS + index * COLUMN, top, COLUMNS.get(index), panel);
+            }
+            for (CostTable.Row row : panel) {
+                top += LINE;
+                chart.text(
+                        LABELS - 8,
+                        top,
+                        " text-anchor=\"end\"",
+                        row.step().algorithm().name());
+                chart.text(
+                        right + 55, top, " text-anchor=\"end\"", String.format(Locale.ROOT, "%,.0f/s", row.capacity()));
+            }
+            top += 12;
+        }
+        chart.text(
+                12,
+                top + 14,
+                " fill=\"#5a6773\"",
+                "Medians of rounds at half of capacity. A line spans the middle half of the rounds."
+                        + " Each step has its own scales, and a broken bar is cut short.");
         return """
                 <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" role="img" \
-                aria-label="Each step's latency under load, by algorithm" \
+                aria-label="Each step's cryptography, bytes and latency under load, by algorithm" \
                 font-family="Helvetica, Arial, sans-serif" font-size="12" fill="#1c2733">
                 <rect width="100%%" height="100%%" fill="#fff"/>
                 %s</svg>
-                """.formatted(2 * PANEL, bottom - LINE, chart.marks);
+                """.formatted(right + 67, top + 26, chart.marks);
     }
 
-    private void panel(int left, int top, List<CostTable.Row> rows) {
-        double[] medians =
-                rows.stream().mapToDouble(row -> row.latency().p50()).sorted().toArray();
-        double longest = Math.min(medians[medians.length - 1], OUTLIER * medians[medians.length / 2]);
-        text(
-                left + 12,
-                top,
-                " font-weight=\"bold\" font-size=\"14\"",
-                rows.getFirst().step().operation());
+    private void bars(int left, int top, Column column, List<CostTable.Row> rows) {
+        List<Sample> samples =
+                rows.stream().map(row -> row.byRound(column.quantity())).toList();
+        double limit = OUTLIER
+                * Sample.of(samples.stream().mapToDouble(Sample::median)).median();
+        double longest = samples.stream()
+                .mapToDouble(sample -> Math.min(limit, sample.percentile(75)))
+                .reduce(Double.MIN_NORMAL, Math::max);
         int y = top;
-        for (CostTable.Row row : rows) {
+        for (Sample sample : samples) {
             y += LINE;
-            double p50 = row.latency().p50();
-            double width = BARS * Math.min(1, p50 / longest);
-            text(
-                    left + LABELS - 8,
-                    y,
-                    " text-anchor=\"end\"",
-                    row.step().algorithm().name());
-            bar(left + LABELS, y, width, REST);
-            bar(left + LABELS, y, width * Math.min(1, row.cryptography() / p50), CRYPTOGRAPHY);
-            if (p50 > longest) {
-                bar(left + LABELS + BARS / 2.0, y, 4, "#fff");
+            double from = BARS * Math.min(1, sample.percentile(25) / longest);
+            double to = BARS * Math.min(1, sample.percentile(75) / longest);
+            rectangle(left, y - 11, BARS * Math.min(1, sample.median() / longest), 14, column.colour());
+            if (sample.median() > longest) {
+                rectangle(left + BARS - 16, y - 11, 4, 14, "#fff");
+            } else {
+                rectangle(left + from, y - 5, to - from, 2, "#1c2733");
             }
-            text(
-                    left + LABELS + width + 6,
-                    y,
-                    "",
-                    String.format(Locale.ROOT, "%.1f ms, up to %,.0f/s", p50, row.capacity()));
+            text(left + to + 6, y, "", column.label().apply(sample.median()));
         }
     }
 
-    private void bar(double x, int baseline, double width, String colour) {
+    private static String duration(double microseconds) {
+        return microseconds < 999.5
+                ? String.format(Locale.ROOT, "%.0f µs", microseconds)
+                : String.format(Locale.ROOT, "%.1f ms", microseconds / 1e3);
+    }
+
+    private void rectangle(double x, int y, double width, int height, String colour) {
         marks.append(String.format(
                 Locale.ROOT,
-                "<rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"14\" fill=\"%s\"/>%n",
+                "<rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\" fill=\"%s\"/>%n",
                 x,
-                baseline - 11,
+                y,
                 width,
+                height,
                 colour));
     }
 

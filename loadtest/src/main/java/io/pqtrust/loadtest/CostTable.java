@@ -5,50 +5,75 @@ import static io.pqtrust.loadtest.Table.number;
 import io.pqtrust.crypto.Catalogue;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** What each step costs with each algorithm. */
 record CostTable(List<Row> rows) {
+    private static final List<String> STEPS = List.of("issue", "login", "introspect", "send", "receive");
     private static final List<String> HEADINGS = List.of(
-            "operation", "algorithm", "capacity/s", "passed", "p50 ms", "p95 ms", "cryptography ms", "% of p50");
+            "operation",
+            "algorithm",
+            "capacity/s",
+            "passed",
+            "p50 ms",
+            "p95 ms",
+            "own us",
+            "own q1",
+            "own q3",
+            "other us",
+            "cryptography %",
+            "bytes");
 
     /**
      * One step under one algorithm.
      *
-     * @param capacity in visits a second, of which the latencies are at half
-     * @param cryptography in milliseconds, over the client and the services
+     * @param capacity in visits a second, of which the rounds were at half
      */
-    record Row(StepStatistics.Row latency, double capacity, double cryptography) {
-        Step step() {
-            return latency.step();
+    record Row(Step step, double capacity, List<StepCost> rounds) {
+        Sample latencies() {
+            return new Sample(rounds.stream()
+                    .flatMap(round -> round.latencies().values().stream())
+                    .toList());
+        }
+
+        Sample byRound(ToDoubleFunction<StepCost> quantity) {
+            return Sample.of(rounds.stream().mapToDouble(quantity));
         }
     }
 
-    /** Keeps the operations in their order, and puts each one's algorithms in the catalogue's. */
+    /** Puts the steps in their order, and each one's algorithms in the catalogue's. */
     CostTable {
-        List<String> operations =
-                rows.stream().map(row -> row.step().operation()).toList();
         rows = rows.stream()
                 .sorted(Comparator.<Row>comparingInt(
-                                row -> operations.indexOf(row.step().operation()))
+                                row -> STEPS.indexOf(row.step().operation()))
                         .thenComparingInt(
                                 row -> Catalogue.all().indexOf(row.step().algorithm())))
                 .toList();
     }
 
     Table table() {
-        return new Table(
-                HEADINGS,
-                rows.stream()
-                        .map(row -> List.of(
-                                row.step().operation(),
-                                row.step().algorithm().name(),
-                                Long.toString(Math.round(row.capacity())),
-                                Integer.toString(row.latency().passed()),
-                                number(row.latency().p50()),
-                                number(row.latency().p95()),
-                                number(row.cryptography()),
-                                Long.toString(Math.round(
-                                        100 * row.cryptography() / row.latency().p50()))))
-                        .toList());
+        return new Table(HEADINGS, rows.stream().map(CostTable::cells).toList());
+    }
+
+    private static List<String> cells(Row row) {
+        Sample latencies = row.latencies();
+        Sample own = row.byRound(StepCost::own);
+        return List.of(
+                row.step().operation(),
+                row.step().algorithm().name(),
+                whole(row.capacity()),
+                whole(latencies.size()),
+                number(latencies.median()),
+                number(latencies.percentile(95)),
+                whole(own.median()),
+                whole(own.percentile(25)),
+                whole(own.percentile(75)),
+                whole(row.byRound(StepCost::other).median()),
+                number(row.byRound(StepCost::percent).median()),
+                whole(row.byRound(StepCost::bytes).median()));
+    }
+
+    private static String whole(double value) {
+        return Long.toString(Math.round(value));
     }
 }

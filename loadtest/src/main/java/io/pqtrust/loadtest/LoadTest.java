@@ -57,8 +57,8 @@ public final class LoadTest implements Callable<Integer> {
             "--kems", "ML-KEM-768,ML-KEM-512,ML-KEM-1024,X-Wing,HQC-128",
             "--profile", "private",
             "--issuer-per-algorithm", "true",
-            "--warm-up", "40",
-            "--seconds", "6");
+            "--warm-up", "90",
+            "--seconds", "8");
 
     @Mixin
     private final LoadOptions load = new LoadOptions();

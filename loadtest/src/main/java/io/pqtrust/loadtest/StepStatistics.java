@@ -24,7 +24,7 @@ final class StepStatistics {
 
     private record Deferred(Step step, Runnable check) {}
 
-    private final Map<Step, List<Long>> latencies = new HashMap<>();
+    private final Map<Step, List<Double>> latencies = new HashMap<>();
     private final Map<Step, Integer> failures = new HashMap<>();
     private final Map<String, Integer> counts = new TreeMap<>();
     private final Map<String, String> examples = new HashMap<>();
@@ -42,7 +42,7 @@ final class StepStatistics {
         Instant now = Instant.now();
         firstStart = Objects.requireNonNullElse(firstStart, now.minus(latency));
         span = Duration.between(firstStart, now);
-        latencies.computeIfAbsent(step, _ -> new ArrayList<>()).add(latency.toNanos());
+        latencies.computeIfAbsent(step, _ -> new ArrayList<>()).add(latency.toNanos() / 1e6);
     }
 
     /** Returns the kind of failure, which names no serial, so that like ones are counted together. */
@@ -95,20 +95,23 @@ final class StepStatistics {
                 .toList();
     }
 
-    private Row row(Step step) {
-        List<Long> sorted =
-                latencies.getOrDefault(step, List.of()).stream().sorted().toList();
-        return new Row(
-                step,
-                sorted.size(),
-                failures.getOrDefault(step, 0),
-                percentile(sorted, 50),
-                percentile(sorted, 95),
-                percentile(sorted, 99),
-                percentile(sorted, 100));
+    /** Returns each step's latencies in milliseconds, and forgets them. Its failures stay. */
+    synchronized Map<Step, Sample> takeLatencies() {
+        Map<Step, Sample> taken = new HashMap<>();
+        latencies.forEach((step, times) -> taken.put(step, new Sample(times)));
+        latencies.clear();
+        return taken;
     }
 
-    private static double percentile(List<Long> sorted, int percent) {
-        return sorted.isEmpty() ? Double.NaN : sorted.get(Math.ceilDiv(sorted.size() * percent, 100) - 1) / 1e6;
+    private Row row(Step step) {
+        var times = new Sample(latencies.getOrDefault(step, List.of()));
+        return new Row(
+                step,
+                times.size(),
+                failures.getOrDefault(step, 0),
+                times.median(),
+                times.percentile(95),
+                times.percentile(99),
+                times.percentile(100));
     }
 }
