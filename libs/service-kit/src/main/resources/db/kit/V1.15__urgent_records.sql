@@ -15,3 +15,6 @@ CREATE TABLE kit.outbox_answered (
     id      bigint NOT NULL,
     PRIMARY KEY (channel, urgent)
 );
+
+-- A record that fits a page stays in its row, which saves writing and deleting it in chunks with an index entry for each.
+ALTER TABLE kit.outbox SET (toast_tuple_target = 8160);

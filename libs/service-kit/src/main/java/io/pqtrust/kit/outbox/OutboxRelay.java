@@ -47,11 +47,12 @@ final class OutboxRelay extends Worker {
         wakeups.subscribe(
                 ROOM,
                 () -> routes.values().forEach(route -> {
-                    route.credit.endHold();
+                    route.credit.answered();
                     if (route.credit.isWindowFull()) {
                         route.ordinaryUnsent.set(true);
                     }
-                    if (route.credit.isWindowFull() || route.credit.hasRows()) {
+                    // Also if no row waits yet, since the relay's sleep must end with the shorter hold.
+                    if (route.credit.isWindowFull() || route.credit.hasRows() || route.credit.holds()) {
                         wakeNow();
                     }
                 }));
