@@ -41,3 +41,16 @@ ALTER TABLE fallback_uses ALTER prekey SET (n_distinct = -1);
 -- Each row is updated soon after it is inserted. With room on its page, that touches no index.
 ALTER TABLE envelopes SET (fillfactor = 80);
 ALTER TABLE inboxes SET (fillfactor = 70);
+
+-- A stock gets a new revision with each batch, whichever release applies it. Replicas cache its prekeys until then, and
+-- take away those whose ids the senders' rows list, end to end.
+ALTER TABLE prekey_stocks ADD revision uuid NOT NULL DEFAULT gen_random_uuid();
+ALTER TABLE prekey_spending ADD ids bytea STORAGE EXTERNAL NOT NULL DEFAULT '';
+
+CREATE FUNCTION revise_stock() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    new.revision = gen_random_uuid();
+    RETURN new;
+END $$;
+
+CREATE TRIGGER revise BEFORE UPDATE ON prekey_stocks FOR EACH ROW EXECUTE FUNCTION revise_stock();

@@ -55,6 +55,9 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
+import io.pqtrust.pki.envelope.PrekeyId;
+import java.util.stream.IntStream;
+import com.google.protobuf.ByteString;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -345,6 +348,35 @@ class ExchangeCallsTest {
     }
 
     @Test
+    void a_stock_is_listed_once_for_each_batch_and_loses_what_is_spent_meanwhile() {
+        assertThat(available()).hasSize(16);
+        // Behind the service's back, so that the answer shows whether it has listed the prekeys again.
+        withdraw(prekeys.prekey(15).id());
+
+        LEDGER.commit(prekeys.envelope(alice, 0).toRecord(), prekeys.envelope(alice, 1).toRecord());
+        LEDGER.commit(prekeys.envelope(alice, 2).toRecord());
+        assertThat(available()).containsExactlyInAnyOrderElementsOf(ids(prekeys, 3, 16));
+
+        var topUp = new TestPrekeys(CONSORTIUM, bob, 4, 4);
+        LEDGER.commit(prekeys.envelope(alice, 3).toRecord(), topUp.record(), topUp.envelope(alice, 0).toRecord());
+        assertThat(available()).hasSize(14).containsAll(ids(prekeys, 4, 15)).containsAll(ids(topUp, 1, 4));
+    }
+
+    @Test
+    void a_stock_loses_what_a_replica_of_the_first_release_has_counted_as_spent() {
+        LEDGER.commit(prekeys.envelope(alice, 0).toRecord());
+        assertThat(available()).hasSize(15);
+
+        withdraw(prekeys.prekey(1).id());
+        SERVICE.jdbc()
+                .sql("UPDATE prekey_spending SET spent = 2 WHERE holder = ?")
+                .param(bob.kem().ref().toString())
+                .update();
+
+        assertThat(available()).containsExactlyInAnyOrderElementsOf(ids(prekeys, 2, 16));
+    }
+
+    @Test
     void a_sender_who_asks_is_told_that_the_recipient_has_renewed() {
         send(request(prekeys.envelope(alice, 0)).setRequireCurrent(true));
         LEDGER.anchored(ISSUER.again(bob));
@@ -561,6 +593,22 @@ class ExchangeCallsTest {
         }
         LEDGER.commit(enrolments.toArray(LedgerRecord[]::new));
         return StatementLog.during(() -> LEDGER.commit(records.toArray(LedgerRecord[]::new)));
+    }
+
+    private List<ByteString> available() {
+        return SERVICE.call(PrekeyServiceGrpc.getGetPrekeyStockMethod(), GetPrekeyStockRequest.getDefaultInstance(), asBob)
+                .getAvailableList();
+    }
+
+    private static List<ByteString> ids(TestPrekeys batch, int from, int to) {
+        return IntStream.range(from, to).mapToObj(at -> batch.prekey(at).id().bytes()).toList();
+    }
+
+    private static void withdraw(PrekeyId id) {
+        SERVICE.jdbc()
+                .sql("UPDATE prekeys SET available = false WHERE id = ?")
+                .param(id.bytes().toByteArray())
+                .update();
     }
 
     private static List<String> withoutRevisions(List<String> statements) {

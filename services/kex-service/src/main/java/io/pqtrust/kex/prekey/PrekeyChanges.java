@@ -36,7 +36,10 @@ public final class PrekeyChanges implements PrekeyRegistry {
 
     final List<Batch> added = new ArrayList<>();
     final Set<PrekeyId> spent = new HashSet<>();
-    final Set<Spender> spenders = new HashSet<>();
+
+    /** The ids that each has spent in this batch of records, and since the holder's last batch, end to end. */
+    final Map<Spender, ByteString> spenders = new HashMap<>();
+
     final List<FallbackUse> fallbackUses = new ArrayList<>();
 
     /** The holders who have had a batch of one-time prekeys, which resets every sender's quota. */
@@ -83,7 +86,7 @@ public final class PrekeyChanges implements PrekeyRegistry {
             restocked.add(holder);
             shares.put(holder, batch.content().getShare());
             spending.keySet().removeIf(spender -> spender.holder().equals(holder));
-            spenders.retainAll(spending.keySet());
+            spenders.keySet().retainAll(spending.keySet());
         }
         for (Prekey prekey : batch.prekeys()) {
             int ciphertextBytes = prekey.key().algorithm().outputBytes();
@@ -106,7 +109,7 @@ public final class PrekeyChanges implements PrekeyRegistry {
                 spent.add(id);
                 var spender = new Spender(CertificateRef.of(entry.getRecipient()), sender.toString());
                 spending.merge(spender, 1, Integer::sum);
-                spenders.add(spender);
+                spenders.merge(spender, id.bytes(), ByteString::concat);
             });
         }
     }

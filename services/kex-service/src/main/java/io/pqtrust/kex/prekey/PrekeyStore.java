@@ -59,8 +59,9 @@ public final class PrekeyStore {
             DELETE FROM prekey_spending WHERE holder = ANY (ARRAY (SELECT holder FROM stocked))""");
 
     private static final BulkStatement SET_SPENDING = new BulkStatement("""
-            INSERT INTO prekey_spending (holder, sender, spent) SELECT * FROM unnest(?::text[], ?::text[], ?::integer[])
-            ON CONFLICT (holder, sender) DO UPDATE SET spent = excluded.spent""");
+            INSERT INTO prekey_spending (holder, sender, spent, ids)
+            SELECT * FROM unnest(?::text[], ?::text[], ?::integer[], ?::bytea[])
+            ON CONFLICT (holder, sender) DO UPDATE SET spent = excluded.spent, ids = prekey_spending.ids || excluded.ids""");
 
     /** A statement may change a row only once, so of one holder's batches it takes the last. */
     private static final BulkStatement SUBMITTED = new BulkStatement("""
@@ -151,8 +152,8 @@ public final class PrekeyStore {
         ADD_PREKEY.run(bulk, oneTime);
         RESTOCK.run(bulk, changes.restocked, holder ->
                 new Object[] {holder.toString(), requireNonNull(changes.shares.get(holder))});
-        SET_SPENDING.run(bulk, changes.spenders, spender -> new Object[] {
-            spender.holder().toString(), spender.sender(), requireNonNull(changes.spending.get(spender))
+        SET_SPENDING.run(bulk, changes.spenders.keySet(), spender -> new Object[] {
+            spender.holder().toString(), spender.sender(), requireNonNull(changes.spending.get(spender)), changes.spenders.get(spender)
         });
         fallbacks.store(changes);
     }
