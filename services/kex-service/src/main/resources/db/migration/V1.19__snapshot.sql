@@ -31,6 +31,7 @@ END $$;
 
 -- The projection writes both ends of each of these together, and checking one locks the other end's row.
 ALTER TABLE inboxes DROP CONSTRAINT inboxes_envelope_fkey;
+ALTER TABLE identities DROP CONSTRAINT identities_ref_fkey;
 ALTER TABLE prekeys DROP CONSTRAINT prekeys_batch_fkey;
 DROP INDEX inboxes_position_idx;
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.awaitility.Awaitility.await;
 
+import com.google.protobuf.ByteString;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.pqtrust.api.ProblemCode;
@@ -42,6 +43,7 @@ import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.EvidenceVerifier;
 import io.pqtrust.pki.envelope.KeyConfirmation;
+import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.envelope.SignedPrekeys;
 import io.pqtrust.pki.record.Records;
@@ -55,9 +57,6 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
-import io.pqtrust.pki.envelope.PrekeyId;
-import java.util.stream.IntStream;
-import com.google.protobuf.ByteString;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -66,6 +65,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -353,12 +353,17 @@ class ExchangeCallsTest {
         // Behind the service's back, so that the answer shows whether it has listed the prekeys again.
         withdraw(prekeys.prekey(15).id());
 
-        LEDGER.commit(prekeys.envelope(alice, 0).toRecord(), prekeys.envelope(alice, 1).toRecord());
+        LEDGER.commit(
+                prekeys.envelope(alice, 0).toRecord(),
+                prekeys.envelope(alice, 1).toRecord());
         LEDGER.commit(prekeys.envelope(alice, 2).toRecord());
         assertThat(available()).containsExactlyInAnyOrderElementsOf(ids(prekeys, 3, 16));
 
         var topUp = new TestPrekeys(CONSORTIUM, bob, 4, 4);
-        LEDGER.commit(prekeys.envelope(alice, 3).toRecord(), topUp.record(), topUp.envelope(alice, 0).toRecord());
+        LEDGER.commit(
+                prekeys.envelope(alice, 3).toRecord(),
+                topUp.record(),
+                topUp.envelope(alice, 0).toRecord());
         assertThat(available()).hasSize(14).containsAll(ids(prekeys, 4, 15)).containsAll(ids(topUp, 1, 4));
     }
 
@@ -596,12 +601,15 @@ class ExchangeCallsTest {
     }
 
     private List<ByteString> available() {
-        return SERVICE.call(PrekeyServiceGrpc.getGetPrekeyStockMethod(), GetPrekeyStockRequest.getDefaultInstance(), asBob)
+        return SERVICE.call(
+                        PrekeyServiceGrpc.getGetPrekeyStockMethod(), GetPrekeyStockRequest.getDefaultInstance(), asBob)
                 .getAvailableList();
     }
 
     private static List<ByteString> ids(TestPrekeys batch, int from, int to) {
-        return IntStream.range(from, to).mapToObj(at -> batch.prekey(at).id().bytes()).toList();
+        return IntStream.range(from, to)
+                .mapToObj(at -> batch.prekey(at).id().bytes())
+                .toList();
     }
 
     private static void withdraw(PrekeyId id) {

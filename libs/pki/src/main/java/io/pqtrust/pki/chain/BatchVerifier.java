@@ -86,7 +86,7 @@ public final class BatchVerifier {
         return find(record.getIssuer())
                 .map(issuer -> Chain.ancestry(issuer, registry))
                 .map(issuers -> () -> {
-                    List<Certificate> path = Stream.concat(Stream.of(Registration.of(record)), issuers.stream())
+                    List<Certificate> path = Stream.concat(Stream.of(Registration.ofNew(record)), issuers.stream())
                             .map(Registration::certificate)
                             .toList();
                     Chain.verifyPath(path);

@@ -33,7 +33,7 @@ import java.util.List;
 public record RecordRules(Consortium consortium, Registry registry) {
 
     public Chain certificate(CertificateRecord record) {
-        return Chain.verify(Registration.of(record), registry, consortium.trust());
+        return Chain.verify(Registration.ofNew(record), registry, consortium.trust());
     }
 
     /** Returns the signer's chain. The certificate itself need not be registered. */

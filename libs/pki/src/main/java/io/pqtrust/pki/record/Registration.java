@@ -11,12 +11,25 @@ import java.util.Optional;
 public record Registration(
         CertificateRef ref, Certificate certificate, CertificateRef issuer, Optional<CertificateRef> identity) {
 
-    private static final ParseCache<Certificate> PARSED = new ParseCache<>(12);
+    private static final ParseCache<Certificate> PARSED = new ParseCache<>(15);
+    private static final ParseCache<Certificate> NEW = new ParseCache<>(64);
 
     public static Registration of(CertificateRecord record) {
+        return of(record, PARSED);
+    }
+
+    /**
+     * The same for a record that is being judged. Most are not needed again after their batch, so they are kept only
+     * briefly: they push out no certificate that is in use, and cost the garbage collector little.
+     */
+    public static Registration ofNew(CertificateRecord record) {
+        return of(record, NEW);
+    }
+
+    private static Registration of(CertificateRecord record, ParseCache<Certificate> cache) {
         return new Registration(
                 CertificateRef.of(record.getId()),
-                PARSED.parse(record.getDer().toByteArray(), Certificate::decode),
+                cache.parse(record.getDer().toByteArray(), Certificate::decode),
                 CertificateRef.of(record.getIssuer()),
                 record.hasIdentity() ? Optional.of(CertificateRef.of(record.getIdentity())) : Optional.empty());
     }

@@ -90,7 +90,8 @@ public record Serial(BigInteger value) {
     public static boolean isLowerCaseHex(String text) {
         for (int at = 0; at < text.length(); at++) {
             char digit = text.charAt(at);
-            if ((digit < '0' || digit > '9') && (digit < 'a' || digit > 'f')) {
+            // Of the hex digits, only the capitals lack this bit. Comparing ranges would mispredict half of the time.
+            if (!HexFormat.isHexDigit(digit) || (digit & 0x20) == 0) {
                 return false;
             }
         }

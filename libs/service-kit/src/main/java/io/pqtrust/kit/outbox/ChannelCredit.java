@@ -50,7 +50,9 @@ final class ChannelCredit {
         }
         windowFull = true;
         Room room = ask.get();
-        int held = rows.stream().mapToInt(row -> price(row.event().getRecord().getSerializedSize())).sum();
+        int held = rows.stream()
+                .mapToInt(row -> price(row.event().getRecord().getSerializedSize()))
+                .sum();
         granted = room.backlog() ? 0 : Math.max(0, Math.min(room.rows(), MAX_ROWS) - held);
         credit.set(granted);
         windowFull = room.rows() == 0;

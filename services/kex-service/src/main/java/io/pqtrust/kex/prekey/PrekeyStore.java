@@ -153,7 +153,10 @@ public final class PrekeyStore {
         RESTOCK.run(bulk, changes.restocked, holder ->
                 new Object[] {holder.toString(), requireNonNull(changes.shares.get(holder))});
         SET_SPENDING.run(bulk, changes.spenders.keySet(), spender -> new Object[] {
-            spender.holder().toString(), spender.sender(), requireNonNull(changes.spending.get(spender)), changes.spenders.get(spender)
+            spender.holder().toString(),
+            spender.sender(),
+            requireNonNull(changes.spending.get(spender)),
+            changes.spenders.get(spender)
         });
         fallbacks.store(changes);
     }

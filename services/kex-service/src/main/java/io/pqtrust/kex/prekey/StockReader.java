@@ -79,7 +79,8 @@ public final class StockReader {
 
     private final Cache<CertificateRef, Listing> listings = Caffeine.newBuilder()
             .maximumWeight(CACHED_PREKEYS)
-            .<CertificateRef, Listing>weigher((_, listing) -> HOLDER_WEIGHT + listing.entries().size())
+            .<CertificateRef, Listing>weigher(
+                    (_, listing) -> HOLDER_WEIGHT + listing.entries().size())
             .executor(Runnable::run)
             .build();
 
@@ -187,7 +188,10 @@ public final class StockReader {
         final List<Stock.Entry> oneTime = new ArrayList<>();
         final List<Stock.Entry> fallback = new ArrayList<>();
         Optional<Integer> share = Optional.empty();
-        @Nullable String revision;
+
+        @Nullable
+        String revision;
+
         boolean cacheHolds;
         boolean fallbackUsed;
 
@@ -215,7 +219,9 @@ public final class StockReader {
                         Sql.instant(row, "expires_at"),
                         true,
                         row.getBoolean("fallback"));
-                split(ids).forEach(id -> (published.fallback() ? fallback : oneTime).add(new Stock.Entry(id, batch, published)));
+                split(ids)
+                        .forEach(id ->
+                                (published.fallback() ? fallback : oneTime).add(new Stock.Entry(id, batch, published)));
             }
         }
 
