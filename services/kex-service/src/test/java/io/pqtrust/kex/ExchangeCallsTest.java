@@ -61,6 +61,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -503,6 +504,29 @@ class ExchangeCallsTest {
                 .containsExactly("INSERT user_tokens");
     }
 
+    /** A plan that is made now, while the tables are small, is kept as they grow. */
+    @Test
+    void no_statement_of_an_exchange_reads_a_whole_table_or_a_whole_inbox() {
+        List<String> statements = new ArrayList<>(exchange(prekeys.envelope(alice, 0)));
+        statements.addAll(projecting(1));
+        statements.addAll(StatementLog.during(this::available));
+
+        List<String> plans = statements.stream()
+                .flatMap(joined -> Stream.of(joined.split(";", -1)))
+                .filter(sql -> Pattern.compile("inboxes|envelopes|prekey|fallback_")
+                        .matcher(sql)
+                        .find())
+                .distinct()
+                .map(sql -> sql + "\n" + genericPlan(sql))
+                .toList();
+
+        assertThat(plans)
+                .hasSizeGreaterThan(12)
+                .allSatisfy(plan -> assertThat(plan)
+                        .doesNotContain("Seq Scan", "inboxes_recipient_position_idx")
+                        .doesNotContainPattern("Index (Only )?Scan .*\n(?! *Index Cond)"));
+    }
+
     @Test
     void every_call_of_an_exchange_is_labelled_with_its_algorithms() {
         SealedEnvelope envelope = prekeys.envelope(alice, 0);
@@ -617,6 +641,20 @@ class ExchangeCallsTest {
                 .sql("UPDATE prekeys SET available = false WHERE id = ?")
                 .param(id.bytes().toByteArray())
                 .update();
+    }
+
+    private static String genericPlan(String sql) {
+        var count = new AtomicInteger();
+        String numbered = Pattern.compile("\\?").matcher(sql).replaceAll(_ -> "\\$" + count.incrementAndGet());
+        // The driver would take the parameters for its own.
+        SERVICE.jdbc().sql("""
+                CREATE OR REPLACE FUNCTION generic_plan(statement text) RETURNS SETOF text LANGUAGE plpgsql
+                AS 'BEGIN RETURN QUERY EXECUTE ''EXPLAIN (GENERIC_PLAN) '' || statement; END'""").update();
+        return SERVICE.jdbc()
+                .sql("SELECT string_agg(line || chr(10), '') FROM generic_plan(?) line")
+                .param(numbered)
+                .query(String.class)
+                .single();
     }
 
     private static List<String> withoutRevisions(List<String> statements) {

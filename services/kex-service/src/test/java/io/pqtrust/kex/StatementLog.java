@@ -24,7 +24,7 @@ final class StatementLog {
             protected void append(ILoggingEvent event) {
                 String message = event.getFormattedMessage();
                 if (message.startsWith(PREFIX) && (Thread.currentThread().equals(test) || isInCall())) {
-                    statements.add(message.substring(PREFIX.length()));
+                    statements.add(message.substring(PREFIX.length(), message.length() - 1));
                 }
             }
         };

@@ -35,6 +35,9 @@ import org.springframework.stereotype.Component;
 /**
  * The recipients of each envelope, and their confirmations. An inbox belongs to a user, whichever of their certificates
  * was addressed.
+ *
+ * <p>A row is found by its envelope, and its recipient compared with {@code IS NOT DISTINCT FROM}, which no index serves.
+ * With {@code =}, a plan that was made while the table was small may read the recipient's whole inbox instead.
  */
 @Component
 final class InboxStore {
@@ -46,11 +49,12 @@ final class InboxStore {
     private static final BulkStatement CONFIRM = new BulkStatement("""
             UPDATE inboxes SET confirmation_id = given.record_id, confirmation = given.signed
             FROM unnest(?::text[], ?::text[], ?::bytea[], ?::bytea[]) AS given (envelope, recipient, record_id, signed)
-            WHERE inboxes.envelope = given.envelope AND inboxes.recipient = given.recipient AND confirmation IS NULL""");
+            WHERE inboxes.envelope = given.envelope AND inboxes.recipient IS NOT DISTINCT FROM given.recipient
+                AND confirmation IS NULL""");
 
     private static final String DELIVERED = """
             SELECT envelope, position, serial, confirmation_id, summary, record_id
-            FROM inboxes JOIN envelopes ON id = envelope
+            FROM inboxes, LATERAL (SELECT summary, record_id, expires_at FROM envelopes WHERE id = envelope LIMIT 1) sent
             """;
 
     /** An envelope's place in one user's inbox. */
@@ -158,7 +162,8 @@ final class InboxStore {
         Map<Address, Delivered> found = new HashMap<>();
         jdbc.sql("""
                         SELECT number, found.* FROM unnest((SELECT ?::text[]), (SELECT ?::text[])) WITH ORDINALITY AS asked (id, person, number),
-                        LATERAL (""" + DELIVERED + "WHERE envelope = asked.id AND recipient = asked.person LIMIT 1) found")
+                        LATERAL (""" + DELIVERED
+                        + "WHERE envelope = asked.id AND recipient IS NOT DISTINCT FROM asked.person LIMIT 1) found")
                 .param(asked.stream()
                         .map(address -> address.envelope().toString())
                         .toArray(String[]::new))

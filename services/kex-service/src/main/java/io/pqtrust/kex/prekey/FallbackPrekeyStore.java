@@ -91,8 +91,10 @@ final class FallbackPrekeyStore {
                     boolean retired = !prekey.available() || isRevoked(prekey.holder(), call);
                     return jdbc.sql("""
                                     SELECT EXISTS (SELECT FROM fallback_uses WHERE prekey = :id) AS used,
-                                           (SELECT count(*) FROM fallback_uses JOIN inboxes USING (envelope) JOIN envelopes ON envelopes.id = envelope
-                                            WHERE prekey = :id AND recipient = :owner AND confirmation_id IS NULL AND envelopes.expires_at > :now) AS waiting""")
+                                           (SELECT count(*) FROM fallback_uses used, LATERAL (
+                                                SELECT FROM inboxes WHERE envelope = used.envelope AND recipient IS NOT DISTINCT FROM :owner
+                                                    AND confirmation_id IS NULL LIMIT 1) unconfirmed
+                                            WHERE prekey = :id AND (SELECT expires_at FROM envelopes WHERE id = envelope) > :now) AS waiting""")
                             .param("id", id.bytes().toByteArray())
                             .param("owner", owner)
                             // Whoever holds the private half deletes it once nothing is waiting.
