@@ -32,7 +32,7 @@ final class CostChart {
             new Column(
                     "The whole step's latency",
                     "#c5d3df",
-                    round -> 1e3 * round.latencies().median(),
+                    round -> 1e3 * round.latency(),
                     CostChart::duration));
 
     private final StringBuilder marks = new StringBuilder();

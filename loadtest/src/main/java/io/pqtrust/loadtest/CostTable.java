@@ -63,7 +63,7 @@ record CostTable(List<Row> rows) {
                 row.step().algorithm().name(),
                 whole(row.capacity()),
                 whole(latencies.size()),
-                number(latencies.median()),
+                number(row.byRound(StepCost::latency).median()),
                 number(latencies.percentile(95)),
                 whole(own.median()),
                 whole(own.percentile(25)),

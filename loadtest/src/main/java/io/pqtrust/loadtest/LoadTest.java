@@ -58,7 +58,7 @@ public final class LoadTest implements Callable<Integer> {
             "--profile", "private",
             "--issuer-per-algorithm", "true",
             "--warm-up", "90",
-            "--seconds", "8");
+            "--seconds", "7");
 
     @Mixin
     private final LoadOptions load = new LoadOptions();

@@ -35,6 +35,10 @@ record StepCost(Step step, Sample latencies, double own, double other, double pe
                 step, latencies, own / calls, other / calls, 100 * total / (1e3 * latencies.sum()), bytes / calls);
     }
 
+    double latency() {
+        return latencies.median();
+    }
+
     private static boolean isPair(String algorithm) {
         return algorithm.startsWith("Alt-");
     }
