@@ -29,11 +29,7 @@ final class CostChart {
                     "#e6b04a",
                     StepCost::bytes,
                     bytes -> String.format(Locale.ROOT, "%.1f kB", bytes / 1e3)),
-            new Column(
-                    "The whole step's latency",
-                    "#c5d3df",
-                    round -> 1e3 * round.latency(),
-                    CostChart::duration));
+            new Column("The whole step's latency", "#c5d3df", round -> 1e3 * round.latency(), CostChart::duration));
 
     private final StringBuilder marks = new StringBuilder();
 

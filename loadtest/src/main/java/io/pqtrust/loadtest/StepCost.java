@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param latencies in milliseconds
  * @param own microseconds in operations of the step's algorithm, each at its median
- * @param other the same for every other algorithm, such as the signatures on an envelope
+ * @param other the same for every other operation, such as those with an envelope's prekey and signature
  * @param percent of all the time in the step that went on operations with keys
  */
 record StepCost(Step step, Sample latencies, double own, double other, double percent, double bytes) {

@@ -14,8 +14,6 @@ final class Stopwatch {
         void ended(Step step, Duration latency, Optional<String> failure);
     }
 
-    private static final ScopedValue<Step> STEP = ScopedValue.newInstance();
-
     private final StepStatistics statistics;
     private final Listener listener;
     private OptionalLong due;
@@ -27,17 +25,12 @@ final class Stopwatch {
         this.due = OptionalLong.of(due);
     }
 
-    /** The step whose call this thread is making. */
-    static Optional<Step> currentStep() {
-        return STEP.isBound() ? Optional.of(STEP.get()) : Optional.empty();
-    }
-
     /** The check is not timed. */
     <T> T time(Step step, Supplier<T> call, Consumer<T> check) {
         long start = due.orElseGet(System::nanoTime);
         due = OptionalLong.empty();
         try {
-            T answer = ScopedValue.where(STEP, step).call(call::get);
+            T answer = ClientMeter.during(step, call);
             Duration latency = Duration.ofNanos(System.nanoTime() - start);
             check.accept(answer);
             statistics.passed(step, latency);

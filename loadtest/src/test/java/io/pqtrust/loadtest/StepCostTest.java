@@ -55,6 +55,20 @@ class StepCostTest {
     }
 
     @Test
+    void a_prekey_is_kept_apart_even_if_it_has_the_compared_algorithm() {
+        var key = PrivateKey.generate(SEND.algorithm()).publicKey();
+        try (var meter = new ClientMeter()) {
+            for (int call = 0; call < 3; call++) {
+                ClientMeter.during(SEND, () -> List.of(key.encapsulate(), key.encapsulate()));
+            }
+
+            assertThat(meter.keyUses(SEND))
+                    .extracting(KeyUse::algorithm, KeyUse::count)
+                    .containsExactlyInAnyOrder(tuple("ML-KEM-512", 3.0), tuple("prekey", 3.0));
+        }
+    }
+
+    @Test
     void a_service_counts_for_the_steps_own_requests_during_the_turn() {
         ServiceMetrics before = ServiceMetrics.parse(scrape("CreateExchange", 5, 5, 5, 0.0004));
         ServiceMetrics after =
