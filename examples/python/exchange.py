@@ -165,9 +165,11 @@ class User:
         offer = self.kex(f"prekeys/{kem.serial}?issuerKeyHash={kem.issuer_key_hash.hex()}")
         require("batch" in offer, "that the recipient has a prekey")
         batch = payload(offer["batch"], "prekey batch", self.consortium, identity.certificate)
-        require(batch[2] == kem.hash and batch.seconds(4) >= now + DAY, "the prekey's batch")
         prekeys = {sha256(transcript("prekey id", kem.hash, spki)): spki for spki in batch.repeated[5]}
         prekey_id = unbase64(offer["id"])
+        fallback = batch.numbers[8] if prekeys[prekey_id] == batch.repeated[5][-1] else 0
+        expires_at = batch.seconds(9 if fallback and batch[9] else 4)
+        require(batch[2] == kem.hash and expires_at >= now + DAY, "the prekey's batch")
 
         secret, ciphertext = encapsulate(kem.certificate.public_key())
         prekey_secret, prekey_ciphertext = encapsulate(load_der_public_key(prekeys[prekey_id]))
@@ -176,7 +178,7 @@ class User:
         envelope |= {4: at(now), 6: commitment, 8: at(now + DAY), 9: encrypt_context(key, envelope_id, context)}
         entry: dict[int, Field] = {1: kem.id, 2: kem.hash, 3: ciphertext, 4: prekey_id, 5: prekey_ciphertext}
         wrapping_key = self.wrapping_key(2, secret + prekey_secret, Message(encode(envelope)), Message(encode(entry)))
-        envelope[7] = encode(entry | {6: aes_key_wrap(wrapping_key, key), 7: batch.numbers[8]})
+        envelope[7] = encode(entry | {6: aes_key_wrap(wrapping_key, key), 7: fallback})
 
         self.kex("exchanges", {"envelope": self.signed("envelope", envelope, version=2)})
         on_ledger = self.anchored(f"exchanges/{envelope_id.hex()}")["envelope"]["payload"]

@@ -90,7 +90,7 @@ final class PrekeyState implements PrekeyRegistry {
                             .setBatch(after.getNewestBatch())
                             .setFallback(prekey.fallback())
                             .setCiphertextBytes(prekey.key().algorithm().outputBytes())
-                            .setExpiresAt(batch.content().getExpiresAt())
+                            .setExpiresAt(Timestamps.of(batch.expiresAt(prekey.id())))
                             .build());
         }
         state.put(stockKey(batch.holder()), after);
@@ -113,17 +113,17 @@ final class PrekeyState implements PrekeyRegistry {
         }
     }
 
-    /** A fallback prekey does not count as a batch, so it does not reset the senders' quotas. */
+    /** A lone fallback prekey does not count as a batch, so it does not reset the senders' quotas. */
     private StoredStock stockWith(SignedPrekeys batch) {
         StoredStock.Builder stock = stock(batch.holder()).toBuilder().setVersion(Records.VERSION);
-        if (batch.isFallback()) {
-            return stock.setFallback(batch.ids().get(0).bytes()).build();
+        if (batch.restocks()) {
+            stock.setNewestBatch(stock.getNewestBatch() + 1)
+                    .setShare(batch.content().getShare());
         }
-        stock.setNewestBatch(stock.getNewestBatch() + 1)
-                .setShare(batch.content().getShare());
         if (batch.content().getReplaces()) {
             stock.setOldestBatch(stock.getNewestBatch()).clearFallback();
         }
+        batch.fallback().map(PrekeyId::bytes).ifPresent(stock::setFallback);
         return stock.build();
     }
 

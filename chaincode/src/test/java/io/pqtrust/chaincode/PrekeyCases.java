@@ -173,6 +173,62 @@ abstract class PrekeyCases {
     }
 
     @Test
+    void one_batch_publishes_both_kinds_and_each_keeps_its_own_rules() {
+        TestPrekeys earlier = TestPrekeys.fallback(consortium, bob);
+        TestPrekeys both = new TestPrekeys(consortium, bob, 2, 1).withFallback();
+        channel.anchor(
+                earlier.record(),
+                both.record(),
+                both.envelope(alice, 0).toRecord(),
+                both.envelope(alice, 2).toRecord(),
+                both.envelope(alice, 2).toRecord());
+
+        List<Outcome> outcomes = channel.submit(
+                both.envelope(carol, 0).toRecord(),
+                both.envelope(alice, 1).toRecord(),
+                earlier.envelope(carol, 0).toRecord(),
+                withOtherKind(both.envelope(carol, 2)),
+                both.altered(batch -> batch.setShare(0), bob),
+                both.altered(batch -> batch.clearPublicKeys(), bob));
+
+        assertRejected(outcomes.get(0), PREKEY_SPENT, "is spent");
+        assertRejected(outcomes.get(1), PREKEY_SPENT, "its share");
+        assertRejected(outcomes.get(2), PREKEY_SPENT, "replaced");
+        assertRejected(outcomes.get(3), MALFORMED_RECORD, "is a fallback prekey");
+        assertRejected(outcomes.get(4), MALFORMED_RECORD, "share is from 1");
+        assertRejected(outcomes.get(5), MALFORMED_RECORD, "lacks its fallback prekey");
+        channel.anchor(
+                TestPrekeys.fallback(consortium, bob).record(),
+                both.envelope(carol, 1).toRecord());
+    }
+
+    @Test
+    void each_kind_in_a_batch_expires_at_its_own_time() {
+        var soon = Timestamps.of(consortium.now().plusSeconds(3600));
+        TestPrekeys bobs = new TestPrekeys(consortium, bob, 1, 1).withFallback();
+        TestPrekeys carols = new TestPrekeys(consortium, carol, 1, 1).withFallback();
+        channel.anchor(
+                bobs.altered(batch -> batch.setExpiresAt(soon), bob),
+                carols.altered(batch -> batch.setFallbackExpiresAt(soon), carol),
+                bobs.envelope(alice, 1).toRecord(),
+                carols.envelope(alice, 0).toRecord());
+
+        List<Outcome> outcomes = channel.submit(
+                bobs.envelope(alice, 0).toRecord(),
+                carols.envelope(alice, 1).toRecord(),
+                new TestPrekeys(consortium, alice, 1, 1)
+                        .withFallback()
+                        .altered(
+                                batch -> batch.setFallbackExpiresAt(
+                                        Timestamps.of(consortium.now().minusSeconds(3600))),
+                                alice));
+
+        assertRejected(outcomes.get(0), MALFORMED_RECORD, "would outlive");
+        assertRejected(outcomes.get(1), MALFORMED_RECORD, "would outlive");
+        assertRejected(outcomes.get(2), MALFORMED_RECORD, "expired at");
+    }
+
+    @Test
     void only_a_good_holder_publishes_and_only_kem_keys_that_the_policy_admits() {
         var prekeys = new TestPrekeys(consortium, bob, 1, 1);
         channel.anchor(consortium.issuer().revoke(carol.identity()));

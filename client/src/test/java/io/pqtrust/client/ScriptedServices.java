@@ -245,7 +245,7 @@ public final class ScriptedServices implements Transport {
                     .setAnchor(anchor);
         }
         if (fallbacks.containsKey(kem)) {
-            stock.getFallbackBuilder().setId(fallbacks.get(kem).ids().get(0).bytes());
+            stock.getFallbackBuilder().setId(fallbacks.get(kem).fallback().orElseThrow().bytes());
         }
         return stock.build();
     }
@@ -334,17 +334,17 @@ public final class ScriptedServices implements Transport {
         } else if (message instanceof PublishPrekeysRequest request) {
             SignedPrekeys batch = SignedPrekeys.of(request.getBatch());
             Serial kem = batch.holder().serial();
-            if (batch.isFallback()) {
-                fallbacks.put(kem, batch);
-                return stock(kem);
-            }
             if (batch.content().getReplaces()) {
                 fallbacks.remove(kem);
+            }
+            batch.fallback().ifPresent(id -> fallbacks.put(kem, batch));
+            if (!batch.restocks()) {
+                return stock(kem);
             }
             if (batches.put(kem, batch) == null || batch.content().getReplaces()) {
                 unspent.put(kem, new ArrayDeque<>());
             }
-            unspent.get(kem).addAll(batch.ids());
+            unspent.get(kem).addAll(batch.oneTime());
             batch.ids().forEach(id -> batchOf.put(id, batch.signed()));
             spentSinceBatch.remove(kem);
             return stock(kem);

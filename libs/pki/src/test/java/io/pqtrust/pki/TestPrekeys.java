@@ -47,6 +47,12 @@ public final class TestPrekeys {
                 consortium, holder, SignedPrekeys.draftFallback(holder.kem(), newKey(), consortium.now()));
     }
 
+    /** These one-time prekeys, with a fallback prekey after them in the same batch. */
+    public TestPrekeys withFallback() {
+        return new TestPrekeys(
+                consortium, holder, SignedPrekeys.addFallback(batch.content().toBuilder(), holder.kem(), newKey()));
+    }
+
     private static PublicKey newKey() {
         return PrivateKey.generate(Catalogue.ML_KEM_768).publicKey();
     }

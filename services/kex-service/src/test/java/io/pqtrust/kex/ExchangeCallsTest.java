@@ -309,7 +309,7 @@ class ExchangeCallsTest {
         assertThat(lookUp(user(bob).setPrekeys(8).addAllHeldPrekeys(offered.subList(0, 4)))
                         .getPrekeysList())
                 .singleElement()
-                .matches(offer -> SignedPrekeys.of(offer.getBatch()).isFallback());
+                .matches(offer -> SignedPrekeys.of(offer.getBatch()).fallback().isPresent());
         assertRefused(
                 ProblemCode.INVALID_REQUEST,
                 "at most 64",

@@ -70,8 +70,8 @@ class FallbackPrekeyTest {
         var oneTime = new TestPrekeys(CONSORTIUM, bob, 2, 1);
         TestPrekeys fallback = TestPrekeys.fallback(CONSORTIUM, bob);
         LEDGER.commit(oneTime.record(), fallback.record());
-        assertThat(SignedPrekeys.of(LEDGER.offer(alice, bob).getBatch()).isFallback())
-                .isFalse();
+        assertThat(SignedPrekeys.of(LEDGER.offer(alice, bob).getBatch()).fallback())
+                .isEmpty();
 
         LEDGER.commit(oneTime.envelope(alice, 0).toRecord());
         assertThat(LEDGER.offer(alice, bob).getId())
@@ -82,6 +82,25 @@ class FallbackPrekeyTest {
                 .isEqualTo(fallback.prekey(0).id().bytes());
         LEDGER.commit(fallback.envelope(alice, 0).toRecord());
         assertThat(report(bob, fallback).getWaiting()).isOne();
+    }
+
+    @Test
+    void one_that_came_with_one_time_prekeys_is_offered_after_them_and_outlasts_them() {
+        TestPrekeys both = new TestPrekeys(CONSORTIUM, bob, 2, 1).withFallback();
+        var fallback = both.prekey(2).id();
+        LEDGER.commit(both.record());
+        assertThat(LEDGER.offer(alice, bob).getId()).isNotEqualTo(fallback.bytes());
+        assertThat(stock(bob, fallback.toString()).getAvailableList())
+                .containsExactlyInAnyOrder(
+                        both.prekey(0).id().bytes(), both.prekey(1).id().bytes());
+
+        LEDGER.commit(both.envelope(alice, 0).toRecord());
+        assertThat(LEDGER.offer(alice, bob).getId()).isEqualTo(fallback.bytes());
+
+        LEDGER.pass(Duration.ofDays(365).minusHours(1));
+        LEDGER.commit(both.envelope(alice, 2).toRecord());
+        assertThat(stock(bob, fallback.toString()).getAvailableList()).isEmpty();
+        assertThat(stock(bob, fallback.toString()).getFallback().getWaiting()).isOne();
     }
 
     @Test

@@ -61,8 +61,10 @@ public final class PrekeyOffers {
                     ? Optional.of(verified.verify(holder, hash, offer.getBatch()))
                     : verified.get(holder, hash);
             note(hash, batch.isPresent());
-            batch.ifPresent(
-                    held -> result.add(new Offer(held.prekey(new PrekeyId(offer.getId())), kem, held.expiresAt())));
+            batch.ifPresent(held -> {
+                var id = new PrekeyId(offer.getId());
+                result.add(new Offer(held.prekey(id), kem, held.expiresAt(id)));
+            });
         }
         return result;
     }

@@ -26,17 +26,18 @@ public record PrekeyPublisher(
     public static final Duration ONE_TIME_LIFETIME = Duration.ofDays(120);
 
     void publishOneTime(int count, int share, boolean replaces) {
-        List<PrivateKey> keys = Stream.generate(() -> SignedPrekeys.generateFor(kem.certificate()))
-                .limit(count)
-                .toList();
+        List<PrivateKey> keys = generate(count);
+        publish(draft(keys, share).setReplaces(replaces), keys);
+    }
+
+    /** At least one one-time prekey, and a fallback prekey, under one signature. */
+    void publishBoth(int count, int share) {
+        List<PrivateKey> keys = generate(count + 1);
         publish(
-                SignedPrekeys.draft(
-                                kem.registration(),
-                                keys.stream().map(PrivateKey::publicKey).toList(),
-                                settings.clock().instant(),
-                                ONE_TIME_LIFETIME)
-                        .setShare(share)
-                        .setReplaces(replaces),
+                SignedPrekeys.addFallback(
+                        draft(keys.subList(0, count), share),
+                        kem.registration(),
+                        keys.get(count).publicKey()),
                 keys);
     }
 
@@ -77,6 +78,21 @@ public record PrekeyPublisher(
 
     static boolean isPending(PrekeyStock stock) {
         return stock.getAnchor().getState() == AnchorState.ANCHOR_STATE_PENDING;
+    }
+
+    private List<PrivateKey> generate(int count) {
+        return Stream.generate(() -> SignedPrekeys.generateFor(kem.certificate()))
+                .limit(count)
+                .toList();
+    }
+
+    private PrekeyBatch.Builder draft(List<PrivateKey> oneTime, int share) {
+        return SignedPrekeys.draft(
+                        kem.registration(),
+                        oneTime.stream().map(PrivateKey::publicKey).toList(),
+                        settings.clock().instant(),
+                        ONE_TIME_LIFETIME)
+                .setShare(share);
     }
 
     /** The private halves are on the disk before anyone can learn of the public ones. */

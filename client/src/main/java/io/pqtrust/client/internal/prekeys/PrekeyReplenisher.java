@@ -229,6 +229,11 @@ public final class PrekeyReplenisher {
         if (occasion == Occasion.LOGGED_IN && (lost || (stock.hasFallback() && !isOfDeposit(stock)))) {
             return false;
         }
+        if (!stock.hasShare() && !stock.hasFallback() && !stock.getHosted()) {
+            // Only the first stock shares a batch with the fallback prekey, since release 0.1.0 cannot read such a batch.
+            publisher.publishBoth(size, share);
+            return true;
+        }
         int left = lost ? 0 : stock.getAvailableCount();
         boolean low = occasion == Occasion.ASKED
                 ? left < size || stock.getMostSpent() > 0

@@ -77,27 +77,36 @@ public final class PrekeyStore {
 
     /** Returns once the private halves of the batch, given in its order, are on the disk. */
     void add(SignedPrekeys batch, List<PrivateKey> keys, CertificateChain holder) {
-        if (keys.isEmpty()) {
-            return;
+        if (!batch.oneTime().isEmpty()) {
+            addOneTime(batch, keys, holder);
         }
-        List<PrekeyId> ids = batch.ids();
-        Path file = path(ids.get(0), batch.isFallback() ? FALLBACK : BATCH);
+        batch.fallback().ifPresent(id -> {
+            Path file = path(id, FALLBACK);
+            try {
+                FileModes.createDirectories(directory);
+                PrivateFile.replace(
+                        file, Json.print(wrapped(id, keys.get(keys.size() - 1), batch.expiresAt(id), holder)));
+            } catch (IOException e) {
+                throw WalletErrors.unwritable(file, e);
+            }
+        });
+    }
+
+    private void addOneTime(SignedPrekeys batch, List<PrivateKey> keys, CertificateChain holder) {
+        List<PrekeyId> ids = batch.oneTime();
+        Path file = path(ids.get(0), BATCH);
         try {
             FileModes.createDirectories(directory);
-            if (batch.isFallback()) {
-                PrivateFile.replace(file, Json.print(wrapped(ids.get(0), keys.get(0), batch.expiresAt(), holder)));
-                return;
-            }
-            var content = ByteBuffer.allocate(keys.size() * SLOT_BYTES);
-            for (int index = 0; index < keys.size(); index++) {
+            var content = ByteBuffer.allocate(ids.size() * SLOT_BYTES);
+            for (int index = 0; index < ids.size(); index++) {
                 var slot = new ByteArrayOutputStream(SLOT_BYTES);
                 ids.get(index).bytes().writeTo(slot);
-                wrapped(ids.get(index), keys.get(index), batch.expiresAt(), holder)
+                wrapped(ids.get(index), keys.get(index), batch.expiresAt(ids.get(index)), holder)
                         .writeDelimitedTo(slot);
                 content.slice(index * SLOT_BYTES, SLOT_BYTES).put(slot.toByteArray());
             }
             PrivateFile.replace(file, content.array());
-            for (int index = 0; index < keys.size(); index++) {
+            for (int index = 0; index < ids.size(); index++) {
                 slots.put(ids.get(index), new Slot(file, index * SLOT_BYTES));
             }
         } catch (IOException e) {
@@ -107,8 +116,9 @@ public final class PrekeyStore {
 
     /** Takes back a batch that was never published. */
     void remove(SignedPrekeys batch) {
-        batch.ids().forEach(slots::remove);
-        batch.ids().stream().findFirst().ifPresent(first -> erase(path(first, batch.isFallback() ? FALLBACK : BATCH)));
+        batch.oneTime().forEach(slots::remove);
+        batch.oneTime().stream().findFirst().ifPresent(first -> erase(path(first, BATCH)));
+        batch.fallback().ifPresent(this::deleteFallback);
     }
 
     public Optional<PrivateKey> readOneTime(PrekeyId id, CertificateChain holder) {

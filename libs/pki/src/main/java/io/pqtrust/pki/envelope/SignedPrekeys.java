@@ -21,11 +21,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A well-formed batch of one-time prekeys, or of one fallback prekey, with its signature, which {@link #requireSignedBy} checks. */
+/** A well-formed batch of one-time prekeys, a fallback prekey or both, with its signature, which {@link #requireSignedBy} checks. */
 public final class SignedPrekeys {
     public static final int MAX_KEYS = 256;
 
@@ -38,7 +39,9 @@ public final class SignedPrekeys {
     private final PrekeyBatch content;
     private final CertificateRef holder;
     private final Instant expiresAt;
+    private final Instant fallbackExpiresAt;
     private final List<PrekeyId> ids;
+    private final int oneTimeCount;
     private volatile @Nullable List<Prekey> prekeys;
 
     private SignedPrekeys(Signed signed) {
@@ -46,15 +49,22 @@ public final class SignedPrekeys {
         content = Purpose.PREKEYS.peek(signed, PrekeyBatch.parser());
         holder = CertificateRef.of(content.getHolder());
         expiresAt = Timestamps.toInstant(content.getExpiresAt());
-        require(content.getPublicKeysCount() <= MAX_KEYS, "a batch has at most " + MAX_KEYS + " prekeys");
+        // Version 1 has no such fields, and its readers ignore them.
+        boolean hasFallback = signed.getVersion() >= FALLBACK_VERSION && content.getFallback();
+        fallbackExpiresAt = hasFallback && content.hasFallbackExpiresAt()
+                ? Timestamps.toInstant(content.getFallbackExpiresAt())
+                : expiresAt;
+        oneTimeCount = content.getPublicKeysCount() - (hasFallback ? 1 : 0);
+        require(oneTimeCount >= 0, "the batch lacks its fallback prekey");
+        require(oneTimeCount <= MAX_KEYS, "a batch has at most " + MAX_KEYS + " prekeys");
         ids = content.getPublicKeysList().stream()
                 .map(key -> PrekeyId.of(content.getCertificateHash(), key))
                 .toList();
         require(Set.copyOf(ids).size() == ids.size(), "a batch holds each prekey once");
-        if (isFallback()) {
+        if (!restocks()) {
             require(
-                    ids.size() == 1 && content.getShare() == 0 && !content.getReplaces(),
-                    "a fallback prekey is alone in its batch, which sets no share and withdraws nothing");
+                    content.getShare() == 0 && !content.getReplaces(),
+                    "a fallback prekey that is alone in its batch sets no share and withdraws nothing");
         } else {
             require(
                     content.getShare() >= (ids.isEmpty() ? 0 : 1) && content.getShare() <= MAX_KEYS,
@@ -83,11 +93,22 @@ public final class SignedPrekeys {
     /** The content for a fallback prekey, which serves even an envelope of the certificate's last day. */
     public static PrekeyBatch.Builder draftFallback(Registration kem, PublicKey key, Instant now) {
         return draft(kem, List.of(key), now, Duration.ZERO)
-                .setExpiresAt(Timestamps.of(kem.certificate().notAfter().plus(LIFETIME_NEEDED)))
+                .setExpiresAt(Timestamps.of(fallbackExpiry(kem)))
                 .setFallback(true);
     }
 
-    /** One-time prekeys are signed in version 1, so that senders who have not upgraded can still use them. */
+    /** Adds a fallback prekey to a draft of one-time prekeys, so that one signature covers both kinds. */
+    public static PrekeyBatch.Builder addFallback(PrekeyBatch.Builder draft, Registration kem, PublicKey key) {
+        return draft.addPublicKeys(ByteString.copyFrom(key.encoded()))
+                .setFallback(true)
+                .setFallbackExpiresAt(Timestamps.of(fallbackExpiry(kem)));
+    }
+
+    private static Instant fallbackExpiry(Registration kem) {
+        return kem.certificate().notAfter().plus(LIFETIME_NEEDED);
+    }
+
+    /** A batch with no fallback prekey is signed in version 1, so that senders who have not upgraded can still use it. */
     public static SignedPrekeys sign(String consortium, PrekeyBatch.Builder content, Signer identityKey) {
         int version = content.getFallback() ? FALLBACK_VERSION : Purpose.VERSION;
         return of(Purpose.PREKEYS.sign(version, consortium, content.build(), identityKey));
@@ -100,9 +121,17 @@ public final class SignedPrekeys {
                 1 <= level && level <= Catalogue.ML_KEM_768.level() ? Catalogue.ML_KEM_768 : Catalogue.ML_KEM_1024);
     }
 
-    /** Version 1 has no such field, and its readers ignore it. */
-    public boolean isFallback() {
-        return signed.getVersion() >= FALLBACK_VERSION && content.getFallback();
+    public List<PrekeyId> oneTime() {
+        return ids.subList(0, oneTimeCount);
+    }
+
+    public Optional<PrekeyId> fallback() {
+        return ids.stream().skip(oneTimeCount).findFirst();
+    }
+
+    /** Whether the batch gives every sender a new share, as all do but a lone fallback prekey. */
+    public boolean restocks() {
+        return oneTimeCount > 0 || ids.isEmpty();
     }
 
     /** Requires that the batch is for this KEM certificate, and signed by the identity that the caller found it bound to. */
@@ -113,6 +142,7 @@ public final class SignedPrekeys {
         Purpose.PREKEYS.verify(consortium, signed, identity);
     }
 
+    /** Of both kinds, with the fallback prekey last. */
     public List<PrekeyId> ids() {
         return ids;
     }
@@ -135,15 +165,20 @@ public final class SignedPrekeys {
     private Prekey prekey(int index) {
         PublicKey key = PublicKey.decode(content.getPublicKeys(index).toByteArray());
         key.algorithm().require(Algorithm.Kind.KEM);
-        return new Prekey(ids.get(index), key, isFallback());
+        return new Prekey(ids.get(index), key, index == oneTimeCount);
     }
 
     public CertificateRef holder() {
         return holder;
     }
 
+    /** When the first of its prekeys expires. */
     public Instant expiresAt() {
-        return expiresAt;
+        return fallbackExpiresAt.isBefore(expiresAt) ? fallbackExpiresAt : expiresAt;
+    }
+
+    public Instant expiresAt(PrekeyId id) {
+        return fallback().equals(Optional.of(id)) ? fallbackExpiresAt : expiresAt;
     }
 
     public PrekeyBatch content() {

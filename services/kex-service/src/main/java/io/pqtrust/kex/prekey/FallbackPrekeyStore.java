@@ -52,10 +52,10 @@ final class FallbackPrekeyStore {
         ADD.run(
                 bulk,
                 changes.added.stream()
-                        .filter(batch -> batch.content().isFallback())
+                        .filter(batch -> batch.content().fallback().isPresent())
                         .toList(),
                 batch -> {
-                    PrekeyId id = batch.content().ids().getFirst();
+                    PrekeyId id = batch.content().fallback().orElseThrow();
                     Published prekey = changes.prekey(id).orElseThrow();
                     return new Object[] {
                         id.bytes().toByteArray(),

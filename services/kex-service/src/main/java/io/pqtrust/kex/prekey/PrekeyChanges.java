@@ -77,12 +77,12 @@ public final class PrekeyChanges implements PrekeyRegistry {
         if (replaces) {
             oneTimeWithdrawn.add(holder);
         }
-        if (replaces || batch.isFallback()) {
+        if (replaces || batch.fallback().isPresent()) {
             fallbackWithdrawn.add(holder);
             prekeys.replaceAll((_, prekey) ->
                     prekey.holder().equals(holder) && (replaces || prekey.fallback()) ? unavailable(prekey) : prekey);
         }
-        if (!batch.isFallback()) {
+        if (batch.restocks()) {
             restocked.add(holder);
             shares.put(holder, batch.content().getShare());
             spending.keySet().removeIf(spender -> spender.holder().equals(holder));
@@ -91,7 +91,7 @@ public final class PrekeyChanges implements PrekeyRegistry {
         for (Prekey prekey : batch.prekeys()) {
             int ciphertextBytes = prekey.key().algorithm().outputBytes();
             prekeys.put(
-                    prekey.id(), new Published(holder, ciphertextBytes, batch.expiresAt(), true, batch.isFallback()));
+                    prekey.id(), new Published(holder, ciphertextBytes, batch.expiresAt(prekey.id()), true, prekey.fallback()));
         }
         batchIds.add(recordId);
         added.add(new Batch(recordId, batch, owner));

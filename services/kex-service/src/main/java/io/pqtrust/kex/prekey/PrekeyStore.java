@@ -130,9 +130,7 @@ public final class PrekeyStore {
     public void store(PrekeyChanges changes) {
         List<@Nullable Object[]> oneTime = new ArrayList<>();
         for (PrekeyChanges.Batch batch : changes.added) {
-            for (PrekeyId id : batch.content().isFallback()
-                    ? List.<PrekeyId>of()
-                    : batch.content().ids()) {
+            for (PrekeyId id : batch.content().oneTime()) {
                 Published prekey = changes.prekey(id).orElseThrow();
                 oneTime.add(new Object[] {
                     id.bytes().toByteArray(),

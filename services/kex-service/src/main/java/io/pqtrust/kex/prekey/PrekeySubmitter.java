@@ -57,10 +57,10 @@ final class PrekeySubmitter {
         var published = PrekeyChanges.none();
         published.prekeys.putAll(store.published(Set.copyOf(batch.ids())));
         new ExchangeRules(directory.current(call), published).prekeys(batch, clock.instant());
-        if (!batch.isFallback()
+        if (batch.restocks()
                 && !batch.content().getReplaces()
                 && stocks.of(batch.holder()).oneTime(clock.instant()).size()
-                                + batch.ids().size()
+                                + batch.oneTime().size()
                         > MAX_ON_OFFER) {
             throw new ProblemException(
                     ProblemCode.TOO_LARGE,
