@@ -67,7 +67,7 @@ final class PrekeyState implements PrekeyRegistry {
     }
 
     /** A count is kept for each sender and recipient, so one sender's envelopes to different users share no key. */
-    static List<String> spendingKeys(SealedEnvelope envelope, Person sender) {
+    List<String> spendingKeys(SealedEnvelope envelope, Person sender) {
         return envelope.content().getEntriesList().stream()
                 .filter(entry -> !entry.getFallback() && !entry.getPrekeyId().isEmpty())
                 .map(entry -> key(CertificateRef.of(entry.getRecipient()), sender))
@@ -118,7 +118,8 @@ final class PrekeyState implements PrekeyRegistry {
         StoredStock.Builder stock = stock(batch.holder()).toBuilder().setVersion(Records.VERSION);
         if (batch.restocks()) {
             stock.setNewestBatch(stock.getNewestBatch() + 1)
-                    .setShare(batch.content().getShare());
+                    .setShare(batch.content().getShare())
+                    .setHashedSpending(true);
         }
         if (batch.content().getReplaces()) {
             stock.setOldestBatch(stock.getNewestBatch()).clearFallback();
@@ -149,8 +150,9 @@ final class PrekeyState implements PrekeyRegistry {
         return "batch/" + Records.hex(Records.id(batch.toRecord()));
     }
 
-    private static String key(CertificateRef holder, Person sender) {
-        return "spending/" + holder + "/" + key(sender);
+    private String key(CertificateRef holder, Person sender) {
+        String key = "spending/" + holder + "/" + key(sender);
+        return stock(holder).getHashedSpending() ? StateKeys.hashed(key) : key;
     }
 
     /** An organisation's name may hold anything, and a key only printable ASCII. */

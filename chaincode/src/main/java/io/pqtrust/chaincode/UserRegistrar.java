@@ -16,6 +16,7 @@ import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.envelope.SignedPrekeys;
 import io.pqtrust.pki.record.CertificateRef;
+import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,6 +47,8 @@ final class UserRegistrar {
 
         Verdict admit();
     }
+
+    private record Stored(String key, Signed value) {}
 
     UserRegistrar(WorldState transaction) {
         time = transaction.time();
@@ -132,7 +135,7 @@ final class UserRegistrar {
 
         @Override
         public List<String> userKeys() {
-            return PrekeyState.spendingKeys(envelope, user(envelope.sender()));
+            return prekeys.spendingKeys(envelope, user(envelope.sender()));
         }
 
         @Override
@@ -209,26 +212,38 @@ final class UserRegistrar {
 
         @Override
         public List<String> userKeys() {
-            return List.of(key());
+            return List.of(entry().key());
         }
 
         @Override
         public Verdict admit() {
-            String key = key();
-            Optional<Signed> stored = state.get(key, Signed.parser());
+            Stored entry = entry();
+            Optional<Signed> stored = state.get(entry.key(), Signed.parser());
             if (stored.isPresent()) {
                 return BatchRunner.verdictOnExisting(
-                        stored.get().getPayload(), confirmation.signed().getPayload(), "confirmation by this user");
+                        stored.get().getPayload(), entry.value().getPayload(), "confirmation by this user");
             }
-            Signed envelope = Records.stored(
-                    Signed.parser(), envelope(confirmation.envelope()).toByteArray());
-            rulesFor(confirmation.signer()).confirmation(confirmation, SealedEnvelope.of(envelope), time);
-            state.putPayload(key, confirmation.signed());
+            rulesFor(confirmation.signer()).confirmation(confirmation, SealedEnvelope.of(confirmed()), time);
+            state.putPayload(entry.key(), entry.value());
             return Verdict.VERDICT_ACCEPTED;
         }
 
-        private String key() {
-            return "confirmation/" + confirmation.envelope() + "/" + PrekeyState.key(user(confirmation.signer()));
+        /** A hashed key and the record's id, unless release 0.1.0 may have stored a confirmation of this envelope whole. */
+        private Stored entry() {
+            String key = "confirmation/" + confirmation.envelope() + "/" + PrekeyState.key(user(confirmation.signer()));
+            Signed signed = confirmation.signed();
+            return confirmed().getVersion() == Purpose.VERSION
+                    ? new Stored(key, signed)
+                    : new Stored(
+                            StateKeys.hashed(key),
+                            signed.toBuilder()
+                                    .setPayload(Records.id(confirmation.toRecord()))
+                                    .build());
+        }
+
+        private Signed confirmed() {
+            return Records.stored(
+                    Signed.parser(), envelope(confirmation.envelope()).toByteArray());
         }
     }
 }

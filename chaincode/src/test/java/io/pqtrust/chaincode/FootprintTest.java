@@ -14,6 +14,8 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.contract.v1.Batch;
 import io.pqtrust.api.contract.v1.Outcome;
 import io.pqtrust.api.contract.v1.Outcomes;
+import io.pqtrust.api.contract.v1.StoredSpending;
+import io.pqtrust.api.contract.v1.StoredStock;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.chaincode.MemoryLedger.Footprint;
 import io.pqtrust.crypto.Secret;
@@ -21,6 +23,7 @@ import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestPrekeys;
 import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.VerdictCache;
+import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.Purpose;
@@ -173,6 +176,69 @@ class FootprintTest {
     }
 
     @Test
+    void a_senders_count_and_a_confirmation_take_short_keys() {
+        SealedEnvelope envelope = bobs.envelope(alice, 0);
+
+        Map<String, ByteString> writes = onAnotherPeer(envelope.toRecord(), confirmation(envelope, bob)).writes;
+
+        assertThat(writes.keySet())
+                .filteredOn(key -> key.matches("pquser:(spending|confirmation)/[\\w-]{32}"))
+                .hasSize(2)
+                .allMatch(key -> writes.get(key).size() < 40);
+    }
+
+    @Test
+    void a_count_that_the_first_release_stored_holds_until_the_next_batch() {
+        ledger.put(
+                PqUser.NAME,
+                "stock/" + bob.kem().ref(),
+                StoredStock.newBuilder()
+                        .setVersion(1)
+                        .setNewestBatch(1)
+                        .setShare(4)
+                        .build()
+                        .toByteString());
+        ledger.put(
+                PqUser.NAME,
+                "spending/" + bob.kem().ref() + "/" + key(alice),
+                StoredSpending.newBuilder()
+                        .setVersion(1)
+                        .setBatch(1)
+                        .setSpent(3)
+                        .build()
+                        .toByteString());
+
+        assertThat(channel.verdicts(
+                        bobs.envelope(alice, 0).toRecord(),
+                        bobs.envelope(alice, 1).toRecord(),
+                        new TestPrekeys(consortium, bob, 1, 1).record(),
+                        bobs.envelope(alice, 2).toRecord(),
+                        bobs.envelope(alice, 3).toRecord()))
+                .containsExactly(
+                        VERDICT_ACCEPTED, VERDICT_REJECTED, VERDICT_ACCEPTED, VERDICT_ACCEPTED, VERDICT_REJECTED);
+    }
+
+    @Test
+    void a_confirmation_that_the_first_release_stored_is_still_the_users_only_one() {
+        SealedEnvelope envelope = SealedEnvelope.of(Purpose.ENVELOPE.sign(
+                1,
+                consortium.id(),
+                consortium.envelope(alice, bob).content().toBuilder()
+                        .clearEncryptedContext()
+                        .build(),
+                alice.identityKey()));
+        channel.anchor(envelope.toRecord());
+        LedgerRecord stored = confirmation(envelope, bob);
+        ledger.put(
+                PqUser.NAME,
+                "confirmation/" + envelope.id() + "/" + key(bob),
+                stored.getConfirmation().toByteString());
+
+        assertThat(channel.verdicts(stored, confirmation(envelope, bob)))
+                .containsExactly(VERDICT_DUPLICATE, VERDICT_REJECTED);
+    }
+
+    @Test
     void an_empty_record_does_not_take_the_place_of_a_transient_one() throws Exception {
         LedgerRecord carol = consortium.user("Carol").identity().toRecord();
 
@@ -252,6 +318,10 @@ class FootprintTest {
                         user.identityKey(),
                         consortium.now())
                 .toRecord();
+    }
+
+    private static String key(TestUser user) {
+        return PrekeyState.key(new Person(ORG1, user.identity().certificate().userId().orElseThrow()));
     }
 
     private static ByteString batch(LedgerRecord... records) {

@@ -77,6 +77,11 @@ public final class MemoryLedger {
         return copy;
     }
 
+    /** Stores a value with no contract's say, as an earlier release may have left it. */
+    synchronized void put(String contract, String key, ByteString value) {
+        committed.get(contract).put(key, value);
+    }
+
     /** A copy of each contract's keys and values. */
     public synchronized Map<String, Map<String, ByteString>> state() {
         Map<String, Map<String, ByteString>> copy = new TreeMap<>();

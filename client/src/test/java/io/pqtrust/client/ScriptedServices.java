@@ -245,7 +245,8 @@ public final class ScriptedServices implements Transport {
                     .setAnchor(anchor);
         }
         if (fallbacks.containsKey(kem)) {
-            stock.getFallbackBuilder().setId(fallbacks.get(kem).fallback().orElseThrow().bytes());
+            stock.getFallbackBuilder()
+                    .setId(fallbacks.get(kem).fallback().orElseThrow().bytes());
         }
         return stock.build();
     }

@@ -230,7 +230,8 @@ public final class PrekeyReplenisher {
             return false;
         }
         if (!stock.hasShare() && !stock.hasFallback() && !stock.getHosted()) {
-            // Only the first stock shares a batch with the fallback prekey, since release 0.1.0 cannot read such a batch.
+            // Only the first stock shares a batch with the fallback prekey, since release 0.1.0 cannot read such a
+            // batch.
             publisher.publishBoth(size, share);
             return true;
         }

@@ -91,7 +91,8 @@ public final class PrekeyChanges implements PrekeyRegistry {
         for (Prekey prekey : batch.prekeys()) {
             int ciphertextBytes = prekey.key().algorithm().outputBytes();
             prekeys.put(
-                    prekey.id(), new Published(holder, ciphertextBytes, batch.expiresAt(prekey.id()), true, prekey.fallback()));
+                    prekey.id(),
+                    new Published(holder, ciphertextBytes, batch.expiresAt(prekey.id()), true, prekey.fallback()));
         }
         batchIds.add(recordId);
         added.add(new Batch(recordId, batch, owner));

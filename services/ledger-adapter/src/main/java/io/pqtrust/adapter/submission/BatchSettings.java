@@ -21,7 +21,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 public record BatchSettings(
         @DefaultValue("200") int records,
         @DefaultValue("1500000") int bytes,
-        @DefaultValue("200ms") Duration delay,
+        @DefaultValue("1s") Duration delay,
         @DefaultValue("4") int inFlight) {
 
     public BatchSettings {
