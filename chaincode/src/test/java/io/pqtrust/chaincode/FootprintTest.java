@@ -321,7 +321,8 @@ class FootprintTest {
     }
 
     private static String key(TestUser user) {
-        return PrekeyState.key(new Person(ORG1, user.identity().certificate().userId().orElseThrow()));
+        return PrekeyState.key(
+                new Person(ORG1, user.identity().certificate().userId().orElseThrow()));
     }
 
     private static ByteString batch(LedgerRecord... records) {
