@@ -30,19 +30,31 @@ final class PrekeyState implements PrekeyRegistry {
     }
 
     @Override
-    public Optional<Published> prekey(PrekeyId id) {
-        return state.get(key(id), StoredPrekey.parser()).map(stored -> {
-            CertificateRef holder = CertificateRef.of(stored.getHolder());
-            StoredStock stock = stock(holder);
-            return new Published(
-                    holder,
-                    stored.getCiphertextBytes(),
-                    Timestamps.toInstant(stored.getExpiresAt()),
-                    stored.getFallback()
-                            ? stock.getFallback().equals(id.bytes())
-                            : stored.getSpentBy().isEmpty() && stored.getBatch() >= stock.getOldestBatch(),
-                    stored.getFallback());
-        });
+    public Optional<Published> prekey(PrekeyId id, CertificateRef holder) {
+        return state.get(key(id), StoredPrekey.parser())
+                .filter(stored -> isOf(holder, stored))
+                .map(stored -> {
+                    StoredStock stock = stock(holder);
+                    return new Published(
+                            holder,
+                            stored.getCiphertextBytes(),
+                            Timestamps.toInstant(stored.getExpiresAt()),
+                            stored.getFallback()
+                                    ? stock.getFallback().equals(id.bytes())
+                                    : stored.getSpentBy().isEmpty() && stored.getBatch() >= stock.getOldestBatch(),
+                            stored.getFallback());
+                });
+    }
+
+    private static boolean isOf(CertificateRef holder, StoredPrekey stored) {
+        return stored.hasHolder()
+                ? stored.getHolder().equals(holder.toId())
+                : stored.getHolderHash().equals(StateKeys.hash(holder.toString()));
+    }
+
+    @Override
+    public boolean isPublished(PrekeyId id) {
+        return state.get(key(id)).isPresent();
     }
 
     @Override
@@ -86,7 +98,7 @@ final class PrekeyState implements PrekeyRegistry {
                     key(prekey.id()),
                     StoredPrekey.newBuilder()
                             .setVersion(Records.VERSION)
-                            .setHolder(batch.holder().toId())
+                            .setHolderHash(StateKeys.hash(batch.holder().toString()))
                             .setBatch(after.getNewestBatch())
                             .setFallback(prekey.fallback())
                             .setCiphertextBytes(prekey.key().algorithm().outputBytes())
@@ -104,7 +116,7 @@ final class PrekeyState implements PrekeyRegistry {
                 state.put(
                         key(id),
                         prekey.toBuilder().setSpentBy(envelope.id().bytes()).build());
-                CertificateRef holder = CertificateRef.of(prekey.getHolder());
+                CertificateRef holder = CertificateRef.of(entry.getRecipient());
                 StoredSpending spending = spending(holder, sender);
                 state.put(
                         key(holder, sender),

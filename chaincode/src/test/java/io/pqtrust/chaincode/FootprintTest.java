@@ -11,9 +11,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.contract.v1.Batch;
 import io.pqtrust.api.contract.v1.Outcome;
 import io.pqtrust.api.contract.v1.Outcomes;
+import io.pqtrust.api.contract.v1.StoredPrekey;
 import io.pqtrust.api.contract.v1.StoredSpending;
 import io.pqtrust.api.contract.v1.StoredStock;
 import io.pqtrust.api.record.v1.LedgerRecord;
@@ -28,6 +30,7 @@ import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.Purpose;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -216,6 +219,30 @@ class FootprintTest {
                         bobs.envelope(alice, 3).toRecord()))
                 .containsExactly(
                         VERDICT_ACCEPTED, VERDICT_REJECTED, VERDICT_ACCEPTED, VERDICT_ACCEPTED, VERDICT_REJECTED);
+    }
+
+    @Test
+    void a_prekey_that_the_first_release_stored_serves_only_its_holder() {
+        for (int index = 0; index < 2; index++) {
+            ledger.put(
+                    PqUser.NAME,
+                    "prekey/" + bobs.prekey(index).id(),
+                    StoredPrekey.newBuilder()
+                            .setVersion(1)
+                            .setHolder((index == 0 ? bob : alice).kem().ref().toId())
+                            .setBatch(1)
+                            .setCiphertextBytes(
+                                    bobs.prekey(index).key().algorithm().outputBytes())
+                            .setExpiresAt(Timestamps.of(consortium.now().plus(Duration.ofDays(120))))
+                            .build()
+                            .toByteString());
+        }
+
+        assertThat(channel.verdicts(
+                        bobs.envelope(alice, 0).toRecord(),
+                        bobs.envelope(alice, 0).toRecord(),
+                        bobs.envelope(alice, 1).toRecord()))
+                .containsExactly(VERDICT_ACCEPTED, VERDICT_REJECTED, VERDICT_REJECTED);
     }
 
     @Test

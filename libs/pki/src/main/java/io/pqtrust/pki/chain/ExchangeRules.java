@@ -39,7 +39,7 @@ public record ExchangeRules(RecordRules records, PrekeyRegistry prekeys) {
         for (Prekey prekey : batch.prekeys()) {
             records.consortium().trust().requireAllowed(prekey.key().algorithm());
             // Otherwise a spent prekey would become available again.
-            if (prekeys.prekey(prekey.id()).isPresent()) {
+            if (prekeys.isPublished(prekey.id())) {
                 throw new ProblemException(
                         ProblemCode.ALREADY_EXISTS, "prekey " + prekey.id() + " has been published before");
             }
@@ -78,8 +78,7 @@ public record ExchangeRules(RecordRules records, PrekeyRegistry prekeys) {
     private void requireSpendable(PrekeyId id, EnvelopeEntry entry, Person sender, Instant until) {
         CertificateRef holder = CertificateRef.of(entry.getRecipient());
         String whose = "the holder of certificate " + holder.serial();
-        PrekeyRegistry.Published prekey = prekeys.prekey(id)
-                .filter(found -> found.holder().equals(holder))
+        PrekeyRegistry.Published prekey = prekeys.prekey(id, holder)
                 .orElseThrow(() ->
                         new ProblemException(ProblemCode.MALFORMED_RECORD, whose + " has published no such prekey"));
         Records.require(

@@ -16,7 +16,11 @@ public interface PrekeyRegistry {
         }
     }
 
-    Optional<Published> prekey(PrekeyId id);
+    /** Empty unless it was published for this KEM certificate. */
+    Optional<Published> prekey(PrekeyId id, CertificateRef holder);
+
+    /** Whether it was ever published, for any certificate. */
+    boolean isPublished(PrekeyId id);
 
     /** How many more of this KEM certificate's one-time prekeys the sender may spend before its holder's next batch. */
     int allowance(CertificateRef holder, Person sender);

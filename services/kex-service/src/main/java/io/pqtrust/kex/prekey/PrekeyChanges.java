@@ -56,7 +56,16 @@ public final class PrekeyChanges implements PrekeyRegistry {
     }
 
     @Override
-    public Optional<Published> prekey(PrekeyId id) {
+    public Optional<Published> prekey(PrekeyId id, CertificateRef holder) {
+        return prekey(id).filter(prekey -> prekey.holder().equals(holder));
+    }
+
+    @Override
+    public boolean isPublished(PrekeyId id) {
+        return prekeys.containsKey(id);
+    }
+
+    Optional<Published> prekey(PrekeyId id) {
         return Optional.ofNullable(prekeys.get(id));
     }
 

@@ -129,7 +129,16 @@ public final class StockReader {
     public PrekeyRegistry registry(List<Stock> stocks) {
         return new PrekeyRegistry() {
             @Override
-            public Optional<Published> prekey(PrekeyId id) {
+            public Optional<Published> prekey(PrekeyId id, CertificateRef holder) {
+                return find(id).filter(prekey -> prekey.holder().equals(holder));
+            }
+
+            @Override
+            public boolean isPublished(PrekeyId id) {
+                return find(id).isPresent();
+            }
+
+            private Optional<Published> find(PrekeyId id) {
                 return stocks.stream()
                         .flatMap(stock -> stock.entries().stream())
                         .filter(entry -> entry.id().equals(id))
