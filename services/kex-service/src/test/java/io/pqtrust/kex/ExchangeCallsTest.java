@@ -517,11 +517,11 @@ class ExchangeCallsTest {
                         .matcher(sql)
                         .find())
                 .distinct()
-                .map(sql -> sql + "\n" + genericPlan(sql))
+                .flatMap(sql -> Stream.of("on", "off").map(loops -> sql + "\n" + genericPlan(sql, loops)))
                 .toList();
 
         assertThat(plans)
-                .hasSizeGreaterThan(12)
+                .hasSizeGreaterThan(24)
                 .allSatisfy(plan -> assertThat(plan)
                         .doesNotContain("Seq Scan", "inboxes_recipient_position_idx")
                         .doesNotContainPattern("Index (Only )?Scan .*\n(?! *Index Cond)"));
@@ -643,13 +643,15 @@ class ExchangeCallsTest {
                 .update();
     }
 
-    private static String genericPlan(String sql) {
+    /** Without nested loops, it is the plan for a table at which the planner prefers another join. */
+    private static String genericPlan(String sql, String nestedLoops) {
         var count = new AtomicInteger();
         String numbered = Pattern.compile("\\?").matcher(sql).replaceAll(_ -> "\\$" + count.incrementAndGet());
         // The driver would take the parameters for its own.
         SERVICE.jdbc().sql("""
                 CREATE OR REPLACE FUNCTION generic_plan(statement text) RETURNS SETOF text LANGUAGE plpgsql
-                AS 'BEGIN RETURN QUERY EXECUTE ''EXPLAIN (GENERIC_PLAN) '' || statement; END'""").update();
+                SET enable_nestloop = %s
+                AS 'BEGIN RETURN QUERY EXECUTE ''EXPLAIN (GENERIC_PLAN) '' || statement; END'""".formatted(nestedLoops)).update();
         return SERVICE.jdbc()
                 .sql("SELECT string_agg(line || chr(10), '') FROM generic_plan(?) line")
                 .param(numbered)

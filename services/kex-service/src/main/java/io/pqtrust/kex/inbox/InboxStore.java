@@ -45,12 +45,16 @@ final class InboxStore {
             INSERT INTO inboxes (envelope, recipient, position, serial, subject)
             SELECT * FROM unnest(?::text[], ?::text[], ?::bigint[], ?::text[], ?::text[]) ON CONFLICT DO NOTHING""");
 
-    /** Once a user's confirmation is anchored, no other replaces it. */
+    /**
+     * Once a user's confirmation is anchored, no other replaces it. The array keeps any plan for the join from reading
+     * the whole table.
+     */
     private static final BulkStatement CONFIRM = new BulkStatement("""
-            UPDATE inboxes SET confirmation_id = given.record_id, confirmation = given.signed
-            FROM unnest(?::text[], ?::text[], ?::bytea[], ?::bytea[]) AS given (envelope, recipient, record_id, signed)
-            WHERE inboxes.envelope = given.envelope AND inboxes.recipient IS NOT DISTINCT FROM given.recipient
-                AND confirmation IS NULL""");
+            WITH given (envelope, recipient, record_id, signed) AS (
+                SELECT * FROM unnest(?::text[], ?::text[], ?::bytea[], ?::bytea[]))
+            UPDATE inboxes SET confirmation_id = given.record_id, confirmation = given.signed FROM given
+            WHERE inboxes.envelope = ANY (ARRAY (SELECT envelope FROM given)) AND confirmation IS NULL
+                AND inboxes.envelope = given.envelope AND inboxes.recipient IS NOT DISTINCT FROM given.recipient""");
 
     private static final String DELIVERED = """
             SELECT envelope, position, serial, confirmation_id, summary, record_id
