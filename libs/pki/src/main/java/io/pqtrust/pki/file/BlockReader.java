@@ -3,8 +3,10 @@ package io.pqtrust.pki.file;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
 import io.pqtrust.api.ProblemException;
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -40,6 +42,10 @@ final class BlockReader {
     }
 
     private static List<Block> blocks(byte[] content, String noun, int layer) {
+        return canonicalPem(content).orElseGet(() -> otherBlocks(content, noun, layer));
+    }
+
+    private static List<Block> otherBlocks(byte[] content, String noun, int layer) {
         ByteString bytes = ByteString.copyFrom(content);
         if (bytes.startsWith(TRUST_LIST_START)) {
             return List.of(new Block(Block.TRUST_LIST, Optional.empty(), bytes));
@@ -48,7 +54,7 @@ final class BlockReader {
                 || ForeignFormats.ofBinary(bytes).isPresent()) {
             return List.of(new Block("", Optional.empty(), bytes));
         }
-        return canonicalPem(content).orElseGet(() -> lenientBlocks(content, noun, layer));
+        return lenientBlocks(content, noun, layer);
     }
 
     /** The fast path, for canonical PEM blocks and nothing else. Lenient parsing would cost more than verifying them. */
@@ -68,9 +74,15 @@ final class BlockReader {
                 return Optional.empty();
             }
             try {
-                byte[] bytes = Base64.getDecoder()
-                        .decode(text.substring(begin.end(), end).replace("\n", ""));
-                blocks.add(new Block(begin.group(1), Optional.empty(), ByteString.copyFrom(bytes)));
+                ByteBuffer base64 = ByteBuffer.allocate(end - begin.end());
+                for (int line = begin.end(); line < end; ) {
+                    int feed = text.indexOf('\n', line);
+                    base64.put(content, line, feed - line);
+                    line = feed + 1;
+                }
+                ByteString bytes =
+                        UnsafeByteOperations.unsafeWrap(Base64.getDecoder().decode(base64.flip()));
+                blocks.add(new Block(begin.group(1), Optional.empty(), bytes));
             } catch (IllegalArgumentException e) {
                 return Optional.empty();
             }

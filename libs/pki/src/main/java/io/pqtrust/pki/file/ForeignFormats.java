@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -50,6 +51,8 @@ final class ForeignFormats {
             new Format("^ATTRIBUTE CERTIFICATE", "an attribute certificate"),
             new Format("PARAMETERS$", "a set of algorithm parameters"));
 
+    private static final Set<String> USUAL_LABELS = Set.of("", "CERTIFICATE", "CERTIFICATE REQUEST");
+
     private static final int HEAD_BYTES = 512;
 
     private record Format(Pattern sign, String description) {
@@ -72,7 +75,9 @@ final class ForeignFormats {
     }
 
     static Optional<String> ofLabel(String label) {
-        return first(LABELS, sign -> sign.matcher(label).find());
+        return USUAL_LABELS.contains(label)
+                ? Optional.empty()
+                : first(LABELS, sign -> sign.matcher(label).find());
     }
 
     private static Optional<String> first(List<Format> formats, Predicate<Pattern> seen) {

@@ -67,6 +67,7 @@ public final class Certificate {
     private volatile @Nullable String pem;
 
     private volatile byte @Nullable [] hash;
+    private volatile @Nullable List<AltName> altNames;
 
     private Certificate(
             byte[] der,
@@ -331,9 +332,14 @@ public final class Certificate {
 
     /** The hosts, addresses, mailboxes and URIs that it names, beyond those in its subject. */
     public List<AltName> altNames() {
-        return AltName.in(extensions()).stream()
-                .filter(name -> !subject.mailboxes().contains(name))
-                .toList();
+        List<AltName> known = altNames;
+        if (known == null) {
+            known = AltName.in(extensions()).stream()
+                    .filter(name -> !subject.mailboxes().contains(name))
+                    .toList();
+            altNames = known;
+        }
+        return known;
     }
 
     /** Whether this is a user's identity that signs its own KEM certificates. */

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1Sequence;
+import org.bouncycastle.asn1.ASN1Set;
 import org.bouncycastle.asn1.DERBitString;
 import org.bouncycastle.asn1.DERSequence;
 import org.bouncycastle.asn1.DERSet;
@@ -187,8 +188,11 @@ public final class CertificateRequest {
     }
 
     private Stream<ASN1Encodable> values(Set<ASN1ObjectIdentifier> types) {
-        return Stream.ofNullable(structure.getCertificationRequestInfo().getAttributes())
-                .flatMap(attributes -> Arrays.stream(attributes.toArray()))
+        ASN1Set attributes = structure.getCertificationRequestInfo().getAttributes();
+        if (attributes == null || attributes.size() == 0) {
+            return Stream.empty();
+        }
+        return Arrays.stream(attributes.toArray())
                 .map(Attribute::getInstance)
                 .filter(attribute -> types.contains(attribute.getAttrType()))
                 .flatMap(attribute -> Arrays.stream(attribute.getAttributeValues()));

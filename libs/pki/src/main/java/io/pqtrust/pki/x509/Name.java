@@ -4,7 +4,11 @@ import io.pqtrust.api.Printable;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -12,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.ASN1BitString;
 import org.bouncycastle.asn1.ASN1Encodable;
@@ -44,6 +47,7 @@ public final class Name {
 
     private final X500Name name;
     private final byte[] der;
+    private final List<AttributeTypeAndValue> attributes = new ArrayList<>();
 
     /** Sorting a bundle compares every name with every other, so this is kept. */
     private volatile @Nullable Map<String, Set<String>> folded;
@@ -56,7 +60,10 @@ public final class Name {
                     ProblemCode.INVALID_NAME,
                     "a name may have %s bytes, and this one has %s".formatted(MAX_BYTES, der.length));
         }
-        if (attributes().count() > MAX_ATTRIBUTES) {
+        for (RDN rdn : name.getRDNs()) {
+            Collections.addAll(attributes, rdn.getTypesAndValues());
+        }
+        if (attributes.size() > MAX_ATTRIBUTES) {
             throw new ProblemException(
                     ProblemCode.INVALID_NAME,
                     "a name may have " + MAX_ATTRIBUTES + " attributes, and this one has more");
@@ -67,7 +74,7 @@ public final class Name {
     static Name of(X500Name name) {
         return Der.reading("name", () -> {
             Name read = new Name(name);
-            read.attributes().forEach(Name::text);
+            read.attributes.forEach(Name::text);
             return read;
         });
     }
@@ -169,11 +176,13 @@ public final class Name {
 
     /** The addresses in its emailAddress attributes, as far as they are well-formed. */
     public List<AltName> mailboxes() {
-        return values(BCStyle.EmailAddress)
-                .filter(AltName::isMailbox)
-                .map(address -> new AltName(AltName.Kind.EMAIL, address))
-                .distinct()
-                .toList();
+        return !folded().containsKey(BCStyle.EmailAddress.getId())
+                ? List.of()
+                : values(BCStyle.EmailAddress)
+                        .filter(AltName::isMailbox)
+                        .map(address -> new AltName(AltName.Kind.EMAIL, address))
+                        .distinct()
+                        .toList();
     }
 
     /** Whether a CN could be taken for a host on the internet. */
@@ -258,16 +267,17 @@ public final class Name {
     }
 
     Stream<AttributeTypeAndValue> attributes() {
-        return Arrays.stream(name.getRDNs()).flatMap(rdn -> Arrays.stream(rdn.getTypesAndValues()));
+        return attributes.stream();
     }
 
     Map<String, Set<String>> folded() {
         Map<String, Set<String>> known = folded;
         if (known == null) {
-            known = attributes()
-                    .collect(Collectors.groupingBy(
-                            attribute -> attribute.getType().getId(),
-                            Collectors.mapping(Name::fold, Collectors.toSet())));
+            known = new HashMap<>();
+            for (AttributeTypeAndValue attribute : attributes) {
+                known.computeIfAbsent(attribute.getType().getId(), type -> new HashSet<>())
+                        .add(fold(attribute));
+            }
             folded = known;
         }
         return known;

@@ -1,8 +1,8 @@
 package io.pqtrust.pki.x509;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import org.bouncycastle.asn1.x500.AttributeTypeAndValue;
+import org.bouncycastle.asn1.x500.RDN;
 import org.bouncycastle.asn1.x500.X500Name;
 
 /** Prints a name with commas and the escapes of RFC 4514. Bouncy Castle drops some escapes, so it prints two names alike. */
@@ -10,10 +10,15 @@ final class NameText {
     private NameText() {}
 
     static String of(X500Name name) {
-        return Arrays.stream(name.getRDNs())
-                .map(rdn ->
-                        Arrays.stream(rdn.getTypesAndValues()).map(NameText::of).collect(Collectors.joining("+")))
-                .collect(Collectors.joining(","));
+        var text = new StringJoiner(",");
+        for (RDN rdn : name.getRDNs()) {
+            var attributes = new StringJoiner("+");
+            for (AttributeTypeAndValue attribute : rdn.getTypesAndValues()) {
+                attributes.add(of(attribute));
+            }
+            text.add(attributes.toString());
+        }
+        return text.toString();
     }
 
     private static String of(AttributeTypeAndValue attribute) {
@@ -21,7 +26,10 @@ final class NameText {
         if (!Name.isText(attribute)) {
             return NameAttributes.printed(attribute.getType()) + "=" + value;
         }
-        int first = (int) value.chars().takeWhile(next -> next == ' ').count();
+        int first = 0;
+        while (value.startsWith(" ", first)) {
+            first++;
+        }
         int end = value.length();
         while (end > first && value.charAt(end - 1) == ' ') {
             end--;
@@ -30,7 +38,10 @@ final class NameText {
         for (int at = 0; at < value.length(); at++) {
             char next = value.charAt(at);
             boolean special = at < first || at >= end || (at == 0 && next == '#') || ",\"\\+=<>;".indexOf(next) >= 0;
-            text.append(special ? "\\" : "").append(next);
+            if (special) {
+                text.append('\\');
+            }
+            text.append(next);
         }
         return text.toString();
     }

@@ -16,12 +16,15 @@ public final class Pem {
     public static String encode(String label, byte[] content) {
         // The JDK's MIME encoder is several times slower than its plain one.
         byte[] base64 = Base64.getEncoder().encode(content);
-        ByteBuffer lines = ByteBuffer.allocate(base64.length + (base64.length + LINE - 1) / LINE);
+        byte[] begin = ("-----BEGIN " + label + "-----").getBytes(ISO_8859_1);
+        byte[] end = ("\n-----END " + label + "-----\n").getBytes(ISO_8859_1);
+        ByteBuffer text = ByteBuffer.allocate(
+                        begin.length + base64.length + (base64.length + LINE - 1) / LINE + end.length)
+                .put(begin);
         for (int start = 0; start < base64.length; start += LINE) {
-            lines.put((byte) '\n').put(base64, start, Math.min(LINE, base64.length - start));
+            text.put((byte) '\n').put(base64, start, Math.min(LINE, base64.length - start));
         }
-        return "-----BEGIN " + label + "-----" + new String(lines.array(), ISO_8859_1) + "\n-----END " + label
-                + "-----\n";
+        return new String(text.put(end).array(), ISO_8859_1);
     }
 
     public static String encode(List<Certificate> certificates) {

@@ -86,7 +86,8 @@ final class PolicyCheck {
 
     /** {@code which} names the last certificate, or the draft of one. Its issuers come nearest first. */
     static void enforce(Object which, Name subject, @Nullable Extensions stated, List<Certificate> issuers) {
-        if (issuers.isEmpty()) {
+        if (issuers.isEmpty()
+                || (hasNone(stated) && issuers.stream().allMatch(issuer -> hasNone(issuer.extensions())))) {
             return;
         }
         List<Link> links = new ArrayList<>();
@@ -176,5 +177,14 @@ final class PolicyCheck {
             CertPathValidator.getInstance("PKIX", PROVIDER)
                     .validate(CertificateFactory.getInstance("X.509", PROVIDER).generateCertPath(path), parameters);
         }
+    }
+
+    private static boolean hasNone(@Nullable Extensions all) {
+        for (ASN1ObjectIdentifier type : EXTENSIONS) {
+            if (Extensions.getExtension(all, type) != null) {
+                return false;
+            }
+        }
+        return true;
     }
 }

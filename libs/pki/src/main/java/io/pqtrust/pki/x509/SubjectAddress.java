@@ -44,6 +44,9 @@ record SubjectAddress(String attribute, AltName.Kind kind, String value) {
     }
 
     private static Optional<AltName.Kind> kindOf(String commonName) {
+        if (!commonName.contains(".") && !commonName.contains(":") && !commonName.contains("@")) {
+            return Optional.empty();
+        }
         if (URI.matcher(commonName).matches()) {
             return Optional.of(AltName.Kind.URI);
         }

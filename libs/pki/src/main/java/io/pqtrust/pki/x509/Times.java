@@ -6,8 +6,8 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.format.ResolverStyle;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.bouncycastle.asn1.ASN1GeneralizedTime;
 import org.bouncycastle.asn1.ASN1Primitive;
 import org.bouncycastle.asn1.BERTags;
@@ -16,8 +16,8 @@ import org.bouncycastle.asn1.x509.Time;
 /** Reads and writes RFC 5280's two forms of time. Bouncy Castle builds several date formats for each, which is slow. */
 final class Times {
     private static final DateTimeFormatter SHORT = DateTimeFormatter.ofPattern("uuMMddHHmmss'Z'", Locale.ROOT);
-    private static final DateTimeFormatter LONG =
-            DateTimeFormatter.ofPattern("uuuuMMddHHmmss'Z'", Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
+    private static final DateTimeFormatter LONG = DateTimeFormatter.ofPattern("uuuuMMddHHmmss'Z'", Locale.ROOT);
+    private static final Pattern FORM = Pattern.compile("[0-9]{14}Z");
 
     private Times() {}
 
@@ -25,10 +25,22 @@ final class Times {
     static Instant read(byte[] encoded) {
         String text = new String(encoded, 2, encoded.length - 2, US_ASCII);
         String century = encoded[0] != BERTags.UTC_TIME ? "" : text.charAt(0) < '5' ? "20" : "19";
-        if (!isTime(encoded[0]) || !Character.isDigit(text.charAt(0))) {
+        String full = century + text;
+        if (!isTime(encoded[0]) || !FORM.matcher(full).matches()) {
             throw new IllegalArgumentException("an element is not a time");
         }
-        return LocalDateTime.parse(century + text, LONG).toInstant(ZoneOffset.UTC);
+        return LocalDateTime.of(
+                        Integer.parseInt(full, 0, 4, 10),
+                        pair(full, 4),
+                        pair(full, 6),
+                        pair(full, 8),
+                        pair(full, 10),
+                        pair(full, 12))
+                .toInstant(ZoneOffset.UTC);
+    }
+
+    private static int pair(String digits, int at) {
+        return Integer.parseInt(digits, at, at + 2, 10);
     }
 
     static boolean isTime(byte tag) {

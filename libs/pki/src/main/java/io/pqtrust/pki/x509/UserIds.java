@@ -2,7 +2,6 @@ package io.pqtrust.pki.x509;
 
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1Sequence;
 import org.bouncycastle.asn1.ASN1UTF8String;
@@ -17,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class UserIds {
     private static final ASN1ObjectIdentifier PERMANENT_IDENTIFIER = new ASN1ObjectIdentifier("1.3.6.1.5.5.7.8.3");
     private static final String PREFIX = "urn:uuid:";
-    private static final Pattern FORM = Pattern.compile(PREFIX + "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
     private UserIds() {}
 
@@ -28,10 +26,13 @@ final class UserIds {
     }
 
     static @Nullable UUID read(@Nullable Extensions extensions) {
-        return ExtensionValues.altNames(extensions).stream()
-                .flatMap(name -> read(name).stream())
-                .findFirst()
-                .orElse(null);
+        for (GeneralName name : ExtensionValues.altNames(extensions)) {
+            Optional<UUID> id = read(name);
+            if (id.isPresent()) {
+                return id.get();
+            }
+        }
+        return null;
     }
 
     /** Empty for any other name, and for another CA's kind of identifier. */
@@ -44,8 +45,19 @@ final class UserIds {
                         && other.getValue() instanceof ASN1Sequence fields
                         && fields.size() == 1
                         && fields.getObjectAt(0) instanceof ASN1UTF8String value
-                        && FORM.matcher(value.getString()).matches()
-                ? Optional.of(UUID.fromString(value.getString().substring(PREFIX.length())))
+                ? parse(value.getString())
                 : Optional.empty();
+    }
+
+    /** Only the spelling that {@link #name} writes. */
+    private static Optional<UUID> parse(String text) {
+        try {
+            return text.startsWith(PREFIX)
+                    ? Optional.of(UUID.fromString(text.substring(PREFIX.length())))
+                            .filter(id -> text.equals(PREFIX + id))
+                    : Optional.empty();
+        } catch (IllegalArgumentException notUuid) {
+            return Optional.empty();
+        }
     }
 }
