@@ -1,14 +1,11 @@
 package io.pqtrust.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
-import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -27,13 +24,6 @@ public final class Json {
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .build();
 
-    private static final int LONG_TEXT = 1024;
-
-    /** 1 for each byte that is left to the JSON library. A question mark may stand for half of a surrogate pair. */
-    private static final int[] ESCAPED = IntStream.range(0, 256)
-            .map(next -> (next < ' ' && next != '\n') || next > '~' || "\"\\?".indexOf(next) >= 0 ? 1 : 0)
-            .toArray();
-
     /** What to do with a field or an enum value that this release does not know. */
     public enum Unknown {
         /** For a server, where it is most likely a typing mistake. */
@@ -46,11 +36,16 @@ public final class Json {
 
     /** Prints a message as UTF-8. */
     public static byte[] print(Message message) {
-        var bytes = new ByteArrayOutputStream();
+        return encode(message).toByteArray();
+    }
+
+    /** The same in pieces, which spares a long answer from being copied as it grows. */
+    public static ByteString encode(Message message) {
+        ByteString.Output bytes = ByteString.newOutput();
         try (JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
             write(message, json);
         }
-        return bytes.toByteArray();
+        return bytes.toByteString();
     }
 
     /** Sets the builder's fields from a JSON object. */
@@ -109,7 +104,7 @@ public final class Json {
 
     private static void writeValue(FieldDescriptor field, Object value, JsonGenerator json) {
         if (FieldText.isText(field)) {
-            writeText(FieldText.of(field, value), json);
+            JsonStrings.write(FieldText.of(field, value), json);
         } else if (value instanceof Message message) {
             write(message, json);
         } else if (value instanceof Boolean truth) {
@@ -117,24 +112,6 @@ public final class Json {
         } else {
             json.writeNumber(FieldText.of(field, value));
         }
-    }
-
-    /** A chain's PEM has 26 kB, and escaping that a character at a time would cost half as much as signing it. */
-    private static void writeText(String text, JsonGenerator json) {
-        if (text.length() >= LONG_TEXT && needsOnlyLineFeedsEscaped(text.getBytes(UTF_8))) {
-            byte[] escaped = text.replace("\n", "\\n").getBytes(UTF_8);
-            json.writeRawUTF8String(escaped, 0, escaped.length);
-        } else {
-            json.writeString(text);
-        }
-    }
-
-    private static boolean needsOnlyLineFeedsEscaped(byte[] text) {
-        int others = 0;
-        for (byte next : text) {
-            others |= ESCAPED[next & 0xff];
-        }
-        return others == 0;
     }
 
     private static void read(JsonParser json, Message.Builder builder, Unknown unknown) {

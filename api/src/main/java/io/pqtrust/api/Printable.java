@@ -17,11 +17,20 @@ public final class Printable {
 
     /** Writes each unsafe character as its UTF-8 bytes, escaped as in a distinguished name: {@code \0a}. */
     public static String of(String text) {
-        if (text.chars().allMatch(next -> next >= ' ' && next <= '~')) {
+        if (isPrintableAscii(text)) {
             return text;
         }
         return UNSAFE.matcher(text)
                 .replaceAll(unsafe ->
                         Matcher.quoteReplacement(ESCAPE.formatHex(unsafe.group().getBytes(UTF_8))));
+    }
+
+    private static boolean isPrintableAscii(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (text.charAt(at) < ' ' || text.charAt(at) > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -181,11 +181,15 @@ class JsonTest {
 
     @Property(seed = "3", tries = 400)
     void a_long_text_survives_whatever_character_is_in_it(@ForAll @IntRange(max = 0x100) int odd) {
-        String text = "line\n".repeat(300) + (char) odd + "end";
-        var read = Verification.newBuilder();
+        for (int width : new int[] {0, 4, 30, 31, 32, 64}) {
+            for (String end : List.of("", "end")) {
+                String text = ("x".repeat(width) + "\n").repeat(1100) + (char) odd + end + end + end;
+                var read = Verification.newBuilder();
 
-        Json.merge(Json.print(Verification.newBuilder().setReason(text).build()), read, Json.Unknown.REFUSE);
+                Json.merge(Json.print(Verification.newBuilder().setReason(text).build()), read, Json.Unknown.REFUSE);
 
-        assertThat(read.getReason()).isEqualTo(text);
+                assertThat(read.getReason()).isEqualTo(text);
+            }
+        }
     }
 }

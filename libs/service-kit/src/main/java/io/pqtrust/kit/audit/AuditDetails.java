@@ -1,13 +1,16 @@
 package io.pqtrust.kit.audit;
 
+import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import io.pqtrust.api.FieldText;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /**
@@ -38,7 +41,7 @@ final class AuditDetails {
             "permitted_names",
             "id");
     private static final Set<String> PUBLIC_PARTS = Set.of("certificate", "identity", "kem", "policy");
-    private static final Pattern PLAIN = Pattern.compile("[\\w.:-]+");
+    private static final Map<Descriptor, List<FieldDescriptor>> SHOWN = new ConcurrentHashMap<>();
     private static final int MAX_VALUE = 300;
 
     private final Map<String, String> values = new LinkedHashMap<>();
@@ -48,18 +51,35 @@ final class AuditDetails {
     }
 
     void addAll(String prefix, Message message) {
-        message.getAllFields().forEach((field, value) -> {
-            if (SecretFields.isSecret(field)) {
-                return;
+        for (FieldDescriptor field : SHOWN.computeIfAbsent(message.getDescriptorForType(), AuditDetails::shown)) {
+            if (field.isRepeated() ? message.getRepeatedFieldCount(field) == 0 : !message.hasField(field)) {
+                continue;
             }
             String name = prefix + field.getJsonName();
-            if (value instanceof Message part && PUBLIC_PARTS.contains(field.getName())) {
-                addAll(name + ".", part);
-            } else if (isPublic(field)) {
-                List<?> items = value instanceof List<?> list ? list : List.of(value);
-                add(name, items.stream().map(item -> FieldText.of(field, item)).collect(Collectors.joining("; ")));
+            switch (message.getField(field)) {
+                case Message part when isPart(field) -> addAll(name + ".", part);
+                case List<?> items ->
+                    add(
+                            name,
+                            items.stream()
+                                    .map(item -> FieldText.of(field, item))
+                                    .collect(Collectors.joining("; ")));
+                case Object value -> add(name, FieldText.of(field, value));
             }
-        });
+        }
+    }
+
+    private static List<FieldDescriptor> shown(Descriptor type) {
+        return type.getFields().stream()
+                .filter(field -> !SecretFields.isSecret(field) && (isPart(field) || isPublic(field)))
+                .sorted(Comparator.comparingInt(FieldDescriptor::getNumber))
+                .toList();
+    }
+
+    private static boolean isPart(FieldDescriptor field) {
+        return field.getJavaType() == FieldDescriptor.JavaType.MESSAGE
+                && !field.isRepeated()
+                && PUBLIC_PARTS.contains(field.getName());
     }
 
     private static boolean isPublic(FieldDescriptor field) {
@@ -75,11 +95,19 @@ final class AuditDetails {
     /** Quotes in a value are doubled, so that a subject cannot pose as further fields. */
     @Override
     public String toString() {
-        return values.entrySet().stream()
-                .map(field -> field.getKey() + "="
-                        + (PLAIN.matcher(field.getValue()).matches()
-                                ? field.getValue()
-                                : '"' + field.getValue().replace("\"", "\"\"") + '"'))
-                .collect(Collectors.joining(" "));
+        var text = new StringJoiner(" ");
+        values.forEach((name, value) ->
+                text.add(name + "=" + (isPlain(value) ? value : '"' + value.replace("\"", "\"\"") + '"')));
+        return text.toString();
+    }
+
+    private static boolean isPlain(String value) {
+        for (int at = 0; at < value.length(); at++) {
+            char next = value.charAt(at);
+            if (next > 'z' || !(Character.isLetterOrDigit(next) || "_.:-".indexOf(next) >= 0)) {
+                return false;
+            }
+        }
+        return !value.isEmpty();
     }
 }

@@ -2,7 +2,6 @@ package io.pqtrust.kit.serving;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
-import com.google.protobuf.UnsafeByteOperations;
 import io.pqtrust.api.Json;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Routes;
@@ -11,6 +10,7 @@ import io.pqtrust.api.v1.Route;
 import io.pqtrust.kit.pipeline.Failures;
 import io.pqtrust.kit.queue.RetryLaterException;
 import jakarta.servlet.http.HttpServletRequest;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,8 +44,7 @@ public final class HttpReply {
     public static HttpReply of(Route route, Message response) {
         int status = Routes.successStatus(route);
         if (!route.hasRawResponse()) {
-            return new HttpReply(
-                    status, MediaType.APPLICATION_JSON_VALUE, UnsafeByteOperations.unsafeWrap(Json.print(response)));
+            return new HttpReply(status, MediaType.APPLICATION_JSON_VALUE, Json.encode(response));
         }
         RawBody raw = route.getRawResponse();
         Object content = response.getField(response.getDescriptorForType().findFieldByName(raw.getField()));
@@ -111,7 +110,9 @@ public final class HttpReply {
             if (!unchanged) {
                 response.setContentType(mediaType);
                 response.setContentLength(body.size());
-                body.newInput().transferTo(response.getOutputStream());
+                for (ByteBuffer piece : body.asReadOnlyByteBufferList()) {
+                    response.getOutputStream().write(piece);
+                }
             }
         };
     }

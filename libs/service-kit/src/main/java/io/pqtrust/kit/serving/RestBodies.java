@@ -36,7 +36,8 @@ final class RestBodies {
                 }
                 if (size == body.length) {
                     // At the largest size, this asks for the one byte that is too many.
-                    int grown = Math.max(size + 1, Math.min(2 * size, LimitSettings.MAX_BODY_BYTES));
+                    int most = declared > 0 ? (int) declared : LimitSettings.MAX_BODY_BYTES;
+                    int grown = Math.max(size + 1, Math.min(2 * size, most));
                     upload.reach(grown);
                     body = Arrays.copyOf(body, grown);
                 }

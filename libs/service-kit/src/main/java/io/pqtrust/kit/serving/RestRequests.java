@@ -2,7 +2,6 @@ package io.pqtrust.kit.serving;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
@@ -29,7 +28,7 @@ final class RestRequests {
             message.setField(
                     message.getDescriptorForType()
                             .findFieldByName(rpc.route().getRawRequest().getField()),
-                    ByteString.copyFrom(body));
+                    UnsafeByteOperations.unsafeWrap(body));
         } else if (body.length > 0) {
             Json.merge(body, message, Json.Unknown.REFUSE);
         }
