@@ -104,7 +104,7 @@ public final class Json {
 
     private static void writeValue(FieldDescriptor field, Object value, JsonGenerator json) {
         if (FieldText.isText(field)) {
-            JsonStrings.write(FieldText.of(field, value), json);
+            json.writeString(FieldText.of(field, value));
         } else if (value instanceof Message message) {
             write(message, json);
         } else if (value instanceof Boolean truth) {
