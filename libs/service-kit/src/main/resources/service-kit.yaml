@@ -38,7 +38,7 @@ spring:
     server:
       address: ${server.address}
       reflection:
-        # GrpcFace registers it.
+        # GrpcEndpoint registers it.
         enabled: false
       shutdown:
         grace-period: 10s

@@ -43,14 +43,15 @@ class GrpcEndpoint {
     /** A client holds further calls back by itself. */
     private static final int CALLS_PER_CONNECTION = 512;
 
+    /** What a call may send before its handler starts, and {@link GrpcUploads} can count it. gRPC's own grows from 1 MiB. */
+    private static final int STREAM_WINDOW_BYTES = 64 << 10;
+
     private final CallPipeline pipeline;
     private final Streams streams;
-
     private final GrpcUploads uploads;
 
     GrpcEndpoint(Streams streams, CallPipeline pipeline, GrpcUploads uploads) {
         this.uploads = uploads;
-
         this.pipeline = pipeline;
         this.streams = streams;
     }
@@ -75,7 +76,7 @@ class GrpcEndpoint {
                     .addStreamTracerFactory(uploads)
                     .intercept(uploads);
             if (server instanceof NettyServerBuilder netty) {
-                netty.maxConcurrentCallsPerConnection(CALLS_PER_CONNECTION);
+                netty.maxConcurrentCallsPerConnection(CALLS_PER_CONNECTION).flowControlWindow(STREAM_WINDOW_BYTES);
                 connections.install(netty);
             }
             apis.forEach(api -> server.addService(define(api)));
