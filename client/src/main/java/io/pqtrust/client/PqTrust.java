@@ -26,6 +26,7 @@ import io.pqtrust.client.internal.enrollment.AutomaticRenewal;
 import io.pqtrust.client.internal.enrollment.Enroller;
 import io.pqtrust.client.internal.enrollment.RenewalTimer;
 import io.pqtrust.client.internal.enrollment.Renewer;
+import io.pqtrust.client.internal.enrollment.SharedEnrollment;
 import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.client.internal.transport.Transport;
 import io.pqtrust.client.internal.trust.PinnedTrust;
@@ -182,6 +183,14 @@ public final class PqTrust implements AutoCloseable {
      */
     public Enrolled enroll(String wallet, EnrollmentOptions options) {
         return enroller().enroll(wallet, options);
+    }
+
+    /**
+     * Returns the wallet of this name, after enrolling it if there is none or its enrolment is unfinished. Replicas that
+     * share a store can all call this as they start: one enrols, and the others wait for it.
+     */
+    public Wallet enrollIfAbsent(String wallet, EnrollmentOptions options) {
+        return new SharedEnrollment(enroller()).enrollIfAbsent(wallet, options);
     }
 
     /**

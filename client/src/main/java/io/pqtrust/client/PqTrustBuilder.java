@@ -10,6 +10,8 @@ import io.pqtrust.client.internal.transport.GrpcTransport;
 import io.pqtrust.client.internal.transport.RestTransport;
 import io.pqtrust.client.internal.transport.TlsSettings;
 import io.pqtrust.client.internal.trust.EvidenceCache;
+import io.pqtrust.client.wallet.DirectoryWalletStore;
+import io.pqtrust.client.wallet.WalletStore;
 import io.pqtrust.client.wallet.Wallets;
 import io.pqtrust.pki.file.PasswordSource;
 import io.pqtrust.pki.status.Heartbeats;
@@ -37,6 +39,7 @@ public final class PqTrustBuilder {
     private final Map<Service, String> addresses = new EnumMap<>(Service.class);
     private Protocol protocol = Protocol.REST;
     private @Nullable WalletPasswords passwords;
+    private @Nullable WalletStore store;
     private Duration callTimeout = Duration.ofSeconds(30);
     private Duration anchorTimeout = Duration.ofMinutes(2);
     private Duration maxStatusAge = Heartbeats.DEFAULT_MAX_AGE;
@@ -80,6 +83,12 @@ public final class PqTrustBuilder {
     /** The directory that holds {@code wallets} ({@code PQTRUST_HOME}). By default {@code ~/.pqtrust}. */
     public PqTrustBuilder home(Path directory) {
         return set("PQTRUST_HOME", directory.toString());
+    }
+
+    /** Where wallets are kept, in place of the home's {@code wallets}. Replicas of a service must share one store. */
+    public PqTrustBuilder walletStore(WalletStore store) {
+        this.store = store;
+        return this;
     }
 
     /** In place of {@code PQTRUST_WALLET_PASSWORD}. With neither, a new wallet is refused, except on a dev stack. */
@@ -170,7 +179,8 @@ public final class PqTrustBuilder {
         WalletPasswords source = Optional.ofNullable(passwords)
                 .or(() -> get("PQTRUST_WALLET_PASSWORD").map(password -> WalletPasswords.of(password.toCharArray())))
                 .orElse(wallet -> Optional.empty());
-        return new Wallets(home(), source, get(DevSettings.WALLET_PASSWORD));
+        WalletStore kept = store == null ? new DirectoryWalletStore(home().resolve("wallets")) : store;
+        return new Wallets(kept, home(), source, get(DevSettings.WALLET_PASSWORD));
     }
 
     /** The directory that the settings so far name as the home. */

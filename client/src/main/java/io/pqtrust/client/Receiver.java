@@ -93,7 +93,7 @@ final class Receiver {
             return received;
         } catch (RefusedException e) {
             if (e.is(ProblemCode.PREKEY_DELETED)) {
-                prekeys.afterMissingPrekey();
+                throw prekeys.afterMissingPrekey(e);
             }
             throw e;
         }

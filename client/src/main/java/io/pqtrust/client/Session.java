@@ -32,6 +32,8 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +55,7 @@ public final class Session {
     private final Executor background;
     private final AtomicReference<Credentials> credentials;
     private volatile @Nullable PinnedTrust trust;
+    private volatile Consumer<String> prekeyWarnings = warning -> LOG.log(Level.WARNING, warning);
 
     Session(UnlockedWallet user, Connection kex, Settings settings, AutomaticRenewal renewal, Executor background) {
         this.kex = kex;
@@ -93,7 +96,7 @@ public final class Session {
      * otherwise does that. Only the SDK calls this.
      */
     public Wallet renewedWallet() {
-        Credentials caller = current();
+        Credentials caller = latest();
         caller.prekeys().afterOtherUse();
         return caller.user().wallet();
     }
@@ -105,7 +108,7 @@ public final class Session {
 
     /** Gets a token that is good only for the application of that name. */
     public LoginToken login(String audience) {
-        return current().kex().login(audience);
+        return withLatest(caller -> caller.kex().login(audience));
     }
 
     /** Looks users up and verifies them, and checks their tokens, as this user. */
@@ -116,7 +119,7 @@ public final class Session {
 
     /** Authenticates with another user directly. Both must state the same context, such as the application's name. */
     public Handshake handshake(String context) {
-        return new Handshake(current().user(), directory(), context, settings.clock());
+        return new Handshake(latest().user(), directory(), context, settings.clock());
     }
 
     /** Sends a key with no context. */
@@ -161,7 +164,7 @@ public final class Session {
      * and then {@link #acknowledge} it. Until then this can be repeated.
      */
     public SharedKey receive(EnvelopeId id) {
-        return current().receiver().receive(trust(), id, Optional.empty());
+        return withLatest(caller -> caller.receiver().receive(trust(), id, Optional.empty()));
     }
 
     /**
@@ -183,7 +186,7 @@ public final class Session {
      * enough.
      */
     public SharedKey receive(EnvelopeId id, Secret stored) {
-        return current().receiver().receive(trust(), id, Optional.of(stored));
+        return withLatest(caller -> caller.receiver().receive(trust(), id, Optional.of(stored)));
     }
 
     /**
@@ -199,12 +202,15 @@ public final class Session {
     }
 
     void acknowledgeStored(SharedKey received) {
-        current().receiver().acknowledge(received);
+        withLatest(caller -> {
+            caller.receiver().acknowledge(received);
+            return received;
+        });
     }
 
     /** The recipients who have proved by now that they hold an envelope's key. One who cannot be verified now, being revoked or under a CA that is stale, expired or expelled, is left out. */
     public List<VerifiedUser> confirmedBy(EnvelopeId id, Secret key) {
-        return current().receiver().confirmedBy(trust(), id, key);
+        return withLatest(caller -> caller.receiver().confirmedBy(trust(), id, key));
     }
 
     /** What kex-service says of an envelope that this user sent or received, unverified. */
@@ -230,7 +236,7 @@ public final class Session {
 
     /** Follows the inbox live, from its start or from a cursor. */
     public InboxWatch watch(WatchExchangesRequest from) {
-        return new InboxWatch(() -> current().kex(), settings, from);
+        return new InboxWatch(() -> latest().kex(), settings, from);
     }
 
     /**
@@ -238,7 +244,7 @@ public final class Session {
      * automatically.
      */
     public PrekeyStock topUpPrekeys() {
-        return current().prekeys().topUp(OptionalInt.empty());
+        return latest().prekeys().topUp(OptionalInt.empty());
     }
 
     /**
@@ -249,15 +255,64 @@ public final class Session {
      *     refused unless they do without forward secrecy
      */
     public PrekeyStock topUpPrekeys(int stock) {
-        return current().prekeys().topUp(OptionalInt.of(stock));
+        return latest().prekeys().topUp(OptionalInt.of(stock));
+    }
+
+    /**
+     * A top-up that also replaces the prekeys of another copy of the wallet, so that keys are sent to this one from now
+     * on. It is the way out of {@code wallet-copied} once no other copy is in use.
+     */
+    public PrekeyStock replacePrekeys() {
+        return latest().prekeys().replace();
+    }
+
+    /** Tells this listener, in place of the log, what upkeep of the prekeys finds, such as that the wallet was copied. */
+    public void onPrekeyWarning(Consumer<String> listener) {
+        prekeyWarnings = listener;
     }
 
     private SharedKey deliver(List<Directory.Target> recipients, SendOptions options) {
-        return current().sender().send(directory(), recipients, options);
+        return withLatest(caller -> caller.sender().send(directory(), recipients, options));
     }
 
     private <Q extends Message, R extends Message> R call(MethodDescriptor<Q, R> method, Q request) {
-        return current().kex().call(method, request);
+        return withLatest(caller -> caller.kex().call(method, request));
+    }
+
+    /** Tries again if the refusal may only mean that another process has given the wallet new certificates. */
+    private <T> T withLatest(Function<Credentials, T> work) {
+        Credentials used = current();
+        try {
+            return work.apply(used);
+        } catch (RefusedException e) {
+            if (!e.is(ProblemCode.NOT_A_PARTY) && !e.is(ProblemCode.CERTIFICATE_REVOKED)) {
+                throw e;
+            }
+            reread();
+            if (held().equals(used)) {
+                throw e;
+            }
+            return work.apply(held());
+        }
+    }
+
+    /** Takes up the certificates and keys that another process has added to the wallet. */
+    void reread() {
+        Credentials held = held();
+        try {
+            UnlockedWallet latest = renewal.reread(held.user());
+            if (!latest.equals(held.user())) {
+                credentials.compareAndSet(held, credentialsOf(latest));
+            }
+        } catch (WalletException e) {
+            LOG.log(Level.WARNING, "The {0} is used as it was last read: {1}", wallet(), e.getMessage());
+        }
+    }
+
+    /** For work that is rare, or that cannot be tried again. */
+    private Credentials latest() {
+        reread();
+        return current();
     }
 
     private Credentials current() {
@@ -280,6 +335,7 @@ public final class Session {
     private Credentials credentialsOf(UnlockedWallet user) {
         var connection = new UserConnection(kex, user, settings);
         var prekeys = new PrekeyReplenisher(user, connection, settings);
+        prekeys.onWarning(warning -> prekeyWarnings.accept(warning));
         connection.afterLogin(prekeys::afterLogin);
         return new Credentials(
                 user,

@@ -1,8 +1,11 @@
 package io.pqtrust.client;
 
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.client.internal.wallet.WalletEntries;
 import io.pqtrust.client.internal.wallet.WalletFile;
 import io.pqtrust.client.wallet.CertificateChain;
+import io.pqtrust.client.wallet.DirectoryWalletStore;
+import io.pqtrust.client.wallet.WalletStore;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.pki.x509.Serial;
 import java.nio.file.Path;
@@ -39,8 +42,12 @@ public final class Wallet {
         return file.name();
     }
 
+    /** Its file. Fails with a {@link SettingsException} if the wallet is not in a directory. */
     public Path path() {
-        return file.path();
+        if (file.store() instanceof DirectoryWalletStore directory) {
+            return directory.pathOf(name());
+        }
+        throw new SettingsException("the " + this + " has no path, since it is in " + file.store());
     }
 
     /** If not, only the file's permissions protect the private keys. */
@@ -77,6 +84,11 @@ public final class Wallet {
                 .filter(identity -> held.certificate().isBoundTo(identity.certificate()))
                 .findFirst()
                 .orElse(held);
+    }
+
+    /** Only the SDK calls this. */
+    public WalletEntries entries(WalletStore.Kind kind) {
+        return file.entries(kind);
     }
 
     /** Only the SDK calls this. */

@@ -14,12 +14,14 @@ public final class WalletException extends PqTrustException {
         EXISTS,
         /** Its enrolment was interrupted, and must be run again. */
         UNFINISHED,
-        /** Another enrolment is writing it. */
+        /** Another thread or process is changing it. */
         BUSY,
         PASSWORD_NEEDED,
         WRONG_PASSWORD,
         UNREADABLE,
-        UNWRITABLE
+        UNWRITABLE,
+        /** Another copy of it is in use, and the prekeys on offer are that one's. */
+        COPIED
     }
 
     private final Reason reason;

@@ -253,6 +253,50 @@ class ForwardSecrecyTest extends ScriptedTest {
     }
 
     @Test
+    void two_copies_of_a_wallet_replace_each_others_prekeys_once_and_then_the_later_one_is_refused()
+            throws IOException {
+        List<String> warnings = new ArrayList<>();
+        bob.onPrekeyWarning(warnings::add);
+        Session copy = copyOfBob("copy");
+        assertFails(() -> copy.receive(send().id()), "prekey-deleted", "pqtrust device invite");
+        bob.topUpPrekeys();
+        assertThat(warnings)
+                .singleElement()
+                .asString()
+                .contains("another copy of the wallet", "share one wallet store");
+        services.calls.clear();
+
+        SharedKey sent = send();
+        assertFails(() -> copy.receive(sent.id()), "prekey-deleted", "another copy of the wallet bob is in use");
+        assertFails(copy::topUpPrekeys, "wallet-copied", "pqtrust device invite");
+
+        assertThat(services.callsTo("PublishPrekeys")).isEmpty();
+        assertThat(bob.receive(sent.id()).key()).isEqualTo(sent.key());
+
+        copy.replacePrekeys();
+        SharedKey next = send();
+        assertThat(copy.receive(next.id()).key()).isEqualTo(next.key());
+        assertFails(bob::topUpPrekeys, "wallet-copied", "--replace");
+    }
+
+    @Test
+    void a_wallet_recovers_each_time_that_it_is_restored_without_its_prekeys() throws IOException {
+        for (String restore : List.of("first", "second", "third")) {
+            Session restored = copyOfBob(restore);
+            restored.topUpPrekeys();
+
+            SharedKey sent = send();
+            assertThat(restored.receive(sent.id()).key()).isEqualTo(sent.key());
+        }
+    }
+
+    private Session copyOfBob(String place) throws IOException {
+        Path wallets = Files.createDirectories(home.resolve(place).resolve("wallets"));
+        Files.copy(bob.wallet().path(), wallets.resolve("bob.json"));
+        return services.client(settings().home(home.resolve(place))).session("bob");
+    }
+
+    @Test
     void a_prekey_is_private_opens_under_its_own_wallet_only_and_goes_when_it_expires() throws IOException {
         var files = new PrekeyStore(client().wallets().unlock("bob"));
         PrekeyId id = bobsStock().getFirst();

@@ -69,7 +69,7 @@ class WalletsTest extends ScriptedTest {
         WalletFile file = withPassword("x").enroll("alice", ALICE).wallet().file();
         StoredWallet.Builder greedy = file.read().toBuilder();
         greedy.getEncryptedKeysBuilder().setMemoryKib(Integer.MAX_VALUE);
-        file.write(greedy.build());
+        file.replace(file.read(), greedy.build());
 
         assertFails(() -> withPassword("x").session("alice"), "wallet-unreadable", "out of range");
     }
@@ -77,7 +77,7 @@ class WalletsTest extends ScriptedTest {
     @Test
     void a_later_format_asks_for_an_upgrade() {
         WalletFile file = client().enroll("alice", ALICE).wallet().file();
-        file.write(file.read().toBuilder().setVersion(2).build());
+        file.replace(file.read(), file.read().toBuilder().setVersion(2).build());
 
         assertFails(() -> client().session("alice"), "wallet-unreadable", "upgrade");
     }

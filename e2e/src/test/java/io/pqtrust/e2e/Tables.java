@@ -11,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import javax.sql.DataSource;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** Reads a service's database without knowing its schema, so that a new table is covered from its first day. */
 final class Tables {
@@ -18,6 +20,15 @@ final class Tables {
     private static final Map<Database, Connection> IDLE = new ConcurrentHashMap<>();
 
     private Tables() {}
+
+    /** With no pool. */
+    static DataSource source(Database database) {
+        var source = new PGSimpleDataSource();
+        source.setUrl(database.jdbcUrl());
+        source.setUser(database.username());
+        source.setPassword(database.password());
+        return source;
+    }
 
     static List<String> names(Database database) {
         return rows(database, """

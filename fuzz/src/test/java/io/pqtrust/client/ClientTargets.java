@@ -7,6 +7,7 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.api.Json;
 import io.pqtrust.client.internal.transport.ServerSentEvents;
 import io.pqtrust.client.internal.wallet.WalletFile;
+import io.pqtrust.client.wallet.DirectoryWalletStore;
 import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.client.wallet.v1.EncryptedKeys;
 import io.pqtrust.client.wallet.v1.StoredWallet;
@@ -40,9 +41,11 @@ public final class ClientTargets {
     }
 
     private static Target wallet(TestUser user) throws IOException {
-        Path path = Files.createTempFile("pqtrust-fuzz", ".json");
+        var store = new DirectoryWalletStore(Files.createTempDirectory("pqtrust-fuzz"));
+        Path path = store.pathOf("user");
+        store.directory().toFile().deleteOnExit();
         path.toFile().deleteOnExit();
-        var file = new WalletFile("user", path);
+        var file = new WalletFile("user", store);
         StoredWallet plain = file.withKeys(List.of(user.identityKey(), user.kemKey()), WalletPasswords.none())
                 .addIdentityChains(user.identity().certificate().pem())
                 .addKemChains(user.kem().certificate().pem())

@@ -67,7 +67,7 @@ public final class Failure extends RuntimeException {
             case UnreachableException _, NotAnchoredException _ -> Exit.UNREACHABLE;
             case WalletException wallet ->
                 switch (wallet.reason()) {
-                    case EXISTS, UNFINISHED, BUSY, WRONG_PASSWORD -> Exit.REFUSED;
+                    case EXISTS, UNFINISHED, BUSY, COPIED, WRONG_PASSWORD -> Exit.REFUSED;
                     case INVALID_NAME, NOT_FOUND, PASSWORD_NEEDED, UNREADABLE, UNWRITABLE -> Exit.USAGE;
                 };
         };

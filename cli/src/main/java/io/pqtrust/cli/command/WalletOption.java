@@ -24,6 +24,7 @@ public final class WalletOption {
     /** The SDK would renew by itself, but would not tell the user of a failure or a warning. */
     public static Session open(String name, Context context) {
         Session opened = context.client().session(name);
+        opened.onPrekeyWarning(context::warn);
         try {
             opened.renewIfDue().forEach(warning -> context.warn("the wallet " + name + " was renewed, but " + warning));
         } catch (PqTrustException e) {

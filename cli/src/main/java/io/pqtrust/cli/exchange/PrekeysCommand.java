@@ -29,9 +29,18 @@ final class PrekeysCommand implements Action {
                     "How many one-time prekeys to keep from now on: a multiple of 4 up to 256, at first 8. 0 withdraws the fallback prekey too, so senders are refused unless they do without forward secrecy.")
     private @Nullable Integer size;
 
+    @Option(
+            names = "--replace",
+            description =
+                    "Replace the prekeys that another copy of the wallet has published, once that copy is out of use.")
+    private boolean replace;
+
     @Override
     public Exit run(Context context) {
         Session session = wallet.session(context);
+        if (replace) {
+            session.replacePrekeys();
+        }
         PrekeyStock stock = size == null ? session.topUpPrekeys() : session.topUpPrekeys(size);
         return context.result(
                 Fields.of("available", stock.getAvailableCount())

@@ -201,7 +201,7 @@ public final class KeyCustody {
                                 credential.requireHolds(keys.get(0)).pem());
                     }
                 });
-        file.write(stored.build());
+        file.create(stored.build());
         return new UnlockedWallet(Wallet.of(file, stored.build()), keys);
     }
 }

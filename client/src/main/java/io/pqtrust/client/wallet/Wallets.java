@@ -3,6 +3,7 @@ package io.pqtrust.client.wallet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pqtrust.client.PqTrust;
+import io.pqtrust.client.SettingsException;
 import io.pqtrust.client.Wallet;
 import io.pqtrust.client.WalletException;
 import io.pqtrust.client.WalletException.Reason;
@@ -10,6 +11,7 @@ import io.pqtrust.client.WalletPasswords;
 import io.pqtrust.client.internal.wallet.DevPasswords;
 import io.pqtrust.client.internal.wallet.WalletFile;
 import io.pqtrust.client.internal.wallet.WalletLock;
+import io.pqtrust.client.internal.wallet.WalletMove;
 import io.pqtrust.client.wallet.v1.StoredWallet;
 import io.pqtrust.pki.x509.Name;
 import java.nio.file.InvalidPathException;
@@ -18,22 +20,26 @@ import java.text.Normalizer;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The wallets in {@code HOME/wallets}, one file for each name. {@link PqTrust#enroll} creates them. */
+/** The wallets in a {@link WalletStore}, by default {@code HOME/wallets}. {@link PqTrust#enroll} creates them. */
 public final class Wallets {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}._@+' -]*");
     private static final int MAX_NAME_BYTES = 128;
 
-    private final Path directory;
+    private final WalletStore store;
     private final WalletPasswords passwords;
 
     /** Only the SDK calls this. */
-    public Wallets(Path home, WalletPasswords passwords, Optional<String> devPassword) {
-        this.directory = home.toAbsolutePath().resolve("wallets");
+    public Wallets(WalletStore store, Path home, WalletPasswords passwords, Optional<String> devPassword) {
+        this.store = store;
         this.passwords = new DevPasswords(passwords, devPassword, home, this::file);
     }
 
+    /** Fails with a {@link SettingsException} if the store is not a directory. */
     public Path directory() {
-        return directory;
+        if (store instanceof DirectoryWalletStore files) {
+            return files.directory();
+        }
+        throw new SettingsException("the wallets have no directory, since they are in " + store);
     }
 
     /** A wallet's name for a person's, such as {@code zoë-müller} for Zoë Müller. */
@@ -61,7 +67,7 @@ public final class Wallets {
 
     /**
      * Stores all of a wallet's keys, the earlier ones too, under the password that {@code next} gives for a new wallet, in
-     * one step. The files beside the wallet are under those keys, and need no change.
+     * one step. Its other entries are under those keys, and need no change.
      */
     public void changePassword(String name, WalletPasswords next) {
         WalletFile file = file(name);
@@ -71,9 +77,20 @@ public final class Wallets {
             StoredWallet stored = file.read();
             StoredWallet holding =
                     file.withKeys(file.keys(stored, passwords), next).build();
-            file.write(stored.toBuilder().clearKeys().mergeFrom(holding).build());
+            file.replace(
+                    stored, stored.toBuilder().clearKeys().mergeFrom(holding).build());
             return file;
         });
+    }
+
+    /**
+     * Moves a wallet, with its prekeys and every key that it keeps, into another store. Stop whatever uses it first. This
+     * needs no password, but only a directory takes a wallet that has none. After a failure, or once the wallet has
+     * moved, the call can be repeated. Another wallet of that name in the target is never replaced.
+     */
+    public void moveTo(String name, WalletStore target) {
+        WalletFile file = file(name);
+        new WalletMove(file, new WalletFile(file.name(), target)).run();
     }
 
     /** Only the SDK calls this. */
@@ -93,10 +110,13 @@ public final class Wallets {
 
     private Optional<WalletFile> locate(String spelling) {
         String name = Normalizer.normalize(spelling, Normalizer.Form.NFC);
+        if (!NAME.matcher(name).matches() || name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
+            return Optional.empty();
+        }
         try {
-            return NAME.matcher(name).matches() && name.getBytes(UTF_8).length <= MAX_NAME_BYTES
-                    ? Optional.of(new WalletFile(name, directory.resolve(name + ".json")))
-                    : Optional.empty();
+            var file = new WalletFile(name, store);
+            file.location();
+            return Optional.of(file);
         } catch (InvalidPathException unspellableInThisLocale) {
             return Optional.empty();
         }

@@ -56,7 +56,7 @@ public final class AutomaticRenewal {
         StoredWallet stored = file.read();
         Wallet newest = Wallet.of(file, stored);
         if (!userOf(newest).equals(userOf(held.wallet()))) {
-            throw new WalletException(Reason.EXISTS, file.path() + " has been replaced by another user's wallet");
+            throw new WalletException(Reason.EXISTS, file.location() + " has been replaced by another user's wallet");
         }
         PendingEnrollment pending = stored.getPending();
         unfinished = pending.getRenewal() && pending.getCertified() && !pending.getSupersede();
@@ -98,7 +98,7 @@ public final class AutomaticRenewal {
             });
         } catch (WalletException e) {
             if (e.reason() == Reason.BUSY) {
-                return held;
+                return reread(held);
             }
             throw e;
         } finally {

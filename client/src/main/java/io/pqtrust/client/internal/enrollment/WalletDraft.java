@@ -22,7 +22,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** A wallet during an enrolment or a renewal. Its keys are on the disk before any request, and each step before the next. */
+/** A wallet during an enrolment or a renewal. Its keys are stored before any request, and each step before the next. */
 final class WalletDraft {
     private final WalletFile file;
     private final WalletPasswords passwords;
@@ -107,7 +107,7 @@ final class WalletDraft {
                         .setProfile(options.profile())
                         .setIssuer(options.issuer()))
                 .build();
-        file.write(stored);
+        file.create(stored);
         return new WalletDraft(file, stored, keys, passwords, false);
     }
 
@@ -193,7 +193,7 @@ final class WalletDraft {
     void save(Consumer<StoredWallet.Builder> change) {
         StoredWallet.Builder changed = stored.toBuilder();
         change.accept(changed);
-        file.write(changed.build());
+        file.replace(stored, changed.build());
         stored = changed.build();
     }
 

@@ -8,6 +8,7 @@ import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.transport.UserConnection;
 import io.pqtrust.client.wallet.CertificateChain;
 import io.pqtrust.client.wallet.UnlockedWallet;
+import io.pqtrust.client.wallet.WalletStore;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.envelope.KemKeyWrap;
 import io.pqtrust.pki.envelope.PrekeyId;
@@ -54,7 +55,18 @@ record FallbackPrekeys(UnlockedWallet user, PrekeyStore store, UserConnection ke
 
     /** After an acknowledgement: unless another envelope still needs the prekey, waits for its replacement and deletes it. */
     void finish(PrekeyId id, CertificateChain kem) {
+        Optional<FallbackPrekey> report = report(id);
+        if (report.filter(FallbackPrekeys::onlyLacksReplacement).isPresent()) {
+            WalletStore.Lock lock = store.lock(settings.timeouts().anchor());
+            try (lock) {
+                report = awaitReplacement(id, kem);
+            }
+        }
+        report.filter(FallbackPrekeys::isFinished).ifPresent(finished -> store.deleteFallback(id));
+    }
 
+    private Optional<FallbackPrekey> awaitReplacement(PrekeyId id, CertificateChain kem) {
+        // Another replica may have replaced it while this one waited for the lock.
         Optional<FallbackPrekey> report = report(id);
         // The first wait may be for another batch that was on its way.
         for (int round = 0;
@@ -62,12 +74,12 @@ record FallbackPrekeys(UnlockedWallet user, PrekeyStore store, UserConnection ke
                         && report.filter(FallbackPrekeys::onlyLacksReplacement).isPresent();
                 round++) {
             if (!replace(kem)) {
-                return;
+                break;
             }
             publisher(kem).anchored(settings.timeouts().anchor());
             report = report(id);
         }
-        report.filter(FallbackPrekeys::isFinished).ifPresent(finished -> store.deleteFallback(id));
+        return report;
     }
 
     private void review(PrekeyId id, FallbackPrekey report) {

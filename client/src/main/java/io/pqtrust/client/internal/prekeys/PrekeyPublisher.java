@@ -95,7 +95,7 @@ public record PrekeyPublisher(
                 .setShare(share);
     }
 
-    /** The private halves are on the disk before anyone can learn of the public ones. */
+    /** The private halves are stored before anyone can learn of the public ones. */
     private void publish(PrekeyBatch.Builder content, List<PrivateKey> keys) {
         SignedPrekeys batch = RefusedException.checking(() -> SignedPrekeys.sign(
                 kex.consortium(), content, user.keyOf(user.wallet().identityOf(kem))));

@@ -3,14 +3,17 @@ package io.pqtrust.client.internal.prekeys;
 import static io.pqtrust.client.internal.prekeys.PrekeyPublisher.isPending;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.client.PqTrustException;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.SettingsException;
+import io.pqtrust.client.WalletException;
 import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.transport.UserConnection;
 import io.pqtrust.client.wallet.CertificateChain;
 import io.pqtrust.client.wallet.UnlockedWallet;
+import io.pqtrust.client.wallet.WalletStore;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SignedPrekeys;
@@ -27,10 +30,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** Keeps a stock of one-time prekeys on the ledger for a user, and a fallback prekey that nobody has used. */
 public final class PrekeyReplenisher {
     public static final int DEFAULT_STOCK = 8;
+
+    private static final System.Logger LOG = System.getLogger(PrekeyReplenisher.class.getName());
 
     /** A session is busy once it has received this many keys within {@link #BUSY_PERIOD}. */
     private static final int BUSY = 8;
@@ -55,17 +61,21 @@ public final class PrekeyReplenisher {
     private final PrekeyPublisher publisher;
     private final FallbackPrekeys fallbacks;
     private final PrekeyStore store;
+    private final CopyDetector copies;
     private final ReentrantLock busy = new ReentrantLock();
     private final AtomicBoolean queued = new AtomicBoolean();
     private final AtomicInteger received = new AtomicInteger();
     private volatile Instant countingSince = Instant.EPOCH;
     private volatile Instant lastLookOnReceiving = Instant.EPOCH;
+    private volatile Consumer<String> warnings = warning -> LOG.log(System.Logger.Level.WARNING, warning);
     private volatile boolean hasFallback;
     private volatile Instant lastLook = Instant.EPOCH;
 
     /** Why a top-up is considered. */
     private enum Occasion {
         ASKED,
+        /** The user says that no other copy of the wallet is in use. */
+        ASKED_TO_REPLACE,
         RECEIVED,
         /** May be from another copy of the wallet than the one that receives, so it only helps a user with no fallback prekey. */
         LOGGED_IN
@@ -77,6 +87,12 @@ public final class PrekeyReplenisher {
         store = new PrekeyStore(user);
         publisher = new PrekeyPublisher(user, user.wallet().kem(), store, kex, settings);
         fallbacks = new FallbackPrekeys(user, store, kex, settings);
+        copies = new CopyDetector(user.wallet());
+    }
+
+    /** Tells this listener, in place of the log, when the wallet seems to be restored or copied. */
+    public void onWarning(Consumer<String> listener) {
+        warnings = listener;
     }
 
     /** The private half of the prekey that an envelope's entry names. */
@@ -102,6 +118,15 @@ public final class PrekeyReplenisher {
 
     /** Fills the stock, to a new size if one is given, and waits for the ledger. */
     public PrekeyStock topUp(OptionalInt size) {
+        return topUp(size, Occasion.ASKED);
+    }
+
+    /** The same, and replaces prekeys that are not in this store even if another copy of the wallet published them. */
+    public PrekeyStock replace() {
+        return topUp(OptionalInt.empty(), Occasion.ASKED_TO_REPLACE);
+    }
+
+    private PrekeyStock topUp(OptionalInt size, Occasion occasion) {
         int wanted = size.orElse(DEFAULT_STOCK);
         if (wanted < 0 || wanted > SignedPrekeys.MAX_KEYS || wanted % SHARES != 0) {
             throw new SettingsException(
@@ -109,14 +134,18 @@ public final class PrekeyReplenisher {
         }
         busy.lock();
         try {
-            PrekeyStock first = fallbacks.review();
-            PrekeyStock stock =
-                    isPending(first) ? publisher.anchored(settings.timeouts().anchor()) : first;
-            if (!publishIfDue(stock, deleteExpired(), size, Occasion.ASKED)) {
-                return stock;
+            WalletStore.Lock lock = store.lock(settings.timeouts().anchor());
+            try (lock) {
+                PrekeyStock first = fallbacks.review();
+                PrekeyStock stock = isPending(first)
+                        ? publisher.anchored(settings.timeouts().anchor())
+                        : first;
+                if (!publishIfDue(stock, deleteExpired(), size, occasion, warnings)) {
+                    return stock;
+                }
+                publisher.anchored(settings.timeouts().anchor());
+                return fallbacks.review();
             }
-            publisher.anchored(settings.timeouts().anchor());
-            return fallbacks.review();
         } finally {
             busy.unlock();
         }
@@ -138,11 +167,11 @@ public final class PrekeyReplenisher {
         }
         lastLookOnReceiving = now;
         if (count < BUSY) {
-            quietly(() -> look(Occasion.RECEIVED));
+            quietly(() -> look(Occasion.RECEIVED, warnings));
         } else if (queued.compareAndSet(false, true)) {
             background.execute(() -> {
                 try {
-                    quietly(() -> look(Occasion.RECEIVED));
+                    quietly(() -> look(Occasion.RECEIVED, warnings));
                 } finally {
                     queued.set(false);
                 }
@@ -150,9 +179,18 @@ public final class PrekeyReplenisher {
         }
     }
 
-    /** If the other prekeys are lost too, they must be replaced before more envelopes are lost with them. */
-    public void afterMissingPrekey() {
-        quietly(() -> look(Occasion.RECEIVED));
+    /**
+     * If the other prekeys are lost too, they must be replaced before more envelopes are lost with them.
+     *
+     * @return the refusal, with its cause if that has come to light
+     */
+    public RefusedException afterMissingPrekey(RefusedException refusal) {
+        List<String> causes = new ArrayList<>();
+        quietly(() -> look(Occasion.RECEIVED, causes::add));
+        return causes.isEmpty()
+                ? refusal
+                : new RefusedException(
+                        ProblemCode.PREKEY_DELETED.text(), refusal.getMessage() + "; " + causes.get(0), refusal);
     }
 
     public void afterLogin(String audience) {
@@ -176,19 +214,28 @@ public final class PrekeyReplenisher {
     private void lookIfDue(BooleanSupplier worthwhile) {
         quietly(() -> {
             if (hasPassed(BETWEEN_LOOKS, lastLook) && worthwhile.getAsBoolean()) {
-                look(Occasion.LOGGED_IN);
+                look(Occasion.LOGGED_IN, warnings);
             }
         });
     }
 
-    private void look(Occasion occasion) {
+    /** Leaves the work to another replica that is at it. */
+    private void look(Occasion occasion, Consumer<String> listener) {
         lastLook = settings.clock().instant();
-        PrekeyStock stock = fallbacks.review();
-        Set<PrekeyId> held = deleteExpired();
-        if (!isPending(stock) && publishIfDue(stock, held, OptionalInt.empty(), occasion) && !stock.hasFallback()) {
-            publisher.anchored(
-                    Collections.min(List.of(AT_LOGIN, settings.timeouts().anchor())));
-        }
+        store.tryLock().ifPresent(lock -> {
+            try (lock) {
+                PrekeyStock stock = fallbacks.review();
+                Set<PrekeyId> held = deleteExpired();
+                if (!isPending(stock)
+                        && publishIfDue(stock, held, OptionalInt.empty(), occasion, listener)
+                        && !stock.hasFallback()) {
+                    publisher.anchored(Collections.min(
+                            List.of(AT_LOGIN, settings.timeouts().anchor())));
+                }
+            } catch (WalletException e) {
+                listener.accept(String.valueOf(e.getMessage()));
+            }
+        });
     }
 
     private void quietly(Runnable upkeep) {
@@ -214,7 +261,8 @@ public final class PrekeyReplenisher {
         return store.deleteExpired(kex.safeDeletionTime());
     }
 
-    private boolean publishIfDue(PrekeyStock stock, Set<PrekeyId> held, OptionalInt newSize, Occasion occasion) {
+    private boolean publishIfDue(
+            PrekeyStock stock, Set<PrekeyId> held, OptionalInt newSize, Occasion occasion, Consumer<String> listener) {
         int size = newSize.orElseGet(() -> grown(rememberedSize(stock)));
         int share = size / SHARES;
         boolean resized = !stock.hasShare() || share != stock.getShare();
@@ -229,6 +277,10 @@ public final class PrekeyReplenisher {
         if (occasion == Occasion.LOGGED_IN && (lost || (stock.hasFallback() && !isOfDeposit(stock)))) {
             return false;
         }
+        boolean unexplained = lost && occasion != Occasion.ASKED_TO_REPLACE;
+        if (unexplained) {
+            copies.requireFirstReplacement();
+        }
         if (!stock.hasShare() && !stock.hasFallback() && !stock.getHosted()) {
             // Only the first stock shares a batch with the fallback prekey, since release 0.1.0 cannot read such a
             // batch.
@@ -241,6 +293,12 @@ public final class PrekeyReplenisher {
                 : 2 * left <= size || stock.getMostSpent() >= spentBeforeTopUp(share);
         if (low || resized) {
             publisher.publishOneTime(Math.max(size - left, 0), share, lost);
+        }
+        if (lost) {
+            copies.noteReplacement();
+        }
+        if (unexplained) {
+            listener.accept(copies.warning());
         }
         boolean needsFallback = !stock.getHosted()
                 && (lost || !stock.hasFallback() || stock.getFallback().getUsed() || isOfDeposit(stock));

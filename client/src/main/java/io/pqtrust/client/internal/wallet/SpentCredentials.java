@@ -4,30 +4,21 @@ import io.pqtrust.api.Json;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.Wallet;
-import io.pqtrust.client.internal.AtomicOutput;
-import io.pqtrust.client.internal.FileModes;
+import io.pqtrust.client.wallet.WalletStore;
 import io.pqtrust.client.wallet.v1.SpentCredentialFile;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.proof.Challenge;
 import io.pqtrust.pki.proof.SignedCredential;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.Set;
 
-/** Remembers the one use of each credential, beside the wallet. Two proofs from one would say more than either. */
+/** Remembers the one use of each credential, in the wallet's store. Two proofs from one would say more than either. */
 public record SpentCredentials(Wallet wallet) {
     private static final int VERSION = 1;
 
     public boolean contains(SignedCredential credential) {
-        return !Files.notExists(path(credential));
+        return uses().read(credential.fingerprint()).isPresent();
     }
 
-    /** Returns once the use is on the disk. The same use may be repeated, since it reveals the same bytes. */
+    /** Returns once the use is stored. The same use may be repeated, since it reveals the same bytes. */
     public void spend(SignedCredential credential, Challenge challenge, long atLeast) {
         SpentCredentialFile use = SpentCredentialFile.newBuilder()
                 .setVersion(VERSION)
@@ -35,29 +26,17 @@ public record SpentCredentials(Wallet wallet) {
                 .setNonce(challenge.nonce())
                 .setAtLeast(atLeast)
                 .build();
-        Path file = path(credential);
-        try {
-            FileModes.createDirectories(directory());
-            try (FileChannel mark = FileChannel.open(
-                    file,
-                    Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE, StandardOpenOption.SYNC),
-                    FileModes.mode(file, "rw-------"))) {
-                mark.write(ByteBuffer.wrap(Json.print(use)));
-            } catch (FileAlreadyExistsException spent) {
-                requireRepeat(file, use);
-            }
-            AtomicOutput.sync(directory());
-        } catch (IOException e) {
-            throw WalletErrors.unwritable(file, e);
+        if (!uses().create(credential.fingerprint(), Json.print(use))) {
+            requireRepeat(credential.fingerprint(), use);
         }
     }
 
-    private static void requireRepeat(Path file, SpentCredentialFile use) throws IOException {
-        byte[] content = Files.readAllBytes(file);
+    private void requireRepeat(String id, SpentCredentialFile use) {
+        byte[] content = uses().read(id).orElse(new byte[0]);
         var earlier = SpentCredentialFile.newBuilder();
         boolean damaged = Problems.refusal(() -> Json.merge(content, earlier, Json.Unknown.SKIP))
                 .isPresent();
-        WalletErrors.requireKnown(file, earlier.getVersion(), VERSION);
+        uses().requireKnown(id, earlier.getVersion(), VERSION);
         if (damaged || !earlier.build().equals(use)) {
             throw new RefusedException(
                     ProblemCode.CREDENTIAL_SPENT,
@@ -65,11 +44,7 @@ public record SpentCredentials(Wallet wallet) {
         }
     }
 
-    private Path directory() {
-        return wallet.path().resolveSibling(wallet.name() + ".credentials");
-    }
-
-    private Path path(SignedCredential credential) {
-        return directory().resolve(credential.fingerprint() + ".spent");
+    private WalletEntries uses() {
+        return wallet.entries(WalletStore.Kind.SPENT_CREDENTIAL);
     }
 }

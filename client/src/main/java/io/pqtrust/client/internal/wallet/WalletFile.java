@@ -1,18 +1,17 @@
 package io.pqtrust.client.internal.wallet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.pqtrust.api.Json;
 import io.pqtrust.api.ProblemException;
-import io.pqtrust.client.PrivateFile;
 import io.pqtrust.client.WalletException;
 import io.pqtrust.client.WalletException.Reason;
 import io.pqtrust.client.WalletPasswords;
-import io.pqtrust.client.internal.FileFailures;
 import io.pqtrust.client.wallet.CertificateChain;
+import io.pqtrust.client.wallet.DirectoryWalletStore;
+import io.pqtrust.client.wallet.WalletStore;
 import io.pqtrust.client.wallet.v1.EncryptedKeys;
 import io.pqtrust.client.wallet.v1.PrivateKeys;
 import io.pqtrust.client.wallet.v1.StoredWallet;
@@ -20,66 +19,93 @@ import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.file.PkiFile;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One wallet on the disk. Writers hold its {@link WalletLock}. */
-public record WalletFile(String name, Path path) {
+/** A wallet's certificates and keys, in its store. Writers hold its {@link WalletLock}. */
+public record WalletFile(String name, WalletStore store) {
     static final int VERSION = 1;
 
-    /** Also true if it cannot be told, so that a wallet which cannot be seen is never replaced. */
+    private static final String ID = "";
+
+    public WalletEntries entries(WalletStore.Kind kind) {
+        return new WalletEntries(store, name, kind);
+    }
+
+    /** For a message. */
+    public String location() {
+        return entry().locationOf(ID);
+    }
+
     public boolean exists() {
-        return !Files.notExists(path, LinkOption.NOFOLLOW_LINKS);
+        return entry().read(ID).isPresent();
     }
 
     public StoredWallet read() {
+        return parse(bytes());
+    }
+
+    byte[] bytes() {
+        return entry().read(ID)
+                .orElseThrow(() -> new WalletException(
+                        Reason.NOT_FOUND,
+                        "there is no wallet named %s in %s; enroll first%s"
+                                .formatted(name, store, isInDirectory() ? ", or check PQTRUST_HOME" : "")));
+    }
+
+    private StoredWallet parse(byte[] content) {
         var stored = StoredWallet.newBuilder();
         try {
-            Json.merge(Files.readAllBytes(path), stored, Json.Unknown.SKIP);
-        } catch (NoSuchFileException e) {
-            throw new WalletException(
-                    Reason.NOT_FOUND,
-                    "there is no wallet named %s in %s; enroll first, or check PQTRUST_HOME"
-                            .formatted(name, directory()));
-        } catch (IOException e) {
-            throw new WalletException(Reason.UNREADABLE, "cannot read " + path + ": " + FileFailures.reason(e), e);
+            Json.merge(content, stored, Json.Unknown.SKIP);
         } catch (ProblemException e) {
             throw damaged("it is not a wallet's JSON", e);
         }
-        WalletErrors.requireKnown(path, stored.getVersion(), VERSION);
+        entry().requireKnown(ID, stored.getVersion(), VERSION);
         if (stored.getVersion() != VERSION || stored.getKeysCase() == StoredWallet.KeysCase.KEYS_NOT_SET) {
             throw damaged("its version or its keys are missing", null);
         }
         return stored.build();
     }
 
-    public void write(StoredWallet stored) {
-        try {
-            // Replacing a link would leave the keys behind it as they were.
-            PrivateFile.replace(Files.exists(path) ? path.toRealPath() : path, Json.print(stored));
-        } catch (IOException e) {
-            throw unwritable(e);
+    public void create(StoredWallet stored) {
+        requireStorable(stored);
+        create(Json.print(stored));
+    }
+
+    void create(byte[] content) {
+        if (!entry().create(ID, content)) {
+            throw alreadyExists();
+        }
+    }
+
+    /** Refuses if the wallet has changed since it was read, as it can once the caller's lock has lapsed. */
+    public void replace(StoredWallet before, StoredWallet after) {
+        requireStorable(after);
+        byte[] current = bytes();
+        if (!parse(current).equals(before) || !entry().replace(ID, current, Json.print(after))) {
+            throw busy();
         }
     }
 
     public void delete() {
-        try {
-            Files.delete(path);
-        } catch (IOException e) {
-            throw unwritable(e);
+        entry().delete(ID);
+    }
+
+    /** A file's permissions can protect keys in the clear. A database's dumps, logs and standbys have no such limit. */
+    void requireStorable(StoredWallet stored) {
+        if (!stored.hasEncryptedKeys() && !isInDirectory()) {
+            throw needsEncryption();
         }
     }
 
     /** Asks for a new wallet's password once, and refuses if there is none and there has to be. */
     public WalletPasswords resolvePassword(WalletPasswords passwords) {
         Optional<char[]> password = passwords.toCreate(name);
+        if (password.isEmpty() && !isInDirectory()) {
+            throw needsEncryption();
+        }
         if (password.isEmpty() && !passwords.allowsUnencrypted(name)) {
             throw new WalletException(
                     Reason.PASSWORD_NEEDED,
@@ -146,8 +172,12 @@ public record WalletFile(String name, Path path) {
         }
     }
 
-    Path directory() {
-        return requireNonNull(path.getParent());
+    private WalletEntries entry() {
+        return entries(WalletStore.Kind.WALLET);
+    }
+
+    private boolean isInDirectory() {
+        return store instanceof DirectoryWalletStore;
     }
 
     public void requireAbsent() {
@@ -158,7 +188,8 @@ public record WalletFile(String name, Path path) {
 
     public WalletException alreadyExists() {
         return new WalletException(
-                Reason.EXISTS, "the wallet %s exists; choose another name, or move %s away".formatted(name, path));
+                Reason.EXISTS,
+                "the wallet %s exists; choose another name, or move %s away".formatted(name, location()));
     }
 
     public WalletException unfinished() {
@@ -169,11 +200,19 @@ public record WalletFile(String name, Path path) {
 
     public WalletException damaged(String how, @Nullable Throwable cause) {
         return new WalletException(
-                Reason.UNREADABLE, path + " is damaged (" + how + "); restore it from a backup", cause);
+                Reason.UNREADABLE, location() + " is damaged (" + how + "); restore it from a backup", cause);
     }
 
-    WalletException unwritable(IOException cause) {
+    WalletException busy() {
         return new WalletException(
-                Reason.UNWRITABLE, "cannot write " + path + ": " + FileFailures.reason(cause), cause);
+                Reason.BUSY,
+                "another enrolment, renewal, move or change of password of " + name + " is running; wait for it");
+    }
+
+    private WalletException needsEncryption() {
+        return new WalletException(
+                Reason.PASSWORD_NEEDED,
+                "the wallet " + name + " needs a password, since keys are never stored in the clear in " + store
+                        + "; set PQTRUST_WALLET_PASSWORD for a new wallet, or give an existing one a password first");
     }
 }

@@ -1,4 +1,4 @@
-/** Wallets on the disk: their format, encryption and locking. Not public API. */
+/** Wallets in their store: their format, encryption and locking. Not public API. */
 @NullMarked
 package io.pqtrust.client.internal.wallet;
 
