@@ -17,6 +17,7 @@ import io.pqtrust.cli.contract.VaultCommands;
 import io.pqtrust.cli.dev.DemoCommand;
 import io.pqtrust.cli.dev.DevCommand;
 import io.pqtrust.cli.enroll.CodeCommands;
+import io.pqtrust.cli.enroll.DeviceCommands;
 import io.pqtrust.cli.enroll.EnrollCommand;
 import io.pqtrust.cli.enroll.KeyCommands;
 import io.pqtrust.cli.enroll.RenewCommands;
@@ -42,6 +43,7 @@ final class Commands {
             RenewCommands.Renew.class,
             RenewCommands.Rekey.class,
             WalletCommands.class,
+            DeviceCommands.class,
             CodeCommands.class,
             BulkCommand.class,
             LoginCommand.class,

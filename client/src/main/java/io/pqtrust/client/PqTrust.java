@@ -103,6 +103,11 @@ public final class PqTrust implements AutoCloseable {
         return new Holder(connection(Service.CA), key);
     }
 
+    /** Invites, lists and removes the devices of the session's user. */
+    public Devices devices(Session user) {
+        return new Devices(connection(Service.CA), settings, user);
+    }
+
     public Governance governance() {
         return new Governance(
                 connection(Service.LEDGER),

@@ -7,10 +7,12 @@ import static org.awaitility.Awaitility.await;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ca.v1.IssueCertificateRequest;
 import io.pqtrust.api.record.v1.RevocationReason;
+import io.pqtrust.client.Devices;
 import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.RekeyOptions;
 import io.pqtrust.client.Service;
+import io.pqtrust.client.wallet.CertificateChain;
 import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
@@ -97,10 +99,41 @@ class TheftIT {
                 .postCsr("/v1/enrollments", hqc.der())
                 .isProblem(422, "policy-violation", "downgrade");
 
+        // Nor by way of another device.
+        String invitation = client.devices(client.session(name)).invite().code();
+        assertThatThrownBy(() -> client.codes().redeem(invitation, rsa)).hasMessageContaining("downgrade");
+        PrivateKey phoneKey = PrivateKey.generate(Catalogue.ML_DSA_65);
+        var phone = CertificateChain.of(client.codes()
+                .redeem(invitation, CertificateRequest.create(certificate.subject(), phoneKey))
+                .getPem());
+        stack.anonymous(Service.CA)
+                .postCsr(
+                        "/v1/enrollments",
+                        CertificateRequest.createForKem(hqc.publicKey(), phone.certificate(), phoneKey)
+                                .der())
+                .isProblem(422, "policy-violation", "downgrade");
+
         assertThat(client.rekey(name, RekeyOptions.defaults().withSignature(Catalogue.ML_DSA_44))
                         .identity()
                         .getAlgorithm())
                 .isEqualTo("ML-DSA-44");
+    }
+
+    @Test
+    void a_bulk_run_does_not_take_a_removed_device_for_a_leaver() throws IOException {
+        PqTrust client = stack.client();
+        String name = stack.name("stayer");
+        Path sheet = Files.writeString(dir.resolve("people.csv"), "Name;Organisation\n" + name + ";Bank A\n");
+        stack.cli().json(0, "bulk", sheet);
+        Devices devices = client.devices(client.session(name));
+        devices.remove(client.enroll(
+                        stack.name("phone"),
+                        EnrollmentOptions.ofCode(devices.invite().code()))
+                .wallet()
+                .identity()
+                .serial());
+
+        assertThat(stack.cli().json(0, "bulk", sheet).at("/rows/0").toString()).contains("existing");
     }
 
     @Test

@@ -42,6 +42,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import picocli.CommandLine.Command;
@@ -285,9 +286,20 @@ public final class BulkCommand implements Action {
         var filter = ListCertificatesRequest.newBuilder()
                 .setSubject(subject.toString())
                 .build();
-        List<Certificate> own = StreamSupport.stream(
+        List<Certificate> all = StreamSupport.stream(
                         client.certificates().search(filter).spliterator(), false)
                 .filter(found -> !found.getProfile().equals("kem") && isHeldBy(found, subject))
+                .toList();
+        // A device that was removed says nothing of a user who has another.
+        Set<String> present = all.stream()
+                .filter(found -> found.hasUserId()
+                        && (found.getStatus() == CertificateStatus.CERTIFICATE_STATUS_ACTIVE
+                                || found.getStatus() == CertificateStatus.CERTIFICATE_STATUS_HELD))
+                .map(Certificate::getUserId)
+                .collect(Collectors.toSet());
+        List<Certificate> own = all.stream()
+                .filter(found -> found.getStatus() != CertificateStatus.CERTIFICATE_STATUS_REVOKED
+                        || !present.contains(found.getUserId()))
                 .toList();
         // The newest certificate, and the newest identity, which a later TLS certificate must not hide.
         Stream.concat(

@@ -22,8 +22,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "revoke",
         description = {
-            "Revoke a certificate, and with it its renewals, all that depend on it, and its holder's open codes.",
-            "The reason key-compromise also bars the key and ends its other certificates. certificate-hold can be undone, and superseded spares the renewals and the codes."
+            "Revoke a certificate, and with it its renewals, all that depend on it, and its holder's other devices and open codes.",
+            "The reason key-compromise bars the key and ends its other certificates, but of the other devices only holds those that this one invited. certificate-hold can be undone, and superseded spares the renewals, the devices and the codes."
         },
         footer = {
             "pqtrust cert revoke 3fa1c07e5b9d2a64 --reason key-compromise --wait",
@@ -102,6 +102,11 @@ final class CertRevokeCommand implements Action {
             output.warn("this key had been replaced, so its successors are on hold: "
                     + String.join(", ", effects.getHeldSuccessorsList())
                     + "; ask an operator to revoke them as key-compromise, or to release them if they are yours");
+        }
+        if (effects.getHeldDevicesCount() > 0) {
+            output.warn("this device had invited others, which are on hold: "
+                    + String.join(", ", effects.getHeldDevicesList())
+                    + "; an operator releases those that are the user's, and revokes the rest as key-compromise");
         }
         if (effects.getValidSuccessorsCount() == 0 || why == RevocationReason.REVOCATION_REASON_SUPERSEDED) {
             return Exit.SUCCESS;

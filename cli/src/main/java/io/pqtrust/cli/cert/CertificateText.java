@@ -28,7 +28,9 @@ public final class CertificateText {
         certificate.getAltNamesList().forEach(name -> lines.add("name", name));
         lines.addIf(certificate.hasHolder(), "holder", certificate.getHolder())
                 .addIf(certificate.hasRenewedBy(), "renewed by", certificate.getRenewedBy())
-                .addIf(certificate.hasUserId(), "user", certificate.getUserId());
+                .addIf(certificate.hasUserId(), "user", certificate.getUserId())
+                .addIf(certificate.hasDeviceId(), "device", certificate.getDeviceId())
+                .addIf(certificate.hasInvitedBy(), "invited by", certificate.getInvitedBy());
         if (certificate.hasRevocation()) {
             Revocation revocation = certificate.getRevocation();
             String through = revocation.getSerial().equals(certificate.getSerial())
@@ -40,7 +42,9 @@ public final class CertificateText {
             lines.add("  anchor", revocation.getAnchor());
         }
         RevocationEffects effects = certificate.getEffects();
-        effects.getAlsoChangedList().forEach(serial -> lines.add("with it", serial));
+        effects.getAlsoChangedList()
+                .forEach(serial -> lines.add(
+                        "with it", serial + (effects.getHeldDevicesList().contains(serial) ? ", on hold" : "")));
         effects.getHeldSuccessorsList().forEach(serial -> lines.add("successor", serial + ", on hold"));
         effects.getValidSuccessorsList().forEach(serial -> lines.add("successor", serial + ", still valid"));
         lines.addIf(effects.getCancelledCodes() > 0, "open codes", effects.getCancelledCodes() + " cancelled");

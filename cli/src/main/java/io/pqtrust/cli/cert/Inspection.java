@@ -85,7 +85,9 @@ final class Inspection {
                 .and("notAfter", certificate.notAfter())
                 .and("ca", certificate.isCa())
                 .and("pathLength", certificate.pathLength() == Integer.MAX_VALUE ? null : certificate.pathLength())
-                .and("userId", certificate.userId());
+                .and("userId", certificate.userId())
+                .and("deviceId", certificate.deviceId())
+                .and("invitedBy", certificate.inviter());
         return with(X509Details.of(certificate), fields)
                 .and("sha256", Sha256.hex(certificate.der()))
                 .and("bytes", certificate.der().length);

@@ -49,7 +49,8 @@ public final class EnrollCommand implements Action {
     @Option(
             names = "--code",
             paramLabel = "CODE",
-            description = "A registrar's one-time code, in place of a subject and a token.")
+            description =
+                    "A registrar's one-time code or another device's invitation, in place of a subject and a token.")
     private @Nullable String code;
 
     @Option(
@@ -61,16 +62,14 @@ public final class EnrollCommand implements Action {
     @Option(
             names = "--sig",
             paramLabel = "ALG",
-            defaultValue = "ML-DSA-65",
-            description = "The identity key's algorithm (default ${DEFAULT-VALUE}).")
-    private Algorithm signature;
+            description = "The identity key's algorithm (default ML-DSA-65, or the inviting device's).")
+    private @Nullable Algorithm signature;
 
     @Option(
             names = "--kem",
             paramLabel = "ALG",
-            defaultValue = "ML-KEM-768",
-            description = "The KEM key's algorithm (default ${DEFAULT-VALUE}).")
-    private Algorithm kem;
+            description = "The KEM key's algorithm (default ML-KEM-768, or the inviting device's).")
+    private @Nullable Algorithm kem;
 
     @Mixin
     private final IssuanceOptions issuance = new IssuanceOptions();
@@ -98,11 +97,11 @@ public final class EnrollCommand implements Action {
             throw Failure.usage("give the new wallet's NAME");
         }
         try {
-            return (subject != null ? EnrollmentOptions.of(subject) : EnrollmentOptions.ofCode(requireNonNull(code)))
-                    .withSignature(signature)
-                    .withKem(kem)
-                    .withProfile(issuance.profile)
-                    .withIssuer(issuance.issuer);
+            EnrollmentOptions options =
+                    subject != null ? EnrollmentOptions.of(subject) : EnrollmentOptions.ofCode(requireNonNull(code));
+            options = signature == null ? options : options.withSignature(signature);
+            options = kem == null ? options : options.withKem(kem);
+            return options.withProfile(issuance.profile).withIssuer(issuance.issuer);
         } catch (RefusedException e) {
             throw new Failure(Exit.USAGE, e.code(), e.getMessage(), e);
         }

@@ -33,6 +33,7 @@ public final class EnrolledText {
                 Fields.of("identity", fields(enrolled.identity()))
                         .and("kem", fields(enrolled.kem()))
                         .and("userId", enrolled.identity().getUserId())
+                        .and("deviceId", wallet.identity().certificate().deviceId())
                         .and("wallet", wallet.path())
                         .and("encrypted", wallet.isEncrypted()),
                 lines);

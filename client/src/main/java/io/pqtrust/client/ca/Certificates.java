@@ -222,7 +222,13 @@ public final class Certificates {
      * {@link #awaitAnchored}.
      */
     public Certificate awaitRevocationAnchored(Serial serial) {
-        Certificate anchored = anchoring
+        Certificate anchored = awaitRevocation(serial);
+        return ca.hasOperatorToken() ? get(serial) : anchored;
+    }
+
+    /** The same, without names and with no use of a token. Only the SDK calls this. */
+    public Certificate awaitRevocation(Serial serial) {
+        return anchoring
                 .awaitEverywhere("the revocation of", serial, wait -> status(ca, serial, wait), answer -> {
                     if (!answer.getCertificate().hasRevocation()) {
                         throw new RefusedException(
@@ -236,6 +242,5 @@ public final class Certificates {
                             .toList();
                 })
                 .getCertificate();
-        return ca.hasOperatorToken() ? get(serial) : anchored;
     }
 }

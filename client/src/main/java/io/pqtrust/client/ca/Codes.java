@@ -61,9 +61,10 @@ public final class Codes {
     /** What a code is for, and whether it is still open. */
     public EnrollmentCode lookUp(String code) {
         ca.requireConfidential();
+        CodeText parsed = RefusedException.checking(() -> CodeText.parse(code));
         return ca.callAsAnyone(
                 CodeServiceGrpc.getLookUpCodeMethod(),
-                LookUpCodeRequest.newBuilder().setCode(code).build());
+                LookUpCodeRequest.newBuilder().setCode(parsed.reveal()).build());
     }
 
     /** Spends a code on a request that another tool made. For a user's wallet, see {@link EnrollmentOptions#ofCode}. */

@@ -56,7 +56,9 @@ public final class KeyCustody {
             return ca.callAsOperator(CustodyServiceGrpc.getCreateCustodyMethod(), request);
         }
         CodeText code = RefusedException.checking(() -> CodeText.parse(request.getCode()));
-        Custody made = ca.callAsAnyone(CustodyServiceGrpc.getCreateCustodyMethod(), request);
+        Custody made = ca.callAsAnyone(
+                CustodyServiceGrpc.getCreateCustodyMethod(),
+                request.toBuilder().setCode(code.reveal()).build());
         Codes.requireUnderItsRoot(code, made.getIdentity());
         return made;
     }

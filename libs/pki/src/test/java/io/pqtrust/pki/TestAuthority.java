@@ -72,13 +72,27 @@ public final class TestAuthority {
         return consortium.remember(new TestAuthority(consortium, issued, own));
     }
 
-    /** New keys and certificates with the same subject and user id, as a renewal gives or another CA could copy. */
+    /** New keys and certificates with the same subject and ids, as a renewal gives or another CA could copy. */
     public TestUser again(TestUser user) {
+        return onDevice(user, user.identity().certificate().deviceId());
+    }
+
+    /** Another device of the same user, as an invitation gives. */
+    public TestUser device(TestUser user) {
+        return onDevice(user, Optional.of(UUID.randomUUID()));
+    }
+
+    private TestUser onDevice(TestUser user, Optional<UUID> device) {
         Certificate old = user.identity().certificate();
         PrivateKey identityKey = PrivateKey.generate(Catalogue.ML_DSA_65);
         PrivateKey kemKey = PrivateKey.generate(Catalogue.ML_KEM_768);
         Registration identity = issue(CertificateDraft.identity(
-                old.subject(), identityKey.publicKey(), old.userId().orElseThrow(), old.notBefore(), old.notAfter()));
+                        old.subject(),
+                        identityKey.publicKey(),
+                        old.userId().orElseThrow(),
+                        old.notBefore(),
+                        old.notAfter())
+                .onDevice(device));
         Registration kem = issue(CertificateDraft.kem(
                         identity.certificate(), kemKey.publicKey(), old.notBefore(), old.notAfter()))
                 .boundTo(identity);

@@ -58,7 +58,7 @@ class TableOwnersTest {
             "searchable_certificates",
             List.of("KeyIndex", "SubjectIndex"),
             "statuses",
-            List.of("Inventory", "BarredKeys", "CertificateStore", "RestoreFindings"),
+            List.of("Inventory", "BarredKeys", "CertificateStore", "CodeStore", "RestoreFindings"),
             "blocked",
             List.of("CertificateSearch", "Crls", "ReceiptKeys", "RestoreFindings"),
             "digest_batches",

@@ -9,6 +9,7 @@ import io.pqtrust.api.ca.v1.AlgorithmServiceGrpc;
 import io.pqtrust.api.ca.v1.AnswerEnrollmentRequest;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
+import io.pqtrust.api.ca.v1.CertificateStatus;
 import io.pqtrust.api.ca.v1.CheckEnrollmentRequest;
 import io.pqtrust.api.ca.v1.CodeServiceGrpc;
 import io.pqtrust.api.ca.v1.CreateCodeRequest;
@@ -24,6 +25,9 @@ import io.pqtrust.client.Enrolled;
 import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.PqTrustException;
 import io.pqtrust.client.RefusedException;
+import io.pqtrust.client.Wallet;
+import io.pqtrust.client.WalletException;
+import io.pqtrust.client.ca.Certificates;
 import io.pqtrust.client.ca.Codes;
 import io.pqtrust.client.ca.Holder;
 import io.pqtrust.client.internal.AnchorWaiter;
@@ -43,6 +47,8 @@ import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -55,12 +61,48 @@ public record Enroller(Connection ca, Connection kex, Wallets wallets, Settings 
             if (!file.exists() || !options.continuedUser().isEmpty()) {
                 requireIssuable(options);
             }
+            Optional<CodeText> invitation = Optional.ofNullable(options.code())
+                    .filter(code -> code.attachmentKey().isPresent());
+            if (invitation.isPresent() && !options.continuedUser().isEmpty() && file.exists()) {
+                requireNoLiveDevice(file);
+            }
             return RefusedException.checking(() -> {
                 WalletDraft draft = WalletDraft.open(file, options, wallets.passwords());
-                return finish(draft, () -> certifyIdentity(draft, options.code()));
+                return finish(
+                        draft,
+                        () -> certifyIdentity(draft, options.code()),
+                        user -> invitation.ifPresent(code -> acceptAttachment(user, attachment(user, code))));
             });
         });
     }
+
+    /** An invitation may bring a device back into its own wallet, but would leave a live one's certificates unused. */
+    private void requireNoLiveDevice(WalletFile file) {
+        StoredWallet stored = file.read();
+        if (stored.getIdentityChainsCount() == 0) {
+            return;
+        }
+        CertificateStatus status = Certificates.status(
+                        ca, Wallet.of(file, stored).identity().serial())
+                .getCertificate()
+                .getStatus();
+        if (status == CertificateStatus.CERTIFICATE_STATUS_ACTIVE
+                || status == CertificateStatus.CERTIFICATE_STATUS_HELD) {
+            throw file.alreadyExists();
+        }
+    }
+
+    private byte[] attachment(UnlockedWallet user, CodeText invitation) {
+        if (!user.wallet().identity().certificate().deviceId().equals(Optional.of(invitation.deviceId()))) {
+            throw new WalletException(
+                    WalletException.Reason.UNFINISHED,
+                    "the " + user.wallet() + " was enrolled with another code; repeat that to finish it");
+        }
+        return new DeviceCalls(ca, user, settings.clock()).attachment(invitation);
+    }
+
+    /** Stores what the inviting device has handed over. It may be repeated. */
+    void acceptAttachment(UnlockedWallet user, byte[] attachment) {}
 
     public List<String> check(String name, EnrollmentOptions given) {
         WalletFile file = wallets.file(name);
@@ -119,10 +161,16 @@ public record Enroller(Connection ca, Connection kex, Wallets wallets, Settings 
 
     /** Runs the steps that the draft has not completed yet. */
     Enrolled finish(WalletDraft draft, Supplier<Certificate> certifyIdentity) {
+        return finish(draft, certifyIdentity, user -> {});
+    }
+
+    private Enrolled finish(
+            WalletDraft draft, Supplier<Certificate> certifyIdentity, Consumer<UnlockedWallet> onceCertified) {
         if (!draft.stored().getPending().getCertified()) {
             certify(draft, certifyIdentity);
         }
         UnlockedWallet user = draft.unlocked();
+        onceCertified.accept(user);
         Enrolled enrolled = draft.isRenewal() ? warnIfShorter(awaitUsable(user), draft.renewed()) : awaitUsable(user);
         if (draft.stored().getPending().getSupersede()) {
             CertificateChain old = draft.renewed();
@@ -200,6 +248,7 @@ public record Enroller(Connection ca, Connection kex, Wallets wallets, Settings 
                 .setPem(credential.pem())
                 .setSubject(credential.certificate().subject().toString());
         credential.certificate().userId().ifPresent(id -> view.setUserId(id.toString()));
+        credential.certificate().deviceId().ifPresent(id -> view.setDeviceId(id.toString()));
         return view.build();
     }
 

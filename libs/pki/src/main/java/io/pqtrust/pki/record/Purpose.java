@@ -27,6 +27,7 @@ public enum Purpose {
     HANDSHAKE("handshake"),
     RENEWAL("renewal"),
     SURRENDER("surrender"),
+    DEVICE("device"),
     LOGIN("login", 2),
     ATTESTATION("attestation"),
     VAULT_CHANGE("vault change"),

@@ -58,6 +58,7 @@ public final class Certificate {
     private final @Nullable BasicConstraints constraints;
     private final @Nullable KeyUsage usage;
     private final @Nullable UUID userId;
+    private final @Nullable DeviceAttributes device;
     private final @Nullable String identityHash;
 
     /** A CA's certificate is checked for every certificate below it, so the answer is kept. */
@@ -87,6 +88,7 @@ public final class Certificate {
         constraints = BasicConstraints.fromExtensions(extensions());
         usage = KeyUsage.fromExtensions(extensions());
         userId = UserIds.read(extensions());
+        device = userId == null ? null : DeviceAttributes.read(extensions()).orElse(null);
         identityHash = readIdentityHash(extensions());
     }
 
@@ -221,6 +223,16 @@ public final class Certificate {
         return Optional.ofNullable(userId);
     }
 
+    /** The stable id of the user's device that holds it, if another device invited that one. The first has none. */
+    public Optional<UUID> deviceId() {
+        return Optional.ofNullable(device).map(DeviceAttributes::id);
+    }
+
+    /** On an invited device's first certificate, the serial of the identity that invited it. */
+    public Optional<Serial> inviter() {
+        return Optional.ofNullable(device).flatMap(DeviceAttributes::inviter);
+    }
+
     /** Whether this is a user's identity certificate. */
     public boolean isIdentity() {
         return userId != null
@@ -234,11 +246,12 @@ public final class Certificate {
         return identityHash != null;
     }
 
-    /** Whether this carries that identity certificate's hash, user id and subject. */
+    /** Whether this carries that identity certificate's hash, user id, device id and subject. */
     public boolean isBoundTo(Certificate identity) {
         return identity.isIdentity()
                 && HexFormat.of().formatHex(identity.hash()).equals(identityHash)
                 && Objects.equals(userId, identity.userId)
+                && deviceId().equals(identity.deviceId())
                 && subject.equals(identity.subject);
     }
 

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
@@ -101,6 +102,7 @@ public final class CertificateDraft {
         return new CertificateDraft(identity.subject(), key, notBefore, earlier(notAfter, identity.notAfter()))
                 .allowing(Usage.KEY_ENCIPHERMENT)
                 .heldBy(identity.userId().orElseThrow())
+                .onDevice(identity.deviceId())
                 .underPolicies(CertificatePolicy.passedOnBy(identity))
                 .with(Certificate.RELATED_CERTIFICATE, false, related);
     }
@@ -130,6 +132,21 @@ public final class CertificateDraft {
         return with(Extension.basicConstraints, true, new BasicConstraints(0))
                 .with(Extension.keyUsage, true, new KeyUsage((usage.getBytes()[0] & 0xff) | KeyUsage.keyCertSign))
                 .with(Extension.nameConstraints, true, Delegation.confining(subject));
+    }
+
+    /** Names the user's device, unless it is the first, which has no id. */
+    public CertificateDraft onDevice(Optional<UUID> id) {
+        return id.map(device -> heldOn(new DeviceAttributes(device, Optional.empty())))
+                .orElse(this);
+    }
+
+    /** Names the device and the identity that invited it, for that device's first certificate. */
+    public CertificateDraft invited(UUID device, Serial inviter) {
+        return heldOn(new DeviceAttributes(device, Optional.of(inviter)));
+    }
+
+    private CertificateDraft heldOn(DeviceAttributes device) {
+        return with(Extension.subjectDirectoryAttributes, false, device.asn1());
     }
 
     /** Adds alternative names. */

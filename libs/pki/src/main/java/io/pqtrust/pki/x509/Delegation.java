@@ -28,6 +28,7 @@ final class Delegation {
             Extension.keyUsage,
             Extension.certificatePolicies,
             Extension.subjectAlternativeName,
+            Extension.subjectDirectoryAttributes,
             Extension.subjectKeyIdentifier,
             Extension.authorityKeyIdentifier,
             Extension.altSignatureAlgorithm,
@@ -79,6 +80,8 @@ final class Delegation {
                 || ExtensionValues.altNames(stated).size()
                         > 1 + child.subject().mailboxes().size()
                 || !child.altNames().isEmpty()
+                || child.inviter().isPresent()
+                || (child.deviceId().isEmpty() && stated.getExtension(Extension.subjectDirectoryAttributes) != null)
                 || !CHILD_EXTENSIONS.containsAll(List.of(stated.getExtensionOIDs()))) {
             throw invalid(child, "and has names or extensions that a KEM certificate does not");
         }

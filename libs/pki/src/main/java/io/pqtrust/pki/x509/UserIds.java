@@ -22,7 +22,7 @@ final class UserIds {
     static GeneralName name(UUID id) {
         return new GeneralName(
                 GeneralName.otherName,
-                new OtherName(PERMANENT_IDENTIFIER, new DERSequence(new DERUTF8String(PREFIX + id))));
+                new OtherName(PERMANENT_IDENTIFIER, new DERSequence(new DERUTF8String(urn(id)))));
     }
 
     static @Nullable UUID read(@Nullable Extensions extensions) {
@@ -49,12 +49,16 @@ final class UserIds {
                 : Optional.empty();
     }
 
-    /** Only the spelling that {@link #name} writes. */
-    private static Optional<UUID> parse(String text) {
+    static String urn(UUID id) {
+        return PREFIX + id;
+    }
+
+    /** Only the spelling that {@link #urn} writes. */
+    static Optional<UUID> parse(String text) {
         try {
             return text.startsWith(PREFIX)
                     ? Optional.of(UUID.fromString(text.substring(PREFIX.length())))
-                            .filter(id -> text.equals(PREFIX + id))
+                            .filter(id -> text.equals(urn(id)))
                     : Optional.empty();
         } catch (IllegalArgumentException notUuid) {
             return Optional.empty();

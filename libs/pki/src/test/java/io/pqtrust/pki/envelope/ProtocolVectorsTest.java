@@ -10,15 +10,19 @@ import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Transcript;
+import io.pqtrust.pki.record.CodeText;
+import io.pqtrust.pki.record.DeviceProof;
 import io.pqtrust.pki.record.LoginProof;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.status.StatusTree;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateRequest;
+import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -64,6 +68,23 @@ class ProtocolVectorsTest {
                 .isEqualTo(bytes("challenge_answer"));
         assertThat(certificate("recipient_kem").isBoundTo(certificate("recipient_identity")))
                 .isTrue();
+    }
+
+    @Test
+    void the_invitation() {
+        CodeText code = CodeText.parse(vectors.getProperty("invitation"));
+        var proof = new DeviceProof(CONSORTIUM, certificate("sender_identity"), Instant.ofEpochSecond(1_800_000_000));
+
+        assertThat(code.revealToBearer()).isEqualTo(vectors.getProperty("invitation"));
+        assertThat(code.reveal()).isEqualTo(vectors.getProperty("invitation_code"));
+        assertThat(code.names(certificate("sender_identity"))).isTrue();
+        assertThat(code.caAddress()).isEqualTo("https://ca.example");
+        assertThat(code.invitationHash()).isEqualTo(bytes("invitation_code_hash"));
+        assertThat(code.deviceId()).hasToString(vectors.getProperty("invitation_device_id"));
+        assertThat(code.attachmentKey()).contains(secret("invitation_attachment_key"));
+        assertThat(CodeText.parse(code.reveal()).attachmentKey()).isEmpty();
+        assertThat(proof.invitation(code.invitationHash(), new byte[0])).isEqualTo(bytes("invitation_message"));
+        assertThat(proof.removal(Serial.parse("3fa1"), true)).isEqualTo(bytes("removal_message"));
     }
 
     @Test

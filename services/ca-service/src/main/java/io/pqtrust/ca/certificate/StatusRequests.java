@@ -10,7 +10,6 @@ import io.pqtrust.api.ca.v1.ReleaseCertificateRequest;
 import io.pqtrust.api.ca.v1.RevocationEffects;
 import io.pqtrust.api.ca.v1.RevokeCertificateRequest;
 import io.pqtrust.api.v1.Access;
-import io.pqtrust.ca.issuer.ConsortiumId;
 import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.revocation.Revocations;
 import io.pqtrust.ca.store.CertificateStore;
@@ -29,8 +28,7 @@ final class StatusRequests {
     private final Issuers issuers;
     private final CertificateStore store;
     private final CertificateViews views;
-    private final ConsortiumId consortium;
-    private final KexAddress kex;
+    private final HolderSettings settings;
     private final AnchorWaits waits;
 
     StatusRequests(
@@ -38,15 +36,13 @@ final class StatusRequests {
             Issuers issuers,
             CertificateStore store,
             CertificateViews views,
-            ConsortiumId consortium,
-            KexAddress kex,
+            HolderSettings settings,
             AnchorWaits waits) {
         this.revocations = revocations;
         this.issuers = issuers;
         this.store = store;
         this.views = views;
-        this.consortium = consortium;
-        this.kex = kex;
+        this.settings = settings;
         this.waits = waits;
     }
 
@@ -81,12 +77,9 @@ final class StatusRequests {
                 request.getWaitForAnyChannel(),
                 call);
         Certificate view = views.withoutNames(stored, call);
-        return GetCertificateStatusResponse.newBuilder()
+        return settings.newAnswer()
                 .setCertificate(view)
                 .addAllRelatedRevocations(view.hasRevocation() ? views.relatedRevocations(stored, call) : List.of())
-                .setConsortium(consortium.value())
-                .setKexUrl(kex.url())
-                .setKexAudience(kex.audience())
                 .build();
     }
 

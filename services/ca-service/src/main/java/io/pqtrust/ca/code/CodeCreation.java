@@ -96,7 +96,7 @@ final class CodeCreation {
         return codes.lockMatching(template).stream()
                 .flatMap(stored -> stillOfUse(stored, issuer, call).stream())
                 .findFirst()
-                .filter(code -> template.continuedUser()
+                .filter(code -> template.userId()
                         .map(user -> user.toString().equals(code.getUserId()))
                         .orElse(true));
     }

@@ -31,6 +31,7 @@ public final class CodeRedemption {
     private final Profiles profiles;
     private final UserContinuations continuations;
     private final SubjectCodes subjects;
+    private final Invitations invitations;
 
     CodeRedemption(
             CodeStore codes,
@@ -38,13 +39,15 @@ public final class CodeRedemption {
             IssuerSnapshots snapshots,
             Profiles profiles,
             UserContinuations continuations,
-            SubjectCodes subjects) {
+            SubjectCodes subjects,
+            Invitations invitations) {
         this.codes = codes;
         this.issuance = issuance;
         this.snapshots = snapshots;
         this.profiles = profiles;
         this.continuations = continuations;
         this.subjects = subjects;
+        this.invitations = invitations;
     }
 
     /** Spends the code on a certificate for the request's key. */
@@ -64,15 +67,23 @@ public final class CodeRedemption {
         if (code.getState() != CodeState.CODE_STATE_OPEN) {
             throw new ProblemException(
                     ProblemCode.INVALID_CODE,
-                    "the code is " + FieldText.of(code.getState()) + "; ask a registrar for another");
+                    code.hasInvitedBy()
+                            ? "the invitation is " + FieldText.of(code.getState())
+                                    + "; make another on one of the user's devices"
+                            : "the code is " + FieldText.of(code.getState()) + "; ask a registrar for another");
         }
-        subjects.requireNotHeld(code, call);
         if (!CodeText.parse(secret)
                 .names(snapshots.active(code.getIssuer(), call).path().getLast())) {
             throw new ProblemException(
                     ProblemCode.INVALID_CODE,
-                    "the issuer has moved to another root since the code was made; ask a registrar for another");
+                    code.hasInvitedBy()
+                            ? "the issuer has moved to another root; renew the inviting device, and invite again"
+                            : "the issuer has moved to another root since the code was made; ask a registrar for another");
         }
+        if (code.hasInvitedBy()) {
+            return new Grant(code, invitations.claim(code, call));
+        }
+        subjects.requireNotHeld(code, call);
         var template = CertificateTemplate.of(
                 profiles.named(code.getProfile(), call),
                 code.getIssuer(),

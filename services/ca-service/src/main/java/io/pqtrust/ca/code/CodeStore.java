@@ -9,6 +9,7 @@ import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.CodeState;
 import io.pqtrust.api.ca.v1.EnrollmentCode;
 import io.pqtrust.ca.issuance.CertificateTemplate;
+import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Transcript;
@@ -45,8 +46,12 @@ import org.springframework.stereotype.Component;
 /** The one-time codes. An open code is tied to every token that has seen it, so that revoking any of them cancels it. */
 @Component
 public final class CodeStore implements IssuedCodes {
-    private static final String SELECT =
-            "SELECT id, number, sealed, terms, created_by, expires_at, cancelled, serial FROM codes ";
+    /** Any later status of its inviter cancels an invitation, so a release does not bring it back. */
+    private static final String SELECT = """
+            SELECT id, number, sealed, terms, created_by, expires_at, serial,
+                cancelled OR EXISTS (SELECT FROM statuses WHERE certificate = inviter AND sequence > inviter_sequence) AS cancelled
+            FROM codes
+            """;
 
     /** The view lacks the secret. */
     record Stored(long number, EnrollmentCode view, Optional<ByteString> secret) {
@@ -84,16 +89,11 @@ public final class CodeStore implements IssuedCodes {
             Duration lifetime,
             Caller creator,
             CallContext call) {
-        String id = HexFormat.of().formatHex(Randomness.bytes(8));
-        EnrollmentCode.Builder stated = EnrollmentCode.newBuilder()
-                .setSubjectDer(ByteString.copyFrom(template.subject().der()))
-                .addAllAltNames(
-                        template.altNames().stream().map(AltName::toString).toList())
-                .setProfile(template.profile().name())
-                .setIssuer(template.issuer());
-        template.continuedUser()
-                .ifPresent(user ->
-                        stated.setContinues(Serial.parse(continues).toString()).setUserId(user.toString()));
+        String id = newId();
+        EnrollmentCode.Builder stated = termsOf(template);
+        if (stated.hasUserId()) {
+            stated.setContinues(Serial.parse(continues).toString());
+        }
         jdbc.sql(
                         "INSERT INTO codes (id, hash, sealed, terms, terms_hash, subject_hash, created_by, created_at, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")
                 .params(
@@ -110,8 +110,73 @@ public final class CodeStore implements IssuedCodes {
         return lookUp(code.reveal()).toBuilder().setCode(code.reveal()).build();
     }
 
+    /** Its hash stands in for that of its terms, so that no request to reuse a code finds it. */
+    EnrollmentCode addInvitation(
+            byte[] hash,
+            EnrollmentCode terms,
+            StoredCertificate inviter,
+            long statusSequence,
+            byte[] attachment,
+            Duration lifetime) {
+        String id = newId();
+        int added = jdbc.sql("""
+                        INSERT INTO codes (id, hash, terms, terms_hash, subject_hash, created_by, created_at, expires_at,
+                                           inviter, inviter_sequence, attachment)
+                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?::bytea, '')) ON CONFLICT (hash) DO NOTHING""")
+                .params(
+                        id,
+                        hash,
+                        terms.toByteArray(),
+                        hash,
+                        hash(inviter.metadata().holder()),
+                        "holder of " + inviter.serial(),
+                        Sql.time(clock.instant()),
+                        Sql.time(clock.instant().plus(lifetime).truncatedTo(ChronoUnit.SECONDS)),
+                        inviter.registration().ref().toString(),
+                        statusSequence,
+                        attachment)
+                .update();
+        if (added == 0) {
+            throw new ProblemException(
+                    ProblemCode.ALREADY_EXISTS, "this invitation has been made already; make one with a new code");
+        }
+        return select("WHERE id = ?", id).getFirst().view();
+    }
+
+    static EnrollmentCode.Builder termsOf(CertificateTemplate template) {
+        EnrollmentCode.Builder terms = EnrollmentCode.newBuilder()
+                .setSubjectDer(ByteString.copyFrom(template.subject().der()))
+                .addAllAltNames(
+                        template.altNames().stream().map(AltName::toString).toList())
+                .setProfile(template.profile().name())
+                .setIssuer(template.issuer());
+        template.userId().ifPresent(user -> terms.setUserId(user.toString()));
+        return terms;
+    }
+
+    private static String newId() {
+        return HexFormat.of().formatHex(Randomness.bytes(8));
+    }
+
+    /** That of the invitation which was spent on this certificate, or none. */
+    ByteString attachment(Serial spentOn) {
+        return jdbc.sql("SELECT attachment FROM codes WHERE serial = ? AND attachment IS NOT NULL")
+                .param(spentOn.toString())
+                .query((row, index) -> ByteString.copyFrom(row.getBytes("attachment")))
+                .optional()
+                .orElse(ByteString.EMPTY);
+    }
+
+    /** Erases those of the invitations that expired before these times. */
+    void eraseAttachments(Instant ifUnspent, Instant ifSpent) {
+        jdbc.sql("""
+                        UPDATE codes SET attachment = NULL
+                        WHERE attachment IS NOT NULL AND (expires_at < ? AND serial IS NULL OR expires_at < ?)""").params(Sql.time(ifUnspent), Sql.time(ifSpent)).update();
+    }
+
     EnrollmentCode lookUp(String code) {
-        return select("WHERE hash = ?", (Object) CodeText.parse(code).hash()).stream()
+        CodeText text = CodeText.parse(code);
+        return select("WHERE hash IN (?, ?)", text.hash(), text.invitationHash()).stream()
                 .findFirst()
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.INVALID_CODE, "this CA does not know the code; check that it was copied whole"))

@@ -12,6 +12,7 @@ import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.SubjectIndex;
+import io.pqtrust.ca.store.UserDevices;
 import io.pqtrust.kit.auth.Scope;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.Problems;
@@ -35,14 +36,21 @@ public final class SubjectCodes {
     private final Clock clock;
     private final CodeStore codes;
     private final CertificateStore certificates;
+    private final UserDevices devices;
 
     SubjectCodes(
-            SubjectIndex subjects, CaRegistry registry, Clock clock, CodeStore codes, CertificateStore certificates) {
+            SubjectIndex subjects,
+            CaRegistry registry,
+            Clock clock,
+            CodeStore codes,
+            CertificateStore certificates,
+            UserDevices devices) {
         this.subjects = subjects;
         this.registry = registry;
         this.clock = clock;
         this.codes = codes;
         this.certificates = certificates;
+        this.devices = devices;
     }
 
     /**
@@ -67,10 +75,10 @@ public final class SubjectCodes {
         return open.size();
     }
 
-    /** Whether the newest renewal of a certificate is good, or only held: a hold is no reason to enrol its holder again. */
+    /** Whether a certificate's newest renewal, or another device of its user, is good or only held: a hold is no reason to enrol its holder again. */
     boolean isStillEnrolled(Serial serial, CallContext call) {
-        StoredCertificate newest =
-                certificates.renewalChain(certificates.get(serial, call)).getLast();
+        StoredCertificate newest = liveDeviceOr(
+                certificates.renewalChain(certificates.get(serial, call)).getLast(), call);
         return Problems.refusal(() -> registry.requireGood(newest.registration(), call))
                 .filter(problem -> problem.code() != ProblemCode.CERTIFICATE_HELD)
                 .isEmpty();
@@ -127,6 +135,18 @@ public final class SubjectCodes {
             Name subject, List<AltName> altNames, Predicate<StoredCertificate> counts, CallContext call) {
         return Stream.of(counts, counts.and(stored -> stored.certificate().isIdentity()))
                 .flatMap(kind -> subjects.newest(subject, altNames, kind, call).stream())
+                .map(newest -> liveDeviceOr(newest, call))
                 .flatMap(newest -> registry.status(newest.registration().ref(), call).stream());
+    }
+
+    /** A device that has ended says nothing of a user who has another. */
+    private StoredCertificate liveDeviceOr(StoredCertificate certificate, CallContext call) {
+        return certificate.certificate().isIdentity() && devices.hasEnded(certificate, call)
+                ? devices.of(certificate).reversed().stream()
+                        .map(UserDevices.Device::newest)
+                        .filter(newest -> !devices.hasEnded(newest, call))
+                        .findFirst()
+                        .orElse(certificate)
+                : certificate;
     }
 }

@@ -12,10 +12,10 @@ import io.pqtrust.ca.store.FormerUsers.FormerUser;
 import io.pqtrust.kit.auth.Scope;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.x509.AltName;
+import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Serial;
 import java.util.List;
-import java.util.UUID;
 import org.springframework.stereotype.Component;
 
 /**
@@ -60,14 +60,14 @@ final class UserContinuations {
                         request.getIssuer().isEmpty() ? old.issuer() : request.getIssuer(),
                         old.holder(),
                         altNames)
-                .continuing(user.id());
+                .continuing(user.named().certificate());
     }
 
-    /** Returns the user's id. It checks the user again, since another code may have continued it after this one was made. */
-    UUID claim(Serial continued, CallContext call) {
+    /** Returns the identity to continue. It checks the user again, since another code may have continued it after this one was made. */
+    Certificate claim(Serial continued, CallContext call) {
         call.audit("continues", continued);
-        UUID user = users.guard(continued, Scope.EVERYTHING, call).id();
-        call.audit("userId", user);
-        return user;
+        FormerUser user = users.guard(continued, Scope.EVERYTHING, call);
+        call.audit("userId", user.id());
+        return user.named().certificate();
     }
 }

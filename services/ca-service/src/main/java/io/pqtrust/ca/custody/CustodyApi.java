@@ -64,6 +64,10 @@ final class CustodyApi implements Api {
     private Custody create(CreateCustodyRequest request, CallContext call) {
         Optional<CodeRedemption.Grant> grant =
                 request.getCode().isEmpty() ? Optional.empty() : Optional.of(codes.claim(onlyCode(request), call));
+        if (grant.filter(open -> open.code().hasInvitedBy()).isPresent()) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION, "an invited device makes its own keys, so it cannot be in custody");
+        }
         Custodian.Keys keys = custodian.create(
                 grant.map(CodeRedemption.Grant::template)
                         .orElseGet(() -> operatorsTemplate(request, call.caller(), call)),

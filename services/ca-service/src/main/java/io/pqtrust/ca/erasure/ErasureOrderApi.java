@@ -15,6 +15,7 @@ import io.pqtrust.ca.issuer.Issuers;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.FormerUsers;
 import io.pqtrust.ca.store.FormerUsers.FormerUser;
+import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
@@ -23,6 +24,7 @@ import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.vault.VaultId;
 import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
@@ -78,6 +80,10 @@ final class ErasureOrderApi implements Api {
                         .setTime(Timestamps.of(clock.instant())))
                 .setUserId(user.id().toString())
                 .addAllIdentities(user.identities().reversed().stream()
+                        // A device that has not renewed lately may outlast one that has.
+                        .sorted(Comparator.comparing((StoredCertificate identity) ->
+                                        identity.certificate().notAfter())
+                                .reversed())
                         .limit(MAX_IDENTITIES)
                         .map(identity -> identity.registration().ref().toId())
                         .toList())

@@ -4,8 +4,10 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.ca.issuer.IssuerKey;
 import io.pqtrust.ca.profile.ProfileRules;
+import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.kit.auth.Scope;
 import io.pqtrust.pki.x509.AltName;
+import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Name;
 import java.time.Duration;
 import java.util.List;
@@ -16,7 +18,7 @@ import java.util.function.Predicate;
 /**
  * What a certificate is to say, apart from its key. The constructor refuses names that the profile does not permit.
  *
- * @param continuedUser the id of an earlier user, where the certificate is not to make a new one
+ * @param existingUser present where the certificate is not to make a new user
  */
 public record CertificateTemplate(
         ProfileRules profile,
@@ -24,12 +26,15 @@ public record CertificateTemplate(
         Name subject,
         List<AltName> altNames,
         Duration validity,
-        Optional<UUID> continuedUser) {
+        Optional<ExistingUser> existingUser) {
+    /** A user whom a registrar continues, or to whom a device adds another. */
+    public record ExistingUser(UUID id, Optional<UUID> device, Optional<StoredCertificate> inviter) {}
+
     public CertificateTemplate {
         if (profile.name().equals(ProfileRules.KEM)) {
             throw KemKeyRequest.needsPossession();
         }
-        if (continuedUser.isPresent() && !profile.isIdentity()) {
+        if (existingUser.isPresent() && !profile.isIdentity()) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
                     "the profile " + profile.name() + " makes no users, so it cannot continue one");
@@ -60,7 +65,26 @@ public record CertificateTemplate(
         this(profile, issuer, subject, altNames, validity, Optional.empty());
     }
 
-    public CertificateTemplate continuing(UUID user) {
+    /** For new keys that take over an earlier identity's user and device. */
+    public CertificateTemplate continuing(Certificate earlier) {
+        return forUser(new ExistingUser(earlier.userId().orElseThrow(), earlier.deviceId(), Optional.empty()));
+    }
+
+    /** For a new device of the inviter's user. */
+    public CertificateTemplate invitedBy(StoredCertificate inviter, UUID device) {
+        return forUser(new ExistingUser(
+                inviter.certificate().userId().orElseThrow(), Optional.of(device), Optional.of(inviter)));
+    }
+
+    public Optional<UUID> userId() {
+        return existingUser.map(ExistingUser::id);
+    }
+
+    public Optional<StoredCertificate> inviter() {
+        return existingUser.flatMap(ExistingUser::inviter);
+    }
+
+    private CertificateTemplate forUser(ExistingUser user) {
         return new CertificateTemplate(profile, issuer, subject, altNames, validity, Optional.of(user));
     }
 

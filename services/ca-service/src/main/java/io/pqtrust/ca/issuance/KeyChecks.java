@@ -13,6 +13,7 @@ import io.pqtrust.pki.chain.Supersession;
 import io.pqtrust.pki.status.Statuses;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /** Refuses a key that is compromised, and a holder's new key that is weaker than the old or would escape a hold. */
@@ -44,7 +45,8 @@ final class KeyChecks {
                         new BarredKeys.Use(
                                 template.issuer(), template.profile().name(), template.subject(), template.altNames()),
                         call);
-                template.continuedUser().ifPresent(user -> formerUsers.requireNewKey(user, key, call));
+                template.userId().ifPresent(user -> formerUsers.requireNewKey(user, key, call));
+                template.inviter().ifPresent(inviter -> requireMayRenew(inviter, key, call));
             }
             case KemKeyRequest kem -> requireMayEnroll(kem.identity(), kem.key(), call);
         }
@@ -64,9 +66,10 @@ final class KeyChecks {
                         .ifPresent(
                                 status -> Statuses.requireActive(status, "this key's earlier " + old.certificate())));
         requireMayAsk(identity, earlier, call);
-        if (!earlier.isEmpty()) {
-            Downgrades.refuse(earlier.getLast().certificate().publicKey().algorithm(), kem.algorithm());
-        }
+        Optional<StoredCertificate> last = earlier.isEmpty()
+                ? renewalChains.inviterOf(identity, call).flatMap(inviter -> renewalChains.lastKem(inviter, call))
+                : Optional.of(earlier.getLast());
+        last.ifPresent(old -> Downgrades.refuse(old.certificate().publicKey().algorithm(), kem.algorithm()));
         barred.requireUnbarred(kem, BarredKeys.Use.of(identity), call);
     }
 

@@ -6,6 +6,7 @@ import io.pqtrust.ca.profile.ProfileRules;
 import io.pqtrust.ca.profile.Profiles;
 import io.pqtrust.ca.store.CaRegistry;
 import io.pqtrust.ca.store.CertificateStore;
+import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.ValidityLimit;
 import io.pqtrust.crypto.PublicKey;
@@ -27,13 +28,21 @@ public final class Renewal {
     private final CaRegistry registry;
     private final Profiles profiles;
     private final KeyChecks keys;
+    private final RenewalChains renewalChains;
 
-    Renewal(Issuance issuance, CertificateStore store, CaRegistry registry, Profiles profiles, KeyChecks keys) {
+    Renewal(
+            Issuance issuance,
+            CertificateStore store,
+            CaRegistry registry,
+            Profiles profiles,
+            KeyChecks keys,
+            RenewalChains renewalChains) {
         this.issuance = issuance;
         this.store = store;
         this.registry = registry;
         this.profiles = profiles;
         this.keys = keys;
+        this.renewalChains = renewalChains;
     }
 
     /** A certificate has one successor, so a stolen old key cannot fork the chain, and a repeated request gets the first answer. */
@@ -52,15 +61,10 @@ public final class Renewal {
                                     + "; if not by you, revoke this one for key-compromise"));
         }
         registry.requireGood(renewed.registration(), call);
-        ProfileRules profile = renewableProfile(renewed, call);
+        requireRenewable(renewed, call);
         keys.requireMayRenew(renewed, key, call);
         Certificate old = renewed.certificate();
-        var template = new CertificateTemplate(
-                profile,
-                renewed.issuer(),
-                renewed.metadata().holder(),
-                old.altNames(),
-                validity(renewed, profile, call));
+        CertificateTemplate template = templateLike(renewed, call);
         StoredCertificate next = issuance.issue(
                 new SigningKeyRequest(template, key, old.userId().orElseGet(UUID::randomUUID), Optional.of(renewed)),
                 call);
@@ -68,12 +72,29 @@ public final class Renewal {
         return next;
     }
 
+    /** The most that a certificate's holder may have certified again without a registrar. */
+    public CertificateTemplate templateLike(StoredCertificate held, CallContext call) {
+        ProfileRules profile = profile(held, call);
+        return new CertificateTemplate(
+                profile,
+                held.issuer(),
+                held.metadata().holder(),
+                held.certificate().altNames(),
+                validity(held, profile, call));
+    }
+
     /**
-     * A renewal is valid for no longer than the profile allows, or than any earlier certificate of its chain was. One that
-     * the expiry of a CA shortened does not count.
+     * A renewal is valid for no longer than the profile allows, or than any certificate of its chain or of its inviters'
+     * chains was. One that the expiry of a CA or of its inviter shortened does not count.
      */
     private Duration validity(StoredCertificate renewed, ProfileRules profile, CallContext call) {
-        return store.renewalChain(renewed).stream()
+        return renewalChains
+                .withInviters(renewed, call)
+                .flatMap(each -> store.renewalChain(each).stream())
+                .filter(member -> member.certificate()
+                        .inviter()
+                        .flatMap(inviter -> store.find(inviter, call))
+                        .isEmpty())
                 .filter(member -> ValidityLimit.over(registry.path(member.registration(), call))
                         .flatMap(limit -> limit.warning(member.certificate().notAfter()))
                         .isEmpty())
@@ -82,7 +103,7 @@ public final class Renewal {
                 .reduce(profile.validity(), BinaryOperator.minBy(Comparator.naturalOrder()));
     }
 
-    private ProfileRules renewableProfile(StoredCertificate renewed, CallContext call) {
+    private void requireRenewable(StoredCertificate renewed, CallContext call) {
         if (renewed.isAuthority() || renewed.certificate().isBound()) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
@@ -90,18 +111,21 @@ public final class Renewal {
                             ? "an issuer's certificate is replaced by a rollover, and is not renewed"
                             : "a KEM certificate is renewed by renewing its identity, and enrolling the key again");
         }
-        if (renewed.metadata().profile().equals(ProfileRules.RECOVERED)) {
-            throw new ProblemException(
-                    ProblemCode.POLICY_VIOLATION,
-                    "the profile of " + renewed.certificate()
-                            + " was lost when the CA was restored; ask a registrar for a new certificate");
-        }
-        ProfileRules profile = profiles.named(renewed.metadata().profile(), call);
+        ProfileRules profile = profile(renewed, call);
         if (profile.toProto().getForbidRenewal()) {
             throw new ProblemException(
                     ProblemCode.POLICY_VIOLATION,
                     "the profile " + profile.name() + " forbids renewal; ask a registrar for a new certificate");
         }
-        return profile;
+    }
+
+    private ProfileRules profile(StoredCertificate held, CallContext call) {
+        if (held.metadata().profile().equals(ProfileRules.RECOVERED)) {
+            throw new ProblemException(
+                    ProblemCode.POLICY_VIOLATION,
+                    "the profile of " + held.certificate()
+                            + " was lost when the CA was restored; ask a registrar for a new certificate");
+        }
+        return profiles.named(held.metadata().profile(), call);
     }
 }

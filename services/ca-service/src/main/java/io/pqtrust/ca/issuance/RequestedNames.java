@@ -22,7 +22,7 @@ public final class RequestedNames {
             throw violation(
                     "the code is for " + describe(code.subject()) + ", and the request for " + request.subject());
         }
-        firstBeyond(request, code.continuedUser(), all(code.subject(), code.altNames()))
+        firstBeyond(request, code.userId(), all(code.subject(), code.altNames()))
                 .ifPresent(name -> {
                     throw violation("the request asks for " + name
                             + ", which the code lacks; leave it out, or ask a registrar for a code that has it");

@@ -33,8 +33,7 @@ public record SigningKeyRequest(
 
     /** For the first certificate of a renewal chain. */
     public static SigningKeyRequest of(CertificateTemplate template, PublicKey key) {
-        return new SigningKeyRequest(
-                template, key, template.continuedUser().orElseGet(UUID::randomUUID), Optional.empty());
+        return new SigningKeyRequest(template, key, template.userId().orElseGet(UUID::randomUUID), Optional.empty());
     }
 
     /** The key of a PKCS#10 request, once the request's own signature has proved possession of it. */
@@ -56,19 +55,33 @@ public record SigningKeyRequest(
     CertificateDraft draft(IssuerSnapshot issuer) {
         ProfileRules profile = template.profile();
         Instant start = issuer.notBefore();
-        Instant end = ValidityLimit.of(issuer.path()).cap(start.plus(template.validity()));
+        Instant uncapped = start.plus(template.validity());
+        // An invitation never extends a user's validity.
+        Instant end = ValidityLimit.of(issuer.path())
+                .cap(template.inviter()
+                        .map(inviter -> inviter.certificate().notAfter())
+                        .filter(uncapped::isAfter)
+                        .orElse(uncapped));
         Name subject = profile.isPseudonymous()
                 ? issuer.requiredAttributes(template.subject()).withCommonName(user.toString())
                 : template.subject();
         CertificateDraft draft = profile.shape(
                         profile.isIdentity()
-                                ? CertificateDraft.identity(subject, key, user, start, end)
+                                ? onDevice(CertificateDraft.identity(subject, key, user, start, end))
                                 : CertificateDraft.signing(subject, key, start, end),
                         key)
                 .naming(template.altNames());
         // With no purpose stated, TLS clients would accept a user called www.bank.example as that server.
         boolean passesForServer = profile.toProto().getExtendedKeyUsagesCount() == 0 && subject.namesHost();
         return passesForServer ? draft.forPurposes(personalPurposes(issuer)) : draft;
+    }
+
+    private CertificateDraft onDevice(CertificateDraft identity) {
+        Optional<UUID> device = renews.flatMap(old -> old.certificate().deviceId())
+                .or(() -> template.existingUser().flatMap(CertificateTemplate.ExistingUser::device));
+        return template.inviter()
+                .map(inviter -> identity.invited(device.orElseThrow(), inviter.serial()))
+                .orElseGet(() -> identity.onDevice(device));
     }
 
     CertificateMetadata metadata(IssuerKey issuer, Serial serial) {

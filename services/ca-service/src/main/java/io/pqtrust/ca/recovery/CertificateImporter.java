@@ -3,7 +3,6 @@ package io.pqtrust.ca.recovery;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.record.v1.DigestBatch;
-import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.record.v1.State;
 import io.pqtrust.ca.digest.BatchStore;
@@ -18,12 +17,15 @@ import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.trust.TrustLists;
+import io.pqtrust.pki.chain.Supersession;
 import io.pqtrust.pki.receipt.DigestBatches;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Serial;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -102,10 +104,16 @@ final class CertificateImporter {
             findings.add(Kind.ISSUER_KEY, serial, 1);
             return;
         }
-        // A renewal keeps its user's id. It rejoins its renewal chain, so that revoking an earlier certificate still
-        // ends it.
-        Optional<StoredCertificate> earlier = certificate.userId().flatMap(store::newestIdentity);
-        Optional<StoredCertificate> renewed = earlier.filter(old -> !isContinuedBy(old, certificate));
+        // A renewal keeps its user's id and its device's. It rejoins its renewal chain, so that revoking an earlier
+        // certificate still ends it.
+        List<StoredCertificate> identities =
+                certificate.userId().map(store::identities).orElse(List.of()).reversed();
+        Optional<StoredCertificate> renewed = identities.stream()
+                .filter(old -> old.certificate().deviceId().equals(certificate.deviceId()))
+                .findFirst()
+                .filter(old -> !isContinuedBy(old, certificate));
+        Optional<StoredCertificate> earlier =
+                renewed.or(() -> identities.stream().findFirst());
         Serial chainStart = renewed.map(old -> old.metadata().chainStart()).orElse(serial);
         CertificateMetadata metadata = earlier.map(StoredCertificate::metadata)
                 .map(old -> signer.metadata(old.profile(), chainStart, old.holder(), false))
@@ -114,17 +122,18 @@ final class CertificateImporter {
         renewed.ifPresent(old -> store.noteRenewal(old, stored, CallContext.internal()));
     }
 
-    /** An identity that had ended cannot have been renewed, so a registrar continued its user. */
+    /**
+     * An identity that had ended cannot have been renewed, so a registrar continued its user. A rekey supersedes the old
+     * certificate just after the new one is signed, so that reason counts only if it came clearly before.
+     */
     private boolean isContinuedBy(StoredCertificate earlier, Certificate next) {
-        return next.notBefore()
-                        .plus(IssuerKey.BACKDATING)
-                        .isAfter(earlier.certificate().notAfter())
+        Instant signed = next.notBefore().plus(IssuerKey.BACKDATING);
+        return signed.isAfter(earlier.certificate().notAfter())
                 || registry.worstStatus(earlier.registration(), CallContext.internal())
                         .map(StoredStatus::status)
                         .filter(status -> status.getState() == State.STATE_REVOKED
-                                && status.getReason() != RevocationReason.REVOCATION_REASON_SUPERSEDED
                                 && !Timestamps.toInstant(status.getTime())
-                                        .isAfter(next.notBefore().plus(IssuerKey.BACKDATING)))
+                                        .isAfter(Supersession.isStatedBy(status) ? next.notBefore() : signed))
                         .isPresent();
     }
 }

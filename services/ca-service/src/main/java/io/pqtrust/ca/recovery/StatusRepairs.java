@@ -21,6 +21,7 @@ final class StatusRepairs {
     private final Revocations revocations;
     private final CertificateStore store;
     private final CompromiseRepairs compromises;
+    private final DeviceRepairs devices;
 
     StatusRepairs(
             RestoreFindings findings,
@@ -28,13 +29,15 @@ final class StatusRepairs {
             StatusSigner signer,
             Revocations revocations,
             CertificateStore store,
-            CompromiseRepairs compromises) {
+            CompromiseRepairs compromises,
+            DeviceRepairs devices) {
         this.findings = findings;
         this.issuers = issuers;
         this.signer = signer;
         this.revocations = revocations;
         this.store = store;
         this.compromises = compromises;
+        this.devices = devices;
     }
 
     /** Returns how many status records are lost for good. */
@@ -62,6 +65,7 @@ final class StatusRepairs {
             }
         }
         compromises.barRecovered(findings.withRecoveredStatus());
+        findings.withRecoveredStatus().forEach(devices::holdInvitedBy);
         return lost;
     }
 }

@@ -88,6 +88,13 @@ final class KeyCompromises {
         return left;
     }
 
+    /** Bars an identity's key and its KEM keys, for its own holder alone. */
+    void barForHolder(StoredCertificate identity, CallContext call) {
+        Reach reach = Reach.holderOf(identity, Scope.EVERYTHING);
+        barred.bar(identity, reach, call);
+        store.boundTo(identity).forEach(kem -> barred.bar(kem, reach, call));
+    }
+
     /** A thief could otherwise renew onto a bystander's request, and have the bystander revoked with the stolen key. */
     private boolean mayBeSomeoneElses(StoredCertificate renewal, StatusChanges changes, CallContext call) {
         return renewals.isUnproven(renewal, call)

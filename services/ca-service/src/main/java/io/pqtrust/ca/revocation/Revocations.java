@@ -15,12 +15,12 @@ import io.pqtrust.api.record.v1.State;
 import io.pqtrust.api.record.v1.Status;
 import io.pqtrust.ca.code.SubjectCodes;
 import io.pqtrust.ca.store.CaRegistry;
-import io.pqtrust.ca.store.FormerUsers;
 import io.pqtrust.ca.store.RenewalChains;
 import io.pqtrust.ca.store.StoredCertificate;
 import io.pqtrust.ca.store.StoredStatus;
 import io.pqtrust.kit.auth.Scope;
 import io.pqtrust.kit.call.CallContext;
+import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.status.Statuses;
 import java.time.Instant;
 import java.util.Comparator;
@@ -39,13 +39,18 @@ public final class Revocations {
             RevocationReason.REVOCATION_REASON_CA_COMPROMISE,
             RevocationReason.REVOCATION_REASON_PRIVILEGE_WITHDRAWN);
 
+    /** With these a holder speaks for the user, and not for one device. */
+    private static final Set<RevocationReason> DEPARTURES = EnumSet.of(
+            RevocationReason.REVOCATION_REASON_AFFILIATION_CHANGED,
+            RevocationReason.REVOCATION_REASON_CESSATION_OF_OPERATION);
+
     private final RevocationReach renewals;
     private final RenewalChains renewalChains;
     private final KeyCompromises compromises;
     private final StatusSigner signer;
     private final SubjectCodes codes;
     private final CaRegistry registry;
-    private final FormerUsers formerUsers;
+    private final DeviceReach devices;
 
     Revocations(
             RevocationReach renewals,
@@ -54,14 +59,14 @@ public final class Revocations {
             StatusSigner signer,
             SubjectCodes codes,
             CaRegistry registry,
-            FormerUsers formerUsers) {
+            DeviceReach devices) {
         this.renewals = renewals;
         this.renewalChains = renewalChains;
         this.compromises = compromises;
         this.signer = signer;
         this.codes = codes;
         this.registry = registry;
-        this.formerUsers = formerUsers;
+        this.devices = devices;
     }
 
     /** Revokes or holds for an operator, who reaches other certificates and codes only within the scope. */
@@ -76,16 +81,19 @@ public final class Revocations {
                     "only the outside CA that signed " + certificate.certificate() + " can hold it");
         }
         StatusChanges changes = begin(certificate, reason, call);
-        List<StoredCertificate> chains = withContinuations(
-                certificate, formerUsers.continuationsEndedWith(certificate, reason, call), scope, call);
-        chains.forEach(each -> changes.add(reach(each, reason, call)));
+        List<StoredCertificate> others = devices.endedWith(certificate, reason, scope, call);
+        changes.add(reach(certificate, reason, call));
+        changes.add(others);
         List<StoredCertificate> left = KeyCompromises.isOfKey(certificate, reason)
                 ? compromises.cascade(certificate, changes, scope, each -> renewals.all(each, call), call)
                 : List.of();
+        List<StoredCertificate> invited =
+                Statuses.isCompromise(reason) ? devices.invitedBy(changes.revoked(), call) : List.of();
+        changes.hold(invited);
         List<StoredCertificate> changed = signer.apply(changes.all(), call);
         // A repeated request spares a code that was made since, to bring the person back.
-        Optional<Instant> repeats = changed.isEmpty() ? revokedAt(chains, reason, call) : Optional.empty();
-        return effects(certificate, changed, left, call)
+        Optional<Instant> repeats = changed.isEmpty() ? revokedAt(certificate, others, reason, call) : Optional.empty();
+        return effects(certificate, changed, left, invited, call)
                 .setCancelledCodes(
                         endsPerson(certificate, reason) ? codes.cancelFor(certificate, scope, repeats, call) : 0)
                 .build();
@@ -96,6 +104,13 @@ public final class Revocations {
         renewals.guard(certificate, CallContext.internal());
         var changes = new StatusChanges(reason);
         changes.add(reach(certificate, reason, CallContext.internal()));
+        signer.apply(changes.all(), CallContext.internal());
+    }
+
+    /** Holds the devices that a compromised identity invited, for the CA itself. */
+    public void holdInvitedBy(StoredCertificate compromised) {
+        var changes = new StatusChanges(REVOCATION_REASON_CERTIFICATE_HOLD);
+        changes.add(devices.invitedBy(List.of(compromised), CallContext.internal()));
         signer.apply(changes.all(), CallContext.internal());
     }
 
@@ -113,6 +128,7 @@ public final class Revocations {
         boolean replaced = !renewals.successors(certificate, call).isEmpty();
         boolean stolen = reason == REVOCATION_REASON_KEY_COMPROMISE;
         List<StoredCertificate> left = List.of();
+        List<StoredCertificate> invited = List.of();
         if (stolen) {
             changes.add(renewals.upToSuccessors(certificate, call));
             changes.hold(renewals.disputedBy(renewalChains.signerOf(certificate, call), call));
@@ -125,42 +141,38 @@ public final class Revocations {
                         return renewals.upToSuccessors(other, call);
                     },
                     call);
+            // A key that has expired may have been discarded, and must not be able to stop its user's devices.
+            if (renewals.sameKey(certificate, call).stream().anyMatch(renewals::isCurrent)) {
+                invited = devices.invitedBy(changes.revoked(), call);
+                changes.hold(invited);
+            }
         } else {
-            changes.add(replaced ? renewals.sameKey(certificate, call) : reach(certificate, reason, call))
-                    .forEach(member -> requireNoHoldLifted(member, reason, call));
+            changes.add(replaced ? renewals.sameKey(certificate, call) : reach(certificate, reason, call));
+            if (DEPARTURES.contains(reason) && !replaced && isGood(certificate, call)) {
+                changes.add(devices.endedWith(certificate, reason, Scope.EVERYTHING, call));
+            }
+            changes.revoked().forEach(member -> requireNoHoldLifted(member, reason, call));
         }
         List<StoredCertificate> changed = signer.apply(changes.all(), call);
         Scope own = Scope.of(List.of(certificate.issuer()), List.of(), List.of());
         boolean endsPerson = (stolen || !replaced) && !changed.isEmpty() && endsPerson(certificate, reason);
-        return effects(certificate, changed, left, call)
+        return effects(certificate, changed, left, invited, call)
                 .setCancelledCodes(endsPerson ? codes.cancelFor(certificate, own, Optional.empty(), call) : 0)
                 .build();
     }
 
-    /** Releases a hold on the certificate, its renewals, and the identities that have continued its user. */
+    /** Releases a hold on the certificate and its renewals, and on those of its user's devices that are not in doubt. */
     public void release(StoredCertificate certificate, CallContext call) {
         renewals.guard(certificate, call);
-        List<StoredCertificate> continuations =
-                formerUsers.continuationsEndedWith(certificate, REVOCATION_REASON_CERTIFICATE_HOLD, call).stream()
-                        .filter(later -> !formerUsers.isRevoked(later, call))
-                        .toList();
-        List<StoredCertificate> chains =
-                withContinuations(certificate, continuations, call.caller().scope(), call);
+        List<StoredCertificate> others =
+                devices.releasedWith(certificate, call.caller().scope(), call);
         signer.apply(
-                chains.stream()
-                        .flatMap(each -> renewals.current(each, call).stream())
+                Stream.concat(renewals.current(certificate, call).stream(), others.stream())
                         .map(member ->
                                 new StatusSigner.Change(member, State.STATE_ACTIVE, REVOCATION_REASON_UNSPECIFIED))
                         .toList(),
                 call);
-        chains.forEach(each -> requireReleased(each, call));
-    }
-
-    /** Guards the continuations, which must be within the scope. */
-    private List<StoredCertificate> withContinuations(
-            StoredCertificate certificate, List<StoredCertificate> continuations, Scope scope, CallContext call) {
-        continuations.forEach(later -> renewals.guard(later.requireWithin(scope), call));
-        return Stream.concat(Stream.of(certificate), continuations.stream()).toList();
+        requireReleased(certificate, call);
     }
 
     private void requireReleased(StoredCertificate certificate, CallContext call) {
@@ -208,10 +220,10 @@ public final class Revocations {
         }
     }
 
-    /** When any of these certificates, or of their renewals, was last revoked for this reason. */
-    private Optional<Instant> revokedAt(List<StoredCertificate> chains, RevocationReason reason, CallContext call) {
-        return chains.stream()
-                .flatMap(each -> renewals.all(each, call).stream())
+    /** When the certificate, one of its renewals or one of the others was last revoked for this reason. */
+    private Optional<Instant> revokedAt(
+            StoredCertificate certificate, List<StoredCertificate> others, RevocationReason reason, CallContext call) {
+        return Stream.concat(renewals.all(certificate, call).stream(), others.stream())
                 .flatMap(member -> registry.status(member.registration().ref(), call).stream())
                 .filter(status -> status.getState() == State.STATE_REVOKED && status.getReason() == reason)
                 .map(status -> Timestamps.toInstant(status.getTime()))
@@ -226,7 +238,11 @@ public final class Revocations {
     }
 
     private RevocationEffects.Builder effects(
-            StoredCertificate named, List<StoredCertificate> changed, List<StoredCertificate> left, CallContext call) {
+            StoredCertificate named,
+            List<StoredCertificate> changed,
+            List<StoredCertificate> left,
+            List<StoredCertificate> invited,
+            CallContext call) {
         var effects = RevocationEffects.newBuilder()
                 .setOutOfReach(Math.toIntExact(left.stream()
                         .distinct()
@@ -246,7 +262,15 @@ public final class Revocations {
                 .filter(serial -> !serial.equals(named.serial().toString())
                         && !effects.getHeldSuccessorsList().contains(serial))
                 .forEach(effects::addAlsoChanged);
+        invited.stream()
+                .filter(other -> changed.contains(other) && mayBeUsed(other, call))
+                .forEach(held -> effects.addHeldDevices(held.serial().toString()));
         return effects;
+    }
+
+    private boolean isGood(StoredCertificate certificate, CallContext call) {
+        return Problems.refusal(() -> registry.requireGood(certificate.registration(), call))
+                .isEmpty();
     }
 
     /** Now, or once it is released. */

@@ -62,7 +62,7 @@ public final class CertificateStore {
                    (SELECT count(*) FROM refs) + (SELECT count(*) FROM statuses WHERE certificate = ANY (ARRAY(SELECT ref FROM refs)))""";
 
     /**
-     * Changes with every renewal, KEM certificate and status in a renewal chain, and with every continuation of its user.
+     * Changes with every renewal, KEM certificate and status in a renewal chain, and with every new identity of its user.
      *
      * @param identities of its user, in any chain
      * @param records its certificates, their KEM certificates and the statuses of both
@@ -286,12 +286,7 @@ public final class CertificateStore {
                 member.metadata().chainStart());
     }
 
-    public Optional<StoredCertificate> newestIdentity(UUID user) {
-        return select("WHERE user_id = :key::uuid AND identity_ref IS NULL ORDER BY number DESC LIMIT 1", user).stream()
-                .findFirst();
-    }
-
-    /** The identity certificates that carry a user's id, oldest first: renewals, and those that continue the user. */
+    /** The identity certificates that carry a user's id, oldest first: renewals, other devices, and continuations. */
     public List<StoredCertificate> identities(UUID user) {
         return select("WHERE user_id = :key::uuid AND identity_ref IS NULL ORDER BY number", user);
     }
@@ -329,8 +324,8 @@ public final class CertificateStore {
         return get(member.serial(), call);
     }
 
-    /** Whether the call's guard has shown that nothing renews the certificate or continues its user, which saves asking. */
-    boolean isKnownAlone(StoredCertificate certificate, CallContext call) {
+    /** Whether the call's guard has shown that the certificate has no renewal and its user no other identity, which saves asking. */
+    public boolean isKnownAlone(StoredCertificate certificate, CallContext call) {
         return guardedVersion(certificate, call)
                 .filter(version -> version.members() == 1 && version.identities() <= 1)
                 .isPresent();

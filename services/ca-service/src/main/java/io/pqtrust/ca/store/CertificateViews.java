@@ -119,6 +119,8 @@ public final class CertificateViews {
                 .addAllAltNames(
                         certificate.altNames().stream().map(AltName::toString).toList());
         certificate.userId().ifPresent(id -> view.setUserId(id.toString()));
+        certificate.deviceId().ifPresent(id -> view.setDeviceId(id.toString()));
+        certificate.inviter().ifPresent(inviter -> view.setInvitedBy(inviter.toString()));
         stored.renewedBy().ifPresent(next -> view.setRenewedBy(next.toString()));
         if (!stored.metadata().holder().equals(certificate.subject())) {
             view.setHolder(stored.metadata().holder().toString());

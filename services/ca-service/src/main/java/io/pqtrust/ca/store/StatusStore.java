@@ -28,6 +28,9 @@ import org.springframework.stereotype.Component;
 /** The status records that this CA has signed. The newest is in force, except that a revocation is final. */
 @Component
 public final class StatusStore {
+    /** Where a certificate's first compromise and its last release stand in the order of all statuses, or 0 for none. */
+    public record History(long compromised, long released) {}
+
     private final JdbcClient jdbc;
     private final Outbox outbox;
 
@@ -79,6 +82,23 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
     public boolean wasReleased(CertificateRef certificate) {
         return select("certificate = ? AND state = 'active' LIMIT 1", certificate.toString())
                 .isPresent();
+    }
+
+    /** Leaves out the certificates that have no status. */
+    public Map<CertificateRef, History> histories(List<CertificateRef> certificates) {
+        Map<CertificateRef, History> histories = new HashMap<>();
+        // RFC 5280's keyCompromise and cACompromise.
+        jdbc.sql("""
+                        SELECT certificate, min(position) FILTER (WHERE reason IN (1, 2)) AS compromised,
+                               max(position) FILTER (WHERE state = 'active') AS released
+                        FROM statuses WHERE certificate = ANY (?) GROUP BY certificate""")
+                .param(certificates.stream().map(CertificateRef::toString).toArray(String[]::new))
+                .query(row -> {
+                    histories.put(
+                            CertificateRef.parse(row.getString("certificate")),
+                            new History(row.getLong("compromised"), row.getLong("released")));
+                });
+        return histories;
     }
 
     /** Only for one that can never be anchored, since the ledger has another in its place. */

@@ -33,6 +33,7 @@ import io.pqtrust.api.event.v1.Placement;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.ca.CaService;
+import io.pqtrust.ca.TestDevices;
 import io.pqtrust.ca.store.RestoreState;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.PrivateKey;
@@ -45,6 +46,7 @@ import io.pqtrust.pki.file.PkiFile;
 import io.pqtrust.pki.record.HolderProof;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.status.Heartbeats;
+import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Name;
 import java.io.IOException;
@@ -166,6 +168,45 @@ class RecoveryTest {
         assertThat(status(second)).isEqualTo(CertificateStatus.CERTIFICATE_STATUS_REVOKED);
         assertThat(get(stranger).getPem()).isEqualTo(stranger.getPem());
         assertThatThrownBy(() -> renew(stranger)).hasMessageContaining("was lost when the CA was restored");
+    }
+
+    @Test
+    void recovered_devices_keep_their_own_renewals_and_their_inviters() {
+        Certificate laptop = issue("identity", "");
+        backUp();
+        Certificate phone = invite(laptop);
+        Certificate renewedLaptop = renew(laptop);
+        Certificate tablet = invite(phone);
+        Certificate renewedPhone = renew(phone);
+
+        assertThat(recover(restore()).getCertificates()).isEqualTo(4);
+
+        assertThat(List.of(laptop, phone, tablet))
+                .map(device -> get(device).getRenewedBy())
+                .containsExactly(renewedLaptop.getSerial(), renewedPhone.getSerial(), "");
+        Certificate renewedTablet = renew(tablet);
+        revoke(phone, STOLEN);
+        assertThat(List.of(renewedLaptop, renewedPhone, renewedTablet))
+                .map(RecoveryTest::status)
+                .containsExactly(
+                        CertificateStatus.CERTIFICATE_STATUS_ACTIVE,
+                        CertificateStatus.CERTIFICATE_STATUS_REVOKED,
+                        CertificateStatus.CERTIFICATE_STATUS_HELD);
+    }
+
+    @Test
+    void a_recovered_compromise_holds_the_invited_devices_although_their_holds_were_lost() {
+        Certificate laptop = issue("identity", "");
+        Certificate thief = invite(laptop);
+        backUp();
+        revoke(laptop, STOLEN);
+
+        recover(restore().stream()
+                .filter(record ->
+                        record.hasStatus() && Statuses.read(record.getStatus()).getReason() == STOLEN)
+                .toList());
+
+        assertThat(status(thief)).isEqualTo(CertificateStatus.CERTIFICATE_STATUS_HELD);
     }
 
     @Test
@@ -480,6 +521,14 @@ class RecoveryTest {
                         .build());
         KEYS.put(issued.getSerial(), key);
         return issued;
+    }
+
+    private static Certificate invite(Certificate inviter) {
+        var devices = new TestDevices(CA);
+        PrivateKey key = PrivateKey.generate(Catalogue.ML_DSA_65);
+        Certificate invited = devices.redeem(devices.invite(inviter, KEYS.get(inviter.getSerial())), key);
+        KEYS.put(invited.getSerial(), key);
+        return invited;
     }
 
     private static Certificate renew(Certificate old) {
