@@ -33,6 +33,11 @@
       <artifactId>pqtrust-client</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-devstack</artifactId>
     </dependency>

@@ -32,9 +32,11 @@
       <artifactId>pqtrust-crypto-native</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- An application that chooses gRPC adds it. -->
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty-shaded</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.pqtrust</groupId>

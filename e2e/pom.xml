@@ -33,6 +33,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-devstack</artifactId>
       <scope>test</scope>

@@ -24,6 +24,11 @@
       <artifactId>pqtrust-client</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-crypto-native</artifactId>
       <scope>runtime</scope>

@@ -22,6 +22,11 @@
   </properties>
 
   <dependencies>
+    <!-- For the exceptions alone. -->
+    <dependency>
+      <groupId>io.pqtrust</groupId>
+      <artifactId>pqtrust-api</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcprov-jdk18on</artifactId>

@@ -83,7 +83,7 @@ class JsonTest {
     void a_wrong_body_is_refused_with_its_cause(String body, String cause) {
         assertThatThrownBy(() -> read(body, Json.Unknown.REFUSE))
                 .isInstanceOfSatisfying(
-                        ProblemException.class, e -> assertThat(e.code()).isEqualTo(INVALID_REQUEST))
+                        ProblemException.class, e -> assertThat(e.problemCode()).isEqualTo(INVALID_REQUEST))
                 .hasMessageContaining(cause);
     }
 
@@ -128,7 +128,8 @@ class JsonTest {
         } else {
             assertThat(refusal)
                     .isInstanceOfSatisfying(
-                            ProblemException.class, e -> assertThat(e.code()).isEqualTo(INVALID_REQUEST));
+                            ProblemException.class,
+                            e -> assertThat(e.problemCode()).isEqualTo(INVALID_REQUEST));
         }
     }
 

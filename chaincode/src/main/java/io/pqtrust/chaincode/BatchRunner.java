@@ -36,7 +36,7 @@ final class BatchRunner {
                         outcome.setVerdict(admit.apply(record));
                     })
                     .ifPresent(problem -> outcome.setVerdict(verdict(record, problem))
-                            .setCode(problem.code().text())
+                            .setCode(problem.code())
                             .setReason(problem.detail()));
         }
         ByteString result = outcomes.build().toByteString();
@@ -60,7 +60,7 @@ final class BatchRunner {
     }
 
     private static Verdict verdict(LedgerRecord record, ProblemException problem) {
-        boolean waits = switch (problem.code()) {
+        boolean waits = switch (problem.problemCode()) {
             case MISSING_DEPENDENCY -> true;
             // A CA's records wait for the trust list that admits its root. An envelope's parties are already on the
             // ledger, so their root must have been removed.

@@ -138,10 +138,10 @@ final class CaReader implements Registry {
             ByteString lineage = transaction.invoke(PqCa.NAME, function, names);
             return Optional.of(Records.stored(Lineage.parser(), lineage.toByteArray()));
         } catch (ProblemException e) {
-            if (e.code() == ProblemCode.UNKNOWN_CERTIFICATE) {
+            if (e.problemCode() == ProblemCode.UNKNOWN_CERTIFICATE) {
                 return Optional.empty();
             }
-            if (e.code() == ProblemCode.AMBIGUOUS) {
+            if (e.problemCode() == ProblemCode.AMBIGUOUS) {
                 throw e;
             }
             // Any other error says nothing about this record, so it must fail the transaction and not reject the

@@ -2,7 +2,6 @@ package io.pqtrust.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pqtrust.api.ProblemException;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
@@ -13,9 +12,9 @@ import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.Prompt;
 import io.pqtrust.cli.command.TerminalPrompt;
 import io.pqtrust.cli.command.TimeOptions;
+import io.pqtrust.client.RefusedException;
 import io.pqtrust.crypto.Algorithm;
 import io.pqtrust.crypto.Catalogue;
-import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.pki.attest.AttestationId;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.vault.VaultId;
@@ -163,7 +162,7 @@ public final class Pqtrust {
         return text -> {
             try {
                 return parse.apply(text);
-            } catch (ProblemException | CryptoException e) {
+            } catch (RefusedException e) {
                 throw new TypeConversionException(e.getMessage());
             }
         };

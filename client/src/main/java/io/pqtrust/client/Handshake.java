@@ -1,6 +1,7 @@
 package io.pqtrust.client;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.client.handshake.v1.HandshakeMessage;
 import io.pqtrust.client.handshake.v1.Hello;
@@ -112,7 +113,7 @@ public final class Handshake {
         public byte[] proof() {
             Proof signed = proof;
             if (signed == null) {
-                throw new IllegalStateException("there is no proof until the reply has been verified");
+                throw Arguments.invalid("there is no proof until the reply has been verified");
             }
             return write(HandshakeMessage.newBuilder().setProof(signed));
         }

@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.client.internal.DevSettings;
 import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.TrustListStore;
@@ -9,6 +10,7 @@ import io.pqtrust.client.internal.transport.Endpoint;
 import io.pqtrust.client.internal.transport.GrpcTransport;
 import io.pqtrust.client.internal.transport.RestTransport;
 import io.pqtrust.client.internal.transport.TlsSettings;
+import io.pqtrust.client.internal.transport.Transport;
 import io.pqtrust.client.internal.trust.EvidenceCache;
 import io.pqtrust.client.wallet.DirectoryWalletStore;
 import io.pqtrust.client.wallet.WalletStore;
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** Sets up a {@link PqTrust}. What a method sets wins over the {@link #environment}, whatever the order of calls. */
 public final class PqTrustBuilder {
     private static final Duration LONGEST_WAIT = Duration.ofDays(365);
+    private static final String GRPC_NETTY = "io.grpc.netty.shaded.io.grpc.netty.NettyChannelProvider";
 
     private final Map<String, String> environment = new HashMap<>();
     private final Map<String, String> explicit = new HashMap<>();
@@ -53,7 +56,7 @@ public final class PqTrustBuilder {
         return this;
     }
 
-    /** REST by default. */
+    /** REST by default. gRPC needs {@code io.grpc:grpc-netty-shaded} on the class path. */
     public PqTrustBuilder protocol(Protocol protocol) {
         this.protocol = protocol;
         return this;
@@ -170,8 +173,18 @@ public final class PqTrustBuilder {
         Optional<SSLContext> tls = settings.network()
                 .tls()
                 .contextFor(settings.network().endpoints().values());
-        return new PqTrust(
-                settings, wallets(), protocol == Protocol.REST ? new RestTransport(tls) : new GrpcTransport(tls));
+        return new PqTrust(settings, wallets(), protocol == Protocol.REST ? new RestTransport(tls) : grpc(tls));
+    }
+
+    private static Transport grpc(Optional<SSLContext> tls) {
+        try {
+            Class.forName(GRPC_NETTY, false, PqTrustBuilder.class.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new SettingsException(
+                    "gRPC needs the library io.grpc:grpc-netty-shaded, in the version of grpc-api; add it, or use REST",
+                    e);
+        }
+        return new GrpcTransport(tls);
     }
 
     /** The wallets alone, for work that needs no service. */
@@ -280,7 +293,7 @@ public final class PqTrustBuilder {
 
     private static Duration bounded(Duration duration) {
         if (duration.isNegative() || duration.isZero() || duration.compareTo(LONGEST_WAIT) > 0) {
-            throw new SettingsException("a time limit must be more than zero, and at most a year");
+            throw Arguments.invalid("a time limit must be more than zero, and at most a year");
         }
         return duration;
     }

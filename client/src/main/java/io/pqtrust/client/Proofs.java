@@ -1,6 +1,7 @@
 package io.pqtrust.client;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
@@ -48,7 +49,7 @@ public final class Proofs {
     /** Returns a credential for one proof, sealed so that only the holder can read it. Nothing goes on the ledger. */
     public byte[] grant(Session issuer, VerifiedUser holder, String attribute, long value, Duration lifetime) {
         if (lifetime.toSeconds() < 1 || lifetime.toDays() > 3650) {
-            throw new SettingsException("a credential lasts from 1 second to 3650 days");
+            throw Arguments.invalid("a credential lasts from 1 second to 3650 days");
         }
         RangeCredential.Builder terms = RangeCredential.newBuilder()
                 .setChannel(contract.channel().getName())

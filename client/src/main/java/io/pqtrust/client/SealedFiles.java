@@ -5,9 +5,7 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.client.internal.AtomicOutput;
 import io.pqtrust.client.internal.Overwrite;
 import io.pqtrust.client.wallet.UnlockedWallet;
-import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.crypto.PrivateKey;
-import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.cms.CmsReader;
 import io.pqtrust.pki.cms.CmsWriter;
 import io.pqtrust.pki.x509.Certificate;
@@ -133,9 +131,7 @@ public final class SealedFiles {
         try {
             step.run(new Counted(in, progress), buffered);
         } catch (ProblemException e) {
-            throw new RefusedException(e.code().text(), e.detail(), e);
-        } catch (CryptoException e) {
-            throw new RefusedException(Problems.of(e).code().text(), String.valueOf(e.getMessage()), e);
+            throw new RefusedException(e.code(), e.detail(), e);
         }
         buffered.flush();
     }

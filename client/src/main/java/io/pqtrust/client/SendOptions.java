@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import java.time.Duration;
 
@@ -27,7 +28,7 @@ public final class SendOptions {
     /** How long the envelope can be received: from 1 second to 30 days. */
     public SendOptions withLifetime(Duration lifetime) {
         if (lifetime.toSeconds() < 1 || lifetime.compareTo(SealedEnvelope.MAX_LIFETIME) > 0) {
-            throw new SettingsException(
+            throw Arguments.invalid(
                     "an envelope lasts from 1 second to " + SealedEnvelope.MAX_LIFETIME.toDays() + " days");
         }
         return new SendOptions(context, lifetime, forwardSecrecyRequired);

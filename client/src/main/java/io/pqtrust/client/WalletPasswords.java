@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import java.util.Optional;
 
 /** Where wallets' passwords come from. It is asked only when a wallet is created, or an encrypted one is unlocked. */
@@ -21,7 +22,7 @@ public interface WalletPasswords {
     /** The same password for every wallet. */
     static WalletPasswords of(char[] password) {
         if (password.length == 0) {
-            throw new SettingsException("a wallet's password cannot be empty");
+            throw Arguments.invalid("a wallet's password cannot be empty");
         }
         char[] copy = password.clone();
         return wallet -> Optional.of(copy.clone());

@@ -205,7 +205,7 @@ class ForwardSecrecyTest extends ScriptedTest {
 
     @Test
     void receiving_tops_up_to_the_chosen_size_and_survives_a_failure_to() {
-        assertFails(() -> bob.topUpPrekeys(5), "invalid-settings", "multiple of 4");
+        assertFails(() -> bob.topUpPrekeys(5), "invalid-request", "multiple of 4");
         bob.topUpPrekeys(0);
         bob.topUpPrekeys(4);
         send();

@@ -12,9 +12,11 @@ import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
 import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.pki.envelope.EnvelopeId;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -64,6 +66,16 @@ class ExamplesIT {
                         "February's key went to 1 of 2 readers",
                         "ada" + reads,
                         "ben cannot open the book (not-a-party)");
+    }
+
+    @Test
+    void an_application_that_speaks_rest_gets_no_netty() throws IOException {
+        try (var jar =
+                new JarFile(EXAMPLES.resolve("library/target/library.jar").toFile())) {
+            assertThat(jar.getManifest().getMainAttributes().getValue("Class-Path"))
+                    .contains("pqtrust-client")
+                    .doesNotContain("netty", "grpc-core");
+        }
     }
 
     @Test

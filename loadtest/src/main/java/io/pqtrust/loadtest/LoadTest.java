@@ -1,6 +1,5 @@
 package io.pqtrust.loadtest;
 
-import io.pqtrust.api.ProblemException;
 import io.pqtrust.client.NotAnchoredException;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.PqTrustException;
@@ -131,7 +130,7 @@ public final class LoadTest implements Callable<Integer> {
                         switch (e) {
                             case IllegalArgumentException _, CryptoException _, SettingsException _ -> USAGE;
                             case UnreachableException _, NotAnchoredException _ -> UNREACHABLE;
-                            case PqTrustException _, DevStackException _, ProblemException _, IOException _ -> FAILED;
+                            case PqTrustException _, DevStackException _, IOException _ -> FAILED;
                             default -> throw e;
                         }));
     }

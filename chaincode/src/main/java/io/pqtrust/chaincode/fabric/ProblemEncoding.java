@@ -14,7 +14,7 @@ public final class ProblemEncoding {
     private ProblemEncoding() {}
 
     static String text(ProblemException problem) {
-        return problem.code().text() + SEPARATOR + problem.detail();
+        return problem.code() + SEPARATOR + problem.detail();
     }
 
     /** Empty if the text is no refusal of pqtrust's contracts. */

@@ -162,7 +162,7 @@ class ContractChaincodeTest {
 
     private static ProblemCode refusal(Response response) {
         assertThat(response.getStatus()).isEqualTo(ProblemEncoding.STATUS);
-        return ProblemEncoding.parse(response.getMessage()).orElseThrow().code();
+        return ProblemEncoding.parse(response.getMessage()).orElseThrow().problemCode();
     }
 
     private Response call(String addressed, Instant time, String... input)

@@ -23,7 +23,6 @@ import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.ca.Receipts;
 import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.crypto.Sha256;
-import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.receipt.ReceiptFile;
@@ -154,9 +153,9 @@ public final class ReceiptCommands {
             try {
                 receipt = verifier.verify(encoded);
             } catch (ProblemException e) {
-                return invalid(context, e.code().text(), e.detail());
+                return invalid(context, e.code(), e.detail());
             } catch (CryptoException e) {
-                return invalid(context, Problems.of(e).code().text(), e.getMessage());
+                return invalid(context, e.code(), e.getMessage());
             }
             if (!online) {
                 return valid(

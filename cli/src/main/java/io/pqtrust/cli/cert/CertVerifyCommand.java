@@ -115,7 +115,7 @@ final class CertVerifyCommand implements Action {
                     ? context.client().ledger().verify(serial)
                     : context.client().certificates().verify(serial);
         } catch (CryptoException e) {
-            return invalid(Problems.of(e).code(), String.valueOf(e.getMessage()));
+            return invalid(Problems.of(e).problemCode(), String.valueOf(e.getMessage()));
         } catch (RefusedException e) {
             if (e.is(ProblemCode.UNKNOWN_CERTIFICATE)) {
                 return invalid(ProblemCode.UNKNOWN_CERTIFICATE, e.getMessage() + (ledger ? IF_DIGEST : ""));

@@ -69,7 +69,7 @@ final class Inspection {
                 }
             }
         } catch (ProblemException e) {
-            if (e.code() != ProblemCode.PASSWORD_NEEDED || items.isEmpty()) {
+            if (e.problemCode() != ProblemCode.PASSWORD_NEEDED || items.isEmpty()) {
                 throw e;
             }
             items.add(typed(FileKind.PRIVATE_KEY, null).and("encrypted", true));

@@ -74,7 +74,7 @@ record OfflineCheck(Path file, List<Path> crls, Instant time) {
             return new OfflineVerifier(trust, lists, time).verify(bundle.getFirst(), bundle);
         } catch (CryptoException e) {
             return new OfflineVerifier.Verdict(
-                    CertVerifyCommand.invalid(Problems.of(e).code(), String.valueOf(e.getMessage())),
+                    CertVerifyCommand.invalid(Problems.of(e).problemCode(), String.valueOf(e.getMessage())),
                     List.of(),
                     List.of());
         }

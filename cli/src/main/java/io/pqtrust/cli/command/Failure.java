@@ -10,8 +10,6 @@ import io.pqtrust.client.RefusedException;
 import io.pqtrust.client.SettingsException;
 import io.pqtrust.client.UnreachableException;
 import io.pqtrust.client.WalletException;
-import io.pqtrust.crypto.CryptoException;
-import io.pqtrust.pki.Problems;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -48,10 +46,8 @@ public final class Failure extends RuntimeException {
     public static Failure of(RuntimeException e) {
         return switch (e) {
             case Failure failure -> failure;
+            case ProblemException input -> hinted(Exit.USAGE, input.code(), input.detail(), e);
             case PqTrustException sdk -> hinted(exitFor(sdk), sdk.code(), sdk.getMessage(), e);
-            case ProblemException input -> hinted(Exit.USAGE, input.code().text(), input.detail(), e);
-            case CryptoException key ->
-                hinted(Exit.REFUSED, Problems.of(key).code().text(), key.getMessage(), e);
             default -> new Failure(Exit.REFUSED, FAULT, "this is a fault in pqtrust; please report it: " + e, e);
         };
     }

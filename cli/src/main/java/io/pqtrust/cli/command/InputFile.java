@@ -74,9 +74,9 @@ public final class InputFile {
         try {
             return reader.get();
         } catch (ProblemException e) {
-            Exit exit = e.code() == ProblemCode.WRONG_PASSWORD ? Exit.REFUSED : Exit.USAGE;
-            var failure = new Failure(exit, e.code().text(), file + ": " + e.detail(), e);
-            throw e.code() == ProblemCode.PASSWORD_NEEDED ? failure.noting("set " + Passwords.KEY) : failure;
+            Exit exit = e.problemCode() == ProblemCode.WRONG_PASSWORD ? Exit.REFUSED : Exit.USAGE;
+            var failure = new Failure(exit, e.code(), file + ": " + e.detail(), e);
+            throw e.problemCode() == ProblemCode.PASSWORD_NEEDED ? failure.noting("set " + Passwords.KEY) : failure;
         }
     }
 

@@ -27,7 +27,7 @@ class HintsTest {
                 .orElseThrow();
 
         assertThat(refusal.detail()).doesNotContain("pqtrust");
-        assertThat(Failure.of(new RefusedException(refusal.code(), refusal.detail())))
+        assertThat(Failure.of(new RefusedException(refusal.problemCode(), refusal.detail())))
                 .hasMessage(refusal.detail() + "; see `pqtrust " + command + "`");
     }
 

@@ -157,7 +157,7 @@ abstract class SecondPeerCases {
         try (Ledger.Blocks blocks = ledger.blocks(0)) {
             ProblemException refusal = catchThrowableOfType(ProblemException.class, blocks::next);
             assertThat(refusal).hasMessageContainingAll(advice);
-            assertThat(refusal.code()).isEqualTo(ProblemCode.MISSING_DEPENDENCY);
+            assertThat(refusal.problemCode()).isEqualTo(ProblemCode.MISSING_DEPENDENCY);
         }
         assertThatThrownBy(() -> ledger.examine(0, afterSnapshot + 1, block -> true))
                 .hasMessageContainingAll(advice);

@@ -2,6 +2,7 @@ package io.pqtrust.crypto;
 
 import static java.util.stream.Collectors.joining;
 
+import io.pqtrust.client.SettingsException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -26,7 +27,7 @@ record EngineChoice(List<Engine> engines, String absence) {
             case "bouncycastle" ->
                 new EngineChoice(List.of(BouncyCastleEngine.INSTANCE), "PQTRUST_ENGINE or pqtrust.engine turns it off");
             default ->
-                throw new IllegalStateException("PQTRUST_ENGINE or pqtrust.engine is '" + setting
+                throw new SettingsException("PQTRUST_ENGINE or pqtrust.engine is '" + setting
                         + "'; set it to auto, native or bouncycastle");
         };
     }
@@ -55,7 +56,7 @@ record EngineChoice(List<Engine> engines, String absence) {
 
     private EngineChoice requireNative() {
         if (engines.size() == 1) {
-            throw new IllegalStateException("the native engine is required but unavailable: " + absence
+            throw new SettingsException("the native engine is required but unavailable: " + absence
                     + "; set PQTRUST_ENGINE to auto to run on Bouncy Castle");
         }
         return this;

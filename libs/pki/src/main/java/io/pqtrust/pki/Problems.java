@@ -1,10 +1,8 @@
 package io.pqtrust.pki;
 
-import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.v1.Verification;
 import io.pqtrust.crypto.CryptoException;
-import io.pqtrust.crypto.UnsupportedAlgorithmException;
 import java.util.Optional;
 
 /** Turns what the layers below throw into the refusals that callers see. */
@@ -12,10 +10,7 @@ public final class Problems {
     private Problems() {}
 
     public static ProblemException of(CryptoException failure) {
-        ProblemCode code = failure instanceof UnsupportedAlgorithmException
-                ? ProblemCode.UNSUPPORTED_ALGORITHM
-                : ProblemCode.MALFORMED_KEY;
-        return new ProblemException(code, String.valueOf(failure.getMessage()), failure);
+        return new ProblemException(failure.problem().orElseThrow(), String.valueOf(failure.getMessage()), failure);
     }
 
     /** Runs a check, and returns its refusal if there is one. */
@@ -33,9 +28,8 @@ public final class Problems {
     /** Runs a check, and reports whether it passed. */
     public static Verification verification(Runnable check) {
         return refusal(check)
-                .map(problem -> Verification.newBuilder()
-                        .setReason(problem.detail())
-                        .setCode(problem.code().text()))
+                .map(problem ->
+                        Verification.newBuilder().setReason(problem.detail()).setCode(problem.code()))
                 .orElseGet(() -> Verification.newBuilder().setValid(true))
                 .build();
     }

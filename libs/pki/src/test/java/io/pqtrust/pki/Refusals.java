@@ -13,7 +13,7 @@ public final class Refusals {
 
     public static void assertRefused(ProblemCode code, String messagePart, ThrowingCallable call) {
         assertThatThrownBy(call).isInstanceOfSatisfying(ProblemException.class, problem -> {
-            assertThat(problem.code()).as(problem.detail()).isEqualTo(code);
+            assertThat(problem.problemCode()).as(problem.detail()).isEqualTo(code);
             assertThat(problem.detail()).contains(messagePart);
         });
     }

@@ -2,6 +2,7 @@ package io.pqtrust.kit;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.pqtrust.client.SettingsException;
 import io.pqtrust.crypto.Engines;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,7 +14,7 @@ final class EngineReport {
     EngineReport(MeterRegistry metrics) {
         try {
             LOG.info("Cryptography: {}", Engines.describe());
-        } catch (IllegalStateException e) {
+        } catch (SettingsException e) {
             throw new StartupException(String.valueOf(e.getMessage()), "Change or unset PQTRUST_ENGINE.");
         }
         Gauge.builder("pqtrust.crypto.engine.info", () -> 1)

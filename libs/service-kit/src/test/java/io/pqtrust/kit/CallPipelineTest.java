@@ -83,7 +83,7 @@ class CallPipelineTest {
 
         @Override
         public HttpReply refuse(HttpCall http, ProblemException problem) {
-            return text(problem.code().httpStatus(), "no: " + problem.code().text());
+            return text(problem.problemCode().httpStatus(), "no: " + problem.code());
         }
 
         @Override

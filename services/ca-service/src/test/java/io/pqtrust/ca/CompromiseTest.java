@@ -182,7 +182,7 @@ class CompromiseTest {
                 try {
                     return Optional.of(certify(victim.key(), ""));
                 } catch (ProblemException refused) {
-                    assertThat(refused.code()).isIn(ProblemCode.CERTIFICATE_REVOKED, ProblemCode.UNAVAILABLE);
+                    assertThat(refused.problemCode()).isIn(ProblemCode.CERTIFICATE_REVOKED, ProblemCode.UNAVAILABLE);
                     return Optional.empty();
                 }
             });

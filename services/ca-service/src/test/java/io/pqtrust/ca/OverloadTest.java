@@ -99,7 +99,7 @@ class OverloadTest {
                     .exceptionally(failure -> {
                         full.set(true);
                         return failure.getCause() instanceof ProblemException refusal
-                                && refusal.code() == ProblemCode.OVERLOADED;
+                                && refusal.problemCode() == ProblemCode.OVERLOADED;
                     }));
             return full.get();
         });

@@ -216,7 +216,7 @@ class SigningTest {
                     SERVICE.bean(CertificateStore.class).get(Serial.parse(alice.serial()), CallContext.internal());
             SERVICE.bean(BarredKeys.class).bar(stolen, BarredKeys.Reach.of(Scope.EVERYTHING), CallContext.internal());
 
-            assertThat(Problems.refusal(() -> certify(alice.key())).map(ProblemException::code))
+            assertThat(Problems.refusal(() -> certify(alice.key())).map(ProblemException::problemCode))
                     .contains(ProblemCode.UNAVAILABLE);
         });
 

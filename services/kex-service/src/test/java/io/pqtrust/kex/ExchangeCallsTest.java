@@ -421,7 +421,7 @@ class ExchangeCallsTest {
         assertRefused(ProblemCode.UNKNOWN_CHALLENGE, "unknown", () -> logins.answer(alice, forged));
 
         List<CompletableFuture<Optional<ProblemCode>>> racing = Stream.generate(() -> inBackground(() ->
-                        Problems.refusal(() -> logins.answer(alice, challenge)).map(ProblemException::code)))
+                        Problems.refusal(() -> logins.answer(alice, challenge)).map(ProblemException::problemCode)))
                 .limit(8)
                 .toList();
 

@@ -50,7 +50,7 @@ class AnonymousQuotaTest {
 
             for (Runnable call : calls) {
                 assertThat(catchThrowableOfType(ProblemException.class, call::run)
-                                .code()
+                                .problemCode()
                                 .httpStatus())
                         .isBetween(400, 422);
                 assertRefused(ProblemCode.RATE_LIMITED, "PQTRUST_LIMIT_ADDRESS_WORK", call::run);

@@ -3,11 +3,11 @@ package io.pqtrust.client.internal.prekeys;
 import static io.pqtrust.client.internal.prekeys.PrekeyPublisher.isPending;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.client.PqTrustException;
 import io.pqtrust.client.RefusedException;
-import io.pqtrust.client.SettingsException;
 import io.pqtrust.client.WalletException;
 import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.transport.UserConnection;
@@ -129,7 +129,7 @@ public final class PrekeyReplenisher {
     private PrekeyStock topUp(OptionalInt size, Occasion occasion) {
         int wanted = size.orElse(DEFAULT_STOCK);
         if (wanted < 0 || wanted > SignedPrekeys.MAX_KEYS || wanted % SHARES != 0) {
-            throw new SettingsException(
+            throw Arguments.invalid(
                     "a stock of prekeys is a multiple of " + SHARES + " from 0 to " + SignedPrekeys.MAX_KEYS);
         }
         busy.lock();

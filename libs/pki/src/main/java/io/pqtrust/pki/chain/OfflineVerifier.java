@@ -142,7 +142,7 @@ public final class OfflineVerifier {
                             ProblemCode.BAD_SIGNATURE,
                             "the signature on the CRL of " + list.issuer() + " does not verify")
                     : new ProblemException(
-                            first.code(),
+                            first.problemCode(),
                             "the signer of the CRL of " + list.issuer() + " is not accepted: " + first.detail(),
                             first);
         }

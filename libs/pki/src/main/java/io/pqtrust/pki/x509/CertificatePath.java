@@ -91,7 +91,7 @@ public final class CertificatePath {
             return child.isSignedBy(issuer.publicKey());
         } catch (CryptoException e) {
             throw new ProblemException(
-                    Problems.of(e).code(),
+                    Problems.of(e).problemCode(),
                     "the signature on " + child + ", for " + child.subject() + ", is not accepted: " + e.getMessage(),
                     e);
         }

@@ -150,6 +150,6 @@ class NamePatternsTest {
         assertThatThrownBy(() -> AltName.parse(name))
                 .isInstanceOfSatisfying(
                         ProblemException.class,
-                        problem -> assertThat(problem.code()).isEqualTo(ProblemCode.INVALID_NAME));
+                        problem -> assertThat(problem.problemCode()).isEqualTo(ProblemCode.INVALID_NAME));
     }
 }

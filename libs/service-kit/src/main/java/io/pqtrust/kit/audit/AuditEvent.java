@@ -73,13 +73,13 @@ public final class AuditEvent {
 
     void refused(ProblemException problem) {
         // Input that is malformed or names nothing may be a secret in the wrong field, and its refusal may quote it.
-        if (problem.code().httpStatus() == 400 || problem.code().httpStatus() == 404) {
-            log.addAlone(own -> append(problem.code().text(), details.toString(), own));
+        if (problem.problemCode().httpStatus() == 400 || problem.problemCode().httpStatus() == 404) {
+            log.addAlone(own -> append(problem.code(), details.toString(), own));
             return;
         }
         describeRequest();
         details.add("refusal", problem.detail());
-        log.addAlone(own -> append(problem.code().text(), details.toString(), own));
+        log.addAlone(own -> append(problem.code(), details.toString(), own));
     }
 
     private boolean isPrivileged() {

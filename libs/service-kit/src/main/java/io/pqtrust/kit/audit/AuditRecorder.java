@@ -47,14 +47,11 @@ public final class AuditRecorder {
     }
 
     private void refuse(AuditEvent event, ProblemException problem) {
-        if (event.isRefusedBy(problem.code()) && budget.admits(event.caller(), problem.code())) {
+        if (event.isRefusedBy(problem.problemCode()) && budget.admits(event.caller(), problem.problemCode())) {
             try {
                 event.refused(problem);
             } catch (RuntimeException e) {
-                LOG.warn(
-                        "A refusal ({}) could not be entered in the audit log: {}",
-                        problem.code().text(),
-                        e.toString());
+                LOG.warn("A refusal ({}) could not be entered in the audit log: {}", problem.code(), e.toString());
             }
         }
     }

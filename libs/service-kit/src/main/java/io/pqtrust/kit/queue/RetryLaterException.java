@@ -21,7 +21,7 @@ public final class RetryLaterException extends ProblemException {
         if (problem instanceof RetryLaterException later) {
             return Optional.of(String.valueOf(Math.max(1, Math.ceilDiv(later.pause.toMillis(), 1000))));
         }
-        int status = problem.code().httpStatus();
+        int status = problem.problemCode().httpStatus();
         return status == 429 || status == 503 ? Optional.of("1") : Optional.empty();
     }
 }

@@ -140,9 +140,9 @@ class GrpcEndpoint {
 
     static StatusRuntimeException status(ProblemException problem) {
         var trailers = new Metadata();
-        trailers.put(Headers.PROBLEM_CODE, problem.code().text());
+        trailers.put(Headers.PROBLEM_CODE, problem.code());
         RetryLaterException.retryAfter(problem).ifPresent(seconds -> trailers.put(Headers.RETRY_AFTER, seconds));
-        return problem.code()
+        return problem.problemCode()
                 .grpcCode()
                 .toStatus()
                 .withDescription(Failures.detail(problem))

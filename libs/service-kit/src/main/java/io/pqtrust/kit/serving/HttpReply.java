@@ -67,7 +67,7 @@ public final class HttpReply {
     /** The same with further members. */
     public static HttpReply problem(ProblemException problem, Map<String, String> members) {
         var reply = new HttpReply(
-                problem.code().httpStatus(),
+                problem.problemCode().httpStatus(),
                 MediaType.APPLICATION_PROBLEM_JSON_VALUE,
                 ByteString.copyFromUtf8(document(problem, members)));
         challenge(problem).ifPresent(challenge -> reply.setHeader(HttpHeaders.WWW_AUTHENTICATE, challenge));
@@ -118,14 +118,14 @@ public final class HttpReply {
     }
 
     static String document(ProblemException problem, Map<String, String> members) {
-        int status = problem.code().httpStatus();
+        int status = problem.problemCode().httpStatus();
         ObjectNode document = JsonMapper.shared()
                 .createObjectNode()
                 .put("type", "about:blank")
                 .put("title", HttpStatus.valueOf(status).getReasonPhrase())
                 .put("status", status)
                 .put("detail", Failures.detail(problem))
-                .put("code", problem.code().text());
+                .put("code", problem.code());
         members.forEach(document::put);
         return JsonMapper.shared().writeValueAsString(document);
     }
@@ -146,10 +146,10 @@ public final class HttpReply {
     /** RFC 6750 wants one with every refusal of a token, and a parameter in each. */
     private static Optional<String> challenge(ProblemException problem) {
         String bearer = "Bearer " + REALM;
-        return switch (problem.code()) {
+        return switch (problem.problemCode()) {
             case INVALID_TOKEN -> Optional.of(bearer + ", error=\"invalid_token\"");
             case FORBIDDEN -> Optional.of(bearer + ", error=\"insufficient_scope\"");
-            default -> problem.code().httpStatus() == 401 ? Optional.of(bearer) : Optional.empty();
+            default -> problem.problemCode().httpStatus() == 401 ? Optional.of(bearer) : Optional.empty();
         };
     }
 }

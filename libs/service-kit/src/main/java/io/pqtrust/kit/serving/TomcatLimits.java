@@ -115,7 +115,7 @@ final class TomcatLimits implements WebServerFactoryCustomizer<TomcatServletWebS
             }
             ProblemException problem =
                     problem(response.getStatus(), request.getAttribute(RequestDispatcher.ERROR_EXCEPTION));
-            response.setStatus(problem.code().httpStatus());
+            response.setStatus(problem.problemCode().httpStatus());
             response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
             try {
                 Writer body = response.getReporter();

@@ -109,7 +109,7 @@ public final class RequestTelemetry {
             problem = null;
             return answer;
         } catch (ProblemException e) {
-            problem = e.code();
+            problem = e.problemCode();
             throw e;
         } finally {
             var labels = new Labels(

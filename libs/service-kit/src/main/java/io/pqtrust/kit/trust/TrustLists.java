@@ -81,7 +81,7 @@ public final class TrustLists implements HealthIndicator {
         Optional<Consortium> current = onLedger(CallContext.internal());
         if (current.isPresent()) {
             Problems.refusal(() -> keep(current.get().succeededBy(list)))
-                    .filter(problem -> problem.code() != ProblemCode.ALREADY_EXISTS)
+                    .filter(problem -> problem.problemCode() != ProblemCode.ALREADY_EXISTS)
                     .ifPresent(problem -> LOG.warn("Ignored a trust list on the ledger: {}", problem.detail()));
         } else if (pinned.history().isEmpty()) {
             throw new IllegalStateException(

@@ -81,8 +81,8 @@ class FailoverTest {
             run(secondPort, "SELECT pg_promote()");
 
             await().atMost(PATIENCE)
-                    .ignoreExceptionsMatching(failure ->
-                            failure instanceof ProblemException problem && problem.code() == ProblemCode.UNAVAILABLE)
+                    .ignoreExceptionsMatching(failure -> failure instanceof ProblemException problem
+                            && problem.problemCode() == ProblemCode.UNAVAILABLE)
                     .untilAsserted(() -> mint(service, token("after", Role.ROLE_AUDITOR), service.adminToken()));
 
             assertThat(list(service, service.adminToken()))

@@ -59,7 +59,7 @@ class FullLogDiskTest {
                 await().atMost(Duration.ofMinutes(1))
                         .untilAsserted(() -> assertThatThrownBy(() -> list(service, service.adminToken()))
                                 .isInstanceOfSatisfying(ProblemException.class, problem -> {
-                                    assertThat(problem.code()).isEqualTo(ProblemCode.UNAVAILABLE);
+                                    assertThat(problem.problemCode()).isEqualTo(ProblemCode.UNAVAILABLE);
                                     assertThat(problem.detail()).contains("write-ahead log is full");
                                 }));
             }

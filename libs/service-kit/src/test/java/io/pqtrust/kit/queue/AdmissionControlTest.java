@@ -43,8 +43,9 @@ class AdmissionControlTest {
                 .withMessageContaining("the queue for SLH-DSA-SHA2-128s is full")
                 .satisfies(refusal -> assertThat(RetryLaterException.retryAfter(refusal.toProblem()))
                         .contains("1"))
-                .satisfies(refusal ->
-                        assertThat(refusal.toProblem().code().httpStatus()).isEqualTo(429));
+                .satisfies(
+                        refusal -> assertThat(refusal.toProblem().problemCode().httpStatus())
+                                .isEqualTo(429));
         assertThat(run(queues, Catalogue.ML_DSA_65))
                 .isEqualTo(Thread.currentThread().getName());
         assertThat(run(queues, OTHER)).startsWith(OTHER.name());

@@ -80,7 +80,7 @@ public final class SubjectCodes {
         StoredCertificate newest = liveDeviceOr(
                 certificates.renewalChain(certificates.get(serial, call)).getLast(), call);
         return Problems.refusal(() -> registry.requireGood(newest.registration(), call))
-                .filter(problem -> problem.code() != ProblemCode.CERTIFICATE_HELD)
+                .filter(problem -> problem.problemCode() != ProblemCode.CERTIFICATE_HELD)
                 .isEmpty();
     }
 

@@ -52,7 +52,7 @@ final class EstProtocol implements HttpProtocol {
     @Override
     public HttpReply refuse(HttpCall http, ProblemException problem) {
         HttpReply reply = HttpReply.problem(problem);
-        return problem.code().httpStatus() == 401 && http.path().endsWith(ENROLL)
+        return problem.problemCode().httpStatus() == 401 && http.path().endsWith(ENROLL)
                 ? reply.addHeader("WWW-Authenticate", "Basic " + HttpReply.REALM)
                 : reply;
     }

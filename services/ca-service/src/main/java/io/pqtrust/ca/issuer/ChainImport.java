@@ -125,7 +125,7 @@ final class ChainImport {
         }
         Problems.refusal(() -> top.isSignedBy(top.publicKey())).ifPresent(refusal -> {
             throw new ProblemException(
-                    refusal.code(),
+                    refusal.problemCode(),
                     "the root " + top.subject() + " signed itself in a way that is not accepted: " + refusal.detail()
                             + ". Have it sign itself again with the same key and name; what it has issued stays valid",
                     refusal);

@@ -146,7 +146,7 @@ public final class Directory {
                     try {
                         return Optional.of(lookup.get()).filter(complete);
                     } catch (ProblemException e) {
-                        if (!NOT_YET.contains(e.code())) {
+                        if (!NOT_YET.contains(e.problemCode())) {
                             throw e;
                         }
                         return Optional.<T>empty();

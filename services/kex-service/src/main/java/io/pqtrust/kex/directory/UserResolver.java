@@ -78,7 +78,8 @@ public final class UserResolver {
         try {
             return directory.validate(identity, call).requireIdentity();
         } catch (ProblemException e) {
-            if (e.code() != ProblemCode.CERTIFICATE_REVOKED && e.code() != ProblemCode.CERTIFICATE_EXPIRED) {
+            if (e.problemCode() != ProblemCode.CERTIFICATE_REVOKED
+                    && e.problemCode() != ProblemCode.CERTIFICATE_EXPIRED) {
                 throw e;
             }
             Chain ended = directory.chain(identity, call);
@@ -86,7 +87,9 @@ public final class UserResolver {
             throw current.leaf().equals(ended.leaf())
                     ? e
                     : new ProblemException(
-                            e.code(), e.detail() + "; its holder's current identity is " + current.certificate(), e);
+                            e.problemCode(),
+                            e.detail() + "; its holder's current identity is " + current.certificate(),
+                            e);
         }
     }
 
@@ -106,7 +109,7 @@ public final class UserResolver {
             if (listed.isEmpty()) {
                 shutOut.add(certificates.find(ref).orElseThrow());
             } else if (Problems.refusal(() -> directory.good(ref, rules))
-                    .filter(problem -> problem.code() != ProblemCode.CERTIFICATE_HELD)
+                    .filter(problem -> problem.problemCode() != ProblemCode.CERTIFICATE_HELD)
                     .isEmpty()) {
                 found.putIfAbsent(Person.of(listed.get()), listed.get());
             } else {

@@ -48,7 +48,7 @@ final class DepositHandler {
         try {
             keys = call.metered(() -> read.apply(PkiFile::of));
         } catch (ProblemException e) {
-            if (e.code() != ProblemCode.PASSWORD_NEEDED) {
+            if (e.problemCode() != ProblemCode.PASSWORD_NEEDED) {
                 throw e;
             }
             keys = passwords.guess(

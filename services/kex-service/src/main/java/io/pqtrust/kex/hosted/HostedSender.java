@@ -76,7 +76,7 @@ final class HostedSender {
             try {
                 return send(sender, keys, recipients, request, call);
             } catch (ProblemException e) {
-                if (e.code() != ProblemCode.PREKEY_SPENT || attempt == ATTEMPTS) {
+                if (e.problemCode() != ProblemCode.PREKEY_SPENT || attempt == ATTEMPTS) {
                     throw e;
                 }
             }

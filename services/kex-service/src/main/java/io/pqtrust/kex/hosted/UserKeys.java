@@ -79,7 +79,7 @@ record UserKeys(PrivateKey identity, List<PrivateKey> kems) {
         try {
             return reading.get();
         } catch (ProblemException e) {
-            throw new ProblemException(e.code(), field + ": " + e.detail(), e);
+            throw new ProblemException(e.problemCode(), field + ": " + e.detail(), e);
         }
     }
 

@@ -48,7 +48,7 @@ final class IntrospectionProtocol implements HttpProtocol {
     /** A client that sent HTTP Basic is refused in that scheme, and with the member that RFC 6749 gives it. */
     @Override
     public HttpReply refuse(HttpCall http, ProblemException problem) {
-        return problem.code().httpStatus() == 401 && http.basic().isPresent()
+        return problem.problemCode().httpStatus() == 401 && http.basic().isPresent()
                 ? HttpReply.problem(problem, Map.of("error", "invalid_client"))
                         .setHeader("WWW-Authenticate", "Basic " + HttpReply.REALM)
                 : HttpReply.problem(problem);

@@ -156,7 +156,7 @@ public final class UserTokens implements Authenticator {
     /** Why the holder's identity is no longer good, if it is not. */
     private Optional<ProblemException> ended(Grant grant, CallContext call) {
         Optional<ProblemException> refusal = Problems.refusal(() -> directory.validate(grant.identity(), call));
-        if (refusal.isPresent() && refusal.get().code().httpStatus() >= 500) {
+        if (refusal.isPresent() && refusal.get().problemCode().httpStatus() >= 500) {
             throw refusal.get();
         }
         return refusal;

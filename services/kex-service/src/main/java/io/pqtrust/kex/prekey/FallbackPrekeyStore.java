@@ -119,7 +119,7 @@ final class FallbackPrekeyStore {
         anchored.preloadChains(List.of(holder));
         anchored.preloadStatuses();
         return Problems.refusal(() -> directory.chain(holder, call).requireGood(anchored, clock.instant()))
-                .filter(problem -> problem.code() == ProblemCode.CERTIFICATE_REVOKED)
+                .filter(problem -> problem.problemCode() == ProblemCode.CERTIFICATE_REVOKED)
                 .isPresent();
     }
 }

@@ -54,7 +54,7 @@ final class SynchronousSubmitter {
                 return;
             } catch (LedgerException e) {
                 ProblemException problem = Ledgers.unavailable(ledger, contract, e);
-                if (attempt == ATTEMPTS || problem.code() != ProblemCode.UNAVAILABLE || !isTransient(e)) {
+                if (attempt == ATTEMPTS || problem.problemCode() != ProblemCode.UNAVAILABLE || !isTransient(e)) {
                     throw problem;
                 }
                 pause(FIRST_PAUSE.multipliedBy(1L << (attempt - 1)));

@@ -134,7 +134,7 @@ final class Replayer extends Worker {
                 trust.follow(Records.parse(SignedTrustList.parser(), list, "trust list"));
             }
         } catch (ProblemException e) {
-            if (e.code() != ProblemCode.MISSING_DEPENDENCY) {
+            if (e.problemCode() != ProblemCode.MISSING_DEPENDENCY) {
                 throw e;
             }
         }

@@ -2,14 +2,12 @@ package io.pqtrust.client;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
-import io.pqtrust.crypto.CryptoException;
-import io.pqtrust.pki.Problems;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A service or the ledger refused a request, or the SDK's own checks refused what a service answered. */
-public sealed class RefusedException extends PqTrustException permits AmbiguousNameException {
+/** A service or the ledger refused a request, or the SDK's own checks refused an argument or a service's answer. */
+public non-sealed class RefusedException extends PqTrustException {
     /** The code of a record that the ledger found invalid. */
     public static final String REJECTED = "rejected";
 
@@ -26,14 +24,15 @@ public sealed class RefusedException extends PqTrustException permits AmbiguousN
         this(code.text(), detail, null);
     }
 
-    /** Runs the SDK's own checks, and reports their refusals as a service's are reported. Only the SDK calls this. */
+    /**
+     * Runs the SDK's own checks, and reports their refusals as a service's are reported. The command can then tell them
+     * from a {@link ProblemException}, which it takes for wrong usage. Only the SDK calls this.
+     */
     public static <T> T checking(Supplier<T> checks) {
         try {
             return checks.get();
         } catch (ProblemException e) {
-            throw new RefusedException(e.code().text(), e.detail(), e);
-        } catch (CryptoException e) {
-            throw new RefusedException(Problems.of(e).code().text(), String.valueOf(e.getMessage()), e);
+            throw new RefusedException(e.code(), e.detail(), e);
         }
     }
 
