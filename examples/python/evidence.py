@@ -62,6 +62,11 @@ def verify_user(user: Json, serial: str, root: x509.Certificate) -> tuple[Certif
     return identity, kem
 
 
+def same_user(one: Certified, other: Certified) -> bool:
+    """For two identities under the pinned root."""
+    return _user_id(one) == _user_id(other) and one.certificate.subject == other.certificate.subject
+
+
 def _user_id(holder: Certified) -> x509.OtherName:
     names = holder.certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName)
     others = names.value.get_values_for_type(x509.OtherName)

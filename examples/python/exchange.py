@@ -18,7 +18,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.keywrap import aes_key_unwrap, aes_key_wrap
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat, load_der_public_key
 
-from evidence import Certified, payload, verify_user
+from evidence import Certified, payload, same_user, verify_user
 from wire import Field, Json, Message, RefusedError, call, der, encode, kdf, mac, require, sha256, transcript, unbase64
 
 T = TypeVar("T")
@@ -123,8 +123,7 @@ class User:
         answer = self.kex(f"logins/{login['id']}/answer", {"signature": signature})
         return login["consortium"], answer["token"]
 
-    def signed(self, purpose: str, fields: dict[int, Field], version: int = 1) -> Json:
-        content = encode(fields)
+    def signed(self, purpose: str, content: bytes, version: int = 1) -> Json:
         signature = self.identity_key.sign(transcript(purpose, version, self.consortium, content))
         return {"version": version, "payload": content, "signature": signature}
 
@@ -133,10 +132,15 @@ class User:
         require(answer["anchor"]["state"] == "anchored", f"that {path} is on the ledger")
         return answer
 
-    def find(self, serial: str) -> tuple[Certified, Certified]:
-        user = self.kex(f"users/{serial}")
-        require(user["evidence"]["consortium"] == self.consortium, "the consortium")
-        return verify_user(user, serial, self.root)
+    def devices(self, serial: str) -> list[tuple[Certified, Certified]]:
+        """The identity and the KEM certificate of each device of the user who holds this identity."""
+        user = self.kex(f"users/{serial}?devices=true")
+        others = user.get("otherDevices", [])
+        require(all(each["evidence"]["consortium"] == self.consortium for each in (user, *others)), "the consortium")
+        named = verify_user(user, serial, self.root)
+        found = [verify_user(other, other["identity"]["serial"], self.root) for other in others]
+        require(all(same_user(identity, named[0]) for identity, _ in found), "that the devices are one user's")
+        return [named, *found]
 
     def wrapping_key(self, version: int, secrets: bytes, envelope: Message, entry: Message) -> bytes:
         context = envelope[5] if version == 1 else envelope[9]
@@ -155,40 +159,51 @@ class User:
             5: public(prekey),
             6: 1,
         }
-        self.kex("prekeys", {"batch": self.signed("prekey batch", batch)})
+        self.kex("prekeys", {"batch": self.signed("prekey batch", encode(batch))})
         self.anchored(f"prekeys?serial={self.kem.serial}")
 
-    def send(self, serial: str, context: str) -> bytes:
-        """Sends a key with forward secrecy, by a one-time or a fallback prekey, or not at all."""
-        identity, kem = self.find(serial)
-        key, envelope_id, now = os.urandom(32), os.urandom(16), int(time.time())
+    def entry(self, identity: Certified, kem: Certified, key: bytes, header: Message) -> dict[int, Field] | None:
+        """Wraps the key for one device, if it has a one-time or a fallback prekey."""
         offer = self.kex(f"prekeys/{kem.serial}?issuerKeyHash={kem.issuer_key_hash.hex()}")
-        require("batch" in offer, "that the recipient has a prekey")
+        if "batch" not in offer:
+            print("Left out", identity.serial, "which has no prekey", file=sys.stderr)
+            return None
         batch = payload(offer["batch"], "prekey batch", self.consortium, identity.certificate)
         prekeys = {sha256(transcript("prekey id", kem.hash, spki)): spki for spki in batch.repeated[5]}
         prekey_id = unbase64(offer["id"])
         fallback = batch.numbers[8] if prekeys[prekey_id] == batch.repeated[5][-1] else 0
         expires_at = batch.seconds(9 if fallback and batch[9] else 4)
-        require(batch[2] == kem.hash and expires_at >= now + DAY, "the prekey's batch")
+        require(batch[2] == kem.hash and expires_at >= header.seconds(8), "the prekey's batch")
 
         secret, ciphertext = encapsulate(kem.certificate.public_key())
         prekey_secret, prekey_ciphertext = encapsulate(load_der_public_key(prekeys[prekey_id]))
-        commitment = mac(key, transcript("key commitment", envelope_id))
-        envelope: dict[int, Field] = {1: envelope_id, 2: self.identity.id, 3: self.identity.hash}
-        envelope |= {4: at(now), 6: commitment, 8: at(now + DAY), 9: encrypt_context(key, envelope_id, context)}
         entry: dict[int, Field] = {1: kem.id, 2: kem.hash, 3: ciphertext, 4: prekey_id, 5: prekey_ciphertext}
-        wrapping_key = self.wrapping_key(2, secret + prekey_secret, Message(encode(envelope)), Message(encode(entry)))
-        envelope[7] = encode(entry | {6: aes_key_wrap(wrapping_key, key), 7: fallback})
+        wrapping_key = self.wrapping_key(2, secret + prekey_secret, header, Message(encode(entry)))
+        return entry | {6: aes_key_wrap(wrapping_key, key), 7: fallback}
+
+    def send(self, serial: str, context: str) -> bytes:
+        """Sends a key to a user's devices with forward secrecy, or not at all."""
+        key, envelope_id, now = os.urandom(32), os.urandom(16), int(time.time())
+        commitment = mac(key, transcript("key commitment", envelope_id))
+        fields: dict[int, Field] = {1: envelope_id, 2: self.identity.id, 3: self.identity.hash}
+        fields |= {4: at(now), 6: commitment, 8: at(now + DAY), 9: encrypt_context(key, envelope_id, context)}
+        header = encode(fields)
+        entries = [entry for device in self.devices(serial) if (entry := self.entry(*device, key, Message(header)))]
+        require(len(entries) > 0, "that the recipient has a prekey")
+        envelope = header + b"".join(encode({7: encode(each | {8: int(n > 0)})}) for n, each in enumerate(entries))
 
         self.kex("exchanges", {"envelope": self.signed("envelope", envelope, version=2)})
         on_ledger = self.anchored(f"exchanges/{envelope_id.hex()}")["envelope"]["payload"]
-        require(unbase64(on_ledger) == encode(envelope), "that the anchored envelope is ours")
+        require(unbase64(on_ledger) == envelope, "that the anchored envelope is ours")
         return key
 
     def receive(self, envelope_id: str, sender_serial: str) -> tuple[bytes, str]:
-        """Returns the key and its context, if it is from that sender."""
-        sender, _ = self.find(sender_serial)
-        signed = self.anchored(f"exchanges/{envelope_id}")["envelope"]
+        """Returns the key and its context, if it is from a device of that sender."""
+        exchange = self.anchored(f"exchanges/{envelope_id}")
+        sender = next((own for own, _ in self.devices(sender_serial) if own.serial == exchange["sender"]), None)
+        if sender is None:
+            raise RefusedError("wrong-sender", f"envelope {envelope_id} is from no device of that user")
+        signed = exchange["envelope"]
         envelope = payload(signed, "envelope", self.consortium, sender.certificate)
         require(envelope[1].hex() == envelope_id and envelope[3] == sender.hash, "the envelope")
         require(time.time() < envelope.seconds(8), "that the envelope has not expired")
@@ -204,7 +219,7 @@ class User:
         self.prekeys.pop(entry[4], None)
         tag = mac(kdf(key, transcript("key confirmation", envelope[1])), self.identity.hash)
         confirmation = self.signed(
-            "confirmation", {1: envelope[1], 2: self.identity.id, 3: at(int(time.time())), 4: tag}
+            "confirmation", encode({1: envelope[1], 2: self.identity.id, 3: at(int(time.time())), 4: tag})
         )
         self.kex(f"exchanges/{envelope_id}/confirmation", {"confirmation": confirmation})
         return key, context
@@ -219,7 +234,8 @@ def main(subject: str, peer: str) -> None:
     user.publish_prekey()
     print("Enrolled as", user.identity.serial)
     report("Sent", user.send(peer, "from Python"))
-    reply = eventually(lambda: next((e for e in user.kex("exchanges")["exchanges"] if e["sender"] == peer), None))
+    serials = [identity.serial for identity, _ in user.devices(peer)]
+    reply = eventually(lambda: next((e for e in user.kex("exchanges")["exchanges"] if e["sender"] in serials), None))
     key, context = user.receive(reply["id"], peer)
     report("Received", key)
     print(f"It is for {context!r}")

@@ -51,7 +51,7 @@ def transcript(label: str, *fields: Field) -> bytes:
 
 
 def encode(fields: dict[int, Field]) -> bytes:
-    """Makes a protobuf message from its fields by number."""
+    """Makes a protobuf message from its fields by number. To repeat a field, join two messages."""
     out = b""
     for number, value in fields.items():
         if isinstance(value, int):

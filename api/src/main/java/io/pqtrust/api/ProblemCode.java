@@ -89,7 +89,7 @@ public enum ProblemCode {
     MISSING_DEPENDENCY(409, Code.FAILED_PRECONDITION),
     /** Another envelope used the prekey first. Send a new key. */
     PREKEY_SPENT(409, Code.ABORTED),
-    /** A recipient has later certificates than the envelope is for. Look the user up again, and send a new key. */
+    /** A recipient has later certificates or other devices than the envelope is for. Look the user up again, and send a new key. */
     RECIPIENT_CHANGED(409, Code.ABORTED),
     /** A recipient has no prekey, so the key would have no forward secrecy. */
     NO_PREKEY(409, Code.FAILED_PRECONDITION),

@@ -9,6 +9,7 @@ import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.BatchVerifier;
+import io.pqtrust.pki.chain.Device;
 import io.pqtrust.pki.chain.ExchangeRules;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
@@ -221,7 +222,7 @@ final class UserRegistrar {
             Optional<Signed> stored = state.get(entry.key(), Signed.parser());
             if (stored.isPresent()) {
                 return BatchRunner.verdictOnExisting(
-                        stored.get().getPayload(), entry.value().getPayload(), "confirmation by this user");
+                        stored.get().getPayload(), entry.value().getPayload(), "confirmation by this device");
             }
             rulesFor(confirmation.signer()).confirmation(confirmation, SealedEnvelope.of(confirmed()), time);
             state.putPayload(entry.key(), entry.value());
@@ -230,7 +231,9 @@ final class UserRegistrar {
 
         /** A hashed key and the record's id, unless release 0.1.0 may have stored a confirmation of this envelope whole. */
         private Stored entry() {
-            String key = "confirmation/" + confirmation.envelope() + "/" + PrekeyState.key(user(confirmation.signer()));
+            Device device = rulesFor(confirmation.signer()).device(confirmation.signer());
+            String key = "confirmation/" + confirmation.envelope() + "/" + PrekeyState.key(device.person())
+                    + device.id().map(id -> "/" + id).orElse("");
             Signed signed = confirmation.signed();
             return confirmed().getVersion() == Purpose.VERSION
                     ? new Stored(key, signed)

@@ -314,6 +314,49 @@ abstract class PrekeyCases {
         assertRejected(outcomes.get(5), ALREADY_EXISTS, "confirmation");
     }
 
+    @Test
+    void each_device_that_has_an_entry_confirms_once_and_no_other_does() {
+        TestUser phone = consortium.issuer().device(bob);
+        TestUser tablet = consortium.issuer().device(bob);
+        channel.anchor(phone);
+        channel.anchor(tablet);
+        Secret key = Secret.random();
+        SealedEnvelope envelope = consortium.envelope(key, "", alice, bob, phone);
+        channel.anchor(envelope.toRecord());
+
+        List<Outcome> outcomes = channel.submit(
+                ORG2,
+                List.of(
+                        confirmation(envelope.id(), key, phone, phone),
+                        confirmation(envelope.id(), key, bob, bob),
+                        confirmation(envelope.id(), key, tablet, tablet),
+                        confirmation(envelope.id(), Secret.random(), phone, phone)));
+
+        assertThat(outcomes.subList(0, 2)).extracting(Outcome::getVerdict).containsOnly(VERDICT_ACCEPTED);
+        assertRejected(outcomes.get(2), NOT_A_PARTY, "not addressed to the device");
+        assertRejected(outcomes.get(3), ALREADY_EXISTS, "confirmation by this device");
+    }
+
+    @Test
+    void an_envelope_cannot_pass_a_second_user_off_as_a_device_of_the_first() {
+        TestUser phone = consortium.issuer().device(bob);
+        channel.anchor(phone);
+
+        List<Outcome> outcomes = channel.submit(ORG1, List.of(toBobAndHisDevice(phone), toBobAndHisDevice(carol)));
+
+        assertThat(outcomes.get(0).getVerdict()).isEqualTo(VERDICT_ACCEPTED);
+        assertRejected(outcomes.get(1), MALFORMED_RECORD, "does not follow one for the same user");
+    }
+
+    private LedgerRecord toBobAndHisDevice(TestUser device) {
+        return new EnvelopeDraft(
+                        consortium.id(), alice.identity(), Secret.random(), "", consortium.now(), Duration.ofDays(1))
+                .add(bob.kem(), Optional.empty())
+                .add(device.kem(), Optional.empty(), true)
+                .sign(alice.identityKey())
+                .toRecord();
+    }
+
     private LedgerRecord withOtherKind(SealedEnvelope fromCarol) {
         Envelope.Builder content = fromCarol.content().toBuilder();
         content.getEntriesBuilder(0).setFallback(!content.getEntries(0).getFallback());

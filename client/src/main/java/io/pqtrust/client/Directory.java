@@ -23,10 +23,12 @@ import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.NameQuery;
 import io.pqtrust.pki.x509.Serial;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** What kex-service knows of users. Each user that it returns has been verified here, against the pinned trust. */
 public final class Directory {
@@ -46,11 +48,22 @@ public final class Directory {
         }
     }
 
-    /** A user, and the answer in which the service gave that user's certificates. */
-    record Found(VerifiedUser user, User answer) {}
+    /** One device, and the answer in which the service gave its certificates. */
+    record Answered(VerifiedUser device, User answer) {}
 
-    /** Names the certificates that a lookup found. */
+    /**
+     * A user, and those of the user's devices that can receive a key.
+     *
+     * @param exact whether these are just the devices that the service gave for the identity that was named. If not, the
+     *     service cannot tell from an envelope to them that they are still the right ones
+     */
+    record Found(VerifiedUser user, List<Answered> devices, boolean exact) {}
+
+    /** Names the certificates that a lookup found for one device. */
     record Certificates(CertificateRef identity, Serial kem) {}
+
+    /** A request can name only so much that the client holds. */
+    private static final int MAX_HELD_DEVICES = 16;
 
     private final Calls kex;
     private final Supplier<PinnedTrust> trust;
@@ -103,13 +116,29 @@ public final class Directory {
      * serial.
      */
     public VerifiedUser find(CertificateQuery identity) {
-        return lookUp(new Target(identity, Optional.empty()), UnaryOperator.identity())
-                .user();
+        return find(new Target(identity, Optional.empty()), false);
     }
 
     /** Finds a user by an identity certificate. Unlike a serial, no other CA can duplicate it. */
     public VerifiedUser find(Certificate identity) {
-        return lookUp(Target.of(identity), UnaryOperator.identity()).user();
+        return find(Target.of(identity), false);
+    }
+
+    /**
+     * Finds a user to send to. Unlike {@link #find(CertificateQuery)}, it also takes the identity of a device that is
+     * removed, expired or on hold, if the user has another. So it does not show that this identity is good.
+     */
+    public VerifiedUser findRecipient(CertificateQuery identity) {
+        return find(new Target(identity, Optional.empty()), true);
+    }
+
+    /** As {@link #findRecipient(CertificateQuery)}, by an identity certificate. */
+    public VerifiedUser findRecipient(Certificate identity) {
+        return find(Target.of(identity), true);
+    }
+
+    private VerifiedUser find(Target target, boolean allowEnded) {
+        return lookUp(target, allowEnded, List.of(), UnaryOperator.identity()).user();
     }
 
     /**
@@ -143,27 +172,25 @@ public final class Directory {
                                 .build())
                 .getUsersList()
                 .stream()
-                .map(candidate -> holder(RefusedException.checking(() -> UserSearchResults.identityOf(candidate))))
+                .map(candidate -> find(RefusedException.checking(() -> UserSearchResults.identityOf(candidate))))
                 .filter(found -> found.ref().equals(former) || found.person().equals(user))
                 .findFirst();
     }
 
     /** The holder of exactly this identity, whether or not there is a later one. */
     VerifiedUser holder(CertificateQuery identity) {
-        return holder(identity, request(identity)).user();
-    }
-
-    private Found holder(CertificateQuery identity, GetUserRequest.Builder request) {
-        PinnedTrust pinned = trust.get();
-        PinnedTrust.Held held = pinned.heldOfUser(identity.serial());
-        User answer = ask(request.setBrief(true).addAllKnown(held.hashes()));
-        return new Found(pinned.verify(identity, answer, held), answer);
+        PinnedTrust.Held held = trust.get().heldOfUser(List.of(identity.serial()));
+        return trust.get().verify(identity, ask(request(identity), held), held);
     }
 
     /** The user who holds or held this identity. Only its chain is checked, so the answer serves only for comparison. */
     VerifiedUser pastHolder(CertificateQuery identity, String sha256) {
-        Evidence evidence =
-                ask(request(identity).setSha256(sha256).setChainOnly(true)).getEvidence();
+        return chainOnly(
+                identity,
+                ask(request(identity).setSha256(sha256).setChainOnly(true)).getEvidence());
+    }
+
+    private VerifiedUser chainOnly(CertificateQuery identity, Evidence evidence) {
         return RefusedException.checking(() -> {
             List<CertificateRef> shown = evidence.getCertificatesList().stream()
                     .map(certificate -> CertificateRef.of(certificate.getId()))
@@ -197,7 +224,7 @@ public final class Directory {
     }
 
     private VerifiedUser onlyCurrent(NameQuery name, FindUsersResponse found) {
-        VerifiedUser user = holder(
+        VerifiedUser user = find(
                 withCandidates(found, () -> UserSearchResults.identityOf(UserSearchResults.onlyCurrent(name, found))));
         if (!name.matches(user.subject())) {
             throw new RefusedException(ProblemCode.UNTRUSTED, "the service offered " + user + " for the name " + name);
@@ -214,49 +241,117 @@ public final class Directory {
         }
     }
 
-    /** The user as an earlier lookup found them, if its evidence is still good. It makes no call. */
+    /** A device as an earlier lookup found it, if its evidence is still good. It makes no call. */
     Optional<VerifiedUser> recall(Certificates found) {
         return trust.get().recall(found.identity, found.kem);
     }
 
-    /** Follows a renewal. The function adds whatever else the caller asks for to each request. */
-    Found lookUp(Target target, UnaryOperator<GetUserRequest.Builder> asking) {
-        GetUserRequest.Builder request = asking.apply(request(target.identity));
+    /**
+     * Finds every device of a user, and follows a renewal of the one that was named.
+     *
+     * @param expected the identities that the answer is likely to have, whose evidence may be held
+     * @param asking adds whatever else the caller asks for to each request
+     */
+    Found lookUp(
+            Target target, boolean allowEnded, List<Serial> expected, UnaryOperator<GetUserRequest.Builder> asking) {
+        PinnedTrust pinned = trust.get();
+        PinnedTrust.Held held = held(target.identity, expected);
+        GetUserRequest.Builder request =
+                asking.apply(request(target.identity)).setDevices(true).setAllowEnded(allowEnded);
         target.exactly.ifPresent(identity -> request.setSha256(Sha256.hex(identity.der())));
-        Found named = holder(target.identity, request);
-        if (target.exactly.isPresent() && !named.user.identity().equals(target.exactly.get())) {
+        User answer = ask(request, held);
+        boolean ended = allowEnded && answer.getEnded();
+        VerifiedUser named =
+                ended ? chainOnly(target.identity, answer.getEvidence()) : pinned.verify(target.identity, answer, held);
+        if (target.exactly.isPresent() && !named.identity().equals(target.exactly.get())) {
             throw new RefusedException(
                     ProblemCode.UNTRUSTED,
                     "the service gave another certificate with the serial " + target.identity.serial() + ", from "
-                            + named.user.identity().issuer());
+                            + named.identity().issuer());
         }
+        var own = new Answered(named, answer);
+        List<Answered> all = new ArrayList<>(List.of(ended ? own : renewal(own, asking)));
+        for (User other : answer.getOtherDevicesList()) {
+            CertificateQuery identity = RefusedException.checking(
+                    () -> CertificateQuery.of(Serial.parse(other.getIdentity().getSerial())));
+            VerifiedUser device = pinned.verify(identity, other, held);
+            // Bare roots do not say which of them are one organisation's, so an honest service can fail this too.
+            if (device.isSameUserAs(named)
+                    && (keepsSubject(device, named) || keepsSubject(named, device))
+                    && all.stream().noneMatch(earlier -> isSameDevice(earlier.device, device))) {
+                all.add(new Answered(device, other));
+            }
+        }
+        List<Answered> devices =
+                all.stream().filter(found -> found.device.kem().isPresent()).toList();
+        if (devices.isEmpty() && ended) {
+            throw new RefusedException(
+                    ProblemCode.UNTRUSTED,
+                    "the service says that " + named + " is no longer good, and showed no other device of that user");
+        }
+        return new Found(
+                devices.isEmpty()
+                        ? named
+                        : new VerifiedUser(
+                                devices.stream().map(Answered::device).toList()),
+                devices,
+                !answer.hasRenewedAs() && all.size() == 1 + answer.getOtherDevicesCount());
+    }
+
+    private PinnedTrust.Held held(CertificateQuery named, List<Serial> others) {
+        return trust.get()
+                .heldOfUser(Stream.concat(Stream.of(named.serial()), others.stream())
+                        .distinct()
+                        .limit(MAX_HELD_DEVICES)
+                        .toList());
+    }
+
+    /** The device's later certificates, if the service names any that the client may follow. */
+    private Answered renewal(Answered named, UnaryOperator<GetUserRequest.Builder> asking) {
         if (!named.answer.hasRenewedAs()) {
             return named;
         }
         CertificateQuery later = RefusedException.checking(
                 () -> CertificateQuery.of(named.answer.getRenewedAs(), named.answer.getRenewedIssuerKeyHash()));
-        Found renewed = holder(later, asking.apply(request(later)));
-        // Bare roots do not say which of them are one organisation's, so an honest service can fail this too.
-        return renewed.user.isSameUserAs(named.user) && mayFollow(renewed.user, named.user) ? renewed : named;
+        PinnedTrust.Held held = held(later, List.of());
+        User answer = ask(asking.apply(request(later)), held);
+        VerifiedUser renewed = trust.get().verify(later, answer, held);
+        return mayFollow(renewed, named.device) ? new Answered(renewed, answer) : named;
     }
 
     /**
-     * Keeps a service from leading a sender back to keys that the user has left, or on to another name. Certificates are
-     * dated to the second, so a prompt renewal can tie. A pseudonym gains any attribute that the trust list has come to demand.
+     * Keeps a service from leading a sender back to keys that the user has left, or on to another device or name.
+     * Certificates are dated to the second, so a prompt renewal can tie.
      */
     private static boolean mayFollow(VerifiedUser renewed, VerifiedUser named) {
-        boolean pseudonym =
-                named.subject().commonName().equals(Optional.of(named.userId().toString()));
-        return !renewed.identity().notBefore().isBefore(named.identity().notBefore())
-                && (pseudonym
-                        ? renewed.subject().isWithin(named.subject())
-                        : renewed.subject().matches(named.subject()));
+        return isSameDevice(renewed, named)
+                && !renewed.identity().notBefore().isBefore(named.identity().notBefore())
+                && keepsSubject(renewed, named);
+    }
+
+    private static boolean isSameDevice(VerifiedUser one, VerifiedUser other) {
+        return one.isSameUserAs(other)
+                && one.identity().deviceId().equals(other.identity().deviceId());
+    }
+
+    /** A pseudonym gains any attribute that the trust list has come to demand. */
+    private static boolean keepsSubject(VerifiedUser later, VerifiedUser earlier) {
+        boolean pseudonym = earlier.subject()
+                .commonName()
+                .equals(Optional.of(earlier.userId().toString()));
+        return pseudonym
+                ? later.subject().isWithin(earlier.subject())
+                : later.subject().matches(earlier.subject());
     }
 
     private static GetUserRequest.Builder request(CertificateQuery identity) {
         return GetUserRequest.newBuilder()
                 .setSerial(identity.serial().toString())
                 .setIssuerKeyHash(identity.issuerKeyHash());
+    }
+
+    private User ask(GetUserRequest.Builder request, PinnedTrust.Held held) {
+        return ask(request.setBrief(true).addAllKnown(held.hashes()));
     }
 
     private User ask(GetUserRequest.Builder request) {

@@ -29,6 +29,7 @@ public final class HostedSession {
      * An exchanged key, which kex-service has seen too.
      *
      * @param peers the recipients of a key that was sent, or the sender of one that was received, who may have left since
+     * @param unreachedDevices the recipients' devices that were left out, because they have no prekey
      */
     public record Key(
             EnvelopeId id,
@@ -36,7 +37,8 @@ public final class HostedSession {
             List<Candidate> peers,
             String context,
             boolean forwardSecret,
-            PrekeyKind prekeyKind) {
+            PrekeyKind prekeyKind,
+            List<Candidate> unreachedDevices) {
         /** With a one-time prekey, or none. */
         public Key(EnvelopeId id, Secret key, List<Candidate> peers, String context, boolean forwardSecret) {
             this(
@@ -45,7 +47,8 @@ public final class HostedSession {
                     peers,
                     context,
                     forwardSecret,
-                    forwardSecret ? PrekeyKind.PREKEY_KIND_ONE_TIME : PrekeyKind.PREKEY_KIND_NONE);
+                    forwardSecret ? PrekeyKind.PREKEY_KIND_ONE_TIME : PrekeyKind.PREKEY_KIND_NONE,
+                    List.of());
         }
 
         /** Encrypts and decrypts here, as {@link SharedKey} does at the other end. */
@@ -132,6 +135,7 @@ public final class HostedSession {
                 answer.getPeersList(),
                 answer.getContext(),
                 answer.getForwardSecret(),
-                answer.getPrekeyKind());
+                answer.getPrekeyKind(),
+                answer.getUnreachedDevicesList());
     }
 }

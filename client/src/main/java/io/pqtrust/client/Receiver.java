@@ -4,6 +4,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.ConfirmExchangeRequest;
 import io.pqtrust.api.kex.v1.Delivery;
 import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ExchangeDevice;
 import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
 import io.pqtrust.api.kex.v1.GetExchangeRequest;
@@ -177,11 +178,14 @@ final class Receiver {
         requireKeyOf(RefusedException.checking(() -> envelopeIn(exchange, id)), key);
         List<VerifiedUser> confirmers = new ArrayList<>();
         for (ExchangeRecipient recipient : exchange.getRecipientsList()) {
-            if (recipient.hasConfirmation()) {
-                confirmer(trust, id, key, recipient.getConfirmation())
-                        .filter(found -> confirmers.stream().noneMatch(found::isSameUserAs))
-                        .ifPresent(confirmers::add);
-            }
+            recipient.getDevicesList().stream()
+                    .filter(ExchangeDevice::hasConfirmation)
+                    .map(device -> confirmer(trust, id, key, device.getConfirmation()))
+                    .filter(Optional::isPresent)
+                    .map(Optional::get)
+                    .findFirst()
+                    .filter(found -> confirmers.stream().noneMatch(found::isSameUserAs))
+                    .ifPresent(confirmers::add);
         }
         return List.copyOf(confirmers);
     }

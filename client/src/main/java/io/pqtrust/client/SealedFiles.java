@@ -8,6 +8,7 @@ import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.cms.CmsReader;
 import io.pqtrust.pki.cms.CmsWriter;
+import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -105,7 +106,10 @@ public final class SealedFiles {
     }
 
     private static List<Certificate> kems(List<VerifiedUser> recipients) {
-        return recipients.stream().map(user -> user.recipient().certificate()).toList();
+        return recipients.stream()
+                .flatMap(user -> user.recipients().stream())
+                .map(Registration::certificate)
+                .toList();
     }
 
     private static Step opening(UnlockedWallet recipient) {

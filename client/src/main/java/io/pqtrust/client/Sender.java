@@ -6,8 +6,8 @@ import io.pqtrust.api.kex.v1.CreateExchangeRequest;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
 import io.pqtrust.api.kex.v1.GetExchangeRequest;
-import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.v1.AnchorState;
+import io.pqtrust.client.KnownRecipient.Addressee;
 import io.pqtrust.client.internal.AnchorWaiter;
 import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.prekeys.PrekeyOffers;
@@ -16,25 +16,26 @@ import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.client.internal.transport.UserConnection;
 import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.Secret;
+import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeDraft;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a new key, and another if the first loses the race for a prekey. The answer to one envelope brings a prekey for
  * the next, so a recipient whose evidence is still fresh needs no lookup. kex-service then refuses the envelope if the
- * recipient has been revoked or has renewed since, and the sender starts again with a lookup.
+ * recipient has been revoked, has renewed or has other devices since, and the sender starts again with a lookup.
  */
 final class Sender {
     static final int ATTEMPTS = 8;
@@ -44,25 +45,14 @@ final class Sender {
     private final Registration identity;
     private final UserConnection kex;
     private final Settings settings;
-    private final ConcurrentMap<Directory.Target, Recipient> remembered = CacheBuilder.newBuilder()
+    private final ConcurrentMap<Directory.Target, KnownRecipient> remembered = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .maximumSize(MAX_REMEMBERED)
-            .<Directory.Target, Recipient>build()
+            .<Directory.Target, KnownRecipient>build()
             .asMap();
 
-    /** What is remembered of someone who was sent to. */
-    private static final class Recipient {
-        final PrekeyOffers offers;
-        final AtomicInteger lookups = new AtomicInteger();
-        volatile Directory.@Nullable Certificates certificates;
-
-        Recipient(PrekeyOffers offers) {
-            this.offers = offers;
-        }
-    }
-
-    /** One recipient of one envelope. */
-    private record Entry(Recipient recipient, VerifiedUser peer, Optional<Offer> offer, boolean lookedUp) {}
+    /** One device that an envelope has an entry for. */
+    private record Entry(Addressee addressee, VerifiedUser device, Optional<Offer> offer) {}
 
     Sender(UnlockedWallet user, UserConnection kex, Settings settings) {
         this.user = user;
@@ -73,122 +63,98 @@ final class Sender {
 
     /** Each attempt after the first looks the recipients up, which also explains a rejection that was no race. */
     SharedKey send(Directory directory, List<Directory.Target> targets, SendOptions options) {
+        List<KnownRecipient> recipients = targets.stream()
+                .distinct()
+                .map(target -> remembered.computeIfAbsent(
+                        target,
+                        first -> new KnownRecipient(
+                                target, new PrekeyOffers(settings.trust().batches()))))
+                .toList();
         for (int attempt = 1; ; attempt++) {
-            List<Entry> taken = new ArrayList<>();
+            List<Addressee> taken = new ArrayList<>();
             try {
-                for (Directory.Target target : targets.stream().distinct().toList()) {
-                    taken.add(entry(
-                            directory,
-                            target,
-                            attempt == 1,
-                            settings.clock().instant().plus(options.lifetime)));
+                Instant neededUntil = settings.clock().instant().plus(options.lifetime);
+                for (KnownRecipient recipient : recipients) {
+                    Optional<Addressee> recalled =
+                            attempt == 1 ? recipient.recall(directory, neededUntil) : Optional.empty();
+                    taken.add(recalled.orElseGet(() -> recipient.lookUp(directory)));
                 }
-                List<Entry> entries = distinct(taken);
+                List<Entry> entries = entries(taken, options);
                 Secret key = Secret.random();
                 SealedEnvelope envelope = RefusedException.checking(() -> seal(entries, key, options));
                 try {
                     Exchange anchored = anchor(envelope, entries);
-                    return new SharedKey(
-                            envelope,
-                            key,
-                            options.context,
-                            entries.stream().map(Entry::peer).toList(),
-                            anchored.getAnchor());
+                    return new SharedKey(envelope, key, options.context, peers(taken), anchored.getAnchor());
                 } catch (RefusedException e) {
-                    entries.forEach(entry -> entry.recipient.offers.forgetSpare());
+                    recipients.forEach(recipient -> recipient.offers.forgetSpare());
                     if (!mayPass(e, entries) || attempt == ATTEMPTS) {
                         throw e;
                     }
                 }
             } finally {
-                taken.forEach(entry -> entry.offer.ifPresent(entry.recipient.offers::release));
+                taken.forEach(Addressee::release);
             }
         }
     }
 
     private static boolean mayPass(RefusedException refusal, List<Entry> entries) {
         return refusal.is(ProblemCode.PREKEY_SPENT)
-                || (!refusal.isInDoubt() && !entries.stream().allMatch(Entry::lookedUp))
+                || (!refusal.isInDoubt() && isAnyRecalled(entries))
                 || (refusal.code().equals(RefusedException.REJECTED)
-                        && entries.stream().anyMatch(entry -> entry.offer.isPresent()));
+                        && entries.stream().anyMatch(entry -> entry.offer.isPresent()))
+                // A device may have been removed since the lookup, and its user has others.
+                || ((refusal.is(ProblemCode.CERTIFICATE_REVOKED) || refusal.is(ProblemCode.CERTIFICATE_HELD))
+                        && entries.stream()
+                                .anyMatch(entry ->
+                                        entry.addressee.user().devices().size() > 1));
     }
 
-    private Entry entry(Directory directory, Directory.Target target, boolean mayRecall, Instant neededUntil) {
-        Recipient recipient = remembered.computeIfAbsent(
-                target, first -> new Recipient(new PrekeyOffers(settings.trust().batches())));
-        Optional<VerifiedUser> known =
-                Optional.ofNullable(mayRecall ? recipient.certificates : null).flatMap(directory::recall);
-        if (known.isPresent()) {
-            Optional<Offer> spare =
-                    recipient.offers.take(known.get().recipient().ref());
-            if (spare.isPresent() && !spare.get().expiresAt().isBefore(neededUntil)) {
-                return new Entry(recipient, known.get(), spare, false);
-            }
-            spare.ifPresent(recipient.offers::release);
-        }
-        recipient.offers.forgetSpare();
-        recipient.lookups.incrementAndGet();
-        try {
-            return lookUp(directory, target, recipient);
-        } finally {
-            recipient.lookups.decrementAndGet();
-        }
+    private static boolean isAnyRecalled(List<Entry> entries) {
+        return entries.stream().anyMatch(entry -> !entry.addressee.lookedUp());
     }
 
-    /** Asks again if all that was offered has been taken by other threads, or came in a batch that is no longer held. */
-    private static Entry lookUp(Directory directory, Directory.Target target, Recipient recipient) {
-        PrekeyOffers offers = recipient.offers;
-        for (int attempt = 1; ; attempt++) {
-            Directory.Found found = directory.lookUp(
-                    target,
-                    request -> request.setPrekeys(Math.min(recipient.lookups.get(), PrekeyOffers.MAX_HELD))
-                            .addAllKnown(offers.batchHashes())
-                            .addAllHeldPrekeys(offers.heldIds()));
-            VerifiedUser peer = found.user();
-            CertificateRef kem = peer.recipient().ref();
-            // The identity that was named must stay good too, and an envelope to its renewal would not show the service
-            // which that is.
-            recipient.certificates =
-                    target.identity().matches(peer.ref()) ? new Directory.Certificates(peer.ref(), kem.serial()) : null;
-            List<PrekeyOffer> offered = found.answer().getPrekeysList();
-            Optional<Offer> offer =
-                    offers.keepAndTake(RefusedException.checking(() -> offers.verify(peer, kem, offered)), kem);
-            if (offer.isPresent() || offered.isEmpty()) {
-                return new Entry(recipient, peer, offer, true);
-            }
-            if (attempt == ATTEMPTS) {
+    /**
+     * Each device once, and each user's together. A device without a prekey would cost everyone the key's forward secrecy,
+     * so it is left out unless the sender does without that.
+     */
+    private static List<Entry> entries(List<Addressee> addressees, SendOptions options) {
+        Map<Person, Map<CertificateRef, Entry>> users = new LinkedHashMap<>();
+        for (Addressee addressee : addressees) {
+            List<Entry> own = addressee.devices().stream()
+                    .filter(device -> device.offer().isPresent() || !options.forwardSecrecyRequired)
+                    .map(device -> new Entry(addressee, device.holder(), device.offer()))
+                    .toList();
+            if (own.isEmpty()) {
                 throw new RefusedException(
-                        ProblemCode.PREKEY_SPENT,
-                        "the service offered no prekey of " + peer + " that is free, in " + attempt
-                                + " lookups; send again");
+                        ProblemCode.NO_PREKEY,
+                        addressee.user()
+                                + " has no prekey, so nothing was sent: the key would have no forward secrecy. That user publishes prekeys by logging in, unless they were withdrawn");
             }
+            own.forEach(entry -> users.computeIfAbsent(entry.device.person(), first -> new LinkedHashMap<>())
+                    .putIfAbsent(entry.device.recipient().ref(), entry));
         }
+        return users.values().stream().flatMap(own -> own.values().stream()).toList();
     }
 
-    private static List<Entry> distinct(List<Entry> entries) {
-        Map<CertificateRef, Entry> distinct = new LinkedHashMap<>();
-        entries.forEach(entry -> distinct.putIfAbsent(entry.peer.recipient().ref(), entry));
-        return List.copyOf(distinct.values());
+    private static List<VerifiedUser> peers(List<Addressee> addressees) {
+        Map<Person, VerifiedUser> users = new LinkedHashMap<>();
+        addressees.forEach(addressee -> users.putIfAbsent(addressee.user().person(), addressee.user()));
+        return List.copyOf(users.values());
     }
 
     private SealedEnvelope seal(List<Entry> entries, Secret key, SendOptions options) {
         Instant now = settings.clock().instant();
         var draft = new EnvelopeDraft(
-                entries.get(0).peer.consortium(), identity, key, options.context, now, options.lifetime);
+                entries.get(0).device.consortium(), identity, key, options.context, now, options.lifetime);
+        Set<Person> users = new HashSet<>();
         for (Entry entry : entries) {
-            if (entry.offer.isEmpty() && options.forwardSecrecyRequired) {
-                throw new RefusedException(
-                        ProblemCode.NO_PREKEY,
-                        entry.peer
-                                + " has no prekey, so nothing was sent: the key would have no forward secrecy. That user publishes prekeys by logging in, unless they were withdrawn");
-            }
             if (entry.offer.isPresent() && entry.offer.get().expiresAt().isBefore(now.plus(options.lifetime))) {
                 throw new RefusedException(
                         ProblemCode.UNTRUSTED,
-                        "the service offered a prekey of " + entry.peer + " that lasts only until "
+                        "the service offered a prekey of " + entry.device + " that lasts only until "
                                 + entry.offer.get().expiresAt());
             }
-            draft.add(entry.peer.recipient(), entry.offer.map(Offer::prekey));
+            draft.add(entry.device.recipient(), entry.offer.map(Offer::prekey), !users.add(entry.device.person()));
         }
         return draft.sign(user.identityKey());
     }
@@ -199,13 +165,13 @@ final class Sender {
                 .setEnvelope(envelope.signed())
                 .setWaitMillis(waiter.firstWaitMillis())
                 .setBrief(true)
-                .setRequireCurrent(!entries.stream().allMatch(Entry::lookedUp));
+                .setRequireCurrent(isAnyRecalled(entries));
         // For a group, the next prekeys would each bring a batch that may never be needed.
-        Entry first = entries.get(0);
-        if (entries.size() == 1) {
+        KnownRecipient first = entries.get(0).addressee.recipient();
+        if (entries.stream().allMatch(entry -> entry.addressee.recipient().equals(first))) {
             request.setNextPrekeys(true)
-                    .addAllKnown(first.recipient.offers.batchHashes())
-                    .addAllHeldPrekeys(first.recipient.offers.heldIds());
+                    .addAllKnown(first.offers.batchHashes())
+                    .addAllHeldPrekeys(first.offers.heldIds());
         }
         long began = System.nanoTime();
         String idempotencyKey = Connection.newIdempotencyKey();
@@ -228,23 +194,12 @@ final class Sender {
                     Exchange::getAnchor);
         }
         if (request.getNextPrekeys()) {
-            keep(first, created.getNextPrekeysList());
+            for (int i = 0; i < Math.min(entries.size(), created.getNextPrekeysCount()); i++) {
+                first.keep(entries.get(i).device, created.getNextPrekeys(i));
+            }
         }
         return waiter.resume(
                 "envelope", envelope.id(), began, created, wait -> fetch(envelope, wait), Exchange::getAnchor);
-    }
-
-    /** A bad offer for a later envelope must not fail this one. The lookup that it then needs reports it. */
-    private static void keep(Entry entry, List<PrekeyOffer> next) {
-        PrekeyOffers offers = entry.recipient.offers;
-        try {
-            offers.keep(RefusedException.checking(() -> offers.verify(
-                    entry.peer,
-                    entry.peer.recipient().ref(),
-                    next.stream().filter(PrekeyOffer::hasId).toList())));
-        } catch (RefusedException badOffer) {
-            offers.forgetSpare();
-        }
     }
 
     private Exchange fetch(SealedEnvelope envelope, int waitMillis) {

@@ -128,7 +128,7 @@ public final class Session {
     }
 
     /**
-     * Verifies the recipient, draws a key and sends it. Returns only once the envelope is anchored.
+     * Verifies the recipient, draws a key and sends it to each of that user's devices. Returns only once the envelope is anchored.
      *
      * @param context what the key is for; it is encrypted, so only the recipient can read it
      * @throws RefusedException with {@code no-prekey} if the key could not have forward secrecy
@@ -213,14 +213,14 @@ public final class Session {
         return withLatest(caller -> caller.receiver().confirmedBy(trust(), id, key));
     }
 
-    /** What kex-service says of an envelope that this user sent or received, unverified. */
+    /** What kex-service says of an envelope that this user sent or received, unverified: for each recipient and device, whether it is confirmed, waiting, or will never be opened. */
     public Exchange exchange(EnvelopeId id) {
         return call(
                 ExchangeServiceGrpc.getGetExchangeMethod(),
                 GetExchangeRequest.newBuilder().setId(id.toString()).build());
     }
 
-    /** The envelopes sent to this user, in ledger order. They are unverified until {@link #receive}d. */
+    /** The envelopes sent to this device, in ledger order. They are unverified until {@link #receive}d. */
     public Iterable<Exchange> inbox() {
         return Pages.of(
                 cursor -> inbox(

@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.record.v1.EnvelopeEntry;
 import io.pqtrust.api.record.v1.PrekeyKind;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.crypto.Secret;
@@ -9,6 +10,7 @@ import io.pqtrust.pki.envelope.PrekeyKinds;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** The result of an exchange, at either end. */
 public final class SharedKey {
@@ -47,7 +49,7 @@ public final class SharedKey {
 
     /** To how many users it was sent. */
     public int recipientCount() {
-        return envelope.content().getEntriesCount();
+        return envelope.userCount();
     }
 
     /** Whether a prekey, of either kind, was used for every recipient. If not, a long-term key stolen later gives this one away. */
@@ -63,14 +65,25 @@ public final class SharedKey {
         return PrekeyKinds.of(envelope);
     }
 
-    /** Of a key that was sent: the recipients for whom there was no prekey. */
+    /** Of a key that was sent: the recipients who got it on a device for which there was no prekey. */
     public List<VerifiedUser> peersWithoutPrekey() {
         return peers.stream()
-                .filter(peer -> peer.kem()
-                        .flatMap(envelope::entryFor)
-                        .filter(entry -> PrekeyId.in(entry).isEmpty())
-                        .isPresent())
+                .filter(peer -> peer.devices().stream()
+                        .flatMap(device -> entryFor(device).stream())
+                        .anyMatch(entry -> PrekeyId.in(entry).isEmpty()))
                 .toList();
+    }
+
+    /** Of a key that was sent: the recipients' devices that were left out because they have no prekey, and cannot open it. */
+    public List<VerifiedUser> unreachedDevices() {
+        return peers.stream()
+                .flatMap(peer -> peer.devices().stream())
+                .filter(device -> entryFor(device).isEmpty())
+                .toList();
+    }
+
+    private Optional<EnvelopeEntry> entryFor(VerifiedUser device) {
+        return device.kem().flatMap(envelope::entryFor);
     }
 
     /** What the sender says the key is for. Only the holders of the key can read it. */

@@ -8,6 +8,7 @@ import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.Serial;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -20,6 +21,9 @@ public final class VerifiedUser {
     private final Optional<Registration> kem;
     private final Optional<Departure> departure;
 
+    /** Empty where only one device was verified. */
+    private final List<VerifiedUser> devices;
+
     /** Only the SDK calls this. */
     public VerifiedUser(PinnedTrust.Verified verified) {
         this.consortium = verified.consortium;
@@ -28,16 +32,27 @@ public final class VerifiedUser {
         this.root = verified.identity.root().certificate();
         this.kem = verified.kem;
         this.departure = Optional.empty();
+        this.devices = List.of();
     }
 
     /** The same user, who has left. */
     VerifiedUser(VerifiedUser user, Departure departure) {
+        this(user, Optional.of(departure), user.devices);
+    }
+
+    /** One user's devices, each with a KEM certificate. The first stands for the user. */
+    VerifiedUser(List<VerifiedUser> devices) {
+        this(devices.get(0), Optional.empty(), List.copyOf(devices));
+    }
+
+    private VerifiedUser(VerifiedUser user, Optional<Departure> departure, List<VerifiedUser> devices) {
         this.consortium = user.consortium;
         this.identity = user.identity;
         this.person = user.person;
         this.root = user.root;
         this.kem = user.kem;
-        this.departure = Optional.of(departure);
+        this.departure = departure;
+        this.devices = devices;
     }
 
     /** The serial of the identity certificate. */
@@ -69,6 +84,14 @@ public final class VerifiedUser {
         return kem.map(Registration::certificate);
     }
 
+    /**
+     * Each of the user's devices that could receive a key when the user was looked up, with its own certificates. The
+     * first has those that {@link #identity} and {@link #kem} give.
+     */
+    public List<VerifiedUser> devices() {
+        return devices.isEmpty() && kem.isPresent() ? List.of(this) : devices;
+    }
+
     /** Present if this is the signer of an envelope or a confirmation, who has left since signing it. */
     public Optional<Departure> departure() {
         return departure;
@@ -87,9 +110,24 @@ public final class VerifiedUser {
         return identity.ref();
     }
 
+    /** The KEM certificate of every device. */
+    List<Registration> recipients() {
+        return devices.isEmpty()
+                ? List.of(recipient())
+                : devices.stream().map(VerifiedUser::recipient).toList();
+    }
+
     Registration recipient() {
-        return kem.orElseThrow(() -> new RefusedException(
-                ProblemCode.UNKNOWN_CERTIFICATE, this + " has no valid KEM certificate, and so cannot receive a key"));
+        requireKem();
+        return kem.orElseThrow();
+    }
+
+    void requireKem() {
+        if (kem.isEmpty()) {
+            throw new RefusedException(
+                    ProblemCode.UNKNOWN_CERTIFICATE,
+                    this + " has no valid KEM certificate, and so cannot receive a key");
+        }
     }
 
     @Override

@@ -5,9 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.Delivery;
 import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.PrekeyOffer;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.api.kex.v1.User;
+import io.pqtrust.api.kex.v1.UserCertificate;
+import io.pqtrust.api.record.v1.EnvelopeEntry;
 import io.pqtrust.client.internal.transport.Connection;
+import io.pqtrust.pki.TestPrekeys;
+import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,6 +74,48 @@ class CallCountTest extends ScriptedTest {
         assertThat(deliveries)
                 .extracting(delivery -> delivery.getEvidence().getCertificatesCount() > 0)
                 .containsExactly(true, false);
+    }
+
+    @Test
+    void a_send_stays_one_call_with_a_device_on_its_fallback_prekey_and_one_that_has_none() {
+        bob.topUpPrekeys(32);
+        var issuer = services.consortium.issuer();
+        var first = new TestUser(issuer, services.issued.get(bobs), null, services.kemOf.get(bobs), null);
+        TestUser phone = issuer.device(first);
+        TestUser bare = issuer.device(first);
+        TestPrekeys fallback = TestPrekeys.fallback(services.consortium, phone);
+        PrekeyOffer offer = PrekeyOffer.newBuilder()
+                .setId(fallback.prekey(0).id().bytes())
+                .setBatch(fallback.record().getPrekeys())
+                .build();
+        services.alter(
+                "GetUser",
+                User.class,
+                user -> user.toBuilder()
+                        .addOtherDevices(answerFor(phone).addPrekeys(offer))
+                        .addOtherDevices(answerFor(bare))
+                        .build());
+        alice.send(bobs);
+        services.calls.clear();
+
+        SharedKey sent = alice.send(bobs);
+
+        assertThat(calls()).containsExactly("CreateExchange");
+        assertThat(sent.envelope().content().getEntriesList())
+                .map(EnvelopeEntry::getFallback)
+                .containsExactly(false, true);
+        assertThat(sent.unreachedDevices())
+                .map(VerifiedUser::ref)
+                .containsExactly(bare.identity().ref());
+    }
+
+    private User.Builder answerFor(TestUser device) {
+        Serial serial = device.identity().ref().serial();
+        services.show(device.identity());
+        services.kemOf.put(serial, device.kem());
+        return services.user(serial).toBuilder()
+                .setIdentity(UserCertificate.newBuilder().setSerial(serial.toString()))
+                .setEvidenceHash("of " + serial);
     }
 
     @Test

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import io.pqtrust.api.kex.v1.Candidate;
 import io.pqtrust.api.kex.v1.FindUsersResponse;
 import io.pqtrust.api.kex.v1.User;
+import io.pqtrust.api.kex.v1.UserCertificate;
+import io.pqtrust.pki.TestUser;
+import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.CertificateDraft;
 import io.pqtrust.pki.x509.Name;
@@ -157,6 +160,69 @@ class DirectoryTest extends ScriptedTest {
                 user -> user.toBuilder().setRenewedAs(namesake.toString()).build());
 
         assertThat(directory.find(bob).serial()).isEqualTo(bob);
+    }
+
+    @Test
+    void a_service_cannot_add_a_namesake_or_an_earlier_identity_as_a_device() {
+        Serial phone = device(bob);
+        Serial earlier = identity(
+                "CN=Bob,O=Bank B",
+                services.issued.get(bob).certificate().userId().orElseThrow(),
+                60);
+
+        showAsDevices(false, namesake, earlier, phone, phone);
+
+        assertThat(directory.find(bob).devices()).map(VerifiedUser::serial).containsExactly(bob, phone);
+    }
+
+    @Test
+    void a_service_cannot_offer_a_device_that_was_removed() {
+        Serial phone = device(bob);
+        services.consortium.issuer().revoke(services.issued.get(phone));
+
+        showAsDevices(false, phone);
+
+        assertFails(() -> directory.find(bob), "untrusted", "not revoked");
+    }
+
+    @Test
+    void a_removed_device_names_only_its_own_user_and_only_as_a_recipient() {
+        Serial phone = device(bob);
+        services.consortium.issuer().revoke(services.issued.get(bob));
+
+        showAsDevices(true, namesake);
+        assertFails(() -> directory.findRecipient(CertificateQuery.of(bob)), "untrusted", "no other device");
+
+        showAsDevices(true, phone);
+        assertThat(directory.findRecipient(CertificateQuery.of(bob)).devices())
+                .map(VerifiedUser::serial)
+                .containsExactly(phone);
+        assertFails(() -> directory.find(bob), "untrusted", "not revoked");
+    }
+
+    @Test
+    void another_device_is_no_renewal() {
+        assertThat(foundIfRenewed(bob, device(bob))).isEqualTo(bob);
+    }
+
+    private Serial device(Serial of) {
+        var issuer = services.consortium.issuer();
+        TestUser device =
+                issuer.device(new TestUser(issuer, services.issued.get(of), null, services.kemOf.get(of), null));
+        services.show(device.identity());
+        services.kemOf.put(device.identity().ref().serial(), device.kem());
+        return device.identity().ref().serial();
+    }
+
+    private void showAsDevices(boolean ended, Serial... others) {
+        services.alter("GetUser", User.class, user -> {
+            User.Builder answer = user.toBuilder().setEnded(ended);
+            for (Serial other : others) {
+                answer.addOtherDevices(services.user(other).toBuilder()
+                        .setIdentity(UserCertificate.newBuilder().setSerial(other.toString())));
+            }
+            return answer.build();
+        });
     }
 
     @Test

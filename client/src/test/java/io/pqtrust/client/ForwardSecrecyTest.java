@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ExchangeDevice;
 import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.api.kex.v1.Login;
 import io.pqtrust.api.kex.v1.PrekeyOffer;
@@ -498,7 +499,10 @@ class ForwardSecrecyTest extends ScriptedTest {
                 "GetExchange",
                 Exchange.class,
                 exchange -> exchange.toBuilder()
-                        .setRecipients(0, ExchangeRecipient.newBuilder().setConfirmation(confirmation.signed()))
+                        .setRecipients(
+                                0,
+                                ExchangeRecipient.newBuilder()
+                                        .addDevices(ExchangeDevice.newBuilder().setConfirmation(confirmation.signed())))
                         .build());
     }
 }

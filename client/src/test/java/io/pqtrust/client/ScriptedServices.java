@@ -24,6 +24,7 @@ import io.pqtrust.api.kex.v1.CreateExchangeRequest;
 import io.pqtrust.api.kex.v1.CreateLoginRequest;
 import io.pqtrust.api.kex.v1.Delivery;
 import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ExchangeDevice;
 import io.pqtrust.api.kex.v1.ExchangeEvent;
 import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.api.kex.v1.FindUsersRequest;
@@ -192,7 +193,8 @@ public final class ScriptedServices implements Transport {
         var answer = Exchange.newBuilder().setId(id).setAnchor(anchor);
         for (EnvelopeEntry entry : envelope.content().getEntriesList()) {
             Serial kem = Serial.parse(entry.getRecipient().getSerial());
-            Optional<PrekeyId> prekey = PrekeyId.in(entry).filter(used -> anchor.equals(ANCHORED));
+            Optional<PrekeyId> prekey =
+                    PrekeyId.in(entry).filter(used -> anchor.equals(ANCHORED) && !entry.getFallback());
             if (prekey.isPresent() && !unspent.get(kem).remove(prekey.get())) {
                 throw new RefusedException(ProblemCode.PREKEY_SPENT, "spent");
             }
@@ -358,7 +360,8 @@ public final class ScriptedServices implements Transport {
             exchanges.compute(
                     request.getId(),
                     (id, exchange) -> exchange.toBuilder()
-                            .addRecipients(ExchangeRecipient.newBuilder().setConfirmation(request.getConfirmation()))
+                            .addRecipients(ExchangeRecipient.newBuilder()
+                                    .addDevices(ExchangeDevice.newBuilder().setConfirmation(request.getConfirmation())))
                             .build());
             return ConfirmExchangeResponse.getDefaultInstance();
         } else if (message instanceof CreateExchangeRequest request) {

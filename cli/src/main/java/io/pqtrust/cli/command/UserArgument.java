@@ -13,12 +13,16 @@ public final class UserArgument {
 
     private UserArgument() {}
 
-    /** A wallet gives the very certificate, which says more than a name or a serial. */
+    /** A wallet gives the very certificate, which says more than a name or a serial. A removed device still names its user. */
     public static VerifiedUser find(String text, Wallets wallets, Directory directory) {
-        return byCertificate(text, wallets, directory).orElseGet(() -> directory.find(text));
+        return CertificateQuery.unlessName(text)
+                .map(directory::findRecipient)
+                .orElseGet(() -> wallets.contains(text)
+                        ? directory.findRecipient(wallets.read(text).identity().certificate())
+                        : directory.find(text));
     }
 
-    /** Empty if the text is neither a serial nor a wallet's name. */
+    /** Empty if the text is neither a serial nor a wallet's name. That very identity must be good. */
     public static Optional<VerifiedUser> byCertificate(String text, Wallets wallets, Directory directory) {
         return CertificateQuery.unlessName(text)
                 .map(directory::find)

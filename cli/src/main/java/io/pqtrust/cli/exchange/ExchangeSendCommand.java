@@ -49,8 +49,7 @@ final class ExchangeSendCommand implements Action {
                 .toList();
         SharedKey sent = NoForwardSecrecyOption.suggested(() -> sender.send(recipients, options));
         var report = KeyReport.saving(sent, file);
-        sent.peersWithoutPrekey()
-                .forEach(peer -> context.warn(peer + " has no prekey, so this key has no forward secrecy"));
+        KeyReport.warnOfRecipients(sent, context);
         return report.print("to", sent.peers().stream().map(KeyReport::of).toList(), context.output());
     }
 }

@@ -1,6 +1,7 @@
 package io.pqtrust.cli.exchange;
 
 import io.pqtrust.api.kex.v1.Exchange;
+import io.pqtrust.api.kex.v1.ExchangeDevice;
 import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
@@ -25,7 +26,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",
-        description = "Show who has acknowledged an envelope, and with its key, check their proofs.",
+        description =
+                "Show where an envelope is acknowledged, waiting or never to be opened. With its key, check the proofs.",
         footer = "pqtrust exchange status 8c41e7d20b9a4f6385d1a07c3e92b5f4 --as alice --key alice.key")
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class ExchangeStatusCommand implements Action {
@@ -57,8 +59,16 @@ final class ExchangeStatusCommand implements Action {
         for (ExchangeRecipient recipient : exchange.getRecipientsList()) {
             recipients.add(Fields.of("serial", recipient.getSerial())
                     .and("subject", recipient.getSubject())
-                    .and("acknowledged", recipient.hasConfirmation()));
-            lines.add("to", recipient.getSubject() + (recipient.hasConfirmation() ? ", acknowledged" : ", waiting"));
+                    .and("acknowledged", recipient.hasConfirmation())
+                    .and("state", recipient.getState())
+                    .and("devices", recipient.getDevicesList(), ExchangeStatusCommand::fields));
+            lines.add("to", recipient.getSubject() + ", " + DeliveryText.of(recipient.getState()));
+            if (recipient.getDevicesCount() > 1) {
+                recipient
+                        .getDevicesList()
+                        .forEach(device ->
+                                lines.add("device", device.getSerial() + ", " + DeliveryText.of(device.getState())));
+            }
         }
         Fields result = Fields.of("id", id)
                 .and("anchor", exchange.getAnchor())
@@ -74,6 +84,17 @@ final class ExchangeStatusCommand implements Action {
                             + " has proved that it holds the key"));
             lines.addIf(users.isEmpty(), "confirmed", "by nobody");
         });
-        return context.result(result, lines);
+        Exit exit = context.result(result, lines);
+        exchange.getRecipientsList().stream()
+                .filter(recipient -> DeliveryText.needsNewKey(recipient.getState()))
+                .forEach(recipient -> context.note(
+                        recipient.getSubject() + " did not get this key. If that user goes on, send a new one"));
+        return exit;
+    }
+
+    private static Fields fields(ExchangeDevice device) {
+        return Fields.of("serial", device.getSerial())
+                .and("deviceId", Optional.of(device.getDeviceId()).filter(id -> !id.isEmpty()))
+                .and("state", device.getState());
     }
 }

@@ -143,6 +143,7 @@ public final class HostedCommands {
                     .orElse(who)));
             HostedSession sender = session(from, context);
             HostedSession.Key sent = NoForwardSecrecyOption.suggested(() -> sender.encapsulate(request.build()));
+            sent.unreachedDevices().forEach(device -> context.warn(KeyReport.unreached(describe(device))));
             return deliver(sent, "to", file, context.output());
         }
     }

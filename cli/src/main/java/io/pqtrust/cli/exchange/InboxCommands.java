@@ -1,5 +1,6 @@
 package io.pqtrust.cli.exchange;
 
+import io.pqtrust.api.kex.v1.DeliveryState;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ListExchangesRequest;
 import io.pqtrust.api.kex.v1.ListExchangesResponse;
@@ -38,7 +39,9 @@ final class InboxCommands {
                 description = "Start after the envelope or the page with this cursor.")
         private String cursor = "";
 
-        @Option(names = "--waiting", description = "Leave out what has been acknowledged.")
+        @Option(
+                names = "--waiting",
+                description = "Leave out what this device has acknowledged, or has lost the prekey for.")
         private boolean waiting;
 
         @Option(names = "--limit", paramLabel = "N", description = "Stop after this many envelopes.")
@@ -54,7 +57,7 @@ final class InboxCommands {
 
     @Command(
             name = "list",
-            description = "List the envelopes sent to a user, in ledger order.",
+            description = "List the envelopes sent to this device of a user, in ledger order.",
             footer = "pqtrust exchange list --as bob --waiting")
     static final class Listing implements Action {
         private static final int PAGE = 500;
@@ -133,6 +136,6 @@ final class InboxCommands {
     }
 
     private static String state(Exchange item) {
-        return item.getAcknowledged() ? "acknowledged" : "waiting";
+        return item.getState() == DeliveryState.DELIVERY_STATE_PREKEYS_LOST ? "lost" : DeliveryText.of(item.getState());
     }
 }

@@ -1,6 +1,7 @@
 package io.pqtrust.cli.exchange;
 
 import io.pqtrust.api.record.v1.PrekeyKind;
+import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
 import io.pqtrust.cli.command.Fields;
@@ -22,6 +23,16 @@ record KeyReport(SharedKey shared, OutputFile file) {
                     : e.noting("the key of envelope " + shared.id() + " was not saved");
         }
         return new KeyReport(shared, file);
+    }
+
+    static void warnOfRecipients(SharedKey sent, Context context) {
+        sent.peersWithoutPrekey()
+                .forEach(peer -> context.warn(peer + " has no prekey, so this key has no forward secrecy"));
+        sent.unreachedDevices().forEach(device -> context.warn(unreached(device.toString())));
+    }
+
+    static String unreached(String device) {
+        return "the device " + device + " has no prekey, so the key went only to that user's other devices";
     }
 
     static Fields of(VerifiedUser peer) {

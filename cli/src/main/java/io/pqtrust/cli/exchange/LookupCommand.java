@@ -49,11 +49,17 @@ public final class LookupCommand implements Action {
                 .add("issuer", user.identity().issuer())
                 .add("identity", line(user.identity()))
                 .add("kem", user.kem().map(LookupCommand::line).orElse("none"));
+        user.devices().stream().skip(1).forEach(device -> lines.add("device", line(device.identity())));
         return context.result(
                 Fields.of("subject", user.subject())
                         .and("userId", user.userId())
                         .and("identity", fields(user.identity()))
-                        .and("kem", user.kem().map(LookupCommand::fields)),
+                        .and("kem", user.kem().map(LookupCommand::fields))
+                        .and(
+                                "devices",
+                                user.devices(),
+                                device -> Fields.of("identity", fields(device.identity()))
+                                        .and("kem", device.kem().map(LookupCommand::fields))),
                 lines);
     }
 

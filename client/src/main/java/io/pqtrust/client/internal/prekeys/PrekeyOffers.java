@@ -18,14 +18,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The prekeys of one recipient that kex-service has offered to one sender. Each one-time prekey goes to one envelope, so
+ * The prekeys of one recipient's devices that kex-service has offered to one sender. Each one-time prekey goes to one envelope, so
  * the sender's threads never race each other for one.
  */
 public final class PrekeyOffers {
     /** The most that a request may list. */
     public static final int MAX_HELD = 64;
 
-    private static final int MAX_BATCHES = 8;
+    private static final int MAX_BATCHES = 32;
 
     /** A verified prekey, to be used together with this KEM certificate. */
     public record Offer(Prekey prekey, CertificateRef kem, Instant expiresAt) {}
@@ -72,17 +72,16 @@ public final class PrekeyOffers {
     /** Keeps the one-time prekeys among these for {@link #take}. */
     public synchronized void keep(List<Offer> offers) {
         for (Offer offer : offers) {
-            PrekeyId id = offer.prekey.id();
-            if (!offer.prekey.fallback() && !inUse.contains(id) && spare.size() < MAX_HELD) {
-                spare.put(id, offer);
+            if (isFree(offer) && spare.size() < MAX_HELD) {
+                spare.put(offer.prekey.id(), offer);
             }
         }
     }
 
     /** A spare prekey for this certificate, which is in use until it is {@linkplain #release released}. */
     public synchronized Optional<Offer> take(CertificateRef kem) {
-        spare.values().removeIf(offer -> !offer.kem.equals(kem));
-        Optional<Offer> first = spare.values().stream().findFirst();
+        Optional<Offer> first =
+                spare.values().stream().filter(offer -> offer.kem.equals(kem)).findFirst();
         first.map(offer -> offer.prekey.id()).ifPresent(id -> {
             spare.remove(id);
             inUse.add(id);
@@ -90,12 +89,18 @@ public final class PrekeyOffers {
         return first;
     }
 
-    /** As {@link #keep} and then {@link #take}, with no other thread in between. */
+    /** Takes a spare prekey or one of these, or else the fallback prekey among them, and keeps the rest. */
     public synchronized Optional<Offer> keepAndTake(List<Offer> offers, CertificateRef kem) {
+        // Another device's spare prekeys may have filled the room.
+        offers.stream().filter(this::isFree).findFirst().ifPresent(offer -> spare.put(offer.prekey.id(), offer));
         keep(offers);
         return take(kem)
                 .or(() ->
                         offers.stream().filter(offer -> offer.prekey.fallback()).findFirst());
+    }
+
+    private boolean isFree(Offer offer) {
+        return !offer.prekey.fallback() && !inUse.contains(offer.prekey.id());
     }
 
     public synchronized void release(Offer offer) {

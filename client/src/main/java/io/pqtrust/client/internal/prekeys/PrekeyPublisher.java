@@ -30,12 +30,16 @@ public record PrekeyPublisher(
         publish(draft(keys, share).setReplaces(replaces), keys);
     }
 
-    /** At least one one-time prekey, and a fallback prekey, under one signature. */
+    /**
+     * At least one one-time prekey, and a fallback prekey, under one signature. A wallet that holds no earlier KEM
+     * certificate cannot open what was sent to one, as when it takes a lost wallet's place, so its batch says that.
+     */
     void publishBoth(int count, int share) {
         List<PrivateKey> keys = generate(count + 1);
         publish(
                 SignedPrekeys.addFallback(
-                        draft(keys.subList(0, count), share),
+                        draft(keys.subList(0, count), share)
+                                .setReplaces(user.wallet().kems().size() == 1),
                         kem.registration(),
                         keys.get(count).publicKey()),
                 keys);

@@ -126,9 +126,9 @@ public final class PinnedTrust {
         return trust().roots().stream().map(Trust.Root::certificate).toList();
     }
 
-    /** What is held of a user, for a lookup. */
-    public Held heldOfUser(Serial identity) {
-        return held(Stream.of(new EvidenceCache.Key(identity, false)));
+    /** What is held of a user's devices, for a lookup. */
+    public Held heldOfUser(List<Serial> identities) {
+        return held(identities.stream().map(identity -> new EvidenceCache.Key(identity, false)));
     }
 
     /** What is held of these signers, for an answer that may name any of them. */
@@ -148,7 +148,7 @@ public final class PinnedTrust {
 
     /** The user with these certificates, if the evidence that is held still proves that both are good. */
     public Optional<VerifiedUser> recall(CertificateRef identity, Serial kem) {
-        Held held = heldOfUser(identity.serial());
+        Held held = heldOfUser(List.of(identity.serial()));
         try {
             return held.entries.stream()
                     .findAny()

@@ -46,27 +46,34 @@ public record ExchangeRules(RecordRules records, PrekeyRegistry prekeys) {
         }
     }
 
-    /** Admits a confirmation that a recipient signed, under any of that user's good identity certificates. */
+    /** Admits a confirmation that a recipient signed, under any of that device's good identity certificates. */
     public void confirmation(KeyConfirmation confirmation, SealedEnvelope envelope, Instant now) {
         RecordRules.requireNotAhead("confirmation", Timestamps.of(confirmation.time()), now);
         Chain signer = chain(confirmation.signer()).requireIdentity();
         confirmation.requireSignedBy(signer.certificate(), records.consortium().id());
         signer.requireGood(records.registry(), now);
-        Person user = Person.of(signer);
+        Device device = Device.of(signer);
         // The id is compared first, so that another recipient's broken chain does not stand in this one's way.
         if (envelope.content().getEntriesList().stream()
                 .flatMap(entry -> records.registry().certificate(CertificateRef.of(entry.getRecipient())).stream())
-                .filter(kem -> kem.certificate().userId().equals(Optional.of(user.userId())))
-                .noneMatch(kem -> user(kem.ref()).equals(user))) {
+                .filter(kem -> kem.certificate()
+                        .userId()
+                        .equals(Optional.of(device.person().userId())))
+                .noneMatch(kem -> device(kem.ref()).equals(device))) {
             throw new ProblemException(
                     ProblemCode.NOT_A_PARTY,
-                    "envelope " + envelope.id() + " is not addressed to the holder of " + signer.certificate());
+                    "envelope " + envelope.id() + " is not addressed to the device that holds " + signer.certificate());
         }
     }
 
     /** The holder of a certificate, whatever its status. */
     public Person user(CertificateRef certificate) {
         return Person.of(identity(certificate));
+    }
+
+    /** The device that holds a certificate, whatever its status. */
+    public Device device(CertificateRef certificate) {
+        return Device.of(identity(certificate));
     }
 
     /** The identity that a user's certificate is, or is bound to, whatever its status. */

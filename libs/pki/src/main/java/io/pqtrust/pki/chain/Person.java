@@ -10,6 +10,12 @@ public record Person(String organisation, UUID userId) {
                 identity.requireIdentity().certificate().userId().orElseThrow());
     }
 
+    /** Reads what {@link #toString} wrote. */
+    public static Person parse(String text) {
+        int slash = text.lastIndexOf('/');
+        return new Person(text.substring(0, slash), UUID.fromString(text.substring(slash + 1)));
+    }
+
     @Override
     public String toString() {
         return organisation + "/" + userId;

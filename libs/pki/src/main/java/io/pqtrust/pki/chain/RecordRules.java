@@ -18,12 +18,14 @@ import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Purpose;
+import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Heartbeats;
 import io.pqtrust.pki.status.Statuses;
 import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.x509.Usage;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -80,13 +82,20 @@ public record RecordRules(Consortium consortium, Registry registry) {
         sealed.requireSignedBy(sender.certificate(), consortium.id());
         sender.requireGood(registry, now);
 
-        return sealed.content().getEntriesList().stream()
-                .map(entry -> recipient(entry, now))
-                .distinct()
-                .toList();
+        List<Chain> recipients = new ArrayList<>();
+        for (EnvelopeEntry entry : sealed.content().getEntriesList()) {
+            Chain identity = recipient(entry, now);
+            Records.require(
+                    !entry.getSameUser()
+                            || (!recipients.isEmpty()
+                                    && Person.of(identity).equals(Person.of(recipients.get(recipients.size() - 1)))),
+                    "the entry for " + identity.certificate() + " does not follow one for the same user, as it says");
+            recipients.add(identity);
+        }
+        return recipients.stream().map(Chain::leaf).distinct().toList();
     }
 
-    private Registration recipient(EnvelopeEntry entry, Instant now) {
+    private Chain recipient(EnvelopeEntry entry, Instant now) {
         Chain kem = Chain.verify(CertificateRef.of(entry.getRecipient()), registry, consortium.trust());
         Chain identity = kem.requireKem();
         if (!entry.getCertificateHash()
@@ -104,7 +113,7 @@ public record RecordRules(Consortium consortium, Registry registry) {
         }
         identity.requireGood(registry, now);
         kem.requireGood(registry, now);
-        return identity.leaf();
+        return identity;
     }
 
     private Chain authority(CertificateId id, Purpose purpose, Signed signed) {

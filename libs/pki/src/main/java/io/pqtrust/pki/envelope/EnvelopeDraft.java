@@ -1,6 +1,8 @@
 package io.pqtrust.pki.envelope;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.record.v1.Envelope;
 import io.pqtrust.api.record.v1.EnvelopeEntry;
@@ -38,10 +40,16 @@ public final class EnvelopeDraft {
 
     /** Wraps the key for a KEM certificate, together with one of its holder's prekeys if there is one. */
     public EnvelopeDraft add(Registration kem, Optional<Prekey> prekey) {
+        return add(kem, prekey, false);
+    }
+
+    /** The same, with {@code sameUser} set for another device of the user who was added last. */
+    public EnvelopeDraft add(Registration kem, Optional<Prekey> prekey, boolean sameUser) {
         Encapsulation certified = kem.certificate().publicKey().encapsulate();
         var entry = EnvelopeEntry.newBuilder()
                 .setRecipient(kem.ref().toId())
                 .setCertificateHash(ByteString.copyFrom(kem.certificate().hash()))
+                .setSameUser(sameUser)
                 .setKemCiphertext(ByteString.copyFrom(certified.ciphertext()));
         Secret shared = certified.secret();
         if (prekey.isPresent()) {
@@ -57,6 +65,12 @@ public final class EnvelopeDraft {
     }
 
     public SealedEnvelope sign(Signer senderKey) {
+        if (envelope.getEntriesCount() > SealedEnvelope.MAX_RECIPIENTS) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST,
+                    "a key goes to at most " + SealedEnvelope.MAX_RECIPIENTS + " devices, and these recipients have "
+                            + envelope.getEntriesCount() + "; send to fewer users at once");
+        }
         return SealedEnvelope.of(Purpose.ENVELOPE.sign(consortium, envelope.build(), senderKey));
     }
 }

@@ -157,6 +157,15 @@ public final class SealedEnvelope {
                 .findFirst();
     }
 
+    /** To how many users it is addressed. Each has an entry for every device. */
+    public int userCount() {
+        return 1
+                + (int) content.getEntriesList().stream()
+                        .skip(1)
+                        .filter(entry -> !entry.getSameUser())
+                        .count();
+    }
+
     /** Whether this is the envelope's key. HMAC pads its key with zeros, so the length counts too. */
     public boolean commitsTo(Secret key) {
         return key.reveal().length == Secret.KEY_BYTES

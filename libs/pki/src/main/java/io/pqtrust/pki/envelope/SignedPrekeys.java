@@ -168,6 +168,11 @@ public final class SignedPrekeys {
         return new Prekey(ids.get(index), key, index == oneTimeCount);
     }
 
+    /** Whether it says that its device has lost the private halves of its earlier prekeys. A mere withdrawal has no share. */
+    public boolean reportsLoss() {
+        return content.getReplaces() && content.getShare() > 0;
+    }
+
     public CertificateRef holder() {
         return holder;
     }

@@ -8,6 +8,7 @@ import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.BulkStatement;
 import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Device;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.chain.RecordRules;
 import io.pqtrust.pki.chain.Registry;
@@ -18,8 +19,10 @@ import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.status.Statuses;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -72,8 +75,8 @@ public final class PastSigners {
         if (excuse.isEmpty() && !clock.instant().isAfter(chain.certificate().notAfter())) {
             return directory.evidence(chain.requireGood(rules.registry(), time), call);
         }
-        List<Chain> identities = users.identitiesOf(Person.of(chain), rules, call);
-        requireUserNotHeld(identities, rules);
+        List<Chain> identities = speakingFor(chain, call);
+        requireDeviceNotHeld(identities, rules);
         requireNotWithdrawnSince(chain, identities, rules);
         chain.requireGood(excuse.isEmpty() ? rules.registry() : new Excusing(rules.registry(), signer), time);
         Evidence.Builder evidence = directory
@@ -85,30 +88,42 @@ public final class PastSigners {
     }
 
     /**
-     * A user who renewed or rekeyed after signing counts as having left if their newest identity was revoked for that
-     * reason.
+     * The identities whose statuses bear on a signer's, newest first: its own device's, and the others' too once the user
+     * has no device left. Until then, what happens to one device says nothing of another.
      */
+    private List<Chain> speakingFor(Chain signer, CallContext call) {
+        List<Chain> all = users.identitiesOf(Person.of(signer), call);
+        return all.stream().allMatch(identity -> users.hasEnded(identity, call))
+                ? all
+                : all.stream()
+                        .filter(identity -> Device.of(identity).equals(Device.of(signer)))
+                        .toList();
+    }
+
+    /** A signer counts as having left if the newest identity of one of these devices was revoked for that reason. */
     private void addLaterDeparture(Chain signer, List<Chain> identities, RecordRules rules, Evidence.Builder evidence) {
+        Set<Device> seen = new HashSet<>();
         identities.stream()
-                .findFirst()
-                .filter(newest -> !newest.leaf().equals(signer.leaf()))
-                .ifPresent(newest -> rules.registry()
+                .filter(identity -> seen.add(Device.of(identity)))
+                .filter(newest -> rules.registry()
                         .status(newest.leaf().ref())
                         .filter(Supersession::isDeparture)
-                        .flatMap(status -> noted(newest.leaf().ref()))
-                        .ifPresent(departure -> {
-                            evidence.setDeparture(departure);
-                            newest.dependencies().stream()
-                                    .filter(link -> !signer.dependencies().contains(link))
-                                    .forEach(link -> evidence.addCertificates(link.toProto()));
-                        }));
+                        .isPresent())
+                .findFirst()
+                .filter(left -> !left.leaf().equals(signer.leaf()))
+                .ifPresent(left -> noted(left.leaf().ref()).ifPresent(departure -> {
+                    evidence.setDeparture(departure);
+                    left.dependencies().stream()
+                            .filter(link -> !signer.dependencies().contains(link))
+                            .forEach(link -> evidence.addCertificates(link.toProto()));
+                }));
     }
 
     /**
-     * An expired or superseded certificate cannot be put on hold, so a hold on its user applies to it. Otherwise a
+     * An expired or superseded certificate cannot be put on hold, so a hold on its device applies to it. Otherwise a
      * thief could sign, and then rekey so that no hold affects that signature.
      */
-    private void requireUserNotHeld(List<Chain> identities, RecordRules rules) {
+    private void requireDeviceNotHeld(List<Chain> identities, RecordRules rules) {
         for (Chain other : identities) {
             if (other.certificate().notAfter().isAfter(clock.instant())) {
                 rules.registry()

@@ -17,6 +17,8 @@ import io.pqtrust.kit.database.Wakeups;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Rpc;
 import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Device;
+import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.x509.NameQuery;
@@ -67,7 +69,7 @@ final class UserApi implements Api {
                 call);
     }
 
-    private record Found(Chain identity, Optional<Chain> kem) {}
+    private record Found(Chain identity, Optional<Chain> kem, boolean ended) {}
 
     private User get(GetUserRequest request, CallContext call) {
         Known known = Known.of(request.getKnownList());
@@ -84,14 +86,39 @@ final class UserApi implements Api {
                         || awaited.equals(so.kem().map(kem -> kem.certificate().serial())),
                 call);
         Chain identity = found.identity();
-        Chain leaf = found.kem().orElse(identity);
-        call.algorithm(leaf.certificate().publicKey().algorithm());
+        call.algorithm(found.kem().orElse(identity).certificate().publicKey().algorithm());
 
-        Evidence evidence = directory.evidence(leaf, request.getChainOnly() ? List.of() : leaf.supervised(), call);
+        User.Builder user = device(found, request, known, call);
+        if (request.getChainOnly()) {
+            return user.build();
+        }
+        Chain current = users.current(identity, call);
+        if (!current.leaf().ref().equals(identity.leaf().ref())) {
+            user.setRenewedAs(current.certificate().serial().toString())
+                    .setRenewedIssuerKeyHash(current.leaf().ref().issuerKeyHash());
+        }
+        if (request.getDevices()) {
+            for (Chain kem : users.devices(Person.of(identity), call)) {
+                if (!Device.of(kem).equals(Device.of(identity))) {
+                    user.addOtherDevices(
+                            device(new Found(kem.requireKem(), Optional.of(kem), false), request, known, call));
+                }
+            }
+        }
+        return user.build();
+    }
+
+    /** One device's certificates, with their evidence and prekeys. */
+    private User.Builder device(Found found, GetUserRequest request, Known known, CallContext call) {
+        Chain identity = found.identity();
+        Chain leaf = found.kem().orElse(identity);
+        Evidence evidence =
+                directory.evidence(leaf, request.getChainOnly() || found.ended() ? List.of() : leaf.supervised(), call);
         var user = User.newBuilder()
                 .setUserId(identity.certificate().userId().orElseThrow().toString())
                 .setSubject(identity.certificate().subject().toString())
                 .setIdentity(describe(identity, request.getBrief()))
+                .setEnded(found.ended())
                 .setEvidenceHash(Known.hashOf(evidence));
         known.lacking(evidence, user.getEvidenceHash()).ifPresent(user::setEvidence);
         found.kem().ifPresent(kem -> user.setKem(describe(kem, request.getBrief())));
@@ -99,12 +126,7 @@ final class UserApi implements Api {
             user.addAllPrekeys(
                     prekeys.offer(leaf.leaf().ref(), request.getPrekeys(), request.getHeldPrekeysList(), known, call));
         }
-        Chain current = request.getChainOnly() ? identity : users.current(identity, call);
-        if (!current.leaf().ref().equals(identity.leaf().ref())) {
-            user.setRenewedAs(current.certificate().serial().toString())
-                    .setRenewedIssuerKeyHash(current.leaf().ref().issuerKeyHash());
-        }
-        return user.build();
+        return user;
     }
 
     private Found lookUp(GetUserRequest request, CallContext call) {
@@ -113,10 +135,12 @@ final class UserApi implements Api {
                 ? certificates.withSerial(asked, call)
                 : certificates.withHash(asked.serial(), request.getSha256(), call);
         if (request.getChainOnly()) {
-            return new Found(directory.chain(ref, call).requireIdentity(), Optional.empty());
+            return new Found(directory.chain(ref, call).requireIdentity(), Optional.empty(), false);
         }
-        Chain identity = users.validate(ref, call);
-        return new Found(identity, directory.currentKem(identity, call));
+        UserResolver.Addressed named = request.getDevices() && request.getAllowEnded()
+                ? users.addressed(ref, call)
+                : new UserResolver.Addressed(users.validate(ref, call), false);
+        return new Found(named.identity(), directory.currentKem(named.identity(), call), named.ended());
     }
 
     private static UserCertificate describe(Chain chain, boolean brief) {

@@ -8,6 +8,7 @@ import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.UserSearchResults;
 import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Device;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.chain.RecordRules;
 import io.pqtrust.pki.record.CertificateQuery;
@@ -16,6 +17,7 @@ import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.NameQuery;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,13 +31,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
-/** Resolves names and serials to users, and a user to their current identity certificate. */
+/** Resolves names and serials to users, and a user to the current certificates of each device. */
 @Component
 public final class UserResolver {
     private static final int MAX_CANDIDATES = 20;
 
     /** Each costs a signature check, and a name such as O=Bank A matches all of a member's. */
     private static final int MAX_CERTIFICATES = 500;
+
+    private static final Set<ProblemCode> ENDED =
+            Set.of(ProblemCode.CERTIFICATE_REVOKED, ProblemCode.CERTIFICATE_EXPIRED);
 
     private final Directory directory;
     private final CertificateStore certificates;
@@ -45,13 +50,22 @@ public final class UserResolver {
         this.certificates = certificates;
     }
 
-    /** The validated current identity of the one user that a serial or a name means to this caller. */
-    public Chain resolve(String text, Name caller, CallContext call) {
-        return directory.validate(
-                current(validate(meant(text, caller, UserSearchResults::onlyCurrent, call), call), call)
-                        .leaf()
-                        .ref(),
-                call);
+    /** The validated KEM certificate of each device of the one user that a serial or a name means to this caller. */
+    public List<Chain> resolve(String text, Name caller, CallContext call) {
+        Chain named = addressed(meant(text, caller, UserSearchResults::onlyCurrent, call), call)
+                .identity();
+        Device first = Device.of(named);
+        List<Chain> devices = devices(Person.of(named), call).stream()
+                .sorted(Comparator.comparing(kem -> !Device.of(kem).equals(first)))
+                .map(kem -> directory.validate(kem.leaf().ref(), call))
+                .toList();
+        if (devices.isEmpty()) {
+            throw new ProblemException(
+                    ProblemCode.UNKNOWN_CERTIFICATE,
+                    named.certificate().subject() + " (" + named.certificate().serial()
+                            + ") has no valid KEM certificate");
+        }
+        return devices;
     }
 
     /** An identity of the one user that the caller means. Its status is not checked, so the user may have left. */
@@ -73,23 +87,42 @@ public final class UserResolver {
                 call);
     }
 
-    /** Validates an identity. If it has ended and its holder has a later one, the error names the later one. */
+    /** Validates an identity. If it has ended and its holder has a good one, the error names that. */
     Chain validate(CertificateRef identity, CallContext call) {
         try {
             return directory.validate(identity, call).requireIdentity();
         } catch (ProblemException e) {
-            if (e.problemCode() != ProblemCode.CERTIFICATE_REVOKED
-                    && e.problemCode() != ProblemCode.CERTIFICATE_EXPIRED) {
+            if (!ENDED.contains(e.problemCode())) {
                 throw e;
             }
             Chain ended = directory.chain(identity, call);
-            Chain current = ended.certificate().isIdentity() ? current(ended, call) : ended;
+            Chain current = ended.certificate().isIdentity() ? reachable(ended, _ -> true, call) : ended;
             throw current.leaf().equals(ended.leaf())
                     ? e
                     : new ProblemException(
                             e.problemCode(),
                             e.detail() + "; its holder's current identity is " + current.certificate(),
                             e);
+        }
+    }
+
+    /** An identity by which a sender names a user, and whether it is no longer good itself. */
+    record Addressed(Chain identity, boolean ended) {}
+
+    /** As {@link #validate}, but a device that is removed, expired or on hold still names a user who has another. */
+    Addressed addressed(CertificateRef identity, CallContext call) {
+        try {
+            return new Addressed(validate(identity, call), false);
+        } catch (ProblemException e) {
+            if (!ENDED.contains(e.problemCode()) && e.problemCode() != ProblemCode.CERTIFICATE_HELD) {
+                throw e;
+            }
+            Chain ended = directory.chain(identity, call);
+            if (!ended.certificate().isIdentity()
+                    || Device.of(reachable(ended, _ -> true, call)).equals(Device.of(ended))) {
+                throw e;
+            }
+            return new Addressed(ended, true);
         }
     }
 
@@ -130,7 +163,7 @@ public final class UserResolver {
         return FindUsersResponse.newBuilder()
                 .addAllUsers(found.values().stream()
                         .limit(MAX_CANDIDATES)
-                        .map(identity -> describe(current(identity, name::matches, call)))
+                        .map(identity -> describe(reachable(identity, name::matches, call)))
                         .toList())
                 .addAllFormerUsers(left.stream().limit(MAX_CANDIDATES).toList())
                 .setMore(found.size() > MAX_CANDIDATES
@@ -150,7 +183,7 @@ public final class UserResolver {
 
     FindUsersResponse holderOf(CertificateRef former, CallContext call) {
         RecordRules rules = directory.current(call);
-        Chain current = current(directory.chain(former, call).requireIdentity(), call);
+        Chain current = reachable(directory.chain(former, call).requireIdentity(), _ -> true, call);
         var found = FindUsersResponse.newBuilder();
         if (Problems.refusal(() -> directory.good(current.leaf().ref(), rules)).isEmpty()) {
             found.addUsers(describe(current));
@@ -183,30 +216,68 @@ public final class UserResolver {
                 .toList();
     }
 
+    /** Every identity that the user has had, on any device, newest first. */
+    public List<Chain> identitiesOf(Person user, CallContext call) {
+        return identitiesOf(user, directory.current(call), call);
+    }
+
+    /** Whether an identity is revoked or has expired. One that is on hold may come back. */
+    public boolean hasEnded(Chain identity, CallContext call) {
+        return Problems.refusal(() -> directory.good(identity.leaf().ref(), directory.current(call)))
+                .filter(problem -> ENDED.contains(problem.problemCode()))
+                .isPresent();
+    }
+
+    /** The current identity of the same device, or this one if the device has none that can receive a key. */
     public Chain current(Chain identity, CallContext call) {
-        return current(identity, subject -> true, call);
+        if (isOnlyIdentity(identity, call)) {
+            return identity;
+        }
+        return receiving(Person.of(identity), call)
+                .filter(kem -> Device.of(kem).equals(Device.of(identity)))
+                .findFirst()
+                .map(Chain::requireKem)
+                .orElse(identity);
     }
 
     /**
-     * The user's newest valid identity that has a KEM certificate, since a renewal's two certificates arrive one after
-     * the other.
+     * The identity that stands for a user, among those with such a subject: the current one of the same device, or else
+     * of another device, or else this one.
      */
-    private Chain current(Chain identity, Predicate<Name> subjects, CallContext call) {
-        Person person = Person.of(identity);
-        List<CertificateRef> all = certificates.withUserId(person.userId(), call);
-        if (all.size() == 1) {
+    public Chain reachable(Chain identity, Predicate<Name> subjects, CallContext call) {
+        if (isOnlyIdentity(identity, call)) {
             return identity;
         }
+        return receiving(Person.of(identity), call)
+                .map(Chain::requireKem)
+                .filter(other -> subjects.test(other.certificate().subject()))
+                .min(Comparator.comparing(other -> !Device.of(other).equals(Device.of(identity))))
+                .orElse(identity);
+    }
+
+    /** The current KEM certificate of each device that can receive a key, newest first. */
+    public List<Chain> devices(Person user, CallContext call) {
+        Map<Device, Chain> devices = new LinkedHashMap<>();
+        receiving(user, call).forEach(kem -> devices.putIfAbsent(Device.of(kem), kem));
+        return List.copyOf(devices.values());
+    }
+
+    private boolean isOnlyIdentity(Chain identity, CallContext call) {
+        return certificates.withUserId(Person.of(identity).userId(), call).size() == 1;
+    }
+
+    /**
+     * The KEM certificate of each good identity that has one, newest first. The two certificates of a renewal or a new
+     * device arrive one after the other.
+     */
+    private Stream<Chain> receiving(Person user, CallContext call) {
         RecordRules rules = directory.current(call);
-        return all.stream()
+        return certificates.withUserId(user.userId(), call).stream()
                 .filter(ref ->
                         Problems.refusal(() -> directory.good(ref, rules)).isEmpty())
-                .map(ref -> directory.good(ref, rules))
-                .filter(other -> Person.of(other).equals(person)
-                        && subjects.test(other.certificate().subject()))
-                .filter(other -> directory.currentKem(other, call).isPresent())
-                .findFirst()
-                .orElse(identity);
+                .map(ref -> directory.chain(ref, call))
+                .filter(identity -> Person.of(identity).equals(user))
+                .flatMap(identity -> directory.currentKem(identity, call).stream());
     }
 
     public static Candidate describe(Chain identity) {

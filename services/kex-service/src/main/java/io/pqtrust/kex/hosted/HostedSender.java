@@ -3,6 +3,7 @@ package io.pqtrust.kex.hosted;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.kex.v1.Candidate;
 import io.pqtrust.api.kex.v1.EncapsulateRequest;
 import io.pqtrust.api.kex.v1.HostedKey;
 import io.pqtrust.api.v1.Anchor;
@@ -16,15 +17,20 @@ import io.pqtrust.kex.prekey.PrekeyOffers;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Device;
+import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeDraft;
 import io.pqtrust.pki.envelope.Prekey;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.envelope.SignedPrekeys;
 import io.pqtrust.pki.record.CertificateRef;
-import io.pqtrust.pki.record.Registration;
 import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -69,12 +75,15 @@ final class HostedSender {
                     ProblemCode.INVALID_REQUEST, "give either requireForwardSecrecy or allowNoForwardSecrecy");
         }
         Chain sender = directory.validate(user, call);
-        List<Chain> recipients = request.getToList().stream()
-                .map(text -> users.resolve(text, sender.certificate().subject(), call))
-                .toList();
+        // Each user counts once, however many of the names and serials are theirs.
+        Map<Person, List<Chain>> recipients = new LinkedHashMap<>();
+        for (String text : request.getToList()) {
+            List<Chain> kems = users.resolve(text, sender.certificate().subject(), call);
+            recipients.putIfAbsent(Device.of(kems.getFirst()).person(), kems);
+        }
         for (int attempt = 1; ; attempt++) {
             try {
-                return send(sender, keys, recipients, request, call);
+                return send(sender, keys, recipients.values(), request, call);
             } catch (ProblemException e) {
                 if (e.problemCode() != ProblemCode.PREKEY_SPENT || attempt == ATTEMPTS) {
                     throw e;
@@ -84,7 +93,11 @@ final class HostedSender {
     }
 
     private HostedKey send(
-            Chain sender, UserKeys keys, List<Chain> recipients, EncapsulateRequest request, CallContext call) {
+            Chain sender,
+            UserKeys keys,
+            Collection<List<Chain>> recipients,
+            EncapsulateRequest request,
+            CallContext call) {
         Secret key = Secret.random();
         var draft = new EnvelopeDraft(
                 directory.consortium(call).id(),
@@ -93,23 +106,29 @@ final class HostedSender {
                 request.getContext(),
                 clock.instant(),
                 SealedEnvelope.MAX_LIFETIME);
-        for (Chain recipient : recipients) {
-            Registration kem = directory
-                    .currentKem(recipient, call)
-                    .orElseThrow(() -> lacks(ProblemCode.UNKNOWN_CERTIFICATE, recipient, "valid KEM certificate"))
-                    .leaf();
-            call.algorithm(kem.certificate().publicKey().algorithm());
-            // Its batch was verified when it came from the ledger.
-            Optional<Prekey> prekey = prekeys.offer(kem.ref(), 1, List.of(), Known.NOTHING, call).stream()
-                    .findFirst()
-                    .map(offer -> SignedPrekeys.of(offer.getBatch()).prekey(new PrekeyId(offer.getId())));
-            if (prekey.isEmpty() && !request.getAllowNoForwardSecrecy()) {
-                throw lacks(
-                        ProblemCode.NO_PREKEY,
-                        recipient,
-                        "prekey, so nothing was sent: the key would have no forward secrecy, which only allowNoForwardSecrecy permits");
+        List<Candidate> unreached = new ArrayList<>();
+        for (List<Chain> kems : recipients) {
+            boolean reached = false;
+            for (Chain kem : kems) {
+                call.algorithm(kem.certificate().publicKey().algorithm());
+                // Its batch was verified when it came from the ledger.
+                Optional<Prekey> prekey = prekeys.offer(kem.leaf().ref(), 1, List.of(), Known.NOTHING, call).stream()
+                        .findFirst()
+                        .map(offer -> SignedPrekeys.of(offer.getBatch()).prekey(new PrekeyId(offer.getId())));
+                if (prekey.isPresent() || request.getAllowNoForwardSecrecy()) {
+                    draft.add(kem.leaf(), prekey, reached);
+                    reached = true;
+                } else {
+                    unreached.add(UserResolver.describe(kem.requireKem()));
+                }
             }
-            draft.add(kem, prekey);
+            if (!reached) {
+                Candidate user = UserResolver.describe(kems.getFirst().requireKem());
+                throw new ProblemException(
+                        ProblemCode.NO_PREKEY,
+                        user.getSubject() + " (" + user.getSerial()
+                                + ") has no prekey, so nothing was sent: the key would have no forward secrecy, which only allowNoForwardSecrecy permits");
+            }
         }
         SealedEnvelope envelope = draft.sign(keys.identity());
         ByteString recordId = groupCommit
@@ -123,12 +142,11 @@ final class HostedSender {
                     ProblemCode.PREKEY_SPENT,
                     "the ledger rejected envelope " + envelope.id() + ": " + anchor.getReason());
         }
-        return HostedKeyView.of(
-                envelope, key, recipients.stream().map(UserResolver::describe).toList(), anchor);
-    }
-
-    private static ProblemException lacks(ProblemCode code, Chain user, String what) {
-        return new ProblemException(
-                code, user.certificate().subject() + " (" + user.certificate().serial() + ") has no " + what);
+        List<Candidate> peers = recipients.stream()
+                .map(kems -> UserResolver.describe(kems.getFirst().requireKem()))
+                .toList();
+        return HostedKeyView.of(envelope, key, peers, anchor).toBuilder()
+                .addAllUnreachedDevices(unreached)
+                .build();
     }
 }

@@ -12,10 +12,15 @@ import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.pki.chain.Chain;
 import io.pqtrust.pki.chain.ExchangeRules;
+import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Records;
 import java.time.Clock;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -51,7 +56,7 @@ public final class EnvelopeSubmitter {
      * Writes through the call's group commit. The same envelope under the same idempotency key is a retry, and writes
      * nothing.
      *
-     * @param onlyToCurrent refuses a recipient who has later certificates
+     * @param onlyToCurrent refuses an envelope that a new lookup of its recipients would improve
      */
     public Submitted submit(SealedEnvelope envelope, boolean onlyToCurrent, CallContext call) {
         Chain sender = directory.caller(call);
@@ -71,9 +76,9 @@ public final class EnvelopeSubmitter {
             for (Stock stock : stocks) {
                 Chain kem = directory.validate(stock.holder(), call);
                 call.algorithm(kem.certificate().publicKey().algorithm());
-                if (onlyToCurrent) {
-                    requireCurrent(kem, call);
-                }
+            }
+            if (onlyToCurrent) {
+                requireCurrent(envelope, stocks, Person.of(sender), call);
             }
             envelopes.addPending(admitted, call);
             outbox.add(envelope.toRecord(), call);
@@ -91,16 +96,34 @@ public final class EnvelopeSubmitter {
                 && call.idempotencyKey().equals(earlier.idempotencyKey());
     }
 
-    private void requireCurrent(Chain kem, CallContext call) {
-        Chain identity = users.current(kem.requireKem(), call);
-        if (directory
-                .currentKem(identity, call)
-                .filter(current -> current.leaf().ref().equals(kem.leaf().ref()))
-                .isEmpty()) {
-            throw new ProblemException(
-                    ProblemCode.RECIPIENT_CHANGED,
-                    "the holder of " + kem.certificate()
-                            + " has later certificates; look the user up again, and send a new key");
+    private void requireCurrent(SealedEnvelope envelope, List<Stock> stocks, Person sender, CallContext call) {
+        Map<CertificateRef, Chain> current = new HashMap<>();
+        stocks.stream()
+                .map(stock -> Person.of(directory.identity(stock.holder(), call)))
+                .distinct()
+                .flatMap(user -> users.devices(user, call).stream())
+                .forEach(kem -> current.put(kem.leaf().ref(), kem));
+        Instant now = clock.instant();
+        for (int i = 0; i < stocks.size(); i++) {
+            Stock stock = stocks.get(i);
+            if (current.remove(stock.holder()) == null) {
+                throw changed(directory.chain(stock.holder(), call), "has later certificates");
+            }
+            if (envelope.content().getEntries(i).getFallback() && stock.hasOneTimeFor(sender, now)) {
+                throw changed(directory.chain(stock.holder(), call), "has one-time prekeys again");
+            }
         }
+        // A sender leaves out a device that has no prekey.
+        for (Chain kem : current.values()) {
+            if (stockReader.of(kem.leaf().ref()).hasPrekeyFor(sender, now)) {
+                throw changed(kem, "is a recipient's device that the envelope leaves out");
+            }
+        }
+    }
+
+    private static ProblemException changed(Chain kem, String how) {
+        return new ProblemException(
+                ProblemCode.RECIPIENT_CHANGED,
+                "the holder of " + kem.certificate() + " " + how + "; look the user up again, and send a new key");
     }
 }

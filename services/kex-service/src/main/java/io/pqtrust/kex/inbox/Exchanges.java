@@ -4,7 +4,7 @@ import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.Delivery;
 import io.pqtrust.api.kex.v1.Exchange;
-import io.pqtrust.api.kex.v1.ExchangeRecipient;
+import io.pqtrust.api.kex.v1.ExchangeDevice;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.kex.directory.Directory;
@@ -14,6 +14,7 @@ import io.pqtrust.kex.prekey.StockReports;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.pki.Problems;
+import io.pqtrust.pki.chain.Device;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
@@ -23,7 +24,6 @@ import io.pqtrust.pki.x509.Serial;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /** Shows an envelope, and the evidence for those who signed it, to its parties. */
@@ -32,23 +32,23 @@ public final class Exchanges {
     private final Directory directory;
     private final PastSigners signers;
     private final EnvelopeStore envelopes;
-    private final InboxStore inboxes;
     private final StockReports stocks;
     private final Anchors anchors;
+    private final DeliveryReports reports;
     private final Clock clock;
 
     Exchanges(
             Directory directory,
             PastSigners signers,
             EnvelopeStore envelopes,
-            InboxStore inboxes,
+            DeliveryReports reports,
             StockReports stocks,
             Anchors anchors,
             Clock clock) {
         this.directory = directory;
         this.signers = signers;
         this.envelopes = envelopes;
-        this.inboxes = inboxes;
+        this.reports = reports;
         this.stocks = stocks;
         this.anchors = anchors;
         this.clock = clock;
@@ -56,6 +56,10 @@ public final class Exchanges {
 
     /** Its sender waits while it is pending. Nobody else is shown it before it is anchored. */
     public Exchange fetch(EnvelopeId id, Duration wait, CallContext call) {
+        return fetch(id, wait, false, call);
+    }
+
+    private Exchange fetch(EnvelopeId id, Duration wait, boolean evenIfExpired, CallContext call) {
         EnvelopeStore.Stored stored = envelopes.get(id);
         SealedEnvelope envelope = envelopes.content(id, stored.recordId());
         directory
@@ -63,39 +67,41 @@ public final class Exchanges {
                 .registry()
                 .certificate(CertificateRef.of(envelope.content().getEntries(0).getRecipient()))
                 .ifPresent(kem -> call.algorithm(kem.certificate().publicKey().algorithm()));
-        String user = Person.of(directory.caller(call)).toString();
-        boolean sent = stored.sender().equals(user);
+        Device caller = Device.of(directory.caller(call));
+        Person sender = Person.parse(stored.sender());
+        boolean sent = sender.equals(caller.person());
         // Read the anchor before the recipients, whose rows appear in the transaction that anchors it.
         Anchor anchor = anchors.await(stored.recordId(), sent ? wait : Duration.ZERO, call);
-        List<InboxStore.Slot> slots = inboxes.slots(id);
-        Optional<InboxStore.Slot> own =
-                slots.stream().filter(slot -> slot.recipient().equals(user)).findFirst();
+        List<InboxStore.Slot> slots = reports.slots(id);
         if (!sent) {
-            if (own.isEmpty()) {
+            if (slots.stream().noneMatch(slot -> slot.device().person().equals(caller.person()))) {
                 throw new ProblemException(
                         ProblemCode.NOT_A_PARTY,
                         "envelope " + id + " is someone else's: you did not send it, and it is not in your inbox");
             }
-            envelope.requireUnexpired(clock.instant());
+            if (!evenIfExpired) {
+                envelope.requireUnexpired(clock.instant());
+            }
         }
         return stored.summary().toBuilder()
                 .setAnchor(anchor)
                 .setEnvelope(envelope.signed())
-                .setAcknowledged(own.filter(InboxStore.Slot::acknowledged).isPresent())
-                .addAllRecipients(slots.stream().map(InboxStore.Slot::view).toList())
+                .setAcknowledged(slots.stream().anyMatch(slot -> slot.device().equals(caller) && slot.acknowledged()))
+                .addAllRecipients(reports.recipients(sender, stored.summary(), slots, call))
                 .build();
     }
 
-    /** The evidence for the identity that signed an envelope, or a confirmation of it. */
+    /** The evidence for the identity that signed an envelope, or a confirmation of it, even once the envelope has expired. */
     public Evidence signer(EnvelopeId id, Serial serial, CallContext call) {
-        Exchange exchange = fetch(id, Duration.ZERO, call);
+        Exchange exchange = fetch(id, Duration.ZERO, true, call);
         SealedEnvelope envelope = SealedEnvelope.of(exchange.getEnvelope());
         if (envelope.sender().serial().equals(serial)) {
             return signers.evidence(envelope.sender(), envelope.time(), call);
         }
         return exchange.getRecipientsList().stream()
-                .filter(ExchangeRecipient::hasConfirmation)
-                .map(recipient -> KeyConfirmation.of(recipient.getConfirmation()))
+                .flatMap(recipient -> recipient.getDevicesList().stream())
+                .filter(ExchangeDevice::hasConfirmation)
+                .map(device -> KeyConfirmation.of(device.getConfirmation()))
                 .filter(confirmation -> confirmation.signer().serial().equals(serial))
                 .findFirst()
                 .map(confirmation -> signers.evidence(confirmation.signer(), confirmation.time(), call))

@@ -2,7 +2,6 @@ package io.pqtrust.kex.inbox;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.kex.v1.Exchange;
-import io.pqtrust.api.kex.v1.ExchangeRecipient;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.Sql;
@@ -12,6 +11,7 @@ import io.pqtrust.kit.database.BulkStatement;
 import io.pqtrust.kit.database.GroupCommit;
 import io.pqtrust.kit.database.Wakeups;
 import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Device;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
@@ -20,20 +20,23 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
- * The recipients of each envelope, and their confirmations. An inbox belongs to a user, whichever of their certificates
+ * The recipients of each envelope, and their confirmations. An inbox belongs to a device, whichever of its certificates
  * was addressed.
  *
  * <p>A row is found by its envelope, and its recipient compared with {@code IS NOT DISTINCT FROM}, which no index serves.
@@ -42,11 +45,16 @@ import org.springframework.stereotype.Component;
 @Component
 final class InboxStore {
     private static final BulkStatement DELIVER = new BulkStatement("""
-            INSERT INTO inboxes (envelope, recipient, position, serial, subject)
-            SELECT * FROM unnest(?::text[], ?::text[], ?::bigint[], ?::text[], ?::text[]) ON CONFLICT DO NOTHING""");
+            INSERT INTO inboxes (envelope, recipient, position, serial, subject, device, uses_prekey)
+            SELECT * FROM unnest(?::text[], ?::text[], ?::bigint[], ?::text[], ?::text[], ?::uuid[], ?::boolean[])
+            ON CONFLICT DO NOTHING""");
+
+    private static final BulkStatement LOSE = new BulkStatement("""
+            UPDATE inboxes SET prekey_lost = true FROM unnest(?::text[], ?::bigint[]) AS loss (device, position)
+            WHERE recipient = loss.device AND inboxes.position < loss.position AND uses_prekey AND confirmation IS NULL""");
 
     /**
-     * Once a user's confirmation is anchored, no other replaces it. The array keeps any plan for the join from reading
+     * Once a device's confirmation is anchored, no other replaces it. The array keeps any plan for the join from reading
      * the whole table.
      */
     private static final BulkStatement CONFIRM = new BulkStatement("""
@@ -57,18 +65,18 @@ final class InboxStore {
                 AND inboxes.envelope = given.envelope AND inboxes.recipient IS NOT DISTINCT FROM given.recipient""");
 
     private static final String DELIVERED = """
-            SELECT envelope, position, serial, confirmation_id, summary, record_id
+            SELECT envelope, position, serial, confirmation_id, prekey_lost, summary, record_id
             FROM inboxes, LATERAL (SELECT summary, record_id, expires_at FROM envelopes WHERE id = envelope LIMIT 1) sent
             """;
 
-    /** An envelope's place in one user's inbox. */
-    record Address(EnvelopeId envelope, Person recipient) {}
+    /** An envelope's place in one device's inbox. */
+    record Address(EnvelopeId envelope, Device recipient) {}
 
     /**
      * An envelope in an inbox, at its position on the ledger.
      *
      * @param serial of the identity that it was addressed to
-     * @param confirmationId the record id of the user's confirmation, which may not be anchored
+     * @param confirmationId the record id of the device's confirmation, which may not be anchored
      */
     record Delivered(
             EnvelopeId id,
@@ -76,13 +84,28 @@ final class InboxStore {
             String serial,
             Exchange summary,
             ByteString recordId,
-            Optional<ByteString> confirmationId) {}
+            Optional<ByteString> confirmationId,
+            boolean prekeyLost) {}
 
-    /** One recipient of an envelope. */
-    record Slot(String recipient, ExchangeRecipient view, boolean acknowledged) {}
+    /**
+     * One device that an envelope is for.
+     *
+     * @param confirmation present once it is anchored
+     * @param acknowledged true from when the confirmation is sent
+     */
+    record Slot(
+            Device device,
+            String serial,
+            String subject,
+            Optional<Signed> confirmation,
+            boolean acknowledged,
+            boolean prekeyLost) {}
 
     /** An anchored envelope, for the holder of one identity. */
-    record Arrival(EnvelopeId envelope, Chain recipient, long position) {}
+    record Arrival(EnvelopeId envelope, Chain recipient, long position, boolean usesPrekey) {}
+
+    /** A device's statement, at this position on the ledger, that it has lost its earlier prekeys. */
+    record Loss(Device device, long position) {}
 
     record Confirmed(ByteString recordId, KeyConfirmation confirmation) {}
 
@@ -103,17 +126,23 @@ final class InboxStore {
 
     /** Delivers envelopes, and wakes the calls that wait for them on any replica. */
     void deliver(List<Arrival> arrivals) {
-        DELIVER.run(bulk, arrivals, arrival -> new Object[] {
+        DELIVER.run(bulk, arrivals, arrival -> new @Nullable Object[] {
             arrival.envelope().toString(),
-            Person.of(arrival.recipient()).toString(),
+            Device.of(arrival.recipient()).toString(),
             arrival.position(),
             arrival.recipient().certificate().serial().toString(),
-            arrival.recipient().certificate().subject().toString()
+            arrival.recipient().certificate().subject().toString(),
+            Device.of(arrival.recipient()).id().map(UUID::toString).orElse(null),
+            arrival.usesPrekey()
         });
         wakeups.wake(arrivals.stream()
                 .map(arrival ->
                         Directory.wakeupKey(Person.of(arrival.recipient()).userId()))
                 .collect(Collectors.toSet()));
+    }
+
+    void markLost(List<Loss> losses) {
+        LOSE.run(bulk, losses, loss -> new Object[] {loss.device().toString(), loss.position()});
     }
 
     /** Returns what {@code look} finds, now or after an envelope has arrived for this user. */
@@ -125,20 +154,27 @@ final class InboxStore {
         return shared.load(address);
     }
 
-    List<Delivered> after(Person recipient, OptionalLong position, int limit, boolean onlyWaiting) {
+    List<Delivered> after(Device recipient, OptionalLong position, int limit, boolean onlyWaiting) {
         return jdbc.sql(DELIVERED + """
-                        WHERE recipient = ? AND position > ? AND expires_at > ? AND (confirmation_id IS NULL OR NOT ?)
+                        WHERE recipient = ? AND position > ? AND expires_at > ?
+                            AND (confirmation_id IS NULL AND NOT prekey_lost OR NOT ?)
                         ORDER BY position LIMIT ?""")
                 .params(recipient.toString(), position.orElse(0), Sql.time(clock.instant()), onlyWaiting, limit)
                 .query((row, index) -> delivered(row))
                 .list();
     }
 
-    List<Slot> slots(EnvelopeId id) {
-        return jdbc.sql("SELECT * FROM inboxes WHERE envelope = ? ORDER BY subject, serial")
-                .param(id.toString())
-                .query(InboxStore::slot)
-                .list();
+    /** By the envelope's id. One that is not anchored has none. */
+    Map<String, List<Slot>> slots(List<String> ids) {
+        Map<String, List<Slot>> found = new HashMap<>();
+        jdbc.sql("""
+                        SELECT found.* FROM unnest((SELECT ?::text[])) AS asked, LATERAL (
+                            SELECT * FROM inboxes WHERE envelope = asked OFFSET 0) found
+                        ORDER BY subject, device NULLS FIRST, serial""").param(ids.toArray(String[]::new)).query(row -> {
+            found.computeIfAbsent(row.getString("envelope"), _ -> new ArrayList<>())
+                    .add(slot(row));
+        });
+        return found;
     }
 
     /** Notes a confirmation that is on its way to the ledger. */
@@ -165,9 +201,9 @@ final class InboxStore {
         List<Address> asked = List.copyOf(addresses);
         Map<Address, Delivered> found = new HashMap<>();
         jdbc.sql("""
-                        SELECT number, found.* FROM unnest((SELECT ?::text[]), (SELECT ?::text[])) WITH ORDINALITY AS asked (id, person, number),
+                        SELECT number, found.* FROM unnest((SELECT ?::text[]), (SELECT ?::text[])) WITH ORDINALITY AS asked (id, device, number),
                         LATERAL (""" + DELIVERED
-                        + "WHERE envelope = asked.id AND recipient IS NOT DISTINCT FROM asked.person LIMIT 1) found")
+                        + "WHERE envelope = asked.id AND recipient IS NOT DISTINCT FROM asked.device LIMIT 1) found")
                 .param(asked.stream()
                         .map(address -> address.envelope().toString())
                         .toArray(String[]::new))
@@ -187,15 +223,22 @@ final class InboxStore {
                 row.getString("serial"),
                 EnvelopeStore.summary(row.getBytes("summary")),
                 ByteString.copyFrom(row.getBytes("record_id")),
-                Optional.ofNullable(row.getBytes("confirmation_id")).map(ByteString::copyFrom));
+                Optional.ofNullable(row.getBytes("confirmation_id")).map(ByteString::copyFrom),
+                row.getBoolean("prekey_lost"));
     }
 
-    private static Slot slot(ResultSet row, int index) throws SQLException {
-        var view = ExchangeRecipient.newBuilder()
-                .setSerial(row.getString("serial"))
-                .setSubject(row.getString("subject"));
-        Optional.ofNullable(row.getBytes("confirmation"))
-                .ifPresent(signed -> view.setConfirmation(Records.stored(Signed.parser(), signed)));
-        return new Slot(row.getString("recipient"), view.build(), row.getBytes("confirmation_id") != null);
+    private static Slot slot(ResultSet row) throws SQLException {
+        String recipient = row.getString("recipient");
+        Optional<UUID> device = Optional.ofNullable(row.getObject("device", UUID.class));
+        return new Slot(
+                new Device(
+                        Person.parse(device.isEmpty() ? recipient : recipient.substring(0, recipient.lastIndexOf('/'))),
+                        device),
+                row.getString("serial"),
+                row.getString("subject"),
+                Optional.ofNullable(row.getBytes("confirmation"))
+                        .map(signed -> Records.stored(Signed.parser(), signed)),
+                row.getBytes("confirmation_id") != null,
+                row.getBoolean("prekey_lost"));
     }
 }

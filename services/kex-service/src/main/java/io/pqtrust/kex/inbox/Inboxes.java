@@ -2,6 +2,7 @@ package io.pqtrust.kex.inbox;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.kex.v1.DeliveryState;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ListExchangesResponse;
 import io.pqtrust.api.v1.Anchor;
@@ -14,8 +15,8 @@ import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.outbox.Outbox;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Device;
 import io.pqtrust.pki.chain.ExchangeRules;
-import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.chain.Registry;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
@@ -62,7 +63,7 @@ public final class Inboxes {
     record Received(Exchange exchange, SealedEnvelope envelope, CertificateRef kem) {}
 
     ListExchangesResponse list(Page page, boolean onlyWaiting, CallContext call) {
-        List<InboxStore.Delivered> fetched = inboxes.after(user(call), page.after(), page.fetch(), onlyWaiting);
+        List<InboxStore.Delivered> fetched = inboxes.after(device(call), page.after(), page.fetch(), onlyWaiting);
         var response = ListExchangesResponse.newBuilder();
         page.items(fetched).forEach(delivered -> response.addExchanges(describe(delivered)));
         page.nextCursor(fetched, InboxStore.Delivered::position).ifPresent(response::setNextCursor);
@@ -71,24 +72,24 @@ public final class Inboxes {
 
     /** The first envelope after the cursor, if one is there or arrives in time. */
     Optional<InboxStore.Delivered> next(String cursor, boolean onlyWaiting, Duration wait, CallContext call) {
-        Person user = user(call);
+        Device device = device(call);
         OptionalLong after = Page.of(1, cursor).after();
         return inboxes.await(
-                user,
+                device.person(),
                 wait,
-                () -> inboxes.after(user, after, 1, onlyWaiting).stream().findFirst(),
+                () -> inboxes.after(device, after, 1, onlyWaiting).stream().findFirst(),
                 call);
     }
 
     /** The envelope with this id. It may still be on its way here, but one that has gone to others is refused at once. */
     InboxStore.Delivered await(EnvelopeId id, Duration wait, CallContext call) {
-        var address = new InboxStore.Address(id, user(call));
+        var address = new InboxStore.Address(id, device(call));
         Supplier<Optional<InboxStore.Delivered>> look = () -> inboxes.find(address)
                 .or(() -> envelopes
                         .find(id)
                         .filter(EnvelopeStore.Stored::anchored)
                         .map(_ -> require(address)));
-        return inboxes.await(address.recipient(), wait, look, call).orElseGet(() -> require(address));
+        return inboxes.await(address.recipient().person(), wait, look, call).orElseGet(() -> require(address));
     }
 
     Received open(InboxStore.Delivered delivered, CallContext call) {
@@ -105,7 +106,7 @@ public final class Inboxes {
      */
     Anchor confirm(KeyConfirmation confirmation, CallContext call) {
         Chain caller = directory.caller(call);
-        var address = new InboxStore.Address(confirmation.envelope(), Person.of(caller));
+        var address = new InboxStore.Address(confirmation.envelope(), Device.of(caller));
         InboxStore.Delivered delivered = require(address);
         SealedEnvelope envelope = envelopes.content(delivered.id(), delivered.recordId());
         addressee(envelope, delivered, call);
@@ -136,16 +137,40 @@ public final class Inboxes {
         return delivered.summary().toBuilder()
                 .setAnchor(anchors.of(delivered.recordId()))
                 .setAcknowledged(delivered.confirmationId().isPresent())
+                .setState(state(delivered))
                 .setCursor(Page.cursor(delivered.position()))
                 .build();
     }
 
+    private static DeliveryState state(InboxStore.Delivered delivered) {
+        if (delivered.confirmationId().isPresent()) {
+            return DeliveryState.DELIVERY_STATE_CONFIRMED;
+        }
+        return delivered.prekeyLost()
+                ? DeliveryState.DELIVERY_STATE_PREKEYS_LOST
+                : DeliveryState.DELIVERY_STATE_WAITING;
+    }
+
     private InboxStore.Delivered require(InboxStore.Address address) {
+        return inboxes.find(address).orElseThrow(() -> absent(address));
+    }
+
+    private ProblemException absent(InboxStore.Address address) {
         EnvelopeId id = address.envelope();
-        return inboxes.find(address)
-                .orElseThrow(() -> envelopes.find(id).isEmpty()
-                        ? EnvelopeStore.unknown(id)
-                        : new ProblemException(ProblemCode.NOT_A_PARTY, "envelope " + id + " is not in your inbox"));
+        if (envelopes.find(id).isEmpty()) {
+            return EnvelopeStore.unknown(id);
+        }
+        boolean forOtherDevices = inboxes.slots(List.of(id.toString())).values().stream()
+                .flatMap(List::stream)
+                .anyMatch(slot ->
+                        slot.device().person().equals(address.recipient().person()));
+        return new ProblemException(
+                ProblemCode.NOT_A_PARTY,
+                "envelope " + id + " is not in your inbox"
+                        + (forOtherDevices
+                                ? ": it went only to your other devices, since this one could not receive keys then;"
+                                        + " open it on one of those, or ask its sender for another"
+                                : ""));
     }
 
     /** Finds the KEM certificate through which the envelope reached this inbox, and labels the call with it. */
@@ -162,7 +187,7 @@ public final class Inboxes {
         return kem.ref();
     }
 
-    private Person user(CallContext call) {
-        return Person.of(directory.caller(call));
+    private Device device(CallContext call) {
+        return Device.of(directory.caller(call));
     }
 }

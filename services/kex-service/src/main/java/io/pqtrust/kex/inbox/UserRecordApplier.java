@@ -12,6 +12,7 @@ import io.pqtrust.kex.prekey.PrekeyStore;
 import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Device;
 import io.pqtrust.pki.chain.ExchangeRules;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
@@ -96,6 +97,7 @@ public final class UserRecordApplier {
 
         private final Map<EnvelopeId, EnvelopeStore.Admitted> admitted = new LinkedHashMap<>();
         private final List<InboxStore.Arrival> arrivals = new ArrayList<>();
+        private final List<InboxStore.Loss> losses = new ArrayList<>();
         private final Map<InboxStore.Address, InboxStore.Confirmed> confirmed = new LinkedHashMap<>();
         private final List<CommittedEvent> applied = new ArrayList<>();
 
@@ -123,7 +125,7 @@ public final class UserRecordApplier {
                 }
                 deliver(envelope, time, event.getPlacement().getPosition());
             } else if (record.hasPrekeys()) {
-                stock(batch(record), time);
+                stock(batch(record), time, event.getPlacement().getPosition());
             } else {
                 confirm(confirmation(record), time);
             }
@@ -138,6 +140,7 @@ public final class UserRecordApplier {
             prekeyStore.store(prekeys);
             inboxes.deliver(arrivals);
             inboxes.confirm(confirmed);
+            inboxes.markLost(losses);
             anchors.keepAll(applied.getFirst().getChannel(), applied);
         }
 
@@ -179,18 +182,25 @@ public final class UserRecordApplier {
             Chain sender = rules.identity(envelope.sender());
             List<InboxStore.Arrival> own = envelope.content().getEntriesList().stream()
                     .map(entry -> new InboxStore.Arrival(
-                            envelope.id(), rules.identity(CertificateRef.of(entry.getRecipient())), position))
+                            envelope.id(),
+                            rules.identity(CertificateRef.of(entry.getRecipient())),
+                            position,
+                            !entry.getPrekeyId().isEmpty()))
                     .toList();
             admitted.put(envelope.id(), new EnvelopeStore.Admitted(envelope, Records.id(envelope.toRecord()), sender));
             prekeys.spend(envelope, Person.of(sender));
             arrivals.addAll(own);
         }
 
-        private void stock(SignedPrekeys batch, Instant time) {
+        private void stock(SignedPrekeys batch, Instant time, long position) {
             ByteString recordId = Records.id(batch.toRecord());
             if (!prekeys.holds(recordId)) {
                 rules.prekeys(batch, time);
-                prekeys.add(recordId, batch, rules.user(batch.holder()));
+                Device owner = rules.device(batch.holder());
+                prekeys.add(recordId, batch, owner);
+                if (batch.reportsLoss()) {
+                    losses.add(new InboxStore.Loss(owner, position));
+                }
             }
         }
 
@@ -205,7 +215,7 @@ public final class UserRecordApplier {
                     .orElseThrow(() -> EnvelopeStore.unknown(id));
             rules.confirmation(confirmation, envelope, time);
             confirmed.putIfAbsent(
-                    new InboxStore.Address(id, rules.user(confirmation.signer())),
+                    new InboxStore.Address(id, rules.device(confirmation.signer())),
                     new InboxStore.Confirmed(Records.id(confirmation.toRecord()), confirmation));
         }
     }

@@ -6,7 +6,7 @@ import io.pqtrust.crypto.Signer;
 import io.pqtrust.kex.directory.Directory;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.chain.Chain;
-import io.pqtrust.pki.chain.Person;
+import io.pqtrust.pki.chain.Device;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.envelope.SignedPrekeys;
@@ -27,8 +27,8 @@ public final class HostedPrekeyClient {
             return kem.leaf().ref();
         }
 
-        Person owner() {
-            return Person.of(kem.requireKem());
+        Device owner() {
+            return Device.of(kem);
         }
     }
 

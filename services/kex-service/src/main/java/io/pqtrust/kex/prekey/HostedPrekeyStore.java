@@ -7,7 +7,7 @@ import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.kit.sealing.Sealer;
 import io.pqtrust.kit.time.RetentionClock;
-import io.pqtrust.pki.chain.Person;
+import io.pqtrust.pki.chain.Device;
 import io.pqtrust.pki.envelope.KemKeyWrap;
 import io.pqtrust.pki.envelope.PrekeyId;
 import java.time.Duration;
@@ -48,7 +48,7 @@ public final class HostedPrekeyStore {
                 .map(PrivateKey::decode);
     }
 
-    void add(PrekeyId id, PrivateKey prekey, PrivateKey kemKey, Person owner, Instant expiresAt, CallContext call) {
+    void add(PrekeyId id, PrivateKey prekey, PrivateKey kemKey, Device owner, Instant expiresAt, CallContext call) {
         ByteString wrapped = KemKeyWrap.ofHostedPrekey(kemKey, id).wrap(prekey.encoded());
         jdbc.sql("INSERT INTO hosted_prekeys (id, owner, sealed, expires_at) VALUES (?, ?, ?, ?)")
                 .params(

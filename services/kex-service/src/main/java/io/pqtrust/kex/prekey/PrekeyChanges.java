@@ -2,6 +2,7 @@ package io.pqtrust.kex.prekey;
 
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.record.v1.EnvelopeEntry;
+import io.pqtrust.pki.chain.Device;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.chain.PrekeyRegistry;
 import io.pqtrust.pki.envelope.EnvelopeId;
@@ -23,7 +24,7 @@ import java.util.Set;
  * reads them, and {@link PrekeyStore#store} writes the result.
  */
 public final class PrekeyChanges implements PrekeyRegistry {
-    record Batch(ByteString recordId, SignedPrekeys content, Person owner) {}
+    record Batch(ByteString recordId, SignedPrekeys content, Device owner) {}
 
     record Spender(CertificateRef holder, String sender) {}
 
@@ -80,7 +81,7 @@ public final class PrekeyChanges implements PrekeyRegistry {
     }
 
     /** Adds an anchored batch. */
-    public void add(ByteString recordId, SignedPrekeys batch, Person owner) {
+    public void add(ByteString recordId, SignedPrekeys batch, Device owner) {
         CertificateRef holder = batch.holder();
         boolean replaces = batch.content().getReplaces();
         if (replaces) {

@@ -34,6 +34,14 @@ public record Stock(
         return share.orElse(0) - spent.getOrDefault(sender.toString(), 0);
     }
 
+    public boolean hasOneTimeFor(Person sender, Instant now) {
+        return allowance(sender) > 0 && !oneTime(now).isEmpty();
+    }
+
+    public boolean hasPrekeyFor(Person sender, Instant now) {
+        return hasOneTimeFor(sender, now) || fallback(now).isPresent();
+    }
+
     int mostSpent() {
         return spent.values().stream().mapToInt(Integer::intValue).max().orElse(0);
     }

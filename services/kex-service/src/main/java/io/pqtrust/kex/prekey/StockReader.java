@@ -97,7 +97,7 @@ public final class StockReader {
         this.store = store;
     }
 
-    Stock of(CertificateRef holder) {
+    public Stock of(CertificateRef holder) {
         return shared.load(holder).orElseThrow();
     }
 

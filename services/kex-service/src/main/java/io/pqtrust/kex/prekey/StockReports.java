@@ -6,7 +6,7 @@ import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.api.v1.Anchor;
 import io.pqtrust.kit.call.CallContext;
 import io.pqtrust.pki.chain.Chain;
-import io.pqtrust.pki.chain.Person;
+import io.pqtrust.pki.chain.Device;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.record.CertificateRef;
@@ -53,7 +53,7 @@ public final class StockReports {
         Stock stock = stocks.of(kem.leaf().ref());
         Chain identity = kem.identity().orElse(kem);
         Function<PrekeyId, Optional<FallbackPrekey>> describe = id ->
-                fallbacks.describe(id, Person.of(identity).toString(), call).map(this::withHostedKey);
+                fallbacks.describe(id, Device.of(identity).toString(), call).map(this::withHostedKey);
         stock.share().ifPresent(report::setShare);
         stock.fallback(clock.instant()).map(Stock.Entry::id).flatMap(describe).ifPresent(report::setFallback);
         asked.forEach(id -> describe.apply(id).ifPresent(report::addFallbacks));

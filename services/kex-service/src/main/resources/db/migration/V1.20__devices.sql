@@ -1,0 +1,7 @@
+-- An inbox belongs to a device. For an invited device, the recipient is its user, a slash and this id. The owner of a
+-- fallback prekey is named in the same way. A user's first device has no id, so earlier rows are its own.
+ALTER TABLE inboxes ADD device uuid;
+
+-- Whether the entry uses a prekey, and whether the device has since said that it lost its prekeys.
+ALTER TABLE inboxes ADD uses_prekey boolean NOT NULL DEFAULT false;
+ALTER TABLE inboxes ADD prekey_lost boolean NOT NULL DEFAULT false;
