@@ -403,7 +403,8 @@ class DevicesTest {
                         ProfileServiceGrpc.getSetProfileMethod(),
                         SetProfileRequest.newBuilder()
                                 .setName(TestCa.name("profile"))
-                                .setProfile(rules.setKind(ProfileKind.PROFILE_KIND_IDENTITY))
+                                .setProfile(rules.setKind(ProfileKind.PROFILE_KIND_IDENTITY)
+                                        .setValidity("1d"))
                                 .build())
                 .getName();
     }
