@@ -23,11 +23,13 @@ import io.pqtrust.cli.enroll.KeyCommands;
 import io.pqtrust.cli.enroll.RenewCommands;
 import io.pqtrust.cli.enroll.WalletCommands;
 import io.pqtrust.cli.exchange.ExchangeCommands;
+import io.pqtrust.cli.exchange.FileKeyCommands;
 import io.pqtrust.cli.exchange.HostedCommands;
 import io.pqtrust.cli.exchange.IntrospectCommand;
 import io.pqtrust.cli.exchange.LoginCommand;
 import io.pqtrust.cli.exchange.LookupCommand;
-import io.pqtrust.cli.exchange.SealCommands;
+import io.pqtrust.cli.exchange.OpenCommand;
+import io.pqtrust.cli.exchange.SealCommand;
 import io.pqtrust.cli.issuer.AlgorithmsCommand;
 import io.pqtrust.cli.issuer.IssuerCommands;
 import io.pqtrust.cli.trust.TrustCommands;
@@ -50,8 +52,9 @@ final class Commands {
             IntrospectCommand.class,
             LookupCommand.class,
             ExchangeCommands.class,
-            SealCommands.Seal.class,
-            SealCommands.Open.class,
+            SealCommand.class,
+            OpenCommand.class,
+            FileKeyCommands.class,
             HostedCommands.class,
             AttestCommands.class,
             VaultCommands.class,

@@ -46,4 +46,8 @@ public final class SendOptions {
     public SendOptions requiringForwardSecrecy() {
         return new SendOptions(context, lifetime, true);
     }
+
+    SendOptions withContext(String context) {
+        return new SendOptions(context, lifetime, forwardSecrecyRequired);
+    }
 }

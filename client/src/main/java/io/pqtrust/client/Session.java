@@ -122,6 +122,11 @@ public final class Session {
         return new Handshake(latest().user(), directory(), context, settings.clock());
     }
 
+    /** Seals and opens files that are signed by their sender, and forward secret. */
+    public SignedFiles files() {
+        return new SignedFiles(this);
+    }
+
     /** Sends a key with no context. */
     public SharedKey send(Serial recipient) {
         return send(recipient, "");
@@ -198,7 +203,11 @@ public final class Session {
      */
     public void acknowledge(SharedKey received) {
         VaultKeys.keepIfVaultKey(this, received);
-        acknowledgeStored(received);
+        if (FileKey.isIn(received)) {
+            new FileKeys(this).keepAndAcknowledge(received);
+        } else {
+            acknowledgeStored(received);
+        }
     }
 
     void acknowledgeStored(SharedKey received) {

@@ -8,6 +8,9 @@ import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.PrekeyKinds;
 import io.pqtrust.pki.envelope.SealedEnvelope;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -114,9 +117,36 @@ public final class SharedKey {
         return DataCipher.of(key).encrypt(data);
     }
 
+    /** Also binds the message to associated data, which is not stored: decrypting takes the same again. */
+    public byte[] encrypt(byte[] data, byte[] associatedData) {
+        return DataCipher.of(key).encrypt(data, associatedData);
+    }
+
+    /** Makes the same kind of message in constant memory. It closes neither stream. */
+    public void encrypt(InputStream data, OutputStream encrypted) throws IOException {
+        DataCipher.of(key).encrypt(data, encrypted);
+    }
+
+    public void encrypt(InputStream data, OutputStream encrypted, byte[] associatedData) throws IOException {
+        DataCipher.of(key).encrypt(data, encrypted, associatedData);
+    }
+
     /** Refuses whatever {@link #encrypt} did not make under this key, at either end. */
     public byte[] decrypt(byte[] encrypted) {
         return DataCipher.of(key).decrypt(encrypted);
+    }
+
+    public byte[] decrypt(byte[] encrypted, byte[] associatedData) {
+        return DataCipher.of(key).decrypt(encrypted, associatedData);
+    }
+
+    /** Decrypts in constant memory, through a temporary file, and writes nothing unless all of it is authentic. */
+    public void decrypt(InputStream encrypted, OutputStream data) throws IOException {
+        DataCipher.of(key).decrypt(encrypted, data);
+    }
+
+    public void decrypt(InputStream encrypted, OutputStream data, byte[] associatedData) throws IOException {
+        DataCipher.of(key).decrypt(encrypted, data, associatedData);
     }
 
     /** Hex digits by which two people can compare keys without giving them away. */

@@ -101,6 +101,10 @@ public final class VerifiedUser {
         return consortium;
     }
 
+    Certificate root() {
+        return root;
+    }
+
     Person person() {
         return person;
     }

@@ -26,6 +26,7 @@ import io.pqtrust.devstack.postgres.Database;
 import io.pqtrust.devstack.process.ChildSpec;
 import io.pqtrust.devstack.process.ReadinessProbes;
 import io.pqtrust.devstack.process.Supervisor;
+import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
@@ -39,6 +40,7 @@ import org.hyperledger.fabric.client.Contract;
 import org.hyperledger.fabric.client.EndorseException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** What others bring to a running consortium: a CA, and a chaincode. */
 abstract class NewcomerCases {
@@ -107,6 +109,7 @@ abstract class NewcomerCases {
             assertThat(eventually(() -> bankB.session("grace").receive(sent.id()))
                             .key())
                     .isEqualTo(sent.key());
+            assertALargeFileOpensOnTwoDevices(bankB);
             assertThatThrownBy(() -> bankB.enroll("impostor", EnrollmentOptions.of("CN=Alice,O=Bank A")))
                     .isInstanceOf(RefusedException.class)
                     .hasMessageContaining("O=Bank B");
@@ -175,6 +178,61 @@ abstract class NewcomerCases {
                 .until(() -> !members.org2().ledger().verify(serial(heidi)).getValid());
         members.fabric().awaitAgreement();
         assertRefused("was revoked", () -> approve(approvals, serial(heidi), signature));
+    }
+
+    /** From Alice, of Org1's CA and services, to Grace, of Org2's. */
+    private void assertALargeFileOpensOnTwoDevices(PqTrust bankB) throws IOException {
+        String code = bankB.devices(bankB.session("grace")).invite().code();
+        bankB.enroll("grace-phone", EnrollmentOptions.ofCode(code));
+        members.fabric().awaitAgreement();
+        stack.awaitSettled();
+        Cli atBankA = stack.cli().with("PQTRUST_TRUST", stack.setting("PQTRUST_TRUST_LIST"));
+        Cli atBankB = new Cli(stack.running().secondMemberEnvironment())
+                .with("PQTRUST_HOME", stack.home().toString());
+        String alice = members.alice().wallet().name();
+        await("Org1 to hear of both devices")
+                .until(() -> atBankA.json(0, "lookup", "CN=Grace,O=Bank B")
+                                .path("devices")
+                                .size()
+                        == 2);
+        LargeFile large = LargeFile.at(dir.resolve("large"));
+        Path sealed = dir.resolve("large.p7m");
+        Path opened = dir.resolve("opened");
+
+        JsonNode sent = LargeFile.run(
+                        atBankA,
+                        "seal",
+                        large.path(),
+                        "--from",
+                        alice,
+                        "--to",
+                        "CN=Grace,O=Bank B",
+                        "-o",
+                        sealed,
+                        "--json")
+                .json(0);
+
+        EnvelopeId id = EnvelopeId.parse(sent.required("id").stringValue());
+        for (String device : List.of("grace", "grace-phone")) {
+            eventually(() -> bankB.session(device).exchange(id));
+            JsonNode result = LargeFile.run(
+                            atBankB,
+                            "open",
+                            sealed,
+                            "--as",
+                            device,
+                            "--from",
+                            "CN=" + alice + ",O=Bank A",
+                            "-o",
+                            opened,
+                            "--json")
+                    .json(0);
+            assertThat(result.at("/from/serial").stringValue())
+                    .isEqualTo(serial(members.alice()).toString());
+            large.assertCopiedTo(opened);
+            Files.delete(opened);
+        }
+        assertThat(sent.required("forwardSecret").booleanValue()).isTrue();
     }
 
     private static boolean approve(Contract approvals, Serial user, byte[] signature) throws Exception {

@@ -9,14 +9,12 @@ import io.pqtrust.client.Protocol;
 import io.pqtrust.client.SealedFiles;
 import io.pqtrust.client.VerifiedUser;
 import io.pqtrust.client.wallet.UnlockedWallet;
-import io.pqtrust.devstack.Programs;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import io.pqtrust.pki.x509.Serial;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.RandomAccessFile;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,11 +36,6 @@ import tools.jackson.databind.JsonNode;
 /** Sealing files for users who are found by name, through the command, the SDK and OpenSSL. */
 @StackTest
 class SealedFilesIT {
-    /** The large file and the heap, in MiB. Set these properties to 2048 and 128 for a longer run. */
-    private static final int LARGE = Integer.getInteger("pqtrust.sealed.file", 96);
-
-    private static final int HEAP = Integer.getInteger("pqtrust.sealed.heap", 64);
-
     private final Stack stack;
     private final UnlockedWallet bob;
     private final String name;
@@ -151,27 +144,12 @@ class SealedFilesIT {
     @Test
     @Tag("slow")
     void a_file_larger_than_the_heap_is_sealed_and_opened() throws IOException {
-        try (var large = new RandomAccessFile(plain.toFile(), "rw")) {
-            large.seek(((long) LARGE << 20) - content.length);
-            large.write(content);
-        }
+        LargeFile large = LargeFile.at(plain);
 
-        for (List<Object> arguments : List.of(
-                List.<Object>of("seal", plain, "--to", name, "-o", sealed),
-                List.<Object>of("open", sealed, "--as", name, "-o", opened))) {
-            // As the launcher runs these two commands: with the optimising compiler.
-            List<String> command = new ArrayList<>(Programs.java(
-                    HEAP,
-                    "-XX:TieredStopAtLevel=4",
-                    "-Xms16m",
-                    "-jar",
-                    Programs.cli().toString()));
-            arguments.forEach(argument -> command.add(argument.toString()));
-            ProcessResult.run(command, stack.cli().environment()).exited(0);
-        }
+        LargeFile.run(stack.cli(), "seal", plain, "--to", name, "-o", sealed);
+        LargeFile.run(stack.cli(), "open", sealed, "--as", name, "-o", opened);
 
-        assertThat(Files.size(opened)).isGreaterThan((long) HEAP << 20);
-        assertThat(Files.mismatch(plain, opened)).isEqualTo(-1);
+        large.assertCopiedTo(opened);
     }
 
     @Tag("openssl")

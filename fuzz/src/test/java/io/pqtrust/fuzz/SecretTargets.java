@@ -10,9 +10,11 @@ import io.pqtrust.api.confidential.v1.RangeClaim;
 import io.pqtrust.api.confidential.v1.RangeCredential;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Sha256;
+import io.pqtrust.pki.TestConsortium;
 import io.pqtrust.pki.TestUser;
 import io.pqtrust.pki.cms.CmsReader;
 import io.pqtrust.pki.cms.CmsWriter;
+import io.pqtrust.pki.cms.TestSignedFile;
 import io.pqtrust.pki.proof.SignedCredential;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.vault.NestedCipher;
@@ -34,7 +36,7 @@ final class SecretTargets {
     private SecretTargets() {}
 
     static List<Target> all(TestUser user) throws IOException {
-        return List.of(sealedFile(user), vault(), rangeProof(user));
+        return List.of(sealedFile(user), signedFile(), vault(), rangeProof(user));
     }
 
     private static Target sealedFile(TestUser user) throws IOException {
@@ -51,6 +53,16 @@ final class SecretTargets {
                             new ByteArrayInputStream(input), Map.of(user.kem().certificate(), user.kemKey()), out);
                     assertThat(out.toByteArray()).isEqualTo(CONTENT);
                 });
+    }
+
+    /** The input is the SignedData, since whoever holds a file's key can encrypt any. */
+    private static Target signedFile() throws IOException {
+        var consortium = new TestConsortium();
+        var file = new TestSignedFile(consortium, consortium.user("Alice"), consortium.user("Bob"), CONTENT);
+        return Target.of(
+                "signed-file",
+                List.of(file.signedData()),
+                input -> assertThat(file.open(file.encrypting(input))).isEqualTo(CONTENT));
     }
 
     private static byte[] sealed(TestUser user, OptionalLong length) throws IOException {

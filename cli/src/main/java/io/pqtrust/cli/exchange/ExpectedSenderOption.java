@@ -13,8 +13,7 @@ final class ExpectedSenderOption {
     @Option(
             names = "--from",
             paramLabel = "SERIAL|NAME",
-            description = "Refuse the envelope unless this user sent it, who may have renewed or left: "
-                    + UserArgument.MEANING)
+            description = "Refuse it unless this user sent it, who may have renewed or left: " + UserArgument.MEANING)
     @Nullable
     String from;
 

@@ -28,7 +28,11 @@ public final class NoForwardSecrecyOption {
         try {
             return sending.get();
         } catch (RefusedException e) {
-            throw e.is(ProblemCode.NO_PREKEY) ? Failure.of(e).noting("to do without it, give " + FLAG) : e;
+            throw suggestedFor(e);
         }
+    }
+
+    static RuntimeException suggestedFor(RefusedException e) {
+        return e.is(ProblemCode.NO_PREKEY) ? Failure.of(e).noting("to do without it, give " + FLAG) : e;
     }
 }

@@ -2,8 +2,10 @@ package io.pqtrust.client.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -27,7 +29,30 @@ public final class AtomicOutput {
     }
 
     public interface Writer {
-        void write(OutputStream out) throws IOException;
+        void write(Draft out) throws IOException;
+    }
+
+    /** Output that nobody sees yet. */
+    public static final class Draft extends BufferedOutputStream {
+        private final FileChannel channel;
+
+        private Draft(FileChannel channel) {
+            super(Channels.newOutputStream(channel));
+            this.channel = channel;
+        }
+
+        /** Replaces the first bytes that were written. */
+        public void overwriteStart(byte[] bytes) throws IOException {
+            flush();
+            for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
+                channel.write(rest, rest.position());
+            }
+        }
+
+        private void fill(Writer writer) throws IOException {
+            writer.write(this);
+            flush();
+        }
     }
 
     private AtomicOutput() {}
@@ -57,7 +82,7 @@ public final class AtomicOutput {
         DRAFTS.add(draft);
         try {
             try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-                writer.write(Channels.newOutputStream(channel));
+                new Draft(channel).fill(writer);
                 channel.force(true);
             }
             if (keepAccess) {
@@ -99,7 +124,7 @@ public final class AtomicOutput {
                 StandardOpenOption.READ,
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE)) {
-            writer.write(Channels.newOutputStream(spool));
+            new Draft(spool).fill(writer);
             Channels.newInputStream(spool.position(0)).transferTo(out);
         }
         out.flush();

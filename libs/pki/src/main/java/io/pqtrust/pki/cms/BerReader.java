@@ -7,6 +7,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.Function;
 import org.bouncycastle.asn1.ASN1Primitive;
 import org.bouncycastle.asn1.BERTags;
@@ -25,22 +27,33 @@ final class BerReader {
 
     static final int CHUNK_BYTES = 64 << 10;
 
-    private static final int MAX_PART_BYTES = 256 << 10;
     private static final long INDEFINITE = -1;
 
     /** An element whose header has been read, and the position at which it ends. */
-    record Element(int tag, long end) {}
+    record Element(int tag, long end) {
+        boolean isConstructed() {
+            return (tag & BERTags.CONSTRUCTED) != 0;
+        }
+    }
 
     interface Sink {
         void accept(byte[] bytes, int length) throws IOException;
     }
 
+    /** An OCTET STRING that is being read. */
+    interface Pieces {
+        /** Passes on up to {@link #CHUNK_BYTES} more, or returns false at the end. */
+        boolean next(Sink sink) throws IOException;
+    }
+
     private final PushbackInputStream in;
+    private final int maxPartBytes;
     private final byte[] chunk = new byte[CHUNK_BYTES];
     private long position;
     private @Nullable ByteArrayOutputStream recording;
 
-    BerReader(InputStream in) {
+    BerReader(InputStream in, int maxPartBytes) {
+        this.maxPartBytes = maxPartBytes;
         this.in = new PushbackInputStream(in);
     }
 
@@ -83,14 +96,16 @@ final class BerReader {
     }
 
     void skip() throws IOException {
-        walk(header(), 0, false, (bytes, length) -> {});
+        skip(header(), 0);
     }
 
-    /** Passes on an implicitly tagged OCTET STRING, which BER may have cut into pieces. */
-    void octets(int tag, Sink sink) throws IOException {
-        Element element = header();
-        require((element.tag() | BERTags.CONSTRUCTED) == tag);
-        walk(element, 0, true, sink);
+    /** Starts on an OCTET STRING with this tag, which BER may have cut into pieces. */
+    Pieces octets(int tag) throws IOException {
+        Element whole = header();
+        require((whole.tag() | BERTags.CONSTRUCTED) == (tag | BERTags.CONSTRUCTED));
+        Deque<Element> entered = new ArrayDeque<>();
+        entered.push(whole);
+        return sink -> nextPiece(entered, sink);
     }
 
     /** A second message after the first would otherwise be dropped in silence. */
@@ -108,24 +123,44 @@ final class BerReader {
         }
     }
 
-    private void walk(Element element, int depth, boolean onlyOctets, Sink sink) throws IOException {
+    private boolean nextPiece(Deque<Element> entered, Sink sink) throws IOException {
+        while (!entered.isEmpty()) {
+            Element element = entered.element();
+            if (!hasMore(element)) {
+                leave(entered.pop());
+            } else if (element.isConstructed()) {
+                requireShallow(entered.size());
+                entered.push(header());
+                require((entered.element().tag() & ~BERTags.CONSTRUCTED) == BERTags.OCTET_STRING);
+            } else {
+                sink.accept(chunk, fillFrom(element));
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void skip(Element element, int depth) throws IOException {
+        requireShallow(depth);
+        while (hasMore(element)) {
+            if (element.isConstructed()) {
+                skip(header(), depth + 1);
+            } else {
+                fillFrom(element);
+            }
+        }
+        leave(element);
+    }
+
+    private int fillFrom(Element primitive) throws IOException {
+        int length = (int) Math.min(chunk.length, primitive.end() - position);
+        fill(length);
+        return length;
+    }
+
+    private static void requireShallow(int depth) {
         if (depth >= Asn1Limits.MAX_DEPTH) {
             throw damaged("it nests more than " + Asn1Limits.MAX_DEPTH + " levels of ASN.1", null);
-        }
-        if ((element.tag() & BERTags.CONSTRUCTED) != 0) {
-            while (hasMore(element)) {
-                Element child = header();
-                require(!onlyOctets || (child.tag() & ~BERTags.CONSTRUCTED) == BERTags.OCTET_STRING);
-                walk(child, depth + 1, onlyOctets, sink);
-            }
-            leave(element);
-            return;
-        }
-        require(element.end() != INDEFINITE);
-        while (position < element.end()) {
-            int length = (int) Math.min(chunk.length, element.end() - position);
-            fill(length);
-            sink.accept(chunk, length);
         }
     }
 
@@ -133,6 +168,7 @@ final class BerReader {
         int tag = next();
         int first = next();
         if (first <= 0x80) {
+            require(first < 0x80 || (tag & BERTags.CONSTRUCTED) != 0);
             return new Element(tag, first == 0x80 ? INDEFINITE : position + first);
         }
         long length = 0;
@@ -164,8 +200,8 @@ final class BerReader {
         position += length;
         if (recording != null) {
             recording.write(chunk, 0, length);
-            if (recording.size() > MAX_PART_BYTES) {
-                throw damaged("a part other than its content has more than " + MAX_PART_BYTES + " bytes", null);
+            if (recording.size() > maxPartBytes) {
+                throw damaged("a part other than its content has more than " + maxPartBytes + " bytes", null);
             }
         }
     }

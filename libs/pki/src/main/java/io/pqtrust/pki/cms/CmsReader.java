@@ -2,10 +2,13 @@ package io.pqtrust.pki.cms;
 
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.crypto.CryptoException;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.cms.BerReader.Element;
+import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.x509.Certificate;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -36,28 +39,79 @@ public final class CmsReader {
     private static final int MIN_TAG_BYTES = 12;
 
     private static final int MAX_TAG_BYTES = 16;
+    private static final int MAX_PART_BYTES = 256 << 10;
 
     private final BerReader ber;
     private final Map<Certificate, PrivateKey> keys;
+    private final Element info;
+    private final Element wrapper;
+    private final Element data;
+    private Optional<Secret> contentKey = Optional.empty();
+    private Optional<EnvelopeRecipient> envelope = Optional.empty();
 
-    private CmsReader(BerReader ber, Map<Certificate, PrivateKey> keys) {
+    /**
+     * Reads as far as the recipients, which tell an anonymous file from a signed one.
+     *
+     * @param keys the KEM certificates to look for, each with its key
+     */
+    public static CmsReader start(InputStream sealed, Map<Certificate, PrivateKey> keys) throws IOException {
+        return new CmsReader(new BerReader(TextEncodedMessage.of(sealed), MAX_PART_BYTES), keys);
+    }
+
+    /** Starts on an anonymous file and {@linkplain #readAnonymous reads} it. */
+    public static void open(InputStream sealed, Map<Certificate, PrivateKey> keys, OutputStream unverified)
+            throws IOException {
+        start(sealed, keys).readAnonymous(unverified);
+    }
+
+    private CmsReader(BerReader ber, Map<Certificate, PrivateKey> keys) throws IOException {
         this.ber = ber;
         this.keys = keys;
+        info = ber.enter(BerReader.SEQUENCE);
+        requireAuthEnvelopedData(ber);
+        wrapper = ber.enter(BerReader.TAGGED);
+        data = ber.enter(BerReader.SEQUENCE);
+        ber.require(ber.part(ASN1Integer::getInstance).hasValue(0));
+        skipIfPresent(data, BerReader.TAGGED);
+        readRecipients();
+    }
+
+    /** The envelope whose key opens a signed file. It is only the file's claim, and empty for an anonymous file. */
+    public Optional<EnvelopeId> envelope() {
+        return contentKey.isPresent() ? Optional.empty() : envelope.map(EnvelopeRecipient::id);
     }
 
     /**
      * Decrypts as it reads. Nothing that it writes is authentic until it returns, so the caller must hold the output
      * back, and destroy it after an exception.
-     *
-     * @param keys the KEM certificates to look for, each with its key
      */
-    public static void open(InputStream sealed, Map<Certificate, PrivateKey> keys, OutputStream unverified)
-            throws IOException {
-        new CmsReader(new BerReader(TextEncodedMessage.of(sealed)), keys).readContentInfo(unverified);
+    public void readAnonymous(OutputStream unverified) throws IOException {
+        if (envelope().isPresent()) {
+            throw new ProblemException(
+                    ProblemCode.WRONG_KIND_OF_FILE,
+                    "this file has a sender, and opens in a session, with the key of envelope "
+                            + envelope().orElseThrow());
+        }
+        new Plaintext(contentKey.orElseThrow(this::notAParty)).transferTo(unverified);
     }
 
-    private void readContentInfo(OutputStream out) throws IOException {
-        Element info = ber.enter(BerReader.SEQUENCE);
+    /**
+     * Decrypts a signed file, and verifies its signature under the certificate that it brings. The caller must hold the
+     * output back until it has also checked whose certificate that is.
+     */
+    public SignedFile readSigned(Secret envelopeKey, OutputStream unverified) throws IOException {
+        EnvelopeRecipient named = envelope.orElseThrow(() -> notSealed("it names no envelope"));
+        InputStream plaintext = new Plaintext(named.unwrap(envelopeKey));
+        try {
+            return SignedDataReader.read(plaintext, unverified).requireUnder(named.id());
+        } catch (ProblemException | CryptoException e) {
+            // If the ciphertext was altered, the refusal must say that, and nothing about what it decrypted to.
+            plaintext.transferTo(OutputStream.nullOutputStream());
+            throw e;
+        }
+    }
+
+    private static void requireAuthEnvelopedData(BerReader ber) throws IOException {
         ASN1Primitive type = ber.part(any -> any);
         if (type.equals(CMSObjectIdentifiers.envelopedData)) {
             throw notSealed(
@@ -66,37 +120,66 @@ public final class CmsReader {
         if (!type.equals(CMSObjectIdentifiers.authEnvelopedData)) {
             throw notSealed("it is ASN.1, but not CMS AuthEnvelopedData");
         }
-        Element wrapper = ber.enter(BerReader.TAGGED);
-        readAuthEnvelopedData(out);
-        ber.leave(wrapper);
-        ber.leave(info);
-        ber.requireEnd();
     }
 
-    private void readAuthEnvelopedData(OutputStream out) throws IOException {
-        Element data = ber.enter(BerReader.SEQUENCE);
-        ber.require(ber.part(ASN1Integer::getInstance).hasValue(0));
-        skipIfPresent(data, BerReader.TAGGED);
-        Secret key = readRecipients();
+    /** The decrypted content. Before it ends, it reads the rest of the file and checks the tag. */
+    private final class Plaintext extends InputStream {
+        private final Element content = ber.enter(BerReader.SEQUENCE);
+        private final GCMParameters parameters;
+        private final ContentCipher cipher;
+        private final BerReader.Pieces ciphertext;
+        private ByteArrayInputStream decrypted = new ByteArrayInputStream(new byte[0]);
+        private boolean ended;
 
-        Element content = ber.enter(BerReader.SEQUENCE);
-        ber.require(ber.part(ASN1ObjectIdentifier::getInstance).equals(CMSObjectIdentifiers.data));
-        GCMParameters parameters = ber.part(algorithm -> parameters(AlgorithmIdentifier.getInstance(algorithm), key));
-        if (!ber.hasMore(content)) {
-            throw notSealed("its content is kept in another file");
+        Plaintext(Secret key) throws IOException {
+            ber.require(ber.part(ASN1ObjectIdentifier::getInstance).equals(CMSObjectIdentifiers.data));
+            parameters = ber.part(algorithm -> parameters(AlgorithmIdentifier.getInstance(algorithm), key));
+            if (!ber.hasMore(content)) {
+                throw notSealed("its content is kept in another file");
+            }
+            cipher = new ContentCipher(
+                    false, key, parameters, (bytes, length) -> decrypted = new ByteArrayInputStream(bytes, 0, length));
+            ciphertext = ber.octets(BerReader.TAGGED);
         }
-        var cipher = new ContentCipher(false, key, parameters, (bytes, length) -> out.write(bytes, 0, length));
-        ber.octets(BerReader.TAGGED, cipher::update);
-        ber.leave(content);
 
-        byte[] attributes = ber.hasNext(data, BerReader.TAGGED + 1)
-                ? ber.part(tagged -> CmsWriter.der(ASN1Set.getInstance((ASN1TaggedObject) tagged, false)))
-                : new byte[0];
-        byte[] tag = ber.part(ASN1OctetString::getInstance).getOctets();
-        ber.require(tag.length == parameters.getIcvLen());
-        cipher.verify(attributes, tag);
-        skipIfPresent(data, BerReader.TAGGED + 2);
-        ber.leave(data);
+        @Override
+        public int read() throws IOException {
+            refill();
+            return decrypted.read();
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            refill();
+            return length == 0 ? 0 : decrypted.read(bytes, offset, length);
+        }
+
+        private void refill() throws IOException {
+            while (decrypted.available() == 0 && !ended) {
+                // A failure ends it too.
+                ended = true;
+                if (ciphertext.next(cipher::update)) {
+                    ended = false;
+                } else {
+                    finish();
+                }
+            }
+        }
+
+        private void finish() throws IOException {
+            ber.leave(content);
+            byte[] attributes = ber.hasNext(data, BerReader.TAGGED + 1)
+                    ? ber.part(tagged -> CmsWriter.der(ASN1Set.getInstance((ASN1TaggedObject) tagged, false)))
+                    : new byte[0];
+            byte[] tag = ber.part(ASN1OctetString::getInstance).getOctets();
+            ber.require(tag.length == parameters.getIcvLen());
+            cipher.verify(attributes, tag);
+            skipIfPresent(data, BerReader.TAGGED + 2);
+            ber.leave(data);
+            ber.leave(wrapper);
+            ber.leave(info);
+            ber.requireEnd();
+        }
     }
 
     private void skipIfPresent(Element parent, int tag) throws IOException {
@@ -105,22 +188,27 @@ public final class CmsReader {
         }
     }
 
-    private Secret readRecipients() throws IOException {
+    private void readRecipients() throws IOException {
         Element recipients = ber.enter(BerReader.SET);
-        Optional<Secret> key = Optional.empty();
         while (ber.hasMore(recipients)) {
-            if (key.isPresent()) {
+            if (contentKey.isPresent()) {
                 ber.skip();
+            } else if (envelope.isEmpty() && ber.hasNext(recipients, BerReader.TAGGED + EnvelopeRecipient.KEK)) {
+                envelope = ber.part(EnvelopeRecipient::parse);
             } else {
-                key = ber.part(recipient -> KemRecipients.parse(recipient).flatMap(this::unwrap));
+                contentKey =
+                        ber.part(recipient -> KemRecipients.parse(recipient).flatMap(this::unwrap));
             }
         }
         ber.leave(recipients);
-        return key.orElseThrow(() -> new ProblemException(
+    }
+
+    private ProblemException notAParty() {
+        return new ProblemException(
                 ProblemCode.NOT_A_PARTY,
                 keys.keySet().stream()
                         .map(Certificate::serialText)
-                        .collect(Collectors.joining(" or ", "the file is not sealed for the KEM certificate ", ""))));
+                        .collect(Collectors.joining(" or ", "the file is not sealed for the KEM certificate ", "")));
     }
 
     private Optional<Secret> unwrap(KEMRecipientInfo info) {

@@ -1,5 +1,6 @@
 package io.pqtrust.pki.cms;
 
+import com.google.common.primitives.Bytes;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Randomness;
@@ -27,7 +28,7 @@ import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.util.BigIntegers;
 
-/** Seals a stream for KEM certificates, under AES-256-GCM. */
+/** Writes AuthEnvelopedData, under AES-256-GCM. */
 public final class CmsWriter {
     public static final int MAX_RECIPIENTS = 256;
 
@@ -38,80 +39,110 @@ public final class CmsWriter {
     private static final int TAG_BYTES = 16;
     private static final int INDEFINITE = 0x80;
 
-    private final Secret key = Secret.random();
+    /** What ends an element of indefinite length. */
+    static final byte[] END = new byte[2];
+
+    private final Secret key;
     private final GCMParameters parameters = new GCMParameters(Randomness.bytes(NONCE_BYTES), TAG_BYTES);
     private final OutputStream out;
 
-    /** The fields before the next layer: of ContentInfo, of AuthEnvelopedData, and of EncryptedContentInfo. */
+    /** The fields before the next layer: of ContentInfo, and of EncryptedContentInfo. */
     private final byte[] outerFields = der(CMSObjectIdentifiers.authEnvelopedData);
 
-    private final byte[] middleFields;
     private final byte[] innerFields =
             der(CMSObjectIdentifiers.data, new AlgorithmIdentifier(NISTObjectIdentifiers.id_aes256_GCM, parameters));
 
-    private CmsWriter(List<Certificate> recipients, OutputStream out) {
-        if (recipients.isEmpty() || recipients.size() > MAX_RECIPIENTS) {
-            throw new ProblemException(
-                    ProblemCode.INVALID_REQUEST, "a file is sealed for 1 to " + MAX_RECIPIENTS + " recipients");
-        }
+    CmsWriter(Secret contentKey, OutputStream out) {
+        this.key = contentKey;
         this.out = out;
-        middleFields = der(
-                new ASN1Integer(0),
-                new DERSet(recipients.stream()
-                        .map(recipient -> KemRecipients.wrap(recipient, key))
-                        .toArray(ASN1Encodable[]::new)));
     }
 
     /**
-     * Writes DER if the length is known and at most 1 GiB, and otherwise BER.
+     * Seals a stream for KEM certificates. It writes DER if the length is known and at most 1 GiB, and otherwise BER.
      *
      * @param recipients KEM certificates that the caller has verified
      */
     public static void seal(InputStream content, OptionalLong length, List<Certificate> recipients, OutputStream out)
             throws IOException {
         length.ifPresent(ContentCipher::requireFits);
-        var writer = new CmsWriter(recipients.stream().distinct().toList(), out);
+        List<Certificate> distinct = recipients.stream().distinct().toList();
+        if (distinct.isEmpty() || distinct.size() > MAX_RECIPIENTS) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST, "a file is sealed for 1 to " + MAX_RECIPIENTS + " recipients");
+        }
+        Secret key = Secret.random();
+        var infos = new DERSet(distinct.stream()
+                .map(recipient -> KemRecipients.wrap(recipient, key))
+                .toArray(ASN1Encodable[]::new));
+        var writer = new CmsWriter(key, out);
         long sealed = length.orElse(Long.MAX_VALUE) <= MAX_DER_BYTES
-                ? writer.writeDer(content, length.getAsLong())
-                : writer.writeBer(content);
+                ? writer.writeDer(infos, content, length.getAsLong())
+                : writer.writeBer(infos, content);
         if (sealed != length.orElse(sealed)) {
             throw new IOException(
                     "its size changed from " + length.getAsLong() + " to " + sealed + " bytes while it was read");
         }
     }
 
-    private long writeDer(InputStream content, long length) throws IOException {
+    private long writeDer(DERSet recipients, InputStream content, long length) throws IOException {
+        byte[] middleFields = der(new ASN1Integer(0), recipients);
         long inner = innerFields.length + size(length);
         long middle = middleFields.length + size(inner) + size(TAG_BYTES);
         write(header(BerReader.SEQUENCE, outerFields.length + size(size(middle))), outerFields);
         write(header(BerReader.TAGGED, size(middle)), header(BerReader.SEQUENCE, middle), middleFields);
         write(header(BerReader.SEQUENCE, inner), innerFields, header(BERTags.CONTEXT_SPECIFIC, length));
-        ContentCipher cipher = encrypt(content, (bytes, count) -> out.write(bytes, 0, count));
+        var cipher = new ContentCipher(true, key, parameters, (bytes, count) -> out.write(bytes, 0, count));
+        copy(content, cipher::update);
         write(der(new DEROctetString(cipher.sign())));
         return cipher.count();
     }
 
-    private long writeBer(InputStream content) throws IOException {
-        byte[] sequence = {BerReader.SEQUENCE, (byte) INDEFINITE};
-        byte[] tagged = {(byte) BerReader.TAGGED, (byte) INDEFINITE};
-        byte[] end = new byte[2];
-        write(sequence, outerFields, tagged, sequence, middleFields, sequence, innerFields, tagged);
-        ContentCipher cipher = encrypt(content, (bytes, count) -> {
-            write(header(BERTags.OCTET_STRING, count));
-            out.write(bytes, 0, count);
-        });
-        byte[] tag = cipher.sign();
-        write(end, end, der(new DEROctetString(tag)), end, end, end);
+    private long writeBer(DERSet recipients, InputStream content) throws IOException {
+        write(berHeader(recipients));
+        ContentCipher cipher = berContent();
+        copy(content, cipher::update);
+        endBer(cipher);
         return cipher.count();
     }
 
-    private ContentCipher encrypt(InputStream content, BerReader.Sink sink) throws IOException {
-        var cipher = new ContentCipher(true, key, parameters, sink);
+    /** All that comes before the ciphertext. */
+    byte[] berHeader(DERSet recipients) {
+        byte[] sequence = begin(BerReader.SEQUENCE);
+        byte[] tagged = begin(BerReader.TAGGED);
+        return Bytes.concat(
+                sequence,
+                outerFields,
+                tagged,
+                sequence,
+                der(new ASN1Integer(0), recipients),
+                sequence,
+                innerFields,
+                tagged);
+    }
+
+    /** Encrypts what it is given, and writes it in pieces. */
+    ContentCipher berContent() {
+        return new ContentCipher(true, key, parameters, (bytes, count) -> {
+            write(header(BERTags.OCTET_STRING, count));
+            out.write(bytes, 0, count);
+        });
+    }
+
+    void endBer(ContentCipher cipher) throws IOException {
+        byte[] tag = cipher.sign();
+        write(END, END, der(new DEROctetString(tag)), END, END, END);
+    }
+
+    static void copy(InputStream content, BerReader.Sink sink) throws IOException {
         byte[] piece = new byte[BerReader.CHUNK_BYTES];
         for (int count = content.read(piece); count >= 0; count = content.read(piece)) {
-            cipher.update(piece, count);
+            sink.accept(piece, count);
         }
-        return cipher;
+    }
+
+    /** The header of an element of indefinite length. */
+    static byte[] begin(int tag) {
+        return new byte[] {(byte) tag, (byte) INDEFINITE};
     }
 
     private void write(byte[]... parts) throws IOException {
@@ -125,7 +156,7 @@ public final class CmsWriter {
         return header(0, length).length + length;
     }
 
-    private static byte[] header(int tag, long length) {
+    static byte[] header(int tag, long length) {
         if (length < INDEFINITE) {
             return new byte[] {(byte) tag, (byte) length};
         }

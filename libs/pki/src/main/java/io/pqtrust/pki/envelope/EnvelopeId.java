@@ -8,7 +8,7 @@ import io.pqtrust.pki.record.Records;
 
 /** An envelope's id: 16 random bytes, printed as lower-case hex. */
 public record EnvelopeId(ByteString bytes) {
-    private static final int BYTES = 16;
+    public static final int BYTES = 16;
 
     public EnvelopeId {
         if (bytes.size() != BYTES) {

@@ -10,14 +10,20 @@ import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Transcript;
+import io.pqtrust.pki.cms.CmsReader;
+import io.pqtrust.pki.cms.SignedFile;
+import io.pqtrust.pki.cms.TestSignedFile;
 import io.pqtrust.pki.record.CodeText;
 import io.pqtrust.pki.record.DeviceProof;
 import io.pqtrust.pki.record.LoginProof;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.status.StatusTree;
+import io.pqtrust.pki.trust.Trust;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.CertificateRequest;
 import io.pqtrust.pki.x509.Serial;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -25,6 +31,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
@@ -191,6 +198,29 @@ class ProtocolVectorsTest {
         assertThat(confirmation.proves(secret("key"), certificate("sender_identity")))
                 .isFalse();
         assertThat(bytes("confirmation_payload")).endsWith(bytes("tag"));
+    }
+
+    @Test
+    void the_signed_file() throws IOException {
+        SealedEnvelope envelope = SealedEnvelope.of(
+                signed("file_envelope").toBuilder().setVersion(2).build());
+        CmsReader reader = CmsReader.start(new ByteArrayInputStream(bytes("file")), Map.of());
+        var content = new ByteArrayOutputStream();
+
+        SignedFile file = reader.readSigned(secret("file_key"), content);
+
+        envelope.requireSignedBy(file.signer(), CONSORTIUM);
+        file.requireTrusted(Trust.ofRoots(List.of(certificate("file_root"))));
+        assertThat(envelope.open(
+                        CONSORTIUM, file.signer(), certificate("file_recipient_kem"), key("file_recipient_kem_key")))
+                .isEqualTo(secret("file_key"));
+        assertThat(file.requireFrom(envelope, secret("file_key"))).isEqualTo("customer 1047");
+        assertThat(content.toByteArray()).isEqualTo(bytes("file_content"));
+        assertThat(file.statement().digest().toByteArray()).isEqualTo(bytes("file_digest"));
+        assertThat(file.statement().recordId().toByteArray()).isEqualTo(bytes("file_record_id"));
+        assertThat(TestSignedFile.attributesOf(file)).isEqualTo(bytes("file_attributes"));
+        assertThat(TestSignedFile.contentKeyOf(bytes("file"), secret("file_key")))
+                .isEqualTo(secret("file_content_key"));
     }
 
     private SealedEnvelope envelope() {
