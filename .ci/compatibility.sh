@@ -3,15 +3,11 @@
 
 need_oasdiff() {
   # shellcheck disable=SC2154 # set by .ci/tools.sh
-  local prefix=$cache/oasdiff tool=github.com/oasdiff/oasdiff@v1.39.0 go=go
+  local prefix=$cache/oasdiff tool=github.com/oasdiff/oasdiff@v1.39.0
   export PATH=$prefix:$PATH
   [[ $(cat "$prefix/.installed" 2>/dev/null) == "$tool" ]] && return
-  # As in need_fabric, listing that module fails if Go is missing or too old.
-  if ! go -C .ci/fabric list -m >/dev/null 2>&1; then
-    from_conda_forge go 'go-nocgo>=1.26'
-    go=$cache/go/bin/go
-  fi
-  GOBIN=$prefix CGO_ENABLED=0 "$go" install "$tool"
+  need_go
+  GOBIN=$prefix CGO_ENABLED=0 go install "$tool"
   echo "$tool" >"$prefix/.installed"
 }
 

@@ -13,22 +13,9 @@ step_schemathesis() (
   need_checkers
   need_schemathesis
   scripts=$PWD/.ci/schemathesis
-  work=$(mktemp -d)
-  chmod 755 "$work"
-  port=$("$SCHEMATHESIS_BIN/python" "$scripts/ports.py")
-  PQTRUST_DEV_JAVA_OPTIONS='-Xmx256m -XX:+UseSerialGC -XX:TieredStopAtLevel=1' \
-    ./pqtrust dev --dir "$work/stack" --port "$port" &
-  stack=$!
-  trap 'kill "$stack" 2>/dev/null || true; wait "$stack" || true; rm -rf "$work"' EXIT
-  until [[ -f $work/stack/env ]]; do
-    kill -0 "$stack" 2>/dev/null || fail "the stack did not start"
-    sleep 0.5
-  done
+  start_stack "$SCHEMATHESIS_BIN/python"
+  # shellcheck disable=SC2154 # set by start_stack
   cd "$work" || exit
-  set -a
-  # shellcheck source=/dev/null
-  source stack/env
-  set +a
   children=$(cat stack/run/*.pid)
 
   export PYTHONPATH=$scripts PYTHONDONTWRITEBYTECODE=1 SCHEMATHESIS_HOOKS=hooks

@@ -133,19 +133,23 @@ need_rust() {
   fi
 }
 
+need_go() {
+  # Listing the module fails if Go is missing, or older than go.mod asks for.
+  if ! go -C .ci/fabric list -m >/dev/null 2>&1; then
+    from_conda_forge go 'go-nocgo>=1.26'
+    export PATH=$cache/go/bin:$PATH
+  fi
+}
+
 # The programs in FABRIC_BIN if that is set, or else the test-only release that .ci/fabric/go.mod pins.
 need_fabric() {
   [[ -n ${FABRIC_BIN:-} ]] && return
   export FABRIC_BIN=$cache/fabric/bin
-  local stamp=$cache/fabric/.installed pinned go=go
+  local stamp=$cache/fabric/.installed pinned
   pinned=$(cat .ci/fabric/go.mod .ci/fabric/go.sum | sha256sum)
   [[ $(cat "$stamp" 2>/dev/null) == "$pinned" ]] && return
-  # Listing the module fails if Go is missing, or older than go.mod asks for.
-  if ! go -C .ci/fabric list -m >/dev/null 2>&1; then
-    from_conda_forge go 'go-nocgo>=1.26'
-    go=$cache/go/bin/go
-  fi
-  GOBIN=$FABRIC_BIN CGO_ENABLED=0 "$go" -C .ci/fabric install tool
+  need_go
+  GOBIN=$FABRIC_BIN CGO_ENABLED=0 go -C .ci/fabric install tool
   echo "$pinned" >"$stamp"
 }
 

@@ -16,14 +16,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
-import java.util.stream.Stream;
 
 /** Decides what goes in the archive. The programs share one {@code lib}, which holds what their manifests name and no more. */
 public record Release(Path checkout, String version, Instant time, Path repository) {
     private static final List<String> PROGRAMS = List.of(
             "cli", "lab", "chaincode", "services/ca-service", "services/kex-service", "services/ledger-adapter");
-    private static final List<String> DOCUMENTS =
-            List.of("README.md", "CHANGELOG.md", "LICENSE", "docs", "helm", "k8s");
     private static final String GROUP = "io.pqtrust";
 
     /** Takes the checkout, the version, the time to give every file, and Maven's local repository. */
@@ -40,7 +37,9 @@ public record Release(Path checkout, String version, Instant time, Path reposito
         try (var archive = new Tarball(draft, name, time)) {
             archive.add("bin/pqtrust", Files.readAllBytes(checkout.resolve("pqtrust")), true);
             archive.add("completion/pqtrust.bash", completion(), false);
-            addDocuments(archive);
+            for (Documents.Document document : Documents.in(checkout)) {
+                archive.add(document.name(), document.content(), Files.isExecutable(document.source()));
+            }
             addJars(archive, sbom);
             sbom.addCrates(Files.readString(checkout.resolve("libs/crypto-native/src/main/rust/Cargo.lock")));
             archive.add("sbom.cdx.json", sbom.bytes(), false);
@@ -48,18 +47,6 @@ public record Release(Path checkout, String version, Instant time, Path reposito
         Files.write(target.resolve(name + ".cdx.json"), sbom.bytes());
         System.out.println(
                 "Wrote " + Files.move(draft, target.resolve(name + ".tar.gz"), StandardCopyOption.ATOMIC_MOVE));
-    }
-
-    private void addDocuments(Tarball archive) throws IOException {
-        for (Path root :
-                DOCUMENTS.stream().map(checkout::resolve).filter(Files::exists).toList()) {
-            try (Stream<Path> tree = Files.walk(root)) {
-                for (Path file : tree.filter(Files::isRegularFile).sorted().toList()) {
-                    archive.add(
-                            checkout.relativize(file).toString(), Files.readAllBytes(file), Files.isExecutable(file));
-                }
-            }
-        }
     }
 
     private void addJars(Tarball archive, Sbom sbom) throws IOException {

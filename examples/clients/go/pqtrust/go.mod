@@ -1,0 +1,3 @@
+module pqtrust
+
+go 1.26
