@@ -74,8 +74,8 @@ class KemEnrollmentIT {
         Challenge other = challenge(alice, key.publicKey());
 
         Snapshot.assertUnchangedBy(stack, () -> {
+            challenge.answer(new byte[0]).isProblem(400, "invalid-request", "answer is missing or empty");
             for (byte[] wrong : List.of(
-                    new byte[0],
                     new byte[32],
                     challenge.secret(key).reveal(),
                     other.request().challengeAnswer(other.secret(key), other.ciphertext()))) {

@@ -81,7 +81,7 @@ class RefusalsIT {
         altered[altered.length - 200] ^= 1;
 
         Snapshot.assertUnchangedBy(stack, () -> {
-            ca.postCsr(CERTIFICATES, new byte[0]).isProblem(400, "malformed-file", "empty");
+            ca.postCsr(CERTIFICATES, new byte[0]).isProblem(400, "invalid-request", "csr is missing or empty");
             ca.postCsr(CERTIFICATES, "not a request!".getBytes(UTF_8))
                     .isProblem(400, "malformed-file", "not PEM, DER or base64");
             ca.postCsr(CERTIFICATES, Arrays.copyOf(good, 1000)).isProblem(400, "malformed-file", "cut short");

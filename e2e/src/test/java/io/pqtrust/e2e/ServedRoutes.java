@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.Empty;
+import com.google.protobuf.Message;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
 import io.grpc.Grpc;
@@ -20,6 +21,8 @@ import io.grpc.reflection.v1.ServerReflectionRequest;
 import io.grpc.reflection.v1.ServerReflectionResponse;
 import io.grpc.reflection.v1.ServiceResponse;
 import io.pqtrust.api.Headers;
+import io.pqtrust.api.Json;
+import io.pqtrust.api.ca.v1.CreateCustodyRequest;
 import io.pqtrust.client.Protocol;
 import io.pqtrust.client.Service;
 import io.pqtrust.pki.record.Records;
@@ -43,6 +46,10 @@ final class ServedRoutes implements AutoCloseable {
     record Reply(String code, String detail) {
         static final Reply SUCCESS = new Reply("", "");
     }
+
+    /** This operation's handler decides whom it admits, and only a request with its required field gets that far. */
+    private static final CreateCustodyRequest CUSTODY =
+            CreateCustodyRequest.newBuilder().setPassword("short").build();
 
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -95,7 +102,11 @@ final class ServedRoutes implements AutoCloseable {
         String[] parts = route.split(" ", 2);
         HttpRequest.Builder request = HttpRequest.newBuilder(
                         URI.create(rest.base() + parts[1].replaceAll("\\{\\w+}", "nothing")))
-                .method(parts[0], HttpRequest.BodyPublishers.noBody())
+                .method(
+                        parts[0],
+                        route.equals("POST /v1/enrollments/custody")
+                                ? HttpRequest.BodyPublishers.ofByteArray(Json.print(CUSTODY))
+                                : HttpRequest.BodyPublishers.noBody())
                 .timeout(Timeouts.LIMIT);
         token.ifPresent(text -> request.header("Authorization", "Bearer " + text));
         HttpResponse<InputStream> response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
@@ -113,8 +124,9 @@ final class ServedRoutes implements AutoCloseable {
     /** An empty message is every request's encoding of nothing. Only a call that is let in sends headers. */
     Reply overGrpc(String fullName, Optional<String> token) {
         var empty = ProtoUtils.marshaller(Empty.getDefaultInstance());
-        ClientCall<Empty, Empty> call = channel.newCall(
-                MethodDescriptor.newBuilder(empty, empty)
+        Message request = fullName.endsWith("/CreateCustody") ? CUSTODY : Empty.getDefaultInstance();
+        ClientCall<Message, Empty> call = channel.newCall(
+                MethodDescriptor.newBuilder(ProtoUtils.marshaller(request.getDefaultInstanceForType()), empty)
                         .setType(MethodDescriptor.MethodType.SERVER_STREAMING)
                         .setFullMethodName(fullName)
                         .build(),
@@ -139,7 +151,7 @@ final class ServedRoutes implements AutoCloseable {
                     }
                 },
                 headers);
-        call.sendMessage(Empty.getDefaultInstance());
+        call.sendMessage(request);
         call.halfClose();
         call.request(1);
         try {

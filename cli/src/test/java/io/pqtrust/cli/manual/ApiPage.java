@@ -125,7 +125,7 @@ final class ApiPage {
                                 + (field.hasTypeName()
                                         ? link(field.getTypeName())
                                         : word(field.getType().name(), "TYPE_")),
-                        comment(field));
+                        (field.getOptions().getExtension(RouteProto.required) ? "Required." : "") + comment(field));
             }
         }
     }

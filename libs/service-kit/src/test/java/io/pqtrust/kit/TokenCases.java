@@ -172,7 +172,10 @@ abstract class TokenCases {
 
     @Test
     void a_bad_request_names_its_fault() {
-        assertRefused(INVALID_REQUEST, "needs a role", () -> mint(service, token("x", ROLE_UNSPECIFIED), admin));
+        assertRefused(
+                INVALID_REQUEST,
+                "role is missing or empty; give one of admin",
+                () -> mint(service, token("x", ROLE_UNSPECIFIED), admin));
         assertRefused(INVALID_REQUEST, "1 to 31", () -> mint(service, token("oidc:x", ROLE_ADMIN), admin));
         assertRefused(
                 INVALID_REQUEST,

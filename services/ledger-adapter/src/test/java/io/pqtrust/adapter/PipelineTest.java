@@ -500,7 +500,7 @@ class PipelineTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"main, main, copied to itself", "main, absent, not absent", "'', other, needs both channels"})
+    @CsvSource({"main, main, copied to itself", "main, absent, not absent", "'', other, from is missing"})
     void a_copy_needs_two_of_the_adapters_channels(String from, String to, String complaint) {
         assertThatThrownBy(() -> service.call(
                         LedgerServiceGrpc.getCopyChannelMethod(),

@@ -3,6 +3,7 @@ package io.pqtrust.kit.pipeline;
 import com.google.protobuf.Message;
 import io.pqtrust.api.MessageLimits;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.RequiredFields;
 import io.pqtrust.kit.audit.AuditRecorder;
 import io.pqtrust.kit.auth.Caller;
 import io.pqtrust.kit.queue.AdmissionControl;
@@ -88,6 +89,7 @@ public final class CallPipeline {
         call.auditEvent().setRequest(request);
         if (request instanceof Message message) {
             MessageLimits.check(message);
+            RequiredFields.check(message);
         }
         return call.admit(() -> KeyOperationScheduler.during(call, () -> {
             access.authorizeBody(operation, request, call).ifPresent(call::setCaller);

@@ -4,6 +4,7 @@ import com.google.protobuf.Descriptors;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import io.pqtrust.api.FieldText;
+import io.pqtrust.api.RequiredFields;
 import io.pqtrust.api.Routes;
 import io.pqtrust.api.v1.Access;
 import io.pqtrust.api.v1.Route;
@@ -29,7 +30,12 @@ final class OpenApi {
         ObjectNode schemes = components.putObject("securitySchemes");
         schemes.putObject("token").put("type", "http").put("scheme", "bearer");
         schemes.putObject("certificate").put("type", "mutualTLS");
-        schemas = new OpenApiSchemas(components.putObject("schemas"), comments);
+        schemas = new OpenApiSchemas(
+                components.putObject("schemas"),
+                comments,
+                operations.stream()
+                        .map(operation -> Routes.describe(operation.method()).getInputType())
+                        .toList());
         for (Rpc<?, ?> operation : operations) {
             Route route = operation.route();
             describe(
@@ -108,11 +114,13 @@ final class OpenApi {
             if (!hasBody
                     || (route.hasRawRequest()
                             && !field.getName().equals(route.getRawRequest().getField()))) {
-                parameters
-                        .addObject()
-                        .put("name", field.getJsonName())
-                        .put("in", "query")
-                        .set("schema", schemas.input(field));
+                ObjectNode parameter =
+                        parameters.addObject().put("name", field.getJsonName()).put("in", "query");
+                // Beside a body, the field may come in either.
+                if (!hasBody && RequiredFields.includes(field)) {
+                    parameter.put("required", true);
+                }
+                parameter.set("schema", schemas.input(field));
             }
         }
         if (Routes.writes(route)) {
@@ -125,12 +133,15 @@ final class OpenApi {
                     .put("pattern", "^" + Idempotency.KEY.pattern() + "$");
         }
         if (hasBody) {
-            ObjectNode content = operation.putObject("requestBody").putObject("content");
+            ObjectNode requestBody = operation.putObject("requestBody");
+            if (body.stream().anyMatch(RequiredFields::includes)) {
+                requestBody.put("required", true);
+            }
+            ObjectNode content = requestBody.putObject("content");
             content.putObject("application/json")
-                    .set("schema", schemas.object(body, schemas::input).put("additionalProperties", false));
+                    .set("schema", schemas.request(body).put("additionalProperties", false));
             if (route.getOauth()) {
-                content.putObject("application/x-www-form-urlencoded")
-                        .set("schema", schemas.object(body, schemas::input));
+                content.putObject("application/x-www-form-urlencoded").set("schema", schemas.request(body));
             }
             if (route.hasRawRequest()) {
                 content.putObject(route.getRawRequest().getMediaType());

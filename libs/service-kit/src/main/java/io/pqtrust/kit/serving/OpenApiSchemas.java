@@ -5,37 +5,69 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.Json;
 import io.pqtrust.api.MessageLimits;
+import io.pqtrust.api.RequiredFields;
 import io.pqtrust.api.v1.RouteProto;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Describes messages as JSON Schema, in the form that {@link Json} gives them. */
 final class OpenApiSchemas {
     private final ObjectNode schemas;
     private final ProtoComments comments;
+    private final Set<Descriptor> inRequests = new HashSet<>();
 
-    OpenApiSchemas(ObjectNode schemas, ProtoComments comments) {
+    OpenApiSchemas(ObjectNode schemas, ProtoComments comments, List<Descriptor> requests) {
         this.schemas = schemas;
         this.comments = comments;
+        requests.forEach(this::noteInRequest);
     }
 
+    /** An answer always has the fields that cannot be unset. A message that requests hold too may lack any. */
     ObjectNode reference(Descriptor type) {
-        if (!schemas.has(type.getName())) {
+        String name = type.getName();
+        if (!schemas.has(name)) {
             // The name is taken first, in case the message holds itself.
-            schemas.putObject(type.getName()).setAll(object(type.getFields(), this::field));
+            ObjectNode schema = schemas.putObject(name);
+            schema.setAll(
+                    object(type.getFields(), this::field, field -> !field.hasPresence() && !inRequests.contains(type)));
+            if (name.endsWith("Response")) {
+                // oapi-codegen gives this name to its own wrapper of an operation's answer.
+                schema.put("x-go-name", name + "Body");
+            }
         }
-        return reference(type.getName());
+        return reference(name);
     }
 
-    ObjectNode object(List<FieldDescriptor> fields, Function<FieldDescriptor, ObjectNode> describe) {
+    ObjectNode request(List<FieldDescriptor> fields) {
+        return object(fields, this::input, RequiredFields::includes);
+    }
+
+    private ObjectNode object(
+            List<FieldDescriptor> fields,
+            Function<FieldDescriptor, ObjectNode> describe,
+            Predicate<FieldDescriptor> isRequired) {
         ObjectNode schema = schemas.objectNode().put("type", "object");
         ObjectNode properties = schema.putObject("properties");
         fields.forEach(field -> properties.set(field.getJsonName(), describe.apply(field)));
+        fields.stream()
+                .filter(isRequired)
+                .forEach(field -> schema.withArrayProperty("required").add(field.getJsonName()));
         return schema;
     }
 
-    ObjectNode field(FieldDescriptor field) {
+    private void noteInRequest(Descriptor type) {
+        if (inRequests.add(type)) {
+            type.getFields().stream()
+                    .filter(field -> field.getJavaType() == FieldDescriptor.JavaType.MESSAGE)
+                    .forEach(field -> noteInRequest(field.getMessageType()));
+        }
+    }
+
+    private ObjectNode field(FieldDescriptor field) {
         ObjectNode schema = field.isRepeated()
                 ? schemas.objectNode().put("type", "array").set("items", value(field))
                 : value(field);

@@ -63,7 +63,7 @@ public final class TokenApi implements Api {
     private OperatorToken create(CreateTokenRequest request, CallContext call) {
         Caller caller = call.caller();
         String name = name(request.getName());
-        if (request.getRole() == Role.ROLE_UNSPECIFIED || request.getRole() == Role.UNRECOGNIZED) {
+        if (request.getRole() == Role.UNRECOGNIZED) {
             throw invalid("a token needs a role: admin, registrar or auditor");
         }
         Scope scope = scope(request, caller);

@@ -1,8 +1,6 @@
 package io.pqtrust.ca.issuer;
 
 import io.grpc.ServiceDescriptor;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.CreateIssuerRequest;
 import io.pqtrust.api.ca.v1.GetIssuerCertificateResponse;
 import io.pqtrust.api.ca.v1.GetIssuerRequest;
@@ -97,9 +95,6 @@ final class IssuerApi implements Api {
     }
 
     private IssuerDetails setPolicy(SetIssuerPolicyRequest request, CallContext call) {
-        if (!request.hasPolicy()) {
-            throw new ProblemException(ProblemCode.INVALID_REQUEST, "the policy is missing");
-        }
         return change(
                 request.getName(), call.caller(), () -> policies.set(request.getName(), request.getPolicy()), call);
     }

@@ -1,8 +1,6 @@
 package io.pqtrust.ca.profile;
 
 import io.grpc.ServiceDescriptor;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.ListProfilesResponse;
 import io.pqtrust.api.ca.v1.Profile;
 import io.pqtrust.api.ca.v1.ProfileServiceGrpc;
@@ -43,9 +41,6 @@ final class ProfileApi implements Api {
 
     private Profile set(SetProfileRequest request, CallContext call) {
         call.caller().scope().requireEverything("change a profile, which every issuer uses");
-        if (!request.hasProfile()) {
-            throw new ProblemException(ProblemCode.INVALID_REQUEST, "the profile is missing");
-        }
         return profiles.set(
                 request.getProfile().toBuilder().setName(request.getName()).build());
     }

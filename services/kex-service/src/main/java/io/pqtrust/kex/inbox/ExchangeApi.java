@@ -85,9 +85,6 @@ final class ExchangeApi implements Api {
     }
 
     private Exchange create(CreateExchangeRequest request, CallContext call) {
-        if (!request.hasEnvelope()) {
-            throw new ProblemException(ProblemCode.INVALID_REQUEST, "the envelope is missing");
-        }
         Known known = Known.of(request.getKnownList());
         SealedEnvelope envelope = SealedEnvelope.of(request.getEnvelope());
         EnvelopeSubmitter.Submitted submitted = submitter.submit(envelope, request.getRequireCurrent(), call);
@@ -154,9 +151,6 @@ final class ExchangeApi implements Api {
     }
 
     private ConfirmExchangeResponse confirm(ConfirmExchangeRequest request, CallContext call) {
-        if (!request.hasConfirmation()) {
-            throw new ProblemException(ProblemCode.INVALID_REQUEST, "the confirmation is missing");
-        }
         KeyConfirmation confirmation = KeyConfirmation.of(request.getConfirmation());
         if (!confirmation.envelope().equals(EnvelopeId.parse(request.getId()))) {
             throw new ProblemException(

@@ -1,8 +1,6 @@
 package io.pqtrust.kex.login;
 
 import io.grpc.ServiceDescriptor;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.IntrospectTokenRequest;
 import io.pqtrust.api.kex.v1.Introspection;
 import io.pqtrust.api.kex.v1.LoginServiceGrpc;
@@ -40,9 +38,6 @@ final class LoginApi implements Api {
     }
 
     private Introspection introspect(IntrospectTokenRequest request, CallContext call) {
-        if (request.getToken().isEmpty()) {
-            throw new ProblemException(ProblemCode.INVALID_REQUEST, "the token to examine is missing; send token=...");
-        }
         // curl sends a file as it is, with the line end that a shell gave it.
         return tokens.introspect(new BearerToken(request.getToken().strip()), request.getClientId(), call);
     }

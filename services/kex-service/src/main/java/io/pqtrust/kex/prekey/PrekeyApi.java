@@ -78,9 +78,6 @@ final class PrekeyApi implements Api {
     }
 
     private PrekeyStock publish(PublishPrekeysRequest request, CallContext call) {
-        if (!request.hasBatch()) {
-            throw new ProblemException(ProblemCode.INVALID_REQUEST, "the batch is missing");
-        }
         SignedPrekeys batch = SignedPrekeys.of(request.getBatch());
         own(batch.holder(), call);
         submitter.submit(batch, call);

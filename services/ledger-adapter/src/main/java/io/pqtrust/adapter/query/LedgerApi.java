@@ -10,8 +10,6 @@ import io.pqtrust.adapter.ledger.LedgerSettings;
 import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.adapter.reading.LedgerIndex;
 import io.pqtrust.adapter.submission.PendingRecords;
-import io.pqtrust.api.ProblemCode;
-import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.contract.v1.RegisteredCertificate;
 import io.pqtrust.api.ledger.v1.ChannelSummary;
 import io.pqtrust.api.ledger.v1.CopyChannelRequest;
@@ -131,9 +129,6 @@ final class LedgerApi implements Api {
 
     private LedgerSummary copy(CopyChannelRequest request, CallContext call) {
         call.caller().scope().requireEverything("copy a channel, which publishes every name");
-        if (request.getFrom().isEmpty() || request.getTo().isEmpty()) {
-            throw new ProblemException(ProblemCode.INVALID_REQUEST, "a copy needs both channels, as from and to");
-        }
         copies.start(ledgers.named(request.getFrom()), ledgers.named(request.getTo()));
         return summary();
     }
