@@ -31,6 +31,14 @@ public final class Arguments {
         if (argument instanceof Object[] array) {
             return holdsNull(Arrays.asList(array));
         }
-        return argument instanceof Collection<?> items && items.stream().anyMatch(item -> item == null);
+        if (argument instanceof Collection<?> items) {
+            // Some collections refuse to be asked whether they contain null.
+            for (Object item : items) {
+                if (item == null) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 }

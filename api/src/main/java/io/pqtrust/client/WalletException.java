@@ -9,7 +9,6 @@ public final class WalletException extends PqTrustException {
 
     /** Why. The {@link #code} is {@code wallet-} and this, such as {@code wallet-not-found}. */
     public enum Reason {
-        INVALID_NAME,
         NOT_FOUND,
         EXISTS,
         /** Its enrolment was interrupted, and must be run again. */

@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.crypto.Secret;
 
 /**
@@ -14,11 +15,13 @@ public record AuthenticatedPeer(VerifiedUser user, Secret key) {
      * or reordered messages.
      */
     public byte[] encrypt(byte[] data) {
+        Arguments.required(data, "data");
         return DataCipher.of(key).encrypt(data);
     }
 
     /** Refuses whatever {@link #encrypt} did not make under this key, at either end. */
     public byte[] decrypt(byte[] encrypted) {
+        Arguments.required(encrypted, "encrypted");
         return DataCipher.of(key).decrypt(encrypted);
     }
 }

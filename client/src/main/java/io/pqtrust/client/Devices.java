@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.ca.v1.EnrollmentCode;
 import io.pqtrust.api.ca.v1.RemoveDeviceResponse;
@@ -56,6 +57,7 @@ public final class Devices {
      * so do the devices that it invited.
      */
     public RemoveDeviceResponse remove(Serial device) {
+        Arguments.required(device, "device");
         return remove(device, false);
     }
 
@@ -64,6 +66,7 @@ public final class Devices {
      * invited, and theirs, are put on hold until an operator releases them, even if this is one of them.
      */
     public RemoveDeviceResponse removeCompromised(Serial device) {
+        Arguments.required(device, "device");
         return remove(device, true);
     }
 

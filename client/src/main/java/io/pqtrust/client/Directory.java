@@ -2,6 +2,7 @@ package io.pqtrust.client;
 
 import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.FindUsersRequest;
 import io.pqtrust.api.kex.v1.FindUsersResponse;
@@ -88,6 +89,7 @@ public final class Directory {
      * @throws AmbiguousNameException if the name fits several users, counting those who have left
      */
     public VerifiedUser find(String name) {
+        Arguments.required(name, "name");
         NameQuery query = qualified(name);
         FindUsersResponse found = search(query);
         VerifiedUser user = onlyCurrent(query, found);
@@ -102,6 +104,7 @@ public final class Directory {
      * the answer.
      */
     public VerifiedUser findInAnyOrganisation(String name) {
+        Arguments.required(name, "name");
         NameQuery query = RefusedException.checking(() -> NameQuery.parse(name));
         return onlyCurrent(query, search(query));
     }
@@ -116,11 +119,13 @@ public final class Directory {
      * serial.
      */
     public VerifiedUser find(CertificateQuery identity) {
+        Arguments.required(identity, "identity");
         return find(new Target(identity, Optional.empty()), false);
     }
 
     /** Finds a user by an identity certificate. Unlike a serial, no other CA can duplicate it. */
     public VerifiedUser find(Certificate identity) {
+        Arguments.required(identity, "identity");
         return find(Target.of(identity), false);
     }
 
@@ -129,11 +134,13 @@ public final class Directory {
      * removed, expired or on hold, if the user has another. So it does not show that this identity is good.
      */
     public VerifiedUser findRecipient(CertificateQuery identity) {
+        Arguments.required(identity, "identity");
         return find(new Target(identity, Optional.empty()), true);
     }
 
     /** As {@link #findRecipient(CertificateQuery)}, by an identity certificate. */
     public VerifiedUser findRecipient(Certificate identity) {
+        Arguments.required(identity, "identity");
         return find(Target.of(identity), true);
     }
 
@@ -148,6 +155,8 @@ public final class Directory {
      * @return who the user is; empty unless the token is good now
      */
     public Optional<Introspection> introspect(String token, String audience) {
+        Arguments.required(token, "token");
+        Arguments.required(audience, "audience");
         if (!Connection.isValidHeaderValue(token)) {
             return Optional.empty();
         }

@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.CodeState;
 import io.pqtrust.api.ca.v1.EnrollmentCode;
@@ -49,11 +50,13 @@ public final class EnrollmentOptions {
 
     /** ML-DSA-65 and ML-KEM-768, under the CA's default profile and issuer. */
     public static EnrollmentOptions of(Name subject) {
+        Arguments.required(subject, "subject");
         return new EnrollmentOptions(subject, null, null, "", "", null);
     }
 
     /** The default options, for a subject written like {@code CN=Alice,O=Example}. */
     public static EnrollmentOptions of(String subject) {
+        Arguments.required(subject, "subject");
         return of(RefusedException.checking(() -> Name.parse(subject)));
     }
 
@@ -62,12 +65,14 @@ public final class EnrollmentOptions {
      * and stands in for a token. An invited device has its inviter's algorithms by default.
      */
     public static EnrollmentOptions ofCode(String code) {
+        Arguments.required(code, "code");
         return new EnrollmentOptions(
                 Name.EMPTY, null, null, "", "", RefusedException.checking(() -> CodeText.parse(code)));
     }
 
     /** These options, with what their code fixes. Only the SDK calls this. */
     public EnrollmentOptions under(EnrollmentCode terms) {
+        Arguments.required(terms, "terms");
         if (!(profile + issuer).isEmpty()) {
             throw new RefusedException(
                     ProblemCode.INVALID_REQUEST, "a code fixes the profile and the issuer, so give neither");
@@ -97,21 +102,25 @@ public final class EnrollmentOptions {
     }
 
     public EnrollmentOptions withSignature(Algorithm signature) {
+        Arguments.required(signature, "signature");
         RefusedException.checking(() -> signature.require(Algorithm.Kind.SIGNATURE));
         return new EnrollmentOptions(subject, signature, kem, profile, issuer, code);
     }
 
     public EnrollmentOptions withKem(Algorithm kem) {
+        Arguments.required(kem, "kem");
         RefusedException.checking(() -> kem.require(Algorithm.Kind.KEM));
         return new EnrollmentOptions(subject, signature, kem, profile, issuer, code);
     }
 
     /** The identity certificate's profile. */
     public EnrollmentOptions withProfile(String profile) {
+        Arguments.required(profile, "profile");
         return new EnrollmentOptions(subject, signature, kem, profile, issuer, code);
     }
 
     public EnrollmentOptions withIssuer(String issuer) {
+        Arguments.required(issuer, "issuer");
         return new EnrollmentOptions(subject, signature, kem, profile, issuer, code);
     }
 

@@ -58,11 +58,13 @@ public final class Handshake {
 
     /** Starts a handshake that only this user can complete. */
     public Initiator initiate(VerifiedUser expected) {
+        Arguments.required(expected, "expected");
         return new Initiator(expected);
     }
 
     /** Answers any user's hello. Who it is from is known only once {@link Responder#finish} returns. */
     public Responder respond(byte[] hello) {
+        Arguments.required(hello, "hello");
         return RefusedException.checking(
                 () -> new Responder(read(hello, HandshakeMessage.StepCase.HELLO).getHello()));
     }
@@ -90,6 +92,7 @@ public final class Handshake {
 
         /** Verifies the second message. The other side still needs the {@link #proof}. */
         public AuthenticatedPeer finish(byte[] message) {
+            Arguments.required(message, "message");
             turn.take();
             return RefusedException.checking(() -> {
                 Reply reply = read(message, HandshakeMessage.StepCase.REPLY).getReply();
@@ -152,6 +155,7 @@ public final class Handshake {
 
         /** Verifies the third message. Whether the user is one whom you admit is for you to check. */
         public AuthenticatedPeer finish(byte[] proof) {
+            Arguments.required(proof, "proof");
             turn.take();
             return RefusedException.checking(() -> {
                 requireSigned(

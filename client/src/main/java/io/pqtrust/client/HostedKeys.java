@@ -3,6 +3,7 @@ package io.pqtrust.client;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.kex.v1.Deposit;
 import io.pqtrust.api.kex.v1.DepositKeysRequest;
 import io.pqtrust.api.kex.v1.KeyServiceGrpc;
@@ -41,6 +42,8 @@ public final class HostedKeys {
 
     /** Deposits a copy of a wallet's keys. A fallback prekey that the service keeps takes the place of the wallet's prekeys. */
     public Deposit deposit(String wallet, char[] password) {
+        Arguments.required(wallet, "wallet");
+        Arguments.required(password, "password");
         UnlockedWallet user = wallets.unlock(wallet);
         List<CertificateChain> kems = user.wallet().kems();
         return deposit(
@@ -57,6 +60,10 @@ public final class HostedKeys {
 
     /** Deposits two PKCS#8 files, with the issuer's key hash to tell apart two CAs' certificates with one serial. */
     public Deposit deposit(CertificateQuery identity, byte[] identityKey, byte[] kemKey, char[] password) {
+        Arguments.required(identity, "identity");
+        Arguments.required(identityKey, "identityKey");
+        Arguments.required(kemKey, "kemKey");
+        Arguments.required(password, "password");
         kex.requireConfidential();
         return kex.callAsAnyone(
                 KeyServiceGrpc.getDepositKeysMethod(),
@@ -78,6 +85,8 @@ public final class HostedKeys {
      * Logs in to kex-service itself, with the issuer's key hash to tell apart two CAs' certificates with one serial.
      */
     public HostedSession login(CertificateQuery identity, char[] password) {
+        Arguments.required(identity, "identity");
+        Arguments.required(password, "password");
         return new HostedSession(
                 kex, identity, login(identity, password, settings.login().audience()));
     }
@@ -91,6 +100,9 @@ public final class HostedKeys {
      * Gets a token for an application, with the issuer's key hash to tell apart two CAs' certificates with one serial.
      */
     public LoginToken login(CertificateQuery identity, char[] password, String audience) {
+        Arguments.required(identity, "identity");
+        Arguments.required(password, "password");
+        Arguments.required(audience, "audience");
         kex.requireConfidential();
         return LoginToken.of(kex.callAsAnyone(
                 KeyServiceGrpc.getLoginByPasswordMethod(),
@@ -110,6 +122,7 @@ public final class HostedKeys {
 
     /** Deletes a user's deposit, with the issuer's key hash to tell apart two CAs' certificates with one serial. */
     public void withdraw(CertificateQuery identity) {
+        Arguments.required(identity, "identity");
         kex.callAsOperator(
                 KeyServiceGrpc.getWithdrawKeysMethod(),
                 WithdrawKeysRequest.newBuilder()

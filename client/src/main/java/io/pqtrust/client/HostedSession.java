@@ -2,6 +2,7 @@ package io.pqtrust.client;
 
 import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.Candidate;
 import io.pqtrust.api.kex.v1.DecapsulateRequest;
@@ -55,6 +56,11 @@ public final class HostedSession {
         public DataCipher cipher() {
             return DataCipher.of(key);
         }
+
+        @Override
+        public String toString() {
+            return "the key of envelope " + id;
+        }
     }
 
     private final Connection kex;
@@ -73,6 +79,8 @@ public final class HostedSession {
 
     /** Sends a new key to one user, by serial or name, and returns once it is anchored. */
     public Key encapsulate(String recipient, String context) {
+        Arguments.required(recipient, "recipient");
+        Arguments.required(context, "context");
         return encapsulate(EncapsulateRequest.newBuilder()
                 .addTo(recipient)
                 .setContext(context)
@@ -81,11 +89,13 @@ public final class HostedSession {
 
     /** Sends a new key to several users, or with options such as allowing a recipient who has no prekey. */
     public Key encapsulate(EncapsulateRequest request) {
+        Arguments.required(request, "request");
         return key(call(KeyServiceGrpc.getEncapsulateMethod(), request));
     }
 
     /** Opens an envelope, and confirms it to its sender. Check who the peer is before use. */
     public Key decapsulate(EnvelopeId id) {
+        Arguments.required(id, "id");
         return decapsulate(DecapsulateRequest.newBuilder().setId(id.toString()));
     }
 
@@ -95,6 +105,8 @@ public final class HostedSession {
      * @param from a name, or the serial of any identity of the user, who may have left
      */
     public Key decapsulate(EnvelopeId id, String from) {
+        Arguments.required(id, "id");
+        Arguments.required(from, "from");
         if (from.isBlank()) {
             throw new RefusedException(ProblemCode.INVALID_REQUEST, "the sender's name or serial is empty");
         }
@@ -107,6 +119,8 @@ public final class HostedSession {
 
     /** Whether a stored key is this envelope's. The key is not sent, and the envelope is neither opened nor confirmed. */
     public boolean isKeyOf(EnvelopeId id, Secret stored) {
+        Arguments.required(id, "id");
+        Arguments.required(stored, "stored");
         Exchange exchange = call(
                 ExchangeServiceGrpc.getGetExchangeMethod(),
                 GetExchangeRequest.newBuilder().setId(id.toString()).build());

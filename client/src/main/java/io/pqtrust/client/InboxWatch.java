@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeEvent;
@@ -49,6 +50,7 @@ public final class InboxWatch implements AutoCloseable {
      * @throws UnreachableException if the service has been away for a call's whole deadline; a further call tries again
      */
     public Optional<Exchange> next(Duration wait) {
+        Arguments.required(wait, "wait");
         long began = System.nanoTime();
         do {
             Duration left = wait.minusNanos(System.nanoTime() - began);

@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.kex.v1.UserToken;
@@ -10,6 +11,7 @@ import java.time.Instant;
 public record LoginToken(String value, Instant expiresAt) {
     /** Only the SDK calls this. */
     public static LoginToken of(UserToken answer) {
+        Arguments.required(answer, "answer");
         if (!Connection.isValidHeaderValue(answer.getToken())) {
             throw new RefusedException(ProblemCode.INVALID_TOKEN, "kex-service gave a malformed token");
         }

@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.ListRecoveriesRequest;
 import io.pqtrust.api.ca.v1.ListRecoveriesResponse;
@@ -100,11 +101,13 @@ public final class PqTrust implements AutoCloseable {
 
     /** Acts for whoever holds this key, such as a wallet's identity key. */
     public Holder holder(Signer key) {
+        Arguments.required(key, "key");
         return new Holder(connection(Service.CA), key);
     }
 
     /** Invites, lists and removes the devices of the session's user. */
     public Devices devices(Session user) {
+        Arguments.required(user, "user");
         return new Devices(connection(Service.CA), settings, user);
     }
 
@@ -126,11 +129,13 @@ public final class PqTrust implements AutoCloseable {
 
     /** The user's records in the vault, and those that others let the user read. */
     public Vault vault(Session user) {
+        Arguments.required(user, "user");
         return new Vault(contracts(), user);
     }
 
     /** For an admin: the vault records of the user who held this certificate, and has left. */
     public LeaversVault leaversVault(Serial leaver) {
+        Arguments.required(leaver, "leaver");
         return new LeaversVault(connection(Service.CA), connection(Service.LEDGER), settings, leaver, "");
     }
 
@@ -139,10 +144,12 @@ public final class PqTrust implements AutoCloseable {
     }
 
     public AuditLog auditLog(Service service) {
+        Arguments.required(service, "service");
         return new AuditLog(connection(service));
     }
 
     public MasterKeys masterKeys(Service service) {
+        Arguments.required(service, "service");
         return new MasterKeys(connection(service));
     }
 
@@ -162,6 +169,7 @@ public final class PqTrust implements AutoCloseable {
     }
 
     public Tokens tokens(Service service) {
+        Arguments.required(service, "service");
         return new Tokens(connection(service));
     }
 
@@ -187,6 +195,8 @@ public final class PqTrust implements AutoCloseable {
      * code that continues its user adds the new keys to it.
      */
     public Enrolled enroll(String wallet, EnrollmentOptions options) {
+        Arguments.required(wallet, "wallet");
+        Arguments.required(options, "options");
         return enroller().enroll(wallet, options);
     }
 
@@ -195,6 +205,8 @@ public final class PqTrust implements AutoCloseable {
      * share a store can all call this as they start: one enrols, and the others wait for it.
      */
     public Wallet enrollIfAbsent(String wallet, EnrollmentOptions options) {
+        Arguments.required(wallet, "wallet");
+        Arguments.required(options, "options");
         return new SharedEnrollment(enroller()).enrollIfAbsent(wallet, options);
     }
 
@@ -203,11 +215,14 @@ public final class PqTrust implements AutoCloseable {
      * nothing. Returns the warnings that the certificate would have.
      */
     public List<String> checkEnrollment(String wallet, EnrollmentOptions options) {
+        Arguments.required(wallet, "wallet");
+        Arguments.required(options, "options");
         return enroller().check(wallet, options);
     }
 
     /** Gets new certificates for a wallet's keys, on the identity key's signature. The old ones stay valid. */
     public Enrolled renew(String wallet) {
+        Arguments.required(wallet, "wallet");
         return new Renewer(enroller()).renew(wallet, Optional.empty());
     }
 
@@ -216,11 +231,16 @@ public final class PqTrust implements AutoCloseable {
      * sent to them.
      */
     public Enrolled rekey(String wallet, RekeyOptions options) {
+        Arguments.required(wallet, "wallet");
+        Arguments.required(options, "options");
         return new Renewer(enroller()).renew(wallet, Optional.of(options));
     }
 
     /** Revokes one of a wallet's certificates, on its identity key's signature. */
     public Certificate revokeOwn(String wallet, Serial serial, RevocationReason reason) {
+        Arguments.required(wallet, "wallet");
+        Arguments.required(serial, "serial");
+        Arguments.required(reason, "reason");
         UnlockedWallet user = wallets.unlock(wallet);
         CertificateChain revoked = user.wallet().withSerial(serial);
         return holder(user.keyOf(user.wallet().identityOf(revoked))).revoke(revoked.certificate(), reason);
@@ -228,6 +248,7 @@ public final class PqTrust implements AutoCloseable {
 
     /** Unlocks a wallet to act as its user. Nothing is sent yet. */
     public Session session(String wallet) {
+        Arguments.required(wallet, "wallet");
         Settings brief = settings.waitingAtMost(AutomaticRenewal.CALL_TIMEOUT, AutomaticRenewal.ANCHOR_TIMEOUT);
         var enroller = new Enroller(
                 new Connection(Service.CA, brief, transport),

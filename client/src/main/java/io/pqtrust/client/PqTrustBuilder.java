@@ -52,56 +52,68 @@ public final class PqTrustBuilder {
 
     /** Takes settings from {@code PQTRUST_*} variables. An empty value counts as unset. Those that come from a dev stack's env file are left out if any address is not that stack's. */
     public PqTrustBuilder environment(Map<String, String> variables) {
+        Arguments.required(variables, "variables");
         environment.putAll(variables);
         return this;
     }
 
     /** REST by default. gRPC needs {@code io.grpc:grpc-netty-shaded} on the class path. */
     public PqTrustBuilder protocol(Protocol protocol) {
+        Arguments.required(protocol, "protocol");
         this.protocol = protocol;
         return this;
     }
 
     /** A URL for REST; {@code host:port} for gRPC, or {@code https://host:port} for gRPC over TLS. */
     public PqTrustBuilder address(Service service, String address) {
+        Arguments.required(service, "service");
+        Arguments.required(address, "address");
         addresses.put(service, address);
         return this;
     }
 
     /** The operator's token for every service that is given none of its own ({@code PQTRUST_TOKEN}). A {@link Session} never sends it. */
     public PqTrustBuilder token(String token) {
+        Arguments.required(token, "token");
         return set("PQTRUST_TOKEN", token);
     }
 
     /** The operator's token for one service ({@code PQTRUST_CA_TOKEN} and so on). No other service is sent it. */
     public PqTrustBuilder token(Service service, String token) {
+        Arguments.required(service, "service");
+        Arguments.required(token, "token");
         return set(service.tokenVariable(), token);
     }
 
     /** The trust list or root PEM against which other users are verified ({@code PQTRUST_TRUST}). */
     public PqTrustBuilder trust(Path file) {
+        Arguments.required(file, "file");
         return set("PQTRUST_TRUST", file.toString());
     }
 
     /** The directory that holds {@code wallets} ({@code PQTRUST_HOME}). By default {@code ~/.pqtrust}. */
     public PqTrustBuilder home(Path directory) {
+        Arguments.required(directory, "directory");
         return set("PQTRUST_HOME", directory.toString());
     }
 
     /** Where wallets are kept, in place of the home's {@code wallets}. Replicas of a service must share one store. */
     public PqTrustBuilder walletStore(WalletStore store) {
+        Arguments.required(store, "store");
         this.store = store;
         return this;
     }
 
     /** In place of {@code PQTRUST_WALLET_PASSWORD}. With neither, a new wallet is refused, except on a dev stack. */
     public PqTrustBuilder walletPasswords(WalletPasswords passwords) {
+        Arguments.required(passwords, "passwords");
         this.passwords = passwords;
         return this;
     }
 
     /** The name that kex-service goes by in logins ({@code PQTRUST_KEX_AUDIENCE}). By default {@code kex-service}. */
     public PqTrustBuilder kexAudience(String audience) {
+        Arguments.required(audience, "audience");
         return set("PQTRUST_KEX_AUDIENCE", audience);
     }
 
@@ -110,6 +122,7 @@ public final class PqTrustBuilder {
      * loopback, or a Kubernetes Service. Logins then name this URL in its place. For any other address it is ignored.
      */
     public PqTrustBuilder kexPublicUrl(String url) {
+        Arguments.required(url, "url");
         return set("PQTRUST_KEX_PUBLIC_URL", url);
     }
 
@@ -120,49 +133,58 @@ public final class PqTrustBuilder {
 
     /** The CAs, and perhaps CRLs, that an https service is checked against ({@code PQTRUST_TLS_TRUST}). By default Java's. */
     public PqTrustBuilder tlsTrust(Path file) {
+        Arguments.required(file, "file");
         return set("PQTRUST_TLS_TRUST", file.toString());
     }
 
     /** The client's certificate with its issuers ({@code PQTRUST_TLS_CERTIFICATE}), for a service that asks for one. */
     public PqTrustBuilder tlsCertificate(Path file) {
+        Arguments.required(file, "file");
         return set("PQTRUST_TLS_CERTIFICATE", file.toString());
     }
 
     /** That certificate's key ({@code PQTRUST_TLS_KEY}), unless it is in the same file. */
     public PqTrustBuilder tlsKey(Path file) {
+        Arguments.required(file, "file");
         return set("PQTRUST_TLS_KEY", file.toString());
     }
 
     /** That key's password ({@code PQTRUST_TLS_KEY_PASSWORD}), if it is encrypted. */
     public PqTrustBuilder tlsKeyPassword(char[] password) {
+        Arguments.required(password, "password");
         return set("PQTRUST_TLS_KEY_PASSWORD", new String(password));
     }
 
     /** How much of TLS must be post-quantum ({@code PQTRUST_TLS_POST_QUANTUM}). By default as much as the service can. */
     public PqTrustBuilder tlsPostQuantum(PostQuantum level) {
+        Arguments.required(level, "level");
         return set("PQTRUST_TLS_POST_QUANTUM", level.toString());
     }
 
     /** The deadline of one call, its retries included. By default 30 seconds. */
     public PqTrustBuilder callTimeout(Duration timeout) {
+        Arguments.required(timeout, "timeout");
         callTimeout = bounded(timeout);
         return this;
     }
 
     /** How long to wait for one record to reach the ledger. By default 2 minutes. */
     public PqTrustBuilder anchorTimeout(Duration timeout) {
+        Arguments.required(timeout, "timeout");
         anchorTimeout = bounded(timeout);
         return this;
     }
 
     /** How old a CA's signed status may be before its users are refused. By default 5 minutes. */
     public PqTrustBuilder maxStatusAge(Duration age) {
+        Arguments.required(age, "age");
         maxStatusAge = bounded(age);
         return this;
     }
 
     /** The clock by which certificates, status and tokens are judged. Deadlines do not use it. */
     public PqTrustBuilder clock(Clock clock) {
+        Arguments.required(clock, "clock");
         this.clock = clock;
         return this;
     }

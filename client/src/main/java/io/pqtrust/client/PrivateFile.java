@@ -2,6 +2,7 @@ package io.pqtrust.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.client.internal.AtomicOutput;
 import io.pqtrust.client.internal.FileModes;
 import io.pqtrust.client.internal.Overwrite;
@@ -22,11 +23,15 @@ public final class PrivateFile {
      *     as certificates
      */
     public static void write(Path file, byte[] content) throws IOException {
+        Arguments.required(file, "file");
+        Arguments.required(content, "content");
         AtomicOutput.toFile(file, Overwrite.PUBLIC, out -> out.write(content));
     }
 
     /** Writes the file with mode 0600, replacing whatever it holds, and returns once it is on the disk. */
     public static void replace(Path file, byte[] content) throws IOException {
+        Arguments.required(file, "file");
+        Arguments.required(content, "content");
         Path directory = requireNonNull(file.toAbsolutePath().getParent());
         Path draft = Files.createTempFile(directory, ".pqtrust", ".tmp", FileModes.mode(directory, "rw-------"));
         try {

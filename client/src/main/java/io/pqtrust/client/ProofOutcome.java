@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.confidential.v1.Proof;
 import java.util.Optional;
 
@@ -20,11 +21,14 @@ public final class ProofOutcome {
 
     /** Whether the answer is this user's, and valid: it shows possession of the user's certified key. */
     public boolean isBy(VerifiedUser user) {
+        Arguments.required(user, "user");
         return details.getValid() && holder.isSameUserAs(user);
     }
 
     /** Whether it is valid, and shows that this issuer put the holder's attribute at this number or more. */
     public boolean showsAtLeast(VerifiedUser trustedIssuer, String attribute, long threshold) {
+        Arguments.required(trustedIssuer, "trustedIssuer");
+        Arguments.required(attribute, "attribute");
         return details.getValid()
                 && issuer.filter(trustedIssuer::isSameUserAs).isPresent()
                 && details.getRange().getAttribute().equals(attribute)

@@ -43,11 +43,16 @@ public final class Proofs {
 
     /** Returns a copy that uses this channel. The default is ledger-adapter's first. */
     public Proofs onChannel(String channel) {
+        Arguments.required(channel, "channel");
         return new Proofs(contract.on(channel));
     }
 
     /** Returns a credential for one proof, sealed so that only the holder can read it. Nothing goes on the ledger. */
     public byte[] grant(Session issuer, VerifiedUser holder, String attribute, long value, Duration lifetime) {
+        Arguments.required(issuer, "issuer");
+        Arguments.required(holder, "holder");
+        Arguments.required(attribute, "attribute");
+        Arguments.required(lifetime, "lifetime");
         if (lifetime.toSeconds() < 1 || lifetime.toDays() > 3650) {
             throw Arguments.invalid("a credential lasts from 1 second to 3650 days");
         }
@@ -71,6 +76,8 @@ public final class Proofs {
 
     /** Opens what {@link #grant} made. It needs no service. */
     public HeldCredential open(Session holder, byte[] sealed) {
+        Arguments.required(holder, "holder");
+        Arguments.required(sealed, "sealed");
         ByteString content = SealedFiles.open(sealed, holder.user());
         try {
             return new HeldCredential(Records.parse(CredentialGrant.parser(), content, "credential"));
@@ -82,11 +89,15 @@ public final class Proofs {
 
     /** Whether this copy of the wallet has used the credential. */
     public boolean isSpent(Session holder, HeldCredential credential) {
+        Arguments.required(holder, "holder");
+        Arguments.required(credential, "credential");
         return new SpentCredentials(holder.wallet()).contains(credential.signed);
     }
 
     /** Proves possession of the user's certified identity key. */
     public ProofOutcome provePossession(Session holder, Challenge challenge) {
+        Arguments.required(holder, "holder");
+        Arguments.required(challenge, "challenge");
         return present(holder, challenge, contract.trust(), Presentation.newBuilder());
     }
 
@@ -95,6 +106,9 @@ public final class Proofs {
      * call can be repeated. If the number is less, nothing is sent or spent.
      */
     public ProofOutcome proveAtLeast(Session holder, Challenge challenge, HeldCredential credential, long threshold) {
+        Arguments.required(holder, "holder");
+        Arguments.required(challenge, "challenge");
+        Arguments.required(credential, "credential");
         PinnedTrust trust = contract.trust();
         ByteString proof = RefusedException.checking(() -> {
             credential.signed.requireFor(
@@ -125,6 +139,7 @@ public final class Proofs {
 
     /** For the verifier. Anyone who saw the challenge may have answered it, so ask the outcome who did, and with what. */
     public ProofOutcome outcome(Challenge challenge) {
+        Arguments.required(challenge, "challenge");
         Proof answer = contract.call(
                 ProofServiceGrpc.getGetProofMethod(),
                 GetProofRequest.newBuilder()

@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.crypto.Algorithm;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +22,13 @@ public final class RekeyOptions {
     }
 
     public RekeyOptions withSignature(Algorithm signature) {
+        Arguments.required(signature, "signature");
         return new RekeyOptions(
                 RefusedException.checking(() -> signature.require(Algorithm.Kind.SIGNATURE)), kem, keepOld);
     }
 
     public RekeyOptions withKem(Algorithm kem) {
+        Arguments.required(kem, "kem");
         return new RekeyOptions(signature, RefusedException.checking(() -> kem.require(Algorithm.Kind.KEM)), keepOld);
     }
 

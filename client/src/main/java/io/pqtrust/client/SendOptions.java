@@ -22,11 +22,13 @@ public final class SendOptions {
      * @param context what the key is for, in up to 1,024 bytes; it is encrypted, so only the recipients can read it
      */
     public static SendOptions of(String context) {
+        Arguments.required(context, "context");
         return new SendOptions(context, SealedEnvelope.MAX_LIFETIME, true);
     }
 
     /** How long the envelope can be received: from 1 second to 30 days. */
     public SendOptions withLifetime(Duration lifetime) {
+        Arguments.required(lifetime, "lifetime");
         if (lifetime.toSeconds() < 1 || lifetime.compareTo(SealedEnvelope.MAX_LIFETIME) > 0) {
             throw Arguments.invalid(
                     "an envelope lasts from 1 second to " + SealedEnvelope.MAX_LIFETIME.toDays() + " days");

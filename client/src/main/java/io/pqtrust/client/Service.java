@@ -1,5 +1,7 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
+
 /** The three services. */
 public enum Service {
     CA("ca-service"),
@@ -14,6 +16,7 @@ public enum Service {
 
     /** The environment variable that holds this service's address, such as {@code PQTRUST_CA_URL}. */
     public String variable(Protocol protocol) {
+        Arguments.required(protocol, "protocol");
         return "PQTRUST_" + name() + (protocol == Protocol.REST ? "_URL" : "_GRPC");
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
@@ -108,6 +109,7 @@ public final class Session {
 
     /** Gets a token that is good only for the application of that name. */
     public LoginToken login(String audience) {
+        Arguments.required(audience, "audience");
         return withLatest(caller -> caller.kex().login(audience));
     }
 
@@ -119,6 +121,7 @@ public final class Session {
 
     /** Authenticates with another user directly. Both must state the same context, such as the application's name. */
     public Handshake handshake(String context) {
+        Arguments.required(context, "context");
         return new Handshake(latest().user(), directory(), context, settings.clock());
     }
 
@@ -140,6 +143,8 @@ public final class Session {
      * @throws NotAnchoredException if the time runs out, in which case the key is withheld: send another
      */
     public SharedKey send(Serial recipient, String context) {
+        Arguments.required(recipient, "recipient");
+        Arguments.required(context, "context");
         return deliver(List.of(Directory.Target.of(recipient)), SendOptions.of(context));
     }
 
@@ -147,11 +152,15 @@ public final class Session {
      * Sends a key to the holder of exactly this identity certificate. Unlike a serial, no other CA can duplicate it.
      */
     public SharedKey send(Certificate recipient, String context) {
+        Arguments.required(recipient, "recipient");
+        Arguments.required(context, "context");
         return deliver(List.of(Directory.Target.of(recipient)), SendOptions.of(context));
     }
 
     /** Sends one key to from 1 to 256 users, who may use different KEMs. Each is verified again, and all get it or none. */
     public SharedKey send(List<VerifiedUser> recipients, SendOptions options) {
+        Arguments.required(recipients, "recipients");
+        Arguments.required(options, "options");
         if (recipients.isEmpty() || recipients.size() > SealedEnvelope.MAX_RECIPIENTS) {
             throw new RefusedException(
                     ProblemCode.INVALID_REQUEST,
@@ -169,6 +178,7 @@ public final class Session {
      * and then {@link #acknowledge} it. Until then this can be repeated.
      */
     public SharedKey receive(EnvelopeId id) {
+        Arguments.required(id, "id");
         return withLatest(caller -> caller.receiver().receive(trust(), id, Optional.empty()));
     }
 
@@ -177,11 +187,16 @@ public final class Session {
      * was.
      */
     public SharedKey receive(EnvelopeId id, ExpectedSender from) {
+        Arguments.required(id, "id");
+        Arguments.required(from, "from");
         return from.require(receive(id), directory());
     }
 
     /** As {@link #receive(EnvelopeId, Secret)}, from this user alone. */
     public SharedKey receive(EnvelopeId id, Secret stored, ExpectedSender from) {
+        Arguments.required(id, "id");
+        Arguments.required(stored, "stored");
+        Arguments.required(from, "from");
         return from.require(receive(id, stored), directory());
     }
 
@@ -191,6 +206,8 @@ public final class Session {
      * enough.
      */
     public SharedKey receive(EnvelopeId id, Secret stored) {
+        Arguments.required(id, "id");
+        Arguments.required(stored, "stored");
         return withLatest(caller -> caller.receiver().receive(trust(), id, Optional.of(stored)));
     }
 
@@ -202,6 +219,7 @@ public final class Session {
      * prekey's replacement.
      */
     public void acknowledge(SharedKey received) {
+        Arguments.required(received, "received");
         VaultKeys.keepIfVaultKey(this, received);
         if (FileKey.isIn(received)) {
             new FileKeys(this).keepAndAcknowledge(received);
@@ -219,11 +237,14 @@ public final class Session {
 
     /** The recipients who have proved by now that they hold an envelope's key. One who cannot be verified now, being revoked or under a CA that is stale, expired or expelled, is left out. */
     public List<VerifiedUser> confirmedBy(EnvelopeId id, Secret key) {
+        Arguments.required(id, "id");
+        Arguments.required(key, "key");
         return withLatest(caller -> caller.receiver().confirmedBy(trust(), id, key));
     }
 
     /** What kex-service says of an envelope that this user sent or received, unverified: for each recipient and device, whether it is confirmed, waiting, or will never be opened. */
     public Exchange exchange(EnvelopeId id) {
+        Arguments.required(id, "id");
         return call(
                 ExchangeServiceGrpc.getGetExchangeMethod(),
                 GetExchangeRequest.newBuilder().setId(id.toString()).build());
@@ -240,11 +261,13 @@ public final class Session {
 
     /** One page of the inbox. */
     public ListExchangesResponse inbox(ListExchangesRequest page) {
+        Arguments.required(page, "page");
         return call(ExchangeServiceGrpc.getListExchangesMethod(), page);
     }
 
     /** Follows the inbox live, from its start or from a cursor. */
     public InboxWatch watch(WatchExchangesRequest from) {
+        Arguments.required(from, "from");
         return new InboxWatch(() -> latest().kex(), settings, from);
     }
 
@@ -277,6 +300,7 @@ public final class Session {
 
     /** Tells this listener, in place of the log, what upkeep of the prekeys finds, such as that the wallet was copied. */
     public void onPrekeyWarning(Consumer<String> listener) {
+        Arguments.required(listener, "listener");
         prekeyWarnings = listener;
     }
 

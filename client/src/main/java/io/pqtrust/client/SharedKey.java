@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.record.v1.EnvelopeEntry;
 import io.pqtrust.api.record.v1.PrekeyKind;
 import io.pqtrust.api.v1.Anchor;
@@ -114,6 +115,7 @@ public final class SharedKey {
      * replayed or reordered messages.
      */
     public byte[] encrypt(byte[] data) {
+        Arguments.required(data, "data");
         return DataCipher.of(key).encrypt(data);
     }
 
@@ -133,6 +135,7 @@ public final class SharedKey {
 
     /** Refuses whatever {@link #encrypt} did not make under this key, at either end. */
     public byte[] decrypt(byte[] encrypted) {
+        Arguments.required(encrypted, "encrypted");
         return DataCipher.of(key).decrypt(encrypted);
     }
 

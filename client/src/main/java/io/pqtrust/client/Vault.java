@@ -1,6 +1,7 @@
 package io.pqtrust.client;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.Formats;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.confidential.v1.VaultAction;
@@ -57,6 +58,7 @@ public final class Vault {
 
     /** Returns a copy that uses this channel. The default is ledger-adapter's first. */
     public Vault onChannel(String channel) {
+        Arguments.required(channel, "channel");
         return new Vault(contract.on(channel), user, forwardSecrecyRequired);
     }
 
@@ -75,6 +77,8 @@ public final class Vault {
 
     /** Stores a record, and sends its key to up to 256 readers. They must first read it within 30 days. */
     public VaultRecord put(byte[] content, List<VerifiedUser> readers) {
+        Arguments.required(content, "content");
+        Arguments.required(readers, "readers");
         VaultId id = VaultId.random(userId());
         return ContractConnection.withRecordId(
                 "vault record",
@@ -84,6 +88,7 @@ public final class Vault {
 
     /** Opens a record, as its owner or as a reader of its current epoch. */
     public VaultItem get(VaultId id) {
+        Arguments.required(id, "id");
         return open(id, ledger.read(id, false)).item();
     }
 
@@ -94,16 +99,20 @@ public final class Vault {
 
     /** Whether this user owns the record. */
     public boolean owns(VaultRecord record) {
+        Arguments.required(record, "record");
         return VaultId.parse(record.getId()).belongsTo(userId());
     }
 
     /** Puts a record under a new key, for the same readers. Those who are revoked, held or expired are dropped. */
     public VaultRotation rotate(VaultId id) {
+        Arguments.required(id, "id");
         return rotate(id, List.of(), reader -> true);
     }
 
     /** Puts a record under a new key, for exactly these readers. */
     public VaultRotation rotate(VaultId id, List<VerifiedUser> readers) {
+        Arguments.required(id, "id");
+        Arguments.required(readers, "readers");
         return rotate(id, readers, reader -> false);
     }
 
@@ -167,6 +176,7 @@ public final class Vault {
 
     /** Purges every epoch. It can be repeated. */
     public VaultRecord delete(VaultId id) {
+        Arguments.required(id, "id");
         return ledger.remove(id, VaultAction.VAULT_ACTION_DELETE, 0);
     }
 

@@ -15,4 +15,10 @@ public record VaultRotation(VaultRecord record, List<VerifiedUser> readers, List
         readers = List.copyOf(readers);
         dropped = List.copyOf(dropped);
     }
+
+    @Override
+    public String toString() {
+        return "vault record " + record.getId() + ", rotated for " + readers.size() + " readers and without "
+                + dropped.size();
+    }
 }

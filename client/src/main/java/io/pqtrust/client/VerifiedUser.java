@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.client.internal.trust.PinnedTrust;
 import io.pqtrust.pki.chain.Person;
@@ -71,6 +72,7 @@ public final class VerifiedUser {
 
     /** Whether both are one user, before and after a renewal. Equal user ids alone do not show that. */
     public boolean isSameUserAs(VerifiedUser other) {
+        Arguments.required(other, "other");
         // A client that pins a root and one that pins the trust list name that root's organisation differently.
         return person.equals(other.person) || (root.equals(other.root) && userId().equals(other.userId()));
     }

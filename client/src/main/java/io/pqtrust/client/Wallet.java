@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.client.internal.wallet.WalletEntries;
 import io.pqtrust.client.internal.wallet.WalletFile;
@@ -80,6 +81,7 @@ public final class Wallet {
 
     /** The identity that a KEM certificate is bound to, or an identity itself. Only the SDK calls this. */
     public CertificateChain identityOf(CertificateChain held) {
+        Arguments.required(held, "held");
         return identities.stream()
                 .filter(identity -> held.certificate().isBoundTo(identity.certificate()))
                 .findFirst()
@@ -88,6 +90,7 @@ public final class Wallet {
 
     /** Only the SDK calls this. */
     public WalletEntries entries(WalletStore.Kind kind) {
+        Arguments.required(kind, "kind");
         return file.entries(kind);
     }
 

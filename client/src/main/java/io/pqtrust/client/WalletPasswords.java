@@ -21,6 +21,7 @@ public interface WalletPasswords {
 
     /** The same password for every wallet. */
     static WalletPasswords of(char[] password) {
+        Arguments.required(password, "password");
         if (password.length == 0) {
             throw Arguments.invalid("a wallet's password cannot be empty");
         }

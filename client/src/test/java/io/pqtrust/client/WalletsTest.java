@@ -100,7 +100,7 @@ class WalletsTest extends ScriptedTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "..", "../x", "a/../../x", "/x", "a\\b", ".hidden", "-x", "a\nb", "a\0b", "c:x"})
     void a_name_cannot_leave_the_directory(String name) {
-        assertFails(() -> client().enroll(name, ALICE), "wallet-invalid-name", "cannot name a wallet");
+        assertFails(() -> client().enroll(name, ALICE), "invalid-request", "cannot name a wallet");
 
         assertThat(client().wallets().contains(name)).isFalse();
         assertThat(home).isEmptyDirectory();

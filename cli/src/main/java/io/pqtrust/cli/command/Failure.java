@@ -64,7 +64,7 @@ public final class Failure extends RuntimeException {
             case WalletException wallet ->
                 switch (wallet.reason()) {
                     case EXISTS, UNFINISHED, BUSY, COPIED, WRONG_PASSWORD -> Exit.REFUSED;
-                    case INVALID_NAME, NOT_FOUND, PASSWORD_NEEDED, UNREADABLE, UNWRITABLE -> Exit.USAGE;
+                    case NOT_FOUND, PASSWORD_NEEDED, UNREADABLE, UNWRITABLE -> Exit.USAGE;
                 };
         };
     }

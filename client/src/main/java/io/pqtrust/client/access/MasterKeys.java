@@ -1,5 +1,6 @@
 package io.pqtrust.client.access;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.access.v1.ListMasterKeysRequest;
 import io.pqtrust.api.access.v1.MasterKey;
 import io.pqtrust.api.access.v1.MasterKeyServiceGrpc;
@@ -25,6 +26,7 @@ public final class MasterKeys {
 
     /** Ends a key for good. It is refused while a replica runs with that key. */
     public MasterKey retire(String id) {
+        Arguments.required(id, "id");
         return service.callAsOperator(
                 MasterKeyServiceGrpc.getRetireMasterKeyMethod(),
                 RetireMasterKeyRequest.newBuilder().setId(id).build());

@@ -1,5 +1,6 @@
 package io.pqtrust.client.access;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.access.v1.CreateTokenRequest;
 import io.pqtrust.api.access.v1.ListTokensRequest;
 import io.pqtrust.api.access.v1.ListTokensResponse;
@@ -20,6 +21,7 @@ public final class Tokens {
 
     /** Makes a token. Its secret is in this answer, and cannot be asked for again. */
     public OperatorToken create(CreateTokenRequest request) {
+        Arguments.required(request, "request");
         return service.callAsOperator(TokenServiceGrpc.getCreateTokenMethod(), request);
     }
 
@@ -38,11 +40,13 @@ public final class Tokens {
      * would end the caller's token or the last admin's.
      */
     public OperatorToken revoke(String name) {
+        Arguments.required(name, "name");
         return revoke(name, false);
     }
 
     /** Ends this token alone. Its codes, and the tokens that it made, go on working. */
     public OperatorToken revokeKeepingIssued(String name) {
+        Arguments.required(name, "name");
         return revoke(name, true);
     }
 

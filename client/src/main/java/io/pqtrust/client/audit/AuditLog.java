@@ -2,6 +2,7 @@ package io.pqtrust.client.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
@@ -55,6 +56,7 @@ public final class AuditLog {
 
     /** The entries that pass the filter, oldest first. Pages are fetched as the iteration reaches them. */
     public Iterable<AuditEntry> entries(ListAuditEntriesRequest filter) {
+        Arguments.required(filter, "filter");
         return Pages.of(
                 cursor -> service.callAsOperator(
                         AuditServiceGrpc.getListAuditEntriesMethod(),
@@ -76,6 +78,8 @@ public final class AuditLog {
      * @param since heads signed before this are left out: {@link Instant#EPOCH}, or the time of a restore from backup
      */
     public Report verify(AuditHeads heads, Instant since) {
+        Arguments.required(heads, "heads");
+        Arguments.required(since, "since");
         List<AuditHead> own = new ArrayList<>();
         int foreign = 0;
         for (Signed signed : heads.getHeadsList()) {

@@ -32,4 +32,9 @@ public record AuditReport(
     public boolean isClean() {
         return discrepancyCount == 0;
     }
+
+    @Override
+    public String toString() {
+        return "audit of channel " + channel + ": " + blocks + " blocks, " + discrepancyCount + " discrepancies";
+    }
 }

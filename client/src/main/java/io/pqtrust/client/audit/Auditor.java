@@ -2,6 +2,7 @@ package io.pqtrust.client.audit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ca.v1.InventoryKind;
 import io.pqtrust.api.ca.v1.InventoryRow;
 import io.pqtrust.api.ca.v1.InventoryServiceGrpc;
@@ -53,16 +54,19 @@ public final class Auditor {
 
     /** Reads the ledger through another client, for an adapter that needs a token of its own. */
     public Auditor through(Ledger other) {
+        Arguments.required(other, "other");
         return new Auditor(ca, other, settings, channel, restoredAt);
     }
 
     /** Returns a copy that audits this channel. The default is ledger-adapter's first. */
     public Auditor onChannel(String name) {
+        Arguments.required(name, "name");
         return new Auditor(ca, ledger, settings, name, restoredAt);
     }
 
     /** Leaves out the audit log's heads from before a restore, and only warns of the older digest batches that are gone. */
     public Auditor restoredAt(Instant time) {
+        Arguments.required(time, "time");
         return new Auditor(ca, ledger, settings, channel, time);
     }
 
@@ -71,6 +75,7 @@ public final class Auditor {
      * be in the database, and what the database has settled must be on the ledger when that is read a second time.
      */
     public AuditReport run(AuditListener listener) {
+        Arguments.required(listener, "listener");
         ListBlocksResponse start = ledger.blocks(
                 ListBlocksRequest.newBuilder().setChannel(channel).setLimit(1).build());
         String name = start.getChannel();

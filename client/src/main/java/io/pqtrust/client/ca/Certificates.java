@@ -1,6 +1,7 @@
 package io.pqtrust.client.ca;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
@@ -50,6 +51,7 @@ public final class Certificates {
 
     /** Issues a certificate under the default profile and issuer. It is stored, but not yet anchored. */
     public Certificate issue(CertificateRequest request) {
+        Arguments.required(request, "request");
         return issue(IssueCertificateRequest.newBuilder()
                 .setCsr(ByteString.copyFrom(request.der()))
                 .build());
@@ -57,10 +59,12 @@ public final class Certificates {
 
     /** Issues a certificate with a chosen profile or issuer. */
     public Certificate issue(IssueCertificateRequest request) {
+        Arguments.required(request, "request");
         return ca.callAsOperator(CertificateServiceGrpc.getIssueCertificateMethod(), request);
     }
 
     public Certificate get(Serial serial) {
+        Arguments.required(serial, "serial");
         return get(serial, 0);
     }
 
@@ -82,6 +86,7 @@ public final class Certificates {
      * The certificates that match the request's filters, newest first. Pages are fetched as the iteration reaches them.
      */
     public Iterable<Certificate> search(ListCertificatesRequest filter) {
+        Arguments.required(filter, "filter");
         return Pages.of(
                 cursor -> list(filter.toBuilder().setCursor(cursor).build()),
                 ListCertificatesResponse::getCertificatesList,
@@ -90,16 +95,19 @@ public final class Certificates {
 
     /** One page of certificates. */
     public ListCertificatesResponse list(ListCertificatesRequest page) {
+        Arguments.required(page, "page");
         return ca.callAsOperator(CertificateServiceGrpc.getListCertificatesMethod(), page);
     }
 
     /** Asks the CA whether the certificate with this serial may be relied on now. */
     public Verification verify(Serial serial) {
+        Arguments.required(serial, "serial");
         return verify(VerifyCertificateRequest.newBuilder().setSerial(serial.toString()));
     }
 
     /** Asks the CA whether it issued this very certificate, and whether it may be relied on now. */
     public Verification verify(io.pqtrust.pki.x509.Certificate certificate) {
+        Arguments.required(certificate, "certificate");
         return verify(VerifyCertificateRequest.newBuilder()
                 .setSerial(certificate.serial().toString())
                 .setSha256(Sha256.hex(certificate.der())));
@@ -111,16 +119,26 @@ public final class Certificates {
 
     /** Revokes a certificate and all that depend on it. Revoking twice changes nothing. */
     public Certificate revoke(Serial serial, RevocationReason reason) {
+        Arguments.required(serial, "serial");
+        Arguments.required(reason, "reason");
         return ca.callAsOperator(
                 CertificateServiceGrpc.getRevokeCertificateMethod(),
                 RevokeCertificateRequest.newBuilder()
                         .setSerial(serial.toString())
-                        .setReason(reason)
+                        .setReason(known(reason))
                         .build());
+    }
+
+    static RevocationReason known(RevocationReason reason) {
+        if (reason == RevocationReason.UNRECOGNIZED) {
+            throw Arguments.invalid("UNRECOGNIZED stands for a later release's reason, and cannot be sent");
+        }
+        return reason;
     }
 
     /** Ends a hold. Releasing twice changes nothing. */
     public Certificate release(Serial serial) {
+        Arguments.required(serial, "serial");
         return ca.callAsOperator(
                 CertificateServiceGrpc.getReleaseCertificateMethod(),
                 ReleaseCertificateRequest.newBuilder()
@@ -130,6 +148,7 @@ public final class Certificates {
 
     /** A certificate's status and anchor, without its names. */
     public Certificate status(Serial serial) {
+        Arguments.required(serial, "serial");
         return status(ca, serial).getCertificate();
     }
 
@@ -151,6 +170,8 @@ public final class Certificates {
     /** As {@link #verifyByOcsp(List)}, where no further CA stands between the issuer and the pinned root. */
     public Verification verifyByOcsp(
             io.pqtrust.pki.x509.Certificate certificate, io.pqtrust.pki.x509.Certificate issuer) {
+        Arguments.required(certificate, "certificate");
+        Arguments.required(issuer, "issuer");
         return verifyByOcsp(List.of(certificate, issuer));
     }
 
@@ -162,6 +183,7 @@ public final class Certificates {
      * @param chain the leaf and then its issuers
      */
     public Verification verifyByOcsp(List<io.pqtrust.pki.x509.Certificate> chain) {
+        Arguments.required(chain, "chain");
         if (chain.size() < 2) {
             throw new RefusedException(ProblemCode.INVALID_REQUEST, "OCSP needs a certificate and its issuer's");
         }
@@ -198,6 +220,7 @@ public final class Certificates {
 
     /** Like {@link #awaitAnchored}, with no token and so without the names. */
     public Certificate awaitAnchoredStatus(Serial serial) {
+        Arguments.required(serial, "serial");
         return anchoring.awaitEverywhere(
                 "certificate",
                 serial,
@@ -212,6 +235,7 @@ public final class Certificates {
      * @throws NotAnchoredException if the time runs out
      */
     public Certificate awaitAnchored(Serial serial) {
+        Arguments.required(serial, "serial");
         ca.operatorToken();
         return anchoring.awaitEverywhere(
                 "certificate", serial, wait -> get(serial, wait), found -> List.of(found.getAnchor()));
@@ -222,12 +246,14 @@ public final class Certificates {
      * {@link #awaitAnchored}.
      */
     public Certificate awaitRevocationAnchored(Serial serial) {
+        Arguments.required(serial, "serial");
         Certificate anchored = awaitRevocation(serial);
         return ca.hasOperatorToken() ? get(serial) : anchored;
     }
 
     /** The same, without names and with no use of a token. Only the SDK calls this. */
     public Certificate awaitRevocation(Serial serial) {
+        Arguments.required(serial, "serial");
         return anchoring
                 .awaitEverywhere("the revocation of", serial, wait -> status(ca, serial, wait), answer -> {
                     if (!answer.getCertificate().hasRevocation()) {

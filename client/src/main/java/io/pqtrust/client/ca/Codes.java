@@ -1,6 +1,7 @@
 package io.pqtrust.client.ca;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.CancelCodeRequest;
 import io.pqtrust.api.ca.v1.Certificate;
@@ -32,11 +33,13 @@ public final class Codes {
 
     /** Only this answer shows the code. Whoever has it can be certified as its subject, once. */
     public EnrollmentCode create(CreateCodeRequest request) {
+        Arguments.required(request, "request");
         return ca.callAsOperator(CodeServiceGrpc.getCreateCodeMethod(), request);
     }
 
     /** A dry run of {@link #create}: it refuses what that would, and stores nothing. */
     public CheckEnrollmentResponse check(CreateCodeRequest request) {
+        Arguments.required(request, "request");
         return ca.callAsOperator(
                 CodeServiceGrpc.getCheckEnrollmentMethod(),
                 CheckEnrollmentRequest.newBuilder().setTerms(request).build());
@@ -53,6 +56,7 @@ public final class Codes {
     }
 
     public EnrollmentCode cancel(String id) {
+        Arguments.required(id, "id");
         return ca.callAsOperator(
                 CodeServiceGrpc.getCancelCodeMethod(),
                 CancelCodeRequest.newBuilder().setId(id).build());
@@ -60,6 +64,7 @@ public final class Codes {
 
     /** What a code is for, and whether it is still open. */
     public EnrollmentCode lookUp(String code) {
+        Arguments.required(code, "code");
         ca.requireConfidential();
         CodeText parsed = RefusedException.checking(() -> CodeText.parse(code));
         return ca.callAsAnyone(
@@ -69,6 +74,7 @@ public final class Codes {
 
     /** Spends a code on a request that another tool made. For a user's wallet, see {@link EnrollmentOptions#ofCode}. */
     public Certificate redeem(String code, CertificateRequest request) {
+        Arguments.required(request, "request");
         return redeem(
                 RefusedException.checking(() -> CodeText.parse(code)),
                 ByteString.copyFrom(request.der()),
@@ -77,6 +83,9 @@ public final class Codes {
 
     /** Only the SDK calls this. */
     public Certificate redeem(CodeText code, ByteString request, String idempotencyKey) {
+        Arguments.required(code, "code");
+        Arguments.required(request, "request");
+        Arguments.required(idempotencyKey, "idempotencyKey");
         ca.requireConfidential();
         return requireUnderItsRoot(
                 code,

@@ -1,6 +1,7 @@
 package io.pqtrust.client.ca;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.CertificateServiceGrpc;
 import io.pqtrust.api.ca.v1.RenewCertificateRequest;
@@ -25,6 +26,8 @@ public final class Holder {
 
     /** Renews this key's certificate for the request's key, which may be the same. Repeating it gives the same one. */
     public Certificate renew(io.pqtrust.pki.x509.Certificate renewed, CertificateRequest request) {
+        Arguments.required(renewed, "renewed");
+        Arguments.required(request, "request");
         return ca.callAsAnyone(
                 CertificateServiceGrpc.getRenewCertificateMethod(),
                 RenewCertificateRequest.newBuilder()
@@ -37,11 +40,13 @@ public final class Holder {
 
     /** Revokes this key's certificate, or a KEM certificate of that identity. */
     public Certificate revoke(io.pqtrust.pki.x509.Certificate revoked, RevocationReason reason) {
+        Arguments.required(revoked, "revoked");
+        Arguments.required(reason, "reason");
         return ca.callAsAnyone(
                 CertificateServiceGrpc.getSurrenderCertificateMethod(),
                 SurrenderCertificateRequest.newBuilder()
                         .setSerial(revoked.serial().toString())
-                        .setReason(reason)
+                        .setReason(Certificates.known(reason))
                         .setSignature(ByteString.copyFrom(
                                 key.sign(HolderProof.surrender(consortium(revoked), revoked, reason))))
                         .build());

@@ -3,6 +3,7 @@ package io.pqtrust.client.ca;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ca.v1.AlgorithmEntry;
 import io.pqtrust.api.ca.v1.AlgorithmServiceGrpc;
 import io.pqtrust.api.ca.v1.CreateIssuerRequest;
@@ -44,10 +45,12 @@ public final class Issuers {
 
     /** Makes a CA with a new key. It can sign at once; its certificate is stored, but not yet anchored. */
     public IssuerDetails create(CreateIssuerRequest request) {
+        Arguments.required(request, "request");
         return ca.callAsOperator(IssuerServiceGrpc.getCreateIssuerMethod(), request);
     }
 
     public IssuerDetails get(String name) {
+        Arguments.required(name, "name");
         return ca.callAsOperator(
                 IssuerServiceGrpc.getGetIssuerMethod(),
                 GetIssuerRequest.newBuilder().setName(name).build());
@@ -65,6 +68,8 @@ public final class Issuers {
 
     /** Replaces the issuer's policy. What it has issued stays valid. */
     public IssuerDetails setPolicy(String name, IssuerPolicy policy) {
+        Arguments.required(name, "name");
+        Arguments.required(policy, "policy");
         return ca.callAsOperator(
                 IssuerServiceGrpc.getSetIssuerPolicyMethod(),
                 SetIssuerPolicyRequest.newBuilder()
@@ -75,6 +80,8 @@ public final class Issuers {
 
     /** Installs the chain that an outside CA made for the issuer's waiting key. */
     public IssuerDetails importChain(String name, List<Certificate> chain) {
+        Arguments.required(name, "name");
+        Arguments.required(chain, "chain");
         return ca.callAsOperator(
                 IssuerServiceGrpc.getImportIssuerChainMethod(),
                 ImportIssuerChainRequest.newBuilder()
@@ -85,11 +92,13 @@ public final class Issuers {
 
     /** Gives the issuer a new key. What the old one signed stays valid. */
     public IssuerDetails rollOver(RollOverIssuerRequest request) {
+        Arguments.required(request, "request");
         return ca.callAsOperator(IssuerServiceGrpc.getRollOverIssuerMethod(), request);
     }
 
     /** Ends the issuer's issuance for good. What it signed stays valid. */
     public IssuerDetails retire(String name) {
+        Arguments.required(name, "name");
         return ca.callAsOperator(
                 IssuerServiceGrpc.getRetireIssuerMethod(),
                 RetireIssuerRequest.newBuilder().setName(name).build());
@@ -97,6 +106,7 @@ public final class Issuers {
 
     /** An issuer's certificate, as the service presents it. A root to be pinned must come by another way. */
     public Certificate certificate(String name) {
+        Arguments.required(name, "name");
         ByteString pem = ca.callAsAnyone(
                         IssuerServiceGrpc.getGetIssuerCertificateMethod(),
                         GetIssuerCertificateRequest.newBuilder().setName(name).build())
@@ -107,6 +117,7 @@ public final class Issuers {
 
     /** The certificates by which a root's keys vouch for each other. */
     public List<Certificate> crossCertificates(String name) {
+        Arguments.required(name, "name");
         String pem = ca.callAsAnyone(
                         IssuerServiceGrpc.getGetCrossCertificatesMethod(),
                         GetCrossCertificatesRequest.newBuilder().setName(name).build())
@@ -119,6 +130,7 @@ public final class Issuers {
 
     /** The DER CRL of the issuer's current key, unverified. */
     public byte[] crl(String name) {
+        Arguments.required(name, "name");
         return ca.callAsAnyone(
                         RevocationServiceGrpc.getGetCrlMethod(),
                         GetCrlRequest.newBuilder().setName(name).build())
@@ -128,6 +140,7 @@ public final class Issuers {
 
     /** The DER CRL of one of the issuer's keys, counted from 1, unverified. */
     public byte[] crl(String name, int generation) {
+        Arguments.required(name, "name");
         return ca.callAsAnyone(
                         RevocationServiceGrpc.getGetKeyCrlMethod(),
                         GetKeyCrlRequest.newBuilder()
@@ -140,6 +153,7 @@ public final class Issuers {
 
     /** The service's catalogue, with what the issuer would certify now. An empty name means the default issuer. */
     public ListAlgorithmsResponse algorithms(String issuer) {
+        Arguments.required(issuer, "issuer");
         return ca.callAsAnyone(
                 AlgorithmServiceGrpc.getListAlgorithmsMethod(),
                 ListAlgorithmsRequest.newBuilder().setIssuer(issuer).build());
@@ -147,6 +161,8 @@ public final class Issuers {
 
     /** One entry of {@link #algorithms}. */
     public AlgorithmEntry algorithm(String issuer, Algorithm algorithm) {
+        Arguments.required(issuer, "issuer");
+        Arguments.required(algorithm, "algorithm");
         return ca.callAsAnyone(
                 AlgorithmServiceGrpc.getGetAlgorithmMethod(),
                 GetAlgorithmRequest.newBuilder()

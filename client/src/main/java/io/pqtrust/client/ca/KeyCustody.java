@@ -2,6 +2,7 @@ package io.pqtrust.client.ca;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.FieldText;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.Certificate;
@@ -51,6 +52,7 @@ public final class KeyCustody {
 
     /** Has keys made and certified, for the request's code or else with the operator's token. */
     public Custody create(CreateCustodyRequest request) {
+        Arguments.required(request, "request");
         ca.requireConfidential();
         if (request.getCode().isEmpty()) {
             return ca.callAsOperator(CustodyServiceGrpc.getCreateCustodyMethod(), request);
@@ -68,6 +70,8 @@ public final class KeyCustody {
      * replaced by a rekey.
      */
     public Custody recover(Serial serial, char[] password) {
+        Arguments.required(serial, "serial");
+        Arguments.required(password, "password");
         Custody custody = recoverOldKeys(serial, password);
         requireCurrent(custody.getIdentity());
         if (custody.hasKem()) {
@@ -79,6 +83,8 @@ public final class KeyCustody {
 
     /** Gets the keys again even if they are revoked, expired or replaced, to open what was sealed to them. */
     public Custody recoverOldKeys(Serial serial, char[] password) {
+        Arguments.required(serial, "serial");
+        Arguments.required(password, "password");
         ca.requireConfidential();
         return ca.callAsAnyone(
                 CustodyServiceGrpc.getRecoverCustodyMethod(),
@@ -90,6 +96,7 @@ public final class KeyCustody {
 
     /** Destroys the CA's copy of the keys, with an admin's token. */
     public void destroy(Serial serial) {
+        Arguments.required(serial, "serial");
         ca.callAsOperator(
                 CustodyServiceGrpc.getEndCustodyMethod(),
                 EndCustodyRequest.newBuilder().setSerial(serial.toString()).build());
@@ -97,6 +104,9 @@ public final class KeyCustody {
 
     /** Like {@link PqTrust#enroll}, with keys that the CA makes and keeps. */
     public Enrolled enroll(String wallet, EnrollmentOptions options, char[] password) {
+        Arguments.required(wallet, "wallet");
+        Arguments.required(options, "options");
+        Arguments.required(password, "password");
         EnrollmentOptions terms = enroller.requireIssuable(enroller.resolved(options));
         var request = CreateCustodyRequest.newBuilder()
                 .setPassword(new String(password))
@@ -114,12 +124,18 @@ public final class KeyCustody {
 
     /** Makes a new wallet from the keys in custody. The CA never had the prekeys, so new ones replace them. */
     public Wallet restore(String wallet, Serial serial, char[] password) {
+        Arguments.required(wallet, "wallet");
+        Arguments.required(serial, "serial");
+        Arguments.required(password, "password");
         UnlockedWallet user = store(wallet, password, () -> recover(serial, password));
         return awaitUsable(user).wallet();
     }
 
     /** Makes a wallet from {@link #recoverOldKeys}, for {@link SealedFiles#open}. It publishes nothing. */
     public Wallet restoreOldKeys(String wallet, Serial serial, char[] password) {
+        Arguments.required(wallet, "wallet");
+        Arguments.required(serial, "serial");
+        Arguments.required(password, "password");
         return store(wallet, password, () -> recoverOldKeys(serial, password)).wallet();
     }
 

@@ -1,5 +1,6 @@
 package io.pqtrust.client.ca;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ca.v1.GetProfileRequest;
 import io.pqtrust.api.ca.v1.ListProfilesRequest;
 import io.pqtrust.api.ca.v1.Profile;
@@ -24,6 +25,7 @@ public final class Profiles {
     }
 
     public Profile get(String name) {
+        Arguments.required(name, "name");
         return ca.callAsOperator(
                 ProfileServiceGrpc.getGetProfileMethod(),
                 GetProfileRequest.newBuilder().setName(name).build());
@@ -31,6 +33,7 @@ public final class Profiles {
 
     /** Makes or replaces the profile of that name. What it has issued stays valid. */
     public Profile set(Profile profile) {
+        Arguments.required(profile, "profile");
         return ca.callAsOperator(
                 ProfileServiceGrpc.getSetProfileMethod(),
                 SetProfileRequest.newBuilder()

@@ -1,6 +1,7 @@
 package io.pqtrust.client.ca;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.ca.v1.GetAuditHeadReceiptRequest;
@@ -44,16 +45,20 @@ public final class Receipts {
 
     /** The receipt of an anchored certificate. It needs the operator's token. */
     public GetReceiptResponse get(Serial serial) {
+        Arguments.required(serial, "serial");
         return get(GetReceiptRequest.newBuilder().setSerial(serial.toString()).build());
     }
 
     /** The receipt of a certificate's revocation, or a receipt for a chosen channel. */
     public GetReceiptResponse get(GetReceiptRequest request) {
+        Arguments.required(request, "request");
         return ca.callAsOperator(ReceiptServiceGrpc.getGetReceiptMethod(), request);
     }
 
     /** The receipt of a record in hand, such as {@link Ledger#envelope} gives. An empty channel stands for any. */
     public GetReceiptResponse get(LedgerRecord record, String channel) {
+        Arguments.required(record, "record");
+        Arguments.required(channel, "channel");
         return ca.callAsOperator(
                 ReceiptServiceGrpc.getGetRecordReceiptMethod(),
                 GetRecordReceiptRequest.newBuilder()
@@ -64,6 +69,7 @@ public final class Receipts {
 
     /** The receipt of the newest head of the CA's audit log that is anchored. An empty channel stands for any. */
     public GetReceiptResponse auditHead(String channel) {
+        Arguments.required(channel, "channel");
         return ca.callAsOperator(
                 ReceiptServiceGrpc.getGetAuditHeadReceiptMethod(),
                 GetAuditHeadReceiptRequest.newBuilder().setChannel(channel).build());
@@ -73,6 +79,8 @@ public final class Receipts {
      * The receipt of the newest anchored heartbeat of an issuer's current key. An empty name means the default issuer.
      */
     public GetReceiptResponse heartbeat(String issuer, String channel) {
+        Arguments.required(issuer, "issuer");
+        Arguments.required(channel, "channel");
         return ca.callAsOperator(
                 ReceiptServiceGrpc.getGetHeartbeatReceiptMethod(),
                 GetHeartbeatReceiptRequest.newBuilder()
@@ -87,6 +95,7 @@ public final class Receipts {
      * @throws RefusedException if it is not valid
      */
     public VerifiedReceipt verify(byte[] file) {
+        Arguments.required(file, "file");
         ReceiptVerifier verifier = verifier();
         return RefusedException.checking(() -> verifier.verify(ReceiptFile.read(PkiFile.of(file))));
     }
@@ -98,6 +107,7 @@ public final class Receipts {
      * @throws RefusedException if the record is not there
      */
     public ListBlocksResponse confirm(VerifiedReceipt verified) {
+        Arguments.required(verified, "verified");
         Receipt receipt = verified.content();
         ByteString id = verified.recordId();
         ListBlocksResponse page = ledger.blocks(ListBlocksRequest.newBuilder()

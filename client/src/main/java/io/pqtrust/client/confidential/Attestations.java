@@ -1,6 +1,7 @@
 package io.pqtrust.client.confidential;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.confidential.v1.Attestation;
@@ -56,6 +57,7 @@ public final class Attestations {
 
     /** Returns a copy that uses this channel. The default is ledger-adapter's first. */
     public Attestations onChannel(String channel) {
+        Arguments.required(channel, "channel");
         return new Attestations(contract.on(channel), listed);
     }
 
@@ -69,6 +71,8 @@ public final class Attestations {
 
     /** Records the user's own signature over a document. Keep the result's id: it is the only way to an unlisted one. */
     public Attestation sign(Session user, DocumentDigest document) {
+        Arguments.required(user, "user");
+        Arguments.required(document, "document");
         return create(
                 user,
                 document,
@@ -80,6 +84,8 @@ public final class Attestations {
      * Records whether this identity made the signature, and whether it is valid now. A wrong signature is recorded too.
      */
     public Attestation verify(Session submitter, DetachedSignature signature, Serial signer) {
+        Arguments.required(submitter, "submitter");
+        Arguments.required(signature, "signature");
         return verify(submitter, signature, CertificateQuery.of(signer));
     }
 
@@ -87,6 +93,9 @@ public final class Attestations {
      * Verifies and records a signature, with the issuer's key hash to tell apart two CAs' certificates with one serial.
      */
     public Attestation verify(Session submitter, DetachedSignature signature, CertificateQuery signer) {
+        Arguments.required(submitter, "submitter");
+        Arguments.required(signature, "signature");
+        Arguments.required(signer, "signer");
         return verify(
                 submitter,
                 signature,
@@ -98,6 +107,9 @@ public final class Attestations {
 
     /** Verifies and records a signature under a bare public key. */
     public Attestation verify(Session submitter, DetachedSignature signature, PublicKey signer) {
+        Arguments.required(submitter, "submitter");
+        Arguments.required(signature, "signature");
+        Arguments.required(signer, "signer");
         return verify(
                 submitter,
                 signature,
@@ -107,11 +119,14 @@ public final class Attestations {
 
     /** Gets an attestation. The result does not show which document was attested. */
     public Attestation get(AttestationId id) {
+        Arguments.required(id, "id");
         return checked(fetch(id), contract.trust(), claim -> claim.getLocator().equals(id.locator()));
     }
 
     /** Gets an attestation, and refuses with {@code altered-file} unless it is for this document. */
     public Attestation get(AttestationId id, DocumentDigest document) {
+        Arguments.required(id, "id");
+        Arguments.required(document, "document");
         Attestation attestation = get(id);
         if (!claimOf(attestation).getDocumentCommitment().equals(id.commitTo(document))) {
             throw new RefusedException(
@@ -122,6 +137,7 @@ public final class Attestations {
 
     /** A document's listed attestations, valid or not, by anyone within the pinned trust. */
     public Iterable<Attestation> find(DocumentDigest document) {
+        Arguments.required(document, "document");
         PinnedTrust trust = contract.trust();
         return Pages.of(
                 cursor -> contract.call(

@@ -1,6 +1,7 @@
 package io.pqtrust.client.confidential;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.confidential.v1.SignatureForm;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.pki.attest.DocumentDigest;
@@ -21,6 +22,8 @@ public final class DetachedSignature {
 
     /** Over a document of up to 1 MiB, which the endorsing peers will see. */
     public static DetachedSignature overDocument(byte[] document, byte[] signature) {
+        Arguments.required(document, "document");
+        Arguments.required(signature, "signature");
         return RefusedException.checking(() -> {
             DocumentDigest.requireFits(document.length);
             return new DetachedSignature(
@@ -33,6 +36,8 @@ public final class DetachedSignature {
 
     /** Over the 32 bytes of a document's SHA-256, signed as a message of their own. */
     public static DetachedSignature overDigest(DocumentDigest digest, byte[] signature) {
+        Arguments.required(digest, "digest");
+        Arguments.required(signature, "signature");
         return new DetachedSignature(SignatureForm.SIGNATURE_FORM_DIGEST, ByteString.EMPTY, digest, signature);
     }
 }

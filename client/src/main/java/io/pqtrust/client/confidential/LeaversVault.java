@@ -1,5 +1,6 @@
 package io.pqtrust.client.confidential;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.CreateErasureOrderRequest;
 import io.pqtrust.api.ca.v1.ErasureOrderServiceGrpc;
@@ -42,6 +43,7 @@ public final class LeaversVault {
 
     /** Returns a copy that uses this channel. The default is ledger-adapter's first. */
     public LeaversVault onChannel(String name) {
+        Arguments.required(name, "name");
         return new LeaversVault(ca, adapter, settings, leaver, name);
     }
 
@@ -57,6 +59,7 @@ public final class LeaversVault {
 
     /** Purges only these records. One that is not on this channel, or is gone already, is left out of the result. */
     public List<VaultRecord> erase(List<VaultId> records) {
+        Arguments.required(records, "records");
         return records.isEmpty()
                 ? List.of()
                 : carryOut(CreateErasureOrderRequest.newBuilder()

@@ -1,6 +1,7 @@
 package io.pqtrust.client.ledger;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ca.v1.AlgorithmServiceGrpc;
 import io.pqtrust.api.ca.v1.ListAlgorithmsRequest;
@@ -49,6 +50,7 @@ public final class Governance {
      * client has verified before.
      */
     public List<Consortium> history(List<Consortium> pinned) {
+        Arguments.required(pinned, "pinned");
         List<Consortium> history = history();
         for (int at = 0; at < pinned.size(); at++) {
             if (at == history.size()
@@ -85,6 +87,7 @@ public final class Governance {
      * @throws RefusedException if signatures are missing, or another change was made first
      */
     public Consortium submit(TrustListDraft draft) {
+        Arguments.required(draft, "draft");
         SubmitTrustListRequest request = SubmitTrustListRequest.newBuilder()
                 .setPem(ByteString.copyFromUtf8(draft.file()))
                 .build();

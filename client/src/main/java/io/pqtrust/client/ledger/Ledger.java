@@ -1,5 +1,6 @@
 package io.pqtrust.client.ledger;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ledger.v1.AuditHeadServiceGrpc;
 import io.pqtrust.api.ledger.v1.BlockServiceGrpc;
 import io.pqtrust.api.ledger.v1.CheckLedgerRequest;
@@ -46,6 +47,8 @@ public final class Ledger {
 
     /** Starts to copy what this organisation's CA has anchored on one channel to another. {@link #status} shows when that has ended. */
     public LedgerSummary copy(String from, String to) {
+        Arguments.required(from, "from");
+        Arguments.required(to, "to");
         return adapter.callAsOperator(
                 LedgerServiceGrpc.getCopyChannelMethod(),
                 CopyChannelRequest.newBuilder().setFrom(from).setTo(to).build());
@@ -57,6 +60,7 @@ public final class Ledger {
 
     /** Reads a certificate's record, with the issuer's key hash to tell apart two CAs' certificates with one serial. */
     public LedgerCertificate certificate(CertificateQuery certificate) {
+        Arguments.required(certificate, "certificate");
         return adapter.callAsOperator(
                 LedgerServiceGrpc.getGetLedgerCertificateMethod(),
                 GetLedgerCertificateRequest.newBuilder()
@@ -75,6 +79,7 @@ public final class Ledger {
      * serial.
      */
     public Verification verify(CertificateQuery certificate) {
+        Arguments.required(certificate, "certificate");
         return adapter.callAsOperator(
                 LedgerServiceGrpc.getVerifyLedgerCertificateMethod(),
                 VerifyLedgerCertificateRequest.newBuilder()
@@ -90,6 +95,7 @@ public final class Ledger {
 
     /** Only the SDK calls this. */
     public AuditHeads auditHeads(String channel) {
+        Arguments.required(channel, "channel");
         return adapter.callAsOperator(
                 AuditHeadServiceGrpc.getGetAuditHeadsMethod(),
                 GetAuditHeadsRequest.newBuilder().setChannel(channel).build());
@@ -97,10 +103,12 @@ public final class Ledger {
 
     /** One page of blocks, with their hashes and the CAs' records in them, as this organisation's peer has them. */
     public ListBlocksResponse blocks(ListBlocksRequest page) {
+        Arguments.required(page, "page");
         return adapter.callAsOperator(BlockServiceGrpc.getListBlocksMethod(), page);
     }
 
     public Signed envelope(EnvelopeId id) {
+        Arguments.required(id, "id");
         return adapter.callAsOperator(
                 LedgerServiceGrpc.getGetLedgerEnvelopeMethod(),
                 GetLedgerEnvelopeRequest.newBuilder().setId(id.toString()).build());

@@ -2,6 +2,7 @@ package io.pqtrust.client.wallet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.client.RefusedException;
 import io.pqtrust.crypto.PrivateKey;
@@ -49,11 +50,13 @@ public record CertificateChain(List<Certificate> chain) {
 
     /** Only the SDK calls this. */
     public static CertificateChain of(String pem) {
+        Arguments.required(pem, "pem");
         return new CertificateChain(PkiFile.of(pem.getBytes(UTF_8)).certificates());
     }
 
     /** Returns this, if it is a chain that certifies the key. Only the SDK calls this. */
     public CertificateChain requireHolds(PrivateKey key) {
+        Arguments.required(key, "key");
         if (!certificate().publicKey().equals(key.publicKey())) {
             throw new RefusedException(
                     ProblemCode.UNTRUSTED, "the CA's " + certificate() + " holds another key than ours");
@@ -64,5 +67,10 @@ public record CertificateChain(List<Certificate> chain) {
         }
         CertificatePath.verify(chain);
         return this;
+    }
+
+    @Override
+    public String toString() {
+        return certificate() + " of " + certificate().subject();
     }
 }

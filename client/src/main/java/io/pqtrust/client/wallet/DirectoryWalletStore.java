@@ -2,6 +2,7 @@ package io.pqtrust.client.wallet;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.client.PrivateFile;
 import io.pqtrust.client.RefusedException;
@@ -50,6 +51,7 @@ public final class DirectoryWalletStore implements WalletStore {
 
     /** The directory is created when it is first written to. */
     public DirectoryWalletStore(Path directory) {
+        Arguments.required(directory, "directory");
         this.directory = directory.toAbsolutePath();
     }
 

@@ -1,5 +1,6 @@
 package io.pqtrust.client.wallet;
 
+import io.pqtrust.api.Arguments;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -60,6 +61,7 @@ public final class PostgresWalletStore implements WalletStore {
 
     /** The source must give connections to the primary that are in no transaction of the application. */
     public PostgresWalletStore(DataSource database) {
+        Arguments.required(database, "database");
         this.database = database;
         renewals.setKeepAliveTime(RENEWAL_SECONDS, TimeUnit.SECONDS);
         renewals.allowCoreThreadTimeOut(true);

@@ -1,5 +1,6 @@
 package io.pqtrust.client.wallet;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.client.Wallet;
 import io.pqtrust.client.internal.wallet.WalletFile;
 import io.pqtrust.crypto.PrivateKey;
@@ -13,6 +14,8 @@ public final class UnlockedWallet {
 
     /** Only the SDK calls this. */
     public UnlockedWallet(Wallet wallet, List<PrivateKey> keys) {
+        Arguments.required(wallet, "wallet");
+        Arguments.required(keys, "keys");
         this.wallet = wallet;
         this.keys = keys;
     }
@@ -36,6 +39,7 @@ public final class UnlockedWallet {
 
     /** Only the SDK calls this. */
     public PrivateKey keyOf(CertificateChain credential) {
+        Arguments.required(credential, "credential");
         return find(keys, credential.certificate().publicKey(), wallet.file());
     }
 

@@ -2,11 +2,10 @@ package io.pqtrust.client.wallet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.client.PqTrust;
 import io.pqtrust.client.SettingsException;
 import io.pqtrust.client.Wallet;
-import io.pqtrust.client.WalletException;
-import io.pqtrust.client.WalletException.Reason;
 import io.pqtrust.client.WalletPasswords;
 import io.pqtrust.client.internal.wallet.DevPasswords;
 import io.pqtrust.client.internal.wallet.WalletFile;
@@ -30,6 +29,10 @@ public final class Wallets {
 
     /** Only the SDK calls this. */
     public Wallets(WalletStore store, Path home, WalletPasswords passwords, Optional<String> devPassword) {
+        Arguments.required(store, "store");
+        Arguments.required(home, "home");
+        Arguments.required(passwords, "passwords");
+        Arguments.required(devPassword, "devPassword");
         this.store = store;
         this.passwords = new DevPasswords(passwords, devPassword, home, this::file);
     }
@@ -44,22 +47,26 @@ public final class Wallets {
 
     /** A wallet's name for a person's, such as {@code zoë-müller} for Zoë Müller. */
     public static String nameFor(String person) {
+        Arguments.required(person, "person");
         return Name.folded(person).replaceAll("[^\\p{L}\\p{M}\\p{N}._@+]+", "-").replaceAll("^[^\\p{L}\\p{N}]+|-$", "");
     }
 
     /** False also for text that cannot be a wallet's name. */
     public boolean contains(String name) {
+        Arguments.required(name, "name");
         return locate(name).filter(WalletFile::exists).isPresent();
     }
 
     /** Reads a wallet's certificates, for which no password is needed. */
     public Wallet read(String name) {
+        Arguments.required(name, "name");
         WalletFile file = file(name);
         return Wallet.of(file, file.read());
     }
 
     /** Reads a wallet with its private keys, asking for the password if it is encrypted. */
     public UnlockedWallet unlock(String name) {
+        Arguments.required(name, "name");
         WalletFile file = file(name);
         StoredWallet stored = file.read();
         return new UnlockedWallet(Wallet.of(file, stored), file.keys(stored, passwords));
@@ -70,6 +77,8 @@ public final class Wallets {
      * one step. Its other entries are under those keys, and need no change.
      */
     public void changePassword(String name, WalletPasswords next) {
+        Arguments.required(name, "name");
+        Arguments.required(next, "next");
         WalletFile file = file(name);
         // A wallet that does not exist should leave no lock behind.
         file.read();
@@ -89,6 +98,8 @@ public final class Wallets {
      * moved, the call can be repeated. Another wallet of that name in the target is never replaced.
      */
     public void moveTo(String name, WalletStore target) {
+        Arguments.required(name, "name");
+        Arguments.required(target, "target");
         WalletFile file = file(name);
         new WalletMove(file, new WalletFile(file.name(), target)).run();
     }
@@ -100,9 +111,9 @@ public final class Wallets {
 
     /** Only the SDK calls this. */
     public WalletFile file(String name) {
+        Arguments.required(name, "name");
         return locate(name)
-                .orElseThrow(() -> new WalletException(
-                        Reason.INVALID_NAME,
+                .orElseThrow(() -> Arguments.invalid(
                         ("\"%s\" cannot name a wallet; start with a letter or a digit, go on with those, spaces"
                                         + " and . _ @ + ' -, and keep to %d bytes")
                                 .formatted(name, MAX_NAME_BYTES)));

@@ -1,5 +1,6 @@
 package io.pqtrust.crypto;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.crypto.internal.Scheme;
 import io.pqtrust.crypto.internal.signature.StatefulHashBased;
 import java.util.List;
@@ -150,6 +151,7 @@ public final class Algorithm {
 
     /** Returns this algorithm, if it is of the kind that the caller needs. */
     public Algorithm require(Kind needed) {
+        Arguments.required(needed, "needed");
         if (kind() != needed) {
             throw new UnsupportedAlgorithmException(
                     needed == Kind.SIGNATURE

@@ -1,5 +1,6 @@
 package io.pqtrust.crypto;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.crypto.internal.AlgorithmNames;
 import io.pqtrust.crypto.internal.UnsupportedAlgorithms;
 import io.pqtrust.crypto.internal.kem.MlKem;
@@ -57,6 +58,7 @@ public final class Catalogue {
 
     /** Finds an algorithm by its name or an alias, whatever the case and punctuation, or by its OID. */
     public static Algorithm named(String name) {
+        Arguments.required(name, "name");
         String wanted = AlgorithmNames.fold(name);
         List<Algorithm> found =
                 matching(row -> AlgorithmNames.matches(row, wanted) || row.oid().equals(name));

@@ -1,5 +1,6 @@
 package io.pqtrust.crypto;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.crypto.Algorithm.Kind;
 import io.pqtrust.crypto.internal.Asn1;
 import io.pqtrust.crypto.internal.LoadedKeys;
@@ -31,6 +32,8 @@ public final class PrivateKey implements Signer {
 
     /** Makes a key on a chosen engine, for tests and benchmarks. */
     public static PrivateKey generate(Algorithm algorithm, Engine engine) {
+        Arguments.required(algorithm, "algorithm");
+        Arguments.required(engine, "engine");
         Engines.require(engine, algorithm.requirePrivateKeys());
         return new PrivateKey(
                 algorithm, KeyOperation.GENERATE.run(algorithm, () -> engine.generate(algorithm)), engine);
@@ -38,11 +41,14 @@ public final class PrivateKey implements Signer {
 
     /** Reads unencrypted DER PKCS#8 that holds a seed, an expanded key or both. */
     public static PrivateKey decode(Secret pkcs8) {
+        Arguments.required(pkcs8, "pkcs8");
         return decode(pkcs8, Engines::of);
     }
 
     /** Loads the key on a chosen engine, for tests and benchmarks. */
     public static PrivateKey decode(Secret pkcs8, Engine engine) {
+        Arguments.required(pkcs8, "pkcs8");
+        Arguments.required(engine, "engine");
         return decode(pkcs8, algorithm -> Engines.require(engine, algorithm));
     }
 
@@ -111,6 +117,7 @@ public final class PrivateKey implements Signer {
     /** A damaged Falcon key may load, and throw {@link CryptoException} here. */
     @Override
     public byte[] sign(byte[] message) {
+        Arguments.required(message, "message");
         algorithm().require(Kind.SIGNATURE);
         return KeyOperation.SIGN.run(algorithm(), () -> key.sign(message));
     }
@@ -148,6 +155,7 @@ public final class PrivateKey implements Signer {
 
     /** An altered ciphertext of the right length gives an unrelated secret or, with some algorithms, a {@link CryptoException}. */
     public Secret decapsulate(byte[] ciphertext) {
+        Arguments.required(ciphertext, "ciphertext");
         int expected = algorithm().require(Kind.KEM).outputBytes();
         if (ciphertext.length != expected) {
             throw new MalformedKeyException("a ciphertext for %s has %s bytes, but this one has %s"

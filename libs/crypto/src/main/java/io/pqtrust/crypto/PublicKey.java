@@ -2,6 +2,7 @@ package io.pqtrust.crypto;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.crypto.Algorithm.Kind;
 import io.pqtrust.crypto.internal.Asn1;
 import io.pqtrust.crypto.internal.Hash;
@@ -36,6 +37,7 @@ public final class PublicKey {
 
     /** Reads a DER SubjectPublicKeyInfo. */
     public static PublicKey decode(byte[] der) {
+        Arguments.required(der, "der");
         Asn1.requireWithinLimits(der, "public key");
         SubjectPublicKeyInfo info;
         try {
@@ -47,12 +49,15 @@ public final class PublicKey {
     }
 
     public static PublicKey of(SubjectPublicKeyInfo info) {
+        Arguments.required(info, "info");
         Algorithm algorithm = Catalogue.identifiedBy(info);
         return load(algorithm, info, Engines.of(algorithm));
     }
 
     /** Loads the key on a chosen engine, for tests and benchmarks. */
     public static PublicKey of(SubjectPublicKeyInfo info, Engine engine) {
+        Arguments.required(info, "info");
+        Arguments.required(engine, "engine");
         Algorithm algorithm = Catalogue.identifiedBy(info);
         return load(algorithm, info, Engines.require(engine, algorithm));
     }
@@ -122,6 +127,8 @@ public final class PublicKey {
 
     /** Verifies what {@link PrivateKey#sign} makes. A malformed signature is false, never an exception. */
     public boolean verifies(byte[] message, byte[] signature) {
+        Arguments.required(message, "message");
+        Arguments.required(signature, "signature");
         int expected = algorithm.require(Kind.SIGNATURE).outputBytes();
         if (key instanceof ClassicalVerifyingKey
                 && !Rsa.permits(identifier(), new SignatureMethod.Pkcs1(Hash.SHA256))) {
@@ -137,6 +144,9 @@ public final class PublicKey {
      * @throws CryptoException if the named algorithm is unknown or refused, as SHA-1 and MD5 are
      */
     public boolean verifies(AlgorithmIdentifier signatureAlgorithm, byte[] message, byte[] signature) {
+        Arguments.required(signatureAlgorithm, "signatureAlgorithm");
+        Arguments.required(message, "message");
+        Arguments.required(signature, "signature");
         Optional<SignatureMethod> method = SignatureMethod.identifiedBy(signatureAlgorithm);
         if (method.isPresent()) {
             return key instanceof ClassicalVerifyingKey agile

@@ -1,5 +1,6 @@
 package io.pqtrust.crypto;
 
+import io.pqtrust.api.Arguments;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import javax.crypto.Mac;
@@ -21,6 +22,7 @@ public final class Secret {
     }
 
     public static Secret of(byte[] bytes) {
+        Arguments.required(bytes, "bytes");
         return new Secret(bytes.clone());
     }
 

@@ -1,5 +1,6 @@
 package io.pqtrust.crypto;
 
+import io.pqtrust.api.Arguments;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -16,6 +17,7 @@ public final class Sha256 {
 
     /** Hashes the concatenation of the parts. */
     public static byte[] of(byte[]... parts) {
+        Arguments.required(parts, "parts");
         MessageDigest digest = digest();
         for (byte[] part : parts) {
             digest.update(part);
@@ -25,12 +27,14 @@ public final class Sha256 {
 
     /** Reads the stream to its end, and leaves it open. */
     public static byte[] of(InputStream content) throws IOException {
+        Arguments.required(content, "content");
         MessageDigest digest = digest();
         content.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
         return digest.digest();
     }
 
     public static String hex(byte[] bytes) {
+        Arguments.required(bytes, "bytes");
         return HexFormat.of().formatHex(of(bytes));
     }
 

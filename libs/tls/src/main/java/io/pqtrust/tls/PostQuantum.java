@@ -1,5 +1,6 @@
 package io.pqtrust.tls;
 
+import io.pqtrust.api.Arguments;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -46,6 +47,7 @@ public enum PostQuantum {
 
     /** Reads a name as {@link #toString} prints it, in any case. */
     public static Optional<PostQuantum> parse(String text) {
+        Arguments.required(text, "text");
         return Arrays.stream(values())
                 .filter(level -> level.name().equalsIgnoreCase(text.strip().replace('-', '_')))
                 .findFirst();

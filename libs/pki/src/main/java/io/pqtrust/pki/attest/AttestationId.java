@@ -1,6 +1,7 @@
 package io.pqtrust.pki.attest;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Randomness;
@@ -17,6 +18,7 @@ public record AttestationId(String hex) {
     private static final int BYTES = 16;
 
     public AttestationId {
+        Arguments.required(hex, "hex");
         if (!hex.matches("[0-9a-f]{32}")) {
             throw new ProblemException(ProblemCode.INVALID_REQUEST, "an attestation's id has 32 hex digits");
         }
@@ -27,6 +29,7 @@ public record AttestationId(String hex) {
     }
 
     public static AttestationId parse(String text) {
+        Arguments.required(text, "text");
         return new AttestationId(text.strip().toLowerCase(Locale.ROOT));
     }
 

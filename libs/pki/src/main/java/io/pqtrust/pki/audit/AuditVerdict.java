@@ -1,5 +1,6 @@
 package io.pqtrust.pki.audit;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.access.v1.AuditEntry;
@@ -20,6 +21,9 @@ import java.util.Queue;
 public record AuditVerdict(AuditChain end, long anchored, Optional<String> fault) {
     /** Checks the entries that follow a known place, and that each head, whose signature the caller has checked, is among them. */
     public static AuditVerdict of(AuditChain start, Iterable<AuditEntry> entries, List<AuditHead> heads) {
+        Arguments.required(start, "start");
+        Arguments.required(entries, "entries");
+        Arguments.required(heads, "heads");
         Queue<AuditHead> ahead = new PriorityQueue<>(
                 Comparator.comparingLong(head -> head.getPosition().getSequence()));
         ahead.addAll(heads);

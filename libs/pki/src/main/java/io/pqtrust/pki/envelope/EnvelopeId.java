@@ -1,6 +1,7 @@
 package io.pqtrust.pki.envelope;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Randomness;
@@ -11,6 +12,7 @@ public record EnvelopeId(ByteString bytes) {
     public static final int BYTES = 16;
 
     public EnvelopeId {
+        Arguments.required(bytes, "bytes");
         if (bytes.size() != BYTES) {
             throw new ProblemException(ProblemCode.MALFORMED_RECORD, "an envelope's id has " + BYTES + " bytes");
         }
@@ -21,6 +23,7 @@ public record EnvelopeId(ByteString bytes) {
     }
 
     public static EnvelopeId parse(String text) {
+        Arguments.required(text, "text");
         if (!text.strip().matches("[0-9a-fA-F]{32}")) {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST, "\"" + text + "\" is not an envelope's id, which has 32 hex digits");

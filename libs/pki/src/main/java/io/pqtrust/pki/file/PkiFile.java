@@ -1,6 +1,7 @@
 package io.pqtrust.pki.file;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Asn1Limits;
@@ -48,10 +49,13 @@ public final class PkiFile {
 
     /** Refuses whatever is encrypted without running a password hash, so a service can read a caller's file. */
     public static PkiFile of(byte[] content) {
+        Arguments.required(content, "content");
         return new PkiFile(content, null);
     }
 
     public static PkiFile of(byte[] content, PasswordSource passwords) {
+        Arguments.required(content, "content");
+        Arguments.required(passwords, "passwords");
         return new PkiFile(content, passwords);
     }
 

@@ -1,6 +1,7 @@
 package io.pqtrust.pki.proof;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.Printable;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -17,6 +18,8 @@ public record Challenge(String verifier, String nonce) {
     private static final int MAX_VERIFIER = 200;
 
     public Challenge {
+        Arguments.required(verifier, "verifier");
+        Arguments.required(nonce, "nonce");
         verifier = Normalizer.normalize(verifier.strip(), Normalizer.Form.NFC);
         nonce = nonce.strip();
         if (verifier.isEmpty()
@@ -33,10 +36,12 @@ public record Challenge(String verifier, String nonce) {
     }
 
     public static Challenge random(String verifier) {
+        Arguments.required(verifier, "verifier");
         return new Challenge(verifier, HexFormat.of().formatHex(Randomness.bytes(NONCE_BYTES)));
     }
 
     public static Challenge answeredBy(Presentation presentation) {
+        Arguments.required(presentation, "presentation");
         return new Challenge(presentation.getVerifier(), presentation.getNonce());
     }
 

@@ -1,6 +1,7 @@
 package io.pqtrust.pki.receipt;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.Timestamps;
@@ -39,6 +40,7 @@ public final class ReceiptVerifier {
 
     /** Takes a trust list or root certificates. Only a list also pins the consortium, the names and the policy. */
     public static ReceiptVerifier trusting(PkiFile file) {
+        Arguments.required(file, "file");
         if (!TrustListFile.isTrustList(file)) {
             return new ReceiptVerifier(TrustListFile.trustIn(file), Optional.empty());
         }
@@ -49,6 +51,7 @@ public final class ReceiptVerifier {
 
     /** Takes what {@link ReceiptFile#read} gives. */
     public VerifiedReceipt verify(ByteString encoded) {
+        Arguments.required(encoded, "encoded");
         Signed signed = Records.parse(Signed.parser(), encoded, "receipt");
         Receipt receipt = Purpose.RECEIPT.peek(signed, Receipt.parser());
         Records.require(

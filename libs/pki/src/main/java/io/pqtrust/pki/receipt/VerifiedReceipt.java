@@ -88,4 +88,9 @@ public record VerifiedReceipt(Receipt content, List<Certificate> chain) {
                 ? signer.issuer()
                 : Certificate.decode(content.getDelegation(0).toByteArray()).issuer();
     }
+
+    @Override
+    public String toString() {
+        return kind() + " receipt from " + issuer();
+    }
 }

@@ -1,5 +1,6 @@
 package io.pqtrust.pki.record;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.pki.x509.NameQuery;
@@ -24,20 +25,25 @@ public record CertificateQuery(Serial serial, String issuerKeyHash) {
     }
 
     public static CertificateQuery of(Serial serial) {
+        Arguments.required(serial, "serial");
         return new CertificateQuery(serial, "");
     }
 
     public static CertificateQuery of(CertificateRef ref) {
+        Arguments.required(ref, "ref");
         return new CertificateQuery(ref.serial(), ref.issuerKeyHash());
     }
 
     /** Reads the two fields of a request. */
     public static CertificateQuery of(String serial, String issuerKeyHash) {
+        Arguments.required(serial, "serial");
+        Arguments.required(issuerKeyHash, "issuerKeyHash");
         return new CertificateQuery(Serial.parse(serial), issuerKeyHash);
     }
 
     /** Reads {@code SERIAL} or {@code SERIAL/ISSUER_KEY_HASH}. */
     public static CertificateQuery parse(String text) {
+        Arguments.required(text, "text");
         String[] parts = text.split("/", 2);
         return of(parts[0], parts.length == 2 ? parts[1].strip() : "");
     }

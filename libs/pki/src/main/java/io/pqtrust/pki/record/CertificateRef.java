@@ -3,6 +3,7 @@ package io.pqtrust.pki.record;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.CertificateId;
@@ -23,11 +24,14 @@ public record CertificateRef(Serial serial, String issuerKeyHash) {
     }
 
     public static CertificateRef of(Certificate certificate, Certificate issuer) {
+        Arguments.required(certificate, "certificate");
+        Arguments.required(issuer, "issuer");
         return new CertificateRef(certificate.serial(), keyHash(issuer));
     }
 
     /** A record has one spelling for a serial, so that a reader who compares the text misses no revocation. */
     public static CertificateRef of(CertificateId id) {
+        Arguments.required(id, "id");
         String serial = id.getSerial();
         Records.require(
                 Serial.isLowerCaseHex(serial)
@@ -40,6 +44,7 @@ public record CertificateRef(Serial serial, String issuerKeyHash) {
 
     /** Reads what {@link #toString} writes. */
     public static CertificateRef parse(String text) {
+        Arguments.required(text, "text");
         int slash = text.indexOf('/');
         return new CertificateRef(Serial.parse(text.substring(0, Math.max(slash, 0))), text.substring(slash + 1));
     }

@@ -2,6 +2,7 @@ package io.pqtrust.pki.record;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.Formats;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -66,6 +67,7 @@ public final class CodeText {
 
     /** Forgives the spaces and line breaks that a mail program adds. */
     public static CodeText parse(String text) {
+        Arguments.required(text, "text");
         String joined = text.replaceAll("[\\s\\h\\p{Cf}]", "");
         Matcher start = VERSIONED.matcher(joined);
         int version = start.lookingAt() ? Integer.parseInt(start.group(1)) : VERSION;

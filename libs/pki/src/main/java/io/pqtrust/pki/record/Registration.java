@@ -1,6 +1,7 @@
 package io.pqtrust.pki.record;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.pki.ParseCache;
@@ -15,6 +16,7 @@ public record Registration(
     private static final ParseCache<Certificate> NEW = new ParseCache<>(64);
 
     public static Registration of(CertificateRecord record) {
+        Arguments.required(record, "record");
         return of(record, PARSED);
     }
 
@@ -68,5 +70,10 @@ public record Registration(
 
     public LedgerRecord toRecord() {
         return LedgerRecord.newBuilder().setCertificate(toProto()).build();
+    }
+
+    @Override
+    public String toString() {
+        return certificate.toString();
     }
 }

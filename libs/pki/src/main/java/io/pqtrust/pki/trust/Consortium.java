@@ -1,6 +1,7 @@
 package io.pqtrust.pki.trust;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.GovernanceSignature;
@@ -69,6 +70,8 @@ public final class Consortium {
     }
 
     public static SignedTrustList sign(TrustList list, List<? extends Signer> governanceKeys) {
+        Arguments.required(list, "list");
+        Arguments.required(governanceKeys, "governanceKeys");
         var signed = SignedTrustList.newBuilder().setVersion(versionFor(list)).setPayload(list.toByteString());
         governanceKeys.forEach(key -> signed.addSignatures(signature(list.getConsortium(), signed, key)));
         return signed.build();
@@ -105,6 +108,7 @@ public final class Consortium {
 
     /** Reads a list that the caller verified before it stored it. */
     public static Consortium restored(SignedTrustList stored) {
+        Arguments.required(stored, "stored");
         return PARSED.parse(stored.toByteArray(), bytes -> new Consortium(stored));
     }
 

@@ -1,6 +1,7 @@
 package io.pqtrust.pki.trust;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.record.v1.GovernanceSignature;
@@ -28,6 +29,8 @@ public final class TrustListDraft {
      * Any other is confined to the {@code O} of its own subject, and to no addresses, unless its entry gives others.
      */
     public static TrustListDraft after(List<Consortium> earlier, TrustList content) {
+        Arguments.required(earlier, "earlier");
+        Arguments.required(content, "content");
         return afterAllowingAnyName(earlier, content, List.of());
     }
 
@@ -58,6 +61,7 @@ public final class TrustListDraft {
 
     /** Reads a file whose last list may lack signatures. */
     public static TrustListDraft read(PkiFile file) {
+        Arguments.required(file, "file");
         List<SignedTrustList> lists = TrustListFile.unverified(file);
         return new TrustListDraft(
                 TrustListFile.verified(lists.subList(0, lists.size() - 1)), lists.get(lists.size() - 1));
@@ -65,6 +69,10 @@ public final class TrustListDraft {
 
     /** The newest of these lists, which needs no more signatures. */
     public static TrustListDraft of(List<Consortium> history) {
+        Arguments.required(history, "history");
+        if (history.isEmpty()) {
+            throw Arguments.invalid("a history has at least one trust list");
+        }
         return new TrustListDraft(
                 history.subList(0, history.size() - 1),
                 history.get(history.size() - 1).signed());
@@ -77,6 +85,7 @@ public final class TrustListDraft {
 
     /** Adds a signature, or replaces that key's earlier one. */
     public TrustListDraft signedBy(Signer key) {
+        Arguments.required(key, "key");
         if (!approver()
                 .list()
                 .getGovernanceKeysList()

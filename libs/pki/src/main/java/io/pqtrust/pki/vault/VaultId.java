@@ -1,5 +1,6 @@
 package io.pqtrust.pki.vault;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Randomness;
@@ -13,6 +14,7 @@ public record VaultId(String hex) {
     private static final int HALF = 8;
 
     public VaultId {
+        Arguments.required(hex, "hex");
         if (!hex.matches("[0-9a-f]{32}")) {
             throw new ProblemException(
                     ProblemCode.INVALID_REQUEST, "\"" + hex + "\" is not a vault record's id, which has 32 hex digits");
@@ -20,6 +22,7 @@ public record VaultId(String hex) {
     }
 
     public static VaultId random(UUID owner) {
+        Arguments.required(owner, "owner");
         return of(HexFormat.of().formatHex(Randomness.bytes(HALF)), owner);
     }
 
@@ -34,6 +37,7 @@ public record VaultId(String hex) {
     }
 
     public static VaultId parse(String text) {
+        Arguments.required(text, "text");
         return new VaultId(text.strip().toLowerCase(Locale.ROOT));
     }
 

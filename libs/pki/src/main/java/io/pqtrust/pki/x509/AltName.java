@@ -1,5 +1,6 @@
 package io.pqtrust.pki.x509;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.Printable;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -70,6 +71,7 @@ public record AltName(Kind kind, String value) {
     }
 
     public static AltName parse(String text) {
+        Arguments.required(text, "text");
         String stripped = text.strip();
         Kind kind = Kind.starting(stripped)
                 .orElseThrow(() -> new ProblemException(

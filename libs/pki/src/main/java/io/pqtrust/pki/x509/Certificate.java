@@ -1,5 +1,6 @@
 package io.pqtrust.pki.x509;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.Algorithm;
@@ -94,6 +95,7 @@ public final class Certificate {
 
     /** Reads exactly one DER certificate. {@code PkiFile} reads what people have in files. */
     public static Certificate decode(byte[] der) {
+        Arguments.required(der, "der");
         Certificate certificate = decodeWithAnySerial(der);
         certificate.serial();
         return certificate;
@@ -104,6 +106,7 @@ public final class Certificate {
      * one.
      */
     public static Certificate decodeWithAnySerial(byte[] der) {
+        Arguments.required(der, "der");
         return Der.decoding("certificate", der.clone(), Certificate::read);
     }
 

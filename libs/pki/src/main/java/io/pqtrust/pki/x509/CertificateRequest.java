@@ -1,6 +1,7 @@
 package io.pqtrust.pki.x509;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.Printable;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -77,10 +78,13 @@ public final class CertificateRequest {
 
     /** Reads exactly one DER request, without checking its signature. */
     public static CertificateRequest decode(byte[] der) {
+        Arguments.required(der, "der");
         return Der.decoding("request", der.clone(), CertificateRequest::new);
     }
 
     public static CertificateRequest create(Name subject, Signer key) {
+        Arguments.required(subject, "subject");
+        Arguments.required(key, "key");
         return sign(subject, key.publicKey(), Map.of(), key);
     }
 

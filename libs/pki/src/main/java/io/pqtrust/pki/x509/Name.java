@@ -1,5 +1,6 @@
 package io.pqtrust.pki.x509;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.Printable;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -80,6 +81,7 @@ public final class Name {
     }
 
     public static Name decode(byte[] der) {
+        Arguments.required(der, "der");
         return of(Der.decoding("name", der, X500Name::getInstance));
     }
 
@@ -88,6 +90,7 @@ public final class Name {
      * OpenSSL and Windows. Text that can be read in two ways is refused.
      */
     public static Name parse(String text) {
+        Arguments.required(text, "text");
         return parse(text, NameParser.Syntax.TYPED);
     }
 
@@ -124,6 +127,7 @@ public final class Name {
 
     /** Whether the names have the same attributes in any order, ignoring case and spacing. */
     public boolean matches(Name other) {
+        Arguments.required(other, "other");
         return folded().equals(other.folded());
     }
 

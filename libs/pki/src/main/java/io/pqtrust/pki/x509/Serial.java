@@ -1,5 +1,6 @@
 package io.pqtrust.pki.x509;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.crypto.PublicKey;
@@ -29,6 +30,7 @@ public record Serial(BigInteger value) {
     private static final int TAG_BYTES = 8;
 
     public Serial {
+        Arguments.required(value, "value");
         if (value.signum() < 0 || value.bitLength() > MAX_BITS) {
             throw new ProblemException(
                     ProblemCode.INVALID_SERIAL, "a serial number is not negative and has at most 20 bytes");
@@ -70,6 +72,7 @@ public record Serial(BigInteger value) {
     }
 
     public static Serial parse(String text) {
+        Arguments.required(text, "text");
         return tryParse(text)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.INVALID_SERIAL,
@@ -77,6 +80,7 @@ public record Serial(BigInteger value) {
     }
 
     public static Optional<Serial> tryParse(String text) {
+        Arguments.required(text, "text");
         // The spelling in records and keys, which are read far more often than what people type.
         if (text.length() <= MAX_DIGITS && text.length() % 2 == 0 && isLowerCaseHex(text)) {
             return Optional.of(new Serial(new BigInteger(1, HexFormat.of().parseHex(text))));
