@@ -122,10 +122,12 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
     /** For each certificate that a record after {@code from} names, whether it was held or revoked at the count {@code to}. */
     public Map<CertificateRef, Boolean> changes(Serial authority, long from, long to) {
         Map<CertificateRef, Boolean> changes = new HashMap<>();
+        // IS TRUE keeps a plan that was made for a small table from reading all the authority's records for each
+        // change.
         jdbc.sql("""
                         SELECT certificate, (
                             SELECT state <> 'active' FROM statuses
-                            WHERE certificate = changed.certificate AND authority = :authority AND number <= :to
+                            WHERE certificate = changed.certificate AND (authority = :authority AND number <= :to) IS TRUE
                             ORDER BY state = 'revoked' DESC, sequence DESC LIMIT 1) AS listed
                         FROM statuses changed WHERE authority = :authority AND number > :from AND number <= :to""")
                 .param("authority", authority.toString())

@@ -62,7 +62,7 @@ public final class StatusStore {
                 .forEach(this::advance);
     }
 
-    /** Advances a CA's count of consecutive records. */
+    /** Advances a CA's count of consecutive records. A join in place of LATERAL may be planned to read all of them. */
     private void advance(String signer) {
         jdbc.sql("INSERT INTO authorities (ref, applied) VALUES (?, 0) ON CONFLICT DO NOTHING")
                 .param(signer)
@@ -71,7 +71,8 @@ public final class StatusStore {
                         WITH RECURSIVE run (number) AS (
                             SELECT applied FROM authorities WHERE ref = :signer
                             UNION
-                            SELECT statuses.number FROM run JOIN statuses ON signer = :signer AND statuses.number = run.number + 1
+                            SELECT next.number FROM run, LATERAL (
+                                SELECT number FROM statuses WHERE signer = :signer AND number = run.number + 1 LIMIT 1) next
                         )
                         UPDATE authorities SET applied = (SELECT max(number) FROM run) WHERE ref = :signer""").param("signer", signer).update();
     }
