@@ -27,6 +27,9 @@ import java.util.function.Supplier;
  * empties the cache. An absent key has the empty value.
  */
 final class CachedState {
+    /** Most of what is written is read at once or never. */
+    private static final Duration UNUSED = Duration.ofMinutes(1);
+
     /** What the cache and a key's objects take, beside the bytes of the key and the value. */
     private static final int ENTRY_OVERHEAD_BYTES = 200;
 
@@ -44,6 +47,7 @@ final class CachedState {
         this.chain = chain;
         values = Caffeine.newBuilder()
                 .executor(Runnable::run)
+                .expireAfterAccess(UNUSED)
                 .maximumWeight(cacheBytes)
                 .weigher((StateKey key, ByteString value) ->
                         ENTRY_OVERHEAD_BYTES + key.name().length() + value.size())
