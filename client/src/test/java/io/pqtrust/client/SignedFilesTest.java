@@ -17,6 +17,8 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -216,6 +218,22 @@ class SignedFilesTest extends ScriptedTest {
                 "wrong-sender",
                 "CN=Alice");
         verifier.from(ExpectedSender.named("CN=Alice,O=Bank A")).open(sealed, opened, id -> backup.key());
+
+        assertThat(opened).hasContent(CONTENT);
+    }
+
+    @Test
+    void a_year_later_only_a_key_that_was_fetched_in_time_opens_its_file() throws IOException {
+        Path unfetched = home.resolve("unfetched");
+        alice.files().seal(home.resolve("plain"), unfetched, toBob());
+        bob.files().open(sealed, home.resolve("first"));
+        SignedFiles later = services.client(settings().clock(Clock.offset(Clock.systemUTC(), Duration.ofDays(366))))
+                .session("bob")
+                .files();
+        services.refuse("FindUsers", () -> new RefusedException("certificate-expired", "expired", null));
+
+        assertThatThrownBy(() -> later.open(unfetched, opened)).isInstanceOf(RefusedException.class);
+        later.from(ExpectedSender.named("CN=Alice,O=Bank A")).open(sealed, opened);
 
         assertThat(opened).hasContent(CONTENT);
     }

@@ -86,6 +86,9 @@ final class BerReader {
         recording = bytes;
         skip();
         recording = null;
+        Asn1Limits.breachIn(bytes.toByteArray()).ifPresent(breach -> {
+            throw damaged("it " + breach, null);
+        });
         try {
             return parser.apply(ASN1Primitive.fromByteArray(bytes.toByteArray()));
         } catch (ProblemException e) {

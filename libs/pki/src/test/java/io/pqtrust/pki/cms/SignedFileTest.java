@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import org.bouncycastle.asn1.ASN1Primitive;
+import org.bouncycastle.asn1.BERTags;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -106,6 +107,18 @@ class SignedFileTest {
                         .isInstanceOfAny(ProblemException.class, CryptoException.class);
             }
         }
+    }
+
+    @Test
+    void a_sender_cannot_fill_the_heap_with_tiny_elements() throws IOException {
+        byte[] nulls = new byte[1 << 20];
+        for (int at = 0; at < nulls.length; at += 2) {
+            nulls[at] = BERTags.NULL;
+        }
+        byte[] start = CmsWriter.begin(BerReader.SEQUENCE);
+        byte[] forged = file.encrypting(Bytes.concat(start, start, nulls, CmsWriter.END));
+
+        assertRefused(ProblemCode.MALFORMED_FILE, "more than 200000 ASN.1 elements", () -> file.open(forged));
     }
 
     @Test
