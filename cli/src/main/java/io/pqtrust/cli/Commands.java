@@ -30,6 +30,7 @@ import io.pqtrust.cli.exchange.LoginCommand;
 import io.pqtrust.cli.exchange.LookupCommand;
 import io.pqtrust.cli.exchange.OpenCommand;
 import io.pqtrust.cli.exchange.SealCommand;
+import io.pqtrust.cli.exchange.SearchCommand;
 import io.pqtrust.cli.issuer.AlgorithmsCommand;
 import io.pqtrust.cli.issuer.IssuerCommands;
 import io.pqtrust.cli.trust.TrustCommands;
@@ -51,6 +52,7 @@ final class Commands {
             LoginCommand.class,
             IntrospectCommand.class,
             LookupCommand.class,
+            SearchCommand.class,
             ExchangeCommands.class,
             SealCommand.class,
             OpenCommand.class,

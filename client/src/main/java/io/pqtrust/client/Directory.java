@@ -4,15 +4,19 @@ import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
 import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.kex.v1.Candidate;
 import io.pqtrust.api.kex.v1.FindUsersRequest;
 import io.pqtrust.api.kex.v1.FindUsersResponse;
 import io.pqtrust.api.kex.v1.GetUserRequest;
 import io.pqtrust.api.kex.v1.IntrospectTokenRequest;
 import io.pqtrust.api.kex.v1.Introspection;
 import io.pqtrust.api.kex.v1.LoginServiceGrpc;
+import io.pqtrust.api.kex.v1.SearchUsersRequest;
+import io.pqtrust.api.kex.v1.SearchUsersResponse;
 import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.kex.v1.UserServiceGrpc;
 import io.pqtrust.api.record.v1.Evidence;
+import io.pqtrust.client.internal.Pages;
 import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.client.internal.trust.PinnedTrust;
 import io.pqtrust.crypto.Sha256;
@@ -31,7 +35,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** What kex-service knows of users. Each user that it returns has been verified here, against the pinned trust. */
+/** What kex-service knows of users. Each {@link VerifiedUser} has been verified here, against the pinned trust. */
 public final class Directory {
     /** Calls kex-service with someone's token. */
     interface Calls {
@@ -146,6 +150,50 @@ public final class Directory {
 
     private VerifiedUser find(Target target, boolean allowEnded) {
         return lookUp(target, allowEnded, List.of(), UnaryOperator.identity()).user();
+    }
+
+    /**
+     * The users of every organisation whose common name starts with this text, in the order of their names. Case, accents
+     * and spacing are ignored. Pages are fetched as you iterate. Each user is unverified until {@link #find(Candidate)}.
+     */
+    public Iterable<Candidate> search(String prefix) {
+        return search(prefix, "");
+    }
+
+    /** The same within one organisation: {@code O=Bank B}, {@code Bank B} or {@code DC=bank,DC=example}. */
+    public Iterable<Candidate> search(String prefix, String within) {
+        Arguments.required(prefix, "prefix");
+        Arguments.required(within, "within");
+        return Pages.of(
+                cursor -> search(SearchUsersRequest.newBuilder()
+                        .setPrefix(prefix)
+                        .setWithin(within)
+                        .setCursor(cursor)
+                        .build()),
+                SearchUsersResponse::getUsersList,
+                SearchUsersResponse::getNextCursor);
+    }
+
+    /** One page of a search. */
+    public SearchUsersResponse search(SearchUsersRequest page) {
+        Arguments.required(page, "page");
+        return kex.call(UserServiceGrpc.getSearchUsersMethod(), page);
+    }
+
+    /** Those among whom {@link #find(String)} must choose: the present and former users with this name, unverified. */
+    public FindUsersResponse candidates(String name) {
+        Arguments.required(name, "name");
+        return search(qualified(name));
+    }
+
+    /** Verifies a user whom a search listed, and that the subject which it showed is that user's. */
+    public VerifiedUser find(Candidate listed) {
+        Arguments.required(listed, "listed");
+        VerifiedUser user = find(UserSearchResults.identityOf(listed));
+        if (!user.subject().toString().equals(listed.getSubject())) {
+            throw new RefusedException(ProblemCode.UNTRUSTED, "the service listed " + user + " under another subject");
+        }
+        return user;
     }
 
     /**

@@ -6,8 +6,11 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.api.Arguments;
 import io.pqtrust.api.kex.v1.Deposit;
 import io.pqtrust.api.kex.v1.DepositKeysRequest;
+import io.pqtrust.api.kex.v1.HostedLogin;
 import io.pqtrust.api.kex.v1.KeyServiceGrpc;
+import io.pqtrust.api.kex.v1.LoginByNameRequest;
 import io.pqtrust.api.kex.v1.LoginByPasswordRequest;
+import io.pqtrust.api.kex.v1.UserToken;
 import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
 import io.pqtrust.client.internal.Settings;
 import io.pqtrust.client.internal.transport.Connection;
@@ -15,6 +18,7 @@ import io.pqtrust.client.wallet.CertificateChain;
 import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.client.wallet.Wallets;
 import io.pqtrust.crypto.PrivateKey;
+import io.pqtrust.pki.UserSearchResults;
 import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.x509.PrivateKeyFile;
 import io.pqtrust.pki.x509.Serial;
@@ -113,6 +117,46 @@ public final class HostedKeys {
                         .setAudience(audience)
                         .setService(kex.loginUrl())
                         .build()));
+    }
+
+    /**
+     * Logs in to kex-service itself, by a common name or a subject that fits one hosted user.
+     *
+     * @throws RefusedException with {@code challenge-failed}, whether the name or the password is wrong, the name fits
+     *     several users, or wrong passwords have locked the login
+     */
+    public HostedSession login(String name, char[] password) {
+        Arguments.required(name, "name");
+        Arguments.required(password, "password");
+        HostedLogin login = loginByName(name, password, settings.login().audience());
+        return new HostedSession(kex, UserSearchResults.identityOf(login.getUser()), tokenOf(login));
+    }
+
+    /** Gets a token for an application, by the user's name. */
+    public LoginToken login(String name, char[] password, String audience) {
+        Arguments.required(name, "name");
+        Arguments.required(password, "password");
+        Arguments.required(audience, "audience");
+        return tokenOf(loginByName(name, password, audience));
+    }
+
+    private HostedLogin loginByName(String name, char[] password, String audience) {
+        kex.requireConfidential();
+        return kex.callAsAnyone(
+                KeyServiceGrpc.getLoginByNameMethod(),
+                LoginByNameRequest.newBuilder()
+                        .setName(name)
+                        .setPassword(new String(password))
+                        .setAudience(audience)
+                        .setService(kex.loginUrl())
+                        .build());
+    }
+
+    private static LoginToken tokenOf(HostedLogin login) {
+        return LoginToken.of(UserToken.newBuilder()
+                .setToken(login.getToken())
+                .setExpiresAt(login.getExpiresAt())
+                .build());
     }
 
     /** Deletes any user's deposit, with the operator's token. */

@@ -12,13 +12,17 @@ import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
 import io.pqtrust.api.kex.v1.GetExchangeRequest;
 import io.pqtrust.api.kex.v1.HostedKey;
 import io.pqtrust.api.kex.v1.KeyServiceGrpc;
+import io.pqtrust.api.kex.v1.ListSentExchangesRequest;
+import io.pqtrust.api.kex.v1.ListSentExchangesResponse;
 import io.pqtrust.api.kex.v1.WithdrawKeysRequest;
 import io.pqtrust.api.record.v1.PrekeyKind;
+import io.pqtrust.client.internal.Pages;
 import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.record.CertificateQuery;
+import io.pqtrust.pki.x509.Serial;
 import java.util.List;
 
 /**
@@ -75,6 +79,21 @@ public final class HostedSession {
 
     public LoginToken token() {
         return token;
+    }
+
+    /** The serial of the identity certificate that the user is logged in with. */
+    public Serial serial() {
+        return identity.serial();
+    }
+
+    /** What this user has sent, newest first, as {@link Session#sent()} lists it. */
+    public Iterable<Exchange> sent() {
+        return Pages.of(
+                cursor -> call(
+                        ExchangeServiceGrpc.getListSentExchangesMethod(),
+                        ListSentExchangesRequest.newBuilder().setCursor(cursor).build()),
+                ListSentExchangesResponse::getExchangesList,
+                ListSentExchangesResponse::getNextCursor);
     }
 
     /** Sends a new key to one user, by serial or name, and returns once it is anchored. */

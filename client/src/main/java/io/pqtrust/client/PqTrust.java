@@ -63,6 +63,7 @@ public final class PqTrust implements AutoCloseable {
     private final Transport transport;
     private final RenewalTimer renewals = new RenewalTimer();
     private final BackgroundTasks background = new BackgroundTasks();
+    private final SendQueue sends = new SendQueue();
 
     PqTrust(Settings settings, Wallets wallets, Transport transport) {
         this.settings = settings;
@@ -256,7 +257,12 @@ public final class PqTrust implements AutoCloseable {
                 wallets,
                 brief);
         var session = new Session(
-                wallets.unlock(wallet), connection(Service.KEX), settings, new AutomaticRenewal(enroller), background);
+                wallets.unlock(wallet),
+                connection(Service.KEX),
+                settings,
+                new AutomaticRenewal(enroller),
+                background,
+                sends);
         renewals.add(session.renewalCheck);
         return session;
     }
@@ -273,9 +279,13 @@ public final class PqTrust implements AutoCloseable {
         return new Connection(service, settings, transport);
     }
 
-    /** Lets a top-up of prekeys that is under way end first. */
+    /**
+     * Waits for the sends in the background and their callbacks, for up to {@code anchorTimeout} in all, and fails those that
+     * are left. Then lets a top-up of prekeys that is under way end.
+     */
     @Override
     public void close() {
+        sends.close(settings.timeouts().anchor());
         renewals.close();
         background.finish(settings.timeouts().call());
         transport.close();

@@ -11,6 +11,8 @@ import io.pqtrust.api.kex.v1.ExchangeServiceGrpc;
 import io.pqtrust.api.kex.v1.GetExchangeRequest;
 import io.pqtrust.api.kex.v1.ListExchangesRequest;
 import io.pqtrust.api.kex.v1.ListExchangesResponse;
+import io.pqtrust.api.kex.v1.ListSentExchangesRequest;
+import io.pqtrust.api.kex.v1.ListSentExchangesResponse;
 import io.pqtrust.api.kex.v1.PrekeyStock;
 import io.pqtrust.api.kex.v1.WatchExchangesRequest;
 import io.pqtrust.client.internal.Pages;
@@ -54,15 +56,23 @@ public final class Session {
     private final Settings settings;
     private final AutomaticRenewal renewal;
     private final Executor background;
+    private final SendQueue sends;
     private final AtomicReference<Credentials> credentials;
     private volatile @Nullable PinnedTrust trust;
     private volatile Consumer<String> prekeyWarnings = warning -> LOG.log(Level.WARNING, warning);
 
-    Session(UnlockedWallet user, Connection kex, Settings settings, AutomaticRenewal renewal, Executor background) {
+    Session(
+            UnlockedWallet user,
+            Connection kex,
+            Settings settings,
+            AutomaticRenewal renewal,
+            Executor background,
+            SendQueue sends) {
         this.kex = kex;
         this.settings = settings;
         this.renewal = renewal;
         this.background = background;
+        this.sends = sends;
         this.credentials = new AtomicReference<>(credentialsOf(renewal.reread(user)));
     }
 
@@ -173,6 +183,27 @@ public final class Session {
                 options);
     }
 
+    /** As {@link #sendAsync(List, SendOptions)}, to the user who holds this identity. */
+    public PendingKey sendAsync(Serial recipient, String context) {
+        Arguments.required(recipient, "recipient");
+        Arguments.required(context, "context");
+        return sends.submit(() -> send(recipient, context));
+    }
+
+    /**
+     * Sends a key in the background, and returns at once. A client runs 32 sends at a time, so they may be anchored in any
+     * order. {@link PqTrust#close} waits for them.
+     *
+     * @throws RefusedException with {@code overloaded} if the client has 10,000 unfinished sends. The handle reports every
+     *     failure of the send itself
+     */
+    public PendingKey sendAsync(List<VerifiedUser> recipients, SendOptions options) {
+        Arguments.required(recipients, "recipients");
+        Arguments.required(options, "options");
+        List<VerifiedUser> fixed = List.copyOf(recipients);
+        return sends.submit(() -> send(fixed, options));
+    }
+
     /**
      * Fetches an envelope, verifies its sender and its signature, and opens it. Check who the peer is, store the key,
      * and then {@link #acknowledge} it. Until then this can be repeated.
@@ -263,6 +294,24 @@ public final class Session {
     public ListExchangesResponse inbox(ListExchangesRequest page) {
         Arguments.required(page, "page");
         return call(ExchangeServiceGrpc.getListExchangesMethod(), page);
+    }
+
+    /**
+     * The anchored envelopes that this user has sent from any device, newest first, with each recipient's state. That is
+     * kex-service's word: {@link #confirmedBy} checks the proofs.
+     */
+    public Iterable<Exchange> sent() {
+        return Pages.of(
+                cursor -> sent(
+                        ListSentExchangesRequest.newBuilder().setCursor(cursor).build()),
+                ListSentExchangesResponse::getExchangesList,
+                ListSentExchangesResponse::getNextCursor);
+    }
+
+    /** One page of what this user has sent. */
+    public ListSentExchangesResponse sent(ListSentExchangesRequest page) {
+        Arguments.required(page, "page");
+        return call(ExchangeServiceGrpc.getListSentExchangesMethod(), page);
     }
 
     /** Follows the inbox live, from its start or from a cursor. */

@@ -13,6 +13,7 @@ import io.pqtrust.api.access.v1.AuditEntry;
 import io.pqtrust.api.access.v1.ListAuditEntriesRequest;
 import io.pqtrust.api.ca.v1.Certificate;
 import io.pqtrust.api.ca.v1.ListCertificatesResponse;
+import io.pqtrust.api.kex.v1.Candidate;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.record.v1.PrekeyKind;
 import io.pqtrust.api.record.v1.RevocationReason;
@@ -43,6 +44,7 @@ import io.pqtrust.pki.trust.Consortium;
 import io.pqtrust.pki.trust.TrustListDraft;
 import io.pqtrust.pki.trust.TrustListFile;
 import io.pqtrust.pki.vault.VaultId;
+import io.pqtrust.pki.x509.Name;
 import io.pqtrust.pki.x509.RevocationList;
 import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
@@ -208,6 +210,15 @@ class DataSetIT {
 
         assertThat(work.resolve("home/wallets/bob.prekeys")).isDirectoryContaining("glob:**.fallback");
         assertThat(bob.inbox()).extracting(Exchange::getPrekeyKind).containsOnly(PrekeyKind.PREKEY_KIND_ONE_TIME);
+    }
+
+    @Test
+    void its_users_can_be_searched_for_and_its_envelopes_are_listed_as_sent() throws IOException {
+        Name subject = bob.wallet().identity().certificate().subject();
+        assertThat(alice.directory().search(subject.commonName().orElseThrow()))
+                .extracting(Candidate::getSubject)
+                .contains(subject.toString());
+        assertThat(alice.sent()).extracting(Exchange::getId).contains(data.told("waiting"), data.told("confirmed"));
     }
 
     @Test

@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
             ExchangeReceiveCommand.class,
             InboxCommands.Listing.class,
             InboxCommands.Watch.class,
+            ExchangeSentCommand.class,
             ExchangeStatusCommand.class,
             PrekeysCommand.class
         },

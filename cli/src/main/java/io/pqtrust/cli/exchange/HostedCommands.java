@@ -46,7 +46,8 @@ import picocli.CommandLine.Parameters;
 public final class HostedCommands {
     static final String CAVEAT = "kex-service can act as a hosted user and sees every key exchanged.";
 
-    private static final String USER = "The user's identity serial, or a wallet here.";
+    private static final String USER =
+            "The hosted user: an identity's serial, a wallet here, a subject or a common name.";
 
     @Command(
             name = "deposit",
@@ -98,7 +99,7 @@ public final class HostedCommands {
     @Command(
             name = "login",
             description = "Log in by password, and print the token.",
-            footer = "pqtrust hosted login 3fa1c07e5b9d2a64 --audience payroll")
+            footer = "pqtrust hosted login 'CN=Alice,O=Bank A' --audience payroll")
     static final class LogIn implements Action {
         @Parameters(paramLabel = "SERIAL|NAME", description = USER)
         private String user;
@@ -109,11 +110,7 @@ public final class HostedCommands {
         @Override
         public Exit run(Context context) {
             String audience = options.audience;
-            LoginToken token = audience == null
-                    ? session(user, context).token()
-                    : context.client()
-                            .hostedKeys()
-                            .login(identity(user, context), context.passwords().forHostedKeys(false), audience);
+            LoginToken token = audience == null ? session(user, context).token() : token(user, audience, context);
             return LoginOptions.print(token, context.output());
         }
     }
@@ -121,7 +118,7 @@ public final class HostedCommands {
     @Command(
             name = "encapsulate",
             description = "Have kex-service send a new key, and write it once it is anchored.",
-            footer = "pqtrust hosted encapsulate --from 3fa1c07e5b9d2a64 --to 'O=Bank B,CN=Bob' --key-out sent.key")
+            footer = "pqtrust hosted encapsulate --from Alice --to 'O=Bank B,CN=Bob' --key-out sent.key")
     static final class Encapsulate implements Action {
         @Option(names = "--from", required = true, paramLabel = "SERIAL|NAME", description = USER)
         private String from;
@@ -153,7 +150,7 @@ public final class HostedCommands {
             description = "Have kex-service open an envelope, and write its key.",
             footer = {
                 "pqtrust hosted decapsulate 8c41e7d20b9a4f6385d1a07c3e92b5f4 \\",
-                "    --as 3fa1c07e5b9d2a64 --from 'O=Bank A,CN=Alice' --key-out received.key"
+                "    --as Bob --from 'O=Bank A,CN=Alice' --key-out received.key"
             })
     static final class Decapsulate implements Action {
         @Parameters(paramLabel = "ID", description = "The envelope's id.")
@@ -186,22 +183,27 @@ public final class HostedCommands {
     @Command(
             name = "withdraw",
             description = "Delete a deposit. The keys are not given back.",
-            footer = "pqtrust hosted withdraw 3fa1c07e5b9d2a64")
+            footer = "pqtrust hosted withdraw Alice")
     static final class Withdraw implements Action {
         @Parameters(paramLabel = "SERIAL|NAME", description = USER)
         private String user;
 
-        @Option(names = "--as-operator", description = "Use the operator's token in place of the password.")
+        @Option(
+                names = "--as-operator",
+                description = "Use the operator's token in place of the password. Give a serial or a wallet.")
         private boolean operator;
 
         @Override
         public Exit run(Context context) {
-            CertificateQuery identity = identity(user, context);
-            Serial serial = identity.serial();
+            Serial serial;
             if (operator) {
+                CertificateQuery identity = identity(user, context);
                 context.client().hostedKeys().withdraw(identity);
+                serial = identity.serial();
             } else {
-                session(user, context).withdraw();
+                HostedSession session = session(user, context);
+                session.withdraw();
+                serial = session.serial();
             }
             return context.result(Fields.of("serial", serial), "The hosted keys of " + serial + " are deleted");
         }
@@ -212,9 +214,18 @@ public final class HostedCommands {
     }
 
     private static HostedSession session(String user, Context context) {
-        return context.client()
-                .hostedKeys()
-                .login(identity(user, context), context.passwords().forHostedKeys(false));
+        HostedKeys hosted = context.client().hostedKeys();
+        Optional<CertificateQuery> identity = UserArgument.identity(user, context.wallets());
+        char[] password = context.passwords().forHostedKeys(false);
+        return identity.map(known -> hosted.login(known, password)).orElseGet(() -> hosted.login(user, password));
+    }
+
+    private static LoginToken token(String user, String audience, Context context) {
+        HostedKeys hosted = context.client().hostedKeys();
+        Optional<CertificateQuery> identity = UserArgument.identity(user, context.wallets());
+        char[] password = context.passwords().forHostedKeys(false);
+        return identity.map(known -> hosted.login(known, password, audience))
+                .orElseGet(() -> hosted.login(user, password, audience));
     }
 
     private static String describe(Candidate peer) {

@@ -9,7 +9,6 @@ import io.pqtrust.cli.command.Action;
 import io.pqtrust.cli.command.Context;
 import io.pqtrust.cli.command.Exit;
 import io.pqtrust.cli.command.Failure;
-import io.pqtrust.cli.command.Fields;
 import io.pqtrust.cli.command.Output;
 import io.pqtrust.cli.command.Table;
 import io.pqtrust.cli.command.Text;
@@ -17,8 +16,6 @@ import io.pqtrust.cli.command.WalletOption;
 import io.pqtrust.client.InboxWatch;
 import io.pqtrust.client.Session;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -60,36 +57,28 @@ final class InboxCommands {
             description = "List the envelopes sent to this device of a user, in ledger order.",
             footer = "pqtrust exchange list --as bob --waiting")
     static final class Listing implements Action {
-        private static final int PAGE = 500;
-
         @Mixin
         private Selection selection = new Selection();
 
         @Override
         public Exit run(Context context) {
             Session session = selection.session(context);
-            List<Exchange> inbox = new ArrayList<>();
-            String cursor = selection.cursor;
-            do {
-                ListExchangesResponse page = session.inbox(ListExchangesRequest.newBuilder()
-                        .setCursor(cursor)
-                        .setWaiting(selection.waiting)
-                        .setLimit(Math.min(PAGE, selection.limit - inbox.size()))
-                        .build());
-                inbox.addAll(page.getExchangesList());
-                cursor = page.getNextCursor();
-            } while (!cursor.isEmpty() && inbox.size() < selection.limit);
-            Fields result = Fields.of("exchanges", inbox);
-            var table = new Table<>(inbox)
+            PageOptions.Listing<Exchange> inbox = PageOptions.read(
+                    selection.cursor,
+                    selection.limit,
+                    (cursor, limit) -> session.inbox(ListExchangesRequest.newBuilder()
+                            .setCursor(cursor)
+                            .setWaiting(selection.waiting)
+                            .setLimit(limit)
+                            .build()),
+                    ListExchangesResponse::getExchangesList,
+                    ListExchangesResponse::getNextCursor);
+            var table = new Table<>(inbox.items())
                     .column("ID", Exchange::getId)
                     .column("SENT", Exchange::getTime)
                     .column("STATE", InboxCommands::state)
                     .column("SENDER", Exchange::getSenderSubject);
-            context.result(cursor.isEmpty() ? result : result.and("nextCursor", cursor), table);
-            if (!cursor.isEmpty()) {
-                context.note("there are more; go on with --cursor " + cursor);
-            }
-            return Exit.SUCCESS;
+            return inbox.print("exchanges", table, context);
         }
     }
 

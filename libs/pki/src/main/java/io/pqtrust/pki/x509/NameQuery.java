@@ -26,8 +26,13 @@ public record NameQuery(Name attributes) {
             throw new ProblemException(
                     ProblemCode.INVALID_NAME, "the subject is missing; give a name such as Bob or CN=Bob,O=Bank B");
         }
-        return new NameQuery(
-                Name.parse(text.contains("=") ? text : "/CN=" + text.strip().replaceAll("[\\\\/]", "\\\\$0")));
+        return new NameQuery(parse(text, "CN"));
+    }
+
+    /** Text without an equals sign is the value of one attribute of this type. */
+    static Name parse(String text, String type) {
+        return Name.parse(
+                text.contains("=") ? text : "/" + type + "=" + text.strip().replaceAll("[\\\\/]", "\\\\$0"));
     }
 
     /** The name as this user means it: one that gives no organisation is within the user's own. */

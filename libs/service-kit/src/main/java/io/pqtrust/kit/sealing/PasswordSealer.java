@@ -67,12 +67,7 @@ public final class PasswordSealer {
     /** The context names the row, and is what guesses are counted against. */
     public byte[] seal(String context, String password, Secret value, CallContext call) {
         requireAcceptable(password);
-        byte[] header = ByteBuffer.allocate(HEADER_BYTES)
-                .put(VERSION)
-                .putInt(MEMORY_KIB)
-                .putInt(ITERATIONS)
-                .put(Randomness.bytes(SALT_BYTES))
-                .array();
+        byte[] header = newHeader();
         byte[] box = SealedBox.seal(withPermit(() -> stretch(password, header, call)), context, value);
         return sealer.seal(
                 context,
@@ -119,6 +114,21 @@ public final class PasswordSealer {
         call.authenticated();
         jdbc.sql("DELETE FROM kit.guesses WHERE context = ?").param(context).update();
         return result;
+    }
+
+    /** Costs the caller what a wrong guess does, so that it cannot tell that there was nothing to open. */
+    public void imitateGuess(String password, CallContext call) {
+        call.charge(Duration.ZERO);
+        withPermit(() -> stretch(password, newHeader(), call));
+    }
+
+    private static byte[] newHeader() {
+        return ByteBuffer.allocate(HEADER_BYTES)
+                .put(VERSION)
+                .putInt(MEMORY_KIB)
+                .putInt(ITERATIONS)
+                .put(Randomness.bytes(SALT_BYTES))
+                .array();
     }
 
     /** Counts before the password is tried, so guesses made at the same time get no more tries. */

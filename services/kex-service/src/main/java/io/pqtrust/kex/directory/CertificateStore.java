@@ -2,6 +2,8 @@ package io.pqtrust.kex.directory;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.primitives.Bytes;
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.record.v1.CertificateRecord;
 import io.pqtrust.kit.Sql;
 import io.pqtrust.kit.call.CallContext;
@@ -12,6 +14,7 @@ import io.pqtrust.pki.record.CertificateQuery;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
 import io.pqtrust.pki.x509.Certificate;
+import io.pqtrust.pki.x509.NamePrefix;
 import io.pqtrust.pki.x509.NameQuery;
 import io.pqtrust.pki.x509.Serial;
 import java.util.ArrayList;
@@ -37,10 +40,23 @@ public final class CertificateStore {
             SELECT * FROM unnest(?::text[], ?::text[], ?::bigint[], ?::bytea[], ?::text[]) ON CONFLICT DO NOTHING""");
 
     private static final BulkStatement ADD_IDENTITY = new BulkStatement("""
-            INSERT INTO identities (ref, user_id, position, terms)
-            SELECT ref, user_id::uuid, position, terms::text[]
-            FROM unnest(?::text[], ?::text[], ?::bigint[], ?::text[]) AS added (ref, user_id, position, terms)
+            INSERT INTO identities (ref, user_id, position, terms, search_name, search_organisation)
+            SELECT ref, user_id::uuid, position, terms::text[], name, organisation
+            FROM unnest(?::text[], ?::text[], ?::bigint[], ?::text[], ?::bytea[], ?::bytea[])
+                AS added (ref, user_id, position, terms, name, organisation)
             ON CONFLICT DO NOTHING""");
+
+    /** The array keeps any plan for the join from reading the whole table. */
+    private static final BulkStatement INDEX_IDENTITY = new BulkStatement("""
+            WITH given (ref, name, organisation) AS (SELECT * FROM unnest(?::text[], ?::bytea[], ?::bytea[]))
+            UPDATE identities SET search_name = given.name, search_organisation = given.organisation FROM given
+            WHERE identities.ref = ANY (ARRAY (SELECT ref FROM given)) AND identities.ref = given.ref""");
+
+    /** No UTF-8 text has this byte, so a prefix with it added sorts after every name that starts with the prefix. */
+    private static final byte[] AFTER_ALL_TEXT = {(byte) 0xff};
+
+    /** A name in the search index, and a user id that has had it. */
+    record Entry(ByteString name, UUID userId) {}
 
     record Placed(Registration registration, long position) {}
 
@@ -83,7 +99,9 @@ public final class CertificateStore {
                     ref,
                     certificate.userId().orElseThrow().toString(),
                     placed.position(),
-                    array(NameQuery.terms(certificate.subject()))
+                    array(NameQuery.terms(certificate.subject())),
+                    NamePrefix.nameKey(certificate.subject()),
+                    NamePrefix.organisationKey(certificate.subject())
                 });
             }
         }
@@ -171,6 +189,41 @@ public final class CertificateStore {
                 "SELECT ref FROM identities WHERE terms @> ?::text[] ORDER BY position DESC LIMIT ?",
                 array(name.terms()),
                 limit);
+    }
+
+    /** The entries of the search index for a prefix, in order, from the cursor's own. */
+    List<Entry> startingWith(NamePrefix prefix, SearchCursor from, int limit) {
+        Optional<byte[]> organisation = prefix.organisationKey();
+        return jdbc.sql("""
+                        SELECT DISTINCT search_name, user_id FROM identities
+                        WHERE (search_name, user_id) >= (:name, :user) AND search_name < :end %s
+                        ORDER BY search_name, user_id LIMIT :limit""".formatted(organisation.isPresent() ? "AND search_organisation = :organisation" : ""))
+                .param("name", from.name().toByteArray())
+                .param("user", from.userId())
+                .param("end", Bytes.concat(prefix.nameKey(), AFTER_ALL_TEXT))
+                .param("organisation", organisation.orElse(null))
+                .param("limit", limit)
+                .query((row, index) -> new Entry(
+                        ByteString.copyFrom(row.getBytes("search_name")), row.getObject("user_id", UUID.class)))
+                .list();
+    }
+
+    boolean hasUnindexed() {
+        return !refs("SELECT ref FROM identities WHERE search_name IS NULL ORDER BY position LIMIT 1")
+                .isEmpty();
+    }
+
+    /** Adds identities to the search index, in the caller's transaction, and returns how many. Replicas take different ones. */
+    int index(int limit) {
+        List<CertificateRef> refs = refs(
+                "SELECT ref FROM identities WHERE search_name IS NULL ORDER BY position LIMIT ? FOR UPDATE SKIP LOCKED",
+                limit);
+        INDEX_IDENTITY.run(bulk, findAll(Set.copyOf(refs)).values(), identity -> new Object[] {
+            identity.ref().toString(),
+            NamePrefix.nameKey(identity.certificate().subject()),
+            NamePrefix.organisationKey(identity.certificate().subject())
+        });
+        return refs.size();
     }
 
     /** Terms are hex, and so need no quoting. */

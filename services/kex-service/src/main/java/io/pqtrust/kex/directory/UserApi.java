@@ -6,6 +6,8 @@ import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.FindUsersRequest;
 import io.pqtrust.api.kex.v1.FindUsersResponse;
 import io.pqtrust.api.kex.v1.GetUserRequest;
+import io.pqtrust.api.kex.v1.SearchUsersRequest;
+import io.pqtrust.api.kex.v1.SearchUsersResponse;
 import io.pqtrust.api.kex.v1.User;
 import io.pqtrust.api.kex.v1.UserCertificate;
 import io.pqtrust.api.kex.v1.UserServiceGrpc;
@@ -33,12 +35,19 @@ final class UserApi implements Api {
     private final UserResolver users;
     private final CertificateStore certificates;
     private final PrekeySource prekeys;
+    private final UserSearch search;
 
-    UserApi(Directory directory, UserResolver users, CertificateStore certificates, PrekeySource prekeys) {
+    UserApi(
+            Directory directory,
+            UserResolver users,
+            CertificateStore certificates,
+            PrekeySource prekeys,
+            UserSearch search) {
         this.directory = directory;
         this.users = users;
         this.certificates = certificates;
         this.prekeys = prekeys;
+        this.search = search;
     }
 
     @Override
@@ -49,14 +58,25 @@ final class UserApi implements Api {
     @Override
     public List<Rpc<?, ?>> rpcs() {
         return List.of(
+                // Before the route with a serial, which would take its path.
+                Rpc.of(UserServiceGrpc.getSearchUsersMethod(), this::search),
                 Rpc.of(UserServiceGrpc.getGetUserMethod(), this::get),
                 Rpc.of(UserServiceGrpc.getFindUsersMethod(), this::find));
     }
 
-    private FindUsersResponse find(FindUsersRequest request, CallContext call) {
+    private void labelByCaller(CallContext call) {
         if (call.caller().access() == Access.ACCESS_USER) {
             call.algorithm(directory.caller(call).certificate().publicKey().algorithm());
         }
+    }
+
+    private SearchUsersResponse search(SearchUsersRequest request, CallContext call) {
+        labelByCaller(call);
+        return search.search(request, call);
+    }
+
+    private FindUsersResponse find(FindUsersRequest request, CallContext call) {
+        labelByCaller(call);
         if (request.getFormerSerial().isEmpty()) {
             return users.named(NameQuery.parse(request.getSubject()), call);
         }

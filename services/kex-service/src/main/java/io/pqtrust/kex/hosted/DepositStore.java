@@ -20,6 +20,7 @@ import io.pqtrust.kit.sealing.TokenSealer;
 import io.pqtrust.kit.time.RetentionClock;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.x509.NameQuery;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Comparator;
@@ -38,8 +39,8 @@ import org.springframework.transaction.support.TransactionTemplate;
  */
 @Component
 final class DepositStore implements HostedUsers {
-    /** A new token, and the keys that the password opened. */
-    record Login(UserToken token, UserKeys keys) {}
+    /** The keys that a password opened, and the identity to log in as. */
+    record Opened(CertificateRef identity, UUID deposit, Secret keys) {}
 
     private record Stored(UUID id, ByteString sealed) {}
 
@@ -86,28 +87,45 @@ final class DepositStore implements HostedUsers {
         return find(identity).isPresent();
     }
 
-    Login login(CertificateRef identity, String password, String statedAudience, CallContext call) {
-        String audience = tokens.audience(statedAudience);
+    /** The newest certificates with such a subject that have a deposit. */
+    List<CertificateRef> named(NameQuery name, int limit) {
+        return jdbc.sql("""
+                        SELECT identity FROM deposits JOIN identities ON ref = identity
+                        WHERE terms @> ?::text[] ORDER BY position DESC LIMIT ?""")
+                .param(name.terms().toArray(String[]::new))
+                .param(limit)
+                .query((row, index) -> CertificateRef.parse(row.getString("identity")))
+                .list();
+    }
+
+    Opened open(CertificateRef identity, String password, CallContext call) {
         Stored deposit = serving(identity, call).orElseThrow(() -> none(identity));
-        Secret keys =
-                passwords.open(context(deposit.id()), password, deposit.sealed().toByteArray(), call);
+        return new Opened(
+                identity,
+                deposit.id(),
+                passwords.open(context(deposit.id()), password, deposit.sealed().toByteArray(), call));
+    }
+
+    UserToken login(Opened opened, String statedAudience, CallContext call) {
+        String audience = tokens.audience(statedAudience);
+        CertificateRef identity = opened.identity();
         return requireNonNull(transactions.execute(transaction -> {
             lock(identity, call);
             if (serving(identity, call)
-                    .filter(still -> still.id().equals(deposit.id()))
+                    .filter(still -> still.id().equals(opened.deposit()))
                     .isEmpty()) {
                 throw none(identity);
             }
             UserToken token = tokens.issue(identity, audience, Optional.empty(), call);
             jdbc.sql("INSERT INTO deposit_tokens (hash, deposit, sealed) VALUES (?, ?, ?)")
-                    .params(new BearerToken(token.getToken()).hash(), deposit.id())
+                    .params(new BearerToken(token.getToken()).hash(), opened.deposit())
                     // An application that receives a token must not be able to decrypt the keys with it.
                     .param(
                             audience.equals(tokens.audience(""))
-                                    ? unlocked.seal(context(deposit.id()), token.getToken(), keys, call)
+                                    ? unlocked.seal(context(opened.deposit()), token.getToken(), opened.keys(), call)
                                     : null)
                     .update();
-            return new Login(token, UserKeys.decode(keys));
+            return token;
         }));
     }
 
@@ -120,7 +138,7 @@ final class DepositStore implements HostedUsers {
                 .map(UserKeys::decode)
                 .orElseThrow(() -> new ProblemException(
                         ProblemCode.PASSWORD_NEEDED,
-                        "this token unlocks no hosted keys; log in by password, at /v1/keys/{serial}/login"));
+                        "this token unlocks no hosted keys; log in by password, at /v1/keys/login"));
     }
 
     Deposit withdraw(CertificateRef identity, CallContext call) {

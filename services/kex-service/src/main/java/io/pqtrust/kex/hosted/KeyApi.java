@@ -62,6 +62,7 @@ final class KeyApi implements Api {
                                 request,
                                 call)),
                 Rpc.of(KeyServiceGrpc.getLoginByPasswordMethod(), passwordLogin::login),
+                Rpc.of(KeyServiceGrpc.getLoginByNameMethod(), passwordLogin::loginByName),
                 Rpc.of(
                         KeyServiceGrpc.getEncapsulateMethod(),
                         (request, call) -> sender.encapsulate(

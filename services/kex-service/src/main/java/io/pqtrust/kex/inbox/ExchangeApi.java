@@ -15,6 +15,8 @@ import io.pqtrust.api.kex.v1.GetExchangeRequest;
 import io.pqtrust.api.kex.v1.GetExchangeSignerRequest;
 import io.pqtrust.api.kex.v1.ListExchangesRequest;
 import io.pqtrust.api.kex.v1.ListExchangesResponse;
+import io.pqtrust.api.kex.v1.ListSentExchangesRequest;
+import io.pqtrust.api.kex.v1.ListSentExchangesResponse;
 import io.pqtrust.api.kex.v1.ReceiveExchangeRequest;
 import io.pqtrust.api.kex.v1.WatchExchangesRequest;
 import io.pqtrust.api.record.v1.Evidence;
@@ -29,6 +31,7 @@ import io.pqtrust.kit.outbox.Anchors;
 import io.pqtrust.kit.serving.Api;
 import io.pqtrust.kit.serving.Page;
 import io.pqtrust.kit.serving.Rpc;
+import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
 import io.pqtrust.pki.envelope.SealedEnvelope;
@@ -46,6 +49,7 @@ final class ExchangeApi implements Api {
     private final PrekeyOffers offers;
     private final Exchanges exchanges;
     private final Inboxes inboxes;
+    private final SentEnvelopes sent;
     private final Anchors anchors;
 
     ExchangeApi(
@@ -54,12 +58,14 @@ final class ExchangeApi implements Api {
             PrekeyOffers offers,
             Exchanges exchanges,
             Inboxes inboxes,
+            SentEnvelopes sent,
             Anchors anchors) {
         this.directory = directory;
         this.submitter = submitter;
         this.offers = offers;
         this.exchanges = exchanges;
         this.inboxes = inboxes;
+        this.sent = sent;
         this.anchors = anchors;
     }
 
@@ -74,7 +80,8 @@ final class ExchangeApi implements Api {
                 Rpc.inserting(ExchangeServiceGrpc.getCreateExchangeMethod(), this::create)
                         .repeatable()
                         .then(this::created),
-                // Before the route with an id, which would take its path.
+                // Before the route with an id, which would take their paths.
+                Rpc.of(ExchangeServiceGrpc.getListSentExchangesMethod(), this::listSent),
                 Rpc.of(ExchangeServiceGrpc.getWatchExchangesMethod(), this::watch),
                 Rpc.of(ExchangeServiceGrpc.getGetExchangeMethod(), this::get),
                 Rpc.of(ExchangeServiceGrpc.getReceiveExchangeMethod(), this::receive),
@@ -136,6 +143,11 @@ final class ExchangeApi implements Api {
     private ListExchangesResponse list(ListExchangesRequest request, CallContext call) {
         labelByCaller(call);
         return inboxes.list(Page.of(request.getLimit(), request.getCursor()), request.getWaiting(), call);
+    }
+
+    private ListSentExchangesResponse listSent(ListSentExchangesRequest request, CallContext call) {
+        labelByCaller(call);
+        return sent.list(Person.of(directory.caller(call)), Page.of(request.getLimit(), request.getCursor()), call);
     }
 
     private ExchangeEvent watch(WatchExchangesRequest request, CallContext call) {
