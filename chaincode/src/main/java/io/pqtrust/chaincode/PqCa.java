@@ -3,16 +3,19 @@ package io.pqtrust.chaincode;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
+import io.pqtrust.api.contract.v1.CertificateHolder;
 import io.pqtrust.api.contract.v1.Lineage;
 import io.pqtrust.api.record.v1.LedgerRecord;
 import io.pqtrust.api.record.v1.SignedTrustList;
 import io.pqtrust.api.v1.Verification;
 import io.pqtrust.pki.Problems;
 import io.pqtrust.pki.chain.Chain;
+import io.pqtrust.pki.chain.Device;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Registration;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** The contract that holds the trust list, certificates and their status. Its queries take a serial, as text. */
@@ -24,6 +27,9 @@ public final class PqCa implements Contract {
 
     /** Gives a {@code RegisteredCertificate}. */
     public static final String QUERY_CERTIFICATE = "QueryCertificate";
+
+    /** Takes a user's identity or KEM certificate, and gives its {@code CertificateHolder}. */
+    public static final String QUERY_HOLDER = "QueryHolder";
 
     /** Gives a {@code Lineage}. */
     public static final String QUERY_LINEAGE = "QueryLineage";
@@ -59,6 +65,8 @@ public final class PqCa implements Contract {
             case QUERY_CERTIFICATE ->
                 state.withStatus(state.named(Arguments.text(arguments)).toProto())
                         .toByteString();
+            case QUERY_HOLDER ->
+                holder(state, state.named(Arguments.text(arguments))).toByteString();
             case QUERY_LINEAGE ->
                 lineage(state, state.named(Arguments.text(arguments))).toByteString();
             case QUERY_LINEAGES -> lineages(state, arguments).toByteString();
@@ -81,6 +89,18 @@ public final class PqCa implements Contract {
     private static Verification verify(CaState state, Registration leaf, Instant time) {
         return Problems.verification(
                 () -> Chain.verify(leaf, state, state.consortium().trust()).requireGood(state, time));
+    }
+
+    private static CertificateHolder holder(CaState state, Registration leaf) {
+        if (leaf.certificate().userId().isEmpty()) {
+            throw new ProblemException(ProblemCode.UNKNOWN_USER, leaf.certificate() + " is not a user's");
+        }
+        Device device = Device.of(Chain.verify(leaf, state, state.consortium().trust()));
+        return CertificateHolder.newBuilder()
+                .setUser(device.person().toString())
+                .setDeviceId(device.id().map(UUID::toString).orElse(""))
+                .setSubject(leaf.certificate().subject().toString())
+                .build();
     }
 
     private static Lineage lineage(CaState state, Registration leaf) {

@@ -83,7 +83,7 @@ public final class PqProof implements Contract {
                 issuer.certificate(), callers.consortium(holder).id());
         credential.requireFor(holder.certificate(), transaction.channel());
         Records.require(claim.getAtLeast() >= 0, "a threshold is at most " + Long.MAX_VALUE);
-        String spent = "spent/" + credential.fingerprint();
+        String spent = "spent/" + credential.grantFingerprint();
         if (transaction.get(spent).isPresent()) {
             throw new ProblemException(
                     ProblemCode.CREDENTIAL_SPENT, "the credential has been used; ask its issuer for another");

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.confidential.v1.EraseVaultRequest;
+import io.pqtrust.api.confidential.v1.VaultChange;
 import io.pqtrust.api.confidential.v1.VaultListing;
 import io.pqtrust.api.confidential.v1.VaultMaterial;
 import io.pqtrust.api.confidential.v1.VaultQuery;
@@ -36,6 +37,12 @@ public final class PqVault implements Contract {
     /** Takes a {@code Signed} query, and gives a {@code VaultListing}. */
     public static final String LIST = "List";
 
+    /** Takes a {@code Signed} invitation key. */
+    public static final String SET_INVITATION_KEY = "SetInvitationKey";
+
+    /** Takes a {@code Signed} query, and gives {@code InvitationKeys}. */
+    public static final String LIST_INVITATION_KEYS = "ListInvitationKeys";
+
     /** Takes an {@code EraseVaultRequest}, and gives a {@code VaultListing} of the records that its order covers. */
     public static final String FIND_ERASABLE = "FindErasable";
 
@@ -62,6 +69,9 @@ public final class PqVault implements Contract {
                         .toByteString();
             case DESCRIBE ->
                 vault.record(VaultId.parse(Arguments.text(arguments))).toByteString();
+            case SET_INVITATION_KEY -> new VaultInvitations(callers).set(Arguments.signed(arguments));
+            case LIST_INVITATION_KEYS ->
+                new VaultInvitations(callers).list(Arguments.signed(arguments)).toByteString();
             case READ, LIST -> {
                 Signed signed = Arguments.signed(arguments);
                 VaultQuery query = Purpose.VAULT_QUERY.peek(signed, VaultQuery.parser());
@@ -88,15 +98,27 @@ public final class PqVault implements Contract {
             throw new ProblemException(
                     ProblemCode.WRONG_EPOCH, "vault record " + record.getId() + " has only its current epoch");
         }
-        VaultMaterial material =
-                vault.material(record, query.getPrevious() ? record.getPrevious() : record.getCurrent());
-        return VaultReading.newBuilder()
-                .setRecord(record)
-                .setMaterial(
-                        user.owns(record)
-                                ? material
-                                : material.toBuilder().clearOwnerKey().build())
-                .build();
+        VaultMaterial stored = vault.material(record, query.getPrevious() ? record.getPrevious() : record.getCurrent());
+        var reading = VaultReading.newBuilder().setRecord(record);
+        VaultMaterial.Builder given = reading.getMaterialBuilder();
+        if (!query.getWithoutCiphertext()) {
+            given.setCiphertext(stored.getCiphertext());
+        }
+        if (user.owns(record)) {
+            given.setOwnerKey(stored.getOwnerKey());
+        }
+        stored.getCopiesList().stream()
+                .filter(copies ->
+                        copies.getUserId().equals(user.person().userId().toString()))
+                .forEachOrdered(given::addCopies);
+        if (given.getCopiesCount() > 0) {
+            given.setChange(stored.getChange());
+            VaultChange change = Purpose.VAULT_CHANGE.peek(stored.getChange(), VaultChange.parser());
+            reading.setEvidence(user.certificates()
+                    .evidence(List.of(
+                            change.getCall().getSigner(), query.getCall().getSigner())));
+        }
+        return reading.build();
     }
 
     private static VaultListing list(VaultState vault, User user, VaultQuery query) {

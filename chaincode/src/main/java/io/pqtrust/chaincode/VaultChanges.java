@@ -43,9 +43,9 @@ record VaultChanges(CallerAuthenticator callers, VaultState vault) {
             throw new ProblemException(ProblemCode.NOT_A_PARTY, "only its owner may change vault record " + id);
         }
         VaultRecord.Builder after = switch (change.getAction()) {
-            case VAULT_ACTION_PUT -> put(before, change, caller.toString());
-            case VAULT_ACTION_ROTATE -> rotate(vault.live(id), change);
-            case VAULT_ACTION_REPLACE -> replace(vault.live(id), change);
+            case VAULT_ACTION_PUT -> put(before, change, material(signed, change), caller.toString());
+            case VAULT_ACTION_ROTATE -> rotate(vault.live(id), change, material(signed, change));
+            case VAULT_ACTION_REPLACE -> replace(vault.live(id), change, material(signed, change));
             case VAULT_ACTION_PURGE -> purge(vault.live(id), change);
             case VAULT_ACTION_DELETE -> delete(vault.record(id));
             default -> throw new ProblemException(ProblemCode.MALFORMED_RECORD, "a change needs a known action");
@@ -64,7 +64,7 @@ record VaultChanges(CallerAuthenticator callers, VaultState vault) {
                 delete(record).setChangedAt(now()).setLastChange(fingerprint).build());
     }
 
-    private VaultRecord.Builder put(VaultRecord before, VaultChange change, String owner) {
+    private VaultRecord.Builder put(VaultRecord before, VaultChange change, VaultMaterial material, String owner) {
         if (before.hasCreatedAt()) {
             throw new ProblemException(ProblemCode.ALREADY_EXISTS, "the id " + change.getId() + " has been used");
         }
@@ -75,10 +75,11 @@ record VaultChanges(CallerAuthenticator callers, VaultState vault) {
                         .setId(change.getId())
                         .setOwner(owner)
                         .setCreatedAt(now()),
-                change);
+                change,
+                material);
     }
 
-    private VaultRecord.Builder rotate(VaultRecord record, VaultChange change) {
+    private VaultRecord.Builder rotate(VaultRecord record, VaultChange change, VaultMaterial material) {
         VaultEpoch current = record.getCurrent();
         requireEpoch(change, current.getNumber() + 1, current.getLayers() + 1);
         Records.require(
@@ -92,17 +93,19 @@ record VaultChanges(CallerAuthenticator callers, VaultState vault) {
                             : "vault record " + record.getId() + " has " + NestedCipher.MAX_LAYERS
                                     + " layers; replace it with a fresh ciphertext");
         }
-        VaultMaterial material = material(change);
         ByteString updated = new NestedCipher(callers.transaction().channel(), new VaultId(record.getId()))
                 .update(current.getNumber(), vault.material(record, current).getCiphertext(), material.getToken());
-        vault.putMaterial(record, change.getEpoch(), updated, material.getOwnerKey());
+        vault.putMaterial(
+                record,
+                change.getEpoch(),
+                material.toBuilder().clearToken().setCiphertext(updated).build());
         return record.toBuilder().setPrevious(current).setCurrent(change.getEpoch());
     }
 
     /** While a previous epoch is kept, the current one is unconfirmed, and is the one to replace. */
-    private VaultRecord.Builder replace(VaultRecord record, VaultChange change) {
+    private VaultRecord.Builder replace(VaultRecord record, VaultChange change, VaultMaterial material) {
         requireEpoch(change, record.getCurrent().getNumber() + 1, 0);
-        VaultRecord.Builder after = store(record.toBuilder(), change);
+        VaultRecord.Builder after = store(record.toBuilder(), change, material);
         if (record.hasPrevious()) {
             vault.purge(after, record.getCurrent());
             return after;
@@ -131,24 +134,30 @@ record VaultChanges(CallerAuthenticator callers, VaultState vault) {
         return after;
     }
 
-    private VaultRecord.Builder store(VaultRecord.Builder record, VaultChange change) {
-        VaultMaterial material = material(change);
+    private VaultRecord.Builder store(VaultRecord.Builder record, VaultChange change, VaultMaterial material) {
         int size = material.getCiphertext().size() - NestedCipher.OVERHEAD_BYTES;
         Records.require(size >= 0, "a ciphertext has at least " + NestedCipher.OVERHEAD_BYTES + " bytes");
         NestedCipher.requireFits(size);
-        vault.putMaterial(record, change.getEpoch(), material.getCiphertext(), material.getOwnerKey());
+        vault.putMaterial(
+                record, change.getEpoch(), material.toBuilder().clearToken().build());
         return record.setSize(size).setCurrent(change.getEpoch());
     }
 
-    private VaultMaterial material(VaultChange change) {
+    /** What the owner signed for in the transient input, and nothing else of it. */
+    private VaultMaterial material(Signed signed, VaultChange change) {
         VaultMaterial material = Arguments.input(callers.transaction(), VaultMaterial.parser());
         Records.require(
                 VaultMaterials.hash(material).equals(change.getMaterialHash()),
-                "the ciphertext or token is not the one that the owner signed for");
+                "the ciphertext, token or key is not the one that the owner signed for");
         Records.require(
                 material.getOwnerKey().size() == VaultMaterials.OWNER_KEY_BYTES,
                 "the owner's wrapped key has " + VaultMaterials.OWNER_KEY_BYTES + " bytes");
-        return material;
+        VaultMaterial.Builder covered = VaultMaterial.newBuilder()
+                .setCiphertext(material.getCiphertext())
+                .setToken(material.getToken())
+                .setOwnerKey(material.getOwnerKey())
+                .addAllCopies(material.getCopiesList());
+        return (material.getCopiesCount() == 0 ? covered : covered.setChange(signed)).build();
     }
 
     private static void requireEpoch(VaultChange change, long number, int layers) {

@@ -59,15 +59,8 @@ record VaultState(WorldState state) {
         return Records.stored(VaultMaterial.parser(), stored.toByteArray());
     }
 
-    void putMaterial(VaultRecordOrBuilder record, VaultEpoch epoch, ByteString ciphertext, ByteString ownerKey) {
-        state.putPrivate(
-                PqVault.COLLECTION,
-                key(record, epoch),
-                VaultMaterial.newBuilder()
-                        .setCiphertext(ciphertext)
-                        .setOwnerKey(ownerKey)
-                        .build()
-                        .toByteString());
+    void putMaterial(VaultRecordOrBuilder record, VaultEpoch epoch, VaultMaterial material) {
+        state.putPrivate(PqVault.COLLECTION, key(record, epoch), material.toByteString());
     }
 
     void purge(VaultRecord.Builder record, VaultEpoch epoch) {

@@ -22,6 +22,8 @@ import static io.pqtrust.pki.TestConsortium.ORG2;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.ProblemCode;
+import io.pqtrust.api.contract.v1.CertificateHolder;
 import io.pqtrust.api.contract.v1.Lineage;
 import io.pqtrust.api.contract.v1.Outcome;
 import io.pqtrust.api.record.v1.LedgerRecord;
@@ -116,6 +118,39 @@ abstract class RegistrationCases {
                 UNKNOWN_CERTIFICATE,
                 "is not on the ledger",
                 () -> channel.query(PqUser.NAME, PqCa.VERIFY_CERTIFICATE, Serial.random()));
+    }
+
+    @Test
+    void each_certificate_of_each_device_has_the_same_holder_even_once_it_is_revoked() {
+        TestUser laptop = channel.enrolled("Alice");
+        TestUser phone = laptop.issuer().device(laptop);
+        channel.anchor(phone);
+        channel.anchor(phone.issuer().revoke(phone.identity()));
+
+        CertificateHolder first = holder(laptop.identity());
+
+        assertThat(first.getUser())
+                .isEqualTo(TestConsortium.ORG1 + "/"
+                        + laptop.identity().certificate().userId().orElseThrow());
+        assertThat(first.getDeviceId()).isEmpty();
+        assertThat(List.of(holder(phone.identity()), holder(phone.kem())))
+                .containsOnly(first.toBuilder()
+                        .setDeviceId(phone.identity()
+                                .certificate()
+                                .deviceId()
+                                .orElseThrow()
+                                .toString())
+                        .build());
+        assertRefused(
+                ProblemCode.UNKNOWN_USER,
+                "is not a user's",
+                () -> holder(laptop.issuer().registration()));
+    }
+
+    private CertificateHolder holder(Registration certificate) {
+        return Records.stored(
+                CertificateHolder.parser(),
+                channel.query(PqCa.NAME, PqCa.QUERY_HOLDER, certificate.ref()).toByteArray());
     }
 
     @Test

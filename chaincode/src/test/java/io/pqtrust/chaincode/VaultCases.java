@@ -13,10 +13,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.confidential.v1.EraseVaultRequest;
+import io.pqtrust.api.confidential.v1.InvitationKey;
+import io.pqtrust.api.confidential.v1.InvitationKeys;
 import io.pqtrust.api.confidential.v1.VaultEpoch;
 import io.pqtrust.api.confidential.v1.VaultErasure;
+import io.pqtrust.api.confidential.v1.VaultKeyCopies;
+import io.pqtrust.api.confidential.v1.VaultKeyCopy;
 import io.pqtrust.api.confidential.v1.VaultListing;
 import io.pqtrust.api.confidential.v1.VaultMaterial;
+import io.pqtrust.api.confidential.v1.VaultQuery;
 import io.pqtrust.api.confidential.v1.VaultRecord;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.pki.TestAuthority;
@@ -26,6 +31,7 @@ import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 abstract class VaultCases {
@@ -73,6 +79,68 @@ abstract class VaultCases {
         assertRefused(ProblemCode.CERTIFICATE_REVOKED, "was revoked", () -> record.rotate(owner, token));
         record.rotate(renewed, token);
         assertThat(record.open(renewed, false)).isEqualTo(CONTENT);
+    }
+
+    @Test
+    void any_device_of_the_owner_changes_a_record_and_any_of_a_readers_reads_it() {
+        var record = new VaultRecordDriver(channel, owner, reader);
+        TestUser ownersPhone = owner.issuer().device(owner);
+        TestUser readersPhone = reader.issuer().device(reader);
+        channel.anchor(ownersPhone, readersPhone);
+        ByteString token = record.token();
+        channel.anchor(owner.issuer().revoke(owner.identity()));
+        channel.anchor(reader.issuer().revoke(reader.identity()));
+
+        record.rotate(ownersPhone, token, reader);
+
+        assertThat(record.open(readersPhone, false)).isEqualTo(CONTENT);
+        assertRefused(ProblemCode.CERTIFICATE_REVOKED, "was revoked", () -> record.read(reader, false));
+        assertThat(record.remove(ownersPhone, VAULT_ACTION_DELETE, 0)).isTrue();
+    }
+
+    @Test
+    void a_user_is_given_only_their_own_copies_with_the_change_that_the_owner_signed() {
+        var record = new VaultRecordDriver(channel, owner, reader);
+        VaultKeyCopies readers = VaultKeyCopies.newBuilder()
+                .setUserId(userId(reader))
+                .addCopies(VaultKeyCopy.newBuilder().setWrappedKey(CONTENT))
+                .build();
+        VaultMaterial bare = record.read(owner, false).getMaterial();
+        VaultMaterial material = bare.toBuilder().addCopies(readers).build();
+        Signed change = record.sign(
+                owner,
+                VAULT_ACTION_REPLACE,
+                record.state().getCurrent().toBuilder().setNumber(1),
+                material);
+        assertRefused(
+                ProblemCode.MALFORMED_RECORD,
+                "signed for",
+                () -> channel.request(PqVault.NAME, PqVault.CHANGE, change, bare));
+
+        channel.request(PqVault.NAME, PqVault.CHANGE, change, material);
+
+        assertThat(record.read(reader, false).getMaterial().getCopiesList()).containsExactly(readers);
+        assertThat(record.read(reader, false).getMaterial().getChange()).isEqualTo(change);
+        assertThat(record.read(owner, false).getMaterial()).isEqualTo(bare);
+    }
+
+    @Test
+    void a_withdrawn_invitation_key_is_not_brought_back_by_a_replay() {
+        String device = UUID.randomUUID().toString();
+        Signed key = invitationKey(owner, device, CONTENT);
+        Signed withdrawal = invitationKey(owner, device, ByteString.EMPTY);
+
+        assertThat(set(withdrawal)).as("nothing to withdraw").isFalse();
+        assertThat(set(key)).isTrue();
+        assertThat(set(invitationKey(reader, device, ByteString.EMPTY)))
+                .as("another user's")
+                .isFalse();
+        assertThat(invitationKeysOf(owner)).containsExactly(key);
+        assertThat(set(withdrawal)).isTrue();
+        assertThat(set(key)).isFalse();
+
+        assertThat(invitationKeysOf(owner)).containsExactly(withdrawal);
+        assertRefused(ProblemCode.MALFORMED_RECORD, "is a UUID", () -> set(invitationKey(owner, "phone", CONTENT)));
     }
 
     @Test
@@ -188,11 +256,40 @@ abstract class VaultCases {
         assertThat(record.state().hasCurrent()).isTrue();
     }
 
+    private Signed invitationKey(TestUser by, String device, ByteString key) {
+        return channel.sign(
+                Purpose.INVITATION_KEY,
+                InvitationKey.newBuilder()
+                        .setCall(channel.callBy(by))
+                        .setDeviceId(device)
+                        .setPublicKey(key),
+                by);
+    }
+
+    private boolean set(Signed key) {
+        return channel.request(PqVault.NAME, PqVault.SET_INVITATION_KEY, key, VaultMaterial.getDefaultInstance());
+    }
+
+    private List<Signed> invitationKeysOf(TestUser user) {
+        ByteString answer = VaultRecordDriver.query(
+                channel,
+                PqVault.LIST_INVITATION_KEYS,
+                reader,
+                VaultQuery.newBuilder().addUserIds(userId(user)));
+        return Records.parse(InvitationKeys.parser(), answer, "keys").getEntriesList().stream()
+                .map(InvitationKeys.Entry::getKey)
+                .toList();
+    }
+
+    private static String userId(TestUser user) {
+        return user.identity().certificate().userId().orElseThrow().toString();
+    }
+
     private VaultErasure.Builder order() {
         return VaultErasure.newBuilder()
                 .setCall(channel.callBy(owner).toBuilder()
                         .setSigner(owner.issuer().registration().ref().toId()))
-                .setUserId(owner.identity().certificate().userId().orElseThrow().toString())
+                .setUserId(userId(owner))
                 .addIdentities(owner.identity().ref().toId());
     }
 

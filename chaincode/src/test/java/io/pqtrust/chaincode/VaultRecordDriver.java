@@ -109,7 +109,7 @@ final class VaultRecordDriver {
                 "list");
     }
 
-    private static ByteString query(Channel channel, String function, TestUser by, VaultQuery.Builder query) {
+    static ByteString query(Channel channel, String function, TestUser by, VaultQuery.Builder query) {
         Signed signed = channel.sign(Purpose.VAULT_QUERY, query.setCall(channel.callBy(by)), by);
         return channel.evaluator().evaluate(PqVault.NAME, function, List.of(signed.toByteString()));
     }

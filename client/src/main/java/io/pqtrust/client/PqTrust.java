@@ -109,7 +109,7 @@ public final class PqTrust implements AutoCloseable {
     /** Invites, lists and removes the devices of the session's user. */
     public Devices devices(Session user) {
         Arguments.required(user, "user");
-        return new Devices(connection(Service.CA), settings, user);
+        return new Devices(connection(Service.CA), contracts(), settings, user);
     }
 
     public Governance governance() {

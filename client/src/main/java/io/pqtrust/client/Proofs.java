@@ -16,6 +16,7 @@ import io.pqtrust.api.confidential.v1.RangeCredential;
 import io.pqtrust.client.internal.confidential.ContractConnection;
 import io.pqtrust.client.internal.trust.PinnedTrust;
 import io.pqtrust.client.internal.wallet.SpentCredentials;
+import io.pqtrust.crypto.Randomness;
 import io.pqtrust.pki.proof.Challenge;
 import io.pqtrust.pki.proof.SignedCredential;
 import io.pqtrust.pki.record.PartyNames;
@@ -35,6 +36,8 @@ import java.util.Optional;
  * for it, and every member of the channel sees the holder, the issuer, the attribute and the threshold.
  */
 public final class Proofs {
+    private static final int GRANT_ID_BYTES = 16;
+
     private final ContractConnection contract;
 
     Proofs(ContractConnection contract) {
@@ -47,7 +50,10 @@ public final class Proofs {
         return new Proofs(contract.on(channel));
     }
 
-    /** Returns a credential for one proof, sealed so that only the holder can read it. Nothing goes on the ledger. */
+    /**
+     * Returns a credential for one proof, on any device that the holder has now. It is sealed so that only the holder can
+     * read it. Nothing goes on the ledger.
+     */
     public byte[] grant(Session issuer, VerifiedUser holder, String attribute, long value, Duration lifetime) {
         Arguments.required(issuer, "issuer");
         Arguments.required(holder, "holder");
@@ -59,12 +65,24 @@ public final class Proofs {
         RangeCredential.Builder terms = RangeCredential.newBuilder()
                 .setChannel(contract.channel().getName())
                 .setIssuer(issuer.wallet().identity().registration().ref().toId())
-                .setHolderKeyHash(
-                        ByteString.copyFrom(holder.identity().publicKey().hash()))
                 .setAttribute(attribute)
                 .setExpiresAt(Timestamps.of(contract.now().plus(lifetime)));
-        CredentialGrant grant = RefusedException.checking(() -> SignedCredential.grant(
-                contract.channel().getConsortium(), terms, value, issuer.user().identityKey()));
+        holder.requireKem();
+        if (holder.devices().size() > 1) {
+            terms.setGrantId(ByteString.copyFrom(Randomness.bytes(GRANT_ID_BYTES)));
+        }
+        // Devices do not know of each other's proofs, and two proofs from one seed would say more than either.
+        List<CredentialGrant> grants = RefusedException.checking(() -> holder.devices().stream()
+                .map(device -> SignedCredential.grant(
+                        contract.channel().getConsortium(),
+                        terms.setHolderKeyHash(ByteString.copyFrom(
+                                device.identity().publicKey().hash())),
+                        value,
+                        issuer.user().identityKey()))
+                .toList());
+        CredentialGrant grant = grants.get(0).toBuilder()
+                .addAllOtherDevices(grants.subList(1, grants.size()))
+                .build();
         var sealed = new ByteArrayOutputStream();
         try {
             SealedFiles.seal(grant.toByteString().newInput(), sealed, List.of(holder));
@@ -80,7 +98,12 @@ public final class Proofs {
         Arguments.required(sealed, "sealed");
         ByteString content = SealedFiles.open(sealed, holder.user());
         try {
-            return new HeldCredential(Records.parse(CredentialGrant.parser(), content, "credential"));
+            CredentialGrant grant = Records.parse(CredentialGrant.parser(), content, "credential");
+            return new HeldCredential(grant.getOtherDevicesList().stream()
+                    .filter(other -> SignedCredential.of(other.getCredential())
+                            .isFor(holder.wallet().identity().certificate()))
+                    .findFirst()
+                    .orElse(grant));
         } catch (ProblemException e) {
             throw new RefusedException(
                     ProblemCode.WRONG_KIND_OF_FILE.text(), "this sealed file is not a credential: " + e.detail(), e);

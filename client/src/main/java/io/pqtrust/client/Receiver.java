@@ -218,7 +218,7 @@ final class Receiver {
         return envelope;
     }
 
-    private VerifiedUser signer(PinnedTrust trust, EnvelopeId id, CertificateRef signer, Instant signed) {
+    VerifiedUser signer(PinnedTrust trust, EnvelopeId id, CertificateRef signer, Instant signed) {
         Evidence evidence = kex.call(
                 ExchangeServiceGrpc.getGetExchangeSignerMethod(),
                 GetExchangeSignerRequest.newBuilder()

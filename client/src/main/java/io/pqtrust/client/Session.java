@@ -26,9 +26,11 @@ import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
+import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.x509.Certificate;
 import io.pqtrust.pki.x509.Serial;
 import java.lang.System.Logger.Level;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -264,6 +266,11 @@ public final class Session {
             caller.receiver().acknowledge(received);
             return received;
         });
+    }
+
+    /** Verifies the identity that signed an envelope at that time, even if the envelope has expired. */
+    VerifiedUser pastSigner(EnvelopeId id, CertificateRef signer, Instant signed) {
+        return current().receiver().signer(trust(), id, signer, signed);
     }
 
     /** The recipients who have proved by now that they hold an envelope's key. One who cannot be verified now, being revoked or under a CA that is stale, expired or expelled, is left out. */

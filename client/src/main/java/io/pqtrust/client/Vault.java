@@ -6,13 +6,11 @@ import io.pqtrust.api.Formats;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.confidential.v1.VaultAction;
 import io.pqtrust.api.confidential.v1.VaultEpoch;
-import io.pqtrust.api.confidential.v1.VaultListing;
 import io.pqtrust.api.confidential.v1.VaultMaterial;
 import io.pqtrust.api.confidential.v1.VaultReader;
 import io.pqtrust.api.confidential.v1.VaultReading;
 import io.pqtrust.api.confidential.v1.VaultRecord;
 import io.pqtrust.client.confidential.VaultItem;
-import io.pqtrust.client.internal.Pages;
 import io.pqtrust.client.internal.confidential.ContractConnection;
 import io.pqtrust.client.internal.confidential.VaultLedger;
 import io.pqtrust.crypto.Secret;
@@ -22,21 +20,33 @@ import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.vault.NestedCipher;
 import io.pqtrust.pki.vault.VaultId;
 import io.pqtrust.pki.x509.Serial;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
  * Keeps a user's records, encrypted, in a private collection of the ledger. No service or peer sees their content or
  * their keys. A record of up to 1 MiB is written once; its key and its readers change with each rotation.
+ *
+ * <p>Owners and readers are users: each of a user's devices can do all that the user may.
  */
 public final class Vault {
+    private static final System.Logger LOG = System.getLogger(Vault.class.getName());
+
     private final ContractConnection contract;
     private final Session user;
     private final VaultLedger ledger;
+    private final VaultKeyFinder finder;
     private final boolean forwardSecrecyRequired;
+
+    /** A change that has committed, and who got its key. */
+    private record Written(VaultRecord record, VaultAudience audience) {}
+
+    private record Rotated(VaultRotation rotation, VaultAudience audience) {}
 
     /** An epoch that has been decrypted. */
     private record Opened(VaultItem item, VaultEpoch epoch, VaultMaterial material, Secret key) {
@@ -54,6 +64,7 @@ public final class Vault {
         this.contract = contract;
         this.user = user;
         this.ledger = new VaultLedger(contract, user);
+        this.finder = new VaultKeyFinder(contract, user);
     }
 
     /** Returns a copy that uses this channel. The default is ledger-adapter's first. */
@@ -75,15 +86,16 @@ public final class Vault {
         return put(content, List.of());
     }
 
-    /** Stores a record, and sends its key to up to 256 readers. They must first read it within 30 days. */
+    /** Stores a record, and sends its key to up to 256 readers. One who has a single device must first read it within 30 days. */
     public VaultRecord put(byte[] content, List<VerifiedUser> readers) {
         Arguments.required(content, "content");
         Arguments.required(readers, "readers");
         VaultId id = VaultId.random(userId());
-        return ContractConnection.withRecordId(
+        Written written = ContractConnection.withRecordId(
                 "vault record",
                 id,
                 () -> store(id, VaultAction.VAULT_ACTION_PUT, 0, ByteString.copyFrom(content), readers));
+        return includeLateDevices(id, written.audience()).orElse(written.record());
     }
 
     /** Opens a record, as its owner or as a reader of its current epoch. */
@@ -94,7 +106,7 @@ public final class Vault {
 
     /** The records that this user owns or may read, in no useful order, and unverified. */
     public Iterable<VaultRecord> list() {
-        return Pages.of(ledger::list, VaultListing::getRecordsList, VaultListing::getNextCursor);
+        return ledger.list();
     }
 
     /** Whether this user owns the record. */
@@ -121,8 +133,16 @@ public final class Vault {
      * any step the owner can still read the record, and the next rotation finishes this one.
      */
     public VaultRotation rotate(VaultId id, List<VerifiedUser> added, Predicate<VaultReader> kept) {
+        Rotated rotated = rotateOnce(id, added, kept);
+        VaultRotation rotation = rotated.rotation();
+        return includeLateDevices(id, rotated.audience())
+                .map(record -> new VaultRotation(record, rotation.readers(), rotation.dropped()))
+                .orElse(rotation);
+    }
+
+    private Rotated rotateOnce(VaultId id, List<VerifiedUser> added, Predicate<VaultReader> kept) {
         VaultReading reading = ledger.read(id, false);
-        if (reading.getMaterial().getOwnerKey().isEmpty()) {
+        if (!VaultKeyFinder.isOwners(reading)) {
             throw new RefusedException(ProblemCode.NOT_A_PARTY, "only its owner may rotate vault record " + id);
         }
         Opened old = open(id, reading);
@@ -144,12 +164,11 @@ public final class Vault {
             confirmEpoch(id, old);
         }
         long next = reading.getRecord().getCurrent().getNumber() + 1;
-        if (old.isCurrent() && old.epoch().getLayers() < NestedCipher.MAX_LAYERS) {
-            update(id, old, readers);
-        } else {
-            store(id, VaultAction.VAULT_ACTION_REPLACE, next, old.item().content(), readers);
-        }
-        return new VaultRotation(confirmEpoch(id, readBack(id, next)), readers, dropped);
+        Written written = old.isCurrent() && old.epoch().getLayers() < NestedCipher.MAX_LAYERS
+                ? update(id, old, readers)
+                : store(id, VaultAction.VAULT_ACTION_REPLACE, next, old.item().content(), readers);
+        return new Rotated(
+                new VaultRotation(confirmEpoch(id, readBack(id, next)), readers, dropped), written.audience());
     }
 
     /** The epoch before one that does not open may name readers whom the owner has dropped since. */
@@ -180,38 +199,66 @@ public final class Vault {
         return ledger.remove(id, VaultAction.VAULT_ACTION_DELETE, 0);
     }
 
-    private VaultRecord store(
-            VaultId id, VaultAction action, long number, ByteString content, List<VerifiedUser> readers) {
-        VaultKeys keys = keys(id);
-        NestedCipher.Core core = RefusedException.checking(() -> keys.cipher().encrypt(number, content));
-        VaultEpoch.Builder epoch = VaultEpoch.newBuilder().setNumber(number).setCoreHash(core.hash());
-        Secret key = keys.share(epoch, readers, forwardSecrecyRequired);
-        return ledger.change(
+    private Written store(VaultId id, VaultAction action, long number, ByteString content, List<VerifiedUser> readers) {
+        NestedCipher.Core core =
+                RefusedException.checking(() -> keys(id).cipher().encrypt(number, content));
+        return write(
                 id,
                 action,
-                epoch.build(),
-                VaultMaterial.newBuilder()
-                        .setCiphertext(core.ciphertextUnder(key))
-                        .setOwnerKey(keys.wrapForOwner(epoch.build(), key))
-                        .build());
+                VaultEpoch.newBuilder().setNumber(number).setCoreHash(core.hash()),
+                readers,
+                key -> VaultMaterial.newBuilder().setCiphertext(core.ciphertextUnder(key)));
     }
 
-    private void update(VaultId id, Opened old, List<VerifiedUser> readers) {
-        VaultKeys keys = keys(id);
-        VaultEpoch.Builder epoch = VaultEpoch.newBuilder()
-                .setNumber(old.epoch().getNumber() + 1)
-                .setLayers(old.epoch().getLayers() + 1)
-                .setCoreHash(old.epoch().getCoreHash());
-        Secret key = keys.share(epoch, readers, forwardSecrecyRequired);
-        ledger.change(
+    private Written update(VaultId id, Opened old, List<VerifiedUser> readers) {
+        long number = old.epoch().getNumber();
+        return write(
                 id,
                 VaultAction.VAULT_ACTION_ROTATE,
-                epoch.build(),
-                VaultMaterial.newBuilder()
-                        .setToken(keys.cipher()
-                                .token(old.epoch().getNumber(), old.material().getCiphertext(), old.key(), key))
-                        .setOwnerKey(keys.wrapForOwner(epoch.build(), key))
-                        .build());
+                VaultEpoch.newBuilder()
+                        .setNumber(number + 1)
+                        .setLayers(old.epoch().getLayers() + 1)
+                        .setCoreHash(old.epoch().getCoreHash()),
+                readers,
+                key -> VaultMaterial.newBuilder()
+                        .setToken(keys(id).cipher().token(number, old.material().getCiphertext(), old.key(), key)));
+    }
+
+    /** Makes an epoch under a new key, which goes to every device of the owner and of the readers. */
+    private Written write(
+            VaultId id,
+            VaultAction action,
+            VaultEpoch.Builder draft,
+            List<VerifiedUser> readers,
+            Function<Secret, VaultMaterial.Builder> encrypt) {
+        VaultKeys keys = keys(id);
+        Optional<SharedKey> sent =
+                readers.isEmpty() ? Optional.empty() : Optional.of(keys.send(draft, readers, forwardSecrecyRequired));
+        Secret key = sent.map(SharedKey::key).orElseGet(Secret::random);
+        VaultEpoch epoch = draft.build();
+        var audience = new VaultAudience(ledger, sent.map(SharedKey::peers).orElse(List.of()));
+        VaultMaterial material = encrypt.apply(key)
+                .setOwnerKey(keys.wrapForOwner(epoch, key))
+                .addAllCopies(audience.copies(key, keys.copies(epoch)))
+                .build();
+        return new Written(ledger.change(id, action, epoch, material), audience);
+    }
+
+    /** Rotates if a device was invited while the epoch was under way. That has committed, so a failure is only logged. */
+    private Optional<VaultRecord> includeLateDevices(VaultId id, VaultAudience audience) {
+        try {
+            return audience.hasGrown()
+                    ? Optional.of(
+                            rotateOnce(id, List.of(), reader -> true).rotation().record())
+                    : Optional.empty();
+        } catch (PqTrustException e) {
+            LOG.log(
+                    Level.WARNING,
+                    "A device that was invited just now may not open vault record {0} until it is rotated: {1}",
+                    id,
+                    e.getMessage());
+            return Optional.empty();
+        }
     }
 
     /** Tells the contract that the current epoch decrypts, so that it can purge the previous one. */
@@ -230,7 +277,7 @@ public final class Vault {
         } catch (RefusedException e) {
             if (!e.is(ProblemCode.ALTERED_FILE)
                     || !reading.getRecord().hasPrevious()
-                    || reading.getMaterial().getOwnerKey().isEmpty()) {
+                    || !VaultKeyFinder.isOwners(reading)) {
                 throw e;
             }
             return open(id, ledger.read(id, true), true);
@@ -247,8 +294,7 @@ public final class Vault {
         }
         VaultMaterial material = reading.getMaterial();
         VaultEpoch epoch = previous ? record.getPrevious() : record.getCurrent();
-        VaultKeys.EpochKey held =
-                material.getOwnerKey().isEmpty() ? keys.readers(epoch) : keys.owners(epoch, material.getOwnerKey());
+        VaultKeys.EpochKey held = finder.find(keys, epoch, reading);
         ByteString content = RefusedException.checking(() ->
                 keys.cipher().decrypt(epoch.getNumber(), material.getCiphertext(), held.key(), epoch.getCoreHash()));
         return new Opened(new VaultItem(record, held.owner(), content, held.departure()), epoch, material, held.key());

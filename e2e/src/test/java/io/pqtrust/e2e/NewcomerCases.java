@@ -35,6 +35,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.hyperledger.fabric.client.Contract;
 import org.hyperledger.fabric.client.EndorseException;
@@ -135,7 +136,7 @@ abstract class NewcomerCases {
     }
 
     @Test
-    void another_teams_chaincode_asks_pqca_who_a_user_is() throws Exception {
+    void another_teams_chaincode_asks_who_a_user_is_and_who_was_sent_a_key() throws Exception {
         FabricNetwork network = members.fabric().network();
         for (String organisation : List.of(ORG1, ORG2)) {
             FabricNetwork.Site site = network.site(organisation, "approvals");
@@ -173,6 +174,28 @@ abstract class NewcomerCases {
                 .contains(heidi.wallet().name());
         assertRefused("was not signed by the user", () -> approve(approvals, serial(members.alice()), signature));
         assertRefused("is not on the ledger", () -> approve(approvals, Serial.parse("abcdef"), signature));
+
+        String phoneName = stack.name("phone");
+        stack.client()
+                .enroll(
+                        phoneName,
+                        EnrollmentOptions.ofCode(stack.client()
+                                .devices(stack.session(heidi))
+                                .invite()
+                                .code()));
+        UnlockedWallet phone = stack.client().wallets().unlock(phoneName);
+        SharedKey toHeidi = stack.session(members.alice()).send(serial(heidi));
+        SharedKey fromHeidi = stack.session(heidi).send(serial(members.alice()));
+        members.fabric().awaitAgreement();
+        byte[] again = phone.identityKey().sign("approve pqtrust budget".getBytes(UTF_8));
+
+        assertRefused("has approved already", () -> approve(approvals, serial(phone), again));
+        assertThat(deliver(approvals, members.alice(), toHeidi))
+                .isEqualTo(ORG1 + "/" + toHeidi.peer().userId());
+        assertThat(deliver(approvals, phone, fromHeidi))
+                .isEqualTo(ORG1 + "/" + fromHeidi.peer().userId());
+        assertRefused("another user sent", () -> deliver(approvals, phone, toHeidi));
+
         stack.client().certificates().revoke(serial(heidi), RevocationReason.REVOCATION_REASON_KEY_COMPROMISE);
         await("the revocation")
                 .until(() -> !members.org2().ledger().verify(serial(heidi)).getValid());
@@ -233,6 +256,31 @@ abstract class NewcomerCases {
             Files.delete(opened);
         }
         assertThat(sent.required("forwardSecret").booleanValue()).isTrue();
+    }
+
+    @Test
+    void the_chaincode_guides_code_is_that_examples() throws IOException {
+        String example = Files.readString(Stack.CHECKOUT.resolve(
+                "examples/chaincode/src/main/java/io/pqtrust/examples/approvals/Approvals.java"));
+        String guide = Files.readString(Stack.CHECKOUT.resolve("docs/guides/chaincode.md"));
+
+        assertThat(Pattern.compile("(?s)```text\n(.*?)```")
+                        .matcher(guide)
+                        .results()
+                        .toList())
+                .isNotEmpty()
+                .allSatisfy(block -> assertThat(example).containsIgnoringWhitespaces(block.group(1)));
+    }
+
+    private static String deliver(Contract approvals, UnlockedWallet user, SharedKey sent) throws Exception {
+        return new String(
+                approvals.submitTransaction(
+                        "Deliver",
+                        "budget".getBytes(UTF_8),
+                        serial(user).toString().getBytes(UTF_8),
+                        user.identityKey().sign(("deliver pqtrust budget " + sent.id()).getBytes(UTF_8)),
+                        sent.id().toString().getBytes(UTF_8)),
+                UTF_8);
     }
 
     private static boolean approve(Contract approvals, Serial user, byte[] signature) throws Exception {

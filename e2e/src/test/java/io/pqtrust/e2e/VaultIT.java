@@ -142,11 +142,11 @@ class VaultIT {
         assertThat(without.dropped()).containsExactly(serial(renewed));
     }
 
-    /** A rotation reads, rotates, reads and purges. Each call is cut both before and after the adapter has acted. */
+    /** A rotation reads, lists invitation keys, rotates, reads and purges. Each call is cut both before and after the adapter has acted. */
     @Test
     void a_crash_at_any_step_of_a_rotation_leaves_the_record_readable_and_the_next_one_finishes() {
         VaultId id = VaultId.parse(vault.put(content).getId());
-        for (int step = 0; step < 8; step++) {
+        for (int step = 0; step < 10; step++) {
             var calls = new AtomicInteger();
             int crash = step;
             between.hand = (_, body, pass) -> {

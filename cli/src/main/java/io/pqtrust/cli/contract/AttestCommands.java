@@ -22,7 +22,6 @@ import io.pqtrust.pki.attest.AttestationId;
 import io.pqtrust.pki.attest.DocumentDigest;
 import io.pqtrust.pki.file.FileKind;
 import io.pqtrust.pki.file.PkiFile;
-import io.pqtrust.pki.record.CertificateQuery;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -133,17 +132,19 @@ public final class AttestCommands {
             Attestations attestations = recording.attestations(context);
             Session session = recording.user.session(context);
             Attestation made = key == null
-                    ? attestations.verify(session, detached, identity(requireNonNull(signer), context))
+                    ? byUser(attestations, detached, requireNonNull(signer), context)
                     : attestations.verify(
                             session, detached, InputFile.read(key, context.passwords(), Verify::publicKey));
             return recording.report(made, context);
         }
 
         /** The directory names no revoked user, so it is asked last. */
-        private CertificateQuery identity(String text, Context context) {
+        private Attestation byUser(
+                Attestations attestations, DetachedSignature detached, String text, Context context) {
+            Session session = recording.user.session(context);
             return UserArgument.identity(text, context.wallets())
-                    .orElseGet(() -> CertificateQuery.of(
-                            recording.user.find(text, context).ref()));
+                    .map(identity -> attestations.verify(session, detached, identity))
+                    .orElseGet(() -> attestations.verify(session, detached, recording.user.find(text, context)));
         }
 
         private static PublicKey publicKey(PkiFile content) {

@@ -105,6 +105,18 @@ public final class Attestations {
                 AttestationInput.newBuilder());
     }
 
+    /** Records whether this user made the signature, on whichever of their devices. */
+    public Attestation verify(Session submitter, DetachedSignature signature, VerifiedUser signer) {
+        Arguments.required(submitter, "submitter");
+        Arguments.required(signature, "signature");
+        Arguments.required(signer, "signer");
+        VerifiedUser device = signer.devices().stream()
+                .filter(candidate -> signature.isBy(candidate.identity().publicKey()))
+                .findFirst()
+                .orElse(signer);
+        return verify(submitter, signature, CertificateQuery.of(device.ref()));
+    }
+
     /** Verifies and records a signature under a bare public key. */
     public Attestation verify(Session submitter, DetachedSignature signature, PublicKey signer) {
         Arguments.required(submitter, "submitter");

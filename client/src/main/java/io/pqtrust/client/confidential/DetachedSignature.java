@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.pqtrust.api.Arguments;
 import io.pqtrust.api.confidential.v1.SignatureForm;
 import io.pqtrust.client.RefusedException;
+import io.pqtrust.crypto.PublicKey;
 import io.pqtrust.pki.attest.DocumentDigest;
 
 /** Somebody's signature over a document, made by any tool, for a contract to verify. Immutable. */
@@ -39,5 +40,10 @@ public final class DetachedSignature {
         Arguments.required(digest, "digest");
         Arguments.required(signature, "signature");
         return new DetachedSignature(SignatureForm.SIGNATURE_FORM_DIGEST, ByteString.EMPTY, digest, signature);
+    }
+
+    boolean isBy(PublicKey key) {
+        ByteString message = form == SignatureForm.SIGNATURE_FORM_DOCUMENT ? document : digest.bytes();
+        return key.verifies(message.toByteArray(), signature.toByteArray());
     }
 }

@@ -51,6 +51,10 @@ public final class ContractConnection {
         }
     }
 
+    public boolean isConfigured() {
+        return adapter.isConfigured();
+    }
+
     public ContractConnection on(String channel) {
         return new ContractConnection(adapter, settings, channel);
     }

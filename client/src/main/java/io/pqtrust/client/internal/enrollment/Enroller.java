@@ -32,6 +32,7 @@ import io.pqtrust.client.ca.Codes;
 import io.pqtrust.client.ca.Holder;
 import io.pqtrust.client.internal.AnchorWaiter;
 import io.pqtrust.client.internal.Settings;
+import io.pqtrust.client.internal.confidential.InheritedKeys;
 import io.pqtrust.client.internal.transport.Connection;
 import io.pqtrust.client.internal.wallet.WalletFile;
 import io.pqtrust.client.internal.wallet.WalletLock;
@@ -71,7 +72,7 @@ public record Enroller(Connection ca, Connection kex, Wallets wallets, Settings 
                 return finish(
                         draft,
                         () -> certifyIdentity(draft, options.code()),
-                        user -> invitation.ifPresent(code -> acceptAttachment(user, attachment(user, code))));
+                        user -> invitation.ifPresent(code -> InheritedKeys.add(user, attachment(user, code))));
             });
         });
     }
@@ -100,9 +101,6 @@ public record Enroller(Connection ca, Connection kex, Wallets wallets, Settings 
         }
         return new DeviceCalls(ca, user, settings.clock()).attachment(invitation);
     }
-
-    /** Stores what the inviting device has handed over. It may be repeated. */
-    void acceptAttachment(UnlockedWallet user, byte[] attachment) {}
 
     public List<String> check(String name, EnrollmentOptions given) {
         WalletFile file = wallets.file(name);

@@ -14,7 +14,12 @@ public final class KemKeyWrap {
     private final Secret wrappingKey;
 
     public KemKeyWrap(PrivateKey kemKey, Transcript purpose) {
-        wrappingKey = kemKey.encoded().derive(purpose);
+        this(kemKey.encoded(), purpose);
+    }
+
+    /** Under the secret of one encapsulation to that key. */
+    public KemKeyWrap(Secret encapsulated, Transcript purpose) {
+        wrappingKey = encapsulated.derive(purpose);
     }
 
     /** For the private half of a fallback prekey that kex-service makes for a hosted user. */

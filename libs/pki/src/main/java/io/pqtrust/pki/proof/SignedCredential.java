@@ -11,6 +11,7 @@ import io.pqtrust.crypto.Randomness;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.crypto.Signer;
+import io.pqtrust.crypto.Transcript;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Purpose;
 import io.pqtrust.pki.record.Records;
@@ -71,9 +72,13 @@ public final class SignedCredential {
         Purpose.CREDENTIAL.verify(consortium, signed, identity);
     }
 
+    public boolean isFor(Certificate holder) {
+        return content.getHolderKeyHash()
+                .equals(ByteString.copyFrom(holder.publicKey().hash()));
+    }
+
     public void requireFor(Certificate holder, String channel) {
-        if (!content.getHolderKeyHash()
-                .equals(ByteString.copyFrom(holder.publicKey().hash()))) {
+        if (!isFor(holder)) {
             throw new ProblemException(
                     ProblemCode.NOT_A_PARTY, "the credential was granted to another key than that of " + holder);
         }
@@ -103,6 +108,16 @@ public final class SignedCredential {
     /** Names it by all that was signed, so that one issuer cannot spend another's by repeating an id. */
     public String fingerprint() {
         return Sha256.hex(signed.getPayload().toByteArray());
+    }
+
+    /** Names what a proof spends: this credential, and any that were granted with it to the holder's other devices. */
+    public String grantFingerprint() {
+        return content.getGrantId().isEmpty()
+                ? fingerprint()
+                : Sha256.hex(Transcript.of("credential grant")
+                        .add(issuer.toString())
+                        .add(content.getGrantId().toByteArray())
+                        .bytes());
     }
 
     public CertificateRef issuer() {

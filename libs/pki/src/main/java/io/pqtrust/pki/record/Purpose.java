@@ -32,6 +32,7 @@ public enum Purpose {
     ATTESTATION("attestation"),
     VAULT_CHANGE("vault change"),
     VAULT_QUERY("vault query"),
+    INVITATION_KEY("invitation key"),
     CREDENTIAL("credential"),
     PRESENTATION("presentation"),
     VAULT_ERASURE("vault erasure");

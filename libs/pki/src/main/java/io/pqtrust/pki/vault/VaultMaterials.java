@@ -1,6 +1,8 @@
 package io.pqtrust.pki.vault;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.confidential.v1.VaultKeyCopies;
+import io.pqtrust.api.confidential.v1.VaultKeyCopy;
 import io.pqtrust.api.confidential.v1.VaultMaterial;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.crypto.Transcript;
@@ -14,9 +16,18 @@ public final class VaultMaterials {
     private VaultMaterials() {}
 
     public static ByteString hash(VaultMaterial material) {
-        return Records.hash(Transcript.of("vault material")
+        Transcript fields = Transcript.of("vault material")
                 .add(material.getCiphertext().toByteArray())
                 .add(material.getToken().toByteArray())
-                .add(material.getOwnerKey().toByteArray()));
+                .add(material.getOwnerKey().toByteArray());
+        for (VaultKeyCopies user : material.getCopiesList()) {
+            fields.add(user.getUserId()).add(user.getCopiesCount());
+            for (VaultKeyCopy copy : user.getCopiesList()) {
+                fields.add(copy.getKeyHash().toByteArray())
+                        .add(copy.getKemCiphertext().toByteArray())
+                        .add(copy.getWrappedKey().toByteArray());
+            }
+        }
+        return Records.hash(fields);
     }
 }

@@ -1,6 +1,7 @@
 package io.pqtrust.adapter.confidential;
 
 import io.grpc.ServiceDescriptor;
+import io.pqtrust.adapter.ledger.Ledger;
 import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -41,6 +42,7 @@ final class ChannelApi implements Api {
         return Channel.newBuilder()
                 .setName(channel)
                 .setConsortium(consortium.id())
+                .addAllAllChannels(ledgers.all().stream().map(Ledger::channel).toList())
                 .build();
     }
 }

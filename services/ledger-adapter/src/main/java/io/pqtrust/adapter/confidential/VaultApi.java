@@ -1,10 +1,15 @@
 package io.pqtrust.adapter.confidential;
 
+import com.google.protobuf.Empty;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import io.grpc.ServiceDescriptor;
 import io.pqtrust.adapter.ledger.Ledgers;
 import io.pqtrust.api.confidential.v1.ChangeVaultRequest;
+import io.pqtrust.api.confidential.v1.InvitationKey;
+import io.pqtrust.api.confidential.v1.InvitationKeys;
+import io.pqtrust.api.confidential.v1.SetInvitationKeyRequest;
+import io.pqtrust.api.confidential.v1.SetInvitationKeyResponse;
 import io.pqtrust.api.confidential.v1.VaultChange;
 import io.pqtrust.api.confidential.v1.VaultListing;
 import io.pqtrust.api.confidential.v1.VaultQuery;
@@ -44,7 +49,23 @@ final class VaultApi implements Api {
                         (request, call) -> query(PqVault.READ, request.getQuery(), VaultReading.parser(), call)),
                 Rpc.of(
                         VaultServiceGrpc.getListVaultMethod(),
-                        (request, call) -> query(PqVault.LIST, request.getQuery(), VaultListing.parser(), call)));
+                        (request, call) -> query(PqVault.LIST, request.getQuery(), VaultListing.parser(), call)),
+                Rpc.of(VaultServiceGrpc.getSetInvitationKeyMethod(), this::setInvitationKey),
+                Rpc.of(
+                        VaultServiceGrpc.getListInvitationKeysMethod(),
+                        (request, call) -> query(
+                                PqVault.LIST_INVITATION_KEYS, request.getQuery(), InvitationKeys.parser(), call)));
+    }
+
+    private SetInvitationKeyResponse setInvitationKey(SetInvitationKeyRequest request, CallContext call) {
+        InvitationKey key = Purpose.INVITATION_KEY.peek(request.getKey(), InvitationKey.parser());
+        writes.commit(
+                key.getCall().getChannel(),
+                PqVault.SET_INVITATION_KEY,
+                request.getKey(),
+                Empty.getDefaultInstance(),
+                call);
+        return SetInvitationKeyResponse.getDefaultInstance();
     }
 
     private VaultRecord change(ChangeVaultRequest request, CallContext call) {
