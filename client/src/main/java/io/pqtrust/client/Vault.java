@@ -241,6 +241,14 @@ public final class Vault {
                 .setOwnerKey(keys.wrapForOwner(epoch, key))
                 .addAllCopies(audience.copies(key, keys.copies(epoch)))
                 .build();
+        // A reader checks the change's signer through the envelope, so a renewal in between takes a new one.
+        if (sent.isPresent()
+                && !sent.get()
+                        .envelope()
+                        .sender()
+                        .equals(user.renewedWallet().identity().ref())) {
+            return write(id, action, draft.clearReaders().clearEnvelopeId(), readers, encrypt);
+        }
         return new Written(ledger.change(id, action, epoch, material), audience);
     }
 

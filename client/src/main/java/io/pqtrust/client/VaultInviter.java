@@ -121,7 +121,8 @@ final class VaultInviter {
         VaultId id = keys.cipher().id();
         VaultReading reading;
         try {
-            reading = ledger.readKeys(id, previous);
+            VaultReading brief = ledger.readKeys(id, previous);
+            reading = brief.getMaterial().getCopiesCount() == 0 ? brief : ledger.read(id, previous);
         } catch (RefusedException e) {
             if (e.is(ProblemCode.UNKNOWN_VAULT_RECORD)
                     || e.is(ProblemCode.WRONG_EPOCH)

@@ -86,16 +86,20 @@ final class VaultKeyFinder {
         return inherited.get().find(keys.locator(epoch, owner)).map(EpochKey::of);
     }
 
+    /** Anyone can make a copy, so its key must decrypt the record before it is kept or handed over. */
     private Optional<Secret> copy(VaultKeys keys, VaultEpoch epoch, VaultReading reading) {
         UnlockedWallet device = user.user();
         List<PrivateKey> held = Stream.concat(
                         device.wallet().kems().stream().map(device::keyOf), inherited.get().invitationKeys().stream())
                 .toList();
         KeyCopies copies = keys.copies(epoch);
-        return RefusedException.checking(() -> reading.getMaterial().getCopiesList().stream()
+        Optional<Secret> found = RefusedException.checking(() -> reading.getMaterial().getCopiesList().stream()
                 .flatMap(given -> given.getCopiesList().stream())
                 .flatMap(copy -> held.stream().flatMap(key -> copies.open(copy, key).stream()))
                 .findFirst());
+        found.ifPresent(key -> keys.cipher()
+                .decrypt(epoch.getNumber(), reading.getMaterial().getCiphertext(), key, epoch.getCoreHash()));
+        return found;
     }
 
     private VerifiedUser ownDevice(VaultKeys keys, VaultEpoch epoch, VaultReading reading) {

@@ -129,6 +129,14 @@ class VaultDevicesIT {
         var prekeys = phone.wallet().entries(WalletStore.Kind.ONE_TIME_PREKEY);
         prekeys.list("").keySet().forEach(prekeys::delete);
         Session later = client.session(phone.wallet().name());
+        between.alter(
+                "/v1/vault/readings",
+                VaultReading::newBuilder,
+                reading -> reading.getMaterialBuilder().setCiphertext(ByteString.copyFrom(content)));
+        assertFails("altered-file", () -> between.client.vault(later).get(id));
+        assertThat(later.wallet().entries(WalletStore.Kind.VAULT_KEY).list(id.toString()))
+                .as("a key that decrypted nothing")
+                .isEmpty();
 
         assertThat(client.vault(later).get(id).owner())
                 .isEqualTo(colleague.wallet().identity().certificate().subject());
