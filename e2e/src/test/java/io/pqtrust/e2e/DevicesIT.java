@@ -50,7 +50,11 @@ class DevicesIT {
                     .let("CODE", guide.run("device invite").required("code"));
             JsonNode phone = guide.run("enroll");
             assertThat(phone.required("userId").stringValue())
-                    .isEqualTo(laptop.identity().certificate().userId().orElseThrow().toString());
+                    .isEqualTo(laptop.identity()
+                            .certificate()
+                            .userId()
+                            .orElseThrow()
+                            .toString());
             assertThat(guide.run("device list").findValuesAsString("serial"))
                     .containsExactly(
                             laptop.identity().serial().toString(),
@@ -133,11 +137,12 @@ class DevicesIT {
     }
 
     private void assertLogged(String action, String words) {
-        await("the log").untilAsserted(() -> assertThat(client.auditLog(Service.CA)
-                        .entries(ListAuditEntriesRequest.newBuilder()
-                                .setAction(action)
-                                .build()))
-                .map(AuditEntry::getDetail)
-                .anyMatch(detail -> detail.contains(words)));
+        await("the log")
+                .untilAsserted(() -> assertThat(client.auditLog(Service.CA)
+                                .entries(ListAuditEntriesRequest.newBuilder()
+                                        .setAction(action)
+                                        .build()))
+                        .map(AuditEntry::getDetail)
+                        .anyMatch(detail -> detail.contains(words)));
     }
 }

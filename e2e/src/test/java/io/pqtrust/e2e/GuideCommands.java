@@ -56,7 +56,7 @@ final class GuideCommands implements AutoCloseable {
     /** Runs the next command, which must start so, and must succeed. */
     JsonNode run(String start) {
         assertThat(commands.peek()).as("the guide's next command").startsWith(start + " ");
-        String[] line = commands.remove().split(" +# ");
+        String[] line = commands.remove().split(" +# ", 2);
         Cli cli = stack.cli();
         if (line[1].startsWith("on the ")) {
             let("alice", wallet(line[1].replaceAll("^on the |,.*", "")));

@@ -1,6 +1,5 @@
 package io.pqtrust.e2e;
 
-import org.junit.jupiter.api.BeforeEach;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +12,7 @@ import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.x509.Serial;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -79,7 +79,8 @@ class LeaversGuideIT {
             JsonNode again = guide.run("exchange send");
             SharedKey received = client.session(guide.wallet("new laptop"))
                     .receive(EnvelopeId.parse(again.required("id").stringValue()));
-            assertThat(scratch.resolve("again.key")).hasBinaryContent(received.key().reveal());
+            assertThat(scratch.resolve("again.key"))
+                    .hasBinaryContent(received.key().reveal());
         }
     }
 

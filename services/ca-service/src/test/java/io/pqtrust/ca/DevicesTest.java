@@ -265,6 +265,11 @@ class DevicesTest {
         Certificate answer = revoke(phone.serial(), REVOCATION_REASON_KEY_COMPROMISE);
 
         assertThat(answer.getEffects().getHeldDevicesList()).containsExactly(hidden.serial());
+        assertThat(answer.getEffects().getAlsoChangedList()).contains(relay.serial());
+        assertThat(revoke(relay.serial(), REVOCATION_REASON_SUPERSEDED)
+                        .getRevocation()
+                        .getReason())
+                .isEqualTo(REVOCATION_REASON_KEY_COMPROMISE);
         assertThat(statuses(laptop, other, hidden)).containsExactly("active", "active", "held");
         assertRefused(CERTIFICATE_HELD, hidden.serial(), () -> remove(hidden, laptop, true));
         assertRefused(CERTIFICATE_HELD, "only as compromised", () -> remove(laptop, hidden, false));
@@ -369,7 +374,9 @@ class DevicesTest {
 
         revoke(laptop.serial(), REVOCATION_REASON_KEY_COMPROMISE);
         revoke(laptop.serial(), REVOCATION_REASON_PRIVILEGE_WITHDRAWN);
-        Held owner = redeem(CodeText.parse(continuing(phone).getCode()));
+        CodeText code = CodeText.parse(continuing(phone).getCode());
+        surrender(thief, REVOCATION_REASON_KEY_COMPROMISE);
+        Held owner = redeem(code);
         Held added = add(owner);
         for (Held stolen : List.of(laptop, thief)) {
             surrender(stolen, REVOCATION_REASON_AFFILIATION_CHANGED);

@@ -23,12 +23,19 @@ final class DeviceReach {
     private final CertificateStore store;
     private final StatusStore statuses;
     private final RevocationReach renewals;
+    private final KeyCompromises compromises;
 
-    DeviceReach(UserDevices devices, CertificateStore store, StatusStore statuses, RevocationReach renewals) {
+    DeviceReach(
+            UserDevices devices,
+            CertificateStore store,
+            StatusStore statuses,
+            RevocationReach renewals,
+            KeyCompromises compromises) {
         this.devices = devices;
         this.store = store;
         this.statuses = statuses;
         this.renewals = renewals;
+        this.compromises = compromises;
     }
 
     /**
@@ -62,19 +69,38 @@ final class DeviceReach {
                 call);
     }
 
-    /** The certificates of the devices that these compromised ones invited, and that those did. */
-    List<StoredCertificate> invitedBy(List<StoredCertificate> compromised, CallContext call) {
-        List<StoredCertificate> invited = new ArrayList<>();
+    /**
+     * Holds the devices that the compromised ones invited, and theirs, and returns their certificates. One that has been
+     * revoked cannot be held, and a thief may have removed it so that its signatures stay good. It counts as compromised too.
+     */
+    List<StoredCertificate> distrustInvited(StatusChanges compromise, CallContext call) {
+        List<StoredCertificate> held = new ArrayList<>();
+        for (Device device : invitedBy(compromise.revoked(), call)) {
+            List<StoredCertificate> current =
+                    device.identities().stream().filter(renewals::isCurrent).toList();
+            if (devices.newestLive(device, call).isPresent()) {
+                held.addAll(current);
+            } else if (!current.isEmpty()) {
+                renewals.guard(device.first(), call);
+                compromise.add(current).stream()
+                        .filter(identity -> KeyCompromises.isOfKey(identity, compromise.reason()))
+                        .forEach(identity -> compromises.barForHolder(identity, call));
+            }
+        }
+        compromise.hold(held);
+        return held;
+    }
+
+    /** The devices that these compromised certificates invited, and that those did. */
+    List<Device> invitedBy(List<StoredCertificate> compromised, CallContext call) {
+        List<Device> invited = new ArrayList<>();
         Set<UUID> users = new HashSet<>();
         for (StoredCertificate identity : compromised) {
             if (!isAlone(identity, call)
                     && users.add(identity.certificate().userId().orElseThrow())) {
                 Doubts doubts = doubts(devices.guard(identity, call));
                 compromised.forEach(doubts::compromised);
-                doubts.invited()
-                        .forEach(device -> device.identities().stream()
-                                .filter(renewals::isCurrent)
-                                .forEach(invited::add));
+                invited.addAll(doubts.invited());
             }
         }
         return invited;

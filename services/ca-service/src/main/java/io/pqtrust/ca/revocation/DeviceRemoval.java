@@ -67,7 +67,7 @@ public final class DeviceRemoval {
     private StatusChanges report(Device device, CallContext call) {
         var changes = new StatusChanges(REVOCATION_REASON_KEY_COMPROMISE);
         changes.add(device.identities()).forEach(identity -> compromises.barForHolder(identity, call));
-        changes.hold(reach.invitedBy(device.identities(), call));
+        reach.distrustInvited(changes, call);
         return changes;
     }
 

@@ -88,8 +88,7 @@ public final class Revocations {
                 ? compromises.cascade(certificate, changes, scope, each -> renewals.all(each, call), call)
                 : List.of();
         List<StoredCertificate> invited =
-                Statuses.isCompromise(reason) ? devices.invitedBy(changes.revoked(), call) : List.of();
-        changes.hold(invited);
+                Statuses.isCompromise(reason) ? devices.distrustInvited(changes, call) : List.of();
         List<StoredCertificate> changed = signer.apply(changes.all(), call);
         // A repeated request spares a code that was made since, to bring the person back.
         Optional<Instant> repeats = changed.isEmpty() ? revokedAt(certificate, others, reason, call) : Optional.empty();
@@ -110,7 +109,9 @@ public final class Revocations {
     /** Holds the devices that a compromised identity invited, for the CA itself. */
     public void holdInvitedBy(StoredCertificate compromised) {
         var changes = new StatusChanges(REVOCATION_REASON_CERTIFICATE_HOLD);
-        changes.add(devices.invitedBy(List.of(compromised), CallContext.internal()));
+        devices.invitedBy(List.of(compromised), CallContext.internal())
+                .forEach(device -> changes.add(
+                        device.identities().stream().filter(renewals::isCurrent).toList()));
         signer.apply(changes.all(), CallContext.internal());
     }
 
@@ -127,6 +128,8 @@ public final class Revocations {
         StatusChanges changes = begin(certificate, reason, call);
         boolean replaced = !renewals.successors(certificate, call).isEmpty();
         boolean stolen = reason == REVOCATION_REASON_KEY_COMPROMISE;
+        // Otherwise a thief could cancel each code that is made to bring the user back, with keys that have ended.
+        boolean wasLive = renewals.all(certificate, call).stream().anyMatch(member -> mayBeUsed(member, call));
         List<StoredCertificate> left = List.of();
         List<StoredCertificate> invited = List.of();
         if (stolen) {
@@ -143,8 +146,7 @@ public final class Revocations {
                     call);
             // A key that has expired may have been discarded, and must not be able to stop its user's devices.
             if (renewals.sameKey(certificate, call).stream().anyMatch(renewals::isCurrent)) {
-                invited = devices.invitedBy(changes.revoked(), call);
-                changes.hold(invited);
+                invited = devices.distrustInvited(changes, call);
             }
         } else {
             changes.add(replaced ? renewals.sameKey(certificate, call) : reach(certificate, reason, call));
@@ -155,7 +157,7 @@ public final class Revocations {
         }
         List<StoredCertificate> changed = signer.apply(changes.all(), call);
         Scope own = Scope.of(List.of(certificate.issuer()), List.of(), List.of());
-        boolean endsPerson = (stolen || !replaced) && !changed.isEmpty() && endsPerson(certificate, reason);
+        boolean endsPerson = wasLive && (stolen || !replaced) && !changed.isEmpty() && endsPerson(certificate, reason);
         return effects(certificate, changed, left, invited, call)
                 .setCancelledCodes(endsPerson ? codes.cancelFor(certificate, own, Optional.empty(), call) : 0)
                 .build();

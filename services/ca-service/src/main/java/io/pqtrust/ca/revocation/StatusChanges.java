@@ -22,6 +22,10 @@ final class StatusChanges {
         this.reason = reason;
     }
 
+    RevocationReason reason() {
+        return reason;
+    }
+
     /** Gives them the request's reason, and returns those that did not have it yet. */
     List<StoredCertificate> add(List<StoredCertificate> certificates) {
         Map<Serial, StoredCertificate> target = reason == REVOCATION_REASON_CERTIFICATE_HOLD ? held : revoked;
