@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.Formats;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.client.internal.AtomicOutput;
@@ -51,6 +52,7 @@ public final class DataCipher {
     }
 
     public static DataCipher of(Secret key) {
+        Arguments.required(key, "key");
         return new DataCipher(requireKey(key));
     }
 
@@ -74,6 +76,8 @@ public final class DataCipher {
      * decrypting takes the same again.
      */
     public byte[] encrypt(byte[] data, byte[] associatedData) {
+        Arguments.required(data, "data");
+        Arguments.required(associatedData, "associatedData");
         byte[] message = Arrays.copyOf(newHeader(), Math.addExact(data.length, HEADER_BYTES + TAG_BYTES));
         try {
             cipher(Cipher.ENCRYPT_MODE, message, associatedData).doFinal(data, 0, data.length, message, HEADER_BYTES);
@@ -89,6 +93,9 @@ public final class DataCipher {
     }
 
     public void encrypt(InputStream data, OutputStream message, byte[] associatedData) throws IOException {
+        Arguments.required(data, "data");
+        Arguments.required(message, "message");
+        Arguments.required(associatedData, "associatedData");
         byte[] header = newHeader();
         message.write(header);
         through(true, header, associatedData, data).transferTo(message);
@@ -101,6 +108,8 @@ public final class DataCipher {
     }
 
     public byte[] decrypt(byte[] message, byte[] associatedData) {
+        Arguments.required(message, "message");
+        Arguments.required(associatedData, "associatedData");
         requireMessage(message);
         try {
             return cipher(Cipher.DECRYPT_MODE, message, associatedData)
@@ -121,6 +130,9 @@ public final class DataCipher {
     }
 
     public void decrypt(InputStream message, OutputStream data, byte[] associatedData) throws IOException {
+        Arguments.required(message, "message");
+        Arguments.required(data, "data");
+        Arguments.required(associatedData, "associatedData");
         var in = new PushbackInputStream(message, TAG_BYTES);
         byte[] start = in.readNBytes(HEADER_BYTES + TAG_BYTES);
         requireMessage(start);

@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.crypto.Sha256;
 import io.pqtrust.pki.cms.SignedFile;
@@ -37,6 +38,7 @@ public final class ExpectedSender {
 
     /** By a name, as {@link Directory#find(String)} reads it. It must never have been anyone else's. */
     public static ExpectedSender named(String name) {
+        Arguments.required(name, "name");
         return new ExpectedSender(name);
     }
 
@@ -45,11 +47,13 @@ public final class ExpectedSender {
     }
 
     public static ExpectedSender of(CertificateQuery identity) {
+        Arguments.required(identity, "identity");
         return new ExpectedSender(
                 file -> identity.matches(file.signerRef()), directory -> directory.pastHolder(identity, ""));
     }
 
     public static ExpectedSender of(Certificate identity) {
+        Arguments.required(identity, "identity");
         return new ExpectedSender(file -> file.signer().equals(identity), directory -> {
             VerifiedUser holder =
                     directory.pastHolder(CertificateQuery.of(identity.serial()), Sha256.hex(identity.der()));
@@ -62,6 +66,7 @@ public final class ExpectedSender {
     }
 
     public static ExpectedSender of(VerifiedUser user) {
+        Arguments.required(user, "user");
         return new ExpectedSender(file -> file.signer().equals(user.identity()), directory -> user);
     }
 

@@ -1,6 +1,7 @@
 package io.pqtrust.client;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.Json;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
@@ -51,6 +52,7 @@ public final class FileKeys {
 
     /** Refuses with {@code unknown-key} if the wallet does not keep it. It needs no service. */
     public FileKey get(EnvelopeId id) {
+        Arguments.required(id, "id");
         return find(id).orElseThrow(() -> unknown(id));
     }
 
@@ -59,6 +61,7 @@ public final class FileKeys {
      * been acknowledged yet, that comes first, and needs kex-service.
      */
     public void forget(EnvelopeId id) {
+        Arguments.required(id, "id");
         if (entries.read(id.toString()).isEmpty()) {
             throw unknown(id);
         }

@@ -1,5 +1,6 @@
 package io.pqtrust.client;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.api.ProblemCode;
 import io.pqtrust.crypto.Secret;
 import io.pqtrust.pki.cms.CmsReader;
@@ -42,16 +43,19 @@ public final class FileVerifier {
 
     /** Takes a trust list or root certificates. */
     public static FileVerifier trusting(PkiFile trust) {
+        Arguments.required(trust, "trust");
         return new FileVerifier(TrustListFile.trustIn(trust), FileTransfer.PLAIN, Optional.empty(), Optional.empty());
     }
 
     /** Demands the signer's own certificate, serial or name. Without a directory, a renewal does not count as the same user. */
     public FileVerifier from(ExpectedSender sender) {
+        Arguments.required(sender, "sender");
         return new FileVerifier(trust, transfer, Optional.of(sender), anchored);
     }
 
     /** Also demands that the envelope in this receipt was sent by the file's signer, for exactly this content. */
     public FileVerifier withReceipt(VerifiedReceipt receipt) {
+        Arguments.required(receipt, "receipt");
         if (!receipt.content().getRecord().hasEnvelope()) {
             throw new RefusedException(
                     ProblemCode.WRONG_KIND_OF_FILE, "the receipt is for a " + receipt.kind() + ", not for an envelope");
@@ -70,6 +74,7 @@ public final class FileVerifier {
 
     /** As {@link SignedFiles#withProgress}. */
     public FileVerifier withProgress(LongConsumer listener) {
+        Arguments.required(listener, "listener");
         return new FileVerifier(trust, new FileTransfer(listener, transfer.replacing()), from, anchored);
     }
 
@@ -79,11 +84,17 @@ public final class FileVerifier {
      * @param keys gives the key of the envelope that the file names, as from {@link FileKey#key}
      */
     public OpenedFile open(Path sealed, Path file, Function<EnvelopeId, Secret> keys) throws IOException {
+        Arguments.required(sealed, "sealed");
+        Arguments.required(file, "file");
+        Arguments.required(keys, "keys");
         return transfer.call(sealed, file, (in, out) -> read(in, out, keys));
     }
 
     public OpenedFile open(InputStream sealed, OutputStream content, Function<EnvelopeId, Secret> keys)
             throws IOException {
+        Arguments.required(sealed, "sealed");
+        Arguments.required(content, "content");
+        Arguments.required(keys, "keys");
         return transfer.call(sealed, content, (in, out) -> read(in, out, keys));
     }
 

@@ -1,6 +1,7 @@
 package io.pqtrust.client;
 
 import com.google.protobuf.ByteString;
+import io.pqtrust.api.Arguments;
 import io.pqtrust.client.wallet.UnlockedWallet;
 import io.pqtrust.crypto.PrivateKey;
 import io.pqtrust.pki.cms.CmsReader;
@@ -52,6 +53,11 @@ public final class SealedFiles {
     public static void seal(
             Path file, Path sealed, List<VerifiedUser> recipients, LongConsumer progress, CopyOption... options)
             throws IOException {
+        Arguments.required(file, "file");
+        Arguments.required(sealed, "sealed");
+        Arguments.required(recipients, "recipients");
+        Arguments.required(progress, "progress");
+        Arguments.required(options, "options");
         List<Certificate> kems = kems(recipients);
         // Some files that the system makes up as they are read claim to be empty.
         OptionalLong length = Files.isRegularFile(file) && Files.size(file) > 0
@@ -62,6 +68,9 @@ public final class SealedFiles {
 
     public static void seal(InputStream content, OutputStream sealed, List<VerifiedUser> recipients)
             throws IOException {
+        Arguments.required(content, "content");
+        Arguments.required(sealed, "sealed");
+        Arguments.required(recipients, "recipients");
         var buffered = new BufferedOutputStream(sealed);
         CmsWriter.seal(content, OptionalLong.empty(), kems(recipients), buffered);
         buffered.flush();
@@ -80,11 +89,19 @@ public final class SealedFiles {
     public static void open(
             Path sealed, Path file, UnlockedWallet recipient, LongConsumer progress, CopyOption... options)
             throws IOException {
+        Arguments.required(sealed, "sealed");
+        Arguments.required(file, "file");
+        Arguments.required(recipient, "recipient");
+        Arguments.required(progress, "progress");
+        Arguments.required(options, "options");
         transfer(progress, options).write(sealed, file, (in, out) -> CmsReader.open(in, kemKeys(recipient), out));
     }
 
     /** Holds the content back in a nameless temporary file, and writes it only once all of it has been authenticated. */
     public static void open(InputStream sealed, OutputStream content, UnlockedWallet recipient) throws IOException {
+        Arguments.required(sealed, "sealed");
+        Arguments.required(content, "content");
+        Arguments.required(recipient, "recipient");
         FileTransfer.PLAIN.write(sealed, content, (in, out) -> CmsReader.open(in, kemKeys(recipient), out));
     }
 

@@ -121,15 +121,22 @@ public final class SharedKey {
 
     /** Also binds the message to associated data, which is not stored: decrypting takes the same again. */
     public byte[] encrypt(byte[] data, byte[] associatedData) {
+        Arguments.required(data, "data");
+        Arguments.required(associatedData, "associatedData");
         return DataCipher.of(key).encrypt(data, associatedData);
     }
 
     /** Makes the same kind of message in constant memory. It closes neither stream. */
     public void encrypt(InputStream data, OutputStream encrypted) throws IOException {
+        Arguments.required(data, "data");
+        Arguments.required(encrypted, "encrypted");
         DataCipher.of(key).encrypt(data, encrypted);
     }
 
     public void encrypt(InputStream data, OutputStream encrypted, byte[] associatedData) throws IOException {
+        Arguments.required(data, "data");
+        Arguments.required(encrypted, "encrypted");
+        Arguments.required(associatedData, "associatedData");
         DataCipher.of(key).encrypt(data, encrypted, associatedData);
     }
 
@@ -140,15 +147,22 @@ public final class SharedKey {
     }
 
     public byte[] decrypt(byte[] encrypted, byte[] associatedData) {
+        Arguments.required(encrypted, "encrypted");
+        Arguments.required(associatedData, "associatedData");
         return DataCipher.of(key).decrypt(encrypted, associatedData);
     }
 
     /** Decrypts in constant memory, through a temporary file, and writes nothing unless all of it is authentic. */
     public void decrypt(InputStream encrypted, OutputStream data) throws IOException {
+        Arguments.required(encrypted, "encrypted");
+        Arguments.required(data, "data");
         DataCipher.of(key).decrypt(encrypted, data);
     }
 
     public void decrypt(InputStream encrypted, OutputStream data, byte[] associatedData) throws IOException {
+        Arguments.required(encrypted, "encrypted");
+        Arguments.required(data, "data");
+        Arguments.required(associatedData, "associatedData");
         DataCipher.of(key).decrypt(encrypted, data, associatedData);
     }
 

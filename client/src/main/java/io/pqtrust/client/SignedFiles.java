@@ -48,6 +48,7 @@ public final class SignedFiles {
 
     /** Opens only this user's files, and refuses any other with {@code wrong-sender}. */
     public SignedFiles from(ExpectedSender sender) {
+        Arguments.required(sender, "sender");
         return new SignedFiles(user, transfer, Optional.of(sender), forgetting);
     }
 
@@ -67,6 +68,7 @@ public final class SignedFiles {
 
     /** Tells the listener the size of each piece that is read. */
     public SignedFiles withProgress(LongConsumer listener) {
+        Arguments.required(listener, "listener");
         return new SignedFiles(user, new FileTransfer(listener, transfer.replacing()), from, forgetting);
     }
 
@@ -86,6 +88,10 @@ public final class SignedFiles {
     /** The options' context, of up to 883 bytes, becomes {@link OpenedFile#context}. */
     public SharedKey seal(Path file, Path sealed, List<VerifiedUser> recipients, SendOptions options)
             throws IOException {
+        Arguments.required(file, "file");
+        Arguments.required(sealed, "sealed");
+        Arguments.required(recipients, "recipients");
+        Arguments.required(options, "options");
         transfer.overwrite().check(sealed);
         return transfer.call(file, sealed, (in, out) -> write(in, out, recipients, options));
     }
@@ -96,6 +102,10 @@ public final class SignedFiles {
 
     public SharedKey seal(InputStream content, OutputStream sealed, List<VerifiedUser> recipients, SendOptions options)
             throws IOException {
+        Arguments.required(content, "content");
+        Arguments.required(sealed, "sealed");
+        Arguments.required(recipients, "recipients");
+        Arguments.required(options, "options");
         return transfer.call(content, sealed, (in, out) -> write(in, out, recipients, options));
     }
 
@@ -107,10 +117,14 @@ public final class SignedFiles {
      * @throws RefusedException with {@code wrong-sender} for an anonymous file too
      */
     public OpenedFile open(Path sealed, Path file) throws IOException {
+        Arguments.required(sealed, "sealed");
+        Arguments.required(file, "file");
         return open(sealed, file, false).orElseThrow();
     }
 
     public OpenedFile open(InputStream sealed, OutputStream content) throws IOException {
+        Arguments.required(sealed, "sealed");
+        Arguments.required(content, "content");
         if (forgetting) {
             throw cannotForget();
         }
@@ -119,6 +133,8 @@ public final class SignedFiles {
 
     /** As {@link #open(Path, Path)}, but it also opens what {@link SealedFiles} sealed, unless a sender is expected. The result is then empty. */
     public Optional<OpenedFile> openEvenIfAnonymous(Path sealed, Path file) throws IOException {
+        Arguments.required(sealed, "sealed");
+        Arguments.required(file, "file");
         return open(sealed, file, from.isEmpty());
     }
 

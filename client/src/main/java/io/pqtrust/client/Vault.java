@@ -133,6 +133,9 @@ public final class Vault {
      * any step the owner can still read the record, and the next rotation finishes this one.
      */
     public VaultRotation rotate(VaultId id, List<VerifiedUser> added, Predicate<VaultReader> kept) {
+        Arguments.required(id, "id");
+        Arguments.required(added, "added");
+        Arguments.required(kept, "kept");
         Rotated rotated = rotateOnce(id, added, kept);
         VaultRotation rotation = rotated.rotation();
         return includeLateDevices(id, rotated.audience())
