@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>pqtrust-example-hand-over</artifactId>
-  <description>An example: one bank hands a customer's record to another</description>
+  <description>An example: one bank hands customers' records to another's replicas</description>
 
   <properties>
     <java.version>17</java.version>
@@ -22,6 +22,20 @@
     <dependency>
       <groupId>io.pqtrust</groupId>
       <artifactId>pqtrust-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 

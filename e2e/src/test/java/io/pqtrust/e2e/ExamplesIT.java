@@ -20,9 +20,8 @@ import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/** The programs in examples/, as a reader runs them. They need the programs in JAVA_17 and PYTHON, and curl and jq. */
+/** The programs in examples/, as a reader runs them; {@link ReplicasGuideIT} runs the hand-over. They need the programs in JAVA_17 and PYTHON, and curl and jq. */
 @StackTest
 @Tag("openssl")
 class ExamplesIT {
@@ -30,26 +29,8 @@ class ExamplesIT {
 
     private final Stack stack;
 
-    @TempDir
-    Path dir;
-
     ExamplesIT(Stack stack) {
         this.stack = stack;
-    }
-
-    @Test
-    void one_bank_hands_a_record_to_another_on_java_17() {
-        Path archive = dir.resolve("record.json");
-
-        ProcessResult example = run(
-                program("JAVA_17"),
-                "-showversion",
-                "-jar",
-                EXAMPLES.resolve("hand-over/target/hand-over.jar"),
-                archive);
-
-        assertThat(example.exited(0).err()).contains("version \"17");
-        assertThat(archive).content().contains("\"customer\": 1047");
     }
 
     @Test
@@ -144,7 +125,7 @@ class ExamplesIT {
         return EnvelopeId.parse(inbox.getFirst().getId());
     }
 
-    private static String program(String variable) {
+    static String program(String variable) {
         String program = System.getProperty(variable, System.getenv(variable));
         assertThat(program)
                 .as("the variable or property %s must name a program; .ci/run openssl sets it", variable)

@@ -115,11 +115,12 @@ class SharedWalletIT {
     }
 
     @Test
-    void a_replica_takes_up_what_another_has_renewed_or_rekeyed() {
+    void a_replica_takes_up_what_another_has_renewed_or_rekeyed() throws IOException {
         PqTrust first = replica(store());
         first.enrollIfAbsent(name, options);
         Session second = replica(store()).session(name);
         second.login();
+        Session idle = first.session(name);
 
         read(second, alice.send(first.renew(name).wallet().identity().serial()));
         Serial rekeyed =
@@ -128,7 +129,17 @@ class SharedWalletIT {
 
         SharedKey reply = second.send(alice.wallet().identity().serial());
         assertThat(alice.receive(reply.id()).peer().serial()).isEqualTo(rekeyed);
-        read(second, alice.send(rekeyed));
+        Path sealed = home.resolve("record.p7m");
+        alice.files()
+                .seal(
+                        Files.writeString(home.resolve("record"), "1047"),
+                        sealed,
+                        List.of(alice.directory().find(rekeyed)));
+        for (Session replica : List.of(second, idle)) {
+            Path opened = Files.createTempFile(home, "opened", "");
+            replica.files().open(sealed, opened);
+            assertThat(opened).hasContent("1047");
+        }
     }
 
     @Test
