@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqtrust.api.kex.v1.Exchange;
 import io.pqtrust.api.kex.v1.ListExchangesRequest;
 import io.pqtrust.api.record.v1.PrekeyKind;
+import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.HostedSession;
 import io.pqtrust.client.Session;
 import io.pqtrust.client.SharedKey;
@@ -83,6 +84,24 @@ class ExamplesIT {
         assertThat(List.of(received, sent)).allMatch(SharedKey::isForwardSecret);
         await("Python's confirmation")
                 .until(() -> bob.confirmedBy(sent.id(), sent.key()).size() == 1);
+    }
+
+    @Test
+    void python_reaches_both_devices_of_a_user_and_takes_an_answer_from_the_second() {
+        UnlockedWallet user = stack.enroll("bob");
+        Session laptop = stack.session(user);
+        String name = stack.name("phone");
+        String code = stack.client().devices(laptop).invite().code();
+        stack.client().enroll(name, EnrollmentOptions.ofCode(code));
+        Session phone = stack.client().session(name);
+        CompletableFuture<ProcessResult> python = python(user);
+
+        SharedKey received = phone.receive(envelopeFrom(python, phone));
+        SharedKey sent = phone.send(received.peer().serial());
+
+        assertThat(laptop.receive(received.id()).key()).isEqualTo(received.key());
+        assertThat(received.recipientCount()).isEqualTo(1);
+        assertThat(python.join().out()).contains("Received the key with the fingerprint " + sent.fingerprint());
     }
 
     @Test

@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -32,12 +33,16 @@ import tools.jackson.databind.JsonNode;
 class FanOutIT {
     private final Stack stack;
     private final PqTrust client;
-    private final Session alice;
-    private final Session laptop;
+    private Session alice;
+    private Session laptop;
 
     FanOutIT(Stack stack) {
         this.stack = stack;
         client = stack.client();
+    }
+
+    @BeforeEach
+    void enrol() {
         alice = stack.session(stack.enroll("alice"));
         laptop = stack.session(stack.enroll("bob"));
     }
