@@ -34,6 +34,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -251,6 +252,30 @@ class ForwardSecrecyTest extends ScriptedTest {
         assertThat(bobsStock()).hasSize(8).doesNotContainAnyElementsOf(before);
         SharedKey sent = send();
         assertThat(bob.receive(sent.id()).key()).isEqualTo(sent.key());
+    }
+
+    @Test
+    void a_wallet_that_has_lost_one_batch_says_which_prekeys_it_still_holds() throws IOException {
+        List<PrekeyId> held = List.copyOf(bobsStock());
+        List<Path> backedUp = prekeyFiles();
+        bob.topUpPrekeys(64);
+        List<PrekeyId> lost =
+                bobsStock().stream().filter(id -> !held.contains(id)).toList();
+        for (Path file : prekeyFiles()) {
+            if (!backedUp.contains(file)) {
+                Files.delete(file);
+            }
+        }
+
+        bob.topUpPrekeys();
+
+        SignedPrekeys replacement = services.batches.get(bob.wallet().kem().serial());
+        String kept = HexFormat.of().formatHex(replacement.content().getKept().toByteArray());
+        assertThat(replacement.reportsLoss()).isTrue();
+        assertThat(held).isNotEmpty().allMatch(id -> kept.contains(id.toString().substring(0, 16)));
+        assertThat(lost)
+                .isNotEmpty()
+                .noneMatch(id -> kept.contains(id.toString().substring(0, 16)));
     }
 
     @Test

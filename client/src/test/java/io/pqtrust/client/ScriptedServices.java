@@ -97,7 +97,7 @@ public final class ScriptedServices implements Transport {
     final Map<Serial, Registration> kemOf = new HashMap<>();
     private final Map<String, Exchange> exchanges = new HashMap<>();
 
-    private final Map<Serial, SignedPrekeys> batches = new HashMap<>();
+    final Map<Serial, SignedPrekeys> batches = new HashMap<>();
     final Map<Serial, Deque<PrekeyId>> unspent = new HashMap<>();
     private final Map<PrekeyId, Signed> batchOf = new HashMap<>();
     private final Map<Serial, Integer> spentSinceBatch = new HashMap<>();

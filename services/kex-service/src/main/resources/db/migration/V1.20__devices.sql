@@ -2,6 +2,6 @@
 -- fallback prekey is named in the same way. A user's first device has no id, so earlier rows are its own.
 ALTER TABLE inboxes ADD device uuid;
 
--- Whether the entry uses a prekey, and whether the device has since said that it lost its prekeys.
-ALTER TABLE inboxes ADD uses_prekey boolean NOT NULL DEFAULT false;
+-- The start of the id of the entry's prekey, if it has one, and whether the device has since said that it lost that.
+ALTER TABLE inboxes ADD prekey bytea;
 ALTER TABLE inboxes ADD prekey_lost boolean NOT NULL DEFAULT false;

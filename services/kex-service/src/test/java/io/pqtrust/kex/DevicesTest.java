@@ -180,20 +180,28 @@ class DevicesTest {
     }
 
     @Test
-    void replacing_prekeys_as_lost_ends_only_that_devices_earlier_envelopes_that_used_one() {
+    void replacing_prekeys_as_lost_ends_only_that_devices_earlier_envelopes_whose_prekeys_it_lacks() {
         TestPrekeys laptops = published(new TestPrekeys(CONSORTIUM, laptop, 4, 4));
-        SealedEnvelope lost = deliver(toBoth(laptops, 0, published(new TestPrekeys(CONSORTIUM, phone, 4, 4))));
+        TestPrekeys phones = published(new TestPrekeys(CONSORTIUM, phone, 4, 4));
+        SealedEnvelope lost = deliver(toBoth(laptops, 0, phones));
+        SealedEnvelope kept = deliver(phones.envelope(alice, 1));
         SealedEnvelope plain = deliver(CONSORTIUM.envelope(alice, phone));
         var replacement = new TestPrekeys(CONSORTIUM, phone, 4, 4);
 
         LEDGER.commit(new TestPrekeys(CONSORTIUM, laptop, 0, 0).altered(batch -> batch.setReplaces(true), laptop));
         SealedEnvelope later = replacement.envelope(alice, 0);
-        LEDGER.commit(replacement.altered(batch -> batch.setReplaces(true), phone), later.toRecord());
+        LEDGER.commit(
+                replacement.altered(
+                        batch -> batch.setReplaces(true)
+                                .setKept(phones.prekey(1).id().bytes().substring(0, 8)),
+                        phone),
+                later.toRecord());
 
         assertStates(lost, DELIVERY_STATE_WAITING, DELIVERY_STATE_WAITING, DELIVERY_STATE_PREKEYS_LOST);
         assertThat(waiting(laptop)).containsExactly(lost.id().toString());
         assertThat(waiting(phone))
-                .containsExactly(plain.id().toString(), later.id().toString());
+                .containsExactly(
+                        kept.id().toString(), plain.id().toString(), later.id().toString());
         assertThat(inbox(phone, false).getFirst().getState()).isEqualTo(DELIVERY_STATE_PREKEYS_LOST);
     }
 
@@ -223,17 +231,21 @@ class DevicesTest {
     }
 
     @Test
-    void a_past_signer_answers_for_its_own_device_until_the_user_has_none_left() {
+    void a_past_signer_answers_for_a_hold_of_its_own_device_and_for_a_withdrawal_of_its_user() {
         SealedEnvelope envelope = deliver(CONSORTIUM.envelope(laptop, alice));
         TestUser rekeyed = LEDGER.anchored(ISSUER.again(laptop));
         TestUser tablet = LEDGER.anchored(ISSUER.device(laptop));
         revoke(laptop, REVOCATION_REASON_SUPERSEDED);
         LEDGER.commit(ISSUER.hold(phone.identity()));
-        revoke(tablet, REVOCATION_REASON_PRIVILEGE_WITHDRAWN);
+        LEDGER.commit(ISSUER.revoke(tablet.identity()), ISSUER.heartbeat());
         assertThat(Supersession.departureIn(signer(envelope, alice))).isEmpty();
 
         LEDGER.commit(ISSUER.hold(rekeyed.identity()), ISSUER.heartbeat());
         assertRefused(CERTIFICATE_HELD, "other certificate", () -> signer(envelope, alice));
+
+        LEDGER.commit(ISSUER.release(rekeyed.identity()));
+        revoke(phone, REVOCATION_REASON_PRIVILEGE_WITHDRAWN);
+        assertRefused(CERTIFICATE_REVOKED, "other certificate", () -> signer(envelope, alice));
     }
 
     @Test

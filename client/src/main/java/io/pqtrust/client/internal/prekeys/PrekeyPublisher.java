@@ -1,5 +1,6 @@
 package io.pqtrust.client.internal.prekeys;
 
+import com.google.protobuf.ByteString;
 import io.pqtrust.api.kex.v1.GetPrekeyStockRequest;
 import io.pqtrust.api.kex.v1.PrekeyServiceGrpc;
 import io.pqtrust.api.kex.v1.PrekeyStock;
@@ -18,6 +19,7 @@ import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SignedPrekeys;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Makes prekeys for one of a wallet's KEM certificates, publishes them, and asks what has become of them. */
@@ -28,6 +30,15 @@ public record PrekeyPublisher(
     void publishOneTime(int count, int share, boolean replaces) {
         List<PrivateKey> keys = generate(count);
         publish(draft(keys, share).setReplaces(replaces), keys);
+    }
+
+    /** Replaces a stock of which some is lost. It names what is still held, so that those envelopes go on waiting. */
+    void replaceLost(int count, int share, Set<PrekeyId> held) {
+        List<PrivateKey> keys = generate(count);
+        ByteString kept = ByteString.copyFrom(held.stream()
+                .map(id -> id.bytes().substring(0, SignedPrekeys.KEPT_ID_BYTES))
+                .toList());
+        publish(draft(keys, share).setReplaces(true).setKept(kept), keys);
     }
 
     /**

@@ -291,11 +291,11 @@ public final class PrekeyReplenisher {
         boolean low = occasion == Occasion.ASKED
                 ? left < size || stock.getMostSpent() > 0
                 : 2 * left <= size || stock.getMostSpent() >= spentBeforeTopUp(share);
-        if (low || resized) {
-            publisher.publishOneTime(Math.max(size - left, 0), share, lost);
-        }
         if (lost) {
+            publisher.replaceLost(size, share, held);
             copies.noteReplacement();
+        } else if (low || resized) {
+            publisher.publishOneTime(Math.max(size - left, 0), share, false);
         }
         if (unexplained) {
             listener.accept(copies.warning());

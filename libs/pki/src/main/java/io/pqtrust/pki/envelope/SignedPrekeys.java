@@ -33,6 +33,9 @@ public final class SignedPrekeys {
     /** How long a prekey must still last to be offered: longer than any envelope made now, on any sender's clock. */
     public static final Duration LIFETIME_NEEDED = SealedEnvelope.MAX_LIFETIME.plusDays(1);
 
+    /** How much of a prekey's id a batch's {@code kept} has. */
+    public static final int KEPT_ID_BYTES = 8;
+
     private static final int FALLBACK_VERSION = 2;
 
     private final Signed signed;
@@ -168,7 +171,7 @@ public final class SignedPrekeys {
         return new Prekey(ids.get(index), key, index == oneTimeCount);
     }
 
-    /** Whether it says that its device has lost the private halves of its earlier prekeys. A mere withdrawal has no share. */
+    /** Whether it says that its device has lost the private halves of earlier prekeys. A mere withdrawal has no share. */
     public boolean reportsLoss() {
         return content.getReplaces() && content.getShare() > 0;
     }

@@ -1,5 +1,6 @@
 package io.pqtrust.kex.directory;
 
+import io.pqtrust.api.Timestamps;
 import io.pqtrust.api.record.v1.Evidence;
 import io.pqtrust.api.record.v1.Signed;
 import io.pqtrust.api.record.v1.State;
@@ -16,6 +17,7 @@ import io.pqtrust.pki.chain.Supersession;
 import io.pqtrust.pki.record.CertificateRef;
 import io.pqtrust.pki.record.Records;
 import io.pqtrust.pki.record.Registration;
+import io.pqtrust.pki.status.Heartbeats;
 import io.pqtrust.pki.status.Statuses;
 import java.time.Clock;
 import java.time.Instant;
@@ -77,7 +79,7 @@ public final class PastSigners {
         }
         List<Chain> identities = speakingFor(chain, call);
         requireDeviceNotHeld(identities, rules);
-        requireNotWithdrawnSince(chain, identities, rules);
+        requireNotWithdrawnSince(chain, signed, users.identitiesOf(Person.of(chain), call), rules);
         chain.requireGood(excuse.isEmpty() ? rules.registry() : new Excusing(rules.registry(), signer), time);
         Evidence.Builder evidence = directory
                 .evidence(chain, excuse.isEmpty() ? chain.supervised() : Supersession.stillSupervised(chain), call)
@@ -88,7 +90,7 @@ public final class PastSigners {
     }
 
     /**
-     * The identities whose statuses bear on a signer's, newest first: its own device's, and the others' too once the user
+     * The identities whose holds and departures bear on a signer, newest first: its own device's, and the others' too once the user
      * has no device left. Until then, what happens to one device says nothing of another.
      */
     private List<Chain> speakingFor(Chain signer, CallContext call) {
@@ -138,21 +140,32 @@ public final class PastSigners {
     }
 
     /**
-     * Likewise, the revocation of a user's later identity applies to an earlier one that has ended. Key compromise is
-     * left out, since the CA itself revokes every certificate that it affects.
+     * Likewise, a revocation applies to an identity that has ended if it is of a later identity of the same device, or
+     * of another device and dated after the signature. Key compromise is left out, since the CA itself revokes every
+     * certificate that it affects.
      */
-    private static void requireNotWithdrawnSince(Chain signer, List<Chain> identities, RecordRules rules) {
-        identities.stream()
-                .takeWhile(later -> !later.leaf().equals(signer.leaf()))
-                .forEach(later -> rules.registry()
-                        .status(later.leaf().ref())
-                        .filter(status -> status.getState() == State.STATE_REVOKED
-                                && !Supersession.sparesEarlierSignatures(status)
-                                && !Statuses.isCompromise(status.getReason()))
-                        .ifPresent(status -> Statuses.requireActive(
-                                status,
-                                "the signer's later certificate "
-                                        + later.certificate().serial())));
+    private static void requireNotWithdrawnSince(
+            Chain signer, Instant signed, List<Chain> newestFirst, RecordRules rules) {
+        boolean later = true;
+        for (Chain other : newestFirst) {
+            later &= !other.leaf().equals(signer.leaf());
+            boolean sameDevice = Device.of(other).equals(Device.of(signer));
+            if (sameDevice && !later) {
+                continue;
+            }
+            rules.registry()
+                    .status(other.leaf().ref())
+                    .filter(status -> status.getState() == State.STATE_REVOKED
+                            && !Supersession.sparesEarlierSignatures(status)
+                            && !Statuses.isCompromise(status.getReason()))
+                    .filter(status -> sameDevice
+                            || !signed.isAfter(
+                                    Timestamps.toInstant(status.getTime()).plus(Heartbeats.MAX_CLOCK_SKEW)))
+                    .ifPresent(status -> Statuses.requireActive(
+                            status,
+                            "the signer's " + (sameDevice ? "later" : "other") + " certificate "
+                                    + other.certificate().serial()));
+        }
     }
 
     /** Release 0.1.0 did not keep departures, so one is missing until the ledger has been read again. */

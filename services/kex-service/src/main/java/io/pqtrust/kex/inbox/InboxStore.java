@@ -15,6 +15,8 @@ import io.pqtrust.pki.chain.Device;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
+import io.pqtrust.pki.envelope.PrekeyId;
+import io.pqtrust.pki.envelope.SignedPrekeys;
 import io.pqtrust.pki.record.Records;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -45,13 +47,14 @@ import org.springframework.stereotype.Component;
 @Component
 final class InboxStore {
     private static final BulkStatement DELIVER = new BulkStatement("""
-            INSERT INTO inboxes (envelope, recipient, position, serial, subject, device, uses_prekey)
-            SELECT * FROM unnest(?::text[], ?::text[], ?::bigint[], ?::text[], ?::text[], ?::uuid[], ?::boolean[])
+            INSERT INTO inboxes (envelope, recipient, position, serial, subject, device, prekey)
+            SELECT * FROM unnest(?::text[], ?::text[], ?::bigint[], ?::text[], ?::text[], ?::uuid[], ?::bytea[])
             ON CONFLICT DO NOTHING""");
 
     private static final BulkStatement LOSE = new BulkStatement("""
-            UPDATE inboxes SET prekey_lost = true FROM unnest(?::text[], ?::bigint[]) AS loss (device, position)
-            WHERE recipient = loss.device AND inboxes.position < loss.position AND uses_prekey AND confirmation IS NULL""");
+            UPDATE inboxes SET prekey_lost = true FROM unnest(?::text[], ?::bigint[], ?::bytea[]) AS loss (device, position, kept)
+            WHERE recipient = loss.device AND inboxes.position < loss.position AND confirmation IS NULL
+                AND position(prekey IN kept) = 0""");
 
     /**
      * Once a device's confirmation is anchored, no other replaces it. The array keeps any plan for the join from reading
@@ -102,10 +105,10 @@ final class InboxStore {
             boolean prekeyLost) {}
 
     /** An anchored envelope, for the holder of one identity. */
-    record Arrival(EnvelopeId envelope, Chain recipient, long position, boolean usesPrekey) {}
+    record Arrival(EnvelopeId envelope, Chain recipient, long position, Optional<PrekeyId> prekey) {}
 
-    /** A device's statement, at this position on the ledger, that it has lost its earlier prekeys. */
-    record Loss(Device device, long position) {}
+    /** A device's statement, at this position on the ledger, that it has lost its earlier prekeys but these. */
+    record Loss(Device device, long position, ByteString kept) {}
 
     record Confirmed(ByteString recordId, KeyConfirmation confirmation) {}
 
@@ -133,7 +136,9 @@ final class InboxStore {
             arrival.recipient().certificate().serial().toString(),
             arrival.recipient().certificate().subject().toString(),
             Device.of(arrival.recipient()).id().map(UUID::toString).orElse(null),
-            arrival.usesPrekey()
+            arrival.prekey()
+                    .map(id -> id.bytes().substring(0, SignedPrekeys.KEPT_ID_BYTES))
+                    .orElse(null)
         });
         wakeups.wake(arrivals.stream()
                 .map(arrival ->
@@ -142,7 +147,7 @@ final class InboxStore {
     }
 
     void markLost(List<Loss> losses) {
-        LOSE.run(bulk, losses, loss -> new Object[] {loss.device().toString(), loss.position()});
+        LOSE.run(bulk, losses, loss -> new Object[] {loss.device().toString(), loss.position(), loss.kept()});
     }
 
     /** Returns what {@code look} finds, now or after an envelope has arrived for this user. */

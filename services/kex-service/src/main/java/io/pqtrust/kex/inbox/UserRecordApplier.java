@@ -17,6 +17,7 @@ import io.pqtrust.pki.chain.ExchangeRules;
 import io.pqtrust.pki.chain.Person;
 import io.pqtrust.pki.envelope.EnvelopeId;
 import io.pqtrust.pki.envelope.KeyConfirmation;
+import io.pqtrust.pki.envelope.PrekeyId;
 import io.pqtrust.pki.envelope.SealedEnvelope;
 import io.pqtrust.pki.envelope.SignedPrekeys;
 import io.pqtrust.pki.record.CertificateRef;
@@ -185,7 +186,7 @@ public final class UserRecordApplier {
                             envelope.id(),
                             rules.identity(CertificateRef.of(entry.getRecipient())),
                             position,
-                            !entry.getPrekeyId().isEmpty()))
+                            PrekeyId.in(entry)))
                     .toList();
             admitted.put(envelope.id(), new EnvelopeStore.Admitted(envelope, Records.id(envelope.toRecord()), sender));
             prekeys.spend(envelope, Person.of(sender));
@@ -199,7 +200,8 @@ public final class UserRecordApplier {
                 Device owner = rules.device(batch.holder());
                 prekeys.add(recordId, batch, owner);
                 if (batch.reportsLoss()) {
-                    losses.add(new InboxStore.Loss(owner, position));
+                    losses.add(
+                            new InboxStore.Loss(owner, position, batch.content().getKept()));
                 }
             }
         }
