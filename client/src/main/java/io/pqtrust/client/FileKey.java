@@ -94,6 +94,10 @@ public final class FileKey {
                         .map(reason -> new Departure(reason, Instant.ofEpochSecond(stored.getLeftAt()))));
     }
 
+    SealedEnvelope envelope() {
+        return envelope;
+    }
+
     Secret encoded() {
         return Secret.of(stored.toByteArray());
     }

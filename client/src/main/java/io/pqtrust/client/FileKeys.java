@@ -59,13 +59,24 @@ public final class FileKeys {
     /**
      * Deletes a key, so that its file never opens here again, even for whoever steals the wallet. If the envelope has not
      * been acknowledged yet, that comes first, and needs kex-service.
+     *
+     * @return false if the envelope used a fallback prekey that the wallet still holds for others. The file can then be
+     *     opened again until those are acknowledged or have expired
      */
-    public void forget(EnvelopeId id) {
+    public boolean forget(EnvelopeId id) {
         Arguments.required(id, "id");
         if (entries.read(id.toString()).isEmpty()) {
             throw unknown(id);
         }
-        delete(id);
+        Optional<FileKey> key;
+        try {
+            key = find(id);
+        } catch (WalletException damaged) {
+            key = Optional.empty();
+        }
+        finishAcknowledging(id);
+        entries.delete(id.toString());
+        return key.filter(this::isRecoverable).isEmpty();
     }
 
     Optional<FileKey> find(EnvelopeId id) {
@@ -104,7 +115,11 @@ public final class FileKeys {
             return;
         }
         try {
-            find(id).ifPresent(key -> acknowledge(user.receive(id, key.key())));
+            find(id).ifPresent(key -> {
+                // The prekey goes whatever the service says, or the key could be recovered from the ledger.
+                user.receiver().deleteOneTimePrekey(key.envelope());
+                acknowledge(user.receive(id, key.key()));
+            });
         } catch (RefusedException e) {
             if (e.problem().filter(FINAL::contains).isEmpty()) {
                 throw e;
@@ -113,10 +128,13 @@ public final class FileKeys {
         }
     }
 
-    /** The prekey goes first, or the key could be recovered from the ledger. */
+    /** For a key whose envelope has been acknowledged. */
     void delete(EnvelopeId id) {
-        finishAcknowledging(id);
         entries.delete(id.toString());
+    }
+
+    boolean isRecoverable(FileKey key) {
+        return user.receiver().holdsFallbackPrekey(key.envelope());
     }
 
     private FileKey decode(String id, byte[] content) {

@@ -79,20 +79,28 @@ final class FileOpener {
         return keys.find(id).map(key -> new Found(key, Optional.empty()));
     }
 
-    /** The content is written by now, so a failure is reported beside it. */
+    /** The content is written by now, and may be the only copy. So a failure is reported beside it, and never thrown. */
     private OpenedFile finish(Found found, OpenedFile opened) {
         EnvelopeId id = found.key.id();
         try {
             found.received.ifPresentOrElse(keys::acknowledge, () -> keys.finishAcknowledging(id));
+            if (forgetting) {
+                keys.delete(id);
+            }
+            return opened.finished(Optional.empty(), forgetting && !keys.isRecoverable(found.key));
         } catch (PqTrustException e) {
-            // The prekey may be gone, and confirming later takes the key.
-            keys.keep(found.key);
-            LOG.log(Level.WARNING, "Envelope {0} is not acknowledged, and its key is kept: {1}", id, e.getMessage());
-            return opened.unacknowledged(e);
+            LOG.log(
+                    Level.WARNING,
+                    "Envelope {0} is not acknowledged, or its key not forgotten: {1}",
+                    id,
+                    e.getMessage());
+            try {
+                // The prekey may be gone, and confirming later takes the key.
+                keys.keep(found.key);
+            } catch (WalletException notKept) {
+                e.addSuppressed(notKept);
+            }
+            return opened.finished(Optional.of(e), false);
         }
-        if (forgetting) {
-            keys.delete(id);
-        }
-        return opened;
     }
 }

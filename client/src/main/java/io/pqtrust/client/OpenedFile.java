@@ -15,13 +15,19 @@ public final class OpenedFile {
     private final String context;
     private final Optional<Departure> departure;
     private final Optional<PqTrustException> failure;
+    private final boolean forgotten;
 
     OpenedFile(SignedFile file, String context, Optional<Departure> departure) {
-        this(file, context, departure, Optional.empty());
+        this(file, context, departure, Optional.empty(), false);
     }
 
     private OpenedFile(
-            SignedFile file, String context, Optional<Departure> departure, Optional<PqTrustException> failure) {
+            SignedFile file,
+            String context,
+            Optional<Departure> departure,
+            Optional<PqTrustException> failure,
+            boolean forgotten) {
+        this.forgotten = forgotten;
         this.failure = failure;
         this.file = file;
         this.context = context;
@@ -61,15 +67,23 @@ public final class OpenedFile {
     }
 
     /**
-     * Why the envelope could not be acknowledged after the content was written. The wallet then keeps the key, even if
-     * it was to be forgotten. Opening the file again, or forgetting its key, finishes the work.
+     * Why the envelope could not be acknowledged after the content was written. The wallet then keeps the key if it
+     * can, even one that was to be forgotten. Opening the file again, or forgetting its key, finishes the work.
      */
     public Optional<PqTrustException> acknowledgementFailure() {
         return failure;
     }
 
-    OpenedFile unacknowledged(PqTrustException cause) {
-        return new OpenedFile(file, context, departure, Optional.of(cause));
+    /**
+     * Whether {@link SignedFiles#forgetting} took full effect. It has not after a failure, or while the wallet holds the
+     * envelope's fallback prekey for other envelopes: until they are acknowledged or expire, the file opens again.
+     */
+    public boolean isForgotten() {
+        return forgotten;
+    }
+
+    OpenedFile finished(Optional<PqTrustException> failure, boolean forgotten) {
+        return new OpenedFile(file, context, departure, failure, forgotten);
     }
 
     @Override

@@ -142,9 +142,7 @@ final class Receiver {
     void acknowledge(SharedKey received) {
         SealedEnvelope envelope = received.envelope();
         addressee(envelope);
-        for (CertificateChain own : user.wallet().kems()) {
-            envelope.entryFor(own.certificate()).flatMap(PrekeyId::in).ifPresent(prekeys::deleteOneTime);
-        }
+        deleteOneTimePrekey(envelope);
         KeyConfirmation confirmation = KeyConfirmation.sign(
                 received.peer().consortium(),
                 envelope.id(),
@@ -164,6 +162,22 @@ final class Receiver {
                     .flatMap(PrekeyId::in)
                     .ifPresent(id -> prekeys.releaseFallback(id, own));
         }
+    }
+
+    void deleteOneTimePrekey(SealedEnvelope envelope) {
+        for (CertificateChain own : user.wallet().kems()) {
+            envelope.entryFor(own.certificate()).flatMap(PrekeyId::in).ifPresent(prekeys::deleteOneTime);
+        }
+    }
+
+    /** Whether the wallet still has the fallback prekey that the envelope used, and so could open it again. */
+    boolean holdsFallbackPrekey(SealedEnvelope envelope) {
+        return user.wallet().kems().stream()
+                .anyMatch(own -> envelope.entryFor(own.certificate())
+                        .filter(EnvelopeEntry::getFallback)
+                        .flatMap(PrekeyId::in)
+                        .filter(prekeys::hasFallback)
+                        .isPresent());
     }
 
     List<VerifiedUser> confirmedBy(PinnedTrust trust, EnvelopeId id, Secret key) {

@@ -261,6 +261,11 @@ public final class Session {
         }
     }
 
+    /** For work on the wallet's own prekeys, which makes no call. */
+    Receiver receiver() {
+        return held().receiver();
+    }
+
     void acknowledgeStored(SharedKey received) {
         withLatest(caller -> {
             caller.receiver().acknowledge(received);

@@ -55,7 +55,7 @@ public final class SignedFiles {
     /**
      * Keeps no key once the content is on the disk, so the sealed file never opens here again. Output to a stream is then
      * refused, since nothing shows that it was stored: store it, and then call {@link FileKeys#forget}.
-     * An {@linkplain OpenedFile#acknowledgementFailure outage} can leave the key kept.
+     * {@link OpenedFile#isForgotten} tells whether an outage or a fallback prekey has put that off.
      */
     public SignedFiles forgetting() {
         return new SignedFiles(user, transfer, from, true);

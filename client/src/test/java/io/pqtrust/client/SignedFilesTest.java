@@ -177,7 +177,7 @@ class SignedFilesTest extends ScriptedTest {
                 "may never store");
         assertUntouched();
 
-        files.open(sealed, opened);
+        assertThat(files.open(sealed, opened).isForgotten()).isTrue();
         assertThat(opened).hasContent(CONTENT);
         assertForgotten();
     }
@@ -194,6 +194,37 @@ class SignedFilesTest extends ScriptedTest {
         services.behave();
         bob.files().keys().forget(sent.id());
         assertForgotten();
+    }
+
+    @Test
+    void forgetting_deletes_the_prekey_of_an_envelope_that_can_no_longer_be_acknowledged() throws IOException {
+        Path taken = Files.writeString(home.resolve("taken"), "something else");
+        assertThatIOException().isThrownBy(() -> bob.files().open(sealed, taken));
+        services.refuse("ReceiveExchange", () -> new RefusedException("certificate-revoked", "revoked", null));
+
+        assertThat(bob.files().keys().forget(sent.id())).isTrue();
+
+        services.behave();
+        assertForgotten();
+    }
+
+    @Test
+    void a_store_that_fails_once_the_only_copy_is_written_does_not_fail_the_call() throws IOException {
+        services.refuse("ConfirmExchange", () -> {
+            try {
+                Files.writeString(home.resolve("wallets/bob.received"), "in the way");
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return new RefusedException("stale-status", "not now", null);
+        });
+
+        OpenedFile file = bob.files().forgetting().open(sealed, opened);
+
+        assertThat(opened).hasContent(CONTENT);
+        assertThat(file.isForgotten()).isFalse();
+        assertThat(file.acknowledgementFailure().orElseThrow().getSuppressed())
+                .hasExactlyElementsOfTypes(WalletException.class);
     }
 
     @Test

@@ -207,8 +207,6 @@ abstract class NewcomerCases {
     private void assertALargeFileOpensOnTwoDevices(PqTrust bankB) throws IOException {
         String code = bankB.devices(bankB.session("grace")).invite().code();
         bankB.enroll("grace-phone", EnrollmentOptions.ofCode(code));
-        members.fabric().awaitAgreement();
-        stack.awaitSettled();
         Cli atBankA = stack.cli().with("PQTRUST_TRUST", stack.setting("PQTRUST_TRUST_LIST"));
         Cli atBankB = new Cli(stack.running().secondMemberEnvironment())
                 .with("PQTRUST_HOME", stack.home().toString());

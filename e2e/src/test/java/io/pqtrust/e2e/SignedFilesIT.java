@@ -4,6 +4,7 @@ import static io.pqtrust.e2e.Stack.serial;
 import static io.pqtrust.e2e.Timeouts.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqtrust.api.record.v1.PrekeyKind;
 import io.pqtrust.api.record.v1.RevocationReason;
 import io.pqtrust.client.EnrollmentOptions;
 import io.pqtrust.client.OpenedFile;
@@ -133,6 +134,21 @@ class SignedFilesIT {
         assertThat(code(open(1, late))).isEqualTo("certificate-revoked");
         open(0, sealed);
         assertThat(opened).hasBinaryContent(content);
+    }
+
+    @Test
+    void forgetting_says_when_a_fallback_prekey_is_still_held_for_another_file() throws IOException {
+        Path last = dir.resolve("last.p7m");
+        while (seal(plain, sealed).prekeyKind() != PrekeyKind.PREKEY_KIND_FALLBACK) {
+            Files.delete(sealed);
+        }
+        seal(plain, last);
+
+        assertThat(open(0, sealed, "--forget").required("forgotten").booleanValue())
+                .isFalse();
+        assertThat(open(0, last, "--forget").required("forgotten").booleanValue())
+                .isTrue();
+        assertThat(code(open(1, sealed))).isEqualTo("prekey-deleted");
     }
 
     @Test

@@ -101,7 +101,8 @@ public final class FileKeyCommands {
 
     @Command(
             name = "forget",
-            description = "Delete keys, so that their files never open with this wallet again, even if it is stolen.",
+            description =
+                    "Delete keys, so that their files no longer open with this wallet. A fallback prekey can put that off, which it then says.",
             footer = "pqtrust file-key forget 8c41e7d20b9a4f6385d1a07c3e92b5f4 --as bob")
     static final class Forget implements Action {
         @Parameters(paramLabel = "ID", arity = "1..*", description = "A file's envelope.")
@@ -115,11 +116,18 @@ public final class FileKeyCommands {
             FileKeys kept = keysOf(wallet, context);
             List<EnvelopeId> distinct = ids.stream().distinct().toList();
             for (EnvelopeId id : distinct) {
-                kept.forget(id);
+                if (!kept.forget(id)) {
+                    context.warn(stillRecoverable(id));
+                }
                 context.note("Forgot the key of envelope " + id);
             }
             return context.result(Fields.of("forgotten", distinct, EnvelopeId::toString));
         }
+    }
+
+    static String stillRecoverable(EnvelopeId id) {
+        return "the wallet still holds the fallback prekey of envelope " + id
+                + ", so its file can be opened again until the other envelopes that used it are received or expire";
     }
 
     static Path fileIn(Path directory, EnvelopeId id) {

@@ -50,7 +50,8 @@ public final class OpenCommand implements Action {
 
     @Option(
             names = "--forget",
-            description = "Keep no key once the content is written, so that the sealed file never opens here again.")
+            description =
+                    "Keep no key once the content is written, so that the sealed file no longer opens here. A fallback prekey can put that off, which it then says.")
     private boolean forget;
 
     @Option(
@@ -110,14 +111,17 @@ public final class OpenCommand implements Action {
         verified.acknowledgementFailure().ifPresent(cause -> {
             if (forget) {
                 throw Failure.of(cause)
-                        .noting("the content is in " + files.out() + ", but its key is still kept; finish with"
+                        .noting("the content is in " + files.out() + ", but its key is not forgotten; finish with"
                                 + " `pqtrust file-key forget " + verified.id() + " --as " + wallet + "`");
             }
             context.warn("the sender has no confirmation until this file is opened again: " + cause.getMessage());
         });
+        if (forget && !verified.isForgotten()) {
+            context.warn(FileKeyCommands.stillRecoverable(verified.id()));
+        }
         return context.result(
-                fields(verified, files).and("keyKept", !forget),
-                lines(verified, files).add("key", forget ? "forgotten" : "kept in the wallet " + wallet));
+                fields(verified, files).and("keyKept", !forget).and("forgotten", verified.isForgotten()),
+                lines(verified, files).add("key", forget ? "not kept" : "kept in the wallet " + wallet));
     }
 
     private Exit withKey(Path keys, FileArguments files, Optional<ExpectedSender> from, Context context)

@@ -100,6 +100,10 @@ public final class PrekeyReplenisher {
         return fallback ? fallbacks.read(id, kem) : store.readOneTime(id, kem);
     }
 
+    public boolean hasFallback(PrekeyId id) {
+        return store.hasFallback(id);
+    }
+
     public void deleteOneTime(PrekeyId id) {
         store.deleteOneTime(id);
     }
