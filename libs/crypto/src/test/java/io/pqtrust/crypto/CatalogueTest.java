@@ -3,6 +3,7 @@ package io.pqtrust.crypto;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.crypto.Algorithm.Family;
 import io.pqtrust.crypto.Algorithm.Status;
 import io.pqtrust.crypto.internal.Asn1;
@@ -103,7 +104,7 @@ class CatalogueTest {
 
     @Test
     void the_usual_algorithms_load_neither_the_provider_nor_the_other_rows() throws Exception {
-        URL[] path = {location(Catalogue.class), location(ASN1Primitive.class)};
+        URL[] path = {location(Catalogue.class), location(Arguments.class), location(ASN1Primitive.class)};
         List<String> loaded = new ArrayList<>();
         try (var fresh = new URLClassLoader(path, ClassLoader.getPlatformClassLoader()) {
             @Override

@@ -3,6 +3,7 @@ package io.pqtrust.crypto.awslc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import io.pqtrust.api.Arguments;
 import io.pqtrust.crypto.Catalogue;
 import io.pqtrust.crypto.Engines;
 import io.pqtrust.crypto.PrivateKey;
@@ -97,7 +98,7 @@ class LoadingTest {
 
     /** Chooses the engines afresh, in a class loader whose jar holds this library or none. */
     private static String startWith(URL library) throws Exception {
-        URL[] classPath = Stream.of(Program.class, NativeEngine.class, Engines.class, ASN1Object.class)
+        URL[] classPath = Stream.of(Program.class, NativeEngine.class, Engines.class, Arguments.class, ASN1Object.class)
                 .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
                 .toArray(URL[]::new);
         try (var loader = new URLClassLoader(classPath, ClassLoader.getPlatformClassLoader()) {

@@ -30,6 +30,7 @@ class SecretFieldsTest {
             "Attestation.code",
             "AttestationInput.public_key",
             "EnvelopeEntry.wrapped_key",
+            "InvitationKey.public_key",
             "Outcome.code",
             "Proof.code",
             "Verification.code");
