@@ -55,9 +55,10 @@ class WalletCommandsTest extends CliTest {
                 .map(request -> request.split(" ", 2)[0].replaceFirst("known=\\p{XDigit}{64}", "known=HASH"))
                 .containsExactly(
                         "/v1/users/" + ADA.identity().ref().serial() + "?sha256="
-                                + Sha256.hex(ADA.identity().certificate().der()) + "&known=HASH&brief=true",
-                        "/v1/users/" + other + "?known=HASH&brief=true",
-                        "/v1/users/0a1b?known=HASH&brief=true",
+                                + Sha256.hex(ADA.identity().certificate().der())
+                                + "&known=HASH&brief=true&devices=true",
+                        "/v1/users/" + other + "?known=HASH&brief=true&devices=true",
+                        "/v1/users/0a1b?known=HASH&brief=true&devices=true",
                         "/v1/users?subject=CN%3DZo%C3%AB%20%26%20Co");
     }
 

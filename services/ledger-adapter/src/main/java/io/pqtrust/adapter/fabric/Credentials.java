@@ -100,7 +100,8 @@ final class Credentials {
         try {
             return PkiFile.of(bytes(file, FabricSettings.TLS_CERT)).chain();
         } catch (ProblemException | CryptoException e) {
-            throw unusable(file, FabricSettings.TLS_CERT, "it must hold a certificate: " + e.getMessage());
+            RuntimeException cause = e;
+            throw unusable(file, FabricSettings.TLS_CERT, "it must hold a certificate: " + cause.getMessage());
         }
     }
 
