@@ -1,5 +1,6 @@
 package io.pqtrust.kex.login;
 
+import io.pqtrust.api.ProblemCode;
 import io.pqtrust.api.ProblemException;
 import io.pqtrust.api.kex.v1.IntrospectTokenRequest;
 import io.pqtrust.api.kex.v1.Introspection;
@@ -56,6 +57,10 @@ final class IntrospectionProtocol implements HttpProtocol {
 
     private IntrospectTokenRequest read(HttpCall http) {
         IntrospectTokenRequest request = http.hasMessage() ? http.read(rpc) : http.readForm(rpc);
+        if (request.getToken().isEmpty()) {
+            throw new ProblemException(
+                    ProblemCode.INVALID_REQUEST, "the field token is missing or empty; send token=...");
+        }
         return http.basic()
                 .map(client -> request.toBuilder()
                         .setClientId(HttpCall.urlDecode(client.user()))
