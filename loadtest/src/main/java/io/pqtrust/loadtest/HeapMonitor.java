@@ -16,7 +16,9 @@ import java.util.regex.Pattern;
 
 /** Samples each service's heap after a full collection. A service that restarts, as on running out of memory, fails it. */
 final class HeapMonitor {
-    static final String JAVA_OPTIONS = "-Xms256m -Xmx256m -XX:+UseSerialGC";
+    /** By default, three full collections in four leave up to 5% of the old generation dead, which would count as live. */
+    static final String JAVA_OPTIONS = "-Xms256m -Xmx256m -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0";
+
     private static final List<String> SERVICES = List.of("ca-service", "kex-service", "ledger-adapter");
     private static final Pattern TOTAL = Pattern.compile("(?m)^Total\\s+\\d+\\s+(\\d+)");
 
