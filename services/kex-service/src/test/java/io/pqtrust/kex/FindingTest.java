@@ -205,6 +205,36 @@ class FindingTest {
     }
 
     @Test
+    void a_page_reads_only_its_own_part_of_an_index() {
+        String query = StatementLog.during(() -> search("plan")).stream()
+                .filter(statement -> statement.contains("SELECT DISTINCT search_name"))
+                .findFirst()
+                .orElseThrow();
+        for (int parameter = 1; query.contains("?"); parameter++) {
+            query = query.replaceFirst("\\?", "\\$" + parameter);
+        }
+        String prepare = "PREPARE page AS " + query;
+        JdbcTemplate database = service.bean(JdbcTemplate.class);
+        List<String> plan = new ArrayList<>();
+
+        service.inTransaction(() -> {
+            database.execute("""
+                    INSERT INTO identities (ref, user_id, position, terms, search_name, search_organisation)
+                    SELECT 'filler ' || n, gen_random_uuid(), n, '{}', convert_to('N' || n, 'UTF8'), ''
+                    FROM generate_series(1, 20000) n;
+                    ANALYZE identities""");
+            database.execute(prepare);
+            plan.addAll(database.queryForList(
+                    "EXPLAIN ANALYZE EXECUTE page('N', gen_random_uuid(), 'O', 251)", String.class));
+            database.execute("DEALLOCATE page; DELETE FROM identities WHERE ref LIKE 'filler %'");
+        });
+
+        assertThat(String.join("\n", plan))
+                .containsPattern("Index Only Scan .*actual .* rows=251\\b")
+                .doesNotContain("Sort");
+    }
+
+    @Test
     void the_users_and_envelopes_that_an_earlier_release_stored_are_listed() throws IOException {
         TestUser old = user("CN=Vintage,O=Old Bank");
         SealedEnvelope envelope = consortium.envelope(old, old, user("CN=Other"));
